@@ -1,0 +1,80 @@
+"""Runs programs bare and under fips, and reads back what fips measured."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("TEST_BUILD_DIR", SOURCE / "build")).resolve()
+FIPS = BUILD / "fips"
+LIBFIPS = BUILD / "libfips.so"
+METHODS = ["elapsed", "timestamp", "serial"]
+
+DRIVERS = {
+    "llvmpipe": {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "llvmpipe"},
+    "softpipe": {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "softpipe"},
+    "zink": {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "zink"},
+}
+
+
+def need(present, what):
+    """Skips without a prerequisite, except in CI, where a skip would hide a fault."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def need_program(name):
+    path = shutil.which(name, path=os.environ["PATH"] + ":/usr/games")
+    need(path, name)
+    return path
+
+
+def environment(extra=None):
+    ignored = ("FIPS_", "LD_PRELOAD", "DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(ignored)}
+    return {**kept, **{name: str(value) for name, value in (extra or {}).items()}}
+
+
+def run(*command, env=None, timeout=180, **options):
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
+               "stderr": subprocess.PIPE, **options}
+    return subprocess.run([str(word) for word in command], env=environment(env), text=True,
+                          errors="replace", timeout=timeout, **options)
+
+
+def read_report(capture):
+    result = run(FIPS, "report", capture, "--format", "json")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+@dataclass
+class Profiled:
+    returncode: int
+    stdout: str
+    stderr: str
+    capture: Path
+    report: dict
+
+    def rows(self, **wanted):
+        return [row for row in self.report["rows"] if wanted.items() <= row.items()]
+
+    def row(self, **wanted):
+        rows = self.rows(**wanted)
+        assert len(rows) == 1, (wanted, self.report["rows"])
+        return rows[0]
+
+    def total(self, row, figure):
+        """A row's figure over the whole run; the report gives means per frame."""
+        return row[figure] * self.report["frames"]
+
+
+def profile(capture, *command, options=("--sample", "1"), status=0, **run_options):
+    result = run(FIPS, "-o", capture, *options, "--", *command, **run_options)
+    assert result.returncode == status, result.stdout + result.stderr
+    return Profiled(result.returncode, result.stdout, result.stderr, capture, read_report(capture))

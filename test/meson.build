@@ -1,0 +1,4 @@
+subdir('fake')
+subdir('support')
+subdir('loading')
+subdir('hazards')
