@@ -1,0 +1,145 @@
+/* The part of GL and EGL that the fake driver has. It stands in for the system's headers, which a
+ * cross-compiler may lack. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef unsigned char GLboolean, GLubyte;
+typedef int GLint, GLsizei, EGLint;
+typedef unsigned GLenum, GLuint, GLbitfield, EGLBoolean, EGLenum;
+typedef int64_t GLint64;
+typedef uint64_t GLuint64;
+typedef ptrdiff_t GLintptr, GLsizeiptr;
+typedef void *EGLDisplay, *EGLConfig, *EGLContext, *EGLSurface;
+typedef void (*EGLProc)(void);
+
+enum {
+    GL_POINTS = 0,
+    GL_LINES = 1,
+    GL_LINE_LOOP = 2,
+    GL_LINE_STRIP = 3,
+    GL_TRIANGLES = 4,
+    GL_TRIANGLE_STRIP = 5,
+    GL_TRIANGLE_FAN = 6,
+
+    GL_CONTEXT_CORE_PROFILE_BIT = 1,
+    GL_CONTEXT_COMPATIBILITY_PROFILE_BIT = 2,
+    GL_COLOR_BUFFER_BIT = 0x4000,
+
+    GL_DEPTH_TEST = 0x0B71,
+    GL_TEXTURE_2D = 0x0DE1,
+    GL_COMPILE = 0x1300,
+    GL_COMPILE_AND_EXECUTE = 0x1301,
+    GL_UNSIGNED_BYTE = 0x1401,
+    GL_UNSIGNED_SHORT = 0x1403,
+    GL_FLOAT = 0x1406,
+    GL_RGB = 0x1907,
+    GL_RGBA = 0x1908,
+    GL_VENDOR = 0x1F00,
+    GL_RENDERER = 0x1F01,
+    GL_VERSION = 0x1F02,
+    GL_EXTENSIONS = 0x1F03,
+    GL_NUM_EXTENSIONS = 0x821D,
+    GL_CONTEXT_FLAGS = 0x821E,
+    GL_PROGRAM_SEPARABLE = 0x8258,
+    GL_QUERY_COUNTER_BITS = 0x8864,
+    GL_CURRENT_QUERY = 0x8865,
+    GL_QUERY_RESULT = 0x8866,
+    GL_QUERY_RESULT_AVAILABLE = 0x8867,
+    GL_ARRAY_BUFFER = 0x8892,
+    GL_TIME_ELAPSED = 0x88BF,
+    GL_STATIC_DRAW = 0x88E4,
+    GL_PIXEL_UNPACK_BUFFER = 0x88EC,
+    GL_PIXEL_UNPACK_BUFFER_BINDING = 0x88EF,
+    GL_SAMPLES_PASSED = 0x8914,
+    GL_LINK_STATUS = 0x8B82,
+    GL_CURRENT_PROGRAM = 0x8B8D,
+    GL_TIMESTAMP = 0x8E28,
+    GL_GPU_DISJOINT_EXT = 0x8FBB,
+    GL_CONTEXT_PROFILE_MASK = 0x9126,
+    GL_QUERY_BUFFER = 0x9192,
+    GL_QUERY_BUFFER_BINDING = 0x9193,
+    GL_QUERY_RESULT_NO_WAIT = 0x9194,
+
+    EGL_NONE = 0x3038,
+    EGL_CONTEXT_MAJOR_VERSION = 0x3098,
+    EGL_OPENGL_ES_API = 0x30A0,
+    EGL_OPENGL_API = 0x30A2,
+    EGL_CONTEXT_MINOR_VERSION = 0x30FB,
+    EGL_CONTEXT_OPENGL_PROFILE_MASK = 0x30FD,
+};
+
+/* Query calls have a plain name on the desktop and an EXT name on GLES. */
+#define FAKE_QUERY_ENTRY_POINTS(X, suffix)                                                         \
+    X(void, glGenQueries##suffix, GLsizei count, GLuint *names)                                    \
+    X(void, glDeleteQueries##suffix, GLsizei count, const GLuint *names)                           \
+    X(GLboolean, glIsQuery##suffix, GLuint name)                                                   \
+    X(void, glBeginQuery##suffix, GLenum target, GLuint name)                                      \
+    X(void, glEndQuery##suffix, GLenum target)                                                     \
+    X(void, glQueryCounter##suffix, GLuint name, GLenum target)                                    \
+    X(void, glGetQueryiv##suffix, GLenum target, GLenum what, GLint *value)                        \
+    X(void, glGetQueryObjectiv##suffix, GLuint name, GLenum what, GLint *value)                    \
+    X(void, glGetQueryObjectuiv##suffix, GLuint name, GLenum what, GLuint *value)                  \
+    X(void, glGetQueryObjecti64v##suffix, GLuint name, GLenum what, GLint64 *value)                \
+    X(void, glGetQueryObjectui64v##suffix, GLuint name, GLenum what, GLuint64 *value)
+
+#define FAKE_ENTRY_POINTS(X)                                                                       \
+    X(EGLDisplay, eglGetDisplay, void *native)                                                     \
+    X(EGLBoolean, eglInitialize, EGLDisplay display, EGLint *major, EGLint *minor)                 \
+    X(EGLBoolean, eglBindAPI, EGLenum api)                                                         \
+    X(EGLSurface, eglCreatePbufferSurface, EGLDisplay display, EGLConfig config,                   \
+      const EGLint *attributes)                                                                    \
+    X(EGLContext, eglCreateContext, EGLDisplay display, EGLConfig config, EGLContext share,        \
+      const EGLint *attributes)                                                                    \
+    X(EGLBoolean, eglDestroyContext, EGLDisplay display, EGLContext handle)                        \
+    X(EGLBoolean, eglMakeCurrent, EGLDisplay display, EGLSurface draw, EGLSurface read,            \
+      EGLContext handle)                                                                           \
+    X(EGLContext, eglGetCurrentContext, void)                                                      \
+    X(EGLDisplay, eglGetCurrentDisplay, void)                                                      \
+    X(EGLBoolean, eglSwapBuffers, EGLDisplay display, EGLSurface surface)                          \
+    X(EGLProc, eglGetProcAddress, const char *name)                                                \
+    X(GLenum, glGetError, void)                                                                    \
+    X(const GLubyte *, glGetString, GLenum what)                                                   \
+    X(const GLubyte *, glGetStringi, GLenum what, GLuint index)                                    \
+    X(void, glGetIntegerv, GLenum what, GLint *value)                                              \
+    X(GLboolean, glIsEnabled, GLenum what)                                                         \
+    X(GLuint, glCreateProgram, void)                                                               \
+    X(void, glLinkProgram, GLuint name)                                                            \
+    X(void, glUseProgram, GLuint name)                                                             \
+    X(void, glDeleteProgram, GLuint name)                                                          \
+    X(GLboolean, glIsProgram, GLuint name)                                                         \
+    X(void, glGetProgramiv, GLuint name, GLenum what, GLint *value)                                \
+    X(void, glGenBuffers, GLsizei count, GLuint *names)                                            \
+    X(void, glBindBuffer, GLenum target, GLuint name)                                              \
+    X(GLboolean, glIsBuffer, GLuint name)                                                          \
+    X(void, glNewList, GLuint name, GLenum mode)                                                   \
+    X(void, glEndList, void)                                                                       \
+    X(void, glCallList, GLuint name)                                                               \
+    X(GLboolean, glIsList, GLuint name)                                                            \
+    X(void, glBegin, GLenum mode)                                                                  \
+    X(void, glEnd, void)                                                                           \
+    X(void, glDrawArrays, GLenum mode, GLint first, GLsizei count)                                 \
+    X(void, glDrawArraysInstanced, GLenum mode, GLint first, GLsizei count, GLsizei instances)     \
+    X(void, glDrawElements, GLenum mode, GLsizei count, GLenum type, const void *indices)          \
+    X(void, glDrawElementsInstanced, GLenum mode, GLsizei count, GLenum type, const void *indices, \
+      GLsizei instances)                                                                           \
+    X(void, glMultiDrawArrays, GLenum mode, const GLint *firsts, const GLsizei *counts,            \
+      GLsizei draws)                                                                               \
+    X(void, glClear, GLbitfield mask)                                                              \
+    X(void, glBufferData, GLenum target, GLsizeiptr size, const void *data, GLenum usage)          \
+    X(void, glBufferSubData, GLenum target, GLintptr offset, GLsizeiptr size, const void *data)    \
+    X(void, glTexImage2D, GLenum target, GLint level, GLint internal_format, GLsizei width,        \
+      GLsizei height, GLint border, GLenum format, GLenum type, const void *pixels)                \
+    X(void, glGenerateMipmap, GLenum target)                                                       \
+    X(void, glReadPixels, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format,          \
+      GLenum type, void *pixels)                                                                   \
+    X(void, glFlush, void)                                                                         \
+    X(void, glFinish, void)                                                                        \
+    FAKE_QUERY_ENTRY_POINTS(X, )                                                                   \
+    FAKE_QUERY_ENTRY_POINTS(X, EXT)
+
+#define FAKE_DECLARE(type, name, ...) type name(__VA_ARGS__);
+#pragma GCC visibility push(default)
+FAKE_ENTRY_POINTS(FAKE_DECLARE)
+#pragma GCC visibility pop

@@ -1,0 +1,141 @@
+/* Shader programs. Each successful link opens a new account. */
+#include "driver.h"
+
+#include <stdlib.h>
+
+struct program {
+    struct fake_account *account;
+    bool linked, deleted;
+    unsigned users;
+};
+
+static _Thread_local bool fail_next_link;
+
+void fake_fail_next_link(void)
+{
+    fail_next_link = true;
+}
+
+/* Takes the share group's lock even if there is no such program. */
+static struct program *lock_program(struct context *context, GLuint name)
+{
+    pthread_mutex_lock(&context->group->lock);
+    return names_get(&context->group->programs, name);
+}
+
+static void unlock(struct context *context)
+{
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+/* A deleted program keeps its name while any context uses it. */
+static void free_if_unused(struct context *context, GLuint name, struct program *program)
+{
+    if (program->deleted && program->users == 0) {
+        names_set(&context->group->programs, name, NULL);
+        free(program);
+    }
+}
+
+void program_unbind(struct context *context)
+{
+    struct program *program = lock_program(context, context->program);
+    if (program) {
+        program->users--;
+        free_if_unused(context, context->program, program);
+    }
+    unlock(context);
+}
+
+GLuint glCreateProgram(void)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (!context)
+        return 0;
+    pthread_mutex_lock(&context->group->lock);
+    GLuint name = names_add(&context->group->programs, allocate(sizeof(struct program)));
+    unlock(context);
+    return name;
+}
+
+/* Where the program is in use, a failed link leaves the old code running. So does a successful one
+ * in other contexts, until they use the program again. */
+static void link_program(struct context *context, GLuint name, struct program *program)
+{
+    program->linked = !fail_next_link;
+    fail_next_link = false;
+    if (!program->linked)
+        return;
+    program->account = ledger_open("shader", name);
+    if (context->program == name)
+        context->program_account = program->account;
+}
+
+void glLinkProgram(GLuint name)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (!context)
+        return;
+    struct program *program = lock_program(context, name);
+    if (program)
+        link_program(context, name, program);
+    require(context, program != NULL, "no such program");
+    unlock(context);
+}
+
+static void run_use(struct context *context, const struct command *command)
+{
+    struct program *program = lock_program(context, command->name);
+    if (require(context, !command->name || (program && program->linked), "not a linked program")) {
+        context->program_account = program ? program->account : ledger_op("shader");
+        if (program)
+            program->users++;
+        program_unbind(context);
+        context->program = command->name;
+    }
+    unlock(context);
+}
+
+void glUseProgram(GLuint name)
+{
+    dispatch(enter(__func__, ANY_API), (struct command){.run = run_use, .name = name});
+}
+
+void glDeleteProgram(GLuint name)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (!context)
+        return;
+    struct program *program = lock_program(context, name);
+    require(context, program || !name, "no such program");
+    if (program) {
+        program->deleted = true;
+        free_if_unused(context, name, program);
+    }
+    unlock(context);
+}
+
+GLboolean glIsProgram(GLuint name)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (!context)
+        return false;
+    bool exists = lock_program(context, name) != NULL;
+    unlock(context);
+    return exists;
+}
+
+void glGetProgramiv(GLuint name, GLenum what, GLint *value)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (!context)
+        return;
+    struct program *program = lock_program(context, name);
+    if (program && what == GL_LINK_STATUS)
+        *value = program->linked;
+    else if (program && what == GL_PROGRAM_SEPARABLE && has_version(context, 41, 31))
+        *value = false;
+    else
+        invalid_call(__func__, "no such program or state");
+    unlock(context);
+}

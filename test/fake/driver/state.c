@@ -1,0 +1,105 @@
+/* Strings and state getters. Each answers only in the versions that have it. */
+#include "driver.h"
+
+#include <stdio.h>
+
+static const char *version_string(const struct context *context)
+{
+    static _Thread_local char text[64];
+    const char *profile = context->api == CORE              ? " (Core Profile)"
+                          : has_version(context, 32, NEVER) ? " (Compatibility Profile)"
+                                                            : "";
+    snprintf(text, sizeof text, "%s%d.%d%s Fake 1.0", context->api == GLES ? "OpenGL ES " : "",
+             context->version / 10, context->version % 10, profile);
+    return text;
+}
+
+/* There is always one. Without a timer, it is a trap for those who match by prefix. */
+static const char *extension(const struct context *context)
+{
+    if (context->api == GLES)
+        return has_timer(context) ? "GL_EXT_disjoint_timer_query" : "GL_EXT_disjoint_timer_query2";
+    return has_timer(context) ? "GL_ARB_timer_query" : "GL_ARB_timer_query2";
+}
+
+static const char *string(const struct context *context, GLenum what)
+{
+    switch (what) {
+    case GL_VENDOR:
+        return "fips tests";
+    case GL_RENDERER:
+        return fake_settings()->renderer;
+    case GL_VERSION:
+        return version_string(context);
+    case GL_EXTENSIONS:
+        return context->api == CORE ? NULL : extension(context);
+    default:
+        return NULL;
+    }
+}
+
+const GLubyte *glGetString(GLenum what)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (!context)
+        return NULL;
+    const char *text = string(context, what);
+    require(context, text != NULL, "no such string");
+    return (const GLubyte *)text;
+}
+
+const GLubyte *glGetStringi(GLenum what, GLuint index)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (!context || !require(context, has_version(context, 30, 30), "not in this version") ||
+        !require(context, what == GL_EXTENSIONS && index == 0, "no such string"))
+        return NULL;
+    return (const GLubyte *)extension(context);
+}
+
+/* Returns whether the context has such state. */
+static bool integer(struct context *context, GLenum what, GLint *value)
+{
+    switch (what) {
+    case GL_NUM_EXTENSIONS:
+        *value = 1;
+        return has_version(context, 30, 30);
+    case GL_CONTEXT_PROFILE_MASK:
+        *value = context->api == CORE ? GL_CONTEXT_CORE_PROFILE_BIT
+                                      : GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+        return has_version(context, 32, NEVER);
+    case GL_CONTEXT_FLAGS:
+        *value = 0;
+        return has_version(context, 30, 32);
+    case GL_CURRENT_PROGRAM:
+        *value = context->program;
+        return true;
+    case GL_QUERY_BUFFER_BINDING:
+        *value = context->query_buffer;
+        return has_version(context, 44, NEVER);
+    case GL_PIXEL_UNPACK_BUFFER_BINDING:
+        *value = context->unpack_buffer;
+        return has_version(context, 21, 30);
+    case GL_GPU_DISJOINT_EXT:
+        *value = atomic_exchange_explicit(&context->group->disjoint, false, memory_order_relaxed);
+        return context->api == GLES && has_timer(context);
+    default:
+        return false;
+    }
+}
+
+void glGetIntegerv(GLenum what, GLint *value)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    GLint answer = 0;
+    if (context && require(context, integer(context, what, &answer), "no such state"))
+        *value = answer;
+}
+
+GLboolean glIsEnabled(GLenum what)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (context)
+        require(context, what == GL_DEPTH_TEST, "no such capability");
+    return false;
+}

@@ -1,0 +1,62 @@
+"""Memory stays bounded however much a program does, and the report says what that cost."""
+
+import harness
+from fake.scripted import EVERY_FRAME, Truth, command, each_query_method
+
+MOST_GROWTH_KB = 32 * 1024
+MOST_ROWS = 16_384
+MOST_QUERIES = 65_536
+
+
+def assert_bounded(truth):
+    # Sanitizer builds give no figure.
+    assert truth.facts.get("growth_kb", 0) < MOST_GROWTH_KB
+
+
+def assert_nothing_lost(run):
+    rows = run.gpu_rows()
+    assert round(sum(run.total(row, "calls") for row in rows)) == run.truth.total("calls")
+    assert sum(run.total_ns(row, "gpu_ms") for row in rows) == run.truth.total("gpu_ns")
+
+
+def test_a_million_frames():
+    """With no capture, which would rightly grow."""
+    result = harness.run(harness.FIPS, *EVERY_FRAME, *command("many_frames", count=1_000_000))
+    assert result.returncode == 0, result.stderr
+    truth = Truth.parse(result.stdout)
+    assert_bounded(truth)
+    assert truth.facts["queries_held"] < 1000
+    assert "frames 0-1000000" in result.stderr
+
+
+def test_a_hundred_thousand_programs(play):
+    run = play("many_programs", count=100_000)
+    assert_bounded(run.truth)
+    assert_nothing_lost(run)
+    rows = len(run.gpu_rows())
+    assert rows <= MOST_ROWS + 1
+    assert run.report["merged_programs"] == 100_000 - (rows - 1)
+    assert run.report["notes"]
+
+
+def test_ten_thousand_contexts(play):
+    run = play("many_contexts", count=10_000)
+    assert_bounded(run.truth)
+    run.assert_all_measured()
+    assert run.report["merged_programs"] == 0
+
+
+@each_query_method
+def test_a_million_draws_in_one_frame(play, method):
+    run = play("many_draws", method, count=1_000_000)
+    assert_bounded(run.truth)
+    run.assert_exact()
+    assert run.truth.facts["queries_held"] <= MOST_QUERIES
+    assert 1_000_000 - MOST_QUERIES <= run.report["dropped_spans"] < 1_000_000
+    assert run.report["notes"]
+
+
+def test_a_million_draws_under_serial(play):
+    run = play("many_draws", "serial", count=1_000_000)
+    assert_bounded(run.truth)
+    run.assert_all_measured()
