@@ -3,10 +3,11 @@
 import functools
 import os
 import subprocess
+import time
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "support")
 import harness  # noqa: E402
 
 
@@ -14,6 +15,12 @@ import harness  # noqa: E402
 def profile(tmp_path):
     """Runs a command under fips, every frame timed unless `options` says otherwise."""
     return functools.partial(harness.profile, tmp_path / "capture.jsonl")
+
+
+@pytest.fixture
+def preload(tmp_path):
+    """Runs a command with libfips.so in LD_PRELOAD, every frame timed."""
+    return functools.partial(harness.preload, tmp_path / "capture.jsonl")
 
 
 @pytest.fixture(scope="session")
@@ -32,10 +39,30 @@ def x11():
     server.wait()
 
 
+@pytest.fixture(scope="session")
+def wayland(tmp_path_factory):
+    """The environment of a private Wayland compositor."""
+    folder = tmp_path_factory.mktemp("wayland")
+    folder.chmod(0o700)
+    env = {"XDG_RUNTIME_DIR": folder}
+    # The default shell would start clients of its own.
+    server = subprocess.Popen(
+        [harness.need_program("weston"), "--backend=headless-backend.so", "--no-config",
+         "--shell=kiosk-shell.so", "--socket=socket", f"--log={folder / 'log'}"],
+        env=harness.environment(env))
+    while not (folder / "socket").exists():
+        assert server.poll() is None, (folder / "log").read_text()
+        time.sleep(0.01)
+    yield {**env, "WAYLAND_DISPLAY": "socket"}
+    server.terminate()
+    server.wait()
+
+
 def pytest_unconfigure(config):
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     if reporter is None or hasattr(config, "workerinput"):
         return
     passed, failed, errors, skipped = (
-        len(reporter.stats.get(outcome, [])) for outcome in ("passed", "failed", "error", "skipped"))
-    print(f"{passed} passed, {failed + errors} failed" + (f", {skipped} skipped" if skipped else ""))
+        len(reporter.stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped"))
+    skips = f", {skipped} skipped" if skipped else ""
+    print(f"{passed} passed, {failed + errors} failed{skips}")

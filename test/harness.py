@@ -34,6 +34,13 @@ def need_program(name):
     return path
 
 
+def need_built(name):
+    """A program or library from test/, which is built only where its dependencies were found."""
+    path = BUILD / "test" / name
+    need(path.exists(), path)
+    return path
+
+
 def environment(extra=None):
     ignored = ("FIPS_", "LD_PRELOAD", "DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ignored)}
@@ -76,5 +83,13 @@ class Profiled:
 
 def profile(capture, *command, options=("--sample", "1"), status=0, **run_options):
     result = run(FIPS, "-o", capture, *options, "--", *command, **run_options)
-    assert result.returncode == status, result.stdout + result.stderr
+    assert result.returncode == status, f"{result.stdout}{result.stderr}"
+    return Profiled(result.returncode, result.stdout, result.stderr, capture, read_report(capture))
+
+
+def preload(capture, *command, env=None, status=0, **run_options):
+    """Like `profile`, through plain LD_PRELOAD instead of the launcher."""
+    env = {"LD_PRELOAD": LIBFIPS, "FIPS_OUTPUT": capture, "FIPS_SAMPLE": 1, **(env or {})}
+    result = run(*command, env=env, **run_options)
+    assert result.returncode == status, f"{result.stdout}{result.stderr}"
     return Profiled(result.returncode, result.stdout, result.stderr, capture, read_report(capture))
