@@ -1,0 +1,41 @@
+"""Each kind of call lands in its own row, under whichever name the program calls it."""
+
+from collections import Counter
+
+import pytest
+
+import harness
+from support import scene
+
+GPU_OPS = {
+    "shader", "accum", "bitmap", "blit_framebuffer", "buffer_data", "copy_buffer", "clear",
+    "clear_buffer_data", "clear_tex_image", "copy_pixels", "copy_tex_image", "copy_image",
+    "draw_pixels", "generate_mipmap", "get_tex_image", "read_pixels", "tex_image",
+}
+CPU_OPS = {"compile", "map_buffer", "sync", "swap"}
+
+
+def announced(run):
+    return Counter(line.split()[0] for line in run.stdout.splitlines())
+
+
+def reported(run):
+    return {row["op"]: sum(scene.calls(run, row["op"])) for row in run.rows()}
+
+
+@pytest.mark.parametrize("method", harness.METHODS)
+@pytest.mark.parametrize("route", ["linked", "loaded"])
+def test_every_op_is_counted_and_timed(profile, route, method):
+    run = profile(harness.need_built(f"loading/every-op-{route}"), "compat",
+                  options=["--sample", "1", "--method", method])
+    assert set(announced(run)) == GPU_OPS | CPU_OPS
+    assert reported(run) == announced(run)
+    assert {row["op"] for row in run.rows(gpu_ms=None)} == CPU_OPS
+    assert len(run.rows(op="shader")) == 2, "one for fixed function and one for compute"
+    assert run.row(op="shader", program=0)["calls"] > 0
+
+
+def test_gles_aliases_are_counted(profile):
+    run = profile(harness.need_built("loading/every-op-loaded"), "gles3")
+    assert reported(run) == announced(run)
+    assert run.report["counters"]["draw_calls"] == announced(run)["shader"]
