@@ -1,0 +1,56 @@
+"""Queries belong to a context, programs to a share group, and a context to one thread at a time."""
+
+import pytest
+
+from support import scene
+
+# What each case plays. A copy is a separate pair of programs, with rows of its own.
+CASES = {
+    "unrelated_contexts": {"copies": 2},
+    "shared_contexts": {"plays": 2},
+    "share_group_outlives_first_context": {"plays": 2},
+    "concurrent_threads": {"copies": 3},
+    "move_between_threads": {"plays": 2},
+    "thread_ends_while_bound": {"copies": 2},
+    "rebind_same_context": {},
+    "call_without_context": {},
+    "failed_unbind": {},
+    "failed_bind_of_destroyed_context": {},
+    "recreate_contexts": {"copies": 3},
+}
+EGL_ONLY_CASES = {
+    "release_thread": {"plays": 2},
+    "terminate_and_start_again": {"copies": 3},
+    "errors_reach_the_program": {"plays": 2},
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_egl(unnoticed, case):
+    scene.assert_played(unnoticed("contexts", case), **CASES[case])
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_glx(unnoticed, x11, case):
+    scene.assert_played(unnoticed("contexts-glx", case, env=x11), **CASES[case])
+
+
+@pytest.mark.parametrize("case", EGL_ONLY_CASES)
+def test_egl_teardown(unnoticed, case):
+    scene.assert_played(unnoticed("egl_teardown", case), **EGL_ONLY_CASES[case])
+
+
+def test_context_is_current_in_another_thread(unnoticed):
+    scene.assert_played(unnoticed("contexts", "failed_bind_of_busy_context"))
+
+
+@pytest.mark.parametrize("program", ["contexts", "contexts-glx"])
+def test_context_destroyed_while_current_is_still_measured(unnoticed, request, program):
+    env = request.getfixturevalue("x11") if "glx" in program else {}
+    scene.assert_drawn(unnoticed(program, "destroy_current_context", env=env), scene.FRAMES,
+                       [scene.RED + scene.RED_DRAWS, scene.GREEN + scene.GREEN_DRAWS])
+
+
+def test_threaded_driver(unnoticed, x11):
+    run = unnoticed("contexts-glx", "shared_contexts", env={**x11, "mesa_glthread": "true"})
+    scene.assert_played(run, **CASES["shared_contexts"])
