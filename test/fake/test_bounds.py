@@ -26,7 +26,7 @@ def test_a_million_frames():
     truth = Truth.parse(result.stdout)
     assert_bounded(truth)
     assert truth.facts["queries_held"] < 1000
-    assert "frames 0-1000000" in result.stderr
+    assert " 1000001 frames " in result.stderr
 
 
 def test_a_hundred_thousand_programs(play):

@@ -14,11 +14,10 @@ def ramp_ms(frames):
 
 
 def live_reports(run):
-    """The frames and GPU time of each table before the whole run's."""
+    """The frames and GPU time of each live table."""
     headings = re.findall(r"^fips: frames? (\d+)(?:-(\d+))?.* GPU ([\d.]+) ms", run.stderr, re.M)
-    reports = [(range(int(first), int(last or first) + 1), float(gpu_ms))
-               for first, last, gpu_ms in headings]
-    return [report for report in reports if len(report[0]) < run.report["frames"]]
+    return [(range(int(first), int(last or first) + 1), float(gpu_ms))
+            for first, last, gpu_ms in headings]
 
 
 @each_method
