@@ -230,7 +230,21 @@ static void failed_new_list(void)
     play_covering_with(cover_after_failed_new_list);
 }
 
+static void draw_after_failed_begin(const struct scene *scene)
+{
+    glBegin(GL_COMPILE);
+    CHECK_GL_ERROR(GL_INVALID_ENUM);
+    scene_draw(scene);
+}
+
+static void failed_begin(void)
+{
+    struct scene scene = scene_open(API_COMPAT);
+    glUseProgram(scene.green);
+    scene_play_with(&scene, draw_after_failed_begin);
+}
+
 CASES_MAIN(CASE(immediate_mode), CASE(call_lists), CASE(list_inside_begin), CASE(list_holds_begin),
            CASE(list_holds_end), CASE(nested_list_holds_begin), CASE(compile_and_execute),
            CASE(compiling_is_not_drawing), CASE(list_open_across_swap), CASE(list_switches_program),
-           CASE(list_holds_query), CASE(failed_new_list))
+           CASE(list_holds_query), CASE(failed_new_list), CASE(failed_begin))

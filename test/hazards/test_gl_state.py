@@ -49,6 +49,12 @@ def test_lists_and_immediate_mode(unnoticed, case):
     scene.assert_played(unnoticed("legacy", case))
 
 
+def test_measuring_goes_on_after_a_failed_begin(unnoticed):
+    run = unnoticed("legacy", "failed_begin")
+    assert scene.calls(run, "shader") in ([RED, GREEN], [RED, GREEN + scene.FRAMES])
+    scene.assert_timed(run)
+
+
 def test_list_that_executes_as_it_compiles_gains_no_query(unnoticed):
     run = unnoticed("legacy", "compile_and_execute")
     assert run.report["frames"] == scene.FRAMES

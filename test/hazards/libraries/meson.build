@@ -18,7 +18,7 @@ late = shared_library('late', 'late.c', dependencies: linked, link_args: keep_un
 own_symbols = '-Wl,-Bsymbolic'
 layer = shared_library('layer', 'layer.c', dependencies: linked,
                        link_args: [own_symbols, keep_unused_libs])
-foreach name, defines : {'overlay': [], 'overlay-dlsym': ['-DHOOK_DLSYM']}
+foreach name, defines : {'overlay': [], 'overlay-dlsym': ['-DHOOK_DLSYM', '-O2']}
   shared_library(name, 'overlay.c', c_args: defines, dependencies: gl_headers,
                  link_args: own_symbols, override_options: unsanitized)
 endforeach

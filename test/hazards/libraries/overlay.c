@@ -2,7 +2,7 @@
  * RTLD_NEXT. With HOOK_DLSYM it also catches dlsym, as MangoHud and the Steam overlay do. */
 #include <EGL/egl.h>
 #include <dlfcn.h>
-#include <string.h>
+#include <stdbool.h>
 
 #include "gl.h"
 
@@ -11,34 +11,41 @@ static __typeof__(eglSwapBuffers) *next_swap_buffers;
 static int draws, swaps;
 
 #ifdef HOOK_DLSYM
-static void *libc_dlsym(void *handle, const char *name)
+/* AddressSanitizer calls dlsym before its own strcmp is ready. */
+static bool equal(const char *a, const char *b)
 {
-    __typeof__(dlsym) *function = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
-    CHECK(function);
-    /* Not a tail call, which would make RTLD_NEXT relative to our caller. */
-    void *volatile symbol = function(handle, name);
-    return symbol;
+    for (; *a && *a == *b; a++)
+        b++;
+    return *a == *b;
 }
 
-static void *next_dlsym(void *handle, const char *name)
+static __typeof__(dlsym) *find_next_dlsym(void)
 {
+    __typeof__(dlsym) *libc_dlsym = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
+    CHECK(libc_dlsym);
     __typeof__(dlsym) *next = libc_dlsym(RTLD_NEXT, "dlsym");
-    void *volatile symbol = next(handle, name);
-    return symbol;
+    CHECK(next);
+    return next;
 }
+
+#define next_dlsym find_next_dlsym()
 
 void *dlsym(void *restrict handle, const char *restrict name)
 {
+    bool draw = equal(name, "glDrawArrays");
+    /* The optimiser makes this a tail call, which keeps RTLD_NEXT relative to our caller. */
+    if (!draw && !equal(name, "eglSwapBuffers"))
+        return next_dlsym(handle, name);
+
     void *symbol = next_dlsym(handle, name);
-    if (symbol && symbol != glDrawArrays && strcmp(name, "glDrawArrays") == 0) {
+    void *own = draw ? (void *)glDrawArrays : (void *)eglSwapBuffers;
+    if (!symbol || symbol == own)
+        return symbol;
+    if (draw)
         next_draw_arrays = symbol;
-        return glDrawArrays;
-    }
-    if (symbol && symbol != eglSwapBuffers && strcmp(name, "eglSwapBuffers") == 0) {
+    else
         next_swap_buffers = symbol;
-        return eglSwapBuffers;
-    }
-    return symbol;
+    return own;
 }
 #else
 #define next_dlsym dlsym
