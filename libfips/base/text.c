@@ -1,0 +1,176 @@
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NOT_UTF8 = 0x110000
+};
+
+static bool reserve(struct fips_text *text, size_t more)
+{
+    if (text->length + more < text->capacity)
+        return true;
+    size_t capacity = (text->length + more) * 2 + 64;
+    char *bytes = realloc(text->bytes, capacity);
+    if (!bytes) {
+        text->failed = true;
+        return false;
+    }
+    text->bytes = bytes;
+    text->capacity = capacity;
+    return true;
+}
+
+const char *fips_text_string(const struct fips_text *text)
+{
+    return text->length ? text->bytes : "";
+}
+
+void fips_text_clear(struct fips_text *text)
+{
+    text->length = 0;
+    text->failed = false;
+}
+
+void fips_text_free(struct fips_text *text)
+{
+    free(text->bytes);
+    *text = (struct fips_text){0};
+}
+
+void fips_text_bytes(struct fips_text *text, const char *bytes, size_t length)
+{
+    if (!reserve(text, length))
+        return;
+    memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
+void fips_text_add(struct fips_text *text, const char *string)
+{
+    fips_text_bytes(text, string, strlen(string));
+}
+
+void fips_text_integer(struct fips_text *text, uint64_t value)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    do
+        digits[--first] = (char)('0' + value % 10);
+    while (value /= 10);
+    fips_text_bytes(text, digits + first, sizeof digits - first);
+}
+
+void fips_text_vformat(struct fips_text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    if (length > 0 && reserve(text, (size_t)length))
+        text->length += (size_t)vsprintf(text->bytes + text->length, format, again);
+    va_end(again);
+}
+
+void fips_text_format(struct fips_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fips_text_vformat(text, format, arguments);
+    va_end(arguments);
+}
+
+void fips_text_decimal(struct fips_text *text, double value, int decimals, int width)
+{
+    uint64_t unit = 1;
+    for (int i = 0; i < decimals; i++)
+        unit *= 10;
+    double scaled = value > 0 ? value * (double)unit + 0.5 : 0;
+    uint64_t rounded = (uint64_t)FIPS_MIN(scaled, 1e19);
+    if (decimals)
+        fips_text_format(text, "%*" PRIu64 ".%0*" PRIu64, FIPS_MAX(width - decimals - 1, 1),
+                         rounded / unit, decimals, rounded % unit);
+    else
+        fips_text_format(text, "%*" PRIu64, width, rounded);
+}
+
+/* Takes one character from *at, or one byte if what is there is not UTF-8. */
+static uint32_t next_character(const char **at, const char *end)
+{
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)*(*at)++;
+    if (lead < 0x80)
+        return lead;
+    int more = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : lead >= 0xc0;
+    if (!more || end - *at < more)
+        return NOT_UTF8;
+    uint32_t code = lead & (0x3fU >> more);
+    for (int i = 0; i < more; i++) {
+        if (((*at)[i] & 0xc0) != 0x80)
+            return NOT_UTF8;
+        code = code << 6 | ((*at)[i] & 0x3f);
+    }
+    if (code < least[more] || code >= NOT_UTF8 || (code >= 0xd800 && code < 0xe000))
+        return NOT_UTF8;
+    *at += more;
+    return code;
+}
+
+static bool steers_terminal(uint32_t code)
+{
+    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return control || reorders || code == NOT_UTF8;
+}
+
+/* wcwidth() follows the program's locale. Guessing wide only makes a line shorter. */
+static size_t columns_of(uint32_t code)
+{
+    return code >= 0x1100 && !steers_terminal(code) ? 2 : 1;
+}
+
+size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns)
+{
+    const char *end = string + strlen(string);
+    size_t needed = 0, used = 0;
+    for (const char *at = string; at < end;)
+        needed += columns_of(next_character(&at, end));
+    size_t dots = needed > columns ? FIPS_MIN(columns, 3) : 0;
+
+    for (const char *at = string; at < end;) {
+        const char *start = at;
+        uint32_t code = next_character(&at, end);
+        if (used + columns_of(code) + dots > columns)
+            break;
+        used += columns_of(code);
+        if (steers_terminal(code))
+            fips_text_add(text, "?");
+        else
+            fips_text_bytes(text, start, (size_t)(at - start));
+    }
+    fips_text_bytes(text, "...", dots);
+    return used + dots;
+}
+
+void fips_text_json(struct fips_text *text, const char *bytes, size_t length)
+{
+    const char *end = bytes + length, *plain = bytes;
+    fips_text_add(text, "\"");
+    for (const char *at = bytes; at < end;) {
+        const char *start = at;
+        uint32_t code = next_character(&at, end);
+        if (code != '"' && code != '\\' && !steers_terminal(code))
+            continue;
+        fips_text_bytes(text, plain, (size_t)(start - plain));
+        plain = at;
+        if (code == '"' || code == '\\' || code == '\n')
+            fips_text_format(text, "\\%c", code == '\n' ? 'n' : (int)code);
+        else
+            fips_text_format(text, "\\u%04" PRIx32, code && code != NOT_UTF8 ? code : 0xfffd);
+    }
+    fips_text_bytes(text, plain, (size_t)(end - plain));
+    fips_text_add(text, "\"");
+}

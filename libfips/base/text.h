@@ -1,0 +1,34 @@
+/* A growing string. A zeroed one is empty. Nothing here depends on the locale. */
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+#include "base/util.h"
+
+struct fips_text {
+    char *bytes;
+    size_t length, capacity;
+    bool failed; /* memory ran out, so something is missing */
+};
+
+const char *fips_text_string(const struct fips_text *text);
+void fips_text_clear(struct fips_text *text);
+void fips_text_free(struct fips_text *text);
+
+void fips_text_bytes(struct fips_text *text, const char *bytes, size_t length);
+void fips_text_add(struct fips_text *text, const char *string);
+void fips_text_integer(struct fips_text *text, uint64_t value);
+
+/* Not for floating point, which would follow the program's locale: use fips_text_decimal. */
+FIPS_PRINTF(2) void fips_text_format(struct fips_text *text, const char *format, ...);
+void fips_text_vformat(struct fips_text *text, const char *format, va_list arguments);
+
+/* A value of 0 or more, right-aligned in `width` columns. */
+void fips_text_decimal(struct fips_text *text, double value, int decimals, int width);
+
+/* Text from the program, made harmless to a terminal and cut to `columns`. Returns those used. */
+size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns);
+
+/* A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
+void fips_text_json(struct fips_text *text, const char *bytes, size_t length);

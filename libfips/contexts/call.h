@@ -1,0 +1,58 @@
+/* The steps of a wrapper: enter, start, the real call, stop, leave. */
+#pragma once
+
+#include <errno.h>
+
+#include "contexts/current.h"
+
+enum fips_call_kind {
+    FIPS_CALL_PLAIN,
+    FIPS_CALL_DISPATCH,
+    FIPS_CALL_LIST, /* legal between glBegin and glEnd, so no proof of being outside */
+};
+
+static inline void fips_call_save_errno(struct fips_call *call)
+{
+    call->saved_errno = *call->errno_location;
+}
+
+static inline void fips_call_restore_errno(const struct fips_call *call)
+{
+    *call->errno_location = call->saved_errno;
+}
+
+static inline void fips_call_leave(const struct fips_call *call)
+{
+    fips_call_restore_errno(call);
+    fips_thread.inside = false;
+}
+
+/* False if the call should only be forwarded. */
+static inline bool fips_call_enter(struct fips_call *call, bool needs_context, const void *caller)
+{
+    if (fips_thread.inside)
+        return false;
+    fips_thread.inside = true;
+    call->errno_location = &errno;
+    fips_call_save_errno(call);
+    call->caller = caller;
+    call->cell = NULL;
+    call->context = fips_thread.context;
+    if (needs_context && (!call->context || call->context->adopted)) {
+        call->context = fips_context_adopt();
+        if (!call->context) {
+            fips_call_leave(call);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Counts the call, and opens its span if this frame is timed. */
+void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kind kind);
+
+/* Does nothing for a call that was not started. */
+void fips_call_stop(struct fips_call *call);
+
+/* After the draw shader has changed: keeps the fast path open if the new row is at hand. */
+void fips_call_retarget_draws(struct fips_context *context);

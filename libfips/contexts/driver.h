@@ -1,0 +1,65 @@
+/* The real GL functions that fips itself calls in one context, and what that context offers. */
+#pragma once
+
+#include "gl_api.h"
+#include "loader/symbols.h"
+
+/* Query calls have an EXT suffix on GLES. */
+#define FIPS_QUERY_FUNCTIONS(X)                                                                    \
+    X(GenQueries)                                                                                  \
+    X(DeleteQueries)                                                                               \
+    X(BeginQuery)                                                                                  \
+    X(EndQuery)                                                                                    \
+    X(QueryCounter)                                                                                \
+    X(GetQueryiv)                                                                                  \
+    X(GetQueryObjectuiv)                                                                           \
+    X(GetQueryObjectui64v)
+
+#define FIPS_PLAIN_FUNCTIONS(X)                                                                    \
+    X(GetString)                                                                                   \
+    X(GetStringi)                                                                                  \
+    X(GetIntegerv)                                                                                 \
+    X(IsEnabled)                                                                                   \
+    X(Finish)                                                                                      \
+    X(IsList)                                                                                      \
+    X(IsBuffer)                                                                                    \
+    X(BindBuffer)                                                                                  \
+    X(IsProgram)                                                                                   \
+    X(GetProgramiv)                                                                                \
+    X(GetProgramivARB)
+
+struct fips_window_system {
+    const char *get_proc_address, *get_current_context;
+};
+
+extern const struct fips_window_system fips_glx, fips_egl;
+
+struct fips_driver {
+#define X(name) gl##name##_function name;
+    FIPS_QUERY_FUNCTIONS(X)
+    FIPS_PLAIN_FUNCTIONS(X)
+#undef X
+    void *(*get_current_context)(void);
+
+    const char *renderer;
+    int version; /* 46 for 4.6 */
+    bool is_es, is_compatibility;
+    bool has_programs, has_pipelines, has_arb_programs, has_unpack_buffers;
+    bool has_query_buffers, has_disjoint;
+    int elapsed_bits, timestamp_bits; /* 0 where that timer is missing */
+};
+
+/* A window-system or GL function from the library that holds `neighbour`, else from the first that
+ * has it. */
+fips_function fips_driver_symbol(fips_function neighbour, const char *name);
+
+/* Examines the current context, with valid calls only. False if it is not a GL context. */
+bool fips_driver_init(struct fips_driver *driver, const struct fips_window_system *system,
+                      fips_function neighbour);
+
+static inline GLint fips_driver_integer(const struct fips_driver *driver, GLenum name)
+{
+    GLint value = 0;
+    driver->GetIntegerv(name, &value);
+    return value;
+}

@@ -1,0 +1,27 @@
+/* What contexts that share objects have in common. Any thread may use it. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/map.h"
+
+struct fips_share_group {
+    atomic_uint references;
+
+    pthread_mutex_t lock; /* guards the maps and their objects; never held across a GL call */
+    struct fips_map programs, arb_programs; /* name -> struct fips_program */
+    struct fips_map combinations;           /* hash of member shaders -> shader */
+    atomic_uint generation;                 /* changes when a program is linked or deleted */
+
+    /* Set for good once any display list has held such a call. */
+    atomic_bool lists_hold_queries, lists_bind_programs, lists_unbalanced;
+
+    /* Reading the disjoint flag clears it, in Mesa for the whole group. */
+    atomic_uint disjoints, disjoints_taken_from_program;
+};
+
+/* NULL when out of memory. */
+struct fips_share_group *fips_share_group_create(void);
+struct fips_share_group *fips_share_group_retain(struct fips_share_group *group);
+void fips_share_group_release(struct fips_share_group *group);

@@ -1,0 +1,47 @@
+/* What each thread knows, laid out for the wrappers' fast path. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "loader/symbols.h"
+#include "profile/frame.h"
+
+struct fips_thread {
+    fips_function real; /* passed from a lane to its wrapper's body */
+    struct fips_context *context;
+    struct fips_cell *draw_cell; /* valid while the fast path is open */
+    uint32_t open_epoch;         /* the frame for which it is open, or 0 */
+    uint32_t inside;             /* in a wrapper: nested calls belong to a lower layer */
+    uint32_t contextless_calls;
+};
+
+#pragma GCC visibility push(hidden)
+extern _Thread_local struct fips_thread fips_thread;
+
+/* Changes with every frame of the process, and is never 0. */
+extern _Atomic uint32_t fips_epoch;
+#pragma GCC visibility pop
+
+enum {
+    FIPS_EPOCH_TIMED = 1 << 0,
+    FIPS_EPOCH_BY_CLOCK = 1 << 1, /* the program has shown no frame boundary yet */
+    FIPS_EPOCH_STEP = 1 << 2,
+    FIPS_EPOCH_NONZERO = 1 << 30,
+};
+
+static inline uint32_t fips_current_epoch(void)
+{
+    return atomic_load_explicit(&fips_epoch, memory_order_relaxed);
+}
+
+static inline bool fips_fast_path_is_open(void)
+{
+    return __builtin_expect(!((fips_thread.open_epoch ^ fips_current_epoch()) | fips_thread.inside),
+                            1);
+}
+
+/* Sends the next draw through the full wrapper. */
+static inline void fips_fast_path_close(void)
+{
+    fips_thread.open_epoch = 0;
+}

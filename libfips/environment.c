@@ -1,0 +1,43 @@
+#include "environment.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "loader/symbols.h"
+#include "profile/session.h"
+
+static void copy_variable(char *copy, size_t size, const char *name)
+{
+    const char *value = getenv(name);
+    if (value && strlen(value) < size)
+        memcpy(copy, value, strlen(value) + 1);
+}
+
+/* Without a launcher, the first process tells those it starts which run and which file are meant.
+ */
+static void begin_run(struct fips_environment *environment, struct fips_settings *settings)
+{
+    snprintf(environment->run, sizeof environment->run, "%x-%" PRIx64, getpid(), fips_now_ns());
+    /* Shells define a setenv of their own, which is not ready yet. */
+    int (*set)(const char *, const char *, int) =
+        (int (*)(const char *, const char *, int))fips_symbol_after_us("setenv", NULL);
+    if (set) {
+        set(FIPS_RUN_VARIABLE, environment->run, true);
+        set("FIPS_OUTPUT", settings->output, true);
+    }
+}
+
+void fips_environment_read(struct fips_environment *environment, struct fips_settings *settings)
+{
+    fips_settings_init(settings);
+    fips_settings_read_environment(settings, &environment->complaints, NULL);
+    copy_variable(environment->session, sizeof environment->session, FIPS_SESSION_VARIABLE);
+    copy_variable(environment->run, sizeof environment->run, FIPS_RUN_VARIABLE);
+    fips_settings_anchor_output(settings);
+    if (*settings->output && !*environment->run)
+        begin_run(environment, settings);
+}

@@ -1,0 +1,44 @@
+/*
+ * The frame records that the sinks have not seen yet: the open one, and closed ones that await GPU
+ * results. Records leave in order. All calls need the process lock.
+ */
+#pragma once
+
+#include "profile/catalog.h"
+#include "profile/frame.h"
+
+enum {
+    FIPS_BACKLOG_FRAMES = 64
+};
+
+struct fips_record {
+    struct fips_frame frame;
+    size_t cell_capacity;
+    uint64_t awaited_spans;
+    bool has_results, lacks_results;
+    bool wanted; /* within --start and --end */
+    bool folds;  /* the frames before it turned out to be its beginning */
+};
+
+/* Valid when zeroed. Records are numbered from 0, apart from frames, which may be renumbered. */
+struct fips_backlog {
+    uint64_t oldest, open;
+    struct fips_record records[FIPS_BACKLOG_FRAMES + 1];
+    const struct fips_record *indexed;
+    uint32_t cell_of_row[FIPS_MAX_ROWS];
+};
+
+/* NULL once it has left. */
+struct fips_record *fips_backlog_find(struct fips_backlog *backlog, uint64_t number);
+
+/* Adds to the record's cell for that row. */
+void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
+                           const struct fips_cell *cell);
+
+/* Closes the open record and returns the next, empty one. */
+struct fips_record *fips_backlog_advance(struct fips_backlog *backlog);
+
+/* Passes finished records to the sinks; with `all`, every closed one. */
+void fips_backlog_release(struct fips_backlog *backlog, bool all);
+
+void fips_backlog_free(struct fips_backlog *backlog);

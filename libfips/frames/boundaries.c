@@ -1,0 +1,84 @@
+#include "frames/boundaries.h"
+
+#include "frames/recorder.h"
+
+static void join_current_frame(struct fips_context *context)
+{
+    context->epoch = fips_current_epoch();
+    fips_timer_begin_frame(context);
+}
+
+static void end_frame(struct fips_context *context, enum fips_frame_end end,
+                      enum fips_urgency urgency)
+{
+    fips_context_pause(context);
+    fips_context_hand_over(context);
+    if (urgency == FIPS_AT_ONCE)
+        fips_queries_collect(context, urgency);
+    if (fips_recorder_end_frame(end) && !context->timer.span.row)
+        join_current_frame(context);
+    if (urgency != FIPS_AT_ONCE)
+        fips_queries_collect(context, urgency);
+}
+
+void fips_frame_swapping(struct fips_call *call)
+{
+    if (call->context && call->context->adopted)
+        call->context = fips_context_adopt();
+    if (call->context)
+        fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
+}
+
+void fips_frame_swapped(struct fips_call *call, bool succeeded)
+{
+    struct fips_context *context = call->context;
+    fips_call_stop(call);
+    if (!succeeded)
+        return;
+    if (!context) {
+        fips_recorder_end_frame(FIPS_END_SWAP);
+        return;
+    }
+    context->swaps = true;
+    end_frame(context, FIPS_END_SWAP, FIPS_WHEN_DUE);
+    /* A glBegin that failed needs no glEnd, and must not stop the timing for good. */
+    if (context->primitive == FIPS_INSIDE_BEGIN)
+        context->primitive = FIPS_MAYBE_INSIDE_BEGIN;
+}
+
+void fips_frame_synced(struct fips_context *context, enum fips_frame_end end)
+{
+    fips_context_pause(context);
+    if (!context->swaps || context->timer.queries.first != context->timer.queries.end)
+        end_frame(context, end, FIPS_AT_ONCE);
+}
+
+void fips_frame_flushed(struct fips_context *context)
+{
+    context->part.counters.flushes++;
+    if (!context->swaps)
+        end_frame(context, FIPS_END_FLUSH, FIPS_WHEN_DUE);
+}
+
+void fips_frame_waited(struct fips_context *context)
+{
+    if (context->swaps)
+        return;
+    fips_context_hand_over(context);
+    fips_queries_collect(context, FIPS_AT_ONCE);
+}
+
+void fips_frame_follow(struct fips_context *context)
+{
+    if (!fips_context_may_ask(context))
+        return;
+    if (context->epoch != fips_current_epoch()) {
+        fips_context_pause(context);
+        fips_context_hand_over(context);
+        join_current_frame(context);
+        fips_queries_collect(context, FIPS_WHEN_DUE);
+    }
+    if (context->epoch & FIPS_EPOCH_BY_CLOCK &&
+        fips_recorder_is_overdue(fips_timer_read_clock(context)))
+        end_frame(context, FIPS_END_TIME, FIPS_WHEN_DUE);
+}

@@ -1,0 +1,252 @@
+#include "frames/recorder.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/util.h"
+#include "contexts/thread.h"
+#include "frames/backlog.h"
+#include "process.h"
+#include "timing/pacer.h"
+
+/* The first better boundary shows that the frames so far were the program loading. After this many
+ * they were its way of working, and stay. */
+enum {
+    MOST_FOLDED_FRAMES = 1000,
+    TIMED_LOADING_FRAMES = 20
+};
+static const uint64_t clock_frame_ns = 100 * FIPS_MS;
+
+/* Wrappers are too quick to clock, so their cost is reckoned in readings of the clock, which scale
+ * with the machine. The benchmark checks the sum. */
+static const double readings_per_fast_call = 0.1, readings_per_full_call = 0.5,
+                    readings_per_switch = 0.25, readings_per_part = 4;
+
+enum rank {
+    BY_CLOCK,
+    BY_SYNC,
+    BY_SWAP
+};
+
+struct recorder {
+    enum rank rank;
+    bool rendered; /* in the open frame */
+    enum fips_method method;
+    struct fips_frame_cost cost;
+    struct fips_pacer pacer;
+    struct fips_record *open;
+    struct fips_backlog backlog;
+};
+
+_Atomic uint32_t fips_epoch = FIPS_EPOCH_NONZERO;
+
+static struct recorder *recorder; /* guarded by the process lock; NULL unless recording */
+static _Atomic uint64_t open_record, overdue_ns;
+
+static bool is_wanted(uint64_t number)
+{
+    return number >= fips_settings.start && number < fips_settings.end;
+}
+
+static void publish(uint32_t flags)
+{
+    uint32_t count = (fips_current_epoch() & ~(uint32_t)(FIPS_EPOCH_STEP - 1)) + FIPS_EPOCH_STEP;
+    fips_epoch = count | FIPS_EPOCH_NONZERO | flags;
+}
+
+static struct fips_plan start_pacer(uint64_t now_ns)
+{
+    bool every_frame = fips_settings.period == 1 && !fips_settings.sample;
+    return fips_pacer_start(&recorder->pacer, fips_settings.overhead_percent,
+                            every_frame ? 1 : (uint32_t)fips_settings.sample,
+                            now_ns ^ (uint64_t)getpid() << 32);
+}
+
+static void open_frame(struct fips_record *record, uint64_t number, uint64_t now_ns)
+{
+    struct fips_plan plan = {.one_in = 1};
+    bool loading = recorder->rank == BY_CLOCK && number < TIMED_LOADING_FRAMES;
+    record->wanted = is_wanted(number);
+    if (record->wanted)
+        plan = loading || number == fips_settings.start ? start_pacer(now_ns)
+                                                        : fips_pacer_plan(&recorder->pacer);
+    record->frame.number = number;
+    record->frame.start_ns = now_ns;
+    record->frame.timed = plan.timed;
+    record->frame.one_in = plan.one_in;
+    recorder->open = record;
+    recorder->rendered = false;
+    recorder->cost = (struct fips_frame_cost){.timed = plan.timed, .one_in = plan.one_in};
+    open_record = recorder->backlog.open;
+    overdue_ns = now_ns + clock_frame_ns;
+    publish((plan.timed ? FIPS_EPOCH_TIMED : 0) |
+            (recorder->rank == BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
+}
+
+static void close_frame(enum fips_frame_end end, uint64_t now_ns)
+{
+    struct fips_frame *frame = &recorder->open->frame;
+    frame->end = end;
+    frame->method = recorder->method;
+    frame->duration_ns = now_ns - frame->start_ns;
+    if (!recorder->open->wanted)
+        return;
+    recorder->cost.duration_ns = (double)frame->duration_ns;
+    recorder->cost.changes = (double)frame->changes;
+    struct fips_verdict verdict = fips_pacer_review(&recorder->pacer, &recorder->cost);
+    frame->cost_ns = (uint64_t)verdict.cost_ns;
+    frame->slowed = verdict.slowed;
+}
+
+bool fips_recorder_start(void)
+{
+    recorder = fips_pages_create(sizeof *recorder);
+    if (recorder)
+        open_frame(fips_backlog_find(&recorder->backlog, 0), 0, fips_now_ns());
+    return recorder;
+}
+
+static void add_cost(const struct fips_part *part)
+{
+    struct fips_frame_cost *cost = &recorder->cost;
+    double reading_ns = (double)fips_clock_cost_ns;
+    double per_call_ns = reading_ns * ((double)part->full_calls * readings_per_full_call +
+                                       (double)part->clock_reads);
+    cost->always_ns += reading_ns * ((double)part->counters.draw_calls * readings_per_fast_call +
+                                     (double)part->counters.program_switches * readings_per_switch +
+                                     readings_per_part);
+    *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
+    cost->timing_ns += (double)part->timing_ns;
+    cost->waited_ns += (double)part->waited_ns;
+    cost->queries += (double)part->awaited_spans;
+}
+
+static void add_part(const struct fips_part *part)
+{
+    struct fips_record *record = recorder->open;
+    for (size_t i = 0; i < part->used_count; i++) {
+        const struct fips_cell *cell = &part->tables->cells[part->tables->used[i]];
+        if (!cell->calls && !cell->timed_calls)
+            continue;
+        fips_backlog_add_cell(&recorder->backlog, record, cell);
+        unsigned traits = fips_op_traits[fips_run->catalog.rows[cell->row].op];
+        recorder->rendered |= (traits & FIPS_RENDERS) != 0;
+        record->has_results |= cell->timed_calls > 0;
+        if (traits & FIPS_ON_GPU || recorder->method == FIPS_METHOD_AUTO)
+            recorder->method = part->method;
+    }
+    fips_counters_add(&record->frame.counters, &part->counters);
+    record->frame.changes += part->changes + part->counters.program_switches;
+    record->frame.dropped_spans += part->dropped_spans;
+    record->awaited_spans += part->awaited_spans;
+    add_cost(part);
+}
+
+uint64_t fips_recorder_add_part(const struct fips_part *part)
+{
+    fips_process_lock();
+    if (recorder)
+        add_part(part);
+    uint64_t record = open_record;
+    fips_process_unlock();
+    return record;
+}
+
+void fips_recorder_add_results(const struct fips_result *results, size_t count)
+{
+    fips_process_lock();
+    struct fips_record *record = NULL;
+    for (const struct fips_result *result = results; recorder && result < results + count;
+         result++) {
+        if (result == results || result->record != result[-1].record)
+            record = fips_backlog_find(&recorder->backlog, result->record);
+        if (!record)
+            continue;
+        record->awaited_spans--;
+        record->frame.dropped_spans += result->dropped;
+        record->has_results |= result->measured;
+        record->lacks_results |= !result->measured;
+        struct fips_cell cell = {
+            .row = result->row, .timed_calls = result->calls, .gpu_ns = result->gpu_ns};
+        if (result->measured)
+            fips_backlog_add_cell(&recorder->backlog, record, &cell);
+    }
+    if (recorder)
+        fips_backlog_release(&recorder->backlog, false);
+    fips_process_unlock();
+}
+
+static bool end_frame(enum fips_frame_end end)
+{
+    enum rank rank = end == FIPS_END_SWAP ? BY_SWAP : end == FIPS_END_TIME ? BY_CLOCK : BY_SYNC;
+    if (rank < recorder->rank || (rank == BY_SYNC && !recorder->rendered))
+        return false;
+    uint64_t now_ns = fips_now_ns();
+    struct fips_record *record = recorder->open;
+    if (rank > recorder->rank && record->frame.number > 0 &&
+        record->frame.number <= MOST_FOLDED_FRAMES) {
+        record->frame.number = 0;
+        record->folds = true;
+        record->wanted = is_wanted(0);
+        start_pacer(now_ns);
+    }
+    recorder->rank = rank;
+    close_frame(end, now_ns);
+    uint64_t next_number = record->frame.number + 1;
+    open_frame(fips_backlog_advance(&recorder->backlog), next_number, now_ns);
+    fips_backlog_release(&recorder->backlog, false);
+    recorder->cost.always_ns += (double)(fips_now_ns() - now_ns);
+    return true;
+}
+
+bool fips_recorder_end_frame(enum fips_frame_end end)
+{
+    fips_process_lock();
+    bool ended = recorder && end_frame(end);
+    fips_process_unlock();
+    return ended;
+}
+
+uint64_t fips_recorder_open_record(void)
+{
+    return open_record;
+}
+
+bool fips_recorder_is_overdue(uint64_t now_ns)
+{
+    return now_ns >= overdue_ns;
+}
+
+uint64_t fips_recorder_frame_for_new_row(void)
+{
+    if (!recorder)
+        return 0;
+    recorder->cost.new_rows = true;
+    return recorder->open->frame.number;
+}
+
+void fips_recorder_note_merged_program(void)
+{
+    if (recorder)
+        recorder->open->frame.merged_programs++;
+}
+
+void fips_recorder_stop(void)
+{
+    if (!recorder)
+        return;
+    if (recorder->open->frame.cell_count) {
+        close_frame(FIPS_END_EXIT, fips_now_ns());
+        fips_backlog_advance(&recorder->backlog);
+    }
+    fips_backlog_release(&recorder->backlog, true);
+    fips_backlog_free(&recorder->backlog);
+    fips_pages_destroy(recorder, sizeof *recorder);
+    fips_recorder_forget();
+}
+
+void fips_recorder_forget(void)
+{
+    recorder = NULL;
+    publish(0);
+}

@@ -1,0 +1,35 @@
+/* Assembles the process's frames from its contexts' parts. Any thread may call these. */
+#pragma once
+
+#include "frames/part.h"
+
+struct fips_result {
+    uint64_t record, gpu_ns;
+    uint32_t row, calls;
+    bool measured, dropped; /* neither, if its context was destroyed first */
+};
+
+/* Opens frame 0. Needs the process lock. False when out of memory. */
+bool fips_recorder_start(void);
+
+/* Adds to the open frame, and returns the number of its record. */
+uint64_t fips_recorder_add_part(const struct fips_part *part);
+void fips_recorder_add_results(const struct fips_result *results, size_t count);
+
+/* Ends the open frame, if the program has shown no better boundary than `end`. */
+bool fips_recorder_end_frame(enum fips_frame_end end);
+
+uint64_t fips_recorder_open_record(void);
+
+/* Whether a frame that has only the clock to end it is due. */
+bool fips_recorder_is_overdue(uint64_t now_ns);
+
+/* These need the process lock. */
+uint64_t fips_recorder_frame_for_new_row(void);
+void fips_recorder_note_merged_program(void);
+
+/* Sends everything to the sinks and records no more. Needs the process lock. */
+void fips_recorder_stop(void);
+
+/* In the child of a fork. */
+void fips_recorder_forget(void);

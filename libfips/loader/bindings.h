@@ -1,0 +1,45 @@
+/*
+ * Which real function each wrapper forwards to.
+ *
+ * A process can hold several functions of one name: libGL's, libGLESv2's, a bundled ANGLE's,
+ * another interposer's. So each wrapper has several addresses, called lanes, and each lane forwards
+ * to exactly the function that the program would have got. Lane 0 is the exported symbol.
+ */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "gl_api.h"
+#include "loader/symbols.h"
+
+enum {
+    FIPS_LANES = 6
+};
+
+#pragma GCC visibility push(hidden)
+extern _Atomic fips_function fips_bindings[FIPS_LANES][FIPS_ENTRY_COUNT];
+
+/* Generated. The names are sorted. */
+extern const char fips_entry_names[FIPS_ENTRY_COUNT][FIPS_ENTRY_NAME_BYTES];
+fips_function fips_lane_address(int entry, int lane);
+#pragma GCC visibility pop
+
+static inline fips_function fips_binding(int entry, int lane)
+{
+    return atomic_load_explicit(&fips_bindings[lane][entry], memory_order_relaxed);
+}
+
+/* -1 if the name is not wrapped. */
+int fips_entry_find(const char *name);
+
+/* Binds lane 0 for a call from `caller`. Warns and returns NULL if nothing provides it. */
+fips_function fips_binding_resolve(int entry, const void *caller);
+
+/* The address to hand out in place of `real`. */
+fips_function fips_binding_wrap(int entry, fips_function real);
+
+/* dlclose, followed by forgetting the functions that went with the library. */
+int fips_bindings_unload(void *handle);
+
+/* Changes whenever a library may have been unloaded. */
+unsigned fips_bindings_generation(void);

@@ -1,0 +1,30 @@
+/*
+ * Finds functions by reading the symbol tables of loaded objects. Unlike dlsym, this sees libraries
+ * opened with RTLD_LOCAL, and leaves an error that the program has yet to fetch from dlerror alone.
+ */
+#pragma once
+
+#include <link.h>
+#include <stdbool.h>
+
+typedef void (*fips_function)(void);
+
+/* The object that holds the address, or NULL. */
+const struct link_map *fips_object_at(const void *address);
+const struct link_map *fips_own_object(void);
+
+/* True for the program, and for interposers preloaded ahead of libfips. */
+bool fips_object_precedes_us(const struct link_map *object);
+
+/* NULL unless the object itself defines that function. Accepts a NULL object. */
+fips_function fips_symbol_in(const struct link_map *object, const char *name);
+
+/* The first definition loaded after libfips. `certain`, if given, says whether the loader would
+ * have chosen it too. */
+fips_function fips_symbol_after_us(const char *name, bool *certain);
+
+/* Call early: objects loaded by then are taken to be in the global scope. */
+void fips_symbols_note_startup(void);
+
+/* Whether the address is in a loaded object's code. */
+bool fips_address_is_code(const void *address);

@@ -1,0 +1,19 @@
+/* Writes this process's records to the capture, if there is one (docs/capture-format.md). All calls
+ * need the process lock. */
+#pragma once
+
+#include "profile/catalog.h"
+#include "profile/frame.h"
+
+void fips_capture_start(const struct fips_catalog *catalog, const char *run);
+
+/* A name may be written again, when its label changes. */
+void fips_capture_name(const struct fips_catalog *catalog, uint32_t id);
+void fips_capture_row(const struct fips_catalog *catalog, uint32_t id);
+void fips_capture_frame(const struct fips_frame *frame);
+void fips_capture_fold(bool keep);
+
+void fips_capture_stop(void);
+
+/* In the child of a fork: what is buffered is the parent's to write. */
+void fips_capture_forget(void);

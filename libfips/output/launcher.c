@@ -1,0 +1,51 @@
+#include "output/launcher.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/util.h"
+#include "profile/session.h"
+
+static struct fips_session *session;
+
+/* The launcher may be gone, and its process id in other hands. */
+static bool leads_to_session(const char *path, const char *run)
+{
+    char expected[128], found[128] = "";
+    snprintf(expected, sizeof expected, "/memfd:" FIPS_SESSION_NAME "%s (deleted)", run);
+    return readlink(path, found, sizeof found - 1) > 0 && strcmp(found, expected) == 0;
+}
+
+static void *map(int fd, size_t size, int64_t offset)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+struct fips_run *fips_launcher_attach(const char *path, const char *run)
+{
+    session = NULL;
+    int fd = leads_to_session(path, run) ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return NULL;
+    struct fips_session *header = map(fd, sizeof *header, 0);
+    struct fips_run *slot = NULL;
+    if (header && header->run_bytes == sizeof *slot && !header->closed) {
+        uint32_t index = header->slots_taken++;
+        if (index < FIPS_SESSION_SLOTS)
+            slot = map(fd, sizeof *slot, fips_session_offset(index));
+    }
+    close(fd);
+    if (slot)
+        session = header;
+    else
+        fips_pages_destroy(header, sizeof *header);
+    return slot;
+}
+
+bool fips_launcher_will_report(void)
+{
+    return session && !session->closed;
+}

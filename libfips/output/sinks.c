@@ -1,0 +1,73 @@
+#include "output/sinks.h"
+
+#include "base/clock.h"
+#include "output/capture.h"
+#include "output/launcher.h"
+#include "output/messages.h"
+#include "process.h"
+#include "profile/table.h"
+
+/* Frames that only the clock ends are usually a program loading, and not worth a table. */
+enum {
+    LOADING_FRAMES = 30
+};
+
+static struct fips_totals *live; /* NULL without live reports */
+static bool colour;
+
+void fips_sinks_start(void)
+{
+    bool wanted = !fips_settings.quiet && (fips_settings.period || fips_settings.interval_s > 0);
+    live = wanted ? fips_pages_create(sizeof *live) : NULL;
+    colour = fips_messages_want_colour();
+}
+
+static void print_table(const struct fips_totals *totals, bool whole_run)
+{
+    struct fips_source source = {&fips_run->catalog, totals};
+    struct fips_table_style style = {.whole_run = whole_run, .colour = colour};
+    if (!fips_settings.verbose)
+        style.max_lines = whole_run ? FIPS_FINAL_LINES : FIPS_LIVE_LINES;
+    struct fips_text text = {0};
+    if (fips_table_print(&text, &source, &style))
+        fips_messages_print(&text);
+    fips_text_free(&text);
+}
+
+static bool live_is_due(const struct fips_frame *frame)
+{
+    if (frame->end == FIPS_END_EXIT ||
+        (frame->end == FIPS_END_TIME && frame->number < LOADING_FRAMES))
+        return false;
+    return fips_settings.period
+               ? live->sums.frames >= fips_settings.period
+               : (double)live->sums.duration_ns >= fips_settings.interval_s * FIPS_SECOND;
+}
+
+void fips_sinks_frame(const struct fips_frame *frame)
+{
+    fips_totals_add(&fips_run->totals, &fips_run->catalog, frame);
+    fips_capture_frame(frame);
+    if (!live)
+        return;
+    fips_totals_add(live, &fips_run->catalog, frame);
+    if (live_is_due(frame)) {
+        print_table(live, false);
+        fips_totals_restart(live);
+    }
+}
+
+void fips_sinks_fold(bool keep)
+{
+    fips_run_fold(fips_run, keep);
+    fips_capture_fold(keep);
+    if (live)
+        fips_totals_fold(live, keep);
+}
+
+void fips_sinks_stop(void)
+{
+    fips_capture_stop();
+    if (fips_run->totals.sums.frames && !fips_settings.quiet && !fips_launcher_will_report())
+        print_table(&fips_run->totals, true);
+}

@@ -1,0 +1,70 @@
+/* API counters: exact, and taken on every frame. docs/reports.md defines each. */
+#pragma once
+
+#include <stdint.h>
+
+#define FIPS_COUNTERS(X)                                                                           \
+    X(draw_calls)                                                                                  \
+    X(draws_arrays)                                                                                \
+    X(draws_elements)                                                                              \
+    X(draws_instanced)                                                                             \
+    X(draws_indirect)                                                                              \
+    X(draws_immediate)                                                                             \
+    X(draws_list)                                                                                  \
+    X(draws_uncounted)                                                                             \
+    X(draws_points)                                                                                \
+    X(draws_lines)                                                                                 \
+    X(draws_line_loop)                                                                             \
+    X(draws_line_strip)                                                                            \
+    X(draws_triangles)                                                                             \
+    X(draws_triangle_strip)                                                                        \
+    X(draws_triangle_fan)                                                                          \
+    X(draws_quads)                                                                                 \
+    X(draws_quad_strip)                                                                            \
+    X(draws_polygon)                                                                               \
+    X(draws_lines_adjacency)                                                                       \
+    X(draws_line_strip_adjacency)                                                                  \
+    X(draws_triangles_adjacency)                                                                   \
+    X(draws_triangle_strip_adjacency)                                                              \
+    X(draws_patches)                                                                               \
+    X(dispatches)                                                                                  \
+    X(vertices)                                                                                    \
+    X(indices)                                                                                     \
+    X(triangles)                                                                                   \
+    X(triangles_independent)                                                                       \
+    X(triangles_strip)                                                                             \
+    X(triangles_fan)                                                                               \
+    X(lines)                                                                                       \
+    X(lines_independent)                                                                           \
+    X(lines_strip)                                                                                 \
+    X(lines_loop)                                                                                  \
+    X(points)                                                                                      \
+    X(buffer_upload_bytes)                                                                         \
+    X(texture_upload_bytes)                                                                        \
+    X(readback_bytes)                                                                              \
+    X(flushes)                                                                                     \
+    X(program_switches)
+
+#define FIPS_COUNTER_FIELD(id) uint64_t id;
+struct fips_named_counters {
+    FIPS_COUNTERS(FIPS_COUNTER_FIELD)
+};
+
+enum {
+    FIPS_COUNTER_COUNT = sizeof(struct fips_named_counters) / sizeof(uint64_t)
+};
+
+union fips_counters {
+    struct {
+        FIPS_COUNTERS(FIPS_COUNTER_FIELD)
+    };
+    uint64_t all[FIPS_COUNTER_COUNT];
+};
+
+extern const char *const fips_counter_words[];
+
+static inline void fips_counters_add(union fips_counters *sum, const union fips_counters *more)
+{
+    for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
+        sum->all[i] += more->all[i];
+}

@@ -1,0 +1,49 @@
+/*
+ * A row's time over many frames, of which only some were timed.
+ *
+ * Measured calls count as measured. The others are charged the time per call of measured ones in
+ * frames of the same shape (similar numbers of calls and key changes), each weighted by the
+ * untimed frames it stands for. A row's first frame stands for no other, because drivers compile
+ * and allocate on first use.
+ */
+#pragma once
+
+#include "profile/frame.h"
+
+enum {
+    FIPS_STRATA = 8
+};
+
+struct fips_rate {
+    double calls, ns;
+};
+
+struct fips_stratum {
+    double untimed_calls;
+    struct fips_rate rate;
+    uint32_t calls_class, changes_class;
+};
+
+struct fips_estimate {
+    uint64_t calls, timed_calls, gpu_ns, clocked_calls, cpu_ns;
+    uint64_t frames, timed_frames;
+    struct fips_rate cpu_rate;
+    uint32_t stratum_count, listed;
+    struct fips_stratum strata[FIPS_STRATA];
+};
+
+struct fips_estimated {
+    double gpu_ns, cpu_ns;
+    double calls;
+    double guessed_calls;  /* charged at a rate from unlike or earlier frames */
+    double unpriced_calls; /* left out of gpu_ns, for want of any rate */
+    double uncosted_calls; /* left out of cpu_ns likewise */
+};
+
+void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,
+                       const struct fips_cell *cell, bool first_use);
+
+/* Starts again from zero, but keeps the rates until newer ones are measured. */
+void fips_estimate_restart(struct fips_estimate *estimate);
+
+struct fips_estimated fips_estimate_result(const struct fips_estimate *estimate);

@@ -1,0 +1,38 @@
+/* The frame record: all that libfips measures, and all that a capture holds per frame. */
+#pragma once
+
+#include "profile/counters.h"
+#include "profile/vocabulary.h"
+
+/* One row's share of one frame. Times cover only the calls counted beside them. */
+struct fips_cell {
+    uint64_t calls;
+    uint64_t timed_calls, gpu_ns;
+    uint64_t clocked_calls, cpu_ns;
+    uint32_t row;
+};
+
+struct fips_frame {
+    uint64_t number;
+    uint64_t start_ns, duration_ns; /* CLOCK_MONOTONIC */
+    uint64_t cost_ns;               /* what fips added, by its own estimate */
+    uint64_t changes;               /* key changes: how many spans timing this frame takes */
+    uint64_t dropped_spans, merged_programs;
+    uint32_t one_in; /* the frame had one chance in this many of being timed */
+    enum fips_frame_end end;
+    enum fips_method method;
+    bool timed;
+    bool slowed; /* timing may have made it noticeably longer */
+    union fips_counters counters;
+    struct fips_cell *cells; /* at most one per row */
+    size_t cell_count;
+};
+
+static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *more)
+{
+    sum->calls += more->calls;
+    sum->timed_calls += more->timed_calls;
+    sum->gpu_ns += more->gpu_ns;
+    sum->clocked_calls += more->clocked_calls;
+    sum->cpu_ns += more->cpu_ns;
+}

@@ -1,0 +1,60 @@
+/* The caveats under a report. Each fits one line of the table. */
+#include <inttypes.h>
+
+#include "profile/renderers.h"
+#include "profile/summary.h"
+
+static void note_frame_ends(const struct fips_summary *summary, struct fips_text *notes)
+{
+    static const char *const ends[] = {"exit", "100 ms", "glFlush", "a readback", "glFinish"};
+    if (summary->frame_end == FIPS_END_SWAP || !summary->sums.frames)
+        return;
+    const char *joint = "no swaps: frames end at ";
+    for (int end = FIPS_END_FINISH; end >= 0; end--) {
+        if (summary->sums.ends[end]) {
+            fips_text_format(notes, "%s%s", joint, ends[end]);
+            joint = " or ";
+        }
+    }
+    fips_text_add(notes, "\n");
+}
+
+static void note_lines(const struct fips_summary *summary, struct fips_text *notes)
+{
+    bool rough = false;
+    size_t unmeasured = 0;
+    for (size_t i = 0; i < summary->line_count; i++) {
+        const struct fips_line *line = &summary->lines[i];
+        rough |= line->few_frames;
+        unmeasured += !line->has_gpu && fips_op_traits[line->op] & FIPS_ON_GPU;
+    }
+    if (rough)
+        fips_text_add(notes, "~ rests on few timed frames; run longer or raise --overhead\n");
+    if (unmeasured)
+        fips_text_format(notes, "%zu %s not timed and missing from the GPU total\n", unmeasured,
+                         unmeasured == 1 ? "row is" : "rows are");
+}
+
+void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)
+{
+    const struct fips_frame_totals *sums = &summary->sums;
+    note_frame_ends(summary, notes);
+    note_lines(summary, notes);
+    if (summary->frames_slowed)
+        fips_text_add(notes,
+                      "frame times include the cost of timing; fips may cost more than shown\n");
+    if (sums->dropped_spans)
+        fips_text_format(notes,
+                         "%" PRIu64 " spans dropped (implausible, disjoint, late or too many)\n",
+                         sums->dropped_spans);
+    if (sums->merged_programs)
+        fips_text_format(notes, "%" PRIu64 " programs past the first %d merged into one row\n",
+                         sums->merged_programs, FIPS_MAX_SHADERS);
+
+    bool by_queries = sums->methods[FIPS_METHOD_ELAPSED] || sums->methods[FIPS_METHOD_TIMESTAMP];
+    if (by_queries && fips_renderer_is_software(summary->renderer))
+        fips_text_add(notes,
+                      "queries can be far off on a software renderer; try --method serial\n");
+    if (fips_renderer_is_tiler(summary->renderer))
+        fips_text_add(notes, "on a tiling GPU only whole passes have a true time; see --by pass\n");
+}

@@ -1,0 +1,92 @@
+#include "profile/totals.h"
+
+#include <string.h>
+
+#include "base/util.h"
+
+static void add_frame_time(struct fips_totals *totals, const struct fips_frame *frame)
+{
+    struct fips_frame_totals *sums = &totals->sums;
+    if (!sums->frames++)
+        sums->first_number = frame->number;
+    sums->last_number = frame->number;
+    sums->timed_frames += frame->timed;
+    if (frame->number == 0)
+        sums->startup_ns += frame->duration_ns;
+    else
+        fips_histogram_add(frame->slowed ? &totals->slowed : &totals->undisturbed,
+                           frame->duration_ns);
+}
+
+void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *catalog,
+                     const struct fips_frame *frame)
+{
+    for (size_t i = 0; i < frame->cell_count; i++) {
+        const struct fips_cell *cell = &frame->cells[i];
+        struct fips_estimate *estimate = &totals->rows[cell->row];
+        if (!estimate->listed)
+            totals->used[totals->used_count++] = cell->row;
+        estimate->listed = true;
+        fips_estimate_add(estimate, frame, cell,
+                          frame->number == catalog->rows[cell->row].first_frame);
+    }
+
+    struct fips_frame_totals *sums = &totals->sums;
+    fips_counters_add(&sums->counters, &frame->counters);
+    sums->cost_ns += frame->cost_ns;
+    sums->dropped_spans += frame->dropped_spans;
+    sums->merged_programs += frame->merged_programs;
+    sums->methods[frame->method]++;
+    if (frame->end == FIPS_END_EXIT && sums->frames)
+        return;
+    sums->duration_ns += frame->duration_ns;
+    sums->ends[frame->end]++;
+    add_frame_time(totals, frame);
+}
+
+void fips_totals_restart(struct fips_totals *totals)
+{
+    for (size_t i = 0; i < totals->used_count; i++)
+        fips_estimate_restart(&totals->rows[totals->used[i]]);
+    totals->used_count = 0;
+    totals->sums = (struct fips_frame_totals){0};
+    fips_histogram_clear(&totals->undisturbed);
+    fips_histogram_clear(&totals->slowed);
+}
+
+void fips_totals_fold(struct fips_totals *totals, bool keep)
+{
+    if (!keep) {
+        for (size_t i = 0; i < totals->used_count; i++)
+            totals->rows[totals->used[i]] = (struct fips_estimate){0};
+        fips_totals_restart(totals);
+        return;
+    }
+    /* What was measured while loading is no rate for the frames to come. */
+    for (size_t i = 0; i < totals->used_count; i++) {
+        struct fips_estimate *estimate = &totals->rows[totals->used[i]];
+        for (uint32_t at = 0; at < estimate->stratum_count; at++) {
+            struct fips_stratum *stratum = &estimate->strata[at];
+            if (stratum->rate.calls > 0 && stratum->untimed_calls > 0) {
+                estimate->gpu_ns +=
+                    (uint64_t)(stratum->untimed_calls * stratum->rate.ns / stratum->rate.calls);
+                stratum->untimed_calls = 0;
+            }
+            stratum->rate = (struct fips_rate){0};
+        }
+        estimate->cpu_rate = (struct fips_rate){0};
+        estimate->frames = estimate->timed_frames = 0;
+    }
+    totals->sums.frames = totals->sums.timed_frames = 0;
+    totals->sums.startup_ns = totals->sums.duration_ns;
+    memset(totals->sums.ends, 0, sizeof totals->sums.ends);
+    fips_histogram_clear(&totals->undisturbed);
+    fips_histogram_clear(&totals->slowed);
+}
+
+void fips_run_fold(struct fips_run *run, bool keep)
+{
+    for (uint32_t row = 1; row <= run->catalog.last_row; row++)
+        run->catalog.rows[row].first_frame = 0;
+    fips_totals_fold(&run->totals, keep);
+}

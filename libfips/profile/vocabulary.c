@@ -1,0 +1,29 @@
+#include "profile/vocabulary.h"
+
+#include <string.h>
+
+#include "profile/counters.h"
+
+#define WORD(id, word, ...) word,
+#define TITLE(id, word, title, traits) title,
+#define TRAITS(id, word, title, traits) traits,
+
+const char *const fips_op_words[] = {FIPS_OPS(WORD) NULL};
+const char *const fips_op_titles[] = {FIPS_OPS(TITLE)};
+const unsigned char fips_op_traits[] = {FIPS_OPS(TRAITS)};
+
+const char *const fips_method_words[] = {"auto", "elapsed", "timestamp", "serial", NULL};
+const char *const fips_frame_end_words[] = {"exit",   "time", "flush", "readback",
+                                            "finish", "swap", NULL};
+const char *const fips_name_kind_words[] = {"program", "pipeline", "arb_program", "merged", NULL};
+
+#define COUNTER_WORD(id) #id,
+const char *const fips_counter_words[] = {FIPS_COUNTERS(COUNTER_WORD) NULL};
+
+int fips_word_find(const char *const *words, const char *word)
+{
+    for (int i = 0; word && words[i]; i++)
+        if (strcmp(words[i], word) == 0)
+            return i;
+    return -1;
+}

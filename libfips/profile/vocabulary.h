@@ -1,0 +1,85 @@
+/* The fixed words of a profile. Their spellings appear in captures and reports: never rename. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define FIPS_CAPTURE_VERSION 1
+
+enum fips_op_trait {
+    FIPS_ON_GPU = 1 << 0,
+    FIPS_RENDERS = 1 << 1,    /* makes a following glFinish, glFlush or readback a frame's end */
+    FIPS_READS_BACK = 1 << 2, /* waits for the GPU */
+    FIPS_LISTABLE = 1 << 3,   /* is recorded, not run, under glNewList(GL_COMPILE) */
+    FIPS_DRAWING = FIPS_ON_GPU | FIPS_RENDERS | FIPS_LISTABLE,
+};
+
+#define FIPS_OPS(X)                                                                                \
+    X(SHADER, "shader", "Shader program", FIPS_DRAWING)                                            \
+    X(ACCUM, "accum", "glAccum", FIPS_DRAWING)                                                     \
+    X(BITMAP, "bitmap", "glBitmap", FIPS_DRAWING)                                                  \
+    X(BLIT_FRAMEBUFFER, "blit_framebuffer", "glBlitFramebuffer(+)", FIPS_DRAWING)                  \
+    X(BUFFER_DATA, "buffer_data", "glBufferData(+)", FIPS_ON_GPU)                                  \
+    X(COPY_BUFFER, "copy_buffer", "glCopyBufferSubData(+)", FIPS_ON_GPU)                           \
+    X(CLEAR, "clear", "glClear(+)", FIPS_DRAWING)                                                  \
+    X(CLEAR_BUFFER_DATA, "clear_buffer_data", "glClearBufferData(+)", FIPS_ON_GPU)                 \
+    X(CLEAR_TEX_IMAGE, "clear_tex_image", "glClearTexImage(+)", FIPS_ON_GPU)                       \
+    X(COPY_PIXELS, "copy_pixels", "glCopyPixels", FIPS_DRAWING)                                    \
+    X(COPY_TEX_IMAGE, "copy_tex_image", "glCopyTexImage*(+)", FIPS_ON_GPU | FIPS_LISTABLE)         \
+    X(COPY_IMAGE, "copy_image", "glCopyImageSubData(+)", FIPS_ON_GPU)                              \
+    X(DRAW_PIXELS, "draw_pixels", "glDrawPixels(+)", FIPS_DRAWING)                                 \
+    X(GENERATE_MIPMAP, "generate_mipmap", "glGenerateMipmap(+)", FIPS_ON_GPU)                      \
+    X(GET_TEX_IMAGE, "get_tex_image", "glGetTexImage(+)", FIPS_ON_GPU | FIPS_READS_BACK)           \
+    X(READ_PIXELS, "read_pixels", "glReadPixels(+)", FIPS_ON_GPU | FIPS_READS_BACK)                \
+    X(TEX_IMAGE, "tex_image", "glTexImage*(+)", FIPS_ON_GPU | FIPS_LISTABLE)                       \
+    X(GET_BUFFER_DATA, "get_buffer_data", "glGetBufferSubData(+)", FIPS_ON_GPU | FIPS_READS_BACK)  \
+    X(COMPILE, "compile", "glCompileShader(+)", 0)                                                 \
+    X(MAP_BUFFER, "map_buffer", "glMapBuffer(+)", 0)                                               \
+    X(SYNC, "sync", "glFinish(+)", 0)                                                              \
+    X(SWAP, "swap", "SwapBuffers", 0)
+
+enum fips_op {
+#define X(id, ...) FIPS_OP_##id,
+    FIPS_OPS(X)
+#undef X
+    FIPS_OP_COUNT
+};
+
+enum fips_method {
+    FIPS_METHOD_AUTO,
+    FIPS_METHOD_ELAPSED,
+    FIPS_METHOD_TIMESTAMP,
+    FIPS_METHOD_SERIAL,
+    FIPS_METHOD_COUNT
+};
+
+enum fips_frame_end {
+    FIPS_END_EXIT, /* the work after the last frame, which is no frame itself */
+    FIPS_END_TIME,
+    FIPS_END_FLUSH,
+    FIPS_END_READBACK,
+    FIPS_END_FINISH,
+    FIPS_END_SWAP,
+    FIPS_END_COUNT
+};
+
+/* What a name in the catalog stands for. */
+enum fips_name_kind {
+    FIPS_NAME_PROGRAM,
+    FIPS_NAME_PIPELINE,
+    FIPS_NAME_ARB_PROGRAM,
+    FIPS_NAME_MERGED, /* all programs past the cap */
+    FIPS_NAME_KIND_COUNT
+};
+
+/* Each list of words ends with NULL. */
+extern const char *const fips_op_words[];
+extern const char *const fips_method_words[];
+extern const char *const fips_frame_end_words[];
+extern const char *const fips_name_kind_words[];
+
+extern const char *const fips_op_titles[];
+extern const unsigned char fips_op_traits[];
+
+/* The index of `word`, or -1. Accepts NULL. */
+int fips_word_find(const char *const *words, const char *word);

@@ -1,0 +1,37 @@
+/* GLSL program objects. Link status is asked for at first use, when the driver has it anyway:
+ * asking at the link would undo a program's parallel compiling. */
+#pragma once
+
+#include "contexts/context.h"
+#include "profile/catalog.h"
+
+/* Guarded by its share group's lock. */
+struct fips_program {
+    enum {
+        FIPS_LINK_UNKNOWN,
+        FIPS_LINKED,
+        FIPS_LINK_FAILED
+    } link;
+    bool separable;
+    GLenum arb_target;
+    uint32_t hash;
+    uint32_t shader; /* 0 until this link is first used */
+};
+
+enum fips_program_need {
+    FIPS_ANY_PROGRAM,
+    FIPS_SEPARABLE_PROGRAM,
+    FIPS_UNDELETED_PROGRAM, /* the driver keeps a deleted one while it is bound, but we do not */
+};
+
+/* The shader for the program's latest link, or 0 if binding it would fail. */
+uint32_t fips_program_shader(struct fips_context *context, GLuint name,
+                             enum fips_program_need need);
+
+/* Gives the program a name in the catalog if it has none. Needs the group's lock. */
+uint32_t fips_program_publish(struct fips_context *context, struct fips_program *program,
+                              enum fips_name_kind kind, GLuint name);
+
+void fips_program_linked(struct fips_context *context, GLuint name);
+void fips_program_deleted(struct fips_context *context, GLuint name);
+void fips_program_used(struct fips_context *context, GLuint name);

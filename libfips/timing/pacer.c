@@ -1,0 +1,134 @@
+#include "timing/pacer.h"
+
+#include "base/util.h"
+
+enum {
+    EARLY_BLOCK = 4,
+    LONGEST_BLOCK = 100000,
+    /* Even where timing seems free, a few frames go untimed now and then to check that. */
+    PROBE_PERIOD = 256,
+    PROBE_START = 32,
+    PROBE_FRAMES = 12,
+};
+
+/* Part of the budget is saved up, to pay for start-up and for early looks at new scenes. */
+static const double spent_share = 0.65, least_share = 0.2, saved_frames = 4096;
+static const double noticeable = 0.03, scene_factor = 2, mean_memory = 16, usual_frame_ns = 16e6;
+
+struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
+                                  uint32_t sample, uint64_t seed)
+{
+    *pacer =
+        (struct fips_pacer){.budget = overhead_percent / 100, .sample = sample, .random = seed};
+    return (struct fips_plan){.timed = true, .one_in = 1};
+}
+
+static bool differs(double a, double b)
+{
+    return a > b * scene_factor || b > a * scene_factor;
+}
+
+static void follow_scene(struct fips_pacer *pacer, const struct fips_frame_cost *frame)
+{
+    double memory = FIPS_MIN((double)pacer->frames, mean_memory);
+    pacer->changes += (frame->changes + 1 - pacer->changes) / memory;
+    pacer->always_ns += (frame->always_ns - pacer->always_ns) / memory;
+    pacer->wants_look |= frame->new_rows;
+
+    struct fips_cost_model *model = &pacer->model;
+    bool settled = (double)pacer->frames > mean_memory;
+    bool changed =
+        differs(pacer->changes, pacer->scene_changes) ||
+        (model->baseline_frames >= mean_memory / 2 && differs(model->baseline_ns, pacer->scene_ns));
+    if (settled && changed) {
+        double safe_ns = fips_cost_model_estimate(model).safe_ns;
+        fips_cost_model_restart(model, safe_ns * pacer->changes / pacer->scene_changes);
+        pacer->wants_look = true;
+    }
+    if (!settled || changed)
+        pacer->scene_changes = pacer->changes;
+    if (!settled || model->baseline_frames < mean_memory / 2)
+        pacer->scene_ns = model->baseline_ns;
+}
+
+struct fips_verdict fips_pacer_review(struct fips_pacer *pacer, const struct fips_frame_cost *frame)
+{
+    struct fips_verdict verdict = {.cost_ns = frame->always_ns + frame->timing_ns};
+    if (pacer->frames == 0) {
+        /* Start-up says little about the frames to come, except that timing is plainly cheap. */
+        pacer->model.assumed_ns = fips_cost_ceiling(frame);
+        pacer->model.baseline_ns = FIPS_MIN(frame->duration_ns, usual_frame_ns);
+        pacer->frames++;
+        return verdict;
+    }
+    bool ended_timed_trial = fips_cost_model_add(&pacer->model, frame);
+    struct fips_cost cost = fips_cost_model_estimate(&pacer->model);
+    if (ended_timed_trial)
+        verdict.cost_ns += cost.likely_ns - cost.direct_ns;
+    verdict.slowed = frame->timed && cost.safe_ns > noticeable * pacer->model.baseline_ns;
+
+    double allowance_ns = pacer->budget * frame->duration_ns;
+    pacer->credit_ns += FIPS_MAX(allowance_ns - frame->always_ns, allowance_ns * least_share) -
+                        (verdict.cost_ns - frame->always_ns);
+    pacer->credit_ns =
+        FIPS_MIN(pacer->credit_ns, saved_frames * pacer->budget * pacer->model.baseline_ns);
+    follow_scene(pacer, frame);
+    pacer->frames++;
+    return verdict;
+}
+
+static uint32_t affordable_block(const struct fips_pacer *pacer, double cost_ns)
+{
+    double budget_ns = pacer->budget * pacer->model.baseline_ns;
+    double share_ns = FIPS_MAX(budget_ns * spent_share - pacer->always_ns, budget_ns * least_share);
+    if (cost_ns <= share_ns)
+        return 1;
+    if (pacer->credit_ns < -cost_ns)
+        share_ns /= 2;
+    return cost_ns < share_ns * LONGEST_BLOCK ? (uint32_t)(cost_ns / share_ns) + 1 : LONGEST_BLOCK;
+}
+
+static void begin_block(struct fips_pacer *pacer, uint32_t frames, bool early)
+{
+    pacer->block_frames = frames;
+    pacer->block_position = 0;
+    pacer->block_choice = (uint32_t)(fips_random(&pacer->random) % frames);
+    pacer->block_is_early = early;
+}
+
+static void follow_budget(struct fips_pacer *pacer)
+{
+    bool block_over = pacer->block_position == pacer->block_frames;
+    if (pacer->block_is_early && !block_over)
+        return;
+    double cost_ns = fips_cost_model_estimate(&pacer->model).safe_ns;
+    uint32_t frames = affordable_block(pacer, cost_ns);
+    if (frames == 1 && pacer->frames % PROBE_PERIOD - PROBE_START < PROBE_FRAMES)
+        frames = 2;
+
+    if (frames > 1 && pacer->frames == 1) {
+        /* One untimed frame gives the first trial its baseline. */
+        begin_block(pacer, 2, false);
+        pacer->block_position = 1;
+        pacer->block_choice = 0;
+    } else if (frames > EARLY_BLOCK &&
+               (pacer->frames == 2 || (pacer->wants_look && pacer->credit_ns > cost_ns))) {
+        /* Looks are paid for at the safe price, or a run of new scenes could overspend. */
+        pacer->credit_ns -=
+            pacer->frames == 2 ? 0 : cost_ns - fips_cost_model_estimate(&pacer->model).likely_ns;
+        begin_block(pacer, EARLY_BLOCK, true);
+    } else if (block_over || differs(frames, pacer->block_frames)) {
+        begin_block(pacer, frames, false);
+    }
+}
+
+struct fips_plan fips_pacer_plan(struct fips_pacer *pacer)
+{
+    if (!pacer->sample)
+        follow_budget(pacer);
+    else if (pacer->block_position == pacer->block_frames)
+        begin_block(pacer, pacer->sample, false);
+    bool timed = pacer->block_position++ == pacer->block_choice;
+    pacer->wants_look &= !timed;
+    return (struct fips_plan){timed, pacer->block_frames};
+}

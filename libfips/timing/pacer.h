@@ -1,0 +1,42 @@
+/*
+ * Chooses the frames to time: one at random from each block of N. Chance keeps periodic work from
+ * hiding between samples, and blocks keep the gaps short. N is given, or follows the budget.
+ */
+#pragma once
+
+#include "timing/cost_model.h"
+
+struct fips_plan {
+    bool timed;
+    uint32_t one_in;
+};
+
+struct fips_pacer {
+    double budget;   /* a fraction of the run's time */
+    uint32_t sample; /* 0 to follow the budget */
+    uint64_t random, frames;
+
+    uint32_t block_frames, block_position, block_choice;
+    bool block_is_early; /* a short one, to get a first look at a new scene */
+    bool wants_look;
+
+    struct fips_cost_model model;
+    double changes, always_ns; /* recent means per frame */
+    double scene_changes, scene_ns;
+    double credit_ns;
+};
+
+struct fips_verdict {
+    double cost_ns; /* to book to this frame */
+    bool slowed;
+};
+
+/* The first frame is always timed, so that a program with one frame has figures. */
+struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
+                                  uint32_t sample, uint64_t seed);
+
+/* Learns from the frame that has just ended. */
+struct fips_verdict fips_pacer_review(struct fips_pacer *pacer,
+                                      const struct fips_frame_cost *frame);
+
+struct fips_plan fips_pacer_plan(struct fips_pacer *pacer);

@@ -1,0 +1,155 @@
+#include "timing/timer.h"
+
+#include "base/clock.h"
+#include "base/util.h"
+#include "contexts/context.h"
+#include "output/messages.h"
+#include "process.h"
+#include "profile/renderers.h"
+
+enum {
+    CLOCKED_DRAWS_PER_FRAME = 64,
+    MAX_CLOCK_STRIDE = 32,
+    CALIBRATION_ROUNDS = 5
+};
+
+static enum fips_method choose_method(const struct fips_driver *driver, enum fips_method wanted)
+{
+    if (wanted == FIPS_METHOD_SERIAL ||
+        (wanted == FIPS_METHOD_AUTO && fips_renderer_is_software(driver->renderer)))
+        return FIPS_METHOD_SERIAL;
+    if (driver->timestamp_bits && (wanted == FIPS_METHOD_TIMESTAMP || !driver->elapsed_bits))
+        return FIPS_METHOD_TIMESTAMP;
+    return driver->elapsed_bits ? FIPS_METHOD_ELAPSED : FIPS_METHOD_SERIAL;
+}
+
+void fips_timer_init(struct fips_context *context)
+{
+    enum fips_method wanted = fips_settings.method;
+    enum fips_method method = choose_method(&context->driver, wanted);
+    if (wanted != FIPS_METHOD_AUTO && method != wanted)
+        FIPS_WARN_ONCE("the driver has no %s timer in this context; using %s",
+                       fips_method_words[wanted], fips_method_words[method]);
+    context->timer.method = method;
+    context->timer.clock_stride = 1;
+    context->timer.random = context->timer.last_clock_ns = fips_now_ns();
+    context->timer.queries.disjoints_seen = context->group->disjoints;
+    context->timer.queries.disjoints_given = context->group->disjoints_taken_from_program;
+}
+
+void fips_timer_begin_frame(struct fips_context *context)
+{
+    struct fips_timer *timer = &context->timer;
+    uint64_t stride = timer->frame_draws / CLOCKED_DRAWS_PER_FRAME;
+    timer->clock_stride = (uint32_t)FIPS_MIN(FIPS_MAX(stride, 1), MAX_CLOCK_STRIDE);
+    timer->clock_countdown = FIPS_MIN(timer->clock_countdown, 2 * timer->clock_stride - 2);
+    timer->frame_draws = 0;
+    timer->drained = false;
+    if (context->epoch & FIPS_EPOCH_TIMED)
+        fips_timer_read_clock(context);
+}
+
+uint64_t fips_timer_read_clock(struct fips_context *context)
+{
+    context->part.clock_reads++;
+    return context->timer.last_clock_ns = fips_now_ns();
+}
+
+unsigned fips_timer_draw_lot(struct fips_timer *timer)
+{
+    if (timer->method == FIPS_METHOD_SERIAL || timer->clock_stride == 1)
+        return 1;
+    timer->clock_countdown = (uint32_t)fips_random(&timer->random) % (2 * timer->clock_stride - 1);
+    return timer->clock_stride;
+}
+
+static uint64_t timed_finish(struct fips_context *context)
+{
+    uint64_t start_ns = fips_timer_read_clock(context);
+    context->driver.Finish();
+    return fips_timer_read_clock(context) - start_ns;
+}
+
+static void calibrate(struct fips_context *context)
+{
+    struct fips_timer *timer = &context->timer;
+    timer->calibrated = true;
+    timer->empty_finish_ns = UINT64_MAX;
+    for (int i = 0; i < CALIBRATION_ROUNDS; i++) {
+        uint64_t finish_ns = timed_finish(context);
+        timer->empty_finish_ns = FIPS_MIN(timer->empty_finish_ns, finish_ns);
+    }
+}
+
+/* Drains the GPU. Returns how long its work took beyond an empty glFinish. That wait is not booked
+ * as our cost: the program would have spent much of it later. */
+static uint64_t drain(struct fips_context *context)
+{
+    struct fips_timer *timer = &context->timer;
+    uint64_t finish_ns = timed_finish(context);
+    if (!timer->calibrated)
+        calibrate(context);
+    uint64_t work_ns = fips_minus_or_zero(finish_ns, timer->empty_finish_ns);
+    context->part.waited_ns += work_ns;
+    timer->drained = true;
+    return work_ns;
+}
+
+static void switch_serial(struct fips_context *context)
+{
+    struct fips_timer *timer = &context->timer;
+    if (timer->span.row) {
+        struct fips_cell *cell = fips_part_cell(&context->part, timer->span.row);
+        cell->gpu_ns += timer->span.cpu_ns + drain(context);
+        cell->timed_calls += timer->span.calls;
+    } else if (!timer->drained) {
+        drain(context);
+    }
+}
+
+void fips_timer_switch(struct fips_context *context, uint32_t row)
+{
+    struct fips_timer *timer = &context->timer;
+    struct fips_span next = {.row = row, .earliest_ns = timer->last_clock_ns};
+    if (timer->method == FIPS_METHOD_SERIAL)
+        switch_serial(context);
+    else
+        fips_queries_switch(context, &timer->span, &next);
+    timer->span = next;
+    context->part.spans += row != 0;
+}
+
+uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, unsigned stands_for)
+{
+    uint64_t waited_ns = context->part.waited_ns, start_ns = fips_timer_read_clock(context);
+    fips_timer_switch(context, row);
+    uint64_t end_ns = fips_timer_read_clock(context);
+    /* A full queue hands the part over, which zeroes it. */
+    waited_ns = fips_minus_or_zero(context->part.waited_ns, waited_ns);
+    uint64_t cost_ns = fips_minus_or_zero(end_ns - start_ns, waited_ns + fips_clock_cost_ns);
+    context->part.timing_ns += cost_ns * stands_for;
+    return end_ns;
+}
+
+void fips_timer_give_up_elapsed(struct fips_context *context)
+{
+    if (context->timer.method != FIPS_METHOD_ELAPSED)
+        return;
+    fips_context_pause(context);
+    if (context->timer.span.row)
+        return;
+    context->timer.method =
+        context->driver.timestamp_bits ? FIPS_METHOD_TIMESTAMP : FIPS_METHOD_SERIAL;
+    context->timer.drained = false;
+}
+
+void fips_timer_give_up_queries(struct fips_context *context)
+{
+    if (context->timer.method == FIPS_METHOD_SERIAL)
+        return;
+    fips_context_pause(context);
+    fips_context_hand_over(context);
+    fips_queries_delete_all(context);
+    context->timer.method = FIPS_METHOD_SERIAL;
+    context->timer.drained = false;
+}
