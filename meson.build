@@ -1,9 +1,28 @@
 project('fips', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.61',
         default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
-add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', language: 'c')
+common_arguments = ['-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64']
+add_project_arguments(common_arguments, language: 'c')
 cc = meson.get_compiler('c')
 dl = cc.find_library('dl')
 threads = dependency('threads')
+python = find_program('python3')
 
-subdir('test')
+subdir('libfips')
+subdir('wrappers')
+
+# The two products sit at the top of the build tree, where the command looks for its library.
+libfips = shared_library('fips', library_sources, wrapper_sources, generated,
+                         include_directories: library_includes, c_args: library_arguments,
+                         link_args: library_link_arguments, dependencies: [dl, threads],
+                         install: true)
+subdir('platforms')
+
+if get_option('command')
+    subdir('cli')
+    fips = executable('fips', 'cli/main.c', dependencies: cli, install: true)
+endif
+
+if get_option('tests')
+    subdir('test')
+endif

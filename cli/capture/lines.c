@@ -1,0 +1,59 @@
+#include "capture/lines.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum {
+    READ_BYTES = 256 << 10
+};
+
+void lines_init(struct lines *lines, FILE *file)
+{
+    *lines = (struct lines){.file = file, .buffer = must(malloc(MAX_LINE_BYTES + READ_BYTES))};
+}
+
+void lines_free(struct lines *lines)
+{
+    free(lines->buffer);
+}
+
+static bool next_raw(struct lines *lines)
+{
+    size_t searched = 0;
+    char *newline;
+    while (!(newline = memchr(lines->buffer + lines->start + searched, '\n',
+                              lines->end - lines->start - searched))) {
+        searched = lines->end - lines->start;
+        if ((lines->too_long = searched > MAX_LINE_BYTES))
+            return false;
+        memmove(lines->buffer, lines->buffer + lines->start, searched);
+        lines->start = 0;
+        lines->end = searched + fread(lines->buffer + searched, 1, READ_BYTES, lines->file);
+        if (lines->end == searched)
+            break;
+    }
+    lines->text = lines->buffer + lines->start;
+    lines->length = newline ? (size_t)(newline - lines->text) : searched;
+    lines->is_cut = !newline;
+    lines->start += lines->length + !lines->is_cut;
+    lines->number++;
+    return newline || searched;
+}
+
+bool lines_next(struct lines *lines)
+{
+    while (next_raw(lines)) {
+        if (lines->length >= 3 && memcmp(lines->text, "\xef\xbb\xbf", 3) == 0) {
+            lines->text += 3;
+            lines->length -= 3;
+        }
+        while (lines->length && isspace((unsigned char)lines->text[lines->length - 1]))
+            lines->length--;
+        if (lines->length)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,27 @@
+/* Reads a file line by line in bounded memory. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum {
+    MAX_LINE_BYTES = 16 << 20
+};
+
+struct lines {
+    FILE *file;
+    char *buffer;
+    size_t start, end;
+    unsigned long number;
+
+    const char *text; /* without a byte order mark or line ending; not terminated */
+    size_t length;
+    bool is_cut;   /* the file ended inside it */
+    bool too_long; /* why reading stopped, if it was not the end or ferror */
+};
+
+void lines_init(struct lines *lines, FILE *file);
+void lines_free(struct lines *lines);
+
+/* Moves to the next line that is not blank. */
+bool lines_next(struct lines *lines);

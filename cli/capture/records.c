@@ -1,0 +1,193 @@
+#include "capture/records.h"
+
+#include <string.h>
+
+#include "cli.h"
+
+#define FINE ((struct record_fault){0})
+#define DAMAGED(why) ((struct record_fault){why, false})
+#define PAST_LIMIT(why) ((struct record_fault){why, true})
+
+/* A missing key is 0, but one of the wrong type or sign marks the record. */
+struct fields {
+    const json_t *record;
+    bool malformed;
+};
+
+static uint64_t to_integer(struct fields *fields, const json_t *value)
+{
+    fields->malformed |= value && (!json_is_integer(value) || json_integer_value(value) < 0);
+    return (uint64_t)json_integer_value(value);
+}
+
+static uint64_t integer(struct fields *fields, const char *key)
+{
+    return to_integer(fields, json_object_get(fields->record, key));
+}
+
+static uint32_t small_integer(struct fields *fields, const char *key)
+{
+    uint64_t value = integer(fields, key);
+    fields->malformed |= value > UINT32_MAX;
+    return (uint32_t)value;
+}
+
+static bool flag(const struct fields *fields, const char *key)
+{
+    return json_is_true(json_object_get(fields->record, key));
+}
+
+static const char *string(const struct fields *fields, const char *key)
+{
+    return json_string_value(json_object_get(fields->record, key));
+}
+
+static uint32_t word(struct fields *fields, const char *key, const char *const *words)
+{
+    int index = fips_word_find(words, string(fields, key));
+    fields->malformed |= index < 0;
+    return index < 0 ? 0 : (uint32_t)index;
+}
+
+/* A name that is written again mostly keeps its strings. */
+static uint32_t keep_string(struct fips_catalog *catalog, const char *text, uint32_t before)
+{
+    bool unchanged = text && strcmp(text, fips_catalog_string(catalog, before)) == 0;
+    return unchanged ? before : fips_catalog_add_string(catalog, text, FIPS_MAX_STRING_BYTES);
+}
+
+static struct record_fault apply_process(struct capture *capture, struct fields *fields)
+{
+    uint64_t stream = integer(fields, "stream");
+    uint32_t pid = small_integer(fields, "pid");
+    if (fields->malformed)
+        return DAMAGED("a process has a bad value");
+    if (capture->run_count == MAX_CAPTURE_PROCESSES)
+        return PAST_LIMIT("more than the limit of 4096 processes");
+    struct fips_run *run = capture->runs[capture->run_count++] =
+        must(fips_pages_create(sizeof *run));
+    must(fips_map_put(&capture->streams, stream, (uintptr_t)run) ? run : NULL);
+    run->catalog.pid = pid;
+    run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
+    run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
+    return FINE;
+}
+
+static struct record_fault apply_name(struct fips_run *run, struct fields *fields)
+{
+    struct fips_catalog *catalog = &run->catalog;
+    uint64_t id = integer(fields, "id");
+    struct fips_name name = {.kind = word(fields, "kind", fips_name_kind_words),
+                             .number = small_integer(fields, "number"),
+                             .hash = small_integer(fields, "hash"),
+                             .parent = small_integer(fields, "parent")};
+    if (fields->malformed || name.parent >= id)
+        return DAMAGED("a name has a bad value");
+    if (id >= FIPS_MAX_NAMES)
+        return PAST_LIMIT("more than the limit of 32767 names in one process");
+    name.label = keep_string(catalog, string(fields, "label"), catalog->names[id].label);
+    name.detail = keep_string(catalog, string(fields, "detail"), catalog->names[id].detail);
+    catalog->names[id] = name;
+    catalog->last_name = FIPS_MAX(catalog->last_name, (uint32_t)id);
+    return FINE;
+}
+
+static struct record_fault apply_row(struct fips_run *run, struct fields *fields)
+{
+    struct fips_catalog *catalog = &run->catalog;
+    uint64_t id = integer(fields, "id");
+    struct fips_row row = {.first_frame = integer(fields, "first_frame"),
+                           .op = word(fields, "op", fips_op_words),
+                           .shader = small_integer(fields, "shader")};
+    if (fields->malformed || !id || !fips_row_is_sound(catalog, &row))
+        return DAMAGED("a row has a bad value");
+    if (id >= FIPS_MAX_ROWS)
+        return PAST_LIMIT("more than the limit of 32767 rows in one process");
+    catalog->rows[id] = row;
+    catalog->last_row = FIPS_MAX(catalog->last_row, (uint32_t)id);
+    return FINE;
+}
+
+static void read_cells(const struct fips_run *run, struct fields *fields, struct fips_frame *frame)
+{
+    const json_t *cells = json_object_get(fields->record, "cells");
+    fields->malformed |= json_array_size(cells) >= FIPS_MAX_ROWS;
+    for (size_t i = 0; i < json_array_size(cells) && !fields->malformed; i++) {
+        uint64_t values[6];
+        for (size_t at = 0; at < FIPS_COUNT(values); at++)
+            values[at] = to_integer(fields, json_array_get(json_array_get(cells, i), at));
+        fields->malformed |= !values[0] || values[0] > run->catalog.last_row;
+        frame->cells[frame->cell_count++] = (struct fips_cell){.row = (uint32_t)values[0],
+                                                               .calls = values[1],
+                                                               .clocked_calls = values[2],
+                                                               .cpu_ns = values[3],
+                                                               .timed_calls = values[4],
+                                                               .gpu_ns = values[5]};
+    }
+}
+
+static struct record_fault apply_frame(struct fips_run *run, struct fields *fields)
+{
+    static struct fips_cell cells[FIPS_MAX_ROWS];
+    struct fips_frame frame = {
+        .number = integer(fields, "number"),
+        .start_ns = integer(fields, "start_ns"),
+        .duration_ns = integer(fields, "duration_ns"),
+        .cost_ns = integer(fields, "cost_ns"),
+        .changes = integer(fields, "changes"),
+        .dropped_spans = integer(fields, "dropped_spans"),
+        .merged_programs = integer(fields, "merged_programs"),
+        .one_in = small_integer(fields, "one_in"),
+        .end = word(fields, "end", fips_frame_end_words),
+        .method = word(fields, "method", fips_method_words),
+        .timed = flag(fields, "timed"),
+        .slowed = flag(fields, "slowed"),
+        .cells = cells,
+    };
+    const json_t *counters = json_object_get(fields->record, "counters");
+    for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
+        frame.counters.all[i] =
+            to_integer(fields, json_object_get(counters, fips_counter_words[i]));
+    read_cells(run, fields, &frame);
+    if (fields->malformed)
+        return DAMAGED("a frame has a bad value or an unknown row");
+    fips_totals_add(&run->totals, &run->catalog, &frame);
+    return FINE;
+}
+
+static struct record_fault apply_fold(struct fips_run *run, struct fields *fields)
+{
+    fips_run_fold(run, flag(fields, "keep"));
+    return FINE;
+}
+
+static bool has_type(const json_t *record, const char *type)
+{
+    const char *actual = json_string_value(json_object_get(record, "type"));
+    return actual && strcmp(actual, type) == 0;
+}
+
+bool record_is_header(const json_t *record)
+{
+    return has_type(record, "capture");
+}
+
+struct record_fault record_apply(struct capture *capture, const json_t *record)
+{
+    static const struct {
+        const char *type;
+        struct record_fault (*apply)(struct fips_run *run, struct fields *fields);
+    } types[] = {
+        {"frame", apply_frame}, {"row", apply_row}, {"name", apply_name}, {"fold", apply_fold}};
+
+    struct fields fields = {record, false};
+    if (has_type(record, "process"))
+        return apply_process(capture, &fields);
+    for (size_t i = 0; i < FIPS_COUNT(types); i++) {
+        if (!has_type(record, types[i].type))
+            continue;
+        struct fips_run *run = (void *)fips_map_get(&capture->streams, integer(&fields, "stream"));
+        return run ? types[i].apply(run, &fields) : DAMAGED("it belongs to no known process");
+    }
+    return FINE;
+}

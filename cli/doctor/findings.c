@@ -1,0 +1,128 @@
+#include "doctor/findings.h"
+
+#include <jansson.h>
+#include <math.h>
+
+#include "cli.h"
+
+static const double good_points = 3, good_percent = 15;
+
+struct grade {
+    bool available;
+    double total_ms, shares[PART_COUNT];
+    double worst_points;  /* of any share from the true one */
+    double total_percent; /* of the total from the true one, with its sign */
+};
+
+static double total_ms(const struct measurement *measurement)
+{
+    double sum = 0;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        sum += measurement->part_ms[part];
+    return sum;
+}
+
+static struct grade grade(const struct findings *findings, const struct measurement *measurement)
+{
+    struct grade grade = {.available = measurement->complete, .total_ms = total_ms(measurement)};
+    double true_ms = total_ms(&findings->truth);
+    for (enum part part = 0; grade.available && part < PART_COUNT; part++) {
+        grade.shares[part] = 100 * measurement->part_ms[part] / grade.total_ms;
+        double points = fabs(grade.shares[part] - 100 * findings->truth.part_ms[part] / true_ms);
+        grade.worst_points = FIPS_MAX(grade.worst_points, points);
+    }
+    grade.total_percent = 100 * (grade.total_ms / true_ms - 1);
+    return grade;
+}
+
+static struct grade grade_method(const struct findings *findings, enum fips_method method)
+{
+    struct grade result = grade(findings, &findings->methods[method]);
+    result.available &= method == FIPS_METHOD_AUTO || findings->methods[method].method == method;
+    return result;
+}
+
+static bool is_good(const struct grade *grade)
+{
+    return grade->available && grade->worst_points <= good_points &&
+           fabs(grade->total_percent) <= good_percent;
+}
+
+static void print_shares(const char *title, const struct grade *grade)
+{
+    printf("  %-9s", title);
+    for (enum part part = 0; part < PART_COUNT; part++)
+        printf("%7.1f", grade->shares[part]);
+    printf("%9.1f", grade->total_ms);
+}
+
+static void print_advice(const struct findings *findings)
+{
+    struct grade automatic = grade_method(findings, FIPS_METHOD_AUTO);
+    printf("\nauto picks %s here, which is %swithin %.0f points and %.0f%% of the truth.\n",
+           fips_method_words[findings->methods[FIPS_METHOD_AUTO].method],
+           is_good(&automatic) ? "" : "NOT ", good_points, good_percent);
+    if (is_good(&automatic))
+        return;
+    for (enum fips_method method = FIPS_METHOD_ELAPSED; method < FIPS_METHOD_COUNT; method++) {
+        struct grade other = grade_method(findings, method);
+        if (is_good(&other))
+            printf("--method %s is.\n", fips_method_words[method]);
+    }
+    puts("Other load on the machine also causes this: try again, or with more --frames.");
+}
+
+void findings_print_text(const struct findings *findings)
+{
+    printf("%.80s\n%.80s\n\n", findings->renderer, findings->version);
+    printf("Shares of a frame's GPU time in %%, over %d frames. The truth is each part alone.\n\n",
+           findings->frames);
+    printf("  %-9s", "");
+    for (enum part part = 0; part < PART_COUNT; part++)
+        printf("%7s", part_titles[part]);
+    printf("%9s%9s%8s\n", "ms", "off by", "total");
+    struct grade truth = grade(findings, &findings->truth);
+    print_shares("truth", &truth);
+    putchar('\n');
+    for (enum fips_method method = FIPS_METHOD_ELAPSED; method <= FIPS_METHOD_COUNT; method++) {
+        enum fips_method shown = method % FIPS_METHOD_COUNT; /* auto comes last */
+        struct grade result = grade_method(findings, shown);
+        if (result.available) {
+            print_shares(fips_method_words[shown], &result);
+            printf("%6.1f pt%+7.0f%%\n", result.worst_points, result.total_percent);
+        } else {
+            printf("  %-9s  gives no usable figures on this driver\n", fips_method_words[shown]);
+        }
+    }
+    print_advice(findings);
+}
+
+static json_t *describe(const struct grade *grade)
+{
+    if (!grade->available)
+        return json_null();
+    json_t *shares = json_object();
+    for (enum part part = 0; part < PART_COUNT; part++)
+        json_object_set_new(shares, part_titles[part], json_real(grade->shares[part]));
+    return json_pack("{so sf sf sf sb}", "shares", shares, "gpu_ms", grade->total_ms,
+                     "worst_points", grade->worst_points, "total_percent", grade->total_percent,
+                     "good", is_good(grade));
+}
+
+void findings_print_json(const struct findings *findings)
+{
+    json_t *methods = json_object();
+    for (enum fips_method method = 0; method < FIPS_METHOD_COUNT; method++) {
+        struct grade result = grade_method(findings, method);
+        json_object_set_new(methods, fips_method_words[method], describe(&result));
+    }
+    struct grade truth = grade(findings, &findings->truth);
+    json_t *root =
+        must(json_pack("{ss ss si ss so so}", "renderer", findings->renderer, "gl_version",
+                       findings->version, "frames", findings->frames, "auto",
+                       fips_method_words[findings->methods[FIPS_METHOD_AUTO].method], "truth",
+                       describe(&truth), "methods", methods));
+    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
+    putchar('\n');
+    json_decref(root);
+}

@@ -1,0 +1,14 @@
+/* Compares each method with the truth, and says so. */
+#pragma once
+
+#include "doctor/subject.h"
+
+struct findings {
+    const char *renderer, *version;
+    int frames;
+    struct measurement truth;
+    struct measurement methods[FIPS_METHOD_COUNT]; /* by the method asked for */
+};
+
+void findings_print_text(const struct findings *findings);
+void findings_print_json(const struct findings *findings);

@@ -1,0 +1,24 @@
+/* A GL context that needs no display, for the doctor, the demo and the benchmark. */
+#pragma once
+
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+#include <stdbool.h>
+
+struct headless {
+    EGLDisplay display;
+    EGLSurface surface;
+    EGLContext context;
+};
+
+/* Makes a desktop GL context, or failing that a GLES one, current on a square pbuffer. Returns
+ * NULL, or what went wrong. */
+const char *headless_open(struct headless *headless, int size);
+void headless_swap(const struct headless *headless);
+
+/* Links two shaders written for both GLSL 1.20 and ES 1.00, with `position` as attribute 0. Exits
+ * with the driver's log if that fails. */
+GLuint headless_program(const char *vertex, const char *fragment);
+
+/* Points attribute 0 at `count` vertices, whose first four are a strip over the whole viewport. */
+void headless_vertices(int count);

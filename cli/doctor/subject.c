@@ -1,0 +1,110 @@
+#include "doctor/subject.h"
+
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "profile/summary.h"
+#include "settings.h"
+
+static bool say(int socket, const void *message, size_t size)
+{
+    return send(socket, message, size, MSG_NOSIGNAL) == (ssize_t)size;
+}
+
+static bool hear(int socket, void *message, size_t size)
+{
+    return recv(socket, message, size, MSG_WAITALL) == (ssize_t)size;
+}
+
+int subject_main(void)
+{
+    struct scene scene;
+    if (scene_open(&scene))
+        return EXIT_ERROR;
+    char token;
+    if (hear(STDIN_FILENO, &scene.size, sizeof scene.size) &&
+        say(STDIN_FILENO, scene.programs, sizeof scene.programs)) {
+        while (hear(STDIN_FILENO, &token, 1)) {
+            scene_draw_frame(&scene);
+            say(STDIN_FILENO, &token, 1);
+        }
+    }
+    scene_close(&scene);
+    return EXIT_SUCCESS;
+}
+
+static void set_variables(enum fips_method method)
+{
+    for (const struct fips_setting *setting = fips_setting_table; setting->option; setting++)
+        unsetenv(setting->variable);
+    char start[] = {'0' + WARM_UP_FRAMES, '\0'};
+    setenv("FIPS_START", start, true);
+    setenv("FIPS_METHOD", fips_method_words[method], true);
+    setenv("FIPS_SAMPLE", "1", true);
+    setenv("FIPS_QUIET", "1", true);
+}
+
+bool subject_start(struct subject *subject, enum fips_method method, const struct scene_size *size)
+{
+    *subject = (struct subject){.socket = -1};
+    session_create(&subject->session);
+    set_variables(method);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    char *argv[] = {"fips", "doctor", SUBJECT_ARGUMENT, NULL};
+    posix_spawn(&subject->pid, "/proc/self/exe", &actions, NULL, argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    subject->socket = ends[0];
+    return say(subject->socket, size, sizeof *size) &&
+           hear(subject->socket, subject->programs, sizeof subject->programs);
+}
+
+bool subject_draw(const struct subject *subject)
+{
+    char token = 0;
+    return say(subject->socket, &token, 1) && hear(subject->socket, &token, 1);
+}
+
+static struct measurement measure(const struct subject *subject, const struct fips_summary *summary)
+{
+    struct measurement measurement = {.method = summary->method};
+    int found = 0;
+    for (const struct fips_line *line = summary->lines; line < summary->lines + summary->line_count;
+         line++) {
+        for (enum part part = 0; part < PART_COUNT; part++) {
+            if (line->has_gpu && line->op == part_ops[part] &&
+                (line->name ? line->name->number : 0) == subject->programs[part]) {
+                measurement.part_ms[part] = line->gpu_ms;
+                found++;
+            }
+        }
+    }
+    measurement.complete = found == PART_COUNT && summary->gpu_ms > 0;
+    return measurement;
+}
+
+struct measurement subject_finish(struct subject *subject)
+{
+    close(subject->socket);
+    if (subject->pid > 0)
+        waitpid(subject->pid, NULL, 0);
+    struct fips_run *run =
+        session_close(&subject->session) ? session_read(&subject->session, 0) : NULL;
+    struct measurement measurement = {0};
+    struct fips_summary summary = {0};
+    if (run && fips_summary_init(&summary, &(struct fips_source){&run->catalog, &run->totals}, 1))
+        measurement = measure(subject, &summary);
+    fips_summary_free(&summary);
+    free(run);
+    session_destroy(&subject->session);
+    return measurement;
+}

@@ -1,0 +1,35 @@
+/* A copy of this command that draws the scene under libfips, one frame whenever it is told to. So
+ * the doctor checks the real library, and can alternate it with the truth on a noisy machine. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "doctor/scene.h"
+#include "launch/session.h"
+
+#define SUBJECT_ARGUMENT "--be-subject"
+
+enum {
+    WARM_UP_FRAMES = 3
+};
+
+struct subject {
+    pid_t pid;
+    int socket;
+    struct session session;
+    GLuint programs[PART_COUNT];
+};
+
+struct measurement {
+    enum fips_method method; /* what libfips used, which may not be what was asked for */
+    double part_ms[PART_COUNT];
+    bool complete;
+};
+
+/* LD_PRELOAD must be arranged. False if it did not come up. */
+bool subject_start(struct subject *subject, enum fips_method method, const struct scene_size *size);
+bool subject_draw(const struct subject *subject);
+struct measurement subject_finish(struct subject *subject);
+
+/* The other end, on stdin. */
+int subject_main(void);

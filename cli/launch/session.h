@@ -1,0 +1,21 @@
+/* The launcher's side of profile/session.h. */
+#pragma once
+
+#include "profile/session.h"
+
+struct session {
+    char run[64];
+    int fd;
+    struct fips_session *header; /* NULL if it could not be made: processes then report alone */
+};
+
+/* Names a new run, and tells the environment about it. */
+void session_create(struct session *session);
+
+/* Admits no more processes. Returns how many slots are taken. */
+uint32_t session_close(struct session *session);
+
+/* A checked copy of a slot, or NULL if the program has scribbled on it. Free it with free(). */
+struct fips_run *session_read(const struct session *session, uint32_t slot);
+
+void session_destroy(struct session *session);

@@ -1,0 +1,37 @@
+epoxy = dependency('epoxy')
+cli_includes = [include_directories('.'), model_includes]
+cli_libraries = [epoxy, dependency('jansson', version: '>= 2.13'), dependency('libelf'),
+                 cc.find_library('m'), threads]
+
+# Relative, so that an installation can be moved.
+libdir_from_bindir = run_command(
+    'realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'),
+    get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
+
+cli_sources = files(
+    'capture/capture.c',
+    'capture/lines.c',
+    'capture/records.c',
+    'cli.c',
+    'doctor/doctor.c',
+    'doctor/findings.c',
+    'doctor/headless.c',
+    'doctor/scene.c',
+    'doctor/subject.c',
+    'launch/child.c',
+    'launch/launch.c',
+    'launch/options.c',
+    'launch/preload.c',
+    'launch/session.c',
+    'launch/target.c',
+    'report/json.c',
+    'report/report.c',
+    'report/text.c',
+)
+
+cli_arguments = ['-DFIPS_VERSION="@0@"'.format(meson.project_version()),
+                 '-DFIPS_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)]
+cli = declare_dependency(
+    link_with: static_library('cli', cli_sources, model_sources, include_directories: cli_includes,
+                              dependencies: cli_libraries, c_args: cli_arguments),
+    include_directories: cli_includes, dependencies: cli_libraries)

@@ -1,0 +1,18 @@
+#include "cli.h"
+#include "profile/table.h"
+#include "report/formats.h"
+
+void report_text(const struct report *report, FILE *out)
+{
+    struct fips_table_style style = {.whole_run = true,
+                                     .colour = fips_table_wants_colour(fileno(out))};
+    struct fips_text text = {0};
+    if (!report->source_count)
+        fips_text_add(&text, "fips: the capture holds no frames\n");
+    for (size_t i = 0; i < report->source_count; i++) {
+        fips_text_add(&text, i ? "\n" : "");
+        must(fips_table_print(&text, &report->sources[i], &style) ? &text : NULL);
+    }
+    fputs(fips_text_string(&text), out);
+    fips_text_free(&text);
+}
