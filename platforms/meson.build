@@ -18,7 +18,8 @@ endif
 if compiler_32.length() > 0
     # Meson builds for one processor at a time, so this one is a single compiler run.
     library_32 = custom_target(
-        'libfips32', output: 'libfips32.so', input: [library_sources, wrapper_sources, generated[1]],
+        'libfips32', output: 'libfips32.so', 
+        input: [library_sources, wrapper_sources, generated[1], generated[2]],
         command: [compiler_32, '-shared', '-fPIC', '-std=c11', '-Wall', '-Wextra',
                   get_option('werror') ? ['-Werror'] : [], common_arguments, library_arguments,
                   '-I@SOURCE_ROOT@/libfips', '-I@SOURCE_ROOT@/wrappers', '-I@BUILD_ROOT@/wrappers',

@@ -6,7 +6,7 @@ endif
 generator = files('../scripts/generator/generate.py')
 generator_arguments = ['--registry', registry, '--specs', meson.project_source_root() / 'specs']
 generated = custom_target(
-    'wrappers', output: ['gl_api.h', 'wrappers.c'],
+    'wrappers', output: ['gl_api.h', 'wrappers.c', 'lanes.S'],
     command: [python, '-B', generator, generator_arguments, '--output', '@OUTDIR@'],
     depend_files: files('../specs/calls.txt', '../specs/egl.xml', '../scripts/generator/emit.py',
                         '../scripts/generator/policy.py', '../scripts/generator/registry.py'))

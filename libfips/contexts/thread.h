@@ -7,7 +7,7 @@
 #include "profile/frame.h"
 
 struct fips_thread {
-    fips_function real; /* passed from a lane to its wrapper's body */
+    fips_function real; /* passed from a lane to its wrapper; must come first */
     struct fips_context *context;
     struct fips_cell *draw_cell; /* valid while the fast path is open */
     uint32_t open_epoch;         /* the frame for which it is open, or 0 */

@@ -7,8 +7,7 @@
 static inline struct fips_mode_count *fips_mode_count(struct fips_context *context, bool indexed,
                                                       GLenum mode)
 {
-    return (indexed ? context->draws.indexed : context->draws.arrays) +
-           FIPS_MIN(mode, FIPS_NO_MODE);
+    return (indexed ? context->draws.indexed : context->draws.arrays) + mode % FIPS_MODES;
 }
 
 static inline void fips_count_vertices(struct fips_mode_count *count, GLsizei vertices,

@@ -17,7 +17,7 @@ struct fips_part {
     uint64_t changes;
     uint64_t spans, awaited_spans, dropped_spans;
     uint64_t timing_ns, waited_ns; /* as in struct fips_frame_cost */
-    uint64_t full_calls, clock_reads;
+    uint64_t full_calls, quick_calls, clock_reads;
 };
 
 bool fips_part_init(struct fips_part *part);

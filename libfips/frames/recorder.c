@@ -112,9 +112,10 @@ static void add_cost(const struct fips_part *part)
     double reading_ns = (double)fips_clock_cost_ns;
     double per_call_ns = reading_ns * ((double)part->full_calls * readings_per_full_call +
                                        (double)part->clock_reads);
-    cost->always_ns += reading_ns * ((double)part->counters.draw_calls * readings_per_fast_call +
-                                     (double)part->counters.program_switches * readings_per_switch +
-                                     readings_per_part);
+    cost->always_ns +=
+        reading_ns *
+        ((double)(part->counters.draw_calls + part->quick_calls) * readings_per_fast_call +
+         (double)part->counters.program_switches * readings_per_switch + readings_per_part);
     *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
     cost->timing_ns += (double)part->timing_ns;
     cost->waited_ns += (double)part->waited_ns;

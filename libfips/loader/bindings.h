@@ -10,19 +10,21 @@
 #include <stdatomic.h>
 
 #include "gl_api.h"
+#include "loader/lanes.h"
 #include "loader/symbols.h"
-
-enum {
-    FIPS_LANES = 6
-};
 
 #pragma GCC visibility push(hidden)
 extern _Atomic fips_function fips_bindings[FIPS_LANES][FIPS_ENTRY_COUNT];
 
 /* Generated. The names are sorted. */
 extern const char fips_entry_names[FIPS_ENTRY_COUNT][FIPS_ENTRY_NAME_BYTES];
-fips_function fips_lane_address(int entry, int lane);
+extern const char fips_lanes[FIPS_LANES][FIPS_ENTRY_COUNT][FIPS_LANE_BYTES];
 #pragma GCC visibility pop
+
+static inline fips_function fips_lane_address(int entry, int lane)
+{
+    return (fips_function)(uintptr_t)fips_lanes[lane][entry];
+}
 
 static inline fips_function fips_binding(int entry, int lane)
 {

@@ -6,6 +6,7 @@ from policy import Call
 from registry import Command, Registry
 
 BANNER = "/* Generated from specs/calls.txt and the Khronos registry. Do not edit. */"
+LANES = 6
 
 
 def _parameters(command: Command) -> str:
@@ -18,30 +19,49 @@ def api_header(registry: Registry, calls: list[Call]) -> Iterator[str]:
     for name, command in sorted(registry.commands.items()):
         if not name.startswith(("glX", "egl")):
             yield f"typedef {command.result} (*{name}_function){_parameters(command)};"
+    yield f"#define FIPS_LANES {LANES}"
     yield f"#define FIPS_ENTRY_COUNT {len(calls)}"
     yield f"#define FIPS_ENTRY_NAME_BYTES {max(len(call.command.name) for call in calls) + 1}"
 
 
-def _wrapper(index: int, call: Call) -> str:
+def _shortcut(call: Call) -> tuple[str, str] | None:
+    """The macro for the call's shortcut and the hook that it runs, if it has one."""
+    if call.kind == "draw":
+        return "DRAW", call.hooks["count"]
+    return next(((hook.upper(), call.hooks[hook]) for hook in ("quick", "when")
+                 if hook in call.hooks), None)
+
+
+def _wrapper(index: int, call: Call) -> Iterator[str]:
     command = call.command
     kind, op = call.kind.upper(), "FIPS_OP_SHADER"
-    if call.kind not in ("draw", "dispatch", "state", "window"):
-        kind, op = "OP", f"FIPS_OP_{kind}"
+    if call.kind not in ("dispatch", "state", "window"):
+        kind, op = "OP", op if call.kind == "draw" else f"FIPS_OP_{kind}"
+    arguments = "(" + ", ".join(parameter.name for parameter in command.parameters) + ")"
     fields = [
-        kind, str(index), command.name, "EXPORTED" if call.exported else "HIDDEN",
-        "VOID" if command.result == "void" else "VALUE", command.result, _parameters(command),
-        "(" + ", ".join(parameter.name for parameter in command.parameters) + ")", op,
-        f"({call.hooks.get('when', 'true')})",
+        kind, str(index), command.name, "VOID" if command.result == "void" else "VALUE",
+        command.result, _parameters(command), arguments, op, f"({call.hooks.get('when', 'true')})",
         *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count", "after"))]
-    return f"FIPS_WRAP({', '.join(fields)})"
+    yield f"FIPS_WRAP({', '.join(fields)})"
+    if shortcut := _shortcut(call):
+        steps = f"FIPS_SHORTCUT_{shortcut[0]}({arguments}, ({shortcut[1]}))"
+        yield f"FIPS_SHORTCUT({command.name}, {_parameters(command)}, {arguments}, {steps})"
 
 
 def wrappers(calls: list[Call]) -> Iterator[str]:
     yield from (BANNER, '#include "wrapper.h"')
-    yield from (_wrapper(index, call) for index, call in enumerate(calls))
+    for index, call in enumerate(calls):
+        yield from _wrapper(index, call)
     yield "const char fips_entry_names[FIPS_ENTRY_COUNT][FIPS_ENTRY_NAME_BYTES] = {"
     yield from (f'    "{call.command.name}",' for call in calls)
     yield "};"
-    yield "FIPS_BEGIN_ADDRESSES"
-    yield from (f"FIPS_ADDRESSES({index}, {call.command.name})" for index, call in enumerate(calls))
-    yield "FIPS_END_ADDRESSES"
+
+
+def lanes(calls: list[Call]) -> Iterator[str]:
+    yield from (BANNER, '#include "lanes.inc"')
+    for lane in range(LANES):
+        for index, call in enumerate(calls, lane * len(calls)):
+            if lane == 0 and call.exported:
+                yield f"export {call.command.name}"
+            prefix = "fips_shortcut_" if _shortcut(call) else "fips_full_"
+            yield f"lane {index}, {prefix}{call.command.name}"

@@ -13,7 +13,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--registry", type=Path, required=True, help="folder with gl.xml, glx.xml")
     parser.add_argument("--specs", type=Path, required=True)
-    parser.add_argument("--output", type=Path, help="folder for gl_api.h and wrappers.c")
+    parser.add_argument("--output", type=Path, help="folder for the generated files")
     parser.add_argument("--check", action="store_true", help="fail on unclassified calls")
     options = parser.parse_args()
 
@@ -31,8 +31,9 @@ def main() -> None:
 
     calls = [call for _, call in sorted(classified.items()) if call.kind != "exclude"]
     if options.output:
-        (options.output / "gl_api.h").write_text("\n".join(emit.api_header(registry, calls)) + "\n")
-        (options.output / "wrappers.c").write_text("\n".join(emit.wrappers(calls)) + "\n")
+        for name, lines in (("gl_api.h", emit.api_header(registry, calls)),
+                            ("wrappers.c", emit.wrappers(calls)), ("lanes.S", emit.lanes(calls))):
+            (options.output / name).write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
