@@ -54,9 +54,9 @@ def test_cheap_timing_covers_nearly_every_frame(play, method):
     assert not any(row["few_frames"] for row in run.gpu_rows())
 
 
-@pytest.mark.parametrize("options, budget", [((), 1), (("--overhead", "5"), 5)], ids=["1", "5"])
-def test_dear_timing_keeps_to_the_budget(play_dear, options, budget):
-    run, cost_percent = play_dear(options)
+@pytest.mark.parametrize("budget", [1, 5, 10])
+def test_dear_timing_keeps_to_the_budget(play_dear, budget):
+    run, cost_percent = play_dear(() if budget == 1 else ("--overhead", str(budget)))
     assert budget / 3 <= cost_percent <= budget
     assert run.report["cost_percent"] == pytest.approx(cost_percent, rel=0.25)
     run.assert_exact()

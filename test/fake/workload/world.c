@@ -92,7 +92,8 @@ static void other_work(struct world *world)
 {
     char data[4] = {0};
     random_cost(world);
-    switch (world_random(world, 3)) {
+    /* A readback drains the GPU in mid-span, and racing threads move the clock while it idles. */
+    switch (world_random(world, world->share ? 2 : 3)) {
     case 0:
         glClear(GL_COLOR_BUFFER_BIT);
         break;

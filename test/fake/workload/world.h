@@ -24,7 +24,7 @@ struct context {
 
 struct world {
     /* Set by the caller. */
-    EGLContext share;  /* If set, all contexts join this compatibility context's group. */
+    EGLContext share;  /* Set if worlds race: all join this compatibility context's group. */
     GLuint first_list; /* This list name and the next are the world's. */
     unsigned swaps_left;
     unsigned short random[3];
