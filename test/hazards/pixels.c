@@ -24,7 +24,10 @@ static void draw_last_frame_turned(void)
 int main(void)
 {
     struct scene scene = scene_open(API_COMPAT);
-    scene.red = program_create(API_COMPAT, "0.2 * abs(sin(gl_FragCoord.xyxy * 0.3))");
+    /* Whole 8-bit steps: softpipe blends in floats and rounds at a flush, so any glFinish between
+     * two draws could otherwise move a last bit. */
+    scene.red =
+        program_create(API_COMPAT, "floor(51.0 * abs(sin(gl_FragCoord.xyxy * 0.3))) / 255.0");
     glEnable(GL_TEXTURE_2D);
     for (int frame = 0; frame < SCENE_FRAMES; frame++) {
         scene_draw(&scene);

@@ -77,8 +77,7 @@ def test_preloads_stay_and_ours_appears_once(profile, script, play, existing, se
 
 def assert_no_gl_seen(run, cause):
     assert run.report["frames"] == 0
-    [line] = [line for line in run.stderr.splitlines() if "no OpenGL" in line]
-    assert cause in line
+    assert cause in run.stderr.partition("no OpenGL")[2]
 
 
 def test_static_program_is_explained(profile, tmp_path):

@@ -30,7 +30,11 @@ def test_every_op_is_counted_and_timed(profile, route, method):
                   options=["--sample", "1", "--method", method])
     assert set(announced(run)) == GPU_OPS | CPU_OPS
     assert reported(run) == announced(run)
-    assert {row["op"] for row in run.rows(gpu_ms=None)} == CPU_OPS
+    unmeasured = {row["op"] for row in run.rows(gpu_ms=None)}
+    assert unmeasured >= CPU_OPS
+    # llvmpipe answers an elapsed query that saw no rasterising with an absurd time.
+    excused = run.report["dropped_spans"] if method == "elapsed" else 0
+    assert len(unmeasured - CPU_OPS) <= excused
     assert len(run.rows(op="shader")) == 2, "one for fixed function and one for compute"
     assert run.row(op="shader", program=0)["calls"] > 0
 
