@@ -1,7 +1,10 @@
 #include "contexts/current.h"
 
+#include <string.h>
+
 #include "base/util.h"
 #include "loader/bindings.h"
+#include "output/messages.h"
 
 _Thread_local struct fips_thread fips_thread;
 
@@ -51,6 +54,14 @@ static bool is_still_current(const struct fips_context *context)
     return context->driver.get_current_context() == context->registration->handle;
 }
 
+/* Most interposers chain onward. MangoHud reads libc's symbol table to get past our dlsym. */
+static void warn_of_overlay(const struct fips_window_system *system)
+{
+    const struct link_map *overlay = fips_provider_before_us(system->get_proc_address);
+    if (overlay && strstr(overlay->l_name, "libMangoHud"))
+        FIPS_WARN_ONCE("MangoHud hides swaps from fips; put libfips.so first in LD_PRELOAD");
+}
+
 static void bind(const struct fips_window_system *system, fips_function neighbour, void *display,
                  void *handle, bool adopted)
 {
@@ -59,6 +70,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     if (registration && !registration->context && !registration->unusable) {
         registration->context = fips_context_create(registration, system, neighbour);
         registration->unusable = !registration->context;
+        warn_of_overlay(system);
     }
     if (!registration || !registration->context) {
         fips_registry_release(registration);

@@ -50,6 +50,14 @@ static bool is_lower_layer(const void *caller)
     return last.answer;
 }
 
+/* apitrace answers dlopen("libGL.so.1") with itself. Linked calls reach it before us, so we must be
+ * below it for these too: a function that it looked up from inside a wrapper would bypass us. */
+static bool is_upper_layer(const char *name, fips_function function)
+{
+    return fips_provider_before_us(name) &&
+           fips_object_precedes_us(fips_object_at((void *)function));
+}
+
 fips_function fips_lookup_wrap(const char *name, fips_function real, const void *caller)
 {
     int entry = real && name ? fips_entry_find(name) : -1;
@@ -96,7 +104,8 @@ static void *find_wrapped(void *handle, const char *name, const void *caller)
     if (found == fips_lane_address(entry, 0))
         found = fips_lookup_without_us(name, handle == RTLD_DEFAULT ? caller : NULL);
     /* A variable may be named like a GL function. */
-    if (found && !fips_thread.inside && fips_address_is_code((void *)found))
+    if (found && !fips_thread.inside && fips_address_is_code((void *)found) &&
+        !is_upper_layer(name, found))
         found = fips_lookup_wrap(name, found, caller);
     return (void *)found;
 }

@@ -101,6 +101,14 @@ bool fips_object_precedes_us(const struct link_map *object)
     return false;
 }
 
+const struct link_map *fips_provider_before_us(const char *name)
+{
+    const struct link_map *at = fips_own_object()->l_prev;
+    while (at && !fips_symbol_in(at, name))
+        at = at->l_prev;
+    return at;
+}
+
 struct search {
     const char *name;
     size_t position;

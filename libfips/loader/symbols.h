@@ -16,6 +16,9 @@ const struct link_map *fips_own_object(void);
 /* True for the program, and for interposers preloaded ahead of libfips. */
 bool fips_object_precedes_us(const struct link_map *object);
 
+/* The nearest of those objects that defines the function, or NULL. */
+const struct link_map *fips_provider_before_us(const char *name);
+
 /* NULL unless the object itself defines that function. Accepts a NULL object. */
 fips_function fips_symbol_in(const struct link_map *object, const char *name);
 
