@@ -17,6 +17,7 @@ libfips = shared_library('fips', library_sources, wrapper_sources, generated,
                          link_args: library_link_arguments, dependencies: [dl, threads],
                          install: true)
 subdir('platforms')
+install_headers('include/fips.h')
 
 if get_option('command')
     subdir('cli')

@@ -7,12 +7,17 @@
 
 #include "settings.h"
 
-void *must(void *allocation)
+void must_succeed(bool allocated)
 {
-    if (!allocation) {
+    if (!allocated) {
         fputs("fips: out of memory\n", stderr);
         exit(EXIT_ERROR);
     }
+}
+
+void *must(void *allocation)
+{
+    must_succeed(allocation);
     return allocation;
 }
 

@@ -33,6 +33,7 @@ int parse_word(const char *option, const char *value, const char *const *words);
 
 /* These exit when memory runs out. */
 void *must(void *allocation);
+void must_succeed(bool allocated);
 FIPS_PRINTF(1) char *format_string(const char *format, ...);
 
 bool is_same_file(const char *path, const char *other_path);

@@ -1,6 +1,8 @@
 epoxy = dependency('epoxy')
 cli_includes = [include_directories('.'), model_includes]
 cli_libraries = [epoxy, dependency('jansson', version: '>= 2.13'), dependency('libelf'),
+                 dependency('libdw'), cc.find_library('stdc++'), # for its demangler
+
                  cc.find_library('m'), threads]
 
 # Relative, so that an installation can be moved.
@@ -26,7 +28,9 @@ cli_sources = files(
     'launch/target.c',
     'report/json.c',
     'report/report.c',
+    'report/shader.c',
     'report/text.c',
+    'symbols/symbols.c',
 )
 
 cli_arguments = ['-DFIPS_VERSION="@0@"'.format(meson.project_version()),

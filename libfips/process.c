@@ -12,6 +12,7 @@
 #include "output/launcher.h"
 #include "output/messages.h"
 #include "output/sinks.h"
+#include "scopes/sites.h"
 
 struct fips_settings fips_settings;
 struct fips_run *fips_run;
@@ -111,6 +112,7 @@ static void start(const char *renderer)
 bool fips_process_start(const char *renderer)
 {
     pthread_once(&loaded, load);
+    fips_sites_prepare();
     fips_process_lock();
     if (!started_pid)
         start(renderer);

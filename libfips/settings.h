@@ -10,8 +10,8 @@ struct fips_settings {
     char output[PATH_MAX];
     double interval_s, overhead_percent;
     uint64_t period, start, end, sample;
-    int method;
-    bool quiet, verbose;
+    int method, by;
+    bool stacks, quiet, verbose;
 };
 
 enum fips_setting_type {

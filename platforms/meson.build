@@ -20,7 +20,8 @@ if compiler_32.length() > 0
     library_32 = custom_target(
         'libfips32', output: 'libfips32.so', 
         input: [library_sources, wrapper_sources, generated[1], generated[2]],
-        command: [compiler_32, '-shared', '-fPIC', '-std=c11', '-Wall', '-Wextra',
+        command: [compiler_32, '-shared', '-fPIC', '-msse2', '-mfpmath=sse', '-mstackrealign',
+                  '-std=c11', '-Wall', '-Wextra',
                   get_option('werror') ? ['-Werror'] : [], common_arguments, library_arguments,
                   '-I@SOURCE_ROOT@/libfips', '-I@SOURCE_ROOT@/wrappers', '-I@BUILD_ROOT@/wrappers',
                   '@INPUT@', library_link_arguments, '-Wl,-soname,libfips.so', '-Wl,--no-undefined',

@@ -11,5 +11,5 @@ generated = custom_target(
     depend_files: files('../specs/calls.txt', '../specs/egl.xml', '../scripts/generator/emit.py',
                         '../scripts/generator/policy.py', '../scripts/generator/registry.py'))
 
-wrapper_sources = files('dlclose.c', 'dlsym.S')
+wrapper_sources = files('dlclose.c', 'dlsym.S', 'regions.c')
 library_includes = [model_includes, include_directories('.')]

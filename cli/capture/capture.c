@@ -67,7 +67,7 @@ static bool read_lines(struct capture *capture, struct lines *lines, const char 
 
 bool capture_read(struct capture *capture, FILE *file, const char *name)
 {
-    *capture = (struct capture){.runs = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
+    *capture = (struct capture){.processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
     struct lines lines;
     lines_init(&lines, file);
     bool read = read_lines(capture, &lines, name);
@@ -91,19 +91,20 @@ bool capture_load(struct capture *capture, const char *path)
 
 void capture_free(struct capture *capture)
 {
-    for (size_t i = 0; i < capture->run_count; i++)
-        fips_pages_destroy(capture->runs[i], sizeof *capture->runs[i]);
-    free(capture->runs);
+    for (size_t i = 0; i < capture->process_count; i++)
+        fips_pages_destroy(capture->processes[i], sizeof *capture->processes[i]);
+    free(capture->processes);
     fips_map_clear(&capture->streams, NULL);
+    fips_map_clear(&capture->sources, free);
 }
 
 struct fips_source *capture_sources(const struct capture *capture, size_t *count)
 {
-    struct fips_source *sources = must(calloc(capture->run_count + 1, sizeof *sources));
+    struct fips_source *sources = must(calloc(capture->process_count + 1, sizeof *sources));
     *count = 0;
-    for (size_t i = 0; i < capture->run_count; i++)
-        if (capture->runs[i]->totals.sums.frames)
-            sources[(*count)++] =
-                (struct fips_source){&capture->runs[i]->catalog, &capture->runs[i]->totals};
+    for (size_t i = 0; i < capture->process_count; i++)
+        if (capture->processes[i]->run.totals.sums.frames)
+            sources[(*count)++] = (struct fips_source){&capture->processes[i]->run.catalog,
+                                                       &capture->processes[i]->run.totals};
     return sources;
 }

@@ -7,13 +7,26 @@
 #include "profile/summary.h"
 
 enum {
-    MAX_CAPTURE_PROCESSES = 4096
+    MAX_CAPTURE_PROCESSES = 4096,
+    MAX_KEPT_SOURCE_BYTES = 96 << 20
+};
+
+struct process {
+    struct fips_memory memory; /* frames carry it only when it changes */
+    struct fips_run run;
+};
+
+struct source_text {
+    bool cut;
+    char text[];
 };
 
 struct capture {
-    struct fips_run **runs; /* one per process, in order of appearance */
-    size_t run_count;
-    struct fips_map streams; /* stream id -> its latest run */
+    struct process **processes; /* in order of appearance */
+    size_t process_count;
+    struct fips_map streams; /* stream id -> its latest process */
+    struct fips_map sources; /* hash -> struct source_text */
+    size_t source_bytes;
 };
 
 /* False after a complaint that names `name`. Damaged lines are skipped with a warning. */

@@ -1,5 +1,6 @@
 #include "capture/records.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -62,43 +63,49 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     uint32_t pid = small_integer(fields, "pid");
     if (fields->malformed)
         return DAMAGED("a process has a bad value");
-    if (capture->run_count == MAX_CAPTURE_PROCESSES)
+    if (capture->process_count == MAX_CAPTURE_PROCESSES)
         return PAST_LIMIT("more than the limit of 4096 processes");
-    struct fips_run *run = capture->runs[capture->run_count++] =
-        must(fips_pages_create(sizeof *run));
-    must(fips_map_put(&capture->streams, stream, (uintptr_t)run) ? run : NULL);
+    struct process *process = must(fips_pages_create(sizeof *process));
+    capture->processes[capture->process_count++] = process;
+    must_succeed(fips_map_put(&capture->streams, stream, (uintptr_t)process));
+    struct fips_run *run = &process->run;
     run->catalog.pid = pid;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
     run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
     return FINE;
 }
 
-static struct record_fault apply_name(struct fips_run *run, struct fields *fields)
+static struct record_fault apply_name(struct process *process, struct fields *fields)
 {
-    struct fips_catalog *catalog = &run->catalog;
+    struct fips_catalog *catalog = &process->run.catalog;
     uint64_t id = integer(fields, "id");
     struct fips_name name = {.kind = word(fields, "kind", fips_name_kind_words),
                              .number = small_integer(fields, "number"),
                              .hash = small_integer(fields, "hash"),
                              .parent = small_integer(fields, "parent")};
-    if (fields->malformed || name.parent >= id)
+    if (fields->malformed || !fips_name_is_sound(&name, (uint32_t)FIPS_MIN(id, UINT32_MAX)))
         return DAMAGED("a name has a bad value");
     if (id >= FIPS_MAX_NAMES)
-        return PAST_LIMIT("more than the limit of 32767 names in one process");
+        return PAST_LIMIT("more than the limit of 65535 names in one process");
     name.label = keep_string(catalog, string(fields, "label"), catalog->names[id].label);
     name.detail = keep_string(catalog, string(fields, "detail"), catalog->names[id].detail);
+    name.sources = keep_string(catalog, string(fields, "sources"), catalog->names[id].sources);
     catalog->names[id] = name;
     catalog->last_name = FIPS_MAX(catalog->last_name, (uint32_t)id);
     return FINE;
 }
 
-static struct record_fault apply_row(struct fips_run *run, struct fields *fields)
+static struct record_fault apply_row(struct process *process, struct fields *fields)
 {
-    struct fips_catalog *catalog = &run->catalog;
+    struct fips_catalog *catalog = &process->run.catalog;
     uint64_t id = integer(fields, "id");
     struct fips_row row = {.first_frame = integer(fields, "first_frame"),
                            .op = word(fields, "op", fips_op_words),
-                           .shader = small_integer(fields, "shader")};
+                           .shader = small_integer(fields, "shader"),
+                           .group = small_integer(fields, "group"),
+                           .pass = small_integer(fields, "pass"),
+                           .site = small_integer(fields, "site"),
+                           .base = small_integer(fields, "base")};
     if (fields->malformed || !id || !fips_row_is_sound(catalog, &row))
         return DAMAGED("a row has a bad value");
     if (id >= FIPS_MAX_ROWS)
@@ -108,14 +115,26 @@ static struct record_fault apply_row(struct fips_run *run, struct fields *fields
     return FINE;
 }
 
+static void read_array(struct fields *fields, const json_t *array, uint64_t *values, size_t count)
+{
+    for (size_t i = 0; array && i < count; i++)
+        values[i] = to_integer(fields, json_array_get(array, i));
+}
+
+static struct fips_blame read_blame(struct fields *fields, const char *key)
+{
+    uint64_t values[3] = {0};
+    read_array(fields, json_object_get(fields->record, key), values, FIPS_COUNT(values));
+    return (struct fips_blame){values[0], values[1], values[2]};
+}
+
 static void read_cells(const struct fips_run *run, struct fields *fields, struct fips_frame *frame)
 {
     const json_t *cells = json_object_get(fields->record, "cells");
     fields->malformed |= json_array_size(cells) >= FIPS_MAX_ROWS;
     for (size_t i = 0; i < json_array_size(cells) && !fields->malformed; i++) {
-        uint64_t values[6];
-        for (size_t at = 0; at < FIPS_COUNT(values); at++)
-            values[at] = to_integer(fields, json_array_get(json_array_get(cells, i), at));
+        uint64_t values[6] = {0};
+        read_array(fields, json_array_get(cells, i), values, FIPS_COUNT(values));
         fields->malformed |= !values[0] || values[0] > run->catalog.last_row;
         frame->cells[frame->cell_count++] = (struct fips_cell){.row = (uint32_t)values[0],
                                                                .calls = values[1],
@@ -126,9 +145,10 @@ static void read_cells(const struct fips_run *run, struct fields *fields, struct
     }
 }
 
-static struct record_fault apply_frame(struct fips_run *run, struct fields *fields)
+static struct record_fault apply_frame(struct process *process, struct fields *fields)
 {
     static struct fips_cell cells[FIPS_MAX_ROWS];
+    struct fips_run *run = &process->run;
     struct fips_frame frame = {
         .number = integer(fields, "number"),
         .start_ns = integer(fields, "start_ns"),
@@ -137,6 +157,12 @@ static struct record_fault apply_frame(struct fips_run *run, struct fields *fiel
         .changes = integer(fields, "changes"),
         .dropped_spans = integer(fields, "dropped_spans"),
         .merged_programs = integer(fields, "merged_programs"),
+        .merged_details = integer(fields, "merged_details"),
+        .doubt_ns = integer(fields, "doubt_ns"),
+        .drain_ns = integer(fields, "drain_ns"),
+        .links = read_blame(fields, "links"),
+        .first_draws = read_blame(fields, "first_draws"),
+        .memory = process->memory,
         .one_in = small_integer(fields, "one_in"),
         .end = word(fields, "end", fips_frame_end_words),
         .method = word(fields, "method", fips_method_words),
@@ -148,16 +174,38 @@ static struct record_fault apply_frame(struct fips_run *run, struct fields *fiel
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         frame.counters.all[i] =
             to_integer(fields, json_object_get(counters, fips_counter_words[i]));
+    read_array(fields, json_object_get(fields->record, "memory"), frame.memory.live,
+               FIPS_MEMORY_CLASS_COUNT);
+    read_array(fields, json_object_get(fields->record, "memory_peak"), frame.memory.peak,
+               FIPS_MEMORY_CLASS_COUNT);
     read_cells(run, fields, &frame);
     if (fields->malformed)
         return DAMAGED("a frame has a bad value or an unknown row");
+    process->memory = frame.memory;
     fips_totals_add(&run->totals, &run->catalog, &frame);
     return FINE;
 }
 
-static struct record_fault apply_fold(struct fips_run *run, struct fields *fields)
+static struct record_fault apply_fold(struct process *process, struct fields *fields)
 {
-    fips_run_fold(run, flag(fields, "keep"));
+    fips_run_fold(&process->run, flag(fields, "keep"));
+    return FINE;
+}
+
+static struct record_fault apply_source(struct capture *capture, const struct fields *fields)
+{
+    const char *hash = string(fields, "hash"), *text = string(fields, "text");
+    if (!hash || !text)
+        return DAMAGED("a source lacks its hash or its text");
+    uint64_t key = strtoull(hash, NULL, 16);
+    size_t length = strlen(text), size = sizeof(struct source_text) + length + 1;
+    /* Small sources cost more than their bytes to keep. */
+    if (fips_map_get(&capture->sources, key) ||
+        (capture->source_bytes += size + 64) > MAX_KEPT_SOURCE_BYTES)
+        return FINE;
+    struct source_text *source = must(fips_map_object(&capture->sources, key, size));
+    source->cut = flag(fields, "cut");
+    memcpy(source->text, text, length + 1);
     return FINE;
 }
 
@@ -176,18 +224,22 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
 {
     static const struct {
         const char *type;
-        struct record_fault (*apply)(struct fips_run *run, struct fields *fields);
+        struct record_fault (*apply)(struct process *process, struct fields *fields);
     } types[] = {
         {"frame", apply_frame}, {"row", apply_row}, {"name", apply_name}, {"fold", apply_fold}};
 
     struct fields fields = {record, false};
     if (has_type(record, "process"))
         return apply_process(capture, &fields);
+    if (has_type(record, "source"))
+        return apply_source(capture, &fields);
     for (size_t i = 0; i < FIPS_COUNT(types); i++) {
         if (!has_type(record, types[i].type))
             continue;
-        struct fips_run *run = (void *)fips_map_get(&capture->streams, integer(&fields, "stream"));
-        return run ? types[i].apply(run, &fields) : DAMAGED("it belongs to no known process");
+        struct process *process =
+            (void *)fips_map_get(&capture->streams, integer(&fields, "stream"));
+        return process ? types[i].apply(process, &fields)
+                       : DAMAGED("it belongs to no known process");
     }
     return FINE;
 }

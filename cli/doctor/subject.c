@@ -101,7 +101,8 @@ struct measurement subject_finish(struct subject *subject)
         session_close(&subject->session) ? session_read(&subject->session, 0) : NULL;
     struct measurement measurement = {0};
     struct fips_summary summary = {0};
-    if (run && fips_summary_init(&summary, &(struct fips_source){&run->catalog, &run->totals}, 1))
+    if (run && fips_summary_init(&summary, &(struct fips_source){&run->catalog, &run->totals}, 1,
+                                 &(struct fips_view){0}))
         measurement = measure(subject, &summary);
     fips_summary_free(&summary);
     free(run);

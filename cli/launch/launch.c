@@ -13,6 +13,7 @@
 #include "launch/target.h"
 #include "output/capture_file.h"
 #include "profile/table.h"
+#include "symbols/symbols.h"
 
 static const char *objection_to_output(const char *path, const struct target *target, char **argv)
 {
@@ -53,7 +54,10 @@ static bool begin_capture(struct fips_settings *settings, const struct session *
 static unsigned print_reports(const struct session *session, uint32_t slots,
                               const struct fips_settings *settings)
 {
-    struct fips_table_style style = {.whole_run = true,
+    struct symbols *symbols = symbols_create();
+    struct fips_table_style style = {.view = symbols_view(symbols, settings->by),
+                                     .details = settings->verbose,
+                                     .whole_run = true,
                                      .colour = fips_table_wants_colour(STDERR_FILENO),
                                      .max_lines = settings->verbose ? 0 : FIPS_FINAL_LINES};
     unsigned with_frames = 0;
@@ -69,6 +73,7 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
         fips_text_free(&text);
         free(run);
     }
+    symbols_destroy(symbols);
     return with_frames;
 }
 

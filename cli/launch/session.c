@@ -55,11 +55,8 @@ static bool catalog_is_sound(struct fips_catalog *catalog)
         return false;
     catalog->strings[FIPS_MAX_STRING_BYTES - 1] = '\0';
     bool sound = (catalog->command | catalog->renderer) < FIPS_MAX_STRING_BYTES;
-    for (uint32_t id = 1; id <= catalog->last_name; id++) {
-        const struct fips_name *name = &catalog->names[id];
-        sound &= name->kind < FIPS_NAME_KIND_COUNT && name->parent < id &&
-                 (name->label | name->detail) < FIPS_MAX_STRING_BYTES;
-    }
+    for (uint32_t id = 1; id <= catalog->last_name; id++)
+        sound &= fips_name_is_sound(&catalog->names[id], id);
     for (uint32_t id = 1; id <= catalog->last_row; id++)
         sound &= fips_row_is_sound(catalog, &catalog->rows[id]);
     return sound;

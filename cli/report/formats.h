@@ -3,12 +3,17 @@
 
 #include <stdio.h>
 
-#include "profile/summary.h"
+#include "capture/capture.h"
 
 struct report {
+    const struct capture *capture;
+    struct fips_view view;
     const struct fips_source *sources; /* one per process */
     size_t source_count;
 };
 
 void report_text(const struct report *report, FILE *out);
 void report_json(const struct report *report, FILE *out);
+
+/* The sources of the programs with that label, hash or GL name. False after a complaint. */
+bool report_shader(const struct report *report, const char *wanted, struct fips_text *text);

@@ -1,6 +1,7 @@
 /* Scripts rely on these keys: add to them, but never rename or remove one. */
 #include <inttypes.h>
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -25,22 +26,50 @@ static json_t *string_or_null(const struct fips_catalog *catalog, uint32_t strin
     return string ? json_string(fips_catalog_string(catalog, string)) : json_null();
 }
 
-static json_t *describe_line(const struct fips_line *line)
+static void describe_shader(json_t *row, const struct fips_line *line)
 {
-    struct fips_text title = {0};
-    fips_line_title(line, &title);
-    json_t *row =
-        json_pack("{ss ss}", "name", fips_text_string(&title), "op", fips_op_words[line->op]);
-    fips_text_free(&title);
-
     const struct fips_name *name = line->name;
-    if (name)
-        json_object_update_new(
-            row,
-            json_pack("{so so so}", "program",
-                      name->kind == FIPS_NAME_MERGED ? json_null() : count(name->number), "hash",
-                      name->hash ? json_sprintf("%08" PRIx32, name->hash) : json_null(), "label",
-                      string_or_null(line->catalog, name->label)));
+    json_object_set_new(row, "program",
+                        name->kind == FIPS_NAME_MERGED ? json_null() : count(name->number));
+    json_object_set_new(row, "hash",
+                        name->hash ? json_sprintf("%08" PRIx32, name->hash) : json_null());
+    json_object_set_new(row, "label", string_or_null(line->catalog, name->label));
+}
+
+static void describe_group(json_t *row, const struct fips_line *line)
+{
+    json_t *path = json_array();
+    for (const struct fips_name *name = line->name; name;
+         name = name->parent ? &line->catalog->names[name->parent] : NULL)
+        json_array_insert_new(path, 0,
+                              json_string(fips_catalog_string(line->catalog, name->label)));
+    json_object_set_new(row, "path", path);
+    json_object_set_new(row, "source",
+                        string_or_null(line->catalog, line->name ? line->name->detail : 0));
+    json_object_set_new(row, "self_gpu_ms", measured(line->has_gpu, line->self_gpu_ms));
+}
+
+static void describe_pass(json_t *row, const struct fips_line *line)
+{
+    const struct fips_name *name = line->name;
+    char *end;
+    unsigned long width = strtoul(fips_catalog_string(line->catalog, name->detail), &end, 10);
+    json_object_set_new(row, "framebuffer",
+                        name->kind == FIPS_NAME_PASS ? count(name->number) : json_null());
+    json_object_set_new(row, "label", string_or_null(line->catalog, name->label));
+    json_object_set_new(row, "width", *end ? count(width) : json_null());
+    json_object_set_new(row, "height", *end ? count(strtoul(end + 1, NULL, 10)) : json_null());
+}
+
+static json_t *describe_line(const struct fips_line *line, enum fips_by by)
+{
+    json_t *row = json_pack("{ss}", "name", line->title);
+    if (by == FIPS_BY_OP)
+        json_object_set_new(row, "op", json_string(fips_op_words[line->op]));
+    if (by == FIPS_BY_GROUP)
+        describe_group(row, line);
+    else if (line->name)
+        (by == FIPS_BY_PASS ? describe_pass : describe_shader)(row, line);
     json_object_update_new(row, json_pack("{so so so sf so sb so s{}}", "gpu_ms",
                                           measured(line->has_gpu, line->gpu_ms), "percent",
                                           measured(line->has_gpu, line->percent), "cpu_ms",
@@ -49,6 +78,39 @@ static json_t *describe_line(const struct fips_line *line)
                                           "few_frames", line->few_frames, "pid",
                                           count(line->catalog->pid), "counters"));
     return row;
+}
+
+static json_t *describe_hitches(const struct fips_summary *summary)
+{
+    json_t *hitches = json_array();
+    for (const struct fips_hitch *hitch = summary->hitches;
+         hitch < summary->hitches + summary->hitch_count; hitch++) {
+        struct fips_text text = {0};
+        fips_hitch_describe(hitch, &text);
+        json_array_append_new(hitches,
+                              json_pack("{so sf ss sf so so ss}", "frame", count(hitch->frame),
+                                        "ms", hitch->ms, "cause", fips_cause_words[hitch->cause],
+                                        "cause_ms", hitch->cause_ms, "program",
+                                        hitch->has_program ? count(hitch->program) : json_null(),
+                                        "pid", count(hitch->pid), "text", fips_text_string(&text)));
+        fips_text_free(&text);
+    }
+    return hitches;
+}
+
+static json_t *describe_memory(const struct fips_memory *memory)
+{
+    json_t *classes = json_object();
+    for (int i = 0; i < FIPS_MEMORY_CLASS_COUNT; i++)
+        json_object_set_new(
+            classes, fips_memory_words[i],
+            json_pack("{so so}", "live", count(memory->live[i]), "peak", count(memory->peak[i])));
+    return classes;
+}
+
+static json_t *rate(double ms)
+{
+    return measured(ms > 0, ms > 0 ? 1000 / ms : 0);
 }
 
 static json_t *describe_notes(const struct fips_summary *summary)
@@ -83,18 +145,17 @@ static void describe_overview(json_t *object, const struct fips_summary *summary
                   measured(summary->has_gpu, summary->gpu_ms), "cost_percent",
                   summary->cost_percent, "dropped_spans", count(sums->dropped_spans),
                   "merged_programs", count(sums->merged_programs)));
-}
-
-static void summarise(struct fips_summary *summary, const struct fips_source *sources,
-                      size_t source_count)
-{
-    must(fips_summary_init(summary, sources, source_count) ? summary : NULL);
+    json_object_update_new(object,
+                           json_pack("{ss s{so so so}}", "bound", fips_bound_words[summary->bound],
+                                     "fps", "mean", rate(summary->frame_ms.mean), "low_1_percent",
+                                     rate(summary->frame_ms.worst_1_percent), "low_0_1_percent",
+                                     rate(summary->frame_ms.worst_01_percent)));
 }
 
 static json_t *describe_process(const struct fips_source *source)
 {
     struct fips_summary summary;
-    summarise(&summary, source, 1);
+    must_succeed(fips_summary_init(&summary, source, 1, &(struct fips_view){0}));
     json_t *process = json_pack("{so so}", "pid", count(source->catalog->pid), "command",
                                 string_or_null(source->catalog, source->catalog->command));
     describe_overview(process, &summary);
@@ -105,10 +166,12 @@ static json_t *describe_process(const struct fips_source *source)
 void report_json(const struct report *report, FILE *out)
 {
     struct fips_summary summary;
-    summarise(&summary, report->sources, report->source_count);
+    must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
+    /* Groups come as a tree, but rows are promised by GPU time. */
+    qsort(summary.lines, summary.line_count, sizeof *summary.lines, fips_line_compare);
     json_t *rows = json_array(), *counters = json_object(), *processes = json_array();
     for (size_t i = 0; i < summary.line_count; i++)
-        json_array_append_new(rows, describe_line(&summary.lines[i]));
+        json_array_append_new(rows, describe_line(&summary.lines[i], summary.by));
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         json_object_set_new(counters, fips_counter_words[i], count(summary.sums.counters.all[i]));
     for (size_t i = 0; i < report->source_count; i++)
@@ -116,9 +179,11 @@ void report_json(const struct report *report, FILE *out)
 
     json_t *root = must(json_pack("{si}", "version", REPORT_VERSION));
     describe_overview(root, &summary);
-    json_object_update_new(root,
-                           json_pack("{so so so so}", "notes", describe_notes(&summary), "rows",
-                                     rows, "counters", counters, "processes", processes));
+    json_object_update_new(
+        root, json_pack("{so ss so so so so so}", "notes", describe_notes(&summary), "by",
+                        fips_by_words[summary.by], "rows", rows, "hitches",
+                        describe_hitches(&summary), "memory", describe_memory(&summary.sums.memory),
+                        "counters", counters, "processes", processes));
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     fputc('\n', out);
     json_decref(root);

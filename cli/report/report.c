@@ -7,20 +7,25 @@
 #include "capture/capture.h"
 #include "cli.h"
 #include "report/formats.h"
+#include "symbols/symbols.h"
 
 static const struct format {
     const char *name;
     void (*print)(const struct report *report, FILE *out);
 } formats[] = {{"text", report_text}, {"json", report_json}};
 
-static const char usage[] = "Usage: fips report CAPTURE [OPTIONS]\n\n"
-                            "Prints the whole-run report of a capture made with fips -o.\n\n"
-                            "  -f, --format FORMAT   text (the default) or json\n"
-                            "  -o, --output FILE     write there instead of to stdout\n"
-                            "  -h, --help            show this\n";
+static const char usage[] =
+    "Usage: fips report CAPTURE [OPTIONS]\n\n"
+    "Prints the whole-run report of a capture made with fips -o.\n\n"
+    "  -f, --format FORMAT   text (the default) or json\n"
+    "      --by KEY          what a row is: op (the default), group, pass or site\n"
+    "      --shader NAME     print a program's sources, by label, hash or number\n"
+    "  -o, --output FILE     write there instead of to stdout\n"
+    "  -h, --help            show this\n";
 
 struct request {
-    const char *input, *output;
+    const char *input, *output, *shader;
+    enum fips_by by;
     const struct format *format;
 };
 
@@ -35,15 +40,21 @@ static const struct format *find_format(const char *name)
 
 static struct request parse_request(int argc, char **argv)
 {
-    static const struct option options[] = {{"format", required_argument, NULL, 'f'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
+        {"by", required_argument, NULL, 'b'},     {"shader", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     struct request request = {.format = formats};
     for (int code; (code = getopt_long(argc, argv, ":f:o:h", options, NULL)) != -1;) {
         switch (code) {
         case 'f':
             request.format = find_format(optarg);
+            break;
+        case 'b':
+            request.by = parse_word("--by", optarg, fips_by_words);
+            break;
+        case 's':
+            request.shader = optarg;
             break;
         case 'o':
             request.output = optarg;
@@ -70,9 +81,15 @@ static struct request parse_request(int argc, char **argv)
 
 static bool write_report(const struct request *request, const struct report *report)
 {
+    struct fips_text sources = {0};
+    if (request->shader && !report_shader(report, request->shader, &sources))
+        return false;
     FILE *out = request->output ? fopen(request->output, "we") : stdout;
-    if (out)
+    if (out && request->shader)
+        fputs(fips_text_string(&sources), out);
+    else if (out)
         request->format->print(report, out);
+    fips_text_free(&sources);
     bool written = out && !ferror(out);
     if (out && fclose(out) != 0)
         written = false;
@@ -88,11 +105,13 @@ int report_command(int argc, char **argv)
     struct capture capture;
     if (!capture_load(&capture, request.input))
         return EXIT_ERROR;
-    struct report report = {0};
+    struct symbols *symbols = symbols_create();
+    struct report report = {.capture = &capture, .view = symbols_view(symbols, request.by)};
     struct fips_source *sources = capture_sources(&capture, &report.source_count);
     report.sources = sources;
     bool written = write_report(&request, &report);
     free(sources);
+    symbols_destroy(symbols);
     capture_free(&capture);
     return written ? EXIT_SUCCESS : EXIT_ERROR;
 }

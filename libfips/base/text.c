@@ -97,6 +97,11 @@ void fips_text_decimal(struct fips_text *text, double value, int decimals, int w
         fips_text_format(text, "%*" PRIu64, width, rounded);
 }
 
+void fips_text_figure(struct fips_text *text, double value)
+{
+    fips_text_decimal(text, value, value < 0.1 ? 3 : value < 10 ? 2 : value < 1000, 0);
+}
+
 /* Takes one character from *at, or one byte if what is there is not UTF-8. */
 static uint32_t next_character(const char **at, const char *end)
 {

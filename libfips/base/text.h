@@ -27,6 +27,9 @@ void fips_text_vformat(struct fips_text *text, const char *format, va_list argum
 /* A value of 0 or more, right-aligned in `width` columns. */
 void fips_text_decimal(struct fips_text *text, double value, int decimals, int width);
 
+/* About three digits, whatever the magnitude. */
+void fips_text_figure(struct fips_text *text, double value);
+
 /* Text from the program, made harmless to a terminal and cut to `columns`. Returns those used. */
 size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns);
 

@@ -50,3 +50,10 @@ static inline uint64_t fips_hash(uint64_t hash, const void *bytes, size_t size)
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
     return hash;
 }
+
+/* Never 0, which stands for no hash. */
+static inline uint32_t fips_hash_short(uint64_t hash)
+{
+    uint32_t folded = (uint32_t)(hash ^ hash >> 32);
+    return folded ? folded : 1;
+}

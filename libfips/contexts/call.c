@@ -4,28 +4,40 @@
 #include "base/util.h"
 #include "frames/boundaries.h"
 #include "frames/names.h"
+#include "scopes/passes.h"
+#include "scopes/sites.h"
 #include "shaders/selection.h"
 
-static uint64_t row_key(enum fips_op op, uint32_t shader)
+static uint32_t row_for(struct fips_context *context, struct fips_row_key key, bool *first_draw)
 {
-    return (uint64_t)shader << 8 | op;
+    uint64_t packed = fips_row_key_pack(key);
+    uint32_t row = (uint32_t)fips_map_get(&context->rows, packed);
+    if (!row && (row = fips_row_find(key, first_draw)) &&
+        context->rows.count < 2 * (size_t)FIPS_MAX_ROWS)
+        fips_map_put(&context->rows, packed, row);
+    return row;
 }
 
-static uint32_t row_for(struct fips_context *context, enum fips_op op, uint32_t shader)
+static struct fips_row_key key_for(struct fips_context *context, enum fips_op op, bool is_dispatch)
 {
-    uint64_t key = row_key(op, shader);
-    uint32_t row = (uint32_t)fips_map_get(&context->rows, key);
-    if (!row && (row = fips_row_find(op, shader)))
-        fips_map_put(&context->rows, key, row);
-    return row;
+    struct fips_row_key key = {.op = op, .group = context->scope.group};
+    if (op == FIPS_OP_SHADER)
+        key.shader = fips_shader_selected(context, is_dispatch);
+    if (fips_op_traits[op] & FIPS_RENDERS && !is_dispatch)
+        key.pass = fips_pass_selected(context);
+    if (key.pass && context->scope.whole_passes)
+        key = (struct fips_row_key){
+            .op = FIPS_OP_SHADER, .shader = FIPS_MERGED_SHADERS, .pass = key.pass};
+    return key;
 }
 
 void fips_call_retarget_draws(struct fips_context *context)
 {
+    struct fips_row_key key = {FIPS_OP_SHADER, context->shaders.draw, context->scope.group,
+                               context->scope.pass};
     uint32_t row = 0;
-    if (fips_thread.open_epoch && context->shaders.draw)
-        row =
-            (uint32_t)fips_map_get(&context->rows, row_key(FIPS_OP_SHADER, context->shaders.draw));
+    if (fips_thread.open_epoch && key.shader && key.pass)
+        row = (uint32_t)fips_map_get(&context->rows, fips_row_key_pack(key));
     if (row)
         fips_thread.draw_cell = fips_part_cell(&context->part, row);
     else
@@ -36,7 +48,7 @@ static void open_fast_path(const struct fips_call *call)
 {
     const struct fips_context *context = call->context;
     if (!(context->epoch & FIPS_EPOCH_BY_CLOCK) && fips_context_may_time(context) &&
-        !context->adopted) {
+        !context->in_doubt) {
         fips_thread.draw_cell = call->cell;
         fips_thread.open_epoch = context->epoch;
     }
@@ -50,17 +62,23 @@ static void start_timed(struct fips_call *call, uint32_t row)
     struct fips_timer *timer = &context->timer;
     unsigned stands_for = call->clocked ? 1 : fips_timer_sample_clock(timer);
     call->clocked = stands_for > 0;
+    uint32_t site_row =
+        context->scope.records_sites ? fips_site_row(context, row, call->caller) : 0;
 
-    if (timer->span.row != row && fips_context_may_time(context)) {
+    bool joins = timer->span.row == row && timer->span.site_row == site_row;
+    if (!joins && fips_context_may_time(context)) {
         if (call->clocked)
-            call->start_ns = fips_timer_switch_clocked(context, row, stands_for);
+            call->start_ns = fips_timer_switch_clocked(context, row, site_row, stands_for);
         else
-            fips_timer_switch(context, row);
+            fips_timer_switch(context, row, site_row);
+        joins = true;
     }
-    if (timer->span.row == row)
+    if (joins)
         timer->span.calls++;
     else
         timer->drained = false;
+    if (site_row)
+        (call->site_cell = fips_part_cell(&context->part, site_row))->calls++;
 }
 
 void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kind kind)
@@ -75,15 +93,14 @@ void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kin
                       context->epoch & FIPS_EPOCH_BY_CLOCK))
         fips_frame_follow(context);
 
-    bool is_shader = op == FIPS_OP_SHADER;
-    uint32_t shader = is_shader ? fips_shader_selected(context, kind == FIPS_CALL_DISPATCH) : 0;
-    uint32_t row = row_for(context, op, shader);
+    bool is_shader = op == FIPS_OP_SHADER, first_draw = false;
+    struct fips_row_key key = key_for(context, op, kind == FIPS_CALL_DISPATCH);
+    uint32_t row = row_for(context, key, &first_draw);
     if (!row)
         return;
-    call->op = op;
-    call->cell = fips_part_cell(&context->part, row);
-    call->cell->calls++;
-    call->clocked = !is_shader;
+    call->site_cell = NULL;
+    call->first_draw_of = first_draw ? key.shader : 0;
+    call->clocked = !is_shader || first_draw;
     call->start_ns = 0;
     context->part.full_calls++;
     context->part.changes += !is_shader;
@@ -92,7 +109,9 @@ void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kin
         fips_context_pause(context);
     else if (context->epoch & FIPS_EPOCH_TIMED)
         start_timed(call, row);
-    else if (is_shader && kind == FIPS_CALL_PLAIN)
+    call->cell = fips_part_cell(&context->part, row);
+    call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
+    if (is_shader && kind == FIPS_CALL_PLAIN && !(context->epoch & FIPS_EPOCH_TIMED))
         open_fast_path(call);
     if (call->clocked && !call->start_ns)
         call->start_ns = fips_timer_read_clock(context);
@@ -103,9 +122,15 @@ void fips_call_stop(struct fips_call *call)
     if (!call->cell || !call->clocked)
         return;
     struct fips_context *context = call->context;
-    uint64_t cpu_ns = fips_timer_read_clock(context) - call->start_ns;
-    call->cell->clocked_calls++;
-    call->cell->cpu_ns += cpu_ns;
+    uint64_t cpu_ns = call->cpu_ns = fips_timer_read_clock(context) - call->start_ns;
+    struct fips_cell clocked = {.clocked_calls = 1, .cpu_ns = cpu_ns};
+    fips_cell_add(call->cell, &clocked);
+    if (call->site_cell)
+        fips_cell_add(call->site_cell, &clocked);
     if (context->timer.span.row == call->cell->row)
         context->timer.span.cpu_ns += cpu_ns;
+    if (call->first_draw_of)
+        fips_blame_add(
+            &context->part.first_draws,
+            &(struct fips_blame){cpu_ns, cpu_ns, fips_shader_number(call->first_draw_of)});
 }

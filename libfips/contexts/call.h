@@ -8,7 +8,8 @@
 enum fips_call_kind {
     FIPS_CALL_PLAIN,
     FIPS_CALL_DISPATCH,
-    FIPS_CALL_LIST, /* legal between glBegin and glEnd, so no proof of being outside */
+    FIPS_CALL_LIST,      /* legal between glBegin and glEnd, so no proof of being outside */
+    FIPS_CALL_UNCOUNTED, /* only its time belongs to the op */
 };
 
 static inline void fips_call_save_errno(struct fips_call *call)
@@ -37,8 +38,9 @@ static inline bool fips_call_enter(struct fips_call *call, bool needs_context, c
     fips_call_save_errno(call);
     call->caller = caller;
     call->cell = NULL;
+    call->cpu_ns = 0;
     call->context = fips_thread.context;
-    if (needs_context && (!call->context || call->context->adopted)) {
+    if (needs_context && (!call->context || call->context->in_doubt)) {
         call->context = fips_context_adopt();
         if (!call->context) {
             fips_call_leave(call);
@@ -54,5 +56,6 @@ void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kin
 /* Does nothing for a call that was not started. */
 void fips_call_stop(struct fips_call *call);
 
-/* After the draw shader has changed: keeps the fast path open if the new row is at hand. */
+/* After the shader, group or pass has changed: keeps the fast path open if the new row is at hand.
+ */
 void fips_call_retarget_draws(struct fips_context *context);

@@ -7,6 +7,7 @@
 #include "frames/recorder.h"
 #include "output/messages.h"
 #include "process.h"
+#include "scopes/passes.h"
 
 struct fips_context *fips_context_create(struct fips_registration *registration,
                                          const struct fips_window_system *system,
@@ -26,6 +27,7 @@ struct fips_context *fips_context_create(struct fips_registration *registration,
     context->driver = driver;
     fips_draw_counts_init(&context->draws);
     fips_timer_init(context);
+    fips_passes_init(context);
     return context;
 }
 
@@ -36,6 +38,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_queries_free(&context->timer.queries);
     fips_map_clear(&context->rows, NULL);
     fips_map_clear(&context->shaders.pipelines, free);
+    fips_scope_free(&context->scope);
     fips_part_free(&context->part);
     free(context);
 }
@@ -43,7 +46,7 @@ void fips_context_destroy(struct fips_context *context)
 void fips_context_pause(struct fips_context *context)
 {
     if (context->timer.span.row && fips_context_may_time(context))
-        fips_timer_switch_clocked(context, 0, 1);
+        fips_timer_switch_clocked(context, 0, 0, 1);
 }
 
 void fips_context_barrier(struct fips_context *context)

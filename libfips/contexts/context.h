@@ -6,6 +6,8 @@
 #include "contexts/thread.h"
 #include "counters/draw_counts.h"
 #include "frames/part.h"
+#include "memory/targets.h"
+#include "scopes/scope.h"
 #include "shaders/state.h"
 #include "timing/timer.h"
 
@@ -14,11 +16,12 @@ struct fips_call {
     struct fips_context *context;
     const void *caller;
     struct fips_cell *cell; /* NULL if the call is not counted */
-    uint64_t start_ns;
+    struct fips_cell *site_cell;
+    uint64_t start_ns, cpu_ns;
     int *errno_location;
     int saved_errno;
-    enum fips_op op;
     bool clocked;
+    uint32_t first_draw_of; /* the shader, if this is its first draw */
 };
 
 enum fips_primitive_state {
@@ -37,6 +40,7 @@ struct fips_context {
     uint32_t epoch;       /* the frame that `part` belongs to */
     bool swaps;           /* this context has ended a frame */
     bool adopted;         /* its MakeCurrent bypassed us, so a switch away may too */
+    bool in_doubt;        /* whether it is current has to be checked before it is used */
     struct fips_map rows; /* key -> row, to spare the recorder's lock */
 
     enum fips_primitive_state primitive;
@@ -45,7 +49,8 @@ struct fips_context {
     bool list_inside_begin;
 
     unsigned restart_switches; /* a bit for each kind of primitive restart that is on */
-    bool unpack_buffer_known, unpack_buffer_bound;
+    struct fips_targets targets;
+    struct fips_scope scope;
 
     struct fips_shader_state shaders;
     struct fips_part part;

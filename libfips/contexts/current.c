@@ -77,7 +77,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
         return;
     }
     struct fips_context *context = fips_thread.context = registration->context;
-    context->adopted = adopted;
+    context->adopted = context->in_doubt = adopted;
     context->shaders.unknown |= adopted;
     context->timer.drained = false;
     pthread_once(&exit_key_once, create_exit_key);
@@ -101,11 +101,16 @@ void fips_context_leaving(void *next_handle)
 }
 
 void fips_context_made_current(const struct fips_window_system *system, fips_function real,
-                               void *display, void *handle)
+                               void *display, void *handle, bool succeeded)
 {
     struct fips_context *context = fips_thread.context;
-    if (context && context->registration->handle == handle)
-        context->adopted = false;
+    /* A failure may or may not have released the context. Asking now would reset eglGetError, so
+     * it is asked at the next GL call. */
+    if (!succeeded) {
+        if (context)
+            context->in_doubt = true;
+    } else if (context && context->registration->handle == handle)
+        context->adopted = context->in_doubt = false;
     else if (handle)
         bind(system, real, display, handle, false);
     else if (context && !is_still_current(context))
@@ -115,8 +120,10 @@ void fips_context_made_current(const struct fips_window_system *system, fips_fun
 struct fips_context *fips_context_adopt(void)
 {
     struct fips_context *context = fips_thread.context;
-    if (context && is_still_current(context))
+    if (context && is_still_current(context)) {
+        context->in_doubt = context->adopted;
         return context;
+    }
     if (context) {
         fips_context_hand_over(context);
         unbind();

@@ -6,9 +6,9 @@
 /* Before a MakeCurrent to `next_handle`, which may yet fail. */
 void fips_context_leaving(void *next_handle);
 
-/* After it. `handle` is NULL for a release and for a failure. `real` identifies the library. */
+/* After it. `handle` is NULL for a release. `real` identifies the library. */
 void fips_context_made_current(const struct fips_window_system *system, fips_function real,
-                               void *display, void *handle);
+                               void *display, void *handle, bool succeeded);
 
 /* For a GL call without a context that we saw bound: asks the window system. May return NULL. */
 struct fips_context *fips_context_adopt(void);

@@ -70,8 +70,6 @@ static void find_features(struct fips_driver *driver, const char *extensions)
                             (es && HAS("EXT_separate_shader_objects"));
     driver->has_arb_programs = driver->is_compatibility && driver->GetProgramivARB &&
                                HAS("ARB_vertex_program") && HAS("ARB_fragment_program");
-    driver->has_unpack_buffers = desktop >= 21 || es >= 30 || HAS("ARB_pixel_buffer_object") ||
-                                 HAS("NV_pixel_buffer_object");
     driver->has_query_buffers =
         desktop >= 44 || HAS("ARB_query_buffer_object") || HAS("AMD_query_buffer_object");
     driver->has_disjoint = es && HAS("EXT_disjoint_timer_query");

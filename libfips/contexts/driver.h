@@ -44,7 +44,7 @@ struct fips_driver {
     const char *renderer;
     int version; /* 46 for 4.6 */
     bool is_es, is_compatibility;
-    bool has_programs, has_pipelines, has_arb_programs, has_unpack_buffers;
+    bool has_programs, has_pipelines, has_arb_programs;
     bool has_query_buffers, has_disjoint;
     int elapsed_bits, timestamp_bits; /* 0 where that timer is missing */
 };

@@ -88,6 +88,11 @@ void fips_list_called(struct fips_call *call)
         context->primitive = FIPS_MAYBE_INSIDE_BEGIN;
         fips_fast_path_close();
     }
-    if (context->group->lists_bind_programs)
+    fips_targets_forget_textures(&context->targets);
+    if (context->group->lists_bind_programs) {
         fips_shader_lost_track(context);
+        /* By the next draw, the program may have been relinked or deleted. */
+        if (fips_context_may_ask(context))
+            fips_shader_selected(context, false);
+    }
 }

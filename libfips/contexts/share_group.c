@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "memory/storage.h"
+#include "shaders/programs.h"
+
 struct fips_share_group *fips_share_group_create(void)
 {
     struct fips_share_group *group = calloc(1, sizeof *group);
@@ -22,8 +25,12 @@ void fips_share_group_release(struct fips_share_group *group)
 {
     if (--group->references)
         return;
-    fips_map_clear(&group->programs, free);
-    fips_map_clear(&group->arb_programs, free);
+    fips_map_clear(&group->programs, fips_program_free);
+    fips_map_clear(&group->arb_programs, fips_program_free);
+    fips_map_clear(&group->shader_objects, fips_shader_object_release);
+    fips_map_clear(&group->buffers, fips_storage_free);
+    fips_map_clear(&group->textures, fips_storage_free);
+    fips_map_clear(&group->renderbuffers, fips_storage_free);
     fips_map_clear(&group->combinations, NULL);
     pthread_mutex_destroy(&group->lock);
     free(group);

@@ -21,6 +21,7 @@ void fips_switch_set(struct fips_context *context, GLenum cap, bool on)
 
 void fips_attributes_popped(struct fips_context *context)
 {
+    fips_targets_forget_textures(&context->targets);
     if (context->shaders.uses_arb && fips_list_lets_bind(context))
         fips_shader_lost_track(context);
 }

@@ -1,8 +1,6 @@
 #include "counters/draw_counts.h"
 
-#include <stddef.h>
-
-#define AT(counter) (offsetof(struct fips_named_counters, counter) / sizeof(uint64_t))
+#define AT FIPS_COUNTER_AT
 
 /* By GL's mode numbers. A quad counts as two triangles. */
 static const struct {

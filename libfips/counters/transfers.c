@@ -4,15 +4,7 @@
 
 static bool has_source(struct fips_context *context, const void *pointer)
 {
-    if (pointer)
-        return true;
-    if (!context->unpack_buffer_known && context->driver.has_unpack_buffers &&
-        fips_context_may_ask(context)) {
-        context->unpack_buffer_bound =
-            fips_driver_integer(&context->driver, GL_PIXEL_UNPACK_BUFFER_BINDING);
-        context->unpack_buffer_known = true;
-    }
-    return context->unpack_buffer_bound;
+    return pointer || fips_target_object(context, GL_PIXEL_UNPACK_BUFFER);
 }
 
 void fips_count_buffer_upload(struct fips_context *context, GLsizeiptr size, const void *data)

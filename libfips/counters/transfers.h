@@ -14,7 +14,8 @@ void fips_count_readback(struct fips_context *context, GLsizeiptr size);
 void fips_count_pixel_readback(struct fips_context *context, GLsizei width, GLsizei height,
                                GLsizei depth, GLenum format, GLenum type);
 
-static inline void fips_unpack_buffer_changed(struct fips_context *context)
+static inline bool fips_count_uniforms(struct fips_context *context, unsigned bytes, GLsizei count)
 {
-    context->unpack_buffer_known = false;
+    context->part.counters.uniform_bytes += (uint64_t)bytes * (uint32_t)(count > 0 ? count : 0);
+    return true;
 }

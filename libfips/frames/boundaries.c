@@ -1,6 +1,7 @@
 #include "frames/boundaries.h"
 
 #include "frames/recorder.h"
+#include "scopes/passes.h"
 
 static void join_current_frame(struct fips_context *context)
 {
@@ -23,10 +24,11 @@ static void end_frame(struct fips_context *context, enum fips_frame_end end,
 
 void fips_frame_swapping(struct fips_call *call)
 {
-    if (call->context && call->context->adopted)
+    if (call->context && call->context->in_doubt)
         call->context = fips_context_adopt();
-    if (call->context)
-        fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
+    if (!call->context)
+        return;
+    fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
 }
 
 void fips_frame_swapped(struct fips_call *call, bool succeeded)
@@ -40,10 +42,17 @@ void fips_frame_swapped(struct fips_call *call, bool succeeded)
         return;
     }
     context->swaps = true;
+    fips_pass_check_window(context);
     end_frame(context, FIPS_END_SWAP, FIPS_WHEN_DUE);
     /* A glBegin that failed needs no glEnd, and must not stop the timing for good. */
     if (context->primitive == FIPS_INSIDE_BEGIN)
         context->primitive = FIPS_MAYBE_INSIDE_BEGIN;
+}
+
+void fips_frame_marked(struct fips_context *context)
+{
+    context->swaps = true;
+    end_frame(context, FIPS_END_MARKER, FIPS_WHEN_DUE);
 }
 
 void fips_frame_synced(struct fips_context *context, enum fips_frame_end end)

@@ -6,6 +6,9 @@
 void fips_frame_swapping(struct fips_call *call);
 void fips_frame_swapped(struct fips_call *call, bool succeeded);
 
+/* The program says that a frame ends here. From then on, swaps end none. */
+void fips_frame_marked(struct fips_context *context);
+
 /* After glFinish or a readback, and after glFlush. These end frames until the first swap. */
 void fips_frame_synced(struct fips_context *context, enum fips_frame_end end);
 void fips_frame_flushed(struct fips_context *context);

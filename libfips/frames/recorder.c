@@ -25,13 +25,21 @@ static const double readings_per_fast_call = 0.1, readings_per_full_call = 0.5,
 enum rank {
     BY_CLOCK,
     BY_SYNC,
-    BY_SWAP
+    BY_SWAP,
+    BY_MARKER
 };
+
+static const enum rank ranks[FIPS_END_COUNT] = {[FIPS_END_FLUSH] = BY_SYNC,
+                                                [FIPS_END_READBACK] = BY_SYNC,
+                                                [FIPS_END_FINISH] = BY_SYNC,
+                                                [FIPS_END_SWAP] = BY_SWAP,
+                                                [FIPS_END_MARKER] = BY_MARKER};
 
 struct recorder {
     enum rank rank;
     bool rendered; /* in the open frame */
     enum fips_method method;
+    struct fips_memory memory;
     struct fips_frame_cost cost;
     struct fips_pacer pacer;
     struct fips_record *open;
@@ -75,7 +83,8 @@ static void open_frame(struct fips_record *record, uint64_t number, uint64_t now
     record->frame.timed = plan.timed;
     record->frame.one_in = plan.one_in;
     recorder->open = record;
-    recorder->rendered = false;
+    /* A frame that the clock cut short leaves its drawing to the next readback or flush. */
+    recorder->rendered &= recorder->rank == BY_CLOCK;
     recorder->cost = (struct fips_frame_cost){.timed = plan.timed, .one_in = plan.one_in};
     open_record = recorder->backlog.open;
     overdue_ns = now_ns + clock_frame_ns;
@@ -88,6 +97,7 @@ static void close_frame(enum fips_frame_end end, uint64_t now_ns)
     struct fips_frame *frame = &recorder->open->frame;
     frame->end = end;
     frame->method = recorder->method;
+    frame->memory = recorder->memory;
     frame->duration_ns = now_ns - frame->start_ns;
     if (!recorder->open->wanted)
         return;
@@ -95,6 +105,7 @@ static void close_frame(enum fips_frame_end end, uint64_t now_ns)
     recorder->cost.changes = (double)frame->changes;
     struct fips_verdict verdict = fips_pacer_review(&recorder->pacer, &recorder->cost);
     frame->cost_ns = (uint64_t)verdict.cost_ns;
+    frame->doubt_ns = (uint64_t)verdict.doubt_ns;
     frame->slowed = verdict.slowed;
 }
 
@@ -122,22 +133,39 @@ static void add_cost(const struct fips_part *part)
     cost->queries += (double)part->awaited_spans;
 }
 
+static void count_op_time(union fips_counters *counters, enum fips_op op, uint64_t ns)
+{
+    if (op == FIPS_OP_BUFFER_DATA)
+        counters->buffer_upload_ns += ns;
+    else if (op == FIPS_OP_TEX_IMAGE)
+        counters->texture_upload_ns += ns;
+    else if (op == FIPS_OP_SWAP)
+        counters->swap_ns += ns;
+}
+
 static void add_part(const struct fips_part *part)
 {
     struct fips_record *record = recorder->open;
     for (size_t i = 0; i < part->used_count; i++) {
         const struct fips_cell *cell = &part->tables->cells[part->tables->used[i]];
-        if (!cell->calls && !cell->timed_calls)
+        if (!cell->calls && !cell->timed_calls && !cell->cpu_ns)
             continue;
         fips_backlog_add_cell(&recorder->backlog, record, cell);
-        unsigned traits = fips_op_traits[fips_run->catalog.rows[cell->row].op];
+        const struct fips_row *row = &fips_run->catalog.rows[cell->row];
+        unsigned traits = fips_op_traits[row->op];
+        if (!row->site)
+            count_op_time(&record->frame.counters, row->op, cell->cpu_ns);
         recorder->rendered |= (traits & FIPS_RENDERS) != 0;
         record->has_results |= cell->timed_calls > 0;
         if (traits & FIPS_ON_GPU || recorder->method == FIPS_METHOD_AUTO)
             recorder->method = part->method;
     }
     fips_counters_add(&record->frame.counters, &part->counters);
-    record->frame.changes += part->changes + part->counters.program_switches;
+    record->frame.changes +=
+        part->changes + part->counters.program_switches + part->counters.framebuffer_switches;
+    record->frame.drain_ns += part->waited_ns;
+    fips_blame_add(&record->frame.links, &part->links);
+    fips_blame_add(&record->frame.first_draws, &part->first_draws);
     record->frame.dropped_spans += part->dropped_spans;
     record->awaited_spans += part->awaited_spans;
     add_cost(part);
@@ -171,6 +199,8 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count)
             .row = result->row, .timed_calls = result->calls, .gpu_ns = result->gpu_ns};
         if (result->measured)
             fips_backlog_add_cell(&recorder->backlog, record, &cell);
+        if (result->measured && (cell.row = result->site_row))
+            fips_backlog_add_cell(&recorder->backlog, record, &cell);
     }
     if (recorder)
         fips_backlog_release(&recorder->backlog, false);
@@ -179,7 +209,7 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count)
 
 static bool end_frame(enum fips_frame_end end)
 {
-    enum rank rank = end == FIPS_END_SWAP ? BY_SWAP : end == FIPS_END_TIME ? BY_CLOCK : BY_SYNC;
+    enum rank rank = ranks[end];
     if (rank < recorder->rank || (rank == BY_SYNC && !recorder->rendered))
         return false;
     uint64_t now_ns = fips_now_ns();
@@ -208,6 +238,17 @@ bool fips_recorder_end_frame(enum fips_frame_end end)
     return ended;
 }
 
+void fips_recorder_change_memory(enum fips_memory_class class, int64_t bytes)
+{
+    fips_process_lock();
+    const enum fips_memory_class changed[] = {class, FIPS_MEMORY_TOTAL};
+    for (size_t i = 0; recorder && i < FIPS_COUNT(changed); i++) {
+        uint64_t live = recorder->memory.live[changed[i]] += (uint64_t)bytes;
+        recorder->memory.peak[changed[i]] = FIPS_MAX(recorder->memory.peak[changed[i]], live);
+    }
+    fips_process_unlock();
+}
+
 uint64_t fips_recorder_open_record(void)
 {
     return open_record;
@@ -230,6 +271,12 @@ void fips_recorder_note_merged_program(void)
 {
     if (recorder)
         recorder->open->frame.merged_programs++;
+}
+
+void fips_recorder_note_merged_detail(void)
+{
+    if (recorder)
+        recorder->open->frame.merged_details++;
 }
 
 void fips_recorder_stop(void)

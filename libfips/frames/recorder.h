@@ -5,7 +5,7 @@
 
 struct fips_result {
     uint64_t record, gpu_ns;
-    uint32_t row, calls;
+    uint32_t row, site_row, calls;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
 
@@ -19,6 +19,8 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count);
 /* Ends the open frame, if the program has shown no better boundary than `end`. */
 bool fips_recorder_end_frame(enum fips_frame_end end);
 
+void fips_recorder_change_memory(enum fips_memory_class class, int64_t bytes);
+
 uint64_t fips_recorder_open_record(void);
 
 /* Whether a frame that has only the clock to end it is due. */
@@ -27,6 +29,7 @@ bool fips_recorder_is_overdue(uint64_t now_ns);
 /* These need the process lock. */
 uint64_t fips_recorder_frame_for_new_row(void);
 void fips_recorder_note_merged_program(void);
+void fips_recorder_note_merged_detail(void);
 
 /* Sends everything to the sinks and records no more. Needs the process lock. */
 void fips_recorder_stop(void);

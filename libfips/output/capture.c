@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "output/capture_file.h"
 #include "output/messages.h"
 #include "process.h"
@@ -17,10 +18,18 @@ enum {
 };
 static const uint64_t gather_ns = 4 * FIPS_MS;
 
+/* Escaped, a source of this size still fits the longest line that readers accept. */
+enum {
+    MAX_SOURCE_BYTES = 2 << 20,
+    MAX_REMEMBERED_SOURCES = 65536
+};
+
 static struct fips_channel channel = {.fd = -1};
 static struct fips_text pending;
 static uint32_t stream; /* process ids repeat, after exec and across containers */
 static uint64_t frames, written_until_ns;
+static struct fips_map written_sources;
+static struct fips_memory written_memory;
 
 static void give_up(const char *why)
 {
@@ -106,6 +115,8 @@ void fips_capture_start(const struct fips_catalog *catalog, const char *run)
     uint64_t seed = fips_now_ns() ^ (uint64_t)catalog->pid << 40 ^ (uintptr_t)&seed;
     stream = (uint32_t)(fips_random(&seed) % 999999999) + 1;
     frames = 0;
+    written_sources = (struct fips_map){0};
+    written_memory = (struct fips_memory){0};
     if (!begin_record("process"))
         return;
     add_integer("pid", catalog->pid);
@@ -126,6 +137,7 @@ void fips_capture_name(const struct fips_catalog *catalog, uint32_t id)
     add_integer("parent", name->parent);
     add_string("label", fips_catalog_string(catalog, name->label));
     add_string("detail", fips_catalog_string(catalog, name->detail));
+    add_string("sources", fips_catalog_string(catalog, name->sources));
     end_record();
 }
 
@@ -137,8 +149,55 @@ void fips_capture_row(const struct fips_catalog *catalog, uint32_t id)
     add_integer("id", id);
     add_string("op", fips_op_words[row->op]);
     add_integer("shader", row->shader);
+    add_integer("group", row->group);
+    add_integer("pass", row->pass);
+    add_integer("site", row->site);
+    add_integer("base", row->base);
     add_integer("first_frame", row->first_frame);
     end_record();
+}
+
+void fips_capture_source(uint64_t hash, const char *text, size_t length)
+{
+    if (fips_map_get(&written_sources, hash) || !begin_record("source"))
+        return;
+    if (written_sources.count == MAX_REMEMBERED_SOURCES)
+        fips_map_clear(&written_sources, NULL);
+    fips_map_put(&written_sources, hash, 1);
+    fips_text_format(&pending, ",\"hash\":\"%016" PRIx64 "\"", hash);
+    add_flag("cut", length > MAX_SOURCE_BYTES);
+    add_key("text");
+    fips_text_json(&pending, text, FIPS_MIN(length, MAX_SOURCE_BYTES));
+    end_record();
+}
+
+static void add_array(const uint64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fips_text_add(&pending, i ? "," : "[");
+        fips_text_integer(&pending, values[i]);
+    }
+    fips_text_add(&pending, "]");
+}
+
+static void add_blame(const char *key, const struct fips_blame *blame)
+{
+    if (blame->ns) {
+        add_key(key);
+        add_array((uint64_t[]){blame->ns, blame->worst_ns, blame->program}, 3);
+    }
+}
+
+/* Only when it has changed. */
+static void add_memory(const struct fips_memory *memory)
+{
+    if (memcmp(memory, &written_memory, sizeof *memory) == 0)
+        return;
+    written_memory = *memory;
+    add_key("memory");
+    add_array(memory->live, FIPS_MEMORY_CLASS_COUNT);
+    add_key("memory_peak");
+    add_array(memory->peak, FIPS_MEMORY_CLASS_COUNT);
 }
 
 static void add_cells(const struct fips_frame *frame)
@@ -152,11 +211,8 @@ static void add_cells(const struct fips_frame *frame)
         size_t count = FIPS_COUNT(fields);
         while (count > 2 && !fields[count - 1])
             count--;
-        for (size_t field = 0; field < count; field++) {
-            fips_text_add(&pending, field ? "," : i ? ",[" : "[");
-            fips_text_integer(&pending, fields[field]);
-        }
-        fips_text_add(&pending, "]");
+        fips_text_add(&pending, i ? "," : "");
+        add_array(fields, count);
     }
     fips_text_add(&pending, "]");
 }
@@ -177,6 +233,12 @@ void fips_capture_frame(const struct fips_frame *frame)
     add_integer("changes", frame->changes);
     add_integer("dropped_spans", frame->dropped_spans);
     add_integer("merged_programs", frame->merged_programs);
+    add_integer("merged_details", frame->merged_details);
+    add_integer("doubt_ns", frame->doubt_ns);
+    add_integer("drain_ns", frame->drain_ns);
+    add_blame("links", &frame->links);
+    add_blame("first_draws", &frame->first_draws);
+    add_memory(&frame->memory);
     add_key("counters");
     fips_text_add(&pending, "{");
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)

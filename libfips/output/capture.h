@@ -10,6 +10,7 @@ void fips_capture_start(const struct fips_catalog *catalog, const char *run);
 /* A name may be written again, when its label changes. */
 void fips_capture_name(const struct fips_catalog *catalog, uint32_t id);
 void fips_capture_row(const struct fips_catalog *catalog, uint32_t id);
+void fips_capture_source(uint64_t hash, const char *text, size_t length);
 void fips_capture_frame(const struct fips_frame *frame);
 void fips_capture_fold(bool keep);
 

@@ -25,7 +25,10 @@ void fips_sinks_start(void)
 static void print_table(const struct fips_totals *totals, bool whole_run)
 {
     struct fips_source source = {&fips_run->catalog, totals};
-    struct fips_table_style style = {.whole_run = whole_run, .colour = colour};
+    struct fips_table_style style = {.view.by = fips_settings.by,
+                                     .whole_run = whole_run,
+                                     .colour = colour,
+                                     .details = whole_run && fips_settings.verbose};
     if (!fips_settings.verbose)
         style.max_lines = whole_run ? FIPS_FINAL_LINES : FIPS_LIVE_LINES;
     struct fips_text text = {0};

@@ -1,6 +1,7 @@
 /* API counters: exact, and taken on every frame. docs/reports.md defines each. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define FIPS_COUNTERS(X)                                                                           \
@@ -43,7 +44,28 @@
     X(texture_upload_bytes)                                                                        \
     X(readback_bytes)                                                                              \
     X(flushes)                                                                                     \
-    X(program_switches)
+    X(program_switches)                                                                            \
+    X(uniform_bytes)                                                                               \
+    X(buffer_upload_ns)                                                                            \
+    X(texture_upload_ns)                                                                           \
+    X(framebuffer_switches)                                                                        \
+    X(swap_ns)                                                                                     \
+    X(shaders_compiled)                                                                            \
+    X(vertex_shaders_compiled)                                                                     \
+    X(tess_control_shaders_compiled)                                                               \
+    X(tess_evaluation_shaders_compiled)                                                            \
+    X(geometry_shaders_compiled)                                                                   \
+    X(fragment_shaders_compiled)                                                                   \
+    X(compute_shaders_compiled)                                                                    \
+    X(compile_ns)                                                                                  \
+    X(vertex_compile_ns)                                                                           \
+    X(tess_control_compile_ns)                                                                     \
+    X(tess_evaluation_compile_ns)                                                                  \
+    X(geometry_compile_ns)                                                                         \
+    X(fragment_compile_ns)                                                                         \
+    X(compute_compile_ns)                                                                          \
+    X(programs_linked)                                                                             \
+    X(link_ns)
 
 #define FIPS_COUNTER_FIELD(id) uint64_t id;
 struct fips_named_counters {
@@ -60,6 +82,9 @@ union fips_counters {
     };
     uint64_t all[FIPS_COUNTER_COUNT];
 };
+
+/* A counter's index in `all`. Runs of counters by mode and by stage are reached through it. */
+#define FIPS_COUNTER_AT(id) (offsetof(struct fips_named_counters, id) / sizeof(uint64_t))
 
 extern const char *const fips_counter_words[];
 

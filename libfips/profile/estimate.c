@@ -75,8 +75,12 @@ void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *
     estimate->cpu_ns += cell->cpu_ns;
     estimate->frames++;
     estimate->timed_frames += cell->timed_calls > 0;
-    if (first_use && cell->timed_calls == cell->calls)
+    if (first_use && cell->timed_calls) {
+        /* The first frame prices its own unmeasured calls, however many. */
+        estimate->gpu_ns += (uint64_t)((double)fips_minus_or_zero(cell->calls, cell->timed_calls) *
+                                       (double)cell->gpu_ns / (double)cell->timed_calls);
         return;
+    }
 
     struct fips_stratum *stratum = stratum_for(estimate, frame, cell);
     stratum->untimed_calls += (double)cell->calls - (double)cell->timed_calls;
@@ -124,9 +128,12 @@ struct fips_estimated fips_estimate_result(const struct fips_estimate *estimate)
     struct fips_estimated result = {.gpu_ns = (double)estimate->gpu_ns,
                                     .cpu_ns = (double)estimate->cpu_ns,
                                     .calls = (double)estimate->calls};
-    for (uint32_t i = 0; i < estimate->stratum_count && estimate->calls > estimate->timed_calls;
-         i++) {
+    for (uint32_t i = 0; i < estimate->stratum_count; i++) {
         const struct fips_stratum *stratum = &estimate->strata[i];
+        result.rate.calls += stratum->rate.calls;
+        result.rate.ns += stratum->rate.ns;
+        if (estimate->calls <= estimate->timed_calls)
+            continue;
         double calls = FIPS_MAX(stratum->untimed_calls, 0);
         int at = nearest(estimate, stratum, true);
         if (at < 0) {

@@ -38,6 +38,7 @@ struct fips_estimated {
     double guessed_calls;  /* charged at a rate from unlike or earlier frames */
     double unpriced_calls; /* left out of gpu_ns, for want of any rate */
     double uncosted_calls; /* left out of cpu_ns likewise */
+    struct fips_rate rate; /* all that was measured after the first use, weighted */
 };
 
 void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,

@@ -12,12 +12,27 @@ struct fips_cell {
     uint32_t row;
 };
 
+/* Time spent on something rare, and the program that took most of it. */
+struct fips_blame {
+    uint64_t ns, worst_ns;
+    uint64_t program;
+};
+
+/* Requested bytes: at the frame's end, and the most at any moment up to then. */
+struct fips_memory {
+    uint64_t live[FIPS_MEMORY_CLASS_COUNT], peak[FIPS_MEMORY_CLASS_COUNT];
+};
+
 struct fips_frame {
     uint64_t number;
     uint64_t start_ns, duration_ns; /* CLOCK_MONOTONIC */
     uint64_t cost_ns;               /* what fips added, by its own estimate */
     uint64_t changes;               /* key changes: how many spans timing this frame takes */
-    uint64_t dropped_spans, merged_programs;
+    uint64_t doubt_ns;              /* the most that timing may have added, if `slowed` */
+    uint64_t drain_ns;              /* the serial method's waits for the GPU */
+    uint64_t dropped_spans, merged_programs, merged_details;
+    struct fips_blame links, first_draws;
+    struct fips_memory memory;
     uint32_t one_in; /* the frame had one chance in this many of being timed */
     enum fips_frame_end end;
     enum fips_method method;
@@ -35,4 +50,13 @@ static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *
     sum->gpu_ns += more->gpu_ns;
     sum->clocked_calls += more->clocked_calls;
     sum->cpu_ns += more->cpu_ns;
+}
+
+static inline void fips_blame_add(struct fips_blame *sum, const struct fips_blame *more)
+{
+    sum->ns += more->ns;
+    if (more->worst_ns > sum->worst_ns) {
+        sum->worst_ns = more->worst_ns;
+        sum->program = more->program;
+    }
 }

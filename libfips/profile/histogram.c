@@ -1,7 +1,5 @@
 #include "profile/histogram.h"
 
-#include <string.h>
-
 #include "base/util.h"
 
 enum {
@@ -50,12 +48,6 @@ void fips_histogram_merge(struct fips_histogram *sum, const struct fips_histogra
     sum->count += more->count;
     sum->sum_ns += more->sum_ns;
     sum->max_ns = FIPS_MAX(sum->max_ns, more->max_ns);
-}
-
-void fips_histogram_clear(struct fips_histogram *histogram)
-{
-    if (histogram->count)
-        memset(histogram, 0, sizeof *histogram);
 }
 
 double fips_histogram_percentile(const struct fips_histogram *histogram, double fraction)

@@ -16,7 +16,6 @@ struct fips_histogram {
 
 void fips_histogram_add(struct fips_histogram *histogram, uint64_t ns);
 void fips_histogram_merge(struct fips_histogram *sum, const struct fips_histogram *more);
-void fips_histogram_clear(struct fips_histogram *histogram);
 
 /* The least duration that `fraction` of all do not exceed (nearest rank). 0 if empty. */
 double fips_histogram_percentile(const struct fips_histogram *histogram, double fraction);

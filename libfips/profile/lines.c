@@ -2,33 +2,127 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum {
-    ENOUGH_TIMED_FRAMES = 5
+#include "base/map.h"
+#include "profile/leaves.h"
+
+struct builder {
+    struct fips_summary *summary;
+    const struct fips_view *view;
+    const struct fips_catalog *catalog;
+    struct fips_map indices; /* within one process: key -> 1 + index of its line */
+    size_t capacity;
+    double frames;
+    bool failed;
 };
 
-static struct fips_line line_of(const struct fips_source *source, uint32_t id, double frames)
+static void write_title(const struct builder *builder, const struct fips_row *row, uint32_t id,
+                        struct fips_text *title)
 {
-    const struct fips_row *row = &source->catalog->rows[id];
-    const struct fips_estimate *estimate = &source->totals->rows[id];
-    struct fips_estimated result = fips_estimate_result(estimate);
-    struct fips_line line = {
-        .catalog = source->catalog,
-        .name = row->shader ? &source->catalog->names[row->shader] : NULL,
-        .op = row->op,
-        .calls = result.calls / frames,
-        .timed_frames = estimate->timed_frames,
-        .has_gpu =
-            fips_op_traits[row->op] & FIPS_ON_GPU && result.unpriced_calls <= result.calls / 2,
-        .has_cpu = result.uncosted_calls <= result.calls / 2,
-    };
-    line.gpu_ms = line.has_gpu ? result.gpu_ns / frames / 1e6 : 0;
-    line.cpu_ms = line.has_cpu ? result.cpu_ns / frames / 1e6 : 0;
-    bool sampled = estimate->timed_calls < estimate->calls * 9 / 10;
-    line.few_frames =
-        line.has_gpu && sampled &&
-        (estimate->timed_frames < ENOUGH_TIMED_FRAMES || result.guessed_calls > result.calls / 10);
-    return line;
+    const struct fips_view *view = builder->view;
+    const struct fips_name *name = &builder->catalog->names[id];
+    if (view->by == FIPS_BY_GROUP)
+        fips_text_add(title, !id           ? "(no group)"
+                             : name->label ? fips_catalog_string(builder->catalog, name->label)
+                                           : "(unnamed)");
+    else if (view->by == FIPS_BY_PASS && name->kind == FIPS_NAME_PASS && name->number)
+        fips_text_format(title, "Framebuffer %" PRIu32, name->number);
+    else if (view->by == FIPS_BY_PASS)
+        fips_text_add(title, !id                            ? "(no framebuffer)"
+                             : name->kind == FIPS_NAME_PASS ? "Default framebuffer"
+                                                            : "Other framebuffers");
+    else if (!row->site)
+        fips_row_title(builder->catalog, row, title);
+    else if (view->name_site)
+        view->name_site(view->namer_data, builder->catalog, row->site, title);
+    else
+        fips_call_title(builder->catalog, row->site, title);
+}
+
+static bool make_room(struct builder *builder)
+{
+    struct fips_summary *summary = builder->summary;
+    if (summary->line_count < builder->capacity)
+        return true;
+    size_t capacity = builder->capacity * 2 + 16;
+    struct fips_line *lines = realloc(summary->lines, capacity * sizeof *lines);
+    if (lines) {
+        summary->lines = lines;
+        builder->capacity = capacity;
+    }
+    return lines;
+}
+
+/* The line for name `id` of this row, new if need be. Sites with one title share a line. */
+static struct fips_line *line_for(struct builder *builder, const struct fips_row *row, uint32_t id)
+{
+    struct fips_summary *summary = builder->summary;
+    struct fips_text title = {0};
+    uint64_t key = summary->by == FIPS_BY_GROUP || summary->by == FIPS_BY_PASS
+                       ? id
+                       : (uint64_t)id << 8 | row->op;
+    if (row->site) {
+        write_title(builder, row, id, &title);
+        key = fips_hash(FIPS_HASH_START, title.bytes, title.length);
+    }
+    size_t index = fips_map_get(&builder->indices, key);
+    if (!index && !row->site)
+        write_title(builder, row, id, &title);
+    if (!index && title.bytes && make_room(builder) &&
+        fips_map_put(&builder->indices, key, summary->line_count + 1)) {
+        index = ++summary->line_count;
+        summary->lines[index - 1] =
+            (struct fips_line){.catalog = builder->catalog,
+                               .title = title.bytes,
+                               .name = id ? &builder->catalog->names[id] : NULL,
+                               .op = row->op};
+        title.bytes = NULL;
+    }
+    fips_text_free(&title);
+    builder->failed |= !index;
+    return index ? &summary->lines[index - 1] : NULL;
+}
+
+static void add_to_line(const struct builder *builder, struct fips_line *line,
+                        const struct fips_leaf *leaf, bool is_own)
+{
+    if (!line)
+        return;
+    double gpu_ms = leaf->gpu_ns / builder->frames / 1e6, calls = leaf->calls / builder->frames;
+    line->gpu_ms += gpu_ms;
+    line->cpu_ms += leaf->cpu_ns / builder->frames / 1e6;
+    line->calls += calls;
+    line->self_gpu_ms += is_own ? gpu_ms : 0;
+    line->self_calls += is_own ? calls : 0;
+    line->rough_gpu_ms += leaf->rough ? gpu_ms : 0;
+    line->timed_frames = FIPS_MAX(line->timed_frames, leaf->timed_frames);
+    line->on_gpu |= fips_op_traits[leaf->row->op] & FIPS_ON_GPU;
+    line->has_gpu |= leaf->has_gpu;
+    line->has_cpu |= leaf->has_cpu;
+}
+
+static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
+{
+    struct fips_summary *summary = builder->summary;
+    const struct fips_row *row = leaf->row;
+    summary->gpu_ms += leaf->gpu_ns / builder->frames / 1e6;
+    summary->has_gpu |= leaf->has_gpu;
+    if (fips_op_traits[row->op] & FIPS_ON_GPU) {
+        summary->gpu_calls += leaf->calls / builder->frames;
+        summary->unmeasured_calls += leaf->has_gpu ? 0 : leaf->calls / builder->frames;
+    }
+    summary->has_key |= summary->by == FIPS_BY_GROUP ? row->group : row->site;
+
+    uint32_t id = summary->by == FIPS_BY_GROUP  ? row->group
+                  : summary->by == FIPS_BY_PASS ? row->pass
+                  : row->site                   ? 0
+                                                : row->shader;
+    add_to_line(builder, line_for(builder, row, id), leaf, true);
+    for (int depth = 0; summary->by == FIPS_BY_GROUP && depth < FIPS_MAX_GROUP_DEPTH &&
+                        (id = builder->catalog->names[id].parent);
+         depth++)
+        add_to_line(builder, line_for(builder, row, id), leaf, false);
 }
 
 static int compare(double a, double b)
@@ -36,57 +130,67 @@ static int compare(double a, double b)
     return (a > b) - (a < b);
 }
 
-static int dearest_first(const void *left, const void *right)
+int fips_line_compare(const void *left, const void *right)
 {
     const struct fips_line *a = left, *b = right;
     int order = compare(b->gpu_ms, a->gpu_ms);
     order = order ? order : b->has_gpu - a->has_gpu;
     order = order ? order : compare(b->cpu_ms, a->cpu_ms);
-    order = order ? order : (int)a->op - (int)b->op;
-    return order ? order : compare((double)(uintptr_t)a->name, (double)(uintptr_t)b->name);
+    order = order ? order : compare(a->depth, b->depth);
+    return order ? order : strcmp(a->title, b->title);
+}
+
+/* Copies the sorted lines of `parent`'s children to `tree`, each followed by its own. */
+static size_t place_children(const struct fips_summary *summary, const struct fips_line *parent,
+                             struct fips_line *tree, size_t placed)
+{
+    for (const struct fips_line *line = summary->lines; line < summary->lines + summary->line_count;
+         line++) {
+        const struct fips_name *outer =
+            line->name && line->name->parent ? &line->catalog->names[line->name->parent] : NULL;
+        if (outer != (parent ? parent->name : NULL))
+            continue;
+        struct fips_line *copy = &tree[placed++];
+        *copy = *line;
+        copy->depth = parent ? parent->depth + 1 : 0;
+        if (line->name && copy->depth < FIPS_MAX_GROUP_DEPTH)
+            placed = place_children(summary, copy, tree, placed);
+    }
+    return placed;
+}
+
+static void arrange_as_tree(struct fips_summary *summary)
+{
+    struct fips_line *tree = malloc((summary->line_count + 1) * sizeof *tree);
+    /* Only a damaged capture nests deeper than the library does; its groups stay a flat list. */
+    if (tree && summary->lines && place_children(summary, NULL, tree, 0) == summary->line_count)
+        memcpy(summary->lines, tree, summary->line_count * sizeof *tree);
+    free(tree);
 }
 
 bool fips_lines_build(struct fips_summary *summary, const struct fips_source *sources,
-                      size_t source_count)
+                      size_t source_count, const struct fips_view *view)
 {
-    size_t capacity = 1;
-    for (size_t i = 0; i < source_count; i++)
-        capacity += sources[i].totals->used_count;
-    summary->lines = malloc(capacity * sizeof *summary->lines);
-    if (!summary->lines)
-        return false;
-
-    double frames = (double)FIPS_MAX(summary->sums.frames, 1);
+    struct builder builder = {
+        .summary = summary, .view = view, .frames = (double)FIPS_MAX(summary->sums.frames, 1)};
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
-        for (size_t i = 0; i < source->totals->used_count; i++) {
-            struct fips_line line = line_of(source, source->totals->used[i], frames);
-            summary->gpu_ms += line.gpu_ms;
-            summary->has_gpu |= line.has_gpu;
-            summary->lines[summary->line_count++] = line;
-        }
+        size_t count;
+        struct fips_leaf *leaves = fips_leaves_build(source, view->by == FIPS_BY_SITE, &count);
+        builder.catalog = source->catalog;
+        builder.failed |= !leaves;
+        for (size_t i = 0; leaves && i < count; i++)
+            add_leaf(&builder, &leaves[i]);
+        fips_map_clear(&builder.indices, NULL);
+        free(leaves);
     }
-    for (size_t i = 0; i < summary->line_count && summary->gpu_ms > 0; i++)
-        summary->lines[i].percent = 100 * summary->lines[i].gpu_ms / summary->gpu_ms;
-    qsort(summary->lines, summary->line_count, sizeof *summary->lines, dearest_first);
-    return true;
-}
-
-void fips_line_title(const struct fips_line *line, struct fips_text *title)
-{
-    const struct fips_name *name = line->name;
-    if (!name) {
-        fips_text_add(title, fips_op_titles[line->op]);
-        return;
+    for (size_t i = 0; i < summary->line_count; i++) {
+        struct fips_line *line = &summary->lines[i];
+        line->percent = summary->gpu_ms > 0 ? 100 * line->gpu_ms / summary->gpu_ms : 0;
+        line->few_frames = line->rough_gpu_ms > line->gpu_ms / 5;
     }
-    const char *members = fips_catalog_string(line->catalog, name->detail);
-    if (name->kind == FIPS_NAME_MERGED)
-        fips_text_add(title, "Other shader programs");
-    else if (name->kind == FIPS_NAME_PROGRAM)
-        fips_text_format(title, "Shader program %" PRIu32, name->number);
-    else if (name->kind == FIPS_NAME_PIPELINE)
-        fips_text_format(title, "Shader pipeline %s", members);
-    else if (*members)
-        fips_text_format(title, "ARB programs %s", members);
-    else
-        fips_text_format(title, "ARB program %" PRIu32, name->number);
+    if (summary->lines)
+        qsort(summary->lines, summary->line_count, sizeof *summary->lines, fips_line_compare);
+    if (view->by == FIPS_BY_GROUP)
+        arrange_as_tree(summary);
+    return !builder.failed;
 }

@@ -7,7 +7,7 @@
 static void note_frame_ends(const struct fips_summary *summary, struct fips_text *notes)
 {
     static const char *const ends[] = {"exit", "100 ms", "glFlush", "a readback", "glFinish"};
-    if (summary->frame_end == FIPS_END_SWAP || !summary->sums.frames)
+    if (summary->frame_end >= FIPS_END_SWAP || !summary->sums.frames)
         return;
     const char *joint = "no swaps: frames end at ";
     for (int end = FIPS_END_FINISH; end >= 0; end--) {
@@ -22,17 +22,19 @@ static void note_frame_ends(const struct fips_summary *summary, struct fips_text
 static void note_lines(const struct fips_summary *summary, struct fips_text *notes)
 {
     bool rough = false;
-    size_t unmeasured = 0;
-    for (size_t i = 0; i < summary->line_count; i++) {
-        const struct fips_line *line = &summary->lines[i];
-        rough |= line->few_frames;
-        unmeasured += !line->has_gpu && fips_op_traits[line->op] & FIPS_ON_GPU;
-    }
+
+    for (size_t i = 0; i < summary->line_count; i++)
+        rough |= summary->lines[i].few_frames;
+    if (!summary->has_key && summary->by == FIPS_BY_GROUP)
+        fips_text_add(notes, "the program has no debug groups; fips.h can add regions\n");
+    if (!summary->has_key && summary->by == FIPS_BY_SITE)
+        fips_text_add(notes, "no call stacks were recorded; run with --stacks\n");
     if (rough)
         fips_text_add(notes, "~ rests on few timed frames; run longer or raise --overhead\n");
-    if (unmeasured)
-        fips_text_format(notes, "%zu %s not timed and missing from the GPU total\n", unmeasured,
-                         unmeasured == 1 ? "row is" : "rows are");
+    if (summary->unmeasured_calls > 0) {
+        fips_text_figure(notes, 100 * summary->unmeasured_calls / summary->gpu_calls);
+        fips_text_add(notes, "% of GPU calls are of kinds never timed, and not in the GPU total\n");
+    }
 }
 
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)
@@ -51,10 +53,14 @@ void fips_summary_notes(const struct fips_summary *summary, struct fips_text *no
         fips_text_format(notes, "%" PRIu64 " programs past the first %d merged into one row\n",
                          sums->merged_programs, FIPS_MAX_SHADERS);
 
+    if (sums->merged_details)
+        fips_text_add(notes,
+                      "too many groups, passes or stacks: some are merged or left unnamed\n");
+
     bool by_queries = sums->methods[FIPS_METHOD_ELAPSED] || sums->methods[FIPS_METHOD_TIMESTAMP];
     if (by_queries && fips_renderer_is_software(summary->renderer))
         fips_text_add(notes,
                       "queries can be far off on a software renderer; try --method serial\n");
-    if (fips_renderer_is_tiler(summary->renderer))
+    if (fips_renderer_is_tiler(summary->renderer) && summary->by != FIPS_BY_PASS)
         fips_text_add(notes, "on a tiling GPU only whole passes have a true time; see --by pass\n");
 }

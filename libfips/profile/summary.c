@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "profile/diagnosis.h"
 #include "profile/lines.h"
 
 static void add_sums(struct fips_frame_totals *sum, const struct fips_frame_totals *more)
@@ -16,6 +17,11 @@ static void add_sums(struct fips_frame_totals *sum, const struct fips_frame_tota
     sum->cost_ns += more->cost_ns;
     sum->dropped_spans += more->dropped_spans;
     sum->merged_programs += more->merged_programs;
+    sum->merged_details += more->merged_details;
+    for (int i = 0; i < FIPS_MEMORY_CLASS_COUNT; i++) {
+        sum->memory.live[i] += more->memory.live[i];
+        sum->memory.peak[i] += more->memory.peak[i];
+    }
     for (int i = 0; i < FIPS_END_COUNT; i++)
         sum->ends[i] += more->ends[i];
     for (int i = 0; i < FIPS_METHOD_COUNT; i++)
@@ -40,13 +46,13 @@ static bool summarise_frame_times(struct fips_summary *summary, const struct fip
         return false;
     uint64_t slowed = 0;
     for (size_t i = 0; i < source_count; i++) {
-        fips_histogram_merge(times, &sources[i].totals->undisturbed);
-        slowed += sources[i].totals->slowed.count;
+        fips_histogram_merge(times, &sources[i].totals->undisturbed.times);
+        slowed += sources[i].totals->slowed.times.count;
     }
     /* Sampled frames are a random few and can be left out. When most are slowed, they cannot. */
     summary->frames_slowed = slowed > 3 * times->count;
     for (size_t i = 0; i < source_count && summary->frames_slowed; i++)
-        fips_histogram_merge(times, &sources[i].totals->slowed);
+        fips_histogram_merge(times, &sources[i].totals->slowed.times);
     for (size_t i = 0, only_startup = !times->count; i < source_count && only_startup; i++)
         if (sources[i].totals->sums.frames)
             fips_histogram_add(times, sources[i].totals->sums.startup_ns);
@@ -63,9 +69,9 @@ static bool summarise_frame_times(struct fips_summary *summary, const struct fip
 }
 
 bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
-                       size_t source_count)
+                       size_t source_count, const struct fips_view *view)
 {
-    *summary = (struct fips_summary){.renderer = ""};
+    *summary = (struct fips_summary){.renderer = "", .by = view->by};
     uint64_t most_frames = 0;
     for (size_t i = 0; i < source_count; i++) {
         const struct fips_catalog *catalog = sources[i].catalog;
@@ -82,11 +88,16 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     summary->frame_end = commonest(sums->ends, FIPS_END_COUNT);
     uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns, sums->cost_ns);
     summary->cost_percent = bare_ns ? 100.0 * (double)sums->cost_ns / (double)bare_ns : 0;
-    return summarise_frame_times(summary, sources, source_count) &&
-           fips_lines_build(summary, sources, source_count);
+    if (!summarise_frame_times(summary, sources, source_count) ||
+        !fips_lines_build(summary, sources, source_count, view))
+        return false;
+    fips_diagnose(summary, sources, source_count);
+    return true;
 }
 
 void fips_summary_free(struct fips_summary *summary)
 {
+    for (size_t i = 0; i < summary->line_count; i++)
+        free(summary->lines[i].title);
     free(summary->lines);
 }

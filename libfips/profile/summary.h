@@ -9,14 +9,45 @@ struct fips_source {
     const struct fips_totals *totals;
 };
 
+/* Names the code at a call in the catalog, as "function (file:line)". */
+typedef void (*fips_site_namer)(void *data, const struct fips_catalog *catalog, uint32_t call,
+                                struct fips_text *name);
+
+/* Zeroed, it is by op. */
+struct fips_view {
+    enum fips_by by;
+    fips_site_namer name_site; /* NULL gives module+offset */
+    void *namer_data;
+};
+
 struct fips_line {
     const struct fips_catalog *catalog;
-    const struct fips_name *name; /* NULL for an op other than shader */
-    enum fips_op op;
-    double gpu_ms, percent, cpu_ms, calls;
+    char *title;                  /* "Shader program 7", without its label; not yet printable */
+    const struct fips_name *name; /* the shader, group or pass; NULL for any other line */
+    enum fips_op op;              /* of its first row; a line by op has only one */
+    double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
+    double self_gpu_ms, self_calls, rough_gpu_ms;
     uint64_t timed_frames;
+    uint32_t depth;        /* of a group */
+    bool on_gpu;           /* it has calls that could have been timed */
     bool has_gpu, has_cpu; /* false where unmeasured */
     bool few_frames;       /* the GPU time is a rough estimate */
+};
+
+enum fips_bound {
+    FIPS_BOUND_UNKNOWN,
+    FIPS_BOUND_GPU,
+    FIPS_BOUND_CPU,
+    FIPS_BOUND_PRESENTATION
+};
+
+struct fips_hitch {
+    uint64_t frame;
+    uint32_t pid;
+    double ms, cause_ms;
+    enum fips_cause cause;
+    bool has_program;
+    uint64_t program;
 };
 
 struct fips_summary {
@@ -32,17 +63,29 @@ struct fips_summary {
     double gpu_ms;
     bool has_gpu;
     double cost_percent;
-    struct fips_line *lines; /* dearest first */
+    enum fips_bound bound;
+    struct fips_hitch hitches[FIPS_WORST_FRAMES]; /* longest first */
+    size_t hitch_count;
+
+    double gpu_calls, unmeasured_calls;
+    enum fips_by by;
+    bool has_key;            /* the run recorded what `by` asks for */
+    struct fips_line *lines; /* dearest first; groups as a tree, each after its parent */
     size_t line_count;
 };
 
 /* Sums the sources, which must outlive the summary. False when out of memory. */
 bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
-                       size_t source_count);
+                       size_t source_count, const struct fips_view *view);
 void fips_summary_free(struct fips_summary *summary);
 
-/* "Shader program 7", without its label. Not yet made printable. */
-void fips_line_title(const struct fips_line *line, struct fips_text *title);
+/* For qsort: dearest first. */
+int fips_line_compare(const void *left, const void *right);
+
+/* "frame 412: 58 ms, of which 41 ms linking program 9". */
+void fips_hitch_describe(const struct fips_hitch *hitch, struct fips_text *text);
+
+extern const char *const fips_bound_words[];
 
 /* Why the figures may not be right, a line each. */
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes);

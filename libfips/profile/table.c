@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "profile/details.h"
+
 enum {
     COLUMNS = 80,
     FIGURE_COLUMNS = 37
@@ -41,12 +43,6 @@ static void print_line(const struct table *table, const char *colour, struct fip
     fips_text_clear(line);
 }
 
-/* Three digits or so, whatever the magnitude. */
-static void add_figure(struct fips_text *text, double value)
-{
-    fips_text_decimal(text, value, value < 0.1 ? 3 : value < 10 ? 2 : value < 1000, 0);
-}
-
 static void print_heading(const struct table *table)
 {
     const struct fips_summary *summary = table->summary;
@@ -69,19 +65,20 @@ static void print_heading(const struct table *table)
     const char *gap = line.length > 24 ? "  " : "   ";
     if (summary->frame_ms.mean > 0) {
         fips_text_add(&line, gap);
-        add_figure(&line, 1000 / summary->frame_ms.mean);
+        fips_text_figure(&line, 1000 / summary->frame_ms.mean);
         fips_text_format(&line, " fps%sframe ", gap);
-        add_figure(&line, summary->frame_ms.mean);
+        fips_text_figure(&line, summary->frame_ms.mean);
         fips_text_add(&line, " ms (p99 ");
-        add_figure(&line, summary->frame_ms.p99);
+        fips_text_figure(&line, summary->frame_ms.p99);
         fips_text_add(&line, ")");
     }
     fips_text_format(&line, "%sGPU ", gap);
     if (summary->has_gpu)
-        add_figure(&line, summary->gpu_ms);
+        fips_text_figure(&line, summary->gpu_ms);
     fips_text_add(&line, summary->has_gpu ? " ms" : "-");
     print_line(table, bold, &line);
-    fips_text_add(&line, "   GPU %   GPU ms   CPU ms   calls   per frame");
+    fips_text_format(&line, "   GPU %%   GPU ms  %7s   calls   per frame",
+                     summary->by == FIPS_BY_GROUP ? "self ms" : "CPU ms");
     print_line(table, dim, &line);
     fips_text_free(&line);
 }
@@ -107,7 +104,10 @@ static void print_figures(const struct table *table, const struct fips_line *lin
         fips_text_format(out, "%8s", "-");
     }
     print_milliseconds(table, line->has_gpu, line->gpu_ms);
-    print_milliseconds(table, line->has_cpu, line->cpu_ms);
+    if (table->summary->by == FIPS_BY_GROUP)
+        print_milliseconds(table, line->has_gpu, line->self_gpu_ms);
+    else
+        print_milliseconds(table, line->has_cpu, line->cpu_ms);
 
     double calls = FIPS_MIN(line->calls, 9999999),
            fraction = calls - (double)(uint64_t)(calls + 0.5);
@@ -119,18 +119,48 @@ static void print_figures(const struct table *table, const struct fips_line *lin
     fips_text_add(out, "   ");
 }
 
+static void add_label(struct fips_text *text, const struct fips_line *line)
+{
+    const struct fips_name *name = line->name;
+    const char *label = fips_catalog_string(line->catalog, name->label);
+    const char *detail = fips_catalog_string(line->catalog, name->detail);
+    if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
+        if (*label && name->kind == FIPS_NAME_PASS)
+            fips_text_format(text, "  %s", label);
+        if (*detail)
+            fips_text_format(text, "  (%s)", detail);
+    } else if (*label) {
+        fips_text_format(text, "  %s", label);
+    } else if (name->hash) {
+        fips_text_format(text, "  %08" PRIx32, name->hash);
+    } else if (name->kind == FIPS_NAME_PROGRAM && !name->number) {
+        fips_text_add(text, "  (fixed function)");
+    }
+}
+
 static void print_name(const struct table *table, const struct fips_line *line)
 {
+    enum {
+        ROOM = COLUMNS - FIGURE_COLUMNS,
+        DEEPEST_INDENT = 20
+    };
     struct fips_text name = {0};
-    fips_line_title(line, &name);
-    const struct fips_name *shader = line->name;
-    if (shader && shader->label)
-        fips_text_format(&name, "  %s", fips_catalog_string(line->catalog, shader->label));
-    else if (shader && shader->hash)
-        fips_text_format(&name, "  %08" PRIx32, shader->hash);
-    else if (shader && shader->kind == FIPS_NAME_PROGRAM && !shader->number)
-        fips_text_add(&name, "  (fixed function)");
-    fips_text_printable(table->out, fips_text_string(&name), COLUMNS - FIGURE_COLUMNS);
+    fips_text_format(&name, "%*s%s", (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT), "",
+                     line->title);
+    if (line->name)
+        add_label(&name, line);
+    /* A long function name gives way to its file and line. */
+    char *place =
+        table->summary->by == FIPS_BY_SITE && name.length > ROOM ? strrchr(name.bytes, '(') : NULL;
+    size_t room = ROOM;
+    if (place && place > name.bytes && strlen(place) < ROOM - 8) {
+        place[-1] = '\0';
+        room -= fips_text_printable(table->out, name.bytes, ROOM - 1 - strlen(place)) + 1;
+        fips_text_add(table->out, " ");
+    } else {
+        place = NULL;
+    }
+    fips_text_printable(table->out, place ? place : fips_text_string(&name), room);
     fips_text_add(table->out, "\n");
     fips_text_free(&name);
 }
@@ -142,9 +172,12 @@ static bool earns_line(const struct table *table, size_t index, size_t shown)
     size_t limit = table->style->max_lines;
     if (!limit)
         return true;
+    /* A group costs no more than its parent, so the tree stays whole. */
+    if (table->summary->by == FIPS_BY_GROUP)
+        return shown < 2 * limit && (line->percent >= 1 || table->summary->line_count <= limit);
     if (line->cpu_ms > table->summary->frame_ms.mean * 0.02)
         return shown < limit + 3;
-    return shown < limit && fips_op_traits[line->op] & FIPS_ON_GPU;
+    return shown < limit && line->on_gpu;
 }
 
 static void print_lines(const struct table *table)
@@ -162,10 +195,10 @@ static void print_lines(const struct table *table)
             continue;
         }
         last_hidden = line;
-        rest.percent += line->percent;
-        rest.gpu_ms += line->gpu_ms;
+        rest.percent += summary->gpu_ms > 0 ? 100 * line->self_gpu_ms / summary->gpu_ms : 0;
+        rest.self_gpu_ms = rest.gpu_ms += line->self_gpu_ms;
         rest.cpu_ms += line->cpu_ms;
-        rest.calls += line->calls;
+        rest.calls += line->self_calls;
         rest.has_gpu |= line->has_gpu;
         rest.has_cpu |= line->has_cpu;
         rest.few_frames |= line->few_frames;
@@ -212,11 +245,13 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
                       const struct fips_table_style *style)
 {
     struct fips_summary summary;
-    bool built = fips_summary_init(&summary, source, 1);
+    bool built = fips_summary_init(&summary, source, 1, &style->view);
     if (built) {
         struct table table = {out, style, &summary, source->catalog};
         print_heading(&table);
         print_lines(&table);
+        if (style->whole_run)
+            fips_details_print(out, &summary, style->details);
         print_footer(&table);
     }
     fips_summary_free(&summary);

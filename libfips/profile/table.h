@@ -4,7 +4,9 @@
 #include "profile/summary.h"
 
 struct fips_table_style {
+    struct fips_view view;
     bool whole_run;
+    bool details; /* frame times, all hitches, counters and memory */
     bool colour;
     size_t max_lines; /* the rest share one line; 0 shows all */
 };

@@ -4,7 +4,8 @@
 
 #include "base/util.h"
 
-static void add_frame_time(struct fips_totals *totals, const struct fips_frame *frame)
+static void add_frame_time(struct fips_totals *totals, const struct fips_catalog *catalog,
+                           const struct fips_frame *frame)
 {
     struct fips_frame_totals *sums = &totals->sums;
     if (!sums->frames++)
@@ -14,8 +15,7 @@ static void add_frame_time(struct fips_totals *totals, const struct fips_frame *
     if (frame->number == 0)
         sums->startup_ns += frame->duration_ns;
     else
-        fips_histogram_add(frame->slowed ? &totals->slowed : &totals->undisturbed,
-                           frame->duration_ns);
+        fips_pace_add(frame->slowed ? &totals->slowed : &totals->undisturbed, catalog, frame);
 }
 
 void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *catalog,
@@ -36,12 +36,15 @@ void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *cata
     sums->cost_ns += frame->cost_ns;
     sums->dropped_spans += frame->dropped_spans;
     sums->merged_programs += frame->merged_programs;
+    sums->merged_details += frame->merged_details;
     sums->methods[frame->method]++;
+    memcpy(sums->memory.peak, frame->memory.peak, sizeof sums->memory.peak);
     if (frame->end == FIPS_END_EXIT && sums->frames)
         return;
     sums->duration_ns += frame->duration_ns;
     sums->ends[frame->end]++;
-    add_frame_time(totals, frame);
+    sums->memory = frame->memory;
+    add_frame_time(totals, catalog, frame);
 }
 
 void fips_totals_restart(struct fips_totals *totals)
@@ -50,8 +53,8 @@ void fips_totals_restart(struct fips_totals *totals)
         fips_estimate_restart(&totals->rows[totals->used[i]]);
     totals->used_count = 0;
     totals->sums = (struct fips_frame_totals){0};
-    fips_histogram_clear(&totals->undisturbed);
-    fips_histogram_clear(&totals->slowed);
+    fips_pace_clear(&totals->undisturbed);
+    fips_pace_clear(&totals->slowed);
 }
 
 void fips_totals_fold(struct fips_totals *totals, bool keep)
@@ -80,8 +83,8 @@ void fips_totals_fold(struct fips_totals *totals, bool keep)
     totals->sums.frames = totals->sums.timed_frames = 0;
     totals->sums.startup_ns = totals->sums.duration_ns;
     memset(totals->sums.ends, 0, sizeof totals->sums.ends);
-    fips_histogram_clear(&totals->undisturbed);
-    fips_histogram_clear(&totals->slowed);
+    fips_pace_clear(&totals->undisturbed);
+    fips_pace_clear(&totals->slowed);
 }
 
 void fips_run_fold(struct fips_run *run, bool keep)

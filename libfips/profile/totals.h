@@ -8,14 +8,15 @@
 
 #include "profile/catalog.h"
 #include "profile/estimate.h"
-#include "profile/histogram.h"
+#include "profile/pace.h"
 
 struct fips_frame_totals {
     uint64_t frames, timed_frames;
     uint64_t first_number, last_number;
     uint64_t duration_ns, cost_ns;
     uint64_t startup_ns; /* frame 0, which is kept out of the frame times */
-    uint64_t dropped_spans, merged_programs;
+    uint64_t dropped_spans, merged_programs, merged_details;
+    struct fips_memory memory; /* after the last frame */
     uint64_t ends[FIPS_END_COUNT];
     uint64_t methods[FIPS_METHOD_COUNT]; /* frames under each */
     union fips_counters counters;
@@ -23,7 +24,7 @@ struct fips_frame_totals {
 
 struct fips_totals {
     struct fips_frame_totals sums;
-    struct fips_histogram undisturbed, slowed;
+    struct fips_pace undisturbed, slowed;
     uint64_t used_count;
     uint32_t used[FIPS_MAX_ROWS];
     struct fips_estimate rows[FIPS_MAX_ROWS];

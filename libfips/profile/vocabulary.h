@@ -60,6 +60,7 @@ enum fips_frame_end {
     FIPS_END_READBACK,
     FIPS_END_FINISH,
     FIPS_END_SWAP,
+    FIPS_END_MARKER, /* glFrameTerminatorGREMEDY or FIPS_FRAME_END */
     FIPS_END_COUNT
 };
 
@@ -69,7 +70,41 @@ enum fips_name_kind {
     FIPS_NAME_PIPELINE,
     FIPS_NAME_ARB_PROGRAM,
     FIPS_NAME_MERGED, /* all programs past the cap */
+    FIPS_NAME_GROUP,  /* parent: the group around it; detail: "file:line" for a region */
+    FIPS_NAME_PASS,   /* detail: "WIDTHxHEIGHT" */
+    FIPS_NAME_MODULE, /* label: its path; detail: its build id */
+    FIPS_NAME_CALL,   /* parent: the call around it; number: its module; hash: return offset */
     FIPS_NAME_KIND_COUNT
+};
+
+/* What a line of a report is. */
+enum fips_by {
+    FIPS_BY_OP,
+    FIPS_BY_GROUP,
+    FIPS_BY_PASS,
+    FIPS_BY_SITE
+};
+
+/* Where a frame's CPU time went. */
+enum fips_cause {
+    FIPS_CAUSE_CPU, /* all that is not below */
+    FIPS_CAUSE_COMPILE,
+    FIPS_CAUSE_FIRST_DRAW,
+    FIPS_CAUSE_UPLOAD,
+    FIPS_CAUSE_READBACK,
+    FIPS_CAUSE_WAIT,
+    FIPS_CAUSE_SWAP,
+    FIPS_CAUSE_COUNT
+};
+
+enum fips_memory_class {
+    FIPS_MEMORY_VERTEX_BUFFERS, /* and index buffers */
+    FIPS_MEMORY_UNIFORM_BUFFERS,
+    FIPS_MEMORY_OTHER_BUFFERS,
+    FIPS_MEMORY_TEXTURES,
+    FIPS_MEMORY_RENDER_TARGETS,
+    FIPS_MEMORY_TOTAL,
+    FIPS_MEMORY_CLASS_COUNT
 };
 
 /* Each list of words ends with NULL. */
@@ -77,6 +112,9 @@ extern const char *const fips_op_words[];
 extern const char *const fips_method_words[];
 extern const char *const fips_frame_end_words[];
 extern const char *const fips_name_kind_words[];
+extern const char *const fips_by_words[];
+extern const char *const fips_cause_words[];
+extern const char *const fips_memory_words[];
 
 extern const char *const fips_op_titles[];
 extern const unsigned char fips_op_traits[];

@@ -1,7 +1,5 @@
 #include "shaders/arb_programs.h"
 
-#include <stdlib.h>
-
 #include "contexts/lists.h"
 #include "shaders/programs.h"
 #include "shaders/selection.h"
@@ -63,8 +61,11 @@ void fips_arb_program_loaded(struct fips_context *context, GLenum target, GLuint
     pthread_mutex_lock(&context->group->lock);
     struct fips_program *program =
         program_for(context, stage, name ? name : context->shaders.arb_programs[stage]);
-    if (program)
+    if (program) {
+        fips_identity_free(&program->identity);
+        program->identity = fips_identity_of_source(target, 1, &(const GLchar *){source}, &length);
         program->shader = 0;
+    }
     pthread_mutex_unlock(&context->group->lock);
     fips_shader_reselect(context);
 }
@@ -73,7 +74,7 @@ void fips_arb_programs_deleted(struct fips_context *context, GLsizei count, cons
 {
     pthread_mutex_lock(&context->group->lock);
     for (GLsizei i = 0; names && i < count; i++) {
-        free((void *)fips_map_remove(&context->group->arb_programs, names[i]));
+        fips_program_free((void *)fips_map_remove(&context->group->arb_programs, names[i]));
         for (int stage = 0; stage < 2; stage++)
             if (context->shaders.arb_programs[stage] == names[i])
                 context->shaders.arb_programs[stage] = 0;
@@ -104,8 +105,8 @@ uint32_t fips_arb_shader(struct fips_context *context)
         struct fips_program *program = program_for(context, stage, name);
         if (program)
             members[count++] = (struct fips_binding){
-                name, fips_program_publish(context, program, FIPS_NAME_ARB_PROGRAM, name)};
+                name, fips_program_publish(program, FIPS_NAME_ARB_PROGRAM, name)};
         pthread_mutex_unlock(&context->group->lock);
     }
-    return fips_shader_combine(context, FIPS_NAME_ARB_PROGRAM, members, count);
+    return fips_shader_combine(context, FIPS_NAME_ARB_PROGRAM, members, count, "");
 }

@@ -1,5 +1,6 @@
 #include "shaders/pipelines.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "contexts/lists.h"
@@ -44,6 +45,15 @@ void fips_pipeline_staged(struct fips_context *context, GLuint name, GLbitfield 
     fips_shader_reselect(context);
 }
 
+void fips_pipeline_labelled(struct fips_context *context, GLuint name, const char *label,
+                            size_t length)
+{
+    struct fips_pipeline *pipeline = name ? pipeline_for(context, name) : NULL;
+    if (pipeline)
+        snprintf(pipeline->label, sizeof pipeline->label, "%.*s", (int)length, label);
+    fips_shader_reselect(context);
+}
+
 void fips_pipelines_deleted(struct fips_context *context, GLsizei count, const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++) {
@@ -74,5 +84,5 @@ uint32_t fips_pipeline_shader(struct fips_context *context, bool compute)
         if (!repeated)
             members[count++] = *stage;
     }
-    return fips_shader_combine(context, FIPS_NAME_PIPELINE, members, count);
+    return fips_shader_combine(context, FIPS_NAME_PIPELINE, members, count, pipeline->label);
 }

@@ -1,6 +1,7 @@
 #include "shaders/programs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "contexts/lists.h"
 #include "frames/names.h"
@@ -19,12 +20,43 @@ static bool program_flag(const struct fips_context *context, GLuint name, GLenum
     return value;
 }
 
-uint32_t fips_program_publish(struct fips_context *context, struct fips_program *program,
-                              enum fips_name_kind kind, GLuint name)
+void fips_program_free(void *object)
 {
+    struct fips_program *program = object;
+    if (!program)
+        return;
+    fips_attachments_free(&program->attachments);
+    fips_identity_free(&program->identity);
+    free(program->label);
+    free(program);
+}
+
+uint32_t fips_program_publish(struct fips_program *program, enum fips_name_kind kind, GLuint name)
+{
+    const struct fips_identity *identity = &program->identity;
     if (!program->shader)
-        program->shader = fips_shader_add(kind, name, program->hash, NULL, NULL);
+        program->shader = fips_shader_add(
+            &(struct fips_new_name){.kind = kind,
+                                    .number = name,
+                                    .hash = identity->hash,
+                                    .label = program->label ? program->label : identity->name,
+                                    .sources = identity->sources});
     return program->shader;
+}
+
+static void book_link_time(const struct fips_call *call, GLuint name)
+{
+    struct fips_part *part = &call->context->part;
+    /* A link and the wait for its status come one after the other. */
+    uint64_t program_ns = call->cpu_ns + (part->links.program == name ? part->links.worst_ns : 0);
+    fips_blame_add(&part->links, &(struct fips_blame){call->cpu_ns, program_ns, name});
+    part->counters.link_ns += call->cpu_ns;
+}
+
+void fips_program_awaited(struct fips_call *call, GLuint name)
+{
+    fips_call_stop(call);
+    book_link_time(call, name);
 }
 
 static void ask_link_status(struct fips_context *context, GLuint name)
@@ -58,7 +90,7 @@ static uint32_t look_up(struct fips_context *context, GLuint name, enum fips_pro
     uint32_t shader = 0;
     if (program && program->link == FIPS_LINKED &&
         (program->separable || need != FIPS_SEPARABLE_PROGRAM))
-        shader = fips_program_publish(context, program, FIPS_NAME_PROGRAM, name);
+        shader = fips_program_publish(program, FIPS_NAME_PROGRAM, name);
     pthread_mutex_unlock(&group->lock);
     return shader;
 }
@@ -75,29 +107,89 @@ uint32_t fips_program_shader(struct fips_context *context, GLuint name, enum fip
     return shader;
 }
 
-void fips_program_linked(struct fips_context *context, GLuint name)
+/* Takes the group's lock. NULL for the name 0. */
+static struct fips_program *lock_program(struct fips_context *context, GLuint name)
 {
-    struct fips_share_group *group = context->group;
-    pthread_mutex_lock(&group->lock);
-    struct fips_program *program =
-        name ? fips_map_object(&group->programs, name, sizeof *program) : NULL;
-    if (program)
-        *program = (struct fips_program){.link = FIPS_LINK_UNKNOWN};
-    group->generation++;
-    pthread_mutex_unlock(&group->lock);
+    pthread_mutex_lock(&context->group->lock);
+    return name ? fips_map_object(&context->group->programs, name, sizeof(struct fips_program))
+                : NULL;
+}
+
+void fips_program_created(struct fips_context *context, GLuint name)
+{
+    /* A failed call may have left something under this name. */
+    pthread_mutex_lock(&context->group->lock);
+    fips_program_free((void *)fips_map_remove(&context->group->programs, name));
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+void fips_program_labelled(struct fips_context *context, GLuint name, const char *label,
+                           size_t length)
+{
+    struct fips_program *program = lock_program(context, name);
+    if (program) {
+        free(program->label);
+        program->label = length ? strndup(label, length) : NULL;
+        if (program->shader)
+            fips_shader_relabel(program->shader,
+                                program->label ? program->label : program->identity.name);
+    }
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+/* Without an identity, takes that of the attached shaders. */
+static void begin_generation(const struct fips_call *call, GLuint name,
+                             struct fips_identity *identity)
+{
+    struct fips_context *context = call->context;
+    struct fips_program *program = lock_program(context, name);
+    if (program) {
+        fips_identity_free(&program->identity);
+        program->identity =
+            identity ? *identity : fips_identity_of_attachments(&program->attachments);
+        program->link = FIPS_LINK_UNKNOWN;
+        program->shader = 0;
+    } else if (identity) {
+        fips_identity_free(identity);
+    }
+    context->group->generation++;
+    pthread_mutex_unlock(&context->group->lock);
     fips_shader_reselect(context);
+    /* A later failed link, or a delete in another context, would hide that this one succeeded. */
+    if (name && name == context->shaders.program.name && fips_context_may_ask(context))
+        fips_shader_selected(context, false);
+    context->part.counters.programs_linked++;
+    book_link_time(call, name);
+}
+
+void fips_program_linked(const struct fips_call *call, GLuint name)
+{
+    begin_generation(call, name, NULL);
+}
+
+void fips_program_loaded(const struct fips_call *call, GLuint name, const void *binary,
+                         GLsizei length)
+{
+    struct fips_identity identity = fips_identity_of_binary(binary, length);
+    begin_generation(call, name, &identity);
+}
+
+void fips_program_built(const struct fips_call *call, GLuint name, GLenum type, GLsizei count,
+                        const GLchar *const *strings)
+{
+    struct fips_identity identity = fips_identity_of_source(type, count, strings, NULL);
+    fips_count_compile(call->context, type, 1, 0);
+    begin_generation(call, name, &identity);
 }
 
 void fips_program_deleted(struct fips_context *context, GLuint name)
 {
     if (!fips_context_may_ask(context))
         return;
-    /* A relink that has not been drawn with yet must not be lost with the program. */
-    if (name && name == context->shaders.program.name)
-        fips_shader_selected(context, false);
+
     struct fips_share_group *group = context->group;
     pthread_mutex_lock(&group->lock);
-    free((void *)fips_map_remove(&group->programs, name));
+    fips_program_free((void *)fips_map_remove(&group->programs, name));
     group->generation++;
     pthread_mutex_unlock(&group->lock);
 }

@@ -4,6 +4,7 @@
 
 #include "contexts/context.h"
 #include "profile/catalog.h"
+#include "shaders/sources.h"
 
 /* Guarded by its share group's lock. */
 struct fips_program {
@@ -14,9 +15,13 @@ struct fips_program {
     } link;
     bool separable;
     GLenum arb_target;
-    uint32_t hash;
-    uint32_t shader; /* 0 until this link is first used */
+    char *label;
+    struct fips_attachments attachments;
+    struct fips_identity identity; /* of the latest link */
+    uint32_t shader;               /* 0 until that link is first used */
 };
+
+void fips_program_free(void *program);
 
 enum fips_program_need {
     FIPS_ANY_PROGRAM,
@@ -29,9 +34,21 @@ uint32_t fips_program_shader(struct fips_context *context, GLuint name,
                              enum fips_program_need need);
 
 /* Gives the program a name in the catalog if it has none. Needs the group's lock. */
-uint32_t fips_program_publish(struct fips_context *context, struct fips_program *program,
-                              enum fips_name_kind kind, GLuint name);
+uint32_t fips_program_publish(struct fips_program *program, enum fips_name_kind kind, GLuint name);
 
-void fips_program_linked(struct fips_context *context, GLuint name);
+void fips_program_created(struct fips_context *context, GLuint name);
+void fips_program_labelled(struct fips_context *context, GLuint name, const char *label,
+                           size_t length);
+
+/* Three ways to link: from attached shaders, from a binary, and straight from source. */
+void fips_program_linked(const struct fips_call *call, GLuint name);
+void fips_program_loaded(const struct fips_call *call, GLuint name, const void *binary,
+                         GLsizei length);
+void fips_program_built(const struct fips_call *call, GLuint name, GLenum type, GLsizei count,
+                        const GLchar *const *strings);
+
+/* After the program has asked for a link status, which is when a threaded driver's link shows. */
+void fips_program_awaited(struct fips_call *call, GLuint name);
+
 void fips_program_deleted(struct fips_context *context, GLuint name);
 void fips_program_used(struct fips_context *context, GLuint name);

@@ -1,6 +1,7 @@
 #include "shaders/selection.h"
 
-#include "base/text.h"
+#include <string.h>
+
 #include "frames/names.h"
 #include "shaders/arb_programs.h"
 #include "shaders/pipelines.h"
@@ -48,20 +49,20 @@ uint32_t fips_shader_select(struct fips_context *context, bool compute)
 }
 
 uint32_t fips_shader_combine(struct fips_context *context, enum fips_name_kind kind,
-                             const struct fips_binding *members, size_t count)
+                             const struct fips_binding *members, size_t count, const char *label)
 {
-    if (count < 2)
+    if (!count || (count == 1 && !*label))
         return count ? members[0].shader : 0;
-    uint64_t key = fips_hash(FIPS_HASH_START, members, count * sizeof *members);
+    uint64_t key = fips_hash(fips_hash(FIPS_HASH_START, label, strlen(label)), members,
+                             count * sizeof *members);
     struct fips_share_group *group = context->group;
     pthread_mutex_lock(&group->lock);
     uint32_t shader = (uint32_t)fips_map_get(&group->combinations, key);
     if (!shader) {
-        struct fips_text names = {0};
+        uint32_t shaders[FIPS_STAGES];
         for (size_t i = 0; i < count; i++)
-            fips_text_format(&names, "%s%u", i ? "+" : "", members[i].name);
-        shader = fips_shader_add(kind, members[count - 1].name, 0, NULL, fips_text_string(&names));
-        fips_text_free(&names);
+            shaders[i] = members[i].shader;
+        shader = fips_shader_add_combination(kind, shaders, count, label);
         if (group->combinations.count < 2 * (size_t)FIPS_MAX_SHADERS)
             fips_map_put(&group->combinations, key, shader);
     }

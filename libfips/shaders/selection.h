@@ -33,4 +33,4 @@ void fips_binding_refresh(struct fips_context *context, struct fips_binding *bin
 
 /* The shader for several programs that run together; a single one stands for itself; 0 for none. */
 uint32_t fips_shader_combine(struct fips_context *context, enum fips_name_kind kind,
-                             const struct fips_binding *members, size_t count);
+                             const struct fips_binding *members, size_t count, const char *label);

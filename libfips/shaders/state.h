@@ -22,6 +22,7 @@ struct fips_binding {
 
 struct fips_pipeline {
     bool verified;
+    char label[64];
     struct fips_binding stages[FIPS_STAGES];
 };
 

@@ -112,6 +112,7 @@ static void retire(struct fips_queries *queries, size_t end, struct fips_context
             results[count++] = (struct fips_result){.record = mark->record,
                                                     .gpu_ns = ns,
                                                     .row = mark->row,
+                                                    .site_row = mark->site_row,
                                                     .calls = mark->calls,
                                                     .measured = ns != LOST,
                                                     .dropped = ns == LOST && count_losses};

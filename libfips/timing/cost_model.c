@@ -113,10 +113,14 @@ struct fips_cost fips_cost_model_estimate(const struct fips_cost_model *model)
     if (excess - sure_errors * error > ceiling)
         return (struct fips_cost){direct, excess, excess + error};
 
+    /* An excess that is not yet sure slows the pace, which brings in the evidence. */
+    double safe =
+        excess - error > ceiling ? excess + error : clamp(excess + error, direct, ceiling);
+
     /* Noise must not pass for cost: trust the trial as far as it can resolve the ceiling. */
     double trust = ceiling * ceiling / (ceiling * ceiling + variance + 1);
     return (struct fips_cost){direct, clamp(direct + (excess - direct) * trust, direct, ceiling),
-                              clamp(excess + error, direct, ceiling)};
+                              safe};
 }
 
 void fips_cost_model_restart(struct fips_cost_model *model, double assumed_ns)

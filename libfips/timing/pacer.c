@@ -6,13 +6,14 @@ enum {
     EARLY_BLOCK = 4,
     LONGEST_BLOCK = 100000,
     /* Even where timing seems free, a few frames go untimed now and then to check that. */
-    PROBE_PERIOD = 256,
-    PROBE_START = 32,
-    PROBE_FRAMES = 12,
+    PROBE_PERIOD = 512,
+    PROBE_START = 16,
+    PROBE_FRAMES = 24,
 };
 
 /* Part of the budget is saved up, to pay for start-up and for early looks at new scenes. */
 static const double spent_share = 0.65, least_share = 0.2, saved_frames = 4096;
+static const double overdraft_run_ns = 10e9;
 static const double noticeable = 0.03, scene_factor = 2, mean_memory = 16, usual_frame_ns = 16e6;
 
 struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
@@ -33,7 +34,7 @@ static void follow_scene(struct fips_pacer *pacer, const struct fips_frame_cost 
     double memory = FIPS_MIN((double)pacer->frames, mean_memory);
     pacer->changes += (frame->changes + 1 - pacer->changes) / memory;
     pacer->always_ns += (frame->always_ns - pacer->always_ns) / memory;
-    pacer->wants_look |= frame->new_rows;
+    pacer->has_unseen_rows |= frame->new_rows;
 
     struct fips_cost_model *model = &pacer->model;
     bool settled = (double)pacer->frames > mean_memory;
@@ -57,6 +58,7 @@ struct fips_verdict fips_pacer_review(struct fips_pacer *pacer, const struct fip
     if (pacer->frames == 0) {
         /* Start-up says little about the frames to come, except that timing is plainly cheap. */
         pacer->model.assumed_ns = fips_cost_ceiling(frame);
+        pacer->disturbed_frames = FIPS_TRIAL_FRAMES - 1;
         pacer->model.baseline_ns = FIPS_MIN(frame->duration_ns, usual_frame_ns);
         pacer->frames++;
         return verdict;
@@ -65,7 +67,13 @@ struct fips_verdict fips_pacer_review(struct fips_pacer *pacer, const struct fip
     struct fips_cost cost = fips_cost_model_estimate(&pacer->model);
     if (ended_timed_trial)
         verdict.cost_ns += cost.likely_ns - cost.direct_ns;
-    verdict.slowed = frame->timed && cost.safe_ns > noticeable * pacer->model.baseline_ns;
+    /* The GPU runs behind, so the delay may show in any frame of a timed frame's trial. */
+    pacer->disturbed_frames = frame->timed ? FIPS_TRIAL_FRAMES : pacer->disturbed_frames;
+    verdict.slowed =
+        pacer->disturbed_frames && cost.safe_ns > noticeable * pacer->model.baseline_ns;
+    if (verdict.slowed)
+        verdict.doubt_ns = FIPS_MAX(cost.safe_ns, fips_cost_ceiling(frame));
+    pacer->disturbed_frames -= pacer->disturbed_frames > 0;
 
     double allowance_ns = pacer->budget * frame->duration_ns;
     pacer->credit_ns += FIPS_MAX(allowance_ns - frame->always_ns, allowance_ns * least_share) -
@@ -96,6 +104,14 @@ static void begin_block(struct fips_pacer *pacer, uint32_t frames, bool early)
     pacer->block_is_early = early;
 }
 
+/* A row with no figure at all is worse than a short spell over budget, which is paid back. */
+static bool can_look(const struct fips_pacer *pacer, double cost_ns)
+{
+    if (pacer->has_unseen_rows)
+        return pacer->credit_ns + pacer->budget * overdraft_run_ns > 0;
+    return pacer->wants_look && pacer->credit_ns > cost_ns;
+}
+
 static void follow_budget(struct fips_pacer *pacer)
 {
     bool block_over = pacer->block_position == pacer->block_frames;
@@ -111,8 +127,7 @@ static void follow_budget(struct fips_pacer *pacer)
         begin_block(pacer, 2, false);
         pacer->block_position = 1;
         pacer->block_choice = 0;
-    } else if (frames > EARLY_BLOCK &&
-               (pacer->frames == 2 || (pacer->wants_look && pacer->credit_ns > cost_ns))) {
+    } else if (frames > EARLY_BLOCK && (pacer->frames == 2 || can_look(pacer, cost_ns))) {
         /* Looks are paid for at the safe price, or a run of new scenes could overspend. */
         pacer->credit_ns -=
             pacer->frames == 2 ? 0 : cost_ns - fips_cost_model_estimate(&pacer->model).likely_ns;
@@ -129,6 +144,11 @@ struct fips_plan fips_pacer_plan(struct fips_pacer *pacer)
     else if (pacer->block_position == pacer->block_frames)
         begin_block(pacer, pacer->sample, false);
     bool timed = pacer->block_position++ == pacer->block_choice;
+    /* In a short block, a timed frame's neighbours are untimed and the other way round, which
+     * cancels out in the trials. So there each frame draws its own lot. */
+    if (!pacer->sample && pacer->block_frames < EARLY_BLOCK && pacer->frames > 1)
+        timed = fips_random(&pacer->random) % pacer->block_frames == 0;
     pacer->wants_look &= !timed;
+    pacer->has_unseen_rows &= !timed;
     return (struct fips_plan){timed, pacer->block_frames};
 }

@@ -18,7 +18,8 @@ struct fips_pacer {
 
     uint32_t block_frames, block_position, block_choice;
     bool block_is_early; /* a short one, to get a first look at a new scene */
-    bool wants_look;
+    bool wants_look, has_unseen_rows;
+    uint32_t disturbed_frames; /* still to come after the last timed one */
 
     struct fips_cost_model model;
     double changes, always_ns; /* recent means per frame */
@@ -27,7 +28,8 @@ struct fips_pacer {
 };
 
 struct fips_verdict {
-    double cost_ns; /* to book to this frame */
+    double cost_ns;  /* to book to this frame */
+    double doubt_ns; /* the most that timing may have added to a slowed frame */
     bool slowed;
 };
 

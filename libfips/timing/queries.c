@@ -68,6 +68,7 @@ static inline void push(struct fips_queries *queries, GLuint query, bool is_time
     uint32_t row = span->query ? span->row : 0;
     *fips_mark_at(queries, queries->end++) = (struct fips_mark){.earliest_ns = span->earliest_ns,
                                                                 .row = row,
+                                                                .site_row = span->site_row,
                                                                 .calls = (uint32_t)span->calls,
                                                                 .query = query,
                                                                 .is_timestamp = is_timestamp};

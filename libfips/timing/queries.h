@@ -12,7 +12,7 @@ enum {
 struct fips_context;
 
 struct fips_span {
-    uint32_t row;
+    uint32_t row, site_row;
     GLuint query; /* 0 if there was no room to measure it */
     uint64_t calls, cpu_ns;
     uint64_t earliest_ns; /* it cannot have begun before this */
@@ -22,7 +22,7 @@ struct fips_span {
 struct fips_mark {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
-    uint32_t row, calls;
+    uint32_t row, site_row, calls;
     GLuint query; /* 0 once given up to the program */
     bool is_timestamp;
 };

@@ -99,18 +99,20 @@ static void switch_serial(struct fips_context *context)
 {
     struct fips_timer *timer = &context->timer;
     if (timer->span.row) {
-        struct fips_cell *cell = fips_part_cell(&context->part, timer->span.row);
-        cell->gpu_ns += timer->span.cpu_ns + drain(context);
-        cell->timed_calls += timer->span.calls;
+        struct fips_cell result = {.timed_calls = timer->span.calls,
+                                   .gpu_ns = timer->span.cpu_ns + drain(context)};
+        fips_cell_add(fips_part_cell(&context->part, timer->span.row), &result);
+        if (timer->span.site_row)
+            fips_cell_add(fips_part_cell(&context->part, timer->span.site_row), &result);
     } else if (!timer->drained) {
         drain(context);
     }
 }
 
-void fips_timer_switch(struct fips_context *context, uint32_t row)
+void fips_timer_switch(struct fips_context *context, uint32_t row, uint32_t site_row)
 {
     struct fips_timer *timer = &context->timer;
-    struct fips_span next = {.row = row, .earliest_ns = timer->last_clock_ns};
+    struct fips_span next = {.row = row, .site_row = site_row, .earliest_ns = timer->last_clock_ns};
     if (timer->method == FIPS_METHOD_SERIAL)
         switch_serial(context);
     else
@@ -119,10 +121,11 @@ void fips_timer_switch(struct fips_context *context, uint32_t row)
     context->part.spans += row != 0;
 }
 
-uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, unsigned stands_for)
+uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, uint32_t site_row,
+                                   unsigned stands_for)
 {
     uint64_t waited_ns = context->part.waited_ns, start_ns = fips_timer_read_clock(context);
-    fips_timer_switch(context, row);
+    fips_timer_switch(context, row, site_row);
     uint64_t end_ns = fips_timer_read_clock(context);
     /* A full queue hands the part over, which zeroes it. */
     waited_ns = fips_minus_or_zero(context->part.waited_ns, waited_ns);
@@ -149,7 +152,10 @@ void fips_timer_give_up_queries(struct fips_context *context)
         return;
     fips_context_pause(context);
     fips_context_hand_over(context);
+    /* Serial is about to drain the GPU anyway, so the results in flight cost nothing to keep. */
+    context->driver.Finish();
+    context->timer.method = FIPS_METHOD_SERIAL; /* collecting may come back here */
+    fips_queries_collect(context, FIPS_AT_ONCE);
     fips_queries_delete_all(context);
-    context->timer.method = FIPS_METHOD_SERIAL;
     context->timer.drained = false;
 }

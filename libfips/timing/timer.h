@@ -37,10 +37,11 @@ static inline unsigned fips_timer_sample_clock(struct fips_timer *timer)
 
 /* Ends the open span, if any, and opens one for `row` unless that is 0. Needs
  * fips_context_may_time. */
-void fips_timer_switch(struct fips_context *context, uint32_t row);
+void fips_timer_switch(struct fips_context *context, uint32_t row, uint32_t site_row);
 
 /* The same, booking its cost `stands_for` times. Returns the time afterwards. */
-uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, unsigned stands_for);
+uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, uint32_t site_row,
+                                   unsigned stands_for);
 
 /* Leaves GL_TIME_ELAPSED to the program from now on. */
 void fips_timer_give_up_elapsed(struct fips_context *context);

@@ -79,6 +79,12 @@ def test_frames_without_swaps(play, method, end):
     run.assert_all_measured()
 
 
+@pytest.mark.parametrize("end", ["finish", "flush", "readback"])
+def test_slow_first_frame_without_swaps(play, end):
+    run = play("no_swap", "serial", end=end, steps=20, first_ns=150_000_000)
+    assert run.report["frames"] == 20
+
+
 @each_method
 def test_frames_by_time(play, method):
     run = play("no_swap", method, steps=200)

@@ -71,6 +71,9 @@ static bool integer(struct context *context, GLenum what, GLint *value)
     case GL_CONTEXT_FLAGS:
         *value = 0;
         return has_version(context, 30, 32);
+    case GL_VIEWPORT: /* Of a surface with no size: the caller's other three zeros stay. */
+        *value = 0;
+        return true;
     case GL_CURRENT_PROGRAM:
         *value = context->program;
         return true;

@@ -79,6 +79,7 @@ static void read_back(void)
 void scenario_no_swap(void)
 {
     uint64_t steps = option("steps", 20), swaps = option("swaps", 0);
+    uint64_t first_ns = option("first_ns", MS(10));
     const char *end = text_option("end", "");
     void (*end_step)(void) = strcmp(end, "finish") == 0     ? glFinish
                              : strcmp(end, "flush") == 0    ? glFlush
@@ -89,7 +90,7 @@ void scenario_no_swap(void)
     for (uint64_t step = 0; step < steps; step++) {
         draw_with(programs[0], MS(1));
         draw_with(programs[1], MS(2));
-        fake_sleep(MS(10));
+        fake_sleep(step ? MS(10) : first_ns);
         for (int i = 0; end_step && i < 2; i++)
             end_step();
     }

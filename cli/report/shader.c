@@ -1,0 +1,84 @@
+/* fips report --shader NAME */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "profile/leaves.h"
+#include "report/formats.h"
+
+static bool is_called(const struct fips_catalog *catalog, const struct fips_name *name,
+                      const char *title, const char *wanted)
+{
+    char hash[16], number[16];
+    snprintf(hash, sizeof hash, "%08" PRIx32, name->hash);
+    snprintf(number, sizeof number, "%" PRIu32, name->number);
+    return (name->label && strcmp(wanted, fips_catalog_string(catalog, name->label)) == 0) ||
+           strcmp(wanted, hash) == 0 || strcmp(wanted, number) == 0 || strcmp(wanted, title) == 0;
+}
+
+/* Keeps lines and tabs, and makes all else harmless. */
+static void add_source(struct fips_text *text, const char *source)
+{
+    while (*source) {
+        size_t length = strcspn(source, "\r\n\t");
+        char *piece = must(strndup(source, length));
+        fips_text_printable(text, piece, SIZE_MAX);
+        free(piece);
+        source += length;
+        if (*source && *source++ != '\r')
+            fips_text_bytes(text, source - 1, 1);
+    }
+    if (text->bytes[text->length - 1] != '\n')
+        fips_text_add(text, "\n");
+}
+
+static void add_program(const struct capture *capture, const struct fips_catalog *catalog,
+                        const struct fips_name *name, const char *title, struct fips_text *text)
+{
+    fips_text_add(text, text->length ? "\n// " : "// ");
+    fips_text_printable(text, title, SIZE_MAX);
+    fips_text_format(text, "  %08" PRIx32 "%s", name->hash, name->label ? "  " : "");
+    fips_text_printable(text, fips_catalog_string(catalog, name->label), SIZE_MAX);
+    fips_text_add(text, name->sources
+                            ? "\n"
+                            : "\n// It has no source: it is fixed function, SPIR-V or a binary.\n");
+
+    char *list = must(strdup(fips_catalog_string(catalog, name->sources)));
+    for (char *stage = strtok(list, ":"), *hash; stage && (hash = strtok(NULL, " "));
+         stage = strtok(NULL, ":")) {
+        const struct source_text *source =
+            (void *)fips_map_get(&capture->sources, strtoull(hash, NULL, 16));
+        fips_text_add(text, "\n// ");
+        fips_text_printable(text, stage, SIZE_MAX);
+        fips_text_add(text, !source       ? " shader: not kept\n"
+                            : source->cut ? " shader, cut at 2 MiB\n"
+                                          : " shader\n");
+        if (source)
+            add_source(text, source->text);
+    }
+    free(list);
+}
+
+bool report_shader(const struct report *report, const char *wanted, struct fips_text *text)
+{
+    struct fips_map shown = {0};
+    for (size_t i = 0; i < report->source_count; i++) {
+        const struct fips_catalog *catalog = report->sources[i].catalog;
+        for (uint32_t id = 1; id <= catalog->last_name; id++) {
+            const struct fips_name *name = &catalog->names[id];
+            struct fips_text title = {0};
+            fips_row_title(catalog, &(struct fips_row){.shader = id}, &title);
+            if (name->kind < FIPS_NAME_MERGED && !fips_map_get(&shown, name->hash) &&
+                is_called(catalog, name, fips_text_string(&title), wanted)) {
+                fips_map_put(&shown, name->hash, 1);
+                add_program(report->capture, catalog, name, fips_text_string(&title), text);
+            }
+            fips_text_free(&title);
+        }
+    }
+    fips_map_clear(&shown, NULL);
+    if (!text->length)
+        complain("no shader program in the capture has the label, hash or number '%s'", wanted);
+    return text->length;
+}

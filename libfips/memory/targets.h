@@ -1,0 +1,57 @@
+/*
+ * Which object is bound to each buffer, texture and renderbuffer target. Binds are hot, so they
+ * only leave a note. Where a note has gone stale, the next allocation asks the driver; programs
+ * mostly bind just before they allocate, so that is rare.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "gl_api.h"
+
+/* The least number that gives every target a slot of its own. */
+enum {
+    FIPS_TARGET_SLOTS = 104
+};
+
+struct fips_context;
+
+struct fips_targets {
+    struct fips_target {
+        GLenum target;
+        GLuint name;
+        uint32_t stale;      /* for buffers */
+        uint32_t unit_epoch; /* for textures: current if it equals the one below */
+    } slots[FIPS_TARGET_SLOTS];
+    uint32_t unit_epoch;
+    GLuint classified[256]; /* buffers whose class needs no second look */
+};
+
+/* These return true, to serve as quick hooks. */
+
+static inline bool fips_target_bind(struct fips_targets *targets, GLenum target, GLuint name)
+{
+    targets->slots[target % FIPS_TARGET_SLOTS] =
+        (struct fips_target){target, name, false, targets->unit_epoch};
+    return true;
+}
+
+static inline bool fips_target_forget(struct fips_targets *targets, GLenum target)
+{
+    targets->slots[target % FIPS_TARGET_SLOTS].stale = true;
+    return true;
+}
+
+static inline bool fips_targets_forget_textures(struct fips_targets *targets)
+{
+    targets->unit_epoch++;
+    return true;
+}
+
+void fips_targets_forget(struct fips_targets *targets);
+
+/* The bound object, or 0. */
+GLuint fips_target_object(struct fips_context *context, GLenum target);
+
+/* The target that this texture was last bound to, if that is still noted; else 0. */
+GLenum fips_target_of_texture(const struct fips_targets *targets, GLuint name);

@@ -1,0 +1,160 @@
+#include "profile/diagnosis.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+const char *const fips_bound_words[] = {"unknown", "gpu", "cpu", "presentation", NULL};
+
+static const double hitch_factor = 1.5, hitch_margin_ms = 2, least_cause_share = 0.1;
+static const double busy_share = 0.8, blocked_share = 0.25;
+enum {
+    LEAST_FRAMES_FOR_VERDICT = 5
+};
+
+/* Means per frame. The serial method's drains count as waits. */
+struct usual {
+    double ms[FIPS_CAUSE_COUNT];
+    double frames;
+};
+
+static void add_pace(struct usual *usual, const struct fips_pace *pace)
+{
+    for (int cause = 0; cause < FIPS_CAUSE_COUNT; cause++)
+        usual->ms[cause] += (double)pace->cause_ns[cause] / 1e6;
+    usual->ms[FIPS_CAUSE_WAIT] += (double)pace->drain_ns / 1e6;
+    usual->frames += (double)pace->times.count;
+}
+
+static struct usual usual_of(const struct fips_source *sources, size_t source_count,
+                             bool with_slowed)
+{
+    struct usual usual = {0};
+    for (size_t i = 0; i < source_count; i++) {
+        add_pace(&usual, &sources[i].totals->undisturbed);
+        if (with_slowed)
+            add_pace(&usual, &sources[i].totals->slowed);
+    }
+    for (int cause = 0; cause < FIPS_CAUSE_COUNT; cause++)
+        usual.ms[cause] /= FIPS_MAX(usual.frames, 1);
+    return usual;
+}
+
+static enum fips_bound find_bound(const struct fips_summary *summary, const struct usual *usual)
+{
+    double frame_ms = summary->frame_ms.mean, swap_ms = usual->ms[FIPS_CAUSE_SWAP];
+    double blocked_ms = swap_ms + usual->ms[FIPS_CAUSE_WAIT] + usual->ms[FIPS_CAUSE_READBACK];
+    if (!summary->has_gpu || summary->unmeasured_calls > 0.1 * summary->gpu_calls ||
+        usual->frames < LEAST_FRAMES_FOR_VERDICT || summary->frame_end < FIPS_END_FLUSH)
+        return FIPS_BOUND_UNKNOWN;
+    if (summary->gpu_ms >= busy_share * frame_ms)
+        return FIPS_BOUND_GPU;
+    if (blocked_ms <= blocked_share * frame_ms)
+        return FIPS_BOUND_CPU;
+    /* Time in the swap that the GPU's work cannot account for. */
+    double spare_ms = FIPS_MIN(swap_ms, blocked_ms - summary->gpu_ms);
+    bool steady = summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
+    if (spare_ms >= blocked_share * frame_ms ||
+        (steady && swap_ms >= blocked_share * frame_ms && summary->method != FIPS_METHOD_SERIAL))
+        return FIPS_BOUND_PRESENTATION;
+    return FIPS_BOUND_UNKNOWN;
+}
+
+/* The cause is what grew most: a swap that always waits for the display explains no hitch. */
+static struct fips_hitch explain(const struct fips_long_frame *frame, const struct usual *usual,
+                                 bool discounted)
+{
+    struct fips_hitch hitch = {
+        .frame = frame->number,
+        .ms =
+            (double)fips_minus_or_zero(frame->duration_ns, discounted ? frame->doubt_ns : 0) / 1e6};
+    double most_growth = -DBL_MAX;
+    for (int cause = 0; cause < FIPS_CAUSE_COUNT; cause++) {
+        double ms = (double)(frame->cause_ns[cause] +
+                             (cause == FIPS_CAUSE_WAIT && !discounted ? frame->drain_ns : 0)) /
+                    1e6;
+        if (ms >= least_cause_share * hitch.ms && ms - usual->ms[cause] > most_growth) {
+            most_growth = ms - usual->ms[cause];
+            hitch.cause = cause;
+            hitch.cause_ms = ms;
+        }
+    }
+    const struct fips_blame *blame =
+        hitch.cause == FIPS_CAUSE_COMPILE ? &frame->links : &frame->first_draws;
+    hitch.has_program =
+        (hitch.cause == FIPS_CAUSE_COMPILE || hitch.cause == FIPS_CAUSE_FIRST_DRAW) &&
+        (double)blame->worst_ns / 1e6 >= hitch.cause_ms / 2;
+    if (hitch.has_program) {
+        hitch.program = blame->program;
+        hitch.cause_ms = (double)blame->worst_ns / 1e6;
+    }
+    /* Other threads' calls overlap the frame, and can add up to more than it. */
+    hitch.cause_ms = FIPS_MIN(hitch.cause_ms, hitch.ms);
+    return hitch;
+}
+
+static void keep_if_among_worst(struct fips_summary *summary, const struct fips_hitch *hitch)
+{
+    size_t at = summary->hitch_count;
+    for (; at > 0 && summary->hitches[at - 1].ms < hitch->ms; at--)
+        if (at < FIPS_WORST_FRAMES)
+            summary->hitches[at] = summary->hitches[at - 1];
+    if (at < FIPS_WORST_FRAMES)
+        summary->hitches[at] = *hitch;
+    summary->hitch_count = FIPS_MIN(summary->hitch_count + 1, FIPS_WORST_FRAMES);
+}
+
+/* Among undisturbed frames, a slowed one counts only for what timing cannot have added. */
+static void find_hitches(struct fips_summary *summary, const struct fips_source *source,
+                         const struct fips_pace *pace, bool discounted)
+{
+    struct usual usual = usual_of(source, 1, summary->frames_slowed);
+    double median_ms =
+        fips_histogram_percentile(summary->frames_slowed ? &source->totals->slowed.times
+                                                         : &source->totals->undisturbed.times,
+                                  0.5) /
+        1e6;
+    for (const struct fips_long_frame *frame = pace->worst; frame < pace->worst + FIPS_WORST_FRAMES;
+         frame++) {
+        struct fips_hitch hitch = explain(frame, &usual, discounted);
+        hitch.pid = source->catalog->pid;
+        /* What queries cost the GPU comes back to the program as a longer wait. */
+        bool may_be_ours = discounted && summary->method != FIPS_METHOD_SERIAL &&
+                           hitch.cause >= FIPS_CAUSE_READBACK;
+        if (median_ms > 0 &&
+            hitch.ms > FIPS_MAX(median_ms * hitch_factor, median_ms + hitch_margin_ms) &&
+            !may_be_ours)
+            keep_if_among_worst(summary, &hitch);
+    }
+}
+
+void fips_diagnose(struct fips_summary *summary, const struct fips_source *sources,
+                   size_t source_count)
+{
+    struct usual usual = usual_of(sources, source_count, summary->frames_slowed);
+    summary->bound = find_bound(summary, &usual);
+    for (const struct fips_source *source = sources; source < sources + source_count; source++) {
+        find_hitches(summary, source, &source->totals->undisturbed, false);
+        find_hitches(summary, source, &source->totals->slowed, !summary->frames_slowed);
+    }
+}
+
+void fips_hitch_describe(const struct fips_hitch *hitch, struct fips_text *text)
+{
+    static const char *const doings[] = {"of the program's own CPU time",
+                                         "compiling and linking",
+                                         "in first draws",
+                                         "uploading",
+                                         "reading back",
+                                         "waiting for the GPU",
+                                         "in the swap"};
+    fips_text_format(text, "frame %" PRIu64 ": ", hitch->frame);
+    fips_text_figure(text, hitch->ms);
+    fips_text_add(text, " ms, of which ");
+    fips_text_figure(text, hitch->cause_ms);
+    if (hitch->has_program)
+        fips_text_format(text, " ms %s program %" PRIu64,
+                         hitch->cause == FIPS_CAUSE_COMPILE ? "linking" : "in the first draw of",
+                         hitch->program);
+    else
+        fips_text_format(text, " ms %s", doings[hitch->cause]);
+}

@@ -1,0 +1,19 @@
+/* The way in for the macros of the public header. */
+#include "../include/fips.h"
+#include "frames/boundaries.h"
+#include "scopes/groups.h"
+
+__attribute__((visibility("default"))) void fips_event(int event, const char *name,
+                                                       const char *file, int line)
+{
+    struct fips_call call;
+    if (!fips_call_enter(&call, true, NULL))
+        return;
+    if (event == FIPS_EVENT_REGION_BEGIN)
+        fips_region_begun(call.context, name, file, line);
+    else if (event == FIPS_EVENT_REGION_END)
+        fips_group_popped(call.context);
+    else if (event == FIPS_EVENT_FRAME_END)
+        fips_frame_marked(call.context);
+    fips_call_leave(&call);
+}
