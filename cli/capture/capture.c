@@ -41,6 +41,8 @@ static bool read_lines(struct capture *capture, struct lines *lines, const char 
             fault = record_apply(capture, record);
         json_decref(record);
 
+        if (capture->options.quiet && !fault.fatal)
+            continue;
         if (fault.fatal && !is_header)
             complain("%s:%lu: %s", name, lines->number, fault.why);
         else if (!fault.fatal && fault.why && lines->is_cut)
@@ -65,9 +67,12 @@ static bool read_lines(struct capture *capture, struct lines *lines, const char 
     return false;
 }
 
-bool capture_read(struct capture *capture, FILE *file, const char *name)
+bool capture_read(struct capture *capture, FILE *file, const char *name,
+                  const struct capture_options *options)
 {
     *capture = (struct capture){.processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
+    if (options)
+        capture->options = *options;
     struct lines lines;
     lines_init(&lines, file);
     bool read = read_lines(capture, &lines, name);
@@ -77,14 +82,14 @@ bool capture_read(struct capture *capture, FILE *file, const char *name)
     return read;
 }
 
-bool capture_load(struct capture *capture, const char *path)
+bool capture_load(struct capture *capture, const char *path, const struct capture_options *options)
 {
     FILE *file = fopen(path, "re");
     if (!file) {
         complain("cannot read %s: %s", path, strerror(errno));
         return false;
     }
-    bool read = capture_read(capture, file, path);
+    bool read = capture_read(capture, file, path, options);
     fclose(file);
     return read;
 }

@@ -12,6 +12,8 @@ enum {
 };
 
 struct process {
+    size_t index;              /* in the capture; the same at every reading */
+    bool has_frames;           /* selected or not */
     struct fips_memory memory; /* frames carry it only when it changes */
     struct fips_run run;
 };
@@ -21,7 +23,24 @@ struct source_text {
     char text[];
 };
 
+/* Zeroed, it selects everything. */
+struct capture_options {
+    uint64_t start, end; /* frames start <= number < end; an end of 0 is none */
+    uint32_t pid;        /* 0 is all */
+    bool quiet;          /* no warnings, for a file that has been read before */
+
+    /* Each selected frame, in the order of the file, once it is in the process's totals. The frame
+     * lasts for the call only. One that ends with FIPS_END_EXIT is the work after the last frame.
+     */
+    void (*on_frame)(void *data, const struct process *process, const struct fips_frame *frame);
+    /* The process's frames so far were only the start of frame 0, and numbers begin again. Unless
+     * `keep`, they are not part of the selection after all. */
+    void (*on_fold)(void *data, const struct process *process, bool keep);
+    void *data;
+};
+
 struct capture {
+    struct capture_options options;
     struct process **processes; /* in order of appearance */
     size_t process_count;
     struct fips_map streams; /* stream id -> its latest process */
@@ -29,9 +48,11 @@ struct capture {
     size_t source_bytes;
 };
 
-/* False after a complaint that names `name`. Damaged lines are skipped with a warning. */
-bool capture_read(struct capture *capture, FILE *file, const char *name);
-bool capture_load(struct capture *capture, const char *path);
+/* False after a complaint that names `name`. Damaged lines are skipped with a warning. `options`
+ * may be NULL. */
+bool capture_read(struct capture *capture, FILE *file, const char *name,
+                  const struct capture_options *options);
+bool capture_load(struct capture *capture, const char *path, const struct capture_options *options);
 void capture_free(struct capture *capture);
 
 /* The processes that have frames. Free the result with free(). */

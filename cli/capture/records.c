@@ -12,6 +12,7 @@
 /* A missing key is 0, but one of the wrong type or sign marks the record. */
 struct fields {
     const json_t *record;
+    const struct capture_options *options;
     bool malformed;
 };
 
@@ -66,7 +67,8 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     if (capture->process_count == MAX_CAPTURE_PROCESSES)
         return PAST_LIMIT("more than the limit of 4096 processes");
     struct process *process = must(fips_pages_create(sizeof *process));
-    capture->processes[capture->process_count++] = process;
+    process->index = capture->process_count++;
+    capture->processes[process->index] = process;
     must_succeed(fips_map_put(&capture->streams, stream, (uintptr_t)process));
     struct fips_run *run = &process->run;
     run->catalog.pid = pid;
@@ -145,6 +147,21 @@ static void read_cells(const struct fips_run *run, struct fields *fields, struct
     }
 }
 
+static bool selects_process(const struct capture_options *options, const struct process *process)
+{
+    return !options->pid || options->pid == process->run.catalog.pid;
+}
+
+static bool selects_frame(const struct capture_options *options, const struct process *process,
+                          const struct fips_frame *frame)
+{
+    /* Alone, the work after the last frame would pass for a frame. */
+    if (frame->end == FIPS_END_EXIT && process->has_frames && !process->run.totals.sums.frames)
+        return false;
+    return selects_process(options, process) && frame->number >= options->start &&
+           (!options->end || frame->number < options->end);
+}
+
 static struct record_fault apply_frame(struct process *process, struct fields *fields)
 {
     static struct fips_cell cells[FIPS_MAX_ROWS];
@@ -182,13 +199,23 @@ static struct record_fault apply_frame(struct process *process, struct fields *f
     if (fields->malformed)
         return DAMAGED("a frame has a bad value or an unknown row");
     process->memory = frame.memory;
-    fips_totals_add(&run->totals, &run->catalog, &frame);
+    const struct capture_options *options = fields->options;
+    bool selected = selects_frame(options, process, &frame);
+    process->has_frames = true;
+    if (selected)
+        fips_totals_add(&run->totals, &run->catalog, &frame);
+    if (selected && options->on_frame)
+        options->on_frame(options->data, process, &frame);
     return FINE;
 }
 
 static struct record_fault apply_fold(struct process *process, struct fields *fields)
 {
-    fips_run_fold(&process->run, flag(fields, "keep"));
+    const struct capture_options *options = fields->options;
+    bool keep = flag(fields, "keep") && !options->start;
+    fips_run_fold(&process->run, keep);
+    if (options->on_fold && selects_process(options, process))
+        options->on_fold(options->data, process, keep);
     return FINE;
 }
 
@@ -228,7 +255,7 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     } types[] = {
         {"frame", apply_frame}, {"row", apply_row}, {"name", apply_name}, {"fold", apply_fold}};
 
-    struct fields fields = {record, false};
+    struct fields fields = {record, &capture->options, false};
     if (has_type(record, "process"))
         return apply_process(capture, &fields);
     if (has_type(record, "source"))

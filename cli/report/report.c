@@ -103,7 +103,7 @@ int report_command(int argc, char **argv)
 {
     struct request request = parse_request(argc, argv);
     struct capture capture;
-    if (!capture_load(&capture, request.input))
+    if (!capture_load(&capture, request.input, NULL))
         return EXIT_ERROR;
     struct symbols *symbols = symbols_create();
     struct report report = {.capture = &capture, .view = symbols_view(symbols, request.by)};
