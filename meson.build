@@ -26,4 +26,8 @@ endif
 
 if get_option('tests')
     subdir('test')
+    if get_option('command')
+        subdir('demo')
+        subdir('bench')
+    endif
 endif

@@ -39,3 +39,6 @@ cli = declare_dependency(
     link_with: static_library('cli', cli_sources, model_sources, include_directories: cli_includes,
                               dependencies: cli_libraries, c_args: cli_arguments),
     include_directories: cli_includes, dependencies: cli_libraries)
+
+headless = declare_dependency(sources: files('doctor/headless.c'), dependencies: epoxy,
+                              include_directories: cli_includes)

@@ -43,3 +43,5 @@ run_command('ln', '-sfn', 'platforms', meson.project_build_root() / 'fips-platfo
 run_command(link_platforms, name_32, meson.current_build_dir(), check: true)
 meson.add_install_script(link_platforms, name_32,
                          get_option('prefix') / get_option('libdir') / 'fips-platforms', 'installed')
+
+alias_target('platforms', library_32)

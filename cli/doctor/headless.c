@@ -53,13 +53,20 @@ const char *headless_open(struct headless *headless, int size)
         return "EGL has no driver that works without a display";
     if (!open_context(headless, size, false) && !open_context(headless, size, true))
         return "the driver offers neither an OpenGL nor an OpenGL ES 2 context";
+    headless->has_fences = epoxy_gl_version() >= (epoxy_is_desktop_gl() ? 32 : 30);
+    headless->last_frame = NULL;
     return NULL;
 }
 
-void headless_swap(const struct headless *headless)
+void headless_swap(struct headless *headless)
 {
-    /* Swapping a pbuffer does nothing, where a window's swap would flush. */
+    GLsync frame = headless->has_fences ? glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
     glFlush();
+    if (headless->last_frame) {
+        glClientWaitSync(headless->last_frame, 0, UINT64_MAX);
+        glDeleteSync(headless->last_frame);
+    }
+    headless->last_frame = frame;
     eglSwapBuffers(headless->display, headless->surface);
 }
 

@@ -9,12 +9,16 @@ struct headless {
     EGLDisplay display;
     EGLSurface surface;
     EGLContext context;
+    bool has_fences;
+    GLsync last_frame;
 };
 
 /* Makes a desktop GL context, or failing that a GLES one, current on a square pbuffer. Returns
  * NULL, or what went wrong. */
 const char *headless_open(struct headless *headless, int size);
-void headless_swap(const struct headless *headless);
+
+/* Like a window's swap, flushes and keeps the CPU at most a frame ahead of the GPU. */
+void headless_swap(struct headless *headless);
 
 /* Links two shaders written for both GLSL 1.20 and ES 1.00, with `position` as attribute 0. Exits
  * with the driver's log if that fails. */

@@ -114,7 +114,7 @@ void scene_calibrate(struct scene *scene)
     }
 }
 
-void scene_draw_frame(const struct scene *scene)
+void scene_draw_frame(struct scene *scene)
 {
     for (enum part part = 0; part < PART_COUNT; part++) {
         int repeats = scene->size.repeats[part],

@@ -40,4 +40,4 @@ void scene_calibrate(struct scene *scene);
 double scene_time_alone_ms(const struct scene *scene, enum part part);
 
 /* All parts, with a CPU sleep between two draws of the light one, and a swap. */
-void scene_draw_frame(const struct scene *scene);
+void scene_draw_frame(struct scene *scene);

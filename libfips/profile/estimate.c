@@ -10,6 +10,7 @@ static const double certain_weight = 1e-3;
 static const double kept_calls = 1e-12;
 /* A first use may price this many times its own calls, so that very short runs get figures. */
 static const double first_use_reach = 4;
+static const double least_compile_ns = 1e6;
 
 static uint32_t bit_length(uint64_t value)
 {
@@ -66,8 +67,9 @@ static void rate_add(struct fips_rate *rate, double weight, uint64_t calls, uint
 }
 
 void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,
-                       const struct fips_cell *cell, bool first_use)
+                       const struct fips_cell *cell, const struct fips_row *row)
 {
+    bool first_use = frame->number == row->first_frame;
     estimate->calls += cell->calls;
     estimate->timed_calls += cell->timed_calls;
     estimate->gpu_ns += cell->gpu_ns;
@@ -76,6 +78,8 @@ void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *
     estimate->frames++;
     estimate->timed_frames += cell->timed_calls > 0;
     if (first_use && cell->timed_calls) {
+        if (frame->method == FIPS_METHOD_SERIAL && fips_op_traits[row->op] & FIPS_RENDERS)
+            rate_add(&estimate->first_use_cpu, 1, cell->clocked_calls, cell->cpu_ns);
         /* The first frame prices its own unmeasured calls, however many. */
         estimate->gpu_ns += (uint64_t)((double)fips_minus_or_zero(cell->calls, cell->timed_calls) *
                                        (double)cell->gpu_ns / (double)cell->timed_calls);
@@ -123,9 +127,21 @@ static double price_by_first_use(double *calls, uint64_t measured_calls, uint64_
     return ns;
 }
 
+static double compile_ns(const struct fips_estimate *estimate)
+{
+    if (estimate->cpu_rate.calls <= 0)
+        return 0;
+    double usual_ns =
+        estimate->first_use_cpu.calls * estimate->cpu_rate.ns / estimate->cpu_rate.calls;
+    double excess_ns = estimate->first_use_cpu.ns - usual_ns;
+    return excess_ns > FIPS_MAX(usual_ns / 2, least_compile_ns)
+               ? FIPS_MIN(excess_ns, (double)estimate->gpu_ns)
+               : 0;
+}
+
 struct fips_estimated fips_estimate_result(const struct fips_estimate *estimate)
 {
-    struct fips_estimated result = {.gpu_ns = (double)estimate->gpu_ns,
+    struct fips_estimated result = {.gpu_ns = (double)estimate->gpu_ns - compile_ns(estimate),
                                     .cpu_ns = (double)estimate->cpu_ns,
                                     .calls = (double)estimate->calls};
     for (uint32_t i = 0; i < estimate->stratum_count; i++) {

@@ -4,10 +4,12 @@
  * Measured calls count as measured. The others are charged the time per call of measured ones in
  * frames of the same shape (similar numbers of calls and key changes), each weighted by the
  * untimed frames it stands for. A row's first frame stands for no other, because drivers compile
- * and allocate on first use.
+ * and allocate on first use. Under the serial method that compiling would pass for GPU time, so
+ * what a first frame spends in its draws far beyond later frames is left out of it.
  */
 #pragma once
 
+#include "profile/catalog.h"
 #include "profile/frame.h"
 
 enum {
@@ -28,6 +30,7 @@ struct fips_estimate {
     uint64_t calls, timed_calls, gpu_ns, clocked_calls, cpu_ns;
     uint64_t frames, timed_frames;
     struct fips_rate cpu_rate;
+    struct fips_rate first_use_cpu; /* where it is part of gpu_ns */
     uint32_t stratum_count, listed;
     struct fips_stratum strata[FIPS_STRATA];
 };
@@ -42,7 +45,7 @@ struct fips_estimated {
 };
 
 void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,
-                       const struct fips_cell *cell, bool first_use);
+                       const struct fips_cell *cell, const struct fips_row *row);
 
 /* Starts again from zero, but keeps the rates until newer ones are measured. */
 void fips_estimate_restart(struct fips_estimate *estimate);

@@ -27,8 +27,7 @@ void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *cata
         if (!estimate->listed)
             totals->used[totals->used_count++] = cell->row;
         estimate->listed = true;
-        fips_estimate_add(estimate, frame, cell,
-                          frame->number == catalog->rows[cell->row].first_frame);
+        fips_estimate_add(estimate, frame, cell, &catalog->rows[cell->row]);
     }
 
     struct fips_frame_totals *sums = &totals->sums;

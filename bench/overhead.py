@@ -1,0 +1,188 @@
+"""What fips costs a whole program, beside its peers.
+
+Runs that alternate differ by 20% on a shared machine. Copies that run at the same time on one core
+meet the same noise, so their CPU time per frame can be compared to about 1%.
+"""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from statistics import median
+from typing import Iterator
+
+from rig import (BARE, MESA_DRIVERS, Environment, Profiler, Rig, against, environment, heading, row)
+
+# One thread renders, and the allocator keeps its memory: both would otherwise add noise.
+STEADY = {"LP_NUM_THREADS": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
+          "MALLOC_TOP_PAD_": str(1 << 26)}
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    draws: int
+    programs: int = 1
+    threads: int = 1
+
+
+SWITCHING = Scene("2,000 draws, a program switch at each", 2000, 16)
+ONE_PROGRAM = Scene("5,000 draws of one program", 5000)
+GROWN = [Scene("20,000 draws, a switch at each", 20000, 16),
+         Scene("2,000 draws over 160 programs", 2000, 160),
+         Scene("10 threads of 2,000 draws", 2000, 16, 10)]
+GLMARK2_SCENES = {"build": 600, "desktop": 60, "ideas": 300, "jellyfish": 150}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cpu_per_frame: float
+    wall_per_frame: float
+    reported_percent: float | None
+
+
+def _start(profiler: Profiler, command: list[str], variables: Environment) -> subprocess.Popen[str]:
+    return subprocess.Popen(profiler.prefix + command, env=environment(variables), text=True,
+                            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def _reported_percent(stderr: str) -> float | None:
+    costs = re.findall(r"fips cost ([\d.]+)%", stderr)
+    return float(costs[-1]) if costs else None
+
+
+def _on_one_core(command: list[str]) -> list[str]:
+    return ["taskset", "-c", str(max(os.sched_getaffinity(0))), *command]
+
+
+def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environment,
+         seconds: float, one_core: bool) -> list[Outcome]:
+    command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
+                                      scene.threads, seconds)]
+    copies = [_start(Profiler(p.name, _on_one_core(p.prefix) if one_core else p.prefix), command,
+                     variables) for p in profilers]
+    for copy in copies:
+        assert copy.stdout
+        copy.stdout.readline()
+    for copy in copies:
+        assert copy.stdin
+        print(file=copy.stdin, flush=True)
+    outcomes = []
+    for copy in copies:
+        stdout, stderr = copy.communicate()
+        result = json.loads(stdout.splitlines()[-1])
+        outcomes.append(Outcome(result["cpu"] / result["frames"], result["wall"] / result["frames"],
+                                _reported_percent(stderr)))
+    return outcomes
+
+
+Pairs = list[list[Outcome]]
+
+
+def _ratios(pairs: Pairs, figure: str) -> list[float]:
+    return [getattr(profiled, figure) / getattr(bare, figure) for bare, profiled in pairs]
+
+
+def _spread(ratios: list[float]) -> str:
+    return f"{median(ratios):.3f} ({min(ratios):.2f}–{max(ratios):.2f})"
+
+
+def _footer(pairs: Pairs, ratios: list[float]) -> str:
+    """The cost that fips reported is honest if it is within a point or half of the measured one."""
+    reported = median(profiled.reported_percent or 0 for _, profiled in pairs)
+    measured = 100 * (median(ratios) - 1)
+    honest = abs(reported - measured) <= max(1, measured / 2)
+    return f"{reported:.1f}%" + ("" if honest else " DIFFERS")
+
+
+def _side_by_side(rig: Rig, scene: Scene, profiler: Profiler, rounds: int, seconds: float) -> Pairs:
+    return [play(rig, scene, [BARE, profiler], STEADY, seconds, True) for _ in range(rounds)]
+
+
+def cpu(rig: Rig) -> None:
+    peers = rig.peers()
+    heading("CPU time per frame ÷ bare: median (range)", "Scene", "fips", "Target", "Its footer",
+            *(peer.name for peer in peers))
+    for scene in (SWITCHING, ONE_PROGRAM):
+        pairs = _side_by_side(rig, scene, rig.fips, rig.rounds, rig.seconds)
+        ratios = _ratios(pairs, "cpu_per_frame")
+        others = [_side_by_side(rig, scene, peer, 3, rig.seconds / 4) for peer in peers]
+        row(scene.title, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios),
+            *(f"{median(_ratios(other, 'cpu_per_frame')):.2f}" for other in others))
+
+
+def growth(rig: Rig) -> None:
+    heading("The same at ten times the draws, programs and threads", "Scene", "fips", "Its footer")
+    for scene in GROWN:
+        pairs = _side_by_side(rig, scene, rig.fips, 3, 2 * rig.seconds)
+        ratios = _ratios(pairs, "cpu_per_frame")
+        row(scene.title, _spread(ratios), _footer(pairs, ratios))
+
+
+def honesty(rig: Rig) -> None:
+    """With a large budget, the cost stands well clear of the noise."""
+    heading("Reported against measured cost", "Budget", "CPU time ÷ bare", "Its footer")
+    for budget in (5, 20):
+        generous = Profiler("fips", [*rig.fips.prefix, "--overhead", str(budget)])
+        pairs = _side_by_side(rig, SWITCHING, generous, 3, rig.seconds)
+        ratios = _ratios(pairs, "cpu_per_frame")
+        row(f"{budget}%", _spread(ratios), _footer(pairs, ratios))
+
+
+def rate(rig: Rig) -> None:
+    heading("Frame time ÷ bare, in alternating runs: median (range)", "Driver", "Scene", "fips",
+            "Target", "Its footer", "Bare ÷ bare")
+    drivers: dict[str, Environment] = {rig.renderer(): {}}
+    if rig.is_software():
+        drivers = {name: MESA_DRIVERS[name] for name in ("llvmpipe", "zink")}
+    for name, variables in drivers.items():
+        for scene in (SWITCHING, ONE_PROGRAM):
+            runs = [play(rig, scene, [rig.fips if i % 2 else BARE], variables, rig.seconds / 4,
+                         False)[0] for i in range(2 * rig.rounds + 1)]
+            bare = [outcome.wall_per_frame for outcome in runs[::2]]
+            pairs = [[Outcome(0, (before + after) / 2, None), profiled]
+                     for before, profiled, after in zip(bare, runs[1::2], bare[1:])]
+            ratios = _ratios(pairs, "wall_per_frame")
+            row(name, scene.title, _spread(ratios), against(median(ratios), 1.02),
+                _footer(pairs, ratios), _spread([b / a for a, b in zip(bare, bare[1:])]))
+
+
+@contextlib.contextmanager
+def _display() -> Iterator[Environment]:
+    if "DISPLAY" in os.environ:
+        yield {}
+        return
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        try:
+            yield {"DISPLAY": ":" + server.stdout.readline().strip()}
+        finally:
+            server.terminate()
+
+
+def _whole_run(copy: subprocess.Popen[str]) -> Outcome:
+    """Start-up and the launcher are included; the X server is not."""
+    assert copy.stderr
+    stderr = copy.stderr.read()
+    usage = os.wait4(copy.pid, 0)[2]
+    return Outcome(usage.ru_utime + usage.ru_stime, 0, _reported_percent(stderr))
+
+
+def glmark2(rig: Rig) -> None:
+    if not shutil.which("glmark2"):
+        return
+    heading("glmark2 at 320×240: CPU time ÷ bare", "Scene", "fips", "Target", "Its footer")
+    with _display() as display:
+        for scene, frames in GLMARK2_SCENES.items():
+            command = ["glmark2", "-s", "320x240", "-b", f"{scene}:duration=1000:nframes={frames}"]
+            pairs = []
+            for _ in range(rig.rounds):
+                copies = [_start(Profiler(p.name, _on_one_core(p.prefix)), command,
+                                 {**STEADY, **display}) for p in (BARE, rig.fips)]
+                pairs.append([_whole_run(copy) for copy in copies])
+            ratios = _ratios(pairs, "cpu_per_frame")
+            row(scene, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios))

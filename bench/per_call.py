@@ -1,0 +1,76 @@
+"""What fips adds to one call, against a driver that does nothing."""
+
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+
+from rig import Environment, Rig, against, heading, row, run_json
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    title: str
+    most_instructions: int  # CI holds every case to this; the draws' figure is a promise
+    most_ns: float | None = None
+    timed: bool = False
+
+
+CASES = [
+    Case("draw_arrays", "glDrawArrays, untimed frame", 40, 5),
+    Case("draw_elements", "glDrawElements, untimed frame", 40, 5),
+    Case("draw_instanced", "glDrawElementsInstanced, untimed frame", 40, 5),
+    Case("uniform", "glUniform4fv", 30),
+    Case("bind_texture", "glBindTexture", 40),
+    Case("enable", "glEnable", 15),
+    Case("unwrapped", "glViewport, which is not wrapped", 0),
+    Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 200),
+    Case("boundary", "the same as a span of a timed frame", 700, 50, timed=True),
+    Case("frame", "a frame of one draw", 4000),
+    Case("frame_after_many_programs", "the same after 10,000 other programs", 4000),
+]
+
+
+def _variables(rig: Rig, case: Case) -> Environment:
+    return {**rig.preload, "FIPS_SAMPLE": "1" if case.timed else "1000000000", "FIPS_INTERVAL": "1000"}
+
+
+def _instructions(rig: Rig, case: Case) -> float:
+    profile = rig.scratch / "callgrind.out"
+    per_step = []
+    for function in ("run_wrapped", "run_direct"):
+        result = run_json(["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}",
+                           f"--toggle-collect={function}", rig.build / "bench/calls", case.name, 4],
+                          _variables(rig, case))
+        total = re.search(r"^totals: (\d+)", profile.read_text(), re.MULTILINE)
+        assert total
+        per_step.append(int(total[1]) / result["steps"])
+    return per_step[0] - per_step[1]
+
+
+def calls(rig: Rig) -> None:
+    heading("Added to one call", "Call", "ns", "Target", "Instructions", "Limit")
+    counts = _counts(rig) if shutil.which("valgrind") else {}
+    for case in CASES:
+        ns = run_json([rig.build / "bench/calls", case.name, 101], _variables(rig, case))["ns"]
+        count = counts.get(case)
+        row(case.title, f"{ns:.1f}", against(ns, case.most_ns),
+            *(("", "") if count is None else (count, against(count, case.most_instructions))))
+
+
+def _counts(rig: Rig) -> dict[Case, int]:
+    """Less each step's share of the swap that follows 2,000 of them."""
+    raw = {case: _instructions(rig, case) for case in CASES}
+    swap = next(count for case, count in raw.items() if case.name == "frame") / 2000
+    return {case: max(round(count - swap), 0) for case, count in raw.items()}
+
+
+def instructions(rig: Rig) -> None:
+    """Counts are exact on any machine, so this section can fail a build."""
+    heading("Instructions added to one call", "Call", "Instructions", "Limit")
+    counts = _counts(rig)
+    for case, count in counts.items():
+        row(case.title, count, against(count, case.most_instructions))
+    if any(count > case.most_instructions for case, count in counts.items()):
+        sys.exit("a call has become dearer than its limit")

@@ -1,0 +1,1 @@
+executable('fips-demo', 'demo.c', dependencies: headless)
