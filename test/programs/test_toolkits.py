@@ -25,8 +25,8 @@ def test_glfw_and_glew(profile, on_x11):
 @pytest.mark.parametrize("backend", ["x11", "egl"])
 def test_moderngl(profile, on_x11, backend):
     run = profile(*python_client("with_moderngl.py", "moderngl"), FRAMES, backend, env=on_x11)
-    assert run.report["frames"] in (FRAMES - 1, FRAMES)  # a slow first frame joins the second
-    assert_measured(run, "clear", "read_pixels", frames=run.report["frames"])
+    assert_simple_frames(run)
+    assert run.row(op="read_pixels")["gpu_ms"] > 0
     assert run.report["frame_end"] == "readback"
 
 
