@@ -26,6 +26,7 @@ cli_sources = files(
     'launch/preload.c',
     'launch/session.c',
     'launch/target.c',
+    'report/csv.c',
     'report/json.c',
     'report/report.c',
     'report/shader.c',

@@ -13,6 +13,7 @@ enum {
 
 struct process {
     size_t index;              /* in the capture; the same at every reading */
+    uint64_t folds;            /* so far */
     bool has_frames;           /* selected or not */
     struct fips_memory memory; /* frames carry it only when it changes */
     struct fips_run run;
@@ -54,6 +55,13 @@ bool capture_read(struct capture *capture, FILE *file, const char *name,
                   const struct capture_options *options);
 bool capture_load(struct capture *capture, const char *path, const struct capture_options *options);
 void capture_free(struct capture *capture);
+
+/* For on_frame: false for the work after the last frame, which is in the totals but is no frame. */
+static inline bool process_counts_frame(const struct process *process,
+                                        const struct fips_frame *frame)
+{
+    return frame->end != FIPS_END_EXIT || process->run.totals.sums.ends[FIPS_END_EXIT];
+}
 
 /* The processes that have frames. Free the result with free(). */
 struct fips_source *capture_sources(const struct capture *capture, size_t *count);

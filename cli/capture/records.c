@@ -213,6 +213,7 @@ static struct record_fault apply_fold(struct process *process, struct fields *fi
 {
     const struct capture_options *options = fields->options;
     bool keep = flag(fields, "keep") && !options->start;
+    process->folds++;
     fips_run_fold(&process->run, keep);
     if (options->on_fold && selects_process(options, process))
         options->on_fold(options->data, process, keep);

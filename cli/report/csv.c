@@ -1,0 +1,191 @@
+/* Scripts rely on these columns: add to them, but never rename or remove one. */
+#include "report/csv.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+/* A spreadsheet runs a cell that starts like a formula, quoted or not. Where the comma is a decimal
+ * mark, it also starts a new cell at each semicolon. */
+static void write_text(FILE *out, const char *string)
+{
+    struct fips_text text = {0};
+    fips_text_printable(&text, string, SIZE_MAX);
+    fputc('"', out);
+    bool starts_cell = true;
+    for (const char *at = fips_text_string(&text); *at; at++) {
+        if (starts_cell && strchr("=+-@", *at))
+            fputc('\'', out);
+        if (*at == '"')
+            fputc('"', out);
+        fputc(*at, out);
+        starts_cell = *at == ';' || (starts_cell && strchr(" \"", *at));
+    }
+    fputc('"', out);
+    fips_text_free(&text);
+}
+
+static void next_text(FILE *out, const char *string)
+{
+    fputc(',', out);
+    if (*string)
+        write_text(out, string);
+}
+
+static void next_figure(FILE *out, bool is_measured, double value)
+{
+    fputc(',', out);
+    if (is_measured)
+        fprintf(out, "%.6f", value);
+}
+
+static void end_heading(FILE *out, const char *counter_prefix)
+{
+    for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
+        fprintf(out, ",%s%s", counter_prefix, fips_counter_words[i]);
+    fputs("\r\n", out);
+}
+
+static void end_line(FILE *out, const union fips_counters *counters)
+{
+    for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
+        fprintf(out, ",%" PRIu64, counters->all[i]);
+    fputs("\r\n", out);
+}
+
+static void add_path(struct fips_text *path, const struct fips_catalog *catalog,
+                     const struct fips_name *group, int depth)
+{
+    if (group->parent && depth < FIPS_MAX_GROUP_DEPTH) {
+        add_path(path, catalog, &catalog->names[group->parent], depth + 1);
+        fips_text_add(path, "/");
+    }
+    fips_text_add(path, fips_catalog_string(catalog, group->label));
+}
+
+static void write_identity(FILE *out, const struct fips_line *line, enum fips_by by)
+{
+    const struct fips_name *name = line->name;
+    const struct fips_name *shader = by == FIPS_BY_OP ? name : NULL;
+    write_text(out, line->title);
+    next_text(out, name ? fips_catalog_string(line->catalog, name->label) : "");
+    fprintf(out, ",%s,", by == FIPS_BY_OP ? fips_op_words[line->op] : "");
+    if (shader && shader->kind != FIPS_NAME_MERGED)
+        fprintf(out, "%" PRIu32, shader->number);
+    fputc(',', out);
+    if (shader && shader->hash)
+        fprintf(out, "\"%08" PRIx32 "\"", shader->hash);
+
+    struct fips_text path = {0};
+    if (name && by == FIPS_BY_GROUP)
+        add_path(&path, line->catalog, name, 0);
+    next_text(out, fips_text_string(&path));
+    fips_text_free(&path);
+}
+
+void report_csv_rows(const struct report *report, FILE *out)
+{
+    struct fips_summary summary;
+    must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
+    fputs("name,label,op,program,hash,path,pid,gpu_ms,self_gpu_ms,percent,cpu_ms,calls,"
+          "timed_frames,few_frames,run_frames",
+          out);
+    end_heading(out, "run_");
+    for (size_t i = 0; i < summary.line_count; i++) {
+        const struct fips_line *line = &summary.lines[i];
+        write_identity(out, line, summary.by);
+        fprintf(out, ",%" PRIu32, line->catalog->pid);
+        next_figure(out, line->has_gpu, line->gpu_ms);
+        next_figure(out, line->has_gpu, line->self_gpu_ms);
+        next_figure(out, line->has_gpu, line->percent);
+        next_figure(out, line->has_cpu, line->cpu_ms);
+        next_figure(out, true, line->calls);
+        fprintf(out, ",%" PRIu64 ",%d,%" PRIu64, line->timed_frames, line->few_frames,
+                summary.sums.frames);
+        end_line(out, &summary.sums.counters);
+    }
+    fips_summary_free(&summary);
+}
+
+/* One frame record, or all those that fold into frame 0. */
+struct frame_line {
+    uint64_t records, start_ns, duration_ns, cost_ns, gpu_ns;
+    bool has_gap; /* some GPU calls were not timed */
+    union fips_counters counters;
+};
+
+struct frame_writer {
+    FILE *out;
+    const struct capture *whole;
+    struct frame_line *lines; /* by process */
+};
+
+static void add_record(struct frame_line *line, const struct fips_catalog *catalog,
+                       const struct fips_frame *frame)
+{
+    if (!line->records++)
+        line->start_ns = frame->start_ns;
+    line->duration_ns += frame->duration_ns;
+    line->cost_ns += frame->cost_ns;
+    line->has_gap |= !frame->timed;
+    fips_counters_add(&line->counters, &frame->counters);
+    for (size_t i = 0; i < frame->cell_count; i++) {
+        const struct fips_cell *cell = &frame->cells[i];
+        const struct fips_row *row = &catalog->rows[cell->row];
+        if (row->site || !(fips_op_traits[row->op] & FIPS_ON_GPU))
+            continue;
+        line->gpu_ns += cell->gpu_ns;
+        line->has_gap |= cell->timed_calls < cell->calls;
+    }
+}
+
+static void write_frame(void *data, const struct process *process, const struct fips_frame *frame)
+{
+    const struct frame_writer *writer = data;
+    /* A capture that is still being written may have grown since the first reading. */
+    if (process->index >= writer->whole->process_count || !process_counts_frame(process, frame))
+        return;
+    struct frame_line *line = &writer->lines[process->index];
+    add_record(line, &process->run.catalog, frame);
+    if (process->folds < writer->whole->processes[process->index]->folds)
+        return;
+    FILE *out = writer->out;
+    fprintf(out, "%" PRIu32 ",%" PRIu64, process->run.catalog.pid, frame->number);
+    next_figure(out, true, (double)line->start_ns / 1e6);
+    next_figure(out, true, (double)line->duration_ns / 1e6);
+    next_figure(out, !line->has_gap, (double)line->gpu_ns / 1e6);
+    next_figure(out, true, (double)line->cost_ns / 1e6);
+    fprintf(out, ",%d,%d,%s,%" PRIu64, frame->timed, frame->slowed,
+            fips_frame_end_words[frame->end], frame->memory.live[FIPS_MEMORY_TOTAL]);
+    end_line(out, &line->counters);
+    *line = (struct frame_line){0};
+}
+
+static void fold_frames(void *data, const struct process *process, bool keep)
+{
+    const struct frame_writer *writer = data;
+    if (!keep && process->index < writer->whole->process_count)
+        writer->lines[process->index] = (struct frame_line){0};
+}
+
+bool report_csv_frames(const struct report *report, const char *path, FILE *out)
+{
+    const struct capture *whole = report->capture;
+    struct frame_writer writer = {out, whole,
+                                  must(calloc(whole->process_count + 1, sizeof *writer.lines))};
+    struct capture_options options = whole->options;
+    options.quiet = true;
+    options.on_frame = write_frame;
+    options.on_fold = fold_frames;
+    options.data = &writer;
+    fputs("pid,frame,start_ms,frame_ms,gpu_ms,cost_ms,timed,slowed,end,memory_bytes", out);
+    end_heading(out, "");
+    struct capture again;
+    bool read = capture_load(&again, path, &options);
+    if (read)
+        capture_free(&again);
+    free(writer.lines);
+    return read;
+}
