@@ -91,12 +91,15 @@ void fips_context_leaving(void *next_handle)
     if (!context)
         return;
     bool usable = is_still_current(context);
-    if (usable)
+    /* Ending a serial span flushes, and so may polling. If that is unwanted, both wait until the
+     * context is current again. */
+    bool may_flush = context->driver.flushes_on_release;
+    if (usable && (may_flush || context->timer.method != FIPS_METHOD_SERIAL))
         fips_context_pause(context);
     fips_context_hand_over(context);
     if (!usable)
         unbind();
-    else if (next_handle != context->registration->handle)
+    else if (may_flush && next_handle != context->registration->handle)
         fips_queries_collect(context, next_handle ? FIPS_ONCE_A_FRAME : FIPS_AT_ONCE);
 }
 

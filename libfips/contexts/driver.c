@@ -73,6 +73,9 @@ static void find_features(struct fips_driver *driver, const char *extensions)
     driver->has_query_buffers =
         desktop >= 44 || HAS("ARB_query_buffer_object") || HAS("AMD_query_buffer_object");
     driver->has_disjoint = es && HAS("EXT_disjoint_timer_query");
+    driver->flushes_on_release =
+        !HAS("KHR_context_flush_control") ||
+        fips_driver_integer(driver, GL_CONTEXT_RELEASE_BEHAVIOR) != GL_NONE;
 }
 
 static void find_timers(struct fips_driver *driver, get_proc_address_function get_proc_address,

@@ -46,6 +46,7 @@ struct fips_driver {
     bool is_es, is_compatibility;
     bool has_programs, has_pipelines, has_arb_programs;
     bool has_query_buffers, has_disjoint;
+    bool flushes_on_release;          /* false if the program opted out of that */
     int elapsed_bits, timestamp_bits; /* 0 where that timer is missing */
 };
 
