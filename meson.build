@@ -29,5 +29,8 @@ if get_option('tests')
     if get_option('command')
         subdir('demo')
         subdir('bench')
+        test('all', find_program('pytest-3', 'pytest', required: false, disabler: true),
+             args: '-q', workdir: meson.project_source_root() / 'test', timeout: 0,
+             env: {'TEST_BUILD_DIR': meson.project_build_root()})
     endif
 endif

@@ -93,3 +93,8 @@ def preload(capture, *command, env=None, status=0, **run_options):
     result = run(*command, env=env, **run_options)
     assert result.returncode == status, f"{result.stdout}{result.stderr}"
     return Profiled(result.returncode, result.stdout, result.stderr, capture, read_report(capture))
+
+
+def is_sanitized():
+    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    return any(option["name"] == "b_sanitize" and option["value"] != "none" for option in options)

@@ -1,4 +1,6 @@
 subdir('fake')
+subdir('unit')
+subdir('product')
 subdir('support')
 subdir('loading')
 subdir('hazards')

@@ -78,13 +78,13 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
 }
 
 static void report(struct session *session, const struct fips_settings *settings,
-                   const struct target *target, bool has_32_bit_library)
+                   const struct target *target, bool has_32_bit_library, bool failed)
 {
     uint32_t slots = session_close(session);
     if (!session->header || print_reports(session, slots, settings))
         return;
     if (!slots)
-        target_explain_silence(target, has_32_bit_library);
+        target_explain_silence(target, has_32_bit_library, failed);
     else if (settings->start)
         complain("recorded nothing: the program ended before frame %" PRIu64, settings->start);
     else
@@ -107,7 +107,7 @@ int launch_command(int argc, char **argv)
     if (preload_arrange(&has_32_bit_library) && begin_capture(&settings, &session, &target, argv))
         status = child_run(target.path, argv);
     if (status >= 0)
-        report(&session, &settings, &target, has_32_bit_library);
+        report(&session, &settings, &target, has_32_bit_library, status != 0);
     session_destroy(&session);
     free(target.path);
     return status < 0 ? EXIT_LAUNCH_FAILED : child_mirror_status(status);

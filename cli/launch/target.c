@@ -97,7 +97,7 @@ int target_inspect(struct target *target, const char *name)
     return 0;
 }
 
-void target_explain_silence(const struct target *target, bool has_32_bit_library)
+void target_explain_silence(const struct target *target, bool has_32_bit_library, bool failed)
 {
     if (target->is_static) {
         complain("saw no OpenGL: the program is static, so libfips cannot be preloaded");
@@ -105,6 +105,8 @@ void target_explain_silence(const struct target *target, bool has_32_bit_library
         complain("saw no OpenGL: the program is setuid or setgid, which disables preloading");
     } else if (target->bits == 32 && sizeof(void *) == 8 && !has_32_bit_library) {
         complain("saw no OpenGL: the program is 32-bit, and this fips has no 32-bit library");
+    } else if (failed) {
+        complain("saw no OpenGL: the program failed or was stopped before it made a context");
     } else if (target->uses_vulkan) {
         complain("saw no OpenGL: the program links Vulkan, which fips does not profile");
     } else {

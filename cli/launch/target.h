@@ -13,4 +13,4 @@ struct target {
 int target_inspect(struct target *target, const char *name);
 
 /* For a run in which no process made a context current. */
-void target_explain_silence(const struct target *target, bool has_32_bit_library);
+void target_explain_silence(const struct target *target, bool has_32_bit_library, bool failed);

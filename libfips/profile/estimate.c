@@ -78,6 +78,7 @@ void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *
     estimate->frames++;
     estimate->timed_frames += cell->timed_calls > 0;
     if (first_use && cell->timed_calls) {
+        estimate->first_use_gpu_ns += cell->gpu_ns;
         if (frame->method == FIPS_METHOD_SERIAL && fips_op_traits[row->op] & FIPS_RENDERS)
             rate_add(&estimate->first_use_cpu, 1, cell->clocked_calls, cell->cpu_ns);
         /* The first frame prices its own unmeasured calls, however many. */
@@ -135,13 +136,15 @@ static double compile_ns(const struct fips_estimate *estimate)
         estimate->first_use_cpu.calls * estimate->cpu_rate.ns / estimate->cpu_rate.calls;
     double excess_ns = estimate->first_use_cpu.ns - usual_ns;
     return excess_ns > FIPS_MAX(usual_ns / 2, least_compile_ns)
-               ? FIPS_MIN(excess_ns, (double)estimate->gpu_ns)
+               ? FIPS_MIN(excess_ns, (double)estimate->first_use_gpu_ns)
                : 0;
 }
 
 struct fips_estimated fips_estimate_result(const struct fips_estimate *estimate)
 {
     struct fips_estimated result = {.gpu_ns = (double)estimate->gpu_ns - compile_ns(estimate),
+                                    .first_use_ns =
+                                        (double)estimate->first_use_gpu_ns - compile_ns(estimate),
                                     .cpu_ns = (double)estimate->cpu_ns,
                                     .calls = (double)estimate->calls};
     for (uint32_t i = 0; i < estimate->stratum_count; i++) {

@@ -29,6 +29,7 @@ struct fips_stratum {
 struct fips_estimate {
     uint64_t calls, timed_calls, gpu_ns, clocked_calls, cpu_ns;
     uint64_t frames, timed_frames;
+    uint64_t first_use_gpu_ns;
     struct fips_rate cpu_rate;
     struct fips_rate first_use_cpu; /* where it is part of gpu_ns */
     uint32_t stratum_count, listed;
@@ -37,6 +38,7 @@ struct fips_estimate {
 
 struct fips_estimated {
     double gpu_ns, cpu_ns;
+    double first_use_ns; /* part of gpu_ns */
     double calls;
     double guessed_calls;  /* charged at a rate from unlike or earlier frames */
     double unpriced_calls; /* left out of gpu_ns, for want of any rate */

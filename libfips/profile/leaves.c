@@ -60,6 +60,7 @@ static struct fips_leaf leaf_of(const struct fips_source *source, uint32_t id,
         .has_cpu = result.uncosted_calls <= result.calls / 2,
     };
     leaf.gpu_ns = leaf.has_gpu ? result.gpu_ns : 0;
+    leaf.first_use_ns = leaf.has_gpu ? result.first_use_ns : 0;
     leaf.cpu_ns = leaf.has_cpu ? result.cpu_ns : 0;
     bool sampled = (double)estimate->timed_calls < 0.9 * result.calls;
     leaf.rough = sampled && (estimate->timed_frames < ENOUGH_TIMED_FRAMES ||
@@ -107,6 +108,7 @@ static struct fips_leaf site_leaf_of(const struct fips_source *source, uint32_t 
     struct fips_leaf leaf = sum->base;
     leaf.row = &source->catalog->rows[id];
     leaf.timed_frames = estimate->timed_frames;
+    leaf.first_use_ns = result.first_use_ns;
     leaf.gpu_ns = share_out(leaf.gpu_ns, (double)estimate->gpu_ns, sum->measured.ns, result.rate.ns,
                             sum->weighted.ns);
     leaf.calls = share_out(leaf.calls, (double)estimate->timed_calls, sum->measured.calls,

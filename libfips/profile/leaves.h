@@ -7,6 +7,7 @@
 struct fips_leaf {
     const struct fips_row *row;
     double gpu_ns, cpu_ns, calls;
+    double first_use_ns; /* part of gpu_ns */
     uint64_t timed_frames;
     bool has_gpu, has_cpu, rough;
 };

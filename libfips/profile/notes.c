@@ -37,11 +37,21 @@ static void note_lines(const struct fips_summary *summary, struct fips_text *not
     }
 }
 
+/* Loading can put the GPU time of a short run above its frame time. */
+static void note_first_uses(const struct fips_summary *summary, struct fips_text *notes)
+{
+    double share = summary->gpu_ms > 0 ? summary->first_use_ms / summary->gpu_ms : 0;
+    if (share > 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
+        fips_text_format(notes, "first uses are %d%% of the GPU time; run longer or use --start\n",
+                         (int)(100 * share + 0.5));
+}
+
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)
 {
     const struct fips_frame_totals *sums = &summary->sums;
     note_frame_ends(summary, notes);
     note_lines(summary, notes);
+    note_first_uses(summary, notes);
     if (summary->frames_slowed)
         fips_text_add(notes,
                       "frame times include the cost of timing; fips may cost more than shown\n");

@@ -61,6 +61,7 @@ struct fips_summary {
     } frame_ms;
     bool frames_slowed; /* too few frames were undisturbed, so frame_ms includes timing */
     double gpu_ms;
+    double first_use_ms; /* part of gpu_ms: each row's first frame, which includes loading */
     bool has_gpu;
     double cost_percent;
     enum fips_bound bound;

@@ -27,6 +27,12 @@ def test_frame_times_leave_out_start_up(play, method):
     assert (frame_ms["p50"], frame_ms["p99"]) == pytest.approx((12, 22), rel=0.02)
 
 
+@pytest.mark.parametrize("first_use_ms, shares", [(0, []), (210, ["50"])])
+def test_dear_first_use_is_noted(play, first_use_ms, shares):
+    run = play("ramp", "serial", frames=20, first_use_ns=first_use_ms * 1_000_000)
+    assert re.findall(r"first uses are (\d+)%", " ".join(run.report["notes"])) == shares
+
+
 def test_single_frame_has_a_frame_time(play):
     assert play("ramp", frames=1).report["frame_ms"]["mean"] == exactly(1)
 

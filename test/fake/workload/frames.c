@@ -46,9 +46,10 @@ void scenario_plain(void)
 void scenario_ramp(void)
 {
     uint64_t frames = option("frames", 20);
+    uint64_t first_use_ns = option("first_use_ns", 0);
     GLuint program = create_program();
     for (uint64_t frame = 0; frame < frames; frame++) {
-        draw_with(program, MS(frame + 1));
+        draw_with(program, MS(frame + 1) + (frame ? 0 : first_use_ns));
         swap();
     }
 }
