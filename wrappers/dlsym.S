@@ -9,7 +9,6 @@
 dlsym:
     .cfi_startproc
 #if defined(__x86_64__)
-    endbr64
     push %rdi
     .cfi_adjust_cfa_offset 8
     push %rsi
@@ -37,7 +36,6 @@ dlsym:
     .cfi_adjust_cfa_offset -12
     jmp *%eax
 #elif defined(__aarch64__)
-    hint #34                    /* bti c */
     stp x29, x30, [sp, #-32]!
     .cfi_adjust_cfa_offset 32
     .cfi_rel_offset x29, 0

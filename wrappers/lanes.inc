@@ -8,7 +8,6 @@
     .balign FIPS_LANE_BYTES
     .cfi_startproc
 #if defined(__x86_64__)
-    endbr64
     mov fips_bindings + 8 * (\index)(%rip), %r11
     mov fips_thread@gottpoff(%rip), %rax
     mov %r11, %fs:(%rax)
@@ -21,7 +20,6 @@
     mov %edx, %gs:(%eax)
     jmp \wrapper
 #elif defined(__aarch64__)
-    hint #34 /* bti c */
     adrp x16, fips_bindings + 8 * (\index)
     ldr x16, [x16, #:lo12:fips_bindings + 8 * (\index)]
     mrs x17, tpidr_el0

@@ -82,10 +82,9 @@
     fips_thread.inside = false;                                                                    \
     return
 
-#define FIPS_SHORTCUT_DRAW(arguments, counting)                                                    \
-    if (fips_fast_path_is_open()) {                                                                \
+#define FIPS_SHORTCUT_DRAW(arguments, counted)                                                     \
+    if (fips_fast_path_is_open() && (counted)) {                                                   \
         fips_thread.draw_cell->calls++;                                                            \
-        FIPS_UNPACK counting;                                                                      \
         FIPS_FORWARD_INSIDE(arguments);                                                            \
     }
 

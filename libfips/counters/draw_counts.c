@@ -28,45 +28,59 @@ static const struct {
 void fips_draw_counts_init(struct fips_draw_counts *counts)
 {
     for (int mode = 0; mode < FIPS_MODES; mode++) {
-        uint64_t step = modes[mode].step;
+        /* Lemire's test for divisibility. For a step of 1 both numbers wrap, and it always holds.
+         */
+        uint64_t limit = UINT64_MAX / modes[mode].step;
         counts->arrays[mode] = counts->elements[mode] = counts->restarted[mode] =
-            (struct fips_mode_count){.reciprocal = ((UINT64_C(1) << 33) + step - 1) / step,
+            (struct fips_mode_count){.reciprocal = limit + 1,
+                                     .multiple_limit = limit,
                                      .least = modes[mode].least,
-                                     .skipped = modes[mode].skipped};
+                                     .step = modes[mode].step};
     }
     counts->indexed = counts->elements;
 }
 
-static void clear(struct fips_mode_count *count)
+static void count_calls(union fips_counters *counters, int mode, uint64_t calls,
+                        bool primitives_known)
 {
-    count->calls = count->vertices = count->primitives = 0;
+    counters->draw_calls += calls;
+    counters->draws_uncounted += primitives_known ? 0 : calls;
+    if (mode != FIPS_NO_MODE)
+        counters->all[AT(draws_points) + mode] += calls;
+}
+
+static void take(struct fips_mode_count *count, int mode, bool indexed, bool primitives_known,
+                 union fips_counters *counters)
+{
+    uint64_t calls = count->calls + count->instanced_calls;
+    primitives_known &= modes[mode].each > 0;
+    count_calls(counters, mode, calls, primitives_known);
+    *(indexed ? &counters->draws_elements : &counters->draws_arrays) += calls;
+    *(indexed ? &counters->indices : &counters->vertices) += count->vertices;
+    counters->draws_instanced += count->instanced_calls;
+    if (primitives_known) {
+        uint64_t skipped = modes[mode].skipped * (count->calls + count->more_runs);
+        uint64_t primitives =
+            (count->vertices - count->spare_vertices - skipped) / count->step * modes[mode].each;
+        counters->all[modes[mode].total] += primitives;
+        if (modes[mode].topology)
+            counters->all[modes[mode].topology] += primitives;
+    }
+    count->calls = count->instanced_calls = count->vertices = count->spare_vertices =
+        count->more_runs = 0;
 }
 
 void fips_draw_counts_take(struct fips_draw_counts *counts, union fips_counters *counters)
 {
     for (int mode = 0; mode < FIPS_MODES; mode++) {
-        struct fips_mode_count *arrays = &counts->arrays[mode], *elements = &counts->elements[mode],
-                               *restarted = &counts->restarted[mode];
-        uint64_t calls = arrays->calls + elements->calls + restarted->calls + counts->unknown[mode];
-        if (!calls)
-            continue;
-        counters->draw_calls += calls;
-        if (mode != FIPS_NO_MODE)
-            counters->all[AT(draws_points) + mode] += calls;
-        counters->draws_arrays += arrays->calls;
-        counters->draws_elements += elements->calls + restarted->calls;
-        counters->draws_uncounted +=
-            modes[mode].each ? restarted->calls + counts->unknown[mode] : calls;
-        counters->vertices += arrays->vertices;
-        counters->indices += elements->vertices + restarted->vertices;
-
-        uint64_t primitives = (arrays->primitives + elements->primitives) * modes[mode].each;
-        counters->all[modes[mode].total] += primitives;
-        if (modes[mode].topology)
-            counters->all[modes[mode].topology] += primitives;
-        clear(arrays);
-        clear(elements);
-        clear(restarted);
+        if (counts->arrays[mode].calls | counts->arrays[mode].instanced_calls)
+            take(&counts->arrays[mode], mode, false, true, counters);
+        if (counts->elements[mode].calls | counts->elements[mode].instanced_calls)
+            take(&counts->elements[mode], mode, true, true, counters);
+        if (counts->restarted[mode].calls | counts->restarted[mode].instanced_calls)
+            take(&counts->restarted[mode], mode, true, false, counters);
+        if (counts->unknown[mode])
+            count_calls(counters, mode, counts->unknown[mode], false);
         counts->unknown[mode] = 0;
     }
 }

@@ -10,11 +10,15 @@ enum {
     FIPS_MODES = 16
 };
 
+/* A draw only checks that its vertices make whole primitives. Dividing waits for the frame's end.
+ */
 struct fips_mode_count {
-    uint64_t calls, vertices, primitives;
-    /* Primitives are (vertices - skipped) * reciprocal >> 33, given at least `least` vertices. */
-    uint64_t reciprocal;
-    int32_t least, skipped;
+    uint64_t calls, instanced_calls;
+    uint64_t vertices, spare_vertices; /* spare ones are part of no primitive */
+    uint64_t more_runs; /* strips, fans and the like, beyond one for each of `calls` */
+    uint64_t reciprocal, multiple_limit; /* n * reciprocal <= multiple_limit if step divides n */
+    int32_t least;
+    uint32_t step;
 };
 
 struct fips_draw_counts {

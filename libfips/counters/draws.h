@@ -10,41 +10,49 @@ static inline struct fips_mode_count *fips_mode_count(struct fips_context *conte
     return (indexed ? context->draws.indexed : context->draws.arrays) + mode % FIPS_MODES;
 }
 
-static inline void fips_count_vertices(struct fips_mode_count *count, GLsizei vertices,
-                                       uint64_t instances)
+static inline bool fips_makes_whole_primitives(const struct fips_mode_count *count,
+                                               GLsizei vertices)
 {
-    if (FIPS_UNLIKELY(vertices < count->least)) {
-        count->vertices += (uint32_t)FIPS_MAX(vertices, 0) * instances;
-        return;
-    }
-    count->vertices += (uint32_t)vertices * instances;
-    count->primitives +=
-        ((uint32_t)(vertices - count->skipped) * count->reciprocal >> 33) * instances;
+    return vertices >= count->least &&
+           (uint32_t)vertices * count->reciprocal <= count->multiple_limit;
 }
 
-static inline void fips_count_draw(struct fips_context *context, bool indexed, GLenum mode,
-                                   GLsizei vertices, uint64_t instances)
+/* These count an ordinary draw. For any other they count nothing and return false. */
+
+static inline bool fips_try_count_draw(struct fips_context *context, bool indexed, GLenum mode,
+                                       GLsizei vertices)
 {
     struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
+    if (FIPS_UNLIKELY(!fips_makes_whole_primitives(count, vertices)))
+        return false;
     count->calls++;
-    fips_count_vertices(count, vertices, instances);
+    count->vertices += (uint32_t)vertices;
+    return true;
 }
 
-static inline void fips_count_arrays(struct fips_context *context, GLenum mode, GLsizei vertices)
+static inline bool fips_try_count_instanced(struct fips_context *context, bool indexed, GLenum mode,
+                                            GLsizei vertices, GLsizei instances)
 {
-    fips_count_draw(context, false, mode, vertices, 1);
+    struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
+    if (FIPS_UNLIKELY(instances < 0 || !fips_makes_whole_primitives(count, vertices)))
+        return false;
+    count->instanced_calls++;
+    count->more_runs += (uint32_t)instances;
+    count->vertices += (uint64_t)(uint32_t)vertices * (uint32_t)instances;
+    return true;
 }
 
-static inline void fips_count_elements(struct fips_context *context, GLenum mode, GLsizei indices)
+static inline void fips_count_runs(struct fips_mode_count *count, GLsizei vertices, uint64_t runs)
 {
-    fips_count_draw(context, true, mode, indices, 1);
-}
-
-static inline void fips_count_instanced(struct fips_context *context, bool indexed, GLenum mode,
-                                        GLsizei vertices, GLsizei instances)
-{
-    context->part.counters.draws_instanced++;
-    fips_count_draw(context, indexed, mode, vertices, (uint32_t)FIPS_MAX(instances, 0));
+    uint32_t valid = (uint32_t)FIPS_MAX(vertices, 0);
+    count->vertices += valid * runs;
+    if (vertices < count->least) {
+        count->spare_vertices += valid * runs;
+        return;
+    }
+    count->more_runs += runs;
+    if (!fips_makes_whole_primitives(count, vertices))
+        count->spare_vertices += valid % count->step * runs;
 }
 
 static inline void fips_count_multi(struct fips_context *context, bool indexed, GLenum mode,
@@ -52,8 +60,24 @@ static inline void fips_count_multi(struct fips_context *context, bool indexed, 
 {
     struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
     count->calls++;
+    count->more_runs--;
     for (GLsizei i = 0; vertices && i < draws; i++)
-        fips_count_vertices(count, vertices[i], 1);
+        fips_count_runs(count, vertices[i], 1);
+}
+
+static inline void fips_count_draw(struct fips_context *context, bool indexed, GLenum mode,
+                                   GLsizei vertices)
+{
+    if (!fips_try_count_draw(context, indexed, mode, vertices))
+        fips_count_multi(context, indexed, mode, &vertices, 1);
+}
+
+static inline void fips_count_instanced(struct fips_context *context, bool indexed, GLenum mode,
+                                        GLsizei vertices, GLsizei instances)
+{
+    struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
+    count->instanced_calls++;
+    fips_count_runs(count, vertices, (uint32_t)FIPS_MAX(instances, 0));
 }
 
 /* A draw whose call does not say how much it draws. */

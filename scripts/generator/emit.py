@@ -27,7 +27,7 @@ def api_header(registry: Registry, calls: list[Call]) -> Iterator[str]:
 def _shortcut(call: Call) -> tuple[str, str] | None:
     """The macro for the call's shortcut and the hook that it runs, if it has one."""
     if call.kind == "draw":
-        return "DRAW", call.hooks["count"]
+        return "DRAW", call.hooks.get("fast", call.hooks["count"] + ", true")
     return next(((hook.upper(), call.hooks[hook]) for hook in ("quick", "when")
                  if hook in call.hooks), None)
 
