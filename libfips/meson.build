@@ -75,6 +75,8 @@ library_arguments = [
     '-fvisibility=hidden',
     # A preloaded library's thread data is in the static block, where reaching it takes no call.
     '-ftls-model=initial-exec',
+    # Packing two additions into a vector makes the wrappers' fast path longer.
+    '-fno-tree-slp-vectorize',
     # Makes sqrt an instruction, so that libm is not needed.
     '-fno-math-errno',
     # Callbacks and hooks have fixed signatures.
