@@ -51,10 +51,13 @@ void fips_arb_program_enabled(struct fips_context *context, GLenum target, bool 
     }
 }
 
-void fips_arb_program_loaded(struct fips_context *context, GLenum target, GLuint name,
+void fips_arb_program_loaded(const struct fips_call *call, GLenum target, GLuint name,
                              const void *source, GLsizei length)
 {
+    struct fips_context *context = call->context;
     int stage = stage_of(context, target);
+    if (stage >= 0)
+        fips_count_compile(context, stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER, 1, call->cpu_ns);
     if (stage < 0 || !source || length < 0 || !fips_context_may_ask(context) ||
         fips_driver_integer(&context->driver, GL_PROGRAM_ERROR_POSITION_ARB) != -1)
         return;

@@ -8,7 +8,7 @@ void fips_arb_program_enabled(struct fips_context *context, GLenum target, bool 
 void fips_arb_programs_deleted(struct fips_context *context, GLsizei count, const GLuint *names);
 
 /* A name of 0 means the bound program. */
-void fips_arb_program_loaded(struct fips_context *context, GLenum target, GLuint name,
+void fips_arb_program_loaded(const struct fips_call *call, GLenum target, GLuint name,
                              const void *source, GLsizei length);
 
 /* Takes the enables and bindings from the driver. */

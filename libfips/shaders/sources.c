@@ -9,12 +9,16 @@
 #include "process.h"
 #include "shaders/programs.h"
 
-struct fips_shader_object {
-    unsigned references;
-    GLenum type;
+struct code {
     uint64_t hash;
     bool is_text;
     char *name;
+};
+
+struct fips_shader_object {
+    unsigned references;
+    GLenum type;
+    struct code source, compiled; /* a link takes the second, even if a new source has come */
 };
 
 /* In the order that they run. The first six also order the counters. */
@@ -68,7 +72,7 @@ static char *find_defined_name(const char *source)
 }
 
 /* Hashes the text, however it was split into strings, and gives it to the capture. */
-static void digest(struct fips_shader_object *object, GLsizei count, const GLchar *const *strings,
+static void digest(struct code *code, GLsizei count, const GLchar *const *strings,
                    const GLint *lengths)
 {
     struct fips_text text = {0};
@@ -76,12 +80,12 @@ static void digest(struct fips_shader_object *object, GLsizei count, const GLcha
         fips_text_bytes(
             &text, strings[i],
             strnlen(strings[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : PTRDIFF_MAX));
-    free(object->name);
-    object->name = find_defined_name(fips_text_string(&text));
-    object->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
-    object->is_text = true;
+    free(code->name);
+    code->name = find_defined_name(fips_text_string(&text));
+    code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
+    code->is_text = true;
     fips_process_lock();
-    fips_capture_source(object->hash, fips_text_string(&text), text.length);
+    fips_capture_source(code->hash, fips_text_string(&text), text.length);
     fips_process_unlock();
     fips_text_free(&text);
 }
@@ -102,7 +106,8 @@ void fips_shader_object_release(void *released)
 {
     struct fips_shader_object *object = released;
     if (object && !--object->references) {
-        free(object->name);
+        free(object->source.name);
+        free(object->compiled.name);
         free(object);
     }
 }
@@ -121,8 +126,15 @@ void fips_shader_object_sourced(struct fips_context *context, GLuint name, GLsiz
 {
     struct fips_shader_object *object = lock_object(context, name);
     if (object)
-        digest(object, count, strings, lengths);
+        digest(&object->source, count, strings, lengths);
     unlock(context);
+}
+
+static void take_source(struct fips_shader_object *object)
+{
+    free(object->compiled.name);
+    object->compiled = object->source;
+    object->compiled.name = object->source.name ? strdup(object->source.name) : NULL;
 }
 
 static uint64_t hash_binary(const void *binary, GLsizei length)
@@ -136,8 +148,10 @@ void fips_shader_objects_loaded(struct fips_context *context, GLsizei count, con
     for (GLsizei i = 0; names && i < count; i++) {
         struct fips_shader_object *object = lock_object(context, names[i]);
         if (object) {
-            object->hash = hash_binary(binary, length);
-            object->is_text = false;
+            free(object->source.name);
+            object->source = (struct code){.hash = hash_binary(binary, length)};
+            /* Other binaries than SPIR-V need no further step. */
+            take_source(object);
         }
         unlock(context);
     }
@@ -147,10 +161,11 @@ void fips_shader_object_specialized(struct fips_context *context, GLuint name, c
                                     GLuint count, const GLuint *indices, const GLuint *values)
 {
     struct fips_shader_object *object = lock_object(context, name);
-    if (object && !object->is_text && entry) {
+    if (object && !object->source.is_text && entry) {
         size_t size = indices && values ? count * sizeof(GLuint) : 0;
-        object->hash = fips_hash(
-            fips_hash(fips_hash(object->hash, entry, strlen(entry)), indices, size), values, size);
+        object->source.hash = fips_hash(
+            fips_hash(fips_hash(object->source.hash, entry, strlen(entry)), indices, size), values,
+            size);
     }
     unlock(context);
 }
@@ -191,7 +206,9 @@ void fips_count_compile(struct fips_context *context, GLenum type, unsigned comp
 
 void fips_shader_object_compiled(const struct fips_call *call, GLuint name, unsigned compiles)
 {
-    const struct fips_shader_object *object = lock_object(call->context, name);
+    struct fips_shader_object *object = lock_object(call->context, name);
+    if (object && compiles)
+        take_source(object);
     fips_count_compile(call->context, object ? object->type : 0, compiles, call->cpu_ns);
     unlock(call->context);
 }
@@ -213,11 +230,12 @@ static struct fips_identity identify(const struct fips_map_entry *entries, size_
             const struct fips_shader_object *object = (void *)entries[i].value;
             if (!object || stage_of(object->type) != stage)
                 continue;
-            hash += fips_hash(object->hash, stages[stage].word, strlen(stages[stage].word));
-            name = object->name ? object->name : name;
-            if (object->is_text)
+            hash +=
+                fips_hash(object->compiled.hash, stages[stage].word, strlen(stages[stage].word));
+            name = object->compiled.name ? object->compiled.name : name;
+            if (object->compiled.is_text)
                 fips_text_format(&sources, "%s%s:%016" PRIx64, sources.length ? " " : "",
-                                 stages[stage].word, object->hash);
+                                 stages[stage].word, object->compiled.hash);
         }
     }
     return (struct fips_identity){hash ? fips_hash_short(hash) : 0, name ? strdup(name) : NULL,
@@ -233,10 +251,10 @@ struct fips_identity fips_identity_of_source(GLenum type, GLsizei count,
                                              const GLchar *const *strings, const GLint *lengths)
 {
     struct fips_shader_object object = {.type = type};
-    digest(&object, count, strings, lengths);
+    digest(&object.compiled, count, strings, lengths);
     struct fips_identity identity =
         identify(&(struct fips_map_entry){.value = (uintptr_t)&object}, 1);
-    free(object.name);
+    free(object.compiled.name);
     return identity;
 }
 
