@@ -49,13 +49,20 @@ void fips_targets_forget(struct fips_targets *targets)
         targets->slots[i].stale = true;
 }
 
+/* These can hold an object without a bind that names them: by a vertex array, or by unit. */
+static bool surely_exists(const struct fips_driver *driver, const struct known_target *kind)
+{
+    return kind->target == GL_TEXTURE_2D || kind->target == GL_ELEMENT_ARRAY_BUFFER ||
+           (kind->is_texture && !driver->is_es && driver->version >= 44);
+}
+
 GLuint fips_target_object(struct fips_context *context, GLenum target)
 {
     struct fips_targets *targets = &context->targets;
     struct fips_target *slot = &targets->slots[target % FIPS_TARGET_SLOTS];
     const struct known_target *kind = find(target);
     /* A target that was never bound may not exist here, and asking would raise an error. */
-    if (!kind || (slot->target != target && target != GL_TEXTURE_2D))
+    if (!kind || (slot->target != target && !surely_exists(&context->driver, kind)))
         return 0;
     bool stale = slot->stale || (kind->is_texture && slot->unit_epoch != targets->unit_epoch);
     if (stale && fips_context_may_ask(context))
