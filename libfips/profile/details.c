@@ -34,7 +34,7 @@ static void print_frame_times(struct fips_text *out, const struct fips_summary *
     print_figure(out, ", max ", summary->frame_ms.max, "\n");
     print_figure(out, "  lows: 1% ", 1000 / summary->frame_ms.worst_1_percent, " fps");
     print_figure(out, ", 0.1% ", 1000 / summary->frame_ms.worst_01_percent, " fps");
-    fips_text_add(out, " (the rate over that share of slowest frames)\n");
+    fips_text_add(out, " (over the slowest frames)\n");
 }
 
 static void print_counters(struct fips_text *out, const struct fips_frame_totals *sums)
@@ -54,8 +54,8 @@ static void print_counters(struct fips_text *out, const struct fips_frame_totals
         fips_text_add(out, "\n");
     }
     if (sums->counters.draws_uncounted)
-        fips_text_add(
-            out, "    draws_uncounted (indirect, restart, lists, glBegin) add no primitives\n");
+        fips_text_add(out, "  draws_uncounted (indirect, restart, lists, glBegin, patches) add no "
+                           "primitives\n");
 }
 
 static void print_memory(struct fips_text *out, const struct fips_memory *memory)

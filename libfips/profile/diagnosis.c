@@ -6,7 +6,7 @@
 const char *const fips_bound_words[] = {"unknown", "gpu", "cpu", "presentation", NULL};
 
 static const double hitch_factor = 1.5, hitch_margin_ms = 2, least_cause_share = 0.1;
-static const double busy_share = 0.8, blocked_share = 0.25;
+static const double busy_share = 0.8, blocked_share = 0.25, refresh_tolerance = 0.01;
 enum {
     LEAST_FRAMES_FOR_VERDICT = 5
 };
@@ -39,6 +39,18 @@ static struct usual usual_of(const struct fips_source *sources, size_t source_co
     return usual;
 }
 
+/* Vsync makes frames even, at a rate that displays have or at half of the commonest. */
+static bool keeps_refresh_rate(const struct fips_summary *summary)
+{
+    static const double rates_hz[] = {30, 60, 72, 75, 90, 120, 144, 165, 240};
+    bool matches = false;
+    for (size_t i = 0; i < FIPS_COUNT(rates_hz); i++) {
+        double periods = summary->frame_ms.p50 * rates_hz[i] / 1000;
+        matches |= periods > 1 - refresh_tolerance && periods < 1 + refresh_tolerance;
+    }
+    return matches && summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
+}
+
 static enum fips_bound find_bound(const struct fips_summary *summary, const struct usual *usual)
 {
     double frame_ms = summary->frame_ms.mean, swap_ms = usual->ms[FIPS_CAUSE_SWAP];
@@ -52,9 +64,8 @@ static enum fips_bound find_bound(const struct fips_summary *summary, const stru
         return FIPS_BOUND_CPU;
     /* Time in the swap that the GPU's work cannot account for. */
     double spare_ms = FIPS_MIN(swap_ms, blocked_ms - summary->gpu_ms);
-    bool steady = summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
     if (spare_ms >= blocked_share * frame_ms ||
-        (steady && swap_ms >= blocked_share * frame_ms && summary->method != FIPS_METHOD_SERIAL))
+        (swap_ms >= blocked_share * frame_ms && keeps_refresh_rate(summary)))
         return FIPS_BOUND_PRESENTATION;
     return FIPS_BOUND_UNKNOWN;
 }
