@@ -91,6 +91,20 @@ static struct module *module_for(struct symbols *symbols, const char *path, cons
     return module;
 }
 
+/* Only a template's name has one. It ends at the last space that is not within brackets. */
+static void drop_return_type(char *name)
+{
+    const char *start = name;
+    int depth = 0;
+    for (const char *at = name; *at && (depth || strncmp(at, "operator", 8) != 0); at++) {
+        depth += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
+        /* After a parenthesis it leads to a qualifier: "Mesh::draw() const::{lambda()#1}". */
+        if (!depth && *at == ' ' && at > name && at[-1] != ')')
+            start = at + 1;
+    }
+    memmove(name, start, strlen(start) + 1);
+}
+
 /* "ns::Mesh::draw(int) const" becomes "ns::Mesh::draw"; "draw.constprop.0" becomes "draw". */
 static char *plain_name(const char *symbol)
 {
@@ -107,6 +121,7 @@ static char *plain_name(const char *symbol)
             break;
         }
     }
+    drop_return_type(name);
     return name;
 }
 
@@ -126,10 +141,20 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return number;
 }
 
+/* Names in an ELF file are any bytes, and every format needs UTF-8. */
+static char *printable(const char *name)
+{
+    struct fips_text text = {0};
+    fips_text_printable(&text, name, SIZE_MAX);
+    return must(text.bytes);
+}
+
+/* Frees `function`. */
 static void add_place(struct places *places, char *function, const char *file, int line)
 {
-    places->places[places->count++] =
-        (struct place){function, file && line > 0 ? must(strdup(basename(file))) : NULL, line};
+    places->places[places->count++] = (struct place){
+        printable(function), file && line > 0 ? printable(basename(file)) : NULL, line};
+    free(function);
 }
 
 /* libdw finds units by .debug_aranges, which Clang does not write. */
