@@ -17,10 +17,11 @@
 
 #if defined(FIPS_DISABLE) || !defined(__linux__)
 
-#define FIPS_REGION_BEGIN(name) ((void)sizeof(name))
+/* Unlike sizeof, this is a use of whatever makes the name, which keeps Clang from warning. */
+#define FIPS_REGION_BEGIN(name) ((void)(0 ? (name) : ""))
 #define FIPS_REGION_END() ((void)0)
 #define FIPS_FRAME_END() ((void)0)
-#define FIPS_REGION(name) ((void)sizeof(name))
+#define FIPS_REGION(name) FIPS_REGION_BEGIN(name)
 
 #else
 
