@@ -53,7 +53,7 @@ struct context {
 
     GLuint program;
     struct fake_account *program_account;
-    GLuint query_buffer, unpack_buffer;
+    GLuint query_buffer, unpack_buffer, framebuffer;
 
     bool inside_begin;
     struct list *open_list;

@@ -16,6 +16,8 @@ struct fake_settings {
     uint64_t finish_ns;      /* CPU cost of a glFinish with nothing to wait for. */
     uint64_t query_cpu_ns;   /* CPU cost of beginning, ending or stamping a query. */
     uint64_t query_gpu_ns;   /* GPU cost of the same, which no elapsed result includes. */
+    uint64_t compile_ns;     /* CPU cost of a compile or a link. */
+    uint64_t refresh_ns;     /* A swap returns at a multiple of this, unless it is 0. */
     unsigned latency_frames; /* Results come this many swaps late, or at a glFinish. */
     bool swap_ahead;         /* A swap waits for the frame before, not for its own. */
     unsigned elapsed_bits;   /* GL_QUERY_COUNTER_BITS, as reported. */

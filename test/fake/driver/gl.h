@@ -43,6 +43,7 @@ enum {
     GL_VIEWPORT = 0x0BA2,
     GL_NUM_EXTENSIONS = 0x821D,
     GL_CONTEXT_FLAGS = 0x821E,
+    GL_DEBUG_SOURCE_APPLICATION = 0x824A,
     GL_PROGRAM_SEPARABLE = 0x8258,
     GL_QUERY_COUNTER_BITS = 0x8864,
     GL_CURRENT_QUERY = 0x8865,
@@ -54,14 +55,22 @@ enum {
     GL_PIXEL_UNPACK_BUFFER = 0x88EC,
     GL_PIXEL_UNPACK_BUFFER_BINDING = 0x88EF,
     GL_SAMPLES_PASSED = 0x8914,
+    GL_FRAGMENT_SHADER = 0x8B30,
+    GL_VERTEX_SHADER = 0x8B31,
     GL_LINK_STATUS = 0x8B82,
     GL_CURRENT_PROGRAM = 0x8B8D,
+    GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
+    GL_FRAMEBUFFER = 0x8D40,
+    GL_GEOMETRY_SHADER = 0x8DD9,
     GL_TIMESTAMP = 0x8E28,
+    GL_TESS_EVALUATION_SHADER = 0x8E87,
+    GL_TESS_CONTROL_SHADER = 0x8E88,
     GL_GPU_DISJOINT_EXT = 0x8FBB,
     GL_CONTEXT_PROFILE_MASK = 0x9126,
     GL_QUERY_BUFFER = 0x9192,
     GL_QUERY_BUFFER_BINDING = 0x9193,
     GL_QUERY_RESULT_NO_WAIT = 0x9194,
+    GL_COMPUTE_SHADER = 0x91B9,
 
     EGL_NONE = 0x3038,
     EGL_CONTEXT_MAJOR_VERSION = 0x3098,
@@ -105,6 +114,8 @@ enum {
     X(const GLubyte *, glGetStringi, GLenum what, GLuint index)                                    \
     X(void, glGetIntegerv, GLenum what, GLint *value)                                              \
     X(GLboolean, glIsEnabled, GLenum what)                                                         \
+    X(GLuint, glCreateShader, GLenum stage)                                                        \
+    X(void, glCompileShader, GLuint name)                                                          \
     X(GLuint, glCreateProgram, void)                                                               \
     X(void, glLinkProgram, GLuint name)                                                            \
     X(void, glUseProgram, GLuint name)                                                             \
@@ -114,6 +125,11 @@ enum {
     X(void, glGenBuffers, GLsizei count, GLuint *names)                                            \
     X(void, glBindBuffer, GLenum target, GLuint name)                                              \
     X(GLboolean, glIsBuffer, GLuint name)                                                          \
+    X(void, glBindFramebuffer, GLenum target, GLuint name)                                         \
+    X(void, glPushDebugGroup, GLenum source, GLuint id, GLsizei length, const char *message)       \
+    X(void, glPopDebugGroup, void)                                                                 \
+    X(void, glPushGroupMarkerEXT, GLsizei length, const char *marker)                              \
+    X(void, glPopGroupMarkerEXT, void)                                                             \
     X(void, glNewList, GLuint name, GLenum mode)                                                   \
     X(void, glEndList, void)                                                                       \
     X(void, glCallList, GLuint name)                                                               \

@@ -47,6 +47,19 @@ void program_unbind(struct context *context)
     unlock(context);
 }
 
+/* Shaders are only names, well away from those of programs. */
+GLuint glCreateShader(GLenum stage)
+{
+    static _Atomic GLuint last_name = 1 << 30;
+    return enter(__func__, ANY_API) ? ++last_name : 0;
+}
+
+void glCompileShader(GLuint name)
+{
+    if (enter(__func__, ANY_API))
+        fake_sleep(fake_settings()->compile_ns);
+}
+
 GLuint glCreateProgram(void)
 {
     struct context *context = enter(__func__, ANY_API);
@@ -62,6 +75,7 @@ GLuint glCreateProgram(void)
  * in other contexts, until they use the program again. */
 static void link_program(struct context *context, GLuint name, struct program *program)
 {
+    fake_sleep(fake_settings()->compile_ns);
     program->linked = !fail_next_link;
     fail_next_link = false;
     if (!program->linked)

@@ -77,6 +77,9 @@ static bool integer(struct context *context, GLenum what, GLint *value)
     case GL_CURRENT_PROGRAM:
         *value = context->program;
         return true;
+    case GL_DRAW_FRAMEBUFFER_BINDING:
+        *value = context->framebuffer;
+        return true;
     case GL_QUERY_BUFFER_BINDING:
         *value = context->query_buffer;
         return has_version(context, 44, NEVER);

@@ -60,6 +60,9 @@ void timeline_swap(struct context *context)
 {
     timeline_flush(context);
     sleep_until(fake_settings()->swap_ahead ? context->shown_at_ns : context->idle_at_ns);
+    uint64_t refresh_ns = fake_settings()->refresh_ns;
+    if (refresh_ns)
+        sleep_until((fake_now_ns() / refresh_ns + 1) * refresh_ns);
     context->shown_at_ns = context->idle_at_ns;
     context->swaps++;
     context->polling = false;

@@ -14,12 +14,36 @@ static const struct scenario {
     const char *name;
     void (*run)(void);
 } scenarios[] = {
-    {ROW(plain)},         {ROW(ramp)},       {ROW(sleep_between_draws)}, {ROW(no_swap)},
-    {ROW(paced)},         {ROW(disjoint)},   {ROW(own_timer)},           {ROW(picked_name)},
-    {ROW(query_buffer)},  {ROW(lists)},      {ROW(listed_query)},        {ROW(unbalanced_list)},
-    {ROW(primitives)},    {ROW(uploads)},    {ROW(many_frames)},         {ROW(many_programs)},
-    {ROW(many_contexts)}, {ROW(many_draws)}, {ROW(random_in_turns)},     {ROW(random_at_once)},
+    {ROW(plain)},
+    {ROW(ramp)},
+    {ROW(sleep_between_draws)},
+    {ROW(no_swap)},
+    {ROW(paced)},
+    {ROW(disjoint)},
+    {ROW(own_timer)},
+    {ROW(picked_name)},
+    {ROW(query_buffer)},
+    {ROW(lists)},
+    {ROW(listed_query)},
+    {ROW(unbalanced_list)},
+    {ROW(primitives)},
+    {ROW(uploads)},
+    {ROW(many_frames)},
+    {ROW(many_programs)},
+    {ROW(many_contexts)},
+    {ROW(many_draws)},
+    {ROW(random_in_turns)},
+    {ROW(random_at_once)},
     {ROW(misuse)},
+    {ROW(groups)},
+    {ROW(numbered_groups)},
+    {ROW(deep_groups)},
+    {ROW(passes)},
+    {ROW(sites)},
+    {ROW(hitch)},
+    {ROW(dear_calls)},
+    {ROW(spread)},
+    {ROW(balance)},
 };
 
 void fail(const char *file, int line, const char *condition)
@@ -35,6 +59,7 @@ static void configure_driver(void)
     SETTING(finish_ns);
     SETTING(query_cpu_ns);
     SETTING(query_gpu_ns);
+    SETTING(refresh_ns);
     SETTING(latency_frames);
     SETTING(swap_ahead);
     SETTING(elapsed_bits);
