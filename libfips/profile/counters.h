@@ -1,4 +1,4 @@
-/* API counters: exact, and taken on every frame. docs/reports.md defines each. */
+/* API counters: exact, and taken on every frame. docs/attribution.md defines each. */
 #pragma once
 
 #include <stddef.h>

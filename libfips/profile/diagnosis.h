@@ -1,4 +1,4 @@
-/* What limits the frame rate, and what caused each hitch. docs/reports.md gives the rules. */
+/* What limits the frame rate, and what caused each hitch. docs/attribution.md gives the rules. */
 #pragma once
 
 #include "profile/summary.h"
