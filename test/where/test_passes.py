@@ -1,0 +1,49 @@
+"""--by pass."""
+
+import pytest
+
+from fake.scripted import exactly
+from where import reports
+
+TILER = "Mali-G52"
+BY_PASS = ("--by", "pass")
+
+
+def passes(run):
+    """By the number of calls: (label, width, height)."""
+    return {round(run.total(row, "calls")): (row["label"], row["width"], row["height"])
+            for row in reports.regroup(run, "pass").rows() if "framebuffer" in row}
+
+
+def test_slow_pass_is_named(stage):
+    run = stage("scopes", "frame", options=(*reports.STEADY, *BY_PASS))
+    assert reports.table_names(run.stderr)[:2] == ["Framebuffer 1  mirror  (32x16)",
+                                                   "Default framebuffer  (16x16)"]
+
+
+@pytest.mark.parametrize("env", [{}, {"force_gl_renderer": TILER}], ids=["plain", "tiler"])
+def test_a_pass_is_a_draw_framebuffer_at_one_size(stage, env):
+    run = stage("scopes", "passes", env=env, options=(*reports.STEADY, *BY_PASS))
+    assert (run.report["renderer"] == TILER) == bool(env)
+    assert passes(run) == {1 + 6: (None, 16, 16), 2: ("bloom", 64, 32), 3: (None, 8, 4),
+                           4: ("bloom", 32, 16), 5: ("bloom", 32, 10), 6: ("bloom", 7, 7)}
+
+
+def test_label_names_the_pass_from_then_on(stage):
+    run = stage("scopes", "late_label", options=reports.STEADY)
+    assert passes(run) == {1: (None, 8, 8), 2: ("late", 8, 8)}
+
+
+def test_tiler_gets_one_query_a_pass(script):
+    """A query inside a pass would split it, and make it slower."""
+    run = script("passes", renderer=TILER, log_frames=1, options=("--sample", "1", *BY_PASS))
+    times = {row["name"]: row["gpu_ms"] for row in reports.regroup(run, "pass").rows()}
+    assert times == exactly({"Framebuffer 1": 7, "Default framebuffer": 70,
+                             "(no framebuffer)": None})
+    assert {frame["query_calls"] for frame in run.truth.frames[2:]} == {2 * 2}
+    assert "tiling GPU" not in run.stderr
+
+
+def test_tiler_is_pointed_to_passes(script):
+    assert "only whole passes have a true time; see --by pass" in script(
+        "passes", renderer=TILER).stderr
