@@ -33,6 +33,13 @@ void fips_buffer_used_as(struct fips_context *context, GLenum target, GLuint nam
     context->targets.classified[name % FIPS_COUNT(context->targets.classified)] = name;
 }
 
+void fips_buffers_used_as(struct fips_context *context, GLenum target, GLsizei count,
+                          const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        fips_buffer_used_as(context, target, names[i]);
+}
+
 void fips_buffer_bound(struct fips_context *context, GLenum target, GLuint name)
 {
     fips_target_bind(&context->targets, target, name);

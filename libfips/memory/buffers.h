@@ -1,5 +1,5 @@
 /* A buffer's class comes from the target that it was allocated through. One allocated by name is
- * "other" until it is bound as vertices, indices or uniforms. */
+ * "other" until it is bound as vertices, indices or uniforms, which may come first. */
 #pragma once
 
 #include "base/util.h"
@@ -12,6 +12,15 @@ static inline bool fips_buffer_is_classified(const struct fips_context *context,
            !name || targets->classified[name % FIPS_COUNT(targets->classified)] == name;
 }
 
+static inline bool fips_buffers_are_classified(const struct fips_context *context, GLsizei count,
+                                               const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        if (!fips_buffer_is_classified(context, names[i]))
+            return false;
+    return true;
+}
+
 static inline bool fips_buffer_bind_quickly(struct fips_context *context, GLenum target,
                                             GLuint name)
 {
@@ -21,6 +30,8 @@ static inline bool fips_buffer_bind_quickly(struct fips_context *context, GLenum
 
 void fips_buffer_bound(struct fips_context *context, GLenum target, GLuint name);
 void fips_buffer_used_as(struct fips_context *context, GLenum target, GLuint name);
+void fips_buffers_used_as(struct fips_context *context, GLenum target, GLsizei count,
+                          const GLuint *names);
 
 /* One of `target` and `name` is 0. */
 void fips_buffer_stored(struct fips_context *context, GLenum target, GLuint name, GLsizeiptr size);

@@ -38,10 +38,14 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
     if call.kind not in ("dispatch", "state", "window"):
         kind, op = "OP", op if call.kind == "draw" else f"FIPS_OP_{kind}"
     arguments = "(" + ", ".join(parameter.name for parameter in command.parameters) + ")"
+    after = call.hooks.get("after", "")
+    # A call can get here without its shortcut having run the quick hook, as every first call does.
+    if "quick" in call.hooks:
+        after = f"if (!({call.hooks['quick']})) {{ {after}; }}"
     fields = [
         kind, str(index), command.name, "VOID" if command.result == "void" else "VALUE",
         command.result, _parameters(command), arguments, op, f"({call.hooks.get('when', 'true')})",
-        *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count", "after"))]
+        *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count")), f"({after})"]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if shortcut := _shortcut(call):
         steps = f"FIPS_SHORTCUT_{shortcut[0]}({arguments}, ({shortcut[1]}))"

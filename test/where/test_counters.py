@@ -12,7 +12,6 @@ each_pace = pytest.mark.parametrize("sample", ["1", "1000"], ids=["timed", "unti
 
 @each_pace
 @pytest.mark.parametrize("case", ["modes", "kinds", "transfers", "state", "stages"])
-@pytest.mark.xfail(reason="the first call of an entry point skips its quick hook")
 def test_counts_are_exact(stage, case, sample):
     run = stage("counters", case, options=("--sample", sample))
     expected = steps.expectations(run)

@@ -9,7 +9,6 @@ from where import steps
 
 @pytest.mark.parametrize("case", ["buffers", "named_buffers", "textures", "storage",
                                   "render_targets"])
-@pytest.mark.xfail(reason="the first call of an entry point skips its quick hook")
 def test_live_bytes_are_exact(stage, case):
     run = stage("memory", case, options=("--sample", "1000"))
     expected = steps.expectations(run)
