@@ -12,7 +12,11 @@ libdir_from_bindir = run_command(
 
 cli_sources = files(
     'capture/capture.c',
+    'capture/frame_decode.c',
+    'capture/frame_keys.c',
+    'capture/frame_scan.c',
     'capture/lines.c',
+    'capture/progress.c',
     'capture/records.c',
     'cli.c',
     'doctor/doctor.c',

@@ -5,63 +5,148 @@
 #include <string.h>
 
 #include "capture/lines.h"
+#include "capture/progress.h"
 #include "capture/records.h"
 #include "cli.h"
 
 enum {
-    DAMAGED_LINES_SHOWN = 3
+    DAMAGED_LINES_SHOWN = 3,
+    MAX_NESTING = 32,
+    MAX_LINE_VALUES = 600000 /* the fullest frame has about 560,000 */
 };
 
-/* False after a complaint. */
-static bool check_header(json_t *header, const char *name)
+struct reader {
+    struct capture *capture;
+    const char *name;
+    struct lines lines;
+    struct progress progress;
+    struct frame_record *frame;
+    json_error_t error;
+    unsigned long damaged;
+};
+
+/* jansson builds a tree many times the size of its text, so a line is sized up first. */
+static const char *limit_passed(const struct lines *lines)
 {
-    const char *type = json_string_value(json_object_get(header, "type"));
+    size_t depth = 0, values = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < lines->length; i++) {
+        char byte = lines->text[i];
+        if (in_string) {
+            i += byte == '\\';
+            in_string = byte != '"';
+            continue;
+        }
+        bool opens = byte == '[' || byte == '{';
+        in_string = byte == '"';
+        depth -= depth && (byte == ']' || byte == '}');
+        if (opens && ++depth > MAX_NESTING)
+            return "nesting deeper than the limit of 32 levels";
+        if ((opens || byte == ',') && ++values > MAX_LINE_VALUES)
+            return "more than the limit of 600000 values in one line";
+    }
+    return NULL;
+}
+
+/* What to do about a file that may be a capture in another wrapping. */
+static const char *foreign_hint(const struct lines *lines)
+{
+    static const struct {
+        const char *magic, *hint;
+    } kinds[] = {{"\x1f\x8b", ": it is compressed; unpack it with gunzip"},
+                 {"\x28\xb5\x2f\xfd", ": it is compressed; unpack it with unzstd"},
+                 {"\xff\xfe", ": it is UTF-16; convert it to UTF-8"},
+                 {"\xfe\xff", ": it is UTF-16; convert it to UTF-8"},
+                 {"{", ": its first line is not a capture's header"}};
+    for (size_t i = 0; i < FIPS_COUNT(kinds); i++)
+        if (lines->length >= strlen(kinds[i].magic) &&
+            memcmp(lines->text, kinds[i].magic, strlen(kinds[i].magic)) == 0)
+            return kinds[i].hint;
+    return "";
+}
+
+/* False after a complaint. */
+static bool check_header(struct reader *reader, const json_t *header)
+{
     json_int_t version = json_integer_value(json_object_get(header, "version"));
-    if (!type || strcmp(type, "capture") != 0 || version < 1)
-        complain("%s is not a fips capture", name);
+    progress_clear(&reader->progress);
+    if (!record_has_type(header, "capture") || version < 1)
+        complain("%s is not a fips capture%s", reader->name, foreign_hint(&reader->lines));
     else if (version > FIPS_CAPTURE_VERSION)
         complain("%s has capture format version %lld; this fips reads up to %d, so use a newer one",
-                 name, (long long)version, FIPS_CAPTURE_VERSION);
+                 reader->name, (long long)version, FIPS_CAPTURE_VERSION);
     else
         return true;
     return false;
 }
 
-static bool read_lines(struct capture *capture, struct lines *lines, const char *name)
+/* Tells the user of the fault, if there is one. False if it is fatal. */
+static bool survive(struct reader *reader, struct record_fault fault)
 {
-    unsigned long records = 0, damaged = 0;
-    for (; lines_next(lines); records++) {
-        json_error_t error;
-        json_t *record = json_loadb(lines->text, lines->length, 0, &error);
-        bool is_header = !records || record_is_header(record);
-        struct record_fault fault = {.why = record ? NULL : error.text};
-        if (is_header)
-            fault.fatal = !check_header(record, name);
-        else if (record)
-            fault = record_apply(capture, record);
-        json_decref(record);
+    if (!fault.why || (!fault.fatal && reader->capture->options.quiet))
+        return true;
+    progress_clear(&reader->progress);
+    if (fault.fatal)
+        complain("%s:%lu: %s", reader->name, reader->lines.number, fault.why);
+    else if (reader->lines.is_cut)
+        complain("warning: %s is cut short; its last line is left out", reader->name);
+    else if (reader->damaged++ < DAMAGED_LINES_SHOWN)
+        complain("warning: %s:%lu: skipping a damaged record: %s", reader->name,
+                 reader->lines.number, fault.why);
+    return !fault.fatal;
+}
 
-        if (capture->options.quiet && !fault.fatal)
-            continue;
-        if (fault.fatal && !is_header)
-            complain("%s:%lu: %s", name, lines->number, fault.why);
-        else if (!fault.fatal && fault.why && lines->is_cut)
-            complain("warning: %s is cut short; its last line is left out", name);
-        else if (!fault.fatal && fault.why && damaged++ < DAMAGED_LINES_SHOWN)
-            complain("warning: %s:%lu: skipping a damaged record: %s", name, lines->number,
-                     fault.why);
-        if (fault.fatal)
+static struct record_fault apply(struct reader *reader, const json_t *record)
+{
+    if (!record)
+        return (struct record_fault){.why = reader->error.text};
+    if (!record_has_type(record, "frame"))
+        return record_apply(reader->capture, record);
+    if (!frame_record_decode(reader->frame, record))
+        return (struct record_fault){.why = "a frame has a bad value"};
+    return record_apply_frame(reader->capture, reader->frame);
+}
+
+/* False after a complaint. */
+static bool read_line(struct reader *reader, bool is_first)
+{
+    const struct lines *lines = &reader->lines;
+    if (!is_first && frame_record_scan(reader->frame, lines->text, lines->length))
+        return survive(reader, record_apply_frame(reader->capture, reader->frame));
+    const char *limit = limit_passed(lines);
+    if (limit && (!is_first || lines->text[0] == '[' || lines->text[0] == '{'))
+        return survive(reader, (struct record_fault){limit, true});
+
+    json_t *record = limit ? NULL : json_loadb(lines->text, lines->length, 0, &reader->error);
+    /* Captures joined end to end have a header each. */
+    bool read = is_first || record_has_type(record, "capture")
+                    ? check_header(reader, record)
+                    : survive(reader, apply(reader, record));
+    json_decref(record);
+    return read;
+}
+
+static bool read_lines(struct reader *reader)
+{
+    struct lines *lines = &reader->lines;
+    bool is_empty = true;
+    for (; lines_next(lines); is_empty = false) {
+        if (!read_line(reader, is_empty))
             return false;
+        progress_update(&reader->progress, lines->bytes);
     }
-    if (damaged > DAMAGED_LINES_SHOWN)
-        complain("warning: %s: skipped %lu damaged records in all", name, damaged);
+    int error = errno;
+    progress_clear(&reader->progress);
+    if (reader->damaged > DAMAGED_LINES_SHOWN)
+        complain("warning: %s: skipped %lu damaged records in all", reader->name, reader->damaged);
     if (ferror(lines->file))
-        complain("cannot read %s: %s", name, strerror(errno));
+        complain("cannot read %s: %s", reader->name, strerror(error));
     else if (lines->too_long)
-        complain("%s:%lu: the line is longer than the limit of %d MiB", name, lines->number + 1,
-                 MAX_LINE_BYTES >> 20);
-    else if (!records)
-        complain("%s is empty", name);
+        complain("%s:%lu: the line is longer than the limit of %d MiB%s", reader->name,
+                 lines->number, MAX_LINE_BYTES >> 20,
+                 is_empty ? "; this is not a fips capture" : "");
+    else if (is_empty)
+        complain("%s is empty", reader->name);
     else
         return true;
     return false;
@@ -73,10 +158,13 @@ bool capture_read(struct capture *capture, FILE *file, const char *name,
     *capture = (struct capture){.processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
     if (options)
         capture->options = *options;
-    struct lines lines;
-    lines_init(&lines, file);
-    bool read = read_lines(capture, &lines, name);
-    lines_free(&lines);
+    struct reader reader = {
+        .capture = capture, .name = name, .frame = must(malloc(sizeof *reader.frame))};
+    lines_init(&reader.lines, file);
+    progress_init(&reader.progress, file);
+    bool read = read_lines(&reader);
+    lines_free(&reader.lines);
+    free(reader.frame);
     if (!read)
         capture_free(capture);
     return read;

@@ -7,7 +7,8 @@
 #include "profile/summary.h"
 
 enum {
-    MAX_CAPTURE_PROCESSES = 4096,
+    MAX_CAPTURE_PROCESSES = 16384,
+    MAX_CAPTURE_ROWS = 262144,
     MAX_KEPT_SOURCE_BYTES = 96 << 20
 };
 
@@ -42,9 +43,10 @@ struct capture_options {
 
 struct capture {
     struct capture_options options;
-    struct process **processes; /* in order of appearance */
-    size_t process_count;
-    struct fips_map streams; /* stream id -> its latest process */
+    struct process **processes; /* those selected, in order of appearance */
+    size_t process_count, row_count;
+    struct fips_map
+        streams; /* stream id -> its latest process, or a mark if that is not selected */
     struct fips_map sources; /* hash -> struct source_text */
     size_t source_bytes;
 };

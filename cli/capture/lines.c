@@ -27,8 +27,8 @@ static bool next_raw(struct lines *lines)
     while (!(newline = memchr(lines->buffer + lines->start + searched, '\n',
                               lines->end - lines->start - searched))) {
         searched = lines->end - lines->start;
-        if ((lines->too_long = searched > MAX_LINE_BYTES))
-            return false;
+        if (searched > MAX_LINE_BYTES)
+            break;
         memmove(lines->buffer, lines->buffer + lines->start, searched);
         lines->start = 0;
         lines->end = searched + fread(lines->buffer + searched, 1, READ_BYTES, lines->file);
@@ -39,8 +39,10 @@ static bool next_raw(struct lines *lines)
     lines->length = newline ? (size_t)(newline - lines->text) : searched;
     lines->is_cut = !newline;
     lines->start += lines->length + !lines->is_cut;
+    lines->bytes += lines->length + !lines->is_cut;
     lines->number++;
-    return newline || searched;
+    lines->too_long = lines->length > MAX_LINE_BYTES;
+    return (newline || searched) && !lines->too_long;
 }
 
 bool lines_next(struct lines *lines)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum {
@@ -13,6 +14,7 @@ struct lines {
     char *buffer;
     size_t start, end;
     unsigned long number;
+    uint64_t bytes; /* up to the end of this line */
 
     const char *text; /* without a byte order mark or line ending; not terminated */
     size_t length;

@@ -9,22 +9,23 @@
 #define DAMAGED(why) ((struct record_fault){why, false})
 #define PAST_LIMIT(why) ((struct record_fault){why, true})
 
+enum {
+    UNSELECTED = 1,            /* in place of a process */
+    MAX_FOLDS = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
+};
+
 /* A missing key is 0, but one of the wrong type or sign marks the record. */
 struct fields {
     const json_t *record;
-    const struct capture_options *options;
+    struct capture *capture;
     bool malformed;
 };
 
-static uint64_t to_integer(struct fields *fields, const json_t *value)
-{
-    fields->malformed |= value && (!json_is_integer(value) || json_integer_value(value) < 0);
-    return (uint64_t)json_integer_value(value);
-}
-
 static uint64_t integer(struct fields *fields, const char *key)
 {
-    return to_integer(fields, json_object_get(fields->record, key));
+    const json_t *value = json_object_get(fields->record, key);
+    fields->malformed |= value && (!json_is_integer(value) || json_integer_value(value) < 0);
+    return (uint64_t)json_integer_value(value);
 }
 
 static uint32_t small_integer(struct fields *fields, const char *key)
@@ -64,8 +65,12 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     uint32_t pid = small_integer(fields, "pid");
     if (fields->malformed)
         return DAMAGED("a process has a bad value");
+    if (capture->options.pid && capture->options.pid != pid) {
+        must_succeed(fips_map_put(&capture->streams, stream, UNSELECTED));
+        return FINE;
+    }
     if (capture->process_count == MAX_CAPTURE_PROCESSES)
-        return PAST_LIMIT("more than the limit of 4096 processes");
+        return PAST_LIMIT("more than the limit of 16384 processes; select one with --pid");
     struct process *process = must(fips_pages_create(sizeof *process));
     process->index = capture->process_count++;
     capture->processes[process->index] = process;
@@ -112,44 +117,20 @@ static struct record_fault apply_row(struct process *process, struct fields *fie
         return DAMAGED("a row has a bad value");
     if (id >= FIPS_MAX_ROWS)
         return PAST_LIMIT("more than the limit of 32767 rows in one process");
+    fields->capture->row_count += fips_minus_or_zero(id, catalog->last_row);
+    if (fields->capture->row_count > MAX_CAPTURE_ROWS)
+        return PAST_LIMIT("more than the limit of 262144 rows in all; select a process with --pid");
     catalog->rows[id] = row;
     catalog->last_row = FIPS_MAX(catalog->last_row, (uint32_t)id);
     return FINE;
 }
 
-static void read_array(struct fields *fields, const json_t *array, uint64_t *values, size_t count)
+static bool knows_rows(const struct fips_catalog *catalog, const struct fips_frame *frame)
 {
-    for (size_t i = 0; array && i < count; i++)
-        values[i] = to_integer(fields, json_array_get(array, i));
-}
-
-static struct fips_blame read_blame(struct fields *fields, const char *key)
-{
-    uint64_t values[3] = {0};
-    read_array(fields, json_object_get(fields->record, key), values, FIPS_COUNT(values));
-    return (struct fips_blame){values[0], values[1], values[2]};
-}
-
-static void read_cells(const struct fips_run *run, struct fields *fields, struct fips_frame *frame)
-{
-    const json_t *cells = json_object_get(fields->record, "cells");
-    fields->malformed |= json_array_size(cells) >= FIPS_MAX_ROWS;
-    for (size_t i = 0; i < json_array_size(cells) && !fields->malformed; i++) {
-        uint64_t values[6] = {0};
-        read_array(fields, json_array_get(cells, i), values, FIPS_COUNT(values));
-        fields->malformed |= !values[0] || values[0] > run->catalog.last_row;
-        frame->cells[frame->cell_count++] = (struct fips_cell){.row = (uint32_t)values[0],
-                                                               .calls = values[1],
-                                                               .clocked_calls = values[2],
-                                                               .cpu_ns = values[3],
-                                                               .timed_calls = values[4],
-                                                               .gpu_ns = values[5]};
-    }
-}
-
-static bool selects_process(const struct capture_options *options, const struct process *process)
-{
-    return !options->pid || options->pid == process->run.catalog.pid;
+    for (size_t i = 0; i < frame->cell_count; i++)
+        if (!frame->cells[i].row || frame->cells[i].row > catalog->last_row)
+            return false;
+    return true;
 }
 
 static bool selects_frame(const struct capture_options *options, const struct process *process,
@@ -158,64 +139,52 @@ static bool selects_frame(const struct capture_options *options, const struct pr
     /* Alone, the work after the last frame would pass for a frame. */
     if (frame->end == FIPS_END_EXIT && process->has_frames && !process->run.totals.sums.frames)
         return false;
-    return selects_process(options, process) && frame->number >= options->start &&
-           (!options->end || frame->number < options->end);
+    return frame->number >= options->start && (!options->end || frame->number < options->end);
 }
 
-static struct record_fault apply_frame(struct process *process, struct fields *fields)
+/* NULL, with a fault unless the process is merely not selected. */
+static struct process *find_process(const struct capture *capture, uint64_t stream,
+                                    struct record_fault *fault)
 {
-    static struct fips_cell cells[FIPS_MAX_ROWS];
-    struct fips_run *run = &process->run;
-    struct fips_frame frame = {
-        .number = integer(fields, "number"),
-        .start_ns = integer(fields, "start_ns"),
-        .duration_ns = integer(fields, "duration_ns"),
-        .cost_ns = integer(fields, "cost_ns"),
-        .changes = integer(fields, "changes"),
-        .dropped_spans = integer(fields, "dropped_spans"),
-        .merged_programs = integer(fields, "merged_programs"),
-        .merged_details = integer(fields, "merged_details"),
-        .doubt_ns = integer(fields, "doubt_ns"),
-        .drain_ns = integer(fields, "drain_ns"),
-        .links = read_blame(fields, "links"),
-        .first_draws = read_blame(fields, "first_draws"),
-        .memory = process->memory,
-        .one_in = small_integer(fields, "one_in"),
-        .end = word(fields, "end", fips_frame_end_words),
-        .method = word(fields, "method", fips_method_words),
-        .timed = flag(fields, "timed"),
-        .slowed = flag(fields, "slowed"),
-        .cells = cells,
-    };
-    const json_t *counters = json_object_get(fields->record, "counters");
-    for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
-        frame.counters.all[i] =
-            to_integer(fields, json_object_get(counters, fips_counter_words[i]));
-    read_array(fields, json_object_get(fields->record, "memory"), frame.memory.live,
-               FIPS_MEMORY_CLASS_COUNT);
-    read_array(fields, json_object_get(fields->record, "memory_peak"), frame.memory.peak,
-               FIPS_MEMORY_CLASS_COUNT);
-    read_cells(run, fields, &frame);
-    if (fields->malformed)
-        return DAMAGED("a frame has a bad value or an unknown row");
-    process->memory = frame.memory;
-    const struct capture_options *options = fields->options;
-    bool selected = selects_frame(options, process, &frame);
+    uintptr_t process = fips_map_get(&capture->streams, stream);
+    *fault = process ? FINE : DAMAGED("it belongs to no known process");
+    return process == UNSELECTED ? NULL : (void *)process;
+}
+
+struct record_fault record_apply_frame(struct capture *capture, struct frame_record *record)
+{
+    struct record_fault fault;
+    struct process *process = find_process(capture, record->stream, &fault);
+    if (!process)
+        return fault;
+    struct fips_frame *frame = &record->frame;
+    if (!knows_rows(&process->run.catalog, frame))
+        return DAMAGED("a frame has an unknown row");
+    if (!record->has_memory)
+        memcpy(frame->memory.live, process->memory.live, sizeof frame->memory.live);
+    if (!record->has_memory_peak)
+        memcpy(frame->memory.peak, process->memory.peak, sizeof frame->memory.peak);
+    process->memory = frame->memory;
+
+    const struct capture_options *options = &capture->options;
+    bool selected = selects_frame(options, process, frame);
     process->has_frames = true;
     if (selected)
-        fips_totals_add(&run->totals, &run->catalog, &frame);
+        fips_totals_add(&process->run.totals, &process->run.catalog, frame);
     if (selected && options->on_frame)
-        options->on_frame(options->data, process, &frame);
+        options->on_frame(options->data, process, frame);
     return FINE;
 }
 
 static struct record_fault apply_fold(struct process *process, struct fields *fields)
 {
-    const struct capture_options *options = fields->options;
+    const struct capture_options *options = &fields->capture->options;
+    if (process->folds == MAX_FOLDS)
+        return DAMAGED("a process has too many folds");
     bool keep = flag(fields, "keep") && !options->start;
     process->folds++;
     fips_run_fold(&process->run, keep);
-    if (options->on_fold && selects_process(options, process))
+    if (options->on_fold)
         options->on_fold(options->data, process, keep);
     return FINE;
 }
@@ -237,15 +206,10 @@ static struct record_fault apply_source(struct capture *capture, const struct fi
     return FINE;
 }
 
-static bool has_type(const json_t *record, const char *type)
+bool record_has_type(const json_t *record, const char *type)
 {
     const char *actual = json_string_value(json_object_get(record, "type"));
     return actual && strcmp(actual, type) == 0;
-}
-
-bool record_is_header(const json_t *record)
-{
-    return has_type(record, "capture");
 }
 
 struct record_fault record_apply(struct capture *capture, const json_t *record)
@@ -253,21 +217,19 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {
-        {"frame", apply_frame}, {"row", apply_row}, {"name", apply_name}, {"fold", apply_fold}};
+    } types[] = {{"row", apply_row}, {"name", apply_name}, {"fold", apply_fold}};
 
-    struct fields fields = {record, &capture->options, false};
-    if (has_type(record, "process"))
+    struct fields fields = {record, capture, false};
+    if (record_has_type(record, "process"))
         return apply_process(capture, &fields);
-    if (has_type(record, "source"))
+    if (record_has_type(record, "source"))
         return apply_source(capture, &fields);
     for (size_t i = 0; i < FIPS_COUNT(types); i++) {
-        if (!has_type(record, types[i].type))
+        if (!record_has_type(record, types[i].type))
             continue;
-        struct process *process =
-            (void *)fips_map_get(&capture->streams, integer(&fields, "stream"));
-        return process ? types[i].apply(process, &fields)
-                       : DAMAGED("it belongs to no known process");
+        struct record_fault fault;
+        struct process *process = find_process(capture, integer(&fields, "stream"), &fault);
+        return process ? types[i].apply(process, &fields) : fault;
     }
-    return FINE;
+    return json_object_get(record, "type") ? FINE : DAMAGED("it has no type");
 }

@@ -1,9 +1,8 @@
 /* What each type of record means (docs/capture-format.md). */
 #pragma once
 
-#include <jansson.h>
-
 #include "capture/capture.h"
+#include "capture/frame_record.h"
 
 struct record_fault {
     const char *why; /* NULL if all is well */
@@ -11,7 +10,8 @@ struct record_fault {
 };
 
 /* Accepts NULL. */
-bool record_is_header(const json_t *record);
+bool record_has_type(const json_t *record, const char *type);
 
-/* Unknown types and keys are skipped. A faulty record changes nothing. */
+/* Any record but a frame. Unknown types and keys are skipped. A faulty record changes nothing. */
 struct record_fault record_apply(struct capture *capture, const json_t *record);
+struct record_fault record_apply_frame(struct capture *capture, struct frame_record *record);

@@ -1,0 +1,106 @@
+#include "capture/frame_keys.h"
+
+#include <string.h>
+
+#include "base/util.h"
+
+static bool store_end(struct frame_record *record, const uint64_t *values)
+{
+    record->frame.end = (enum fips_frame_end)values[0];
+    return true;
+}
+
+static bool store_method(struct frame_record *record, const uint64_t *values)
+{
+    record->frame.method = (enum fips_method)values[0];
+    return true;
+}
+
+static bool store_one_in(struct frame_record *record, const uint64_t *values)
+{
+    record->frame.one_in = (uint32_t)values[0];
+    return values[0] <= UINT32_MAX;
+}
+
+static bool store_memory(struct frame_record *record, const uint64_t *values)
+{
+    memcpy(record->frame.memory.live, values, sizeof record->frame.memory.live);
+    record->has_memory = true;
+    return true;
+}
+
+static bool store_memory_peak(struct frame_record *record, const uint64_t *values)
+{
+    memcpy(record->frame.memory.peak, values, sizeof record->frame.memory.peak);
+    record->has_memory_peak = true;
+    return true;
+}
+
+static bool store_cell(struct frame_record *record, const uint64_t *values)
+{
+    if (record->frame.cell_count == FIPS_MAX_ROWS || values[0] > UINT32_MAX)
+        return false;
+    record->cells[record->frame.cell_count++] = (struct fips_cell){.row = (uint32_t)values[0],
+                                                                   .calls = values[1],
+                                                                   .clocked_calls = values[2],
+                                                                   .cpu_ns = values[3],
+                                                                   .timed_calls = values[4],
+                                                                   .gpu_ns = values[5]};
+    return true;
+}
+
+#define FIELD(id, kind, count)                                                                     \
+    {                                                                                              \
+        .name = #id, .type = (kind), .offset = offsetof(struct frame_record, frame.id),            \
+        .width = (count)                                                                           \
+    }
+#define INTEGER(id) FIELD(id, KEY_INTEGER, 1)
+#define BLAME(id) FIELD(id, KEY_ARRAY, sizeof(struct fips_blame) / sizeof(uint64_t))
+
+const struct frame_key frame_keys[] = {
+    {"stream", KEY_INTEGER, .offset = offsetof(struct frame_record, stream), .width = 1},
+    INTEGER(number),
+    INTEGER(start_ns),
+    INTEGER(duration_ns),
+    {"end", KEY_WORD, .words = fips_frame_end_words, .store = store_end},
+    {"method", KEY_WORD, .words = fips_method_words, .store = store_method},
+    FIELD(timed, KEY_FLAG, 1),
+    FIELD(slowed, KEY_FLAG, 1),
+    {"one_in", KEY_INTEGER, .store = store_one_in},
+    INTEGER(cost_ns),
+    INTEGER(changes),
+    INTEGER(dropped_spans),
+    INTEGER(merged_programs),
+    INTEGER(merged_details),
+    INTEGER(doubt_ns),
+    INTEGER(drain_ns),
+    BLAME(links),
+    BLAME(first_draws),
+    {"memory", KEY_ARRAY, .width = FIPS_MEMORY_CLASS_COUNT, .store = store_memory},
+    {"memory_peak", KEY_ARRAY, .width = FIPS_MEMORY_CLASS_COUNT, .store = store_memory_peak},
+    {.name = "counters", .type = KEY_COUNTERS},
+    {"cells", KEY_TABLE, .width = 6, .store = store_cell},
+};
+const size_t frame_key_count = FIPS_COUNT(frame_keys);
+
+_Static_assert(FIPS_COUNT(frame_keys) < 64, "the scanner keeps a bit for each key");
+_Static_assert((int)FIPS_MEMORY_CLASS_COUNT <= (int)MAX_KEY_WIDTH, "an array is too wide");
+
+void frame_record_clear(struct frame_record *record)
+{
+    memset(record, 0, offsetof(struct frame_record, cells));
+    record->frame.cells = record->cells;
+}
+
+bool frame_key_store(const struct frame_key *key, struct frame_record *record,
+                     const uint64_t *values)
+{
+    if (key->store)
+        return key->store(record, values);
+    void *field = (char *)record + key->offset;
+    if (key->type == KEY_FLAG)
+        *(bool *)field = values[0];
+    else
+        memcpy(field, values, key->width * sizeof *values);
+    return true;
+}

@@ -1,0 +1,24 @@
+/*
+ * Decodes frame records, which are nearly all of a capture. There are two decoders with one result:
+ * jansson takes any JSON, and a scanner takes the plain form that libfips writes, ten times faster.
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "profile/catalog.h"
+#include "profile/frame.h"
+
+/* Large: keep it off the stack. */
+struct frame_record {
+    uint64_t stream;
+    bool has_memory, has_memory_peak;
+    struct fips_frame frame;
+    struct fips_cell cells[FIPS_MAX_ROWS];
+};
+
+/* False if a value has the wrong type or range. Rows are not checked against a catalog. */
+bool frame_record_decode(struct frame_record *record, const json_t *object);
+
+/* False for whatever it is not sure of, which says nothing about the line: ask jansson. */
+bool frame_record_scan(struct frame_record *record, const char *text, size_t length);
