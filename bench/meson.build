@@ -1,4 +1,5 @@
 executable('draws', 'draws.c', dependencies: [headless, threads])
+executable('diff-workload', 'diff_workload.c', dependencies: headless)
 
 null_driver = shared_library('nullgl', 'null_driver.c', generated[0],
                              include_directories: library_includes,

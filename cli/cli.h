@@ -16,6 +16,7 @@ enum {
 /* argv[0] is the command's name. */
 int launch_command(int argc, char **argv);
 int report_command(int argc, char **argv);
+int diff_command(int argc, char **argv);
 int doctor_command(int argc, char **argv);
 
 void print_usage(FILE *out);

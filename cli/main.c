@@ -7,6 +7,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"report", "CAPTURE [OPTIONS]", "print a capture made with -o", report_command},
+    {"diff", "BEFORE AFTER", "say what got slower or faster", diff_command},
     {"doctor", "[OPTIONS]", "check how well this driver can be timed", doctor_command},
 };
 

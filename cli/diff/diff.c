@@ -1,0 +1,212 @@
+/* fips diff BEFORE AFTER */
+#include <dirent.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "diff/formats.h"
+
+enum {
+    EXIT_REGRESSION = 1,
+    ARGUMENT = 1 /* from getopt_long, for what is not an option */
+};
+
+enum format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_MARKDOWN,
+    FORMAT_UNSTATED
+};
+static const char *const format_words[] = {"text", "json", "markdown", NULL};
+static const char *const format_suffixes[] = {".txt", ".json", ".md", NULL};
+static void (*const printers[])(const struct comparison *, FILE *) = {diff_text, diff_json,
+                                                                      diff_markdown};
+
+static const char usage[] =
+    "Usage: fips diff BEFORE AFTER [OPTIONS]\n"
+    "       fips diff BEFORE... --vs AFTER... [OPTIONS]\n\n"
+    "Says what got slower or faster between captures made with fips -o.\n"
+    "A folder stands for the *.jsonl files in it.\n\n"
+    "      --fail-above PERCENT  exit 1 for a sure regression above this\n"
+    "  -f, --format FORMAT       text (the default), json or markdown\n"
+    "      --start N, --end N    compare frames from N, and up to but not N\n"
+    "  -o, --output FILE         write there; .json and .md choose the format\n"
+    "  -h, --help                show this\n";
+
+struct request {
+    char **paths;
+    size_t path_count, argument_count;
+    size_t before_count; /* paths before --vs, or without it those of the first argument */
+    bool has_vs;
+    const char *output;
+    enum format format;
+    double fail_above;
+    struct capture_options selection;
+};
+
+static _Noreturn void refuse(char *why)
+{
+    complain("%s", why);
+    free(why);
+    exit(EXIT_ERROR);
+}
+
+static bool ends_with(const char *name, const char *suffix)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, suffix) == 0;
+}
+
+static int is_capture_name(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && ends_with(entry->d_name, ".jsonl");
+}
+
+static void add_path(struct request *request, char *path)
+{
+    request->paths = must(reallocarray(request->paths, request->path_count + 1, sizeof path));
+    request->paths[request->path_count++] = path;
+}
+
+static void add_argument(struct request *request, const char *path)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_capture_name, alphasort);
+    if (!count)
+        refuse(format_string("%s is a folder with no *.jsonl captures in it", path));
+    if (count < 0)
+        add_path(request, format_string("%s", path));
+    for (int i = 0; i < count; i++) {
+        add_path(request, format_string("%s/%s", path, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    if (!request->argument_count++ && !request->has_vs)
+        request->before_count = request->path_count;
+}
+
+static double parse_percent(const char *value)
+{
+    char *end;
+    double percent = strtod(value, &end);
+    if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
+        refuse(format_string("--fail-above: '%s' is not a percentage of 0 or more", value));
+    return percent;
+}
+
+static void parse_option(struct request *request, int code, char **argv)
+{
+    switch (code) {
+    case ARGUMENT:
+        add_argument(request, optarg);
+        break;
+    case 'v':
+        if (request->has_vs)
+            refuse(format_string("--vs is given twice"));
+        request->has_vs = true;
+        request->before_count = request->path_count;
+        break;
+    case 'a':
+        request->fail_above = parse_percent(optarg);
+        break;
+    case 'f':
+        request->format = parse_word("--format", optarg, format_words);
+        break;
+    case 's':
+        request->selection.start = parse_whole_number("--start", optarg, 0, UINT32_MAX);
+        break;
+    case 'e':
+        request->selection.end = parse_whole_number("--end", optarg, 1, UINT32_MAX);
+        break;
+    case 'o':
+        request->output = optarg;
+        break;
+    case 'h':
+        fputs(usage, stdout);
+        exit(EXIT_SUCCESS);
+    default:
+        complain_about_option(code, argv, "fips diff");
+        exit(EXIT_ERROR);
+    }
+}
+
+static void parse_request(struct request *request, int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"vs", no_argument, NULL, 'v'},           {"fail-above", required_argument, NULL, 'a'},
+        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
+        {"start", required_argument, NULL, 's'},  {"end", required_argument, NULL, 'e'},
+        {"help", no_argument, NULL, 'h'},         {0}};
+    *request = (struct request){.format = FORMAT_UNSTATED, .fail_above = -1};
+    for (int code; (code = getopt_long(argc, argv, "-:f:o:h", options, NULL)) != -1;)
+        parse_option(request, code, argv);
+    while (optind < argc)
+        add_argument(request, argv[optind++]);
+
+    if (!request->before_count || request->before_count == request->path_count ||
+        (!request->has_vs && request->argument_count != 2))
+        refuse(format_string("diff takes two captures, or two lists parted by --vs; see "
+                             "'fips diff --help'"));
+    for (size_t i = 0; request->output && i < request->path_count; i++)
+        if (is_same_file(request->paths[i], request->output))
+            refuse(format_string("cannot write %s: it is a capture being read", request->output));
+}
+
+static enum format format_for(const struct request *request)
+{
+    if (request->format != FORMAT_UNSTATED)
+        return request->format;
+    for (int i = 0; request->output && format_suffixes[i]; i++)
+        if (ends_with(request->output, format_suffixes[i]))
+            return i;
+    return FORMAT_TEXT;
+}
+
+static bool write_comparison(const struct request *request, const struct comparison *comparison)
+{
+    FILE *out = request->output ? fopen(request->output, "we") : stdout;
+    if (out)
+        printers[format_for(request)](comparison, out);
+    bool written = out && !ferror(out);
+    if (out && fclose(out) != 0)
+        written = false;
+    if (!written)
+        complain("cannot write %s: %s", request->output ? request->output : "the comparison",
+                 strerror(errno));
+    return written;
+}
+
+static int compare(const struct request *request, const struct samples *captures)
+{
+    struct comparison comparison = {
+        .captures = captures,
+        .counts = {request->before_count, request->path_count - request->before_count},
+        .fail_above = request->fail_above};
+    comparison_match(&comparison);
+    comparison_measure(&comparison);
+    comparison_judge(&comparison);
+    bool written = write_comparison(request, &comparison);
+    comparison_free(&comparison);
+    return !written ? EXIT_ERROR : comparison.fails ? EXIT_REGRESSION : EXIT_SUCCESS;
+}
+
+int diff_command(int argc, char **argv)
+{
+    struct request request;
+    parse_request(&request, argc, argv);
+    struct samples *captures = must(calloc(request.path_count, sizeof *captures));
+    bool loaded = true;
+    for (size_t i = 0; loaded && i < request.path_count; i++)
+        loaded = samples_load(&captures[i], request.paths[i], &request.selection);
+    int status = loaded ? compare(&request, captures) : EXIT_ERROR;
+    for (size_t i = 0; i < request.path_count; i++) {
+        samples_free(&captures[i]);
+        free(request.paths[i]);
+    }
+    free(captures);
+    free(request.paths);
+    return status;
+}

@@ -1,0 +1,96 @@
+#include "diff/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/util.h"
+
+enum {
+    INTEGRATION_STEPS = 8192,
+    LEAST_DEVIATIONS = 3
+};
+static const double most_correlation = 0.9;
+
+/* With t = √freedom ÷ tan(angle), the density is sin(angle) to the power freedom − 1. */
+static double student_t(int freedom, double risk)
+{
+    double half_area = sqrt(M_PI) / 2 * tgamma(freedom / 2.0) / tgamma((freedom + 1) / 2.0);
+    double step = M_PI_2 / INTEGRATION_STEPS, left = risk * half_area;
+    for (int i = 0; i < INTEGRATION_STEPS; i++) {
+        double area = step * pow(sin((i + 0.5) * step), freedom - 1);
+        if (area >= left)
+            return sqrt(freedom) / tan((i + left / area) * step);
+        left -= area;
+    }
+    return 0;
+}
+
+void confidence_init(struct confidence *confidence, double risk)
+{
+    for (int freedom = 0; freedom <= MAX_FREEDOM; freedom++)
+        confidence->t[freedom] = student_t(FIPS_MAX(freedom, 1), risk);
+}
+
+struct change change_around(double value, struct variance variance,
+                            const struct confidence *confidence)
+{
+    double freedom = fmin(variance_freedom(variance), MAX_FREEDOM);
+    double reach = confidence->t[(int)freedom] * sqrt(variance.value);
+    return (struct change){isfinite(value), value, value - reach, value + reach};
+}
+
+struct variance variance_of(double value, double freedom)
+{
+    return (struct variance){value, isfinite(value) ? value * value / freedom : 0};
+}
+
+double variance_freedom(struct variance variance)
+{
+    return variance.looseness > 0 ? variance.value * variance.value / variance.looseness : INFINITY;
+}
+
+void variance_add(struct variance *sum, struct variance more)
+{
+    sum->value += more.value;
+    sum->looseness += more.looseness;
+}
+
+struct variance variance_of_series(const double *deviations, size_t count, size_t informative)
+{
+    if (informative < LEAST_DEVIATIONS)
+        return variance_of(INFINITY, 1);
+    double squares = 0, products = 0, n = (double)informative;
+    for (size_t i = 0; i < count; i++) {
+        squares += deviations[i] * deviations[i];
+        products += i ? deviations[i] * deviations[i - 1] : 0;
+    }
+    /* A first-order autoregression. A short series understates its correlation by about this. */
+    double correlation = squares > 0 ? products / squares : 0;
+    correlation = fmin(fmax(correlation + (1 + 3 * correlation) / n, 0), most_correlation);
+    double inflation = (1 + correlation) / (1 - correlation);
+    return variance_of(squares * n / (n - 1) * inflation, fmax((n - 1) / inflation, 2));
+}
+
+static int compare_votes(const void *left, const void *right)
+{
+    const struct vote *a = left, *b = right;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+double weighted_median(struct vote *votes, size_t count)
+{
+    qsort(votes, count, sizeof *votes, compare_votes);
+    double half = 0, below = 0;
+    for (size_t i = 0; i < count; i++)
+        half += votes[i].weight / 2;
+    double rounding = half * 1e-9;
+    size_t at = 0;
+    for (; at + 1 < count; at++) {
+        below += votes[at].weight;
+        if (below > half + rounding)
+            break;
+        if (below >= half - rounding)
+            return (votes[at].value + votes[at + 1].value) / 2;
+    }
+    return votes[at].value;
+}

@@ -1,0 +1,235 @@
+/* The formats for people, text and Markdown, which differ only in how they lay out a line. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "diff/formats.h"
+#include "diff/wording.h"
+
+enum {
+    COLUMNS = 80,
+    NAME_COLUMNS = 30,
+    MARKDOWN_NAME_COLUMNS = 200,
+    SHOWN_ROWS = 20,
+    CELL_BYTES = 24
+};
+
+struct cells {
+    char ms[SIDE_COUNT][CELL_BYTES], change[CELL_BYTES], interval[2 * CELL_BYTES + 4];
+    const char *verdict, *name;
+};
+
+struct layout {
+    void (*sentence)(FILE *out, const char *lead, const char *rest);
+    const char *heading;
+    void (*line)(FILE *out, const struct cells *cells);
+};
+
+static void text_sentence(FILE *out, const char *lead, const char *rest)
+{
+    struct fips_text text = {0};
+    size_t lead_columns = strlen(lead) + strlen(": ");
+    fips_text_printable(&text, rest, COLUMNS - lead_columns);
+    fprintf(out, "%s: %s\n", lead, fips_text_string(&text));
+    fips_text_free(&text);
+}
+
+static void text_line(FILE *out, const struct cells *cells)
+{
+    struct fips_text name = {0};
+    fips_text_printable(&name, cells->name, NAME_COLUMNS);
+    fprintf(out, "%6s %6s %7s %13s %-12s %s\n", cells->ms[BEFORE], cells->ms[AFTER], cells->change,
+            cells->interval, cells->verdict, fips_text_string(&name));
+    fips_text_free(&name);
+}
+
+/* As entities, punctuation is neither markup, nor a table's bar, nor HTML. A code element keeps
+ * the sites that show Markdown from making links and mentions of it. */
+static void markdown_literal(FILE *out, const char *string)
+{
+    struct fips_text text = {0};
+    fips_text_printable(&text, string, MARKDOWN_NAME_COLUMNS);
+    fputs("<code>", out);
+    for (const char *at = fips_text_string(&text); *at; at++) {
+        if (ispunct((unsigned char)*at) && !strchr("(),+-;%", *at))
+            fprintf(out, "&#%d;", *at);
+        else
+            fputc(*at, out);
+    }
+    fputs("</code>", out);
+    fips_text_free(&text);
+}
+
+static void markdown_sentence(FILE *out, const char *lead, const char *rest)
+{
+    fprintf(out, "**%s:** ", lead);
+    /* Only warnings quote the program. */
+    if (strcmp(lead, "warning") == 0)
+        markdown_literal(out, rest);
+    else
+        fputs(rest, out);
+    fputs("\n\n", out);
+}
+
+static void markdown_line(FILE *out, const struct cells *cells)
+{
+    fputs("| ", out);
+    markdown_literal(out, cells->name);
+    fprintf(out, " | %s | %s | %s | %s | %s |\n", cells->ms[BEFORE], cells->ms[AFTER],
+            cells->change, cells->interval, cells->verdict);
+}
+
+/* At most 6 columns. */
+static void write_ms(char *cell, double ms)
+{
+    if (ms < 99999)
+        snprintf(cell, CELL_BYTES, "%.*f", ms < 1 ? 3 : ms < 100 ? 2 : ms < 1000, ms);
+    else
+        snprintf(cell, CELL_BYTES, ">99999");
+}
+
+/* At most 5 columns with no decimals, and 7 with one. */
+static void write_percent(char *cell, double log_ratio, int decimals)
+{
+    double ratio = exp(log_ratio);
+    if (ratio < 10.99)
+        snprintf(cell, CELL_BYTES, "%+.*f%%", decimals, 100 * (ratio - 1));
+    else
+        snprintf(cell, CELL_BYTES, ratio < 999 ? "%.0fx" : ">999x", ratio);
+}
+
+static struct cells cells_of_change(const char *name, const struct change *change)
+{
+    struct cells cells = {.change = "-", .interval = "-", .verdict = "", .name = name};
+    if (change->is_known)
+        write_percent(cells.change, change->value, 1);
+    if (change->is_known && isfinite(change->high)) {
+        char low[CELL_BYTES], high[CELL_BYTES];
+        write_percent(low, change->low, 0);
+        write_percent(high, change->high, 0);
+        snprintf(cells.interval, sizeof cells.interval, "%s..%s", low, high);
+    }
+    return cells;
+}
+
+static struct cells cells_of(const char *name, const struct figure *figure)
+{
+    struct cells cells = cells_of_change(name, &figure->change);
+    for (enum side side = BEFORE; side < SIDE_COUNT; side++)
+        write_ms(cells.ms[side], figure->ms[side]);
+    cells.verdict = figure->fails ? "REGRESSION" : verdict_words[figure->verdict];
+    return cells;
+}
+
+static char *name_row(const struct row *row)
+{
+    const struct identity *identity = row_identity(row);
+    const char *mark = row->matched_by == MATCHED_BY_LINK_ORDER ? "? "
+                       : row_is_edited(row)                     ? "* "
+                                                                : "";
+    if (*identity->label)
+        return format_string("%s%s", mark, identity->label);
+    if (identity->hash)
+        return format_string("%s%s %08" PRIx32, mark, identity->title, identity->hash);
+    return format_string("%s%s", mark, identity->title);
+}
+
+static void print_row(FILE *out, const struct layout *layout, const struct row *row)
+{
+    char *name = name_row(row);
+    struct cells cells = cells_of(name, &row->gpu);
+    for (enum side side = BEFORE; side < SIDE_COUNT; side++)
+        if (!row->is_measured || !row->identity[side])
+            snprintf(cells.ms[side], CELL_BYTES, "-");
+    layout->line(out, &cells);
+    free(name);
+}
+
+static void print_totals(FILE *out, const struct layout *layout,
+                         const struct comparison *comparison)
+{
+    const struct cells totals[] = {cells_of("GPU time, less drift", &comparison->gpu_net),
+                                   cells_of_change("drift of unchanged rows", &comparison->drift),
+                                   cells_of("GPU time, as measured", &comparison->gpu),
+                                   cells_of("frame time, as measured", &comparison->frame)};
+    for (size_t i = comparison->gpu_net.change.is_known ? 0 : 2; i < FIPS_COUNT(totals); i++)
+        layout->line(out, &totals[i]);
+}
+
+static void say(FILE *out, const struct layout *layout, const char *lead, char *rest)
+{
+    layout->sentence(out, lead, rest);
+    free(rest);
+}
+
+static void print_opening(FILE *out, const struct layout *layout,
+                          const struct comparison *comparison)
+{
+    layout->sentence(out, verdict_words[comparison->verdict], verdict_explanation(comparison));
+    if (comparison->fail_above >= 0)
+        say(out, layout, comparison->fails ? "failed" : "passed",
+            format_string("%s sure regression above %g%%", comparison->fails ? "a" : "no",
+                          comparison->fail_above));
+    struct warnings warnings = warnings_find(comparison);
+    for (size_t i = 0; i < warnings.count; i++)
+        layout->sentence(out, "warning", warnings.all[i]);
+    warnings_free(&warnings);
+}
+
+static void print_closing(FILE *out, const struct layout *layout,
+                          const struct comparison *comparison, size_t hidden_rows)
+{
+    bool has_marks = false;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++)
+        has_marks |= row_is_edited(row) || row->matched_by == MATCHED_BY_LINK_ORDER;
+    say(out, layout, "rows",
+        format_string("ms per frame%s%s", comparison->drift.is_known ? ", change less drift" : "",
+                      has_marks ? "; * edited, ? matched by link order" : ""));
+    if (hidden_rows)
+        say(out, layout, "not shown",
+            format_string("%zu smaller rows; --format json has all", hidden_rows));
+    for (enum side side = BEFORE; side < SIDE_COUNT; side++) {
+        struct side_totals totals = side_totals(comparison, side);
+        size_t count = comparison->counts[side];
+        say(out, layout, side == BEFORE ? "before" : "after",
+            format_string("%zu capture%s, %" PRIu64 " of %" PRIu64 " frames timed", count,
+                          count == 1 ? "" : "s", totals.timed_frames, totals.frames));
+    }
+}
+
+static void print(FILE *out, const struct layout *layout, const struct comparison *comparison)
+{
+    print_opening(out, layout, comparison);
+    fputs(layout->heading, out);
+    size_t hidden_rows = 0;
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        if (i < SHOWN_ROWS || comparison->rows[i].gpu.fails)
+            print_row(out, layout, &comparison->rows[i]);
+        else
+            hidden_rows++;
+    }
+    print_totals(out, layout, comparison);
+    fputs("\n", out);
+    print_closing(out, layout, comparison, hidden_rows);
+}
+
+void diff_text(const struct comparison *comparison, FILE *out)
+{
+    static const struct layout layout = {text_sentence, "\nbefore  after  change  95% interval\n",
+                                         text_line};
+    print(out, &layout, comparison);
+}
+
+void diff_markdown(const struct comparison *comparison, FILE *out)
+{
+    static const struct layout layout = {
+        markdown_sentence,
+        "| Row | Before | After | Change | 95% interval | Verdict |\n"
+        "|---|--:|--:|--:|--:|---|\n",
+        markdown_line};
+    print(out, &layout, comparison);
+}

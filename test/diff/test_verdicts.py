@@ -1,0 +1,123 @@
+"""Intervals, drift and the gate, on seeded runs with a known truth."""
+
+import pytest
+
+from capture import synthetic
+from diff.runs import SCENE, Shader, changed, records, row_of
+
+DEARER = changed(SCENE, 1, ms=2.5 * 1.25)
+MACHINES = {"wandering": {"wander": 0.15}, "stalling": {"wander": 0.1, "stalls": 0.3},
+            "sampled": {"wander": 0.15, "one_in": 10}}
+
+
+@pytest.mark.parametrize("machine", MACHINES)
+def test_a_quarter_made_a_quarter_dearer_is_caught_and_reruns_are_not(diff, machine):
+    caught = alarms = 0
+    for attempt in range(20):
+        before = diff.record(SCENE, **MACHINES[machine])
+        options = {"speed": 1.2 if attempt % 2 else 0.8, **MACHINES[machine]}
+        caught += diff.compare(before, diff.record(DEARER, **options))["fails"]
+        alarms += diff.compare(before, diff.record(SCENE, **options))["fails"]
+    assert caught >= 19 and alarms == 0
+
+
+def test_drift_is_reported_apart(diff):
+    found = diff.compare(diff.record(SCENE), diff.record(DEARER, speed=0.8))
+    assert found["drift"]["change_percent"] == pytest.approx(-20, abs=1)
+    assert found["gpu"]["change_percent"] == pytest.approx(-15, abs=1)
+    assert found["gpu_net"]["change_percent"] == pytest.approx(6.25, abs=1)
+    assert found["rows"][0]["change_percent"] == pytest.approx(25, abs=1)
+    assert [row["verdict"] for row in found["rows"]] == ["slower"] + ["unchanged"] * 3
+
+
+def test_intervals_hold_when_neighbouring_frames_are_alike(diff):
+    rows = [row_of(diff(SCENE, changed(SCENE, 0, hash=9), own_wander=0.15), 1) for _ in range(40)]
+    assert sum(not row["low_percent"] <= 0 <= row["high_percent"] for row in rows) <= 2
+
+
+def test_fewer_timed_frames_widen_the_interval(diff):
+    dense, sparse = (row_of(diff(SCENE, SCENE, noise=0.2, one_in=n), 1) for n in (1, 30))
+    assert sparse["high_percent"] - sparse["low_percent"] > \
+        2 * (dense["high_percent"] - dense["low_percent"])
+
+
+@pytest.mark.parametrize("after, verdict, fails", [
+    (SCENE, "unchanged", False),
+    (changed(SCENE, 1, ms=1.5), "faster", False),
+    (changed(SCENE, 1, ms=2.5 * 1.12), "slower", False),
+    (changed(SCENE, 1, ms=5, calls=2), "slower", True),
+    (changed(SCENE, 1, ms=lambda frame: 2.5 if frame % 4 else 10), "slower", True),
+    (changed(changed(SCENE, 1, ms=3.5, hash=9), 2, ms=1.5, hash=8), "mixed", True),
+    (changed(changed(SCENE, 1, ms=3.5, hash=9), 2, ms=0.1, hash=8), "faster", False),
+    ([*SCENE, Shader(5, 5)], "slower", True),
+    (SCENE[:3], "faster", False),
+], ids=["same", "cheaper", "not surely above", "more calls", "every fourth frame", "mixed",
+        "work moved at a gain", "added", "removed"])
+def test_verdict(diff, after, verdict, fails):
+    found = diff(SCENE, after)
+    assert (found["verdict"], found["fails"]) == (verdict, fails)
+
+
+def test_a_tiny_row_does_not_fail_the_gate(diff):
+    found = diff([*SCENE, Shader(5, 5, 0.05)], [*SCENE, Shader(5, 5, 0.15)])
+    assert (row_of(found, 5)["verdict"], found["verdict"], found["fails"]) == \
+        ("slower", "unchanged", False)
+
+
+def test_a_dominant_row_is_not_taken_for_the_drift(diff):
+    found = diff(changed(SCENE, 0, ms=15), changed(SCENE, 0, ms=20))
+    assert row_of(found, 1)["fails"] and abs(found["drift"]["change_percent"]) < 1
+
+
+def test_two_rows_that_disagree_are_inconclusive(diff):
+    assert diff(SCENE[:2], DEARER[:2])["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize("captures, speed, verdict", [
+    (1, 1.3, "inconclusive"), (1, 3, "slower"), (4, 1.3, "slower")])
+def test_a_change_to_everything_needs_size_or_several_captures(diff, captures, speed, verdict):
+    found = diff.compare(*(diff.record(SCENE) for _ in range(captures)), "--vs",
+                         *(diff.record(SCENE, speed=speed) for _ in range(captures)))
+    assert (found["verdict"], found["fails"]) == (verdict, verdict == "slower")
+
+
+def test_captures_that_disagree_widen_the_interval(diff):
+    before, after = ([diff.record(changed(SCENE, 1, ms=ms)) for ms in side]
+                     for side in ((2, 3, 2.5), (2.2, 4, 3.2)))
+    assert row_of(diff.compare(*before, "--vs", *after), 2)["verdict"] == "inconclusive"
+
+
+def test_two_timed_frames_decide_nothing(diff):
+    found = diff(SCENE, changed(SCENE, 1, ms=10), frames=3)
+    assert (found["verdict"], row_of(found, 2)["high_percent"]) == ("inconclusive", None)
+
+
+def test_an_unmeasured_row_is_not_zero(diff):
+    found = diff(SCENE, changed(SCENE, 1, ms=None))
+    assert (row_of(found, 2)["verdict"], row_of(found, 2)["after_ms"]) == ("unmeasured", None)
+    assert found["gpu"]["change_percent"] == pytest.approx(0, abs=1)
+
+
+def test_start_up_is_left_out(diff):
+    loading = records(changed(SCENE, 1, ms=500), frames=9)
+    running = [record for record in records(changed(SCENE, 1, ms=lambda n: 2.5 if n else 900))
+               if record["type"] == "frame"]
+    after = synthetic.write(diff.folder / "after.jsonl",
+                            [*loading, {"type": "fold", "stream": 1, "keep": True}, *running])
+    assert row_of(diff.compare(diff.record(SCENE), after), 2)["after_ms"] == \
+        pytest.approx(2.5, rel=0.01)
+
+
+def test_a_range_of_frames(diff):
+    paths = diff.record(SCENE), diff.record(changed(SCENE, 1, ms=lambda n: 2.5 if n < 200 else 5))
+    assert diff.compare(*paths, "--end", 200)["verdict"] == "unchanged"
+    assert diff.compare(*paths, "--start", 200)["fails"]
+
+
+@pytest.mark.parametrize("options, warning", [
+    ({"renderer": "Other GPU"}, "renderers differ: Test GPU and Other GPU"),
+    ({"method": "serial"}, "methods differ: elapsed and serial"),
+    ({"frames": 100}, "differ in length"), ({"one_in": 50}, "under 20 timed frames")])
+def test_warning(diff, options, warning):
+    [given] = diff.compare(diff.record(SCENE), diff.record(SCENE, **options))["warnings"]
+    assert warning in given
