@@ -35,28 +35,25 @@ void fips_call_retarget_draws(struct fips_context *context)
 {
     struct fips_row_key key = {FIPS_OP_SHADER, context->shaders.draw, context->scope.group,
                                context->scope.pass};
-    uint32_t row = 0;
-    if (fips_thread.open_epoch && key.shader && key.pass)
-        row = (uint32_t)fips_map_get(&context->rows, fips_row_key_pack(key));
-    if (row)
-        fips_thread.draw_cell = fips_part_cell(&context->part, row);
-    else
-        fips_fast_path_close();
+    if (fips_thread.steady_epoch)
+        fips_call_aim_draws(context,
+                            key.shader && key.pass
+                                ? (uint32_t)fips_map_get(&context->rows, fips_row_key_pack(key))
+                                : 0);
 }
 
-static void open_fast_path(const struct fips_call *call)
+static void steady_if_possible(struct fips_context *context, uint32_t row)
 {
-    const struct fips_context *context = call->context;
     if (!(context->epoch & FIPS_EPOCH_BY_CLOCK) && fips_context_may_time(context) &&
         !context->in_doubt) {
-        fips_thread.draw_cell = call->cell;
-        fips_thread.open_epoch = context->epoch;
+        fips_thread.steady_epoch = context->epoch;
+        fips_call_aim_draws(context, row);
     }
 }
 
 /* Joins or opens the call's span. Reading the clock costs more than a cheap draw does, so under the
  * query methods only a random sample of a busy frame's draws is clocked. */
-static void start_timed(struct fips_call *call, uint32_t row)
+static inline void start_timed(struct fips_call *call, uint32_t row)
 {
     struct fips_context *context = call->context;
     struct fips_timer *timer = &context->timer;
@@ -81,7 +78,30 @@ static void start_timed(struct fips_call *call, uint32_t row)
         (call->site_cell = fips_part_cell(&context->part, site_row))->calls++;
 }
 
-void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kind kind)
+static inline void begin(struct fips_call *call, uint32_t row, bool on_gpu)
+{
+    struct fips_context *context = call->context;
+    call->site_cell = NULL;
+    call->start_ns = 0;
+    context->part.full_calls++;
+    if (!on_gpu)
+        fips_context_pause(context);
+    else if (context->epoch & FIPS_EPOCH_TIMED)
+        start_timed(call, row);
+    call->cell = fips_part_cell(&context->part, row);
+    if (call->clocked && !call->start_ns)
+        call->start_ns = fips_timer_read_clock(context);
+}
+
+void fips_call_start_steady_draw(struct fips_call *call)
+{
+    call->first_draw_of = 0;
+    call->clocked = false;
+    begin(call, fips_thread.draw_row, true);
+    call->cell->calls++;
+}
+
+void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call_kind kind)
 {
     struct fips_context *context = call->context;
     unsigned traits = fips_op_traits[op];
@@ -98,23 +118,13 @@ void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kin
     uint32_t row = row_for(context, key, &first_draw);
     if (!row)
         return;
-    call->site_cell = NULL;
     call->first_draw_of = first_draw ? key.shader : 0;
     call->clocked = !is_shader || first_draw;
-    call->start_ns = 0;
-    context->part.full_calls++;
     context->part.changes += !is_shader;
-
-    if (!(traits & FIPS_ON_GPU))
-        fips_context_pause(context);
-    else if (context->epoch & FIPS_EPOCH_TIMED)
-        start_timed(call, row);
-    call->cell = fips_part_cell(&context->part, row);
+    begin(call, row, traits & FIPS_ON_GPU);
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
-    if (is_shader && kind == FIPS_CALL_PLAIN && !(context->epoch & FIPS_EPOCH_TIMED))
-        open_fast_path(call);
-    if (call->clocked && !call->start_ns)
-        call->start_ns = fips_timer_read_clock(context);
+    if (is_shader && kind == FIPS_CALL_PLAIN)
+        steady_if_possible(context, row);
 }
 
 void fips_call_stop(struct fips_call *call)

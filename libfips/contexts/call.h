@@ -50,8 +50,30 @@ static inline bool fips_call_enter(struct fips_call *call, bool needs_context, c
     return true;
 }
 
+void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call_kind kind);
+void fips_call_start_steady_draw(struct fips_call *call);
+
 /* Counts the call, and opens its span if this frame is timed. */
-void fips_call_start(struct fips_call *call, enum fips_op op, enum fips_call_kind kind);
+static inline void fips_call_start(struct fips_call *call, enum fips_op op,
+                                   enum fips_call_kind kind)
+{
+    if (op == FIPS_OP_SHADER && kind == FIPS_CALL_PLAIN && fips_thread.draw_row &&
+        fips_thread.steady_epoch == fips_current_epoch())
+        fips_call_start_steady_draw(call);
+    else
+        fips_call_start_any(call, op, kind);
+}
+
+/* In a steady context, says where the next draws count; 0 if that is not known yet. */
+static inline void fips_call_aim_draws(struct fips_context *context, uint32_t row)
+{
+    fips_thread.draw_row = row;
+    fips_thread.open_epoch = 0;
+    if (row && !(fips_thread.steady_epoch & FIPS_EPOCH_TIMED)) {
+        fips_thread.draw_cell = fips_part_cell(&context->part, row);
+        fips_thread.open_epoch = fips_thread.steady_epoch;
+    }
+}
 
 /* Does nothing for a call that was not started. */
 void fips_call_stop(struct fips_call *call);

@@ -12,6 +12,9 @@ struct fips_thread {
     struct fips_cell *draw_cell; /* valid while the fast path is open */
     uint32_t open_epoch;         /* the frame for which it is open, or 0 */
     uint32_t inside;             /* in a wrapper: nested calls belong to a lower layer */
+    /* The frame in which the context was last found to need no special care, or 0. While that
+     * holds, the next draw's row is `draw_row`, or unknown if that is 0. */
+    uint32_t steady_epoch, draw_row;
     uint32_t contextless_calls;
 };
 
@@ -40,8 +43,8 @@ static inline bool fips_fast_path_is_open(void)
                             1);
 }
 
-/* Sends the next draw through the full wrapper. */
+/* Makes the next draw work everything out again. */
 static inline void fips_fast_path_close(void)
 {
-    fips_thread.open_epoch = 0;
+    fips_thread.open_epoch = fips_thread.steady_epoch = 0;
 }

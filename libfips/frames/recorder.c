@@ -212,8 +212,13 @@ static bool end_frame(enum fips_frame_end end)
     enum rank rank = ranks[end];
     if (rank < recorder->rank || (rank == BY_SYNC && !recorder->rendered))
         return false;
-    uint64_t now_ns = fips_now_ns();
     struct fips_record *record = recorder->open;
+    /* Past --end, this frame stays open: it may yet turn out to be the rest of frame 0. */
+    if (rank == BY_CLOCK && record->frame.number >= fips_settings.end && is_wanted(0)) {
+        publish(0);
+        return false;
+    }
+    uint64_t now_ns = fips_now_ns();
     if (rank > recorder->rank && record->frame.number > 0 &&
         record->frame.number <= MOST_FOLDED_FRAMES) {
         record->frame.number = 0;

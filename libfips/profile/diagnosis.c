@@ -147,6 +147,9 @@ void fips_diagnose(struct fips_summary *summary, const struct fips_source *sourc
         find_hitches(summary, source, &source->totals->undisturbed, false);
         find_hitches(summary, source, &source->totals->slowed, !summary->frames_slowed);
     }
+    /* The longest frame may be a slowed one, which the frame times left out. */
+    if (summary->hitch_count)
+        summary->frame_ms.max = FIPS_MAX(summary->frame_ms.max, summary->hitches[0].ms);
 }
 
 void fips_hitch_describe(const struct fips_hitch *hitch, struct fips_text *text)

@@ -103,7 +103,8 @@ uint32_t fips_program_shader(struct fips_context *context, GLuint name, enum fip
         return cached->shader;
     uint32_t shader = look_up(context, name, need);
     if (shader)
-        *cached = (struct fips_cached_program){name, generation, shader};
+        *cached =
+            (struct fips_cached_program){.name = name, .generation = generation, .shader = shader};
     return shader;
 }
 
@@ -215,4 +216,11 @@ void fips_program_used(struct fips_context *context, GLuint name)
     state->draw = shader;
     context->part.counters.program_switches++;
     fips_call_retarget_draws(context);
+
+    struct fips_cached_program *cached = &state->cache[name % FIPS_PROGRAM_CACHE_SIZE];
+    if (name && fips_thread.steady_epoch) {
+        cached->row = fips_thread.draw_row;
+        cached->group = context->scope.group;
+        cached->pass = context->scope.pass;
+    }
 }

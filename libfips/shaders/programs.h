@@ -2,7 +2,7 @@
  * asking at the link would undo a program's parallel compiling. */
 #pragma once
 
-#include "contexts/context.h"
+#include "contexts/call.h"
 #include "profile/catalog.h"
 #include "shaders/sources.h"
 
@@ -52,3 +52,21 @@ void fips_program_awaited(struct fips_call *call, GLuint name);
 
 void fips_program_deleted(struct fips_context *context, GLuint name);
 void fips_program_used(struct fips_context *context, GLuint name);
+
+/* Going back to a program that has drawn in this group and pass needs no look-up. */
+static inline bool fips_program_use_quickly(struct fips_context *context, GLuint name)
+{
+    struct fips_shader_state *state = &context->shaders;
+    const struct fips_cached_program *cached = &state->cache[name % FIPS_PROGRAM_CACHE_SIZE];
+    if (!fips_thread.steady_epoch || state->feedback_active || !cached->row ||
+        cached->name != name ||
+        cached->generation !=
+            atomic_load_explicit(&context->group->generation, memory_order_relaxed) ||
+        cached->group != context->scope.group || cached->pass != context->scope.pass)
+        return false;
+    context->part.counters.program_switches += state->program.shader != cached->shader;
+    state->program = (struct fips_binding){name, cached->shader};
+    state->draw = cached->shader;
+    fips_call_aim_draws(context, cached->row);
+    return true;
+}

@@ -41,5 +41,6 @@ struct fips_shader_state {
     struct fips_cached_program {
         GLuint name;
         uint32_t generation, shader;
+        uint32_t row, group, pass; /* where it last drew, if the row is not 0 */
     } cache[FIPS_PROGRAM_CACHE_SIZE];
 };
