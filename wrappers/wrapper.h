@@ -66,7 +66,7 @@
 
 /* Shortcuts take no lock, read no clock and make no call of ours. */
 #define FIPS_SHORTCUT(name, parameters, arguments, steps)                                          \
-    void fips_shortcut_##name parameters                                                           \
+    __attribute__((flatten)) void fips_shortcut_##name parameters                                  \
     {                                                                                              \
         __typeof__(&fips_full_##name) real = (__typeof__(real))fips_thread.real;                   \
         __attribute__((unused)) struct fips_context *context = fips_thread.context;                \
