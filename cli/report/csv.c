@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli.h"
 
@@ -172,6 +173,11 @@ static void fold_frames(void *data, const struct process *process, bool keep)
 
 bool report_csv_frames(const struct report *report, const char *path, FILE *out)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        complain("--per-frame reads the capture twice, so %s must be a regular file", path);
+        return false;
+    }
     const struct capture *whole = report->capture;
     struct frame_writer writer = {out, whole,
                                   must(calloc(whole->process_count + 1, sizeof *writer.lines))};
