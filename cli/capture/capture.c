@@ -159,12 +159,12 @@ bool capture_read(struct capture *capture, FILE *file, const char *name,
     if (options)
         capture->options = *options;
     struct reader reader = {
-        .capture = capture, .name = name, .frame = must(malloc(sizeof *reader.frame))};
+        .capture = capture, .name = name, .frame = must(fips_pages_create(sizeof *reader.frame))};
     lines_init(&reader.lines, file);
     progress_init(&reader.progress, file);
     bool read = read_lines(&reader);
     lines_free(&reader.lines);
-    free(reader.frame);
+    fips_pages_destroy(reader.frame, sizeof *reader.frame);
     if (!read)
         capture_free(capture);
     return read;

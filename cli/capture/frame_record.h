@@ -1,6 +1,6 @@
 /*
  * Decodes frame records, which are nearly all of a capture. There are two decoders with one result:
- * jansson takes any JSON, and a scanner takes the plain form that libfips writes, ten times faster.
+ * jansson takes any JSON, and a scanner takes the plain form that libfips writes, far faster.
  */
 #pragma once
 

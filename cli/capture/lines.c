@@ -1,23 +1,23 @@
 #include "capture/lines.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 
 enum {
-    READ_BYTES = 256 << 10
+    READ_BYTES = 256 << 10,
+    BUFFER_BYTES = MAX_LINE_BYTES + READ_BYTES
 };
 
 void lines_init(struct lines *lines, FILE *file)
 {
-    *lines = (struct lines){.file = file, .buffer = must(malloc(MAX_LINE_BYTES + READ_BYTES))};
+    *lines = (struct lines){.file = file, .buffer = must(fips_pages_create(BUFFER_BYTES))};
 }
 
 void lines_free(struct lines *lines)
 {
-    free(lines->buffer);
+    fips_pages_destroy(lines->buffer, BUFFER_BYTES);
 }
 
 static bool next_raw(struct lines *lines)

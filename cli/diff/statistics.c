@@ -6,7 +6,7 @@
 #include "base/util.h"
 
 enum {
-    INTEGRATION_STEPS = 8192,
+    INTEGRATION_STEPS = 1024,
     LEAST_DEVIATIONS = 3
 };
 static const double most_correlation = 0.9;
