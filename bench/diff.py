@@ -31,7 +31,7 @@ def _compare(rig: Rig, before: Path, after: Path) -> Any:
 
 def _subject(found: Any) -> Any:
     shaders = [entry for entry in found["rows"] if entry["op"] == "shader"]
-    return sorted(shaders, key=lambda entry: entry["after"]["program"])[1]
+    return sorted(shaders, key=lambda entry: int(entry["after"]["program"]))[1]
 
 
 def _print_row(case: str, results: list[Any]) -> None:
