@@ -1,6 +1,5 @@
 /* Decides which series of different captures are the same row. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli.h"
 #include "diff/comparison.h"
@@ -22,30 +21,24 @@ struct candidates {
     size_t count;
 };
 
-static uint64_t key_of(uint64_t first, uint64_t second, const char *text)
-{
-    uint64_t parts[] = {first, second};
-    return fips_hash(fips_hash(FIPS_HASH_START, parts, sizeof parts), text, strlen(text)) | 1;
-}
-
 static uint64_t by_op(const struct identity *identity)
 {
-    return identity->is_linked ? 0 : key_of(identity->op, 0, identity->title);
+    return identity->is_linked ? 0 : identity_key(identity->op, 0, identity->title);
 }
 
 static uint64_t by_label_and_hash(const struct identity *identity)
 {
-    return *identity->label ? key_of(identity->op, identity->hash, identity->label) : 0;
+    return *identity->label ? identity_key(identity->op, identity->hash, identity->label) : 0;
 }
 
 static uint64_t by_label(const struct identity *identity)
 {
-    return *identity->label ? key_of(identity->op, 0, identity->label) : 0;
+    return *identity->label ? identity_key(identity->op, 0, identity->label) : 0;
 }
 
 static uint64_t by_hash(const struct identity *identity)
 {
-    return identity->hash ? key_of(identity->op, identity->hash, "") : 0;
+    return identity->hash ? identity_key(identity->op, identity->hash, "") : 0;
 }
 
 static const struct round {
@@ -82,7 +75,7 @@ static void sort_for_round(struct candidates *candidates, const struct round *ro
         else if (round->key)
             it->key = round->key(it->identity);
         else if (it->identity->is_linked)
-            it->key = key_of(it->identity->op, (uint64_t)anchor, "");
+            it->key = identity_key(it->identity->op, (uint64_t)anchor, "");
     }
     qsort(candidates->all, candidates->count, sizeof *candidates->all, compare_candidates);
 }

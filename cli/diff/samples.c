@@ -166,13 +166,18 @@ static void take_tracks(struct samples *samples, struct fips_map *tracks)
     qsort(samples->series, samples->series_count, sizeof(void *), compare_link_order);
 }
 
+uint64_t identity_key(enum fips_op op, uint64_t number, const char *text)
+{
+    uint64_t seed = fips_random(&number) + op;
+    return fips_hash(fips_random(&seed), text, strlen(text)) | 1;
+}
+
 /* The same for one program linked twice, or in two processes. */
 static uint64_t content_key(const struct identity *identity)
 {
     const char *name = identity->is_linked ? identity->label : identity->title;
-    uint64_t parts[] = {identity->op, identity->hash,
-                        identity->is_linked && !identity->hash ? identity->link_order : 0};
-    return fips_hash(fips_hash(FIPS_HASH_START, parts, sizeof parts), name, strlen(name));
+    bool is_anonymous = identity->is_linked && !identity->hash;
+    return identity_key(identity->op, is_anonymous ? identity->link_order : identity->hash, name);
 }
 
 static void merge_twins(struct samples *samples)

@@ -25,6 +25,9 @@ struct identity {
     uint64_t link_order;
 };
 
+/* A hash of some parts of an identity. Never 0. */
+uint64_t identity_key(enum fips_op op, uint64_t number, const char *text);
+
 /* One op or program over the steady state: frame 0 and first uses are left out. */
 struct series {
     struct identity identity;
