@@ -66,6 +66,7 @@ library_sources = model_sources + files(
     'timing/pacer.c',
     'timing/program_queries.c',
     'timing/queries.c',
+    'timing/timeline.c',
     'timing/timer.c',
 )
 

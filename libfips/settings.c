@@ -26,6 +26,8 @@ const struct fips_setting fips_setting_table[] = {
      .words = fips_by_words},
     {"stacks", "FIPS_STACKS", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does",
      AT(stacks)},
+    {"timeline", "FIPS_TIMELINE", 0, FIPS_SETTING_FLAG, NULL,
+     "record when each span ran, for a trace", AT(timeline)},
     {"quiet", "FIPS_QUIET", 'q', FIPS_SETTING_FLAG, NULL, "print warnings only, no reports",
      AT(quiet)},
     {"verbose", "FIPS_VERBOSE", 'v', FIPS_SETTING_FLAG, NULL, "show every row and the details",

@@ -11,7 +11,7 @@ struct fips_settings {
     double interval_s, overhead_percent;
     uint64_t period, start, end, sample;
     int method, by;
-    bool stacks, quiet, verbose;
+    bool stacks, timeline, quiet, verbose;
 };
 
 enum fips_setting_type {

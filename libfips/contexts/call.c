@@ -137,8 +137,12 @@ void fips_call_stop(struct fips_call *call)
     fips_cell_add(call->cell, &clocked);
     if (call->site_cell)
         fips_cell_add(call->site_cell, &clocked);
-    if (context->timer.span.row == call->cell->row)
+    if (context->timer.span.row == call->cell->row) {
         context->timer.span.cpu_ns += cpu_ns;
+        context->timer.span.returned_ns = context->timer.last_clock_ns;
+    } else if (FIPS_UNLIKELY(context->timer.timeline)) {
+        fips_timeline_add_call(call);
+    }
     if (call->first_draw_of)
         fips_blame_add(
             &context->part.first_draws,

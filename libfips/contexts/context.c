@@ -36,6 +36,7 @@ void fips_context_destroy(struct fips_context *context)
     if (!context)
         return;
     fips_queries_free(&context->timer.queries);
+    fips_timeline_destroy(context->timer.timeline);
     fips_map_clear(&context->rows, NULL);
     fips_map_clear(&context->shaders.pipelines, free);
     fips_scope_free(&context->scope);
@@ -62,6 +63,7 @@ void fips_context_hand_over(struct fips_context *context)
     context->timer.frame_draws += context->part.counters.draw_calls;
     context->part.method = context->timer.method;
     context->part.awaited_spans = context->timer.queries.unclaimed_spans;
-    fips_queries_claim(&context->timer.queries, fips_recorder_add_part(&context->part));
+    fips_queries_claim(&context->timer.queries,
+                       fips_recorder_add_part(&context->part, context->timer.timeline));
     fips_part_clear(&context->part);
 }

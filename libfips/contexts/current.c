@@ -80,6 +80,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     context->adopted = context->in_doubt = adopted;
     context->shaders.unknown |= adopted;
     context->timer.drained = false;
+    fips_timeline_bind(context->timer.timeline);
     pthread_once(&exit_key_once, create_exit_key);
     if (has_exit_key)
         pthread_setspecific(exit_key, context);

@@ -100,6 +100,8 @@ static void find_timers(struct fips_driver *driver, get_proc_address_function ge
     driver->GetQueryiv(GL_TIME_ELAPSED, GL_QUERY_COUNTER_BITS, &driver->elapsed_bits);
     if (both)
         driver->GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &driver->timestamp_bits);
+    driver->has_gpu_clock = driver->timestamp_bits && driver->GetInteger64v &&
+                            (driver->version >= (driver->is_es ? 30 : 32) || HAS("ARB_sync"));
 }
 
 bool fips_driver_init(struct fips_driver *driver, const struct fips_window_system *system,

@@ -19,6 +19,7 @@
     X(GetString)                                                                                   \
     X(GetStringi)                                                                                  \
     X(GetIntegerv)                                                                                 \
+    X(GetInteger64v)                                                                               \
     X(IsEnabled)                                                                                   \
     X(Finish)                                                                                      \
     X(IsList)                                                                                      \
@@ -47,6 +48,7 @@ struct fips_driver {
     bool has_programs, has_pipelines, has_arb_programs;
     bool has_query_buffers, has_disjoint;
     bool flushes_on_release;          /* false if the program opted out of that */
+    bool has_gpu_clock;               /* GL_TIMESTAMP can be read without a query */
     int elapsed_bits, timestamp_bits; /* 0 where that timer is missing */
 };
 

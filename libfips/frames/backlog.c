@@ -1,6 +1,7 @@
 #include "frames/backlog.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/util.h"
@@ -55,6 +56,34 @@ void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *rec
     }
 }
 
+static bool reserve_spans(struct fips_record *record, size_t needed)
+{
+    if (needed <= record->span_capacity)
+        return true;
+    size_t capacity = FIPS_MIN(2 * needed, FIPS_MAX_FRAME_SPANS);
+    struct fips_frame_span *spans = realloc(record->frame.spans, capacity * sizeof *spans);
+    if (!spans)
+        return false;
+    record->frame.spans = spans;
+    record->span_capacity = capacity;
+    return true;
+}
+
+uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,
+                               size_t count)
+{
+    struct fips_frame *frame = &record->frame;
+    size_t first = frame->span_count, kept = FIPS_MIN(count, FIPS_MAX_FRAME_SPANS - first);
+    if (!kept || !reserve_spans(record, first + kept)) {
+        frame->omitted_spans += count;
+        return FIPS_MAX_FRAME_SPANS;
+    }
+    memcpy(frame->spans + first, spans, kept * sizeof *spans);
+    frame->span_count += kept;
+    frame->omitted_spans += count - kept;
+    return (uint32_t)first;
+}
+
 static void release_oldest(struct fips_backlog *backlog)
 {
     struct fips_record *record = record_at(backlog, backlog->oldest++);
@@ -64,6 +93,8 @@ static void release_oldest(struct fips_backlog *backlog)
         fips_sinks_fold(record->wanted);
     if (record->wanted)
         fips_sinks_frame(&record->frame);
+    free(record->frame.spans);
+    record->frame.spans = NULL;
     /* A frame with very many rows must not leave every record that large. */
     if (record->cell_capacity > 4096) {
         free(record->frame.cells);
@@ -97,6 +128,8 @@ void fips_backlog_release(struct fips_backlog *backlog, bool all)
 
 void fips_backlog_free(struct fips_backlog *backlog)
 {
-    for (size_t i = 0; i < FIPS_COUNT(backlog->records); i++)
+    for (size_t i = 0; i < FIPS_COUNT(backlog->records); i++) {
         free(backlog->records[i].frame.cells);
+        free(backlog->records[i].frame.spans);
+    }
 }

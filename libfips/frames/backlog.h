@@ -13,7 +13,7 @@ enum {
 
 struct fips_record {
     struct fips_frame frame;
-    size_t cell_capacity;
+    size_t cell_capacity, span_capacity;
     uint64_t awaited_spans;
     bool has_results, lacks_results;
     bool wanted; /* within --start and --end */
@@ -34,6 +34,10 @@ struct fips_record *fips_backlog_find(struct fips_backlog *backlog, uint64_t num
 /* Adds to the record's cell for that row. */
 void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
                            const struct fips_cell *cell);
+
+/* Appends as many as fit, and counts the rest. Returns the slot of the first. */
+uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,
+                               size_t count);
 
 /* Closes the open record and returns the next, empty one. */
 struct fips_record *fips_backlog_advance(struct fips_backlog *backlog);

@@ -171,14 +171,22 @@ static void add_part(const struct fips_part *part)
     add_cost(part);
 }
 
-uint64_t fips_recorder_add_part(const struct fips_part *part)
+struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
+                                           struct fips_timeline *timeline)
 {
     fips_process_lock();
+    struct fips_receipt receipt = {.record = open_record};
     if (recorder)
         add_part(part);
-    uint64_t record = open_record;
+    if (recorder && timeline) {
+        receipt.first_slot =
+            fips_record_add_spans(recorder->open, timeline->spans, timeline->count);
+        recorder->open->frame.omitted_spans += timeline->omitted;
+    }
     fips_process_unlock();
-    return record;
+    if (timeline)
+        timeline->omitted = timeline->count = 0;
+    return receipt;
 }
 
 void fips_recorder_add_results(const struct fips_result *results, size_t count)
@@ -195,6 +203,10 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count)
         record->frame.dropped_spans += result->dropped;
         record->has_results |= result->measured;
         record->lacks_results |= !result->measured;
+        if (result->gpu_start_ns && result->slot < record->frame.span_count) {
+            record->frame.spans[result->slot].gpu_start_ns = result->gpu_start_ns;
+            record->frame.spans[result->slot].gpu_ns = result->gpu_ns;
+        }
         struct fips_cell cell = {
             .row = result->row, .timed_calls = result->calls, .gpu_ns = result->gpu_ns};
         if (result->measured)

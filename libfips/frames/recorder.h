@@ -2,18 +2,26 @@
 #pragma once
 
 #include "frames/part.h"
+#include "timing/timeline.h"
 
 struct fips_result {
-    uint64_t record, gpu_ns;
-    uint32_t row, site_row, calls;
+    uint64_t record, gpu_start_ns, gpu_ns;
+    uint32_t row, site_row, calls, slot;
     bool measured, dropped; /* neither, if its context was destroyed first */
+};
+
+/* Where a part went: its frame's record, and the slot there of its timeline's first span. */
+struct fips_receipt {
+    uint64_t record;
+    uint32_t first_slot;
 };
 
 /* Opens frame 0. Needs the process lock. False when out of memory. */
 bool fips_recorder_start(void);
 
-/* Adds to the open frame, and returns the number of its record. */
-uint64_t fips_recorder_add_part(const struct fips_part *part);
+/* Adds to the open frame, and empties the timeline, which may be NULL. */
+struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
+                                           struct fips_timeline *timeline);
 void fips_recorder_add_results(const struct fips_result *results, size_t count);
 
 /* Ends the open frame, if the program has shown no better boundary than `end`. */

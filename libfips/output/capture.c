@@ -217,6 +217,22 @@ static void add_cells(const struct fips_frame *frame)
     fips_text_add(&pending, "]");
 }
 
+static void add_spans(const struct fips_frame *frame)
+{
+    add_integer("omitted_spans", frame->omitted_spans);
+    if (!frame->span_count)
+        return;
+    add_key("spans");
+    for (size_t i = 0; i < frame->span_count; i++) {
+        const struct fips_frame_span *span = &frame->spans[i];
+        uint64_t fields[] = {span->row,          span->thread, span->context,      span->calls,
+                             span->cpu_start_ns, span->cpu_ns, span->gpu_start_ns, span->gpu_ns};
+        fips_text_add(&pending, i ? "," : "[");
+        add_array(fields, FIPS_COUNT(fields) - (span->gpu_start_ns ? 0 : 2));
+    }
+    fips_text_add(&pending, "]");
+}
+
 void fips_capture_frame(const struct fips_frame *frame)
 {
     if (!begin_record("frame"))
@@ -245,6 +261,7 @@ void fips_capture_frame(const struct fips_frame *frame)
         add_integer(fips_counter_words[i], frame->counters.all[i]);
     fips_text_add(&pending, "}");
     add_cells(frame);
+    add_spans(frame);
     end_record();
 
     uint64_t end_ns = frame->start_ns + frame->duration_ns;

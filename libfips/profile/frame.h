@@ -23,6 +23,20 @@ struct fips_memory {
     uint64_t live[FIPS_MEMORY_CLASS_COUNT], peak[FIPS_MEMORY_CLASS_COUNT];
 };
 
+/* Keeps a frame's line in a capture well under the longest that readers accept. */
+enum {
+    FIPS_MAX_FRAME_SPANS = 32768
+};
+
+/* When one span, or one call outside any, ran. Both starts are on CLOCK_MONOTONIC. */
+struct fips_frame_span {
+    uint64_t cpu_start_ns, cpu_ns; /* from its first call to the return of its last */
+    uint64_t gpu_start_ns, gpu_ns; /* the start is 0 where the GPU side is unknown, or none */
+    uint32_t row;                  /* its site's row, if it has one */
+    uint32_t thread, context;      /* the kernel's thread id; contexts count from 1 */
+    uint32_t calls;
+};
+
 struct fips_frame {
     uint64_t number;
     uint64_t start_ns, duration_ns; /* CLOCK_MONOTONIC */
@@ -41,6 +55,9 @@ struct fips_frame {
     union fips_counters counters;
     struct fips_cell *cells; /* at most one per row */
     size_t cell_count;
+    struct fips_frame_span *spans; /* with --timeline, in timed frames; in order for each context */
+    size_t span_count;
+    uint64_t omitted_spans; /* those that `spans` had no room for */
 };
 
 static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *more)

@@ -75,6 +75,11 @@ static uint64_t timestamp_difference(uint64_t begin, uint64_t end, int bits)
     return bits >= 64 ? end - begin : (end - begin) & ((UINT64_C(1) << bits) - 1);
 }
 
+static uint64_t with_tolerance(uint64_t ns)
+{
+    return ns + ns / 16 + tolerance_ns;
+}
+
 /* The span's duration, or LOST. */
 static uint64_t judge(struct fips_context *context, size_t position, uint64_t now_ns)
 {
@@ -94,8 +99,22 @@ static uint64_t judge(struct fips_context *context, size_t position, uint64_t no
     uint64_t longest_ns = now_ns - mark->earliest_ns;
     bool spoiled = (ptrdiff_t)(queries->spoiled_end - position) > 0;
     bool may_have_wrapped = bits < 64 && longest_ns >> bits;
-    return spoiled || may_have_wrapped || ns > longest_ns + longest_ns / 16 + tolerance_ns ? LOST
-                                                                                           : ns;
+    return spoiled || may_have_wrapped || ns > with_tolerance(longest_ns) ? LOST : ns;
+}
+
+/* When a span of this length began on the CPU's clock, or 0 if that is unknown. */
+static uint64_t place(const struct fips_context *context, const struct fips_mark *mark, uint64_t ns)
+{
+    const struct fips_timeline *timeline = context->timer.timeline;
+    if (!timeline || !timeline->gpu_clock_at_ns || !mark->is_timestamp)
+        return 0;
+    uint64_t age_ns = timestamp_difference(mark->value_ns, timeline->gpu_clock_ns,
+                                           context->driver.timestamp_bits);
+    /* Nothing obliges a driver to keep its two ways of reading the clock in step. */
+    uint64_t longest_ns = with_tolerance(timeline->gpu_clock_at_ns - mark->earliest_ns);
+    return age_ns <= longest_ns && age_ns + ns <= longest_ns
+               ? timeline->gpu_clock_at_ns - age_ns - ns
+               : 0;
 }
 
 /* Retires marks up to `end`. Without a context, none has a result. */
@@ -109,13 +128,16 @@ static void retire(struct fips_queries *queries, size_t end, struct fips_context
         const struct fips_mark *mark = fips_mark_at(queries, queries->first);
         uint64_t ns = context ? judge(context, queries->first, now_ns) : LOST;
         if (mark->row)
-            results[count++] = (struct fips_result){.record = mark->record,
-                                                    .gpu_ns = ns,
-                                                    .row = mark->row,
-                                                    .site_row = mark->site_row,
-                                                    .calls = mark->calls,
-                                                    .measured = ns != LOST,
-                                                    .dropped = ns == LOST && count_losses};
+            results[count++] =
+                (struct fips_result){.record = mark->record,
+                                     .gpu_start_ns = ns == LOST ? 0 : place(context, mark, ns),
+                                     .gpu_ns = ns,
+                                     .row = mark->row,
+                                     .site_row = mark->site_row,
+                                     .calls = mark->calls,
+                                     .slot = mark->slot,
+                                     .measured = ns != LOST,
+                                     .dropped = ns == LOST && count_losses};
         fips_queries_recycle(queries, mark);
         if (count == RESULTS_AT_ONCE || (count && queries->first + 1 == end)) {
             fips_recorder_add_results(results, count);
@@ -153,6 +175,8 @@ void fips_queries_collect(struct fips_context *context, enum fips_urgency urgenc
     /* Whatever is in flight now may have been running at the event, and so may the open span. */
     if (finished != queries->first && fips_disjoint_happened(context))
         queries->spoiled_end = queries->end + (context->timer.span.row != 0);
+    if (finished != queries->first && context->timer.timeline)
+        fips_timeline_read_gpu_clock(context);
     retire(queries, finished, context, true);
     if ((ptrdiff_t)(queries->spoiled_end - queries->first) < 0)
         queries->spoiled_end = queries->first;

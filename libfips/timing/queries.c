@@ -70,6 +70,7 @@ static inline void push(struct fips_queries *queries, GLuint query, bool is_time
                                                                 .row = row,
                                                                 .site_row = span->site_row,
                                                                 .calls = (uint32_t)span->calls,
+                                                                .slot = span->slot,
                                                                 .query = query,
                                                                 .is_timestamp = is_timestamp};
     queries->unclaimed_spans += row != 0;
@@ -113,10 +114,13 @@ void fips_queries_switch(struct fips_context *context, const struct fips_span *e
         switch_timestamp(context, ending, next);
 }
 
-void fips_queries_claim(struct fips_queries *queries, uint64_t record)
+void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt)
 {
-    for (; queries->claimed != queries->end; queries->claimed++)
-        fips_mark_at(queries, queries->claimed)->record = record;
+    for (; queries->claimed != queries->end; queries->claimed++) {
+        struct fips_mark *mark = fips_mark_at(queries, queries->claimed);
+        mark->record = receipt.record;
+        mark->slot += receipt.first_slot;
+    }
     queries->unclaimed_spans = 0;
 }
 

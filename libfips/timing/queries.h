@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "frames/recorder.h"
 #include "gl_api.h"
 #include "profile/vocabulary.h"
 
@@ -13,8 +14,10 @@ struct fips_context;
 
 struct fips_span {
     uint32_t row, site_row;
-    GLuint query; /* 0 if there was no room to measure it */
+    GLuint query;  /* 0 if there was no room to measure it */
+    uint32_t slot; /* in the timeline, once it has ended */
     uint64_t calls, cpu_ns;
+    uint64_t returned_ns; /* from its last clocked call */
     uint64_t earliest_ns; /* it cannot have begun before this */
 };
 
@@ -22,7 +25,7 @@ struct fips_span {
 struct fips_mark {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
-    uint32_t row, site_row, calls;
+    uint32_t row, site_row, calls, slot;
     GLuint query; /* 0 once given up to the program */
     bool is_timestamp;
 };
@@ -65,7 +68,7 @@ void fips_queries_switch(struct fips_context *context, const struct fips_span *e
                          struct fips_span *next);
 
 /* Notes which frame record awaits the marks made since the last claim. */
-void fips_queries_claim(struct fips_queries *queries, uint64_t record);
+void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt);
 
 /* Passes the finished results of claimed marks to the recorder. In collect.c. */
 void fips_queries_collect(struct fips_context *context, enum fips_urgency urgency);

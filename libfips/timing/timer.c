@@ -30,6 +30,10 @@ void fips_timer_init(struct fips_context *context)
     if (wanted != FIPS_METHOD_AUTO && method != wanted)
         FIPS_WARN_ONCE("the driver has no %s timer in this context; using %s",
                        fips_method_words[wanted], fips_method_words[method]);
+    context->timer.timeline = fips_timeline_create();
+    /* An elapsed result does not say when its span ran. */
+    if (context->timer.timeline && method == FIPS_METHOD_ELAPSED && context->driver.timestamp_bits)
+        method = FIPS_METHOD_TIMESTAMP;
     context->timer.method = method;
     context->timer.clock_stride = 1;
     context->timer.random = context->timer.last_clock_ns = fips_now_ns();
@@ -40,7 +44,8 @@ void fips_timer_init(struct fips_context *context)
 void fips_timer_begin_frame(struct fips_context *context)
 {
     struct fips_timer *timer = &context->timer;
-    uint64_t stride = timer->frame_draws / CLOCKED_DRAWS_PER_FRAME;
+    /* A timeline needs the end of each span's last call, and any call may be the last. */
+    uint64_t stride = timer->timeline ? 1 : timer->frame_draws / CLOCKED_DRAWS_PER_FRAME;
     timer->clock_stride = (uint32_t)FIPS_MIN(FIPS_MAX(stride, 1), MAX_CLOCK_STRIDE);
     timer->clock_countdown = FIPS_MIN(timer->clock_countdown, 2 * timer->clock_stride - 2);
     timer->frame_draws = 0;
@@ -95,30 +100,59 @@ static uint64_t drain(struct fips_context *context)
     return work_ns;
 }
 
-static void switch_serial(struct fips_context *context)
+/* Returns the GPU time of the span that ends. */
+static uint64_t switch_serial(struct fips_context *context)
 {
     struct fips_timer *timer = &context->timer;
+    struct fips_cell result = {.timed_calls = timer->span.calls};
     if (timer->span.row) {
-        struct fips_cell result = {.timed_calls = timer->span.calls,
-                                   .gpu_ns = timer->span.cpu_ns + drain(context)};
+        result.gpu_ns = timer->span.cpu_ns + drain(context);
         fips_cell_add(fips_part_cell(&context->part, timer->span.row), &result);
         if (timer->span.site_row)
             fips_cell_add(fips_part_cell(&context->part, timer->span.site_row), &result);
     } else if (!timer->drained) {
         drain(context);
     }
+    return result.gpu_ns;
 }
 
-void fips_timer_switch(struct fips_context *context, uint32_t row, uint32_t site_row)
+/* Returns the GPU time of the span that ends, if that is known at once. */
+static inline uint64_t switch_span(struct fips_context *context, uint32_t row, uint32_t site_row)
 {
+    uint64_t gpu_ns = 0;
     struct fips_timer *timer = &context->timer;
     struct fips_span next = {.row = row, .site_row = site_row, .earliest_ns = timer->last_clock_ns};
     if (timer->method == FIPS_METHOD_SERIAL)
-        switch_serial(context);
+        gpu_ns = switch_serial(context);
     else
         fips_queries_switch(context, &timer->span, &next);
     timer->span = next;
     context->part.spans += row != 0;
+    return gpu_ns;
+}
+
+__attribute__((noinline)) static void switch_on_timeline(struct fips_context *context, uint32_t row,
+                                                         uint32_t site_row)
+{
+    struct fips_timer *timer = &context->timer;
+    struct fips_timeline *timeline = timer->timeline;
+    uint32_t slot = timer->span.row ? fips_timeline_close_span(context) : FIPS_MAX_FRAME_SPANS;
+    timer->span.slot = slot;
+    uint64_t gpu_ns = switch_span(context, row, site_row);
+    if (gpu_ns && slot < timeline->count) {
+        /* The serial method knows only that the work was over when its drain returned. */
+        timeline->spans[slot].gpu_start_ns = timer->last_clock_ns - gpu_ns;
+        timeline->spans[slot].gpu_ns = gpu_ns;
+    }
+    timeline->opened_ns = fips_timer_read_clock(context);
+}
+
+void fips_timer_switch(struct fips_context *context, uint32_t row, uint32_t site_row)
+{
+    if (FIPS_UNLIKELY(context->timer.timeline))
+        switch_on_timeline(context, row, site_row);
+    else
+        switch_span(context, row, site_row);
 }
 
 uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, uint32_t site_row,

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "timing/queries.h"
+#include "timing/timeline.h"
 
 struct fips_timer {
     enum fips_method method;
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
+    struct fips_timeline *timeline; /* NULL without --timeline */
 
     bool drained; /* serial: nothing is queued that the next span would be charged for */
     bool calibrated;
