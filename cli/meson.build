@@ -42,10 +42,14 @@ cli_sources = files(
     'launch/session.c',
     'launch/target.c',
     'report/csv.c',
+    'report/folded.c',
     'report/json.c',
+    'report/names.c',
+    'report/replay.c',
     'report/report.c',
     'report/shader.c',
     'report/text.c',
+    'report/trace.c',
     'symbols/symbols.c',
 )
 

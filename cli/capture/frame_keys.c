@@ -49,6 +49,23 @@ static bool store_cell(struct frame_record *record, const uint64_t *values)
     return true;
 }
 
+static bool store_span(struct frame_record *record, const uint64_t *values)
+{
+    if (record->frame.span_count == FIPS_MAX_FRAME_SPANS ||
+        (values[0] | values[1] | values[2] | values[3]) > UINT32_MAX)
+        return false;
+    record->spans[record->frame.span_count++] =
+        (struct fips_frame_span){.row = (uint32_t)values[0],
+                                 .thread = (uint32_t)values[1],
+                                 .context = (uint32_t)values[2],
+                                 .calls = (uint32_t)values[3],
+                                 .cpu_start_ns = values[4],
+                                 .cpu_ns = values[5],
+                                 .gpu_start_ns = values[6],
+                                 .gpu_ns = values[7]};
+    return true;
+}
+
 #define FIELD(id, kind, count)                                                                     \
     {                                                                                              \
         .name = #id, .type = (kind), .offset = offsetof(struct frame_record, frame.id),            \
@@ -80,6 +97,8 @@ const struct frame_key frame_keys[] = {
     {"memory_peak", KEY_ARRAY, .width = FIPS_MEMORY_CLASS_COUNT, .store = store_memory_peak},
     {.name = "counters", .type = KEY_COUNTERS},
     {"cells", KEY_TABLE, .width = 6, .store = store_cell},
+    INTEGER(omitted_spans),
+    {"spans", KEY_TABLE, .width = 8, .store = store_span},
 };
 const size_t frame_key_count = FIPS_COUNT(frame_keys);
 
@@ -90,6 +109,7 @@ void frame_record_clear(struct frame_record *record)
 {
     memset(record, 0, offsetof(struct frame_record, cells));
     record->frame.cells = record->cells;
+    record->frame.spans = record->spans;
 }
 
 bool frame_key_store(const struct frame_key *key, struct frame_record *record,

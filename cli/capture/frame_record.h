@@ -15,6 +15,7 @@ struct frame_record {
     bool has_memory, has_memory_peak;
     struct fips_frame frame;
     struct fips_cell cells[FIPS_MAX_ROWS];
+    struct fips_frame_span spans[FIPS_MAX_FRAME_SPANS];
 };
 
 /* False if a value has the wrong type or range. Rows are not checked against a catalog. */

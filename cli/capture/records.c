@@ -130,6 +130,9 @@ static bool knows_rows(const struct fips_catalog *catalog, const struct fips_fra
     for (size_t i = 0; i < frame->cell_count; i++)
         if (!frame->cells[i].row || frame->cells[i].row > catalog->last_row)
             return false;
+    for (size_t i = 0; i < frame->span_count; i++)
+        if (!frame->spans[i].row || frame->spans[i].row > catalog->last_row)
+            return false;
     return true;
 }
 

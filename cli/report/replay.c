@@ -1,0 +1,15 @@
+#include "report/formats.h"
+
+bool report_replay(const struct report *report, const char *path, struct capture_options callbacks)
+{
+    struct capture_options options = report->capture->options;
+    options.quiet = true;
+    options.on_frame = callbacks.on_frame;
+    options.on_fold = callbacks.on_fold;
+    options.data = callbacks.data;
+    struct capture again;
+    if (!capture_load(&again, path, &options))
+        return false;
+    capture_free(&again);
+    return true;
+}

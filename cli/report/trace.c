@@ -1,0 +1,200 @@
+/* Chrome trace JSON, for Perfetto. Times are microseconds on CLOCK_MONOTONIC. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "report/formats.h"
+#include "report/names.h"
+
+/* Past any thread id. A GPU context's track is this plus its number. */
+enum {
+    FRAMES_TRACK = 1 << 30
+};
+
+struct track {
+    uint32_t pid, id;
+    uint64_t end_ns; /* of its last slice */
+    size_t depth;
+    uint32_t groups[MAX_PATH_DEPTH];
+};
+
+struct trace {
+    FILE *out;
+    const struct report *report;
+    struct fips_map tracks;
+    struct fips_text name, quoted;
+    uint64_t events, spans, omitted_spans;
+};
+
+static void write_string(struct trace *trace, const char *key, const char *string)
+{
+    fips_text_clear(&trace->quoted);
+    fips_text_json(&trace->quoted, string, strlen(string));
+    fprintf(trace->out, "\"%s\":%s", key, fips_text_string(&trace->quoted));
+}
+
+static void write_time(struct trace *trace, const char *key, uint64_t ns)
+{
+    fprintf(trace->out, ",\"%s\":%" PRIu64 ".%03" PRIu64, key, ns / 1000, ns % 1000);
+}
+
+/* Leaves the event's object open. */
+static void begin_event(struct trace *trace, const struct track *track, char phase,
+                        const char *name, uint64_t ns)
+{
+    fprintf(trace->out, "%s\n{\"ph\":\"%c\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32 ",",
+            trace->events++ ? "," : "", phase, track->pid, track->id);
+    write_string(trace, "name", name);
+    write_time(trace, "ts", ns);
+}
+
+static void write_metadata(struct trace *trace, const struct track *track, const char *what,
+                           const char *name)
+{
+    begin_event(trace, track, 'M', what, 0);
+    fputs(",\"args\":{", trace->out);
+    write_string(trace, "name", name);
+    fputs("}}", trace->out);
+}
+
+static struct track *track_for(struct trace *trace, const struct process *process, uint32_t id)
+{
+    const struct fips_catalog *catalog = &process->run.catalog;
+    struct track *track =
+        must(fips_map_object(&trace->tracks, (uint64_t)process->index << 32 | id, sizeof *track));
+    if (track->id)
+        return track;
+    track->pid = catalog->pid;
+    track->id = id;
+    char *name = id == FRAMES_TRACK  ? format_string("Frames")
+                 : id > FRAMES_TRACK ? format_string("GPU context %" PRIu32, id - FRAMES_TRACK)
+                                     : format_string("Thread %" PRIu32, id);
+    write_metadata(trace, track, "thread_name", name);
+    free(name);
+    if (id == FRAMES_TRACK)
+        write_metadata(trace, track, "process_name",
+                       fips_catalog_string(catalog, catalog->command));
+    return track;
+}
+
+static void close_groups(struct trace *trace, struct track *track, size_t depth)
+{
+    for (; track->depth > depth; track->depth--) {
+        begin_event(trace, track, 'E', "", track->end_ns);
+        fputc('}', trace->out);
+    }
+}
+
+/* Viewers drop slices that overlap, as those placed by two readings of the GPU's clock can. */
+static void write_span(struct trace *trace, struct track *track, const struct path *groups,
+                       uint64_t start_ns, uint64_t ns, uint32_t calls)
+{
+    size_t common = 0;
+    while (common < FIPS_MIN(track->depth, groups->depth) &&
+           track->groups[common] == groups->ids[common])
+        common++;
+    close_groups(trace, track, common);
+    start_ns = FIPS_MAX(start_ns, track->end_ns);
+    for (; track->depth < groups->depth; track->depth++) {
+        track->groups[track->depth] = groups->ids[track->depth];
+        begin_event(trace, track, 'B', groups->names[track->depth], start_ns);
+        fputc('}', trace->out);
+    }
+    begin_event(trace, track, 'X', fips_text_string(&trace->name), start_ns);
+    write_time(trace, "dur", ns);
+    fprintf(trace->out, ",\"args\":{\"calls\":%" PRIu32 "}}", calls);
+    track->end_ns = start_ns + ns;
+}
+
+static void write_spans(struct trace *trace, const struct process *process,
+                        const struct fips_frame *frame)
+{
+    const struct fips_catalog *catalog = &process->run.catalog;
+    for (size_t i = 0; i < frame->span_count; i++) {
+        const struct fips_frame_span *span = &frame->spans[i];
+        struct path groups;
+        path_of_groups(&groups, catalog, &catalog->rows[span->row]);
+        fips_text_clear(&trace->name);
+        row_labelled_title(catalog, &catalog->rows[span->row], &trace->name);
+        write_span(trace, track_for(trace, process, span->thread), &groups, span->cpu_start_ns,
+                   span->cpu_ns, span->calls);
+        if (span->gpu_start_ns)
+            write_span(trace, track_for(trace, process, FRAMES_TRACK + span->context), &groups,
+                       span->gpu_start_ns, span->gpu_ns, span->calls);
+    }
+    /* The next frame with spans may be much later. */
+    for (size_t i = 0; i < frame->span_count; i++) {
+        const struct fips_frame_span *span = &frame->spans[i];
+        close_groups(trace, track_for(trace, process, span->thread), 0);
+        if (span->gpu_start_ns)
+            close_groups(trace, track_for(trace, process, FRAMES_TRACK + span->context), 0);
+    }
+    trace->spans += frame->span_count;
+    trace->omitted_spans += frame->omitted_spans;
+}
+
+static void write_counters(struct trace *trace, const struct track *track,
+                           const struct fips_frame *frame)
+{
+    const union fips_counters *counters = &frame->counters;
+    const struct {
+        const char *name;
+        double value;
+    } values[] = {
+        {"Frame ms", (double)frame->duration_ns / 1e6},
+        {"Draw calls", (double)counters->draw_calls},
+        {"Triangles", (double)counters->triangles},
+        {"Upload bytes", (double)(counters->buffer_upload_bytes + counters->texture_upload_bytes)},
+        {"Memory bytes", (double)frame->memory.live[FIPS_MEMORY_TOTAL]},
+    };
+    for (size_t i = 0; i < FIPS_COUNT(values); i++) {
+        begin_event(trace, track, 'C', values[i].name, frame->start_ns);
+        fprintf(trace->out, ",\"args\":{\"value\":%.12g}}", values[i].value);
+    }
+}
+
+static void write_frame(void *data, const struct process *process, const struct fips_frame *frame)
+{
+    struct trace *trace = data;
+    const struct capture *whole = trace->report->capture;
+    /* A capture that is still being written may have grown since the first reading. */
+    if (process->index >= whole->process_count)
+        return;
+    bool is_loading = process->folds < whole->processes[process->index]->folds;
+    if (is_loading && whole->options.start)
+        return;
+    struct track *track = track_for(trace, process, FRAMES_TRACK);
+    if (process_counts_frame(process, frame)) {
+        char *name =
+            is_loading ? format_string("Loading") : format_string("Frame %" PRIu64, frame->number);
+        begin_event(trace, track, 'X', name, frame->start_ns);
+        free(name);
+        write_time(trace, "dur", frame->duration_ns);
+        fprintf(trace->out, ",\"args\":{\"timed\":%s}}", frame->timed ? "true" : "false");
+        write_counters(trace, track, frame);
+    }
+    write_spans(trace, process, frame);
+}
+
+bool report_trace(const struct report *report, const char *path, FILE *out)
+{
+    static const char no_spans[] =
+        "the trace has frames and counters only; record spans with --timeline";
+    struct trace trace = {.out = out, .report = report};
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
+    bool read = report_replay(report, path,
+                              (struct capture_options){.on_frame = write_frame, .data = &trace});
+    fprintf(out, "\n],\"otherData\":{\"omitted_spans\":%" PRIu64 ",\"note\":\"%s\"}}\n",
+            trace.omitted_spans, trace.spans ? "" : no_spans);
+    if (read && !trace.spans)
+        complain("warning: %s", no_spans);
+    if (trace.omitted_spans)
+        complain("warning: %" PRIu64
+                 " spans past the first %d of their frames are not in the trace",
+                 trace.omitted_spans, FIPS_MAX_FRAME_SPANS);
+    fips_map_clear(&trace.tracks, free);
+    fips_text_free(&trace.name);
+    fips_text_free(&trace.quoted);
+    return read;
+}
