@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli.h"
 
@@ -173,25 +172,14 @@ static void fold_frames(void *data, const struct process *process, bool keep)
 
 bool report_csv_frames(const struct report *report, const char *path, FILE *out)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        complain("--per-frame reads the capture twice, so %s must be a regular file", path);
-        return false;
-    }
     const struct capture *whole = report->capture;
     struct frame_writer writer = {out, whole,
                                   must(calloc(whole->process_count + 1, sizeof *writer.lines))};
-    struct capture_options options = whole->options;
-    options.quiet = true;
-    options.on_frame = write_frame;
-    options.on_fold = fold_frames;
-    options.data = &writer;
     fputs("pid,frame,start_ms,frame_ms,gpu_ms,cost_ms,timed,slowed,end,memory_bytes", out);
     end_heading(out, "");
-    struct capture again;
-    bool read = capture_load(&again, path, &options);
-    if (read)
-        capture_free(&again);
+    struct capture_options callbacks = {
+        .on_frame = write_frame, .on_fold = fold_frames, .data = &writer};
+    bool read = report_replay(report, path, callbacks);
     free(writer.lines);
     return read;
 }

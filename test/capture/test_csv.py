@@ -53,14 +53,21 @@ def test_frames_have_a_line_each(export):
         ("2", "7.000000", "", "0")]
 
 
-def test_frames_before_the_first_swap_are_part_of_frame_0(export):
+@pytest.mark.parametrize("options, lines", [
+    ([], [("0", "9"), ("1", "0")]), (["--start", "1"], [("1", "0")])])
+def test_frames_before_the_first_swap_are_part_of_frame_0(export, options, lines):
     records = [*small_run(3), {"type": "fold", "stream": 1, "keep": True},
                frame(0, []), frame(1, [])]
-    assert columns(export(records, "--per-frame"), "frame", "draw_calls") == [
-        ("0", "9"), ("1", "0")]
+    assert columns(export(records, "--per-frame", *options), "frame", "draw_calls") == lines
+
+
+def test_frames_can_be_selected(export):
+    records = [*small_run(), *small_run(stream=2, pid=200)]
+    text = export(records, "--per-frame", "--pid", "200", "--start", "2", "--end", "4")
+    assert columns(text, "pid", "frame") == [("200", "2"), ("200", "3")]
 
 
 def test_a_pipe_cannot_be_read_twice():
     result = run(FIPS, "report", "/dev/stdin", "-f", "csv", "--per-frame", stdin=None,
                  input=synthetic.text([synthetic.HEADER, *small_run()]))
-    assert result.returncode == 2 and "regular file" in result.stderr
+    assert result.returncode == 2 and "not a pipe" in result.stderr
