@@ -67,7 +67,7 @@ def test_a_refusal_names_its_cause(path, kind):
     "not json", "[1]", '{"type":"frame"', frame(9, [cell(2, 1)]), frame(9, [[0, 1]]),
     frame(9, [[1, -1]]), frame(9, [[1, 1.5]]), frame(9, [[2**32 + 1, 1]]), frame(9, [], stream=5),
     frame(9, [], end="other"), frame(9, [], one_in=2**32), frame(9, [], duration_ns=2**63),
-    frame(9, [], counters={"draw_calls": "3"}),
+    frame(9, [], counters={"draw_calls": "3"}), frame(9, [], spans=[[2, 1, 1, 1, 5, 5]]),
     frame(9, [], timed=1), row(2, shader=9), name(2, parent=2)], ids=str)
 def test_a_damaged_record_is_skipped_with_a_warning(path, record):
     expected = read_report(write(path, small_run()))

@@ -26,11 +26,14 @@ static void compare_decoders(const char *line, size_t length)
     require(object && frame_record_decode(&decoded, object));
     json_decref(object);
     decoded.frame.cells = scanned.cells;
+    decoded.frame.spans = scanned.spans;
     /* Both were cleared bytewise, so their padding is equal too. */
     require(!memcmp((char *)&scanned, (char *)&decoded, offsetof(struct frame_record, cells)));
     for (size_t i = 0; i < scanned.frame.cell_count; i++)
         require(!memcmp(&scanned.cells[i], &decoded.cells[i],
                         offsetof(struct fips_cell, row) + sizeof scanned.cells[i].row));
+    require(
+        !memcmp(scanned.spans, decoded.spans, scanned.frame.span_count * sizeof *scanned.spans));
 }
 
 static void check_json(const struct report *report)
