@@ -43,6 +43,8 @@ cli_sources = files(
     'launch/target.c',
     'report/csv.c',
     'report/folded.c',
+    'report/html/bins.c',
+    'report/html/html.c',
     'report/json.c',
     'report/names.c',
     'report/replay.c',
@@ -52,6 +54,14 @@ cli_sources = files(
     'report/trace.c',
     'symbols/symbols.c',
 )
+
+# The scripts run in this order.
+cli_sources += custom_target(
+    'html_page', output: 'html_page.c',
+    input: ['report/html/page.html', 'report/html/style.css', 'report/html/dom.js',
+            'report/html/model.js', 'report/html/charts.js', 'report/html/table.js',
+            'report/html/flame.js', 'report/html/overview.js', 'report/html/main.js'],
+    command: [python, files('report/html/embed.py'), '@OUTPUT@', '@INPUT@'])
 
 cli_arguments = ['-DFIPS_VERSION="@0@"'.format(meson.project_version()),
                  '-DFIPS_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)]

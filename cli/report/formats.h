@@ -18,6 +18,7 @@ void report_json(const struct report *report, FILE *out);
 void report_folded(const struct report *report, FILE *out);
 
 /* These read the report's capture again from `path`. False after a complaint. */
+bool report_html(const struct report *report, const char *path, FILE *out);
 bool report_trace(const struct report *report, const char *path, FILE *out);
 
 /* That second reading: the same selection, with the callbacks and data of `callbacks`. */

@@ -17,9 +17,10 @@ enum format {
     CSV,
     FOLDED,
     TRACE,
+    HTML,
     CSV_FRAMES
 };
-static const char *const format_words[] = {"text", "json", "csv", "folded", "trace", NULL};
+static const char *const format_words[] = {"text", "json", "csv", "folded", "trace", "html", NULL};
 
 static const struct writer {
     const char *extension; /* the last that matches is taken */
@@ -31,13 +32,14 @@ static const struct writer {
     [CSV] = {".csv", .print = report_csv_rows},
     [FOLDED] = {".folded", .print = report_folded},
     [TRACE] = {".trace.json", .replay = report_trace},
+    [HTML] = {".html", .replay = report_html},
     [CSV_FRAMES] = {.replay = report_csv_frames},
 };
 
 static const char usage[] =
     "Usage: fips report CAPTURE [OPTIONS]\n\n"
     "Prints the whole-run report of a capture made with fips -o.\n\n"
-    "  -f, --format FORMAT   text (the default), json, csv, folded or trace\n"
+    "  -f, --format FORMAT   text (the default), json, csv, folded, trace or html\n"
     "      --by KEY          what a row is: op (the default), group, pass or site\n"
     "      --per-frame       with csv, a line for each frame instead of each row\n"
     "      --start N         leave out the frames before N\n"

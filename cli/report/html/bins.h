@@ -1,0 +1,12 @@
+/* A run cut into a bounded number of stretches, each estimated as a live report is. */
+#pragma once
+
+#include <jansson.h>
+
+#include "report/formats.h"
+
+/* Reads the process again from `path`. NULL after a complaint. */
+json_t *bins_build(const struct report *report, const struct process *process, const char *path);
+
+/* [row, calls, GPU ns, CPU ns, timed calls] for each leaf; null is unmeasured. */
+json_t *bins_describe_rows(const struct fips_source *source, bool by_site);

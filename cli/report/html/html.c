@@ -1,0 +1,155 @@
+/* One page that works offline: the embedded viewer, and the data that it draws. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "profile/leaves.h"
+#include "report/html/bins.h"
+#include "report/names.h"
+
+enum {
+    MAX_PAGE_SOURCE_BYTES = 4 << 20
+};
+
+/* From embed.py. */
+extern const unsigned char html_before_data[], html_after_data[];
+
+static json_t *take_text(struct fips_text *text)
+{
+    json_t *string = json_string(fips_text_string(text));
+    fips_text_free(text);
+    return string;
+}
+
+static json_t *describe_path(const struct path *path)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < path->depth; i++)
+        json_array_append_new(names, json_string(path->names[i]));
+    return names;
+}
+
+static json_t *describe_row(const struct report *report, const struct fips_row *row)
+{
+    const struct fips_catalog *catalog = report->sources->catalog;
+    struct fips_text title = {0}, site = {0};
+    struct path groups, stack;
+    fips_row_title(catalog, row, &title);
+    if (row->site)
+        report->view.name_site(report->view.namer_data, catalog, row->site, &site);
+    path_of_groups(&groups, catalog, row);
+    path_of_row(&stack, report->symbols, catalog, row);
+    return json_pack("{so ss si si si so so so}", "title", take_text(&title), "label",
+                     fips_catalog_string(catalog, catalog->names[row->shader].label), "shader",
+                     (int)row->shader, "pass", (int)row->pass, "base", (int)row->base, "site",
+                     take_text(&site), "groups", describe_path(&groups), "stack",
+                     describe_path(&stack));
+}
+
+static json_t *describe_rows(const struct report *report)
+{
+    const struct fips_catalog *catalog = report->sources->catalog;
+    json_t *rows = json_array();
+    for (uint32_t id = 0; id <= catalog->last_row; id++)
+        json_array_append_new(rows, describe_row(report, &catalog->rows[id]));
+    return rows;
+}
+
+/* [name, title, label] for each pass. */
+static json_t *describe_passes(const struct report *report)
+{
+    struct fips_summary summary;
+    must_succeed(
+        fips_summary_init(&summary, report->sources, 1, &(struct fips_view){.by = FIPS_BY_PASS}));
+    json_t *passes = json_array();
+    for (const struct fips_line *line = summary.lines; line < summary.lines + summary.line_count;
+         line++) {
+        const struct fips_name *name = line->name ? line->name : line->catalog->names;
+        json_array_append_new(passes,
+                              json_pack("[i s s]", (int)(name - line->catalog->names), line->title,
+                                        fips_catalog_string(line->catalog, name->label)));
+    }
+    fips_summary_free(&summary);
+    return passes;
+}
+
+/* Each program with the text that --shader prints. */
+static json_t *describe_shaders(const struct report *report)
+{
+    const struct fips_catalog *catalog = report->sources->catalog;
+    json_t *shaders = json_array();
+    size_t bytes = 0;
+    for (uint32_t id = 1; id <= catalog->last_name && bytes < MAX_PAGE_SOURCE_BYTES; id++) {
+        const struct fips_name *name = &catalog->names[id];
+        if (name->kind >= FIPS_NAME_MERGED || !name->sources)
+            continue;
+        struct fips_text title = {0}, text = {0};
+        char hash[16];
+        snprintf(hash, sizeof hash, "%08" PRIx32, name->hash);
+        report_shader(report, hash, &text);
+        row_labelled_title(catalog, &(struct fips_row){.shader = id}, &title);
+        bytes += text.length;
+        json_array_append_new(shaders, json_pack("{si so so}", "id", (int)id, "title",
+                                                 take_text(&title), "text", take_text(&text)));
+    }
+    return shaders;
+}
+
+/* "<" occurs only in strings, where it could end the script element. */
+static void write_escaped(const char *json, FILE *out)
+{
+    for (; *json; json++)
+        if (*json == '<')
+            fputs("\\u003c", out);
+        else
+            fputc(*json, out);
+}
+
+static void write_page(const struct report *report, json_t *bins, FILE *out)
+{
+    char *overview;
+    size_t size;
+    FILE *stream = must(open_memstream(&overview, &size));
+    report_json(report, stream);
+    must_succeed(fclose(stream) == 0);
+    json_t *root = must(
+        json_pack("{so so so so so so so}", "report", json_loads(overview, 0, NULL), "bins", bins,
+                  "rows", describe_rows(report), "passes", describe_passes(report), "whole",
+                  bins_describe_rows(report->sources, false), "whole_sites",
+                  bins_describe_rows(report->sources, true), "shaders", describe_shaders(report)));
+    char *json = must(json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(12)));
+    fputs((const char *)html_before_data, out);
+    write_escaped(json, out);
+    fputs((const char *)html_after_data, out);
+    free(json);
+    free(overview);
+    json_decref(root);
+}
+
+bool report_html(const struct report *report, const char *path, FILE *out)
+{
+    const struct process *busiest = NULL;
+    for (size_t i = 0; i < report->capture->process_count; i++) {
+        const struct process *process = report->capture->processes[i];
+        if (process->run.totals.sums.frames > (busiest ? busiest->run.totals.sums.frames : 0))
+            busiest = process;
+    }
+    if (!busiest) {
+        complain("%s holds no frames", path);
+        return false;
+    }
+    if (report->source_count > 1)
+        complain("warning: the page shows process %" PRIu32
+                 ", one of %zu; choose another with --pid",
+                 busiest->run.catalog.pid, report->source_count);
+    struct report one = *report;
+    one.sources = &(struct fips_source){&busiest->run.catalog, &busiest->run.totals};
+    one.source_count = 1;
+    one.view.by = FIPS_BY_OP;
+    json_t *bins = bins_build(&one, busiest, path);
+    if (!bins)
+        return false;
+    write_page(&one, bins, out);
+    return true;
+}
