@@ -80,8 +80,8 @@ static const char *what_is_wrong(const struct request *request)
     if (request->selection.end && request->selection.end <= request->selection.start)
         return "--end must be past --start";
     if (writers[request->format].replay && stat(request->input, &input) == 0 &&
-        S_ISFIFO(input.st_mode))
-        return "this format reads the capture twice, so it needs a file and not a pipe";
+        !S_ISREG(input.st_mode))
+        return "this format reads the capture twice, so it must be a regular file";
     return NULL;
 }
 
