@@ -81,7 +81,7 @@ static const char *what_is_wrong(const struct request *request)
         return "--end must be past --start";
     if (writers[request->format].replay && stat(request->input, &input) == 0 &&
         !S_ISREG(input.st_mode))
-        return "this format reads the capture twice, so it must be a regular file";
+        return "this format reads the capture twice, so it needs a regular file, not a pipe";
     return NULL;
 }
 

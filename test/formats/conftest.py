@@ -1,0 +1,50 @@
+import importlib.util
+import json
+import os
+
+import pytest
+
+import harness
+from capture import synthetic
+
+
+@pytest.fixture
+def write(tmp_path):
+    return lambda records: synthetic.write(tmp_path / "capture.jsonl", records)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    harness.need(importlib.util.find_spec("selenium"), "python3-selenium")
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+    options = webdriver.ChromeOptions()
+    options.binary_location = harness.need_program("chromium")
+    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
+                 "disable-background-networking", "disable-component-update",
+                 "window-size=1240,1600", *(["no-sandbox"] if os.geteuid() == 0 else [])):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    driver = webdriver.Chrome(service=Service(harness.need_program("chromedriver")),
+                              options=options)
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a capture's page. The test then fails on any console message or other request."""
+    page = tmp_path / "report.html"
+
+    def open_page(capture):
+        assert harness.run(harness.FIPS, "report", capture, "-o", page).returncode == 0
+        browser.get(page.as_uri())
+        return page
+
+    browser.get("about:blank")
+    browser.get_log("performance")
+    yield open_page
+    assert browser.get_log("browser") == []
+    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
+    assert {event["params"]["request"]["url"] for event in events
+            if event["method"] == "Network.requestWillBeSent"} == {page.as_uri()}

@@ -1,0 +1,63 @@
+"""--timeline, and the trace made from it."""
+
+import json
+from collections import defaultdict
+
+import pytest
+
+from capture.synthetic import small_run
+from fake import scripted
+from formats.runs import profile_demo, report
+
+
+def tracks_of(capture):
+    """Name -> [(start ns, end ns, groups, name)]. Fails unless every track nests properly."""
+    names, slices = {}, defaultdict(list)
+    groups, reached = defaultdict(list), defaultdict(int)
+    for event in json.loads(report(capture, "-f", "trace").stdout)["traceEvents"]:
+        track, start = event["tid"], round(event["ts"] * 1000)
+        if event["name"] == "thread_name":
+            names[track] = event["args"]["name"]
+        if event["ph"] not in "BEX":
+            continue
+        assert start >= reached[track], event
+        reached[track] = start + round(event.get("dur", 0) * 1000)
+        if event["ph"] == "B":
+            groups[track].append(event["name"])
+        elif event["ph"] == "E":
+            groups[track].pop()
+        else:
+            slices[names[track]].append((start, reached[track], [*groups[track]], event["name"]))
+    assert not any(groups.values())
+    return slices
+
+
+@pytest.mark.parametrize("driver, method", [("llvmpipe", "serial"), ("softpipe", "elapsed")])
+def test_threads_and_the_gpu_share_a_clock(tmp_path, driver, method):
+    run = profile_demo(tmp_path / "capture.jsonl", "--timeline", "--method", method, driver=driver)
+    tracks = tracks_of(run.capture)
+    frames, gpu = tracks.pop("Frames"), tracks.pop("GPU context 1")
+    thread, = tracks.values()
+    assert "SwapBuffers" in [name for *_, name in thread]
+    on_cpu, on_gpu = ([span for span in track if "(water)" in span[3]] for track in (thread, gpu))
+    assert on_gpu
+    for (start, end, groups, _), call in zip(on_gpu, on_cpu):
+        assert groups and groups == call[2]
+        frame, = (frame for frame in frames if frame[0] <= call[0] < frame[1])
+        assert frame[0] < (start + end) / 2 < frame[1]
+
+
+def test_without_a_timeline_it_says_so(write):
+    result = report(write(small_run()), "-f", "trace")
+    events = json.loads(result.stdout)["traceEvents"]
+    assert "--timeline" in result.stderr
+    assert [event["dur"] for event in events if event["ph"] == "X"] == [10000] * 5
+    assert [event["args"]["value"] for event in events if event["name"] == "Draw calls"] == [3] * 5
+
+
+def test_spans_past_the_cap_are_counted(tmp_path):
+    run = scripted.run_profiled(tmp_path / "capture.jsonl", "many_draws", "serial",
+                                ("--sample", 1, "--timeline"), count=40000)
+    run.assert_all_measured()
+    draws_and_swap = 40001
+    assert f"{draws_and_swap - 32768} spans" in report(run.capture, "-f", "trace").stderr
