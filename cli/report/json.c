@@ -168,7 +168,8 @@ void report_json(const struct report *report, FILE *out)
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
     /* Groups come as a tree, but rows are promised by GPU time. */
-    qsort(summary.lines, summary.line_count, sizeof *summary.lines, fips_line_compare);
+    if (summary.lines)
+        qsort(summary.lines, summary.line_count, sizeof *summary.lines, fips_line_compare);
     json_t *rows = json_array(), *counters = json_object(), *processes = json_array();
     for (size_t i = 0; i < summary.line_count; i++)
         json_array_append_new(rows, describe_line(&summary.lines[i], summary.by));

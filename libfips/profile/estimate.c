@@ -82,8 +82,9 @@ void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *
         if (frame->method == FIPS_METHOD_SERIAL && fips_op_traits[row->op] & FIPS_RENDERS)
             rate_add(&estimate->first_use_cpu, 1, cell->clocked_calls, cell->cpu_ns);
         /* The first frame prices its own unmeasured calls, however many. */
-        estimate->gpu_ns += (uint64_t)((double)fips_minus_or_zero(cell->calls, cell->timed_calls) *
-                                       (double)cell->gpu_ns / (double)cell->timed_calls);
+        estimate->gpu_ns +=
+            fips_whole_ns((double)fips_minus_or_zero(cell->calls, cell->timed_calls) *
+                          (double)cell->gpu_ns / (double)cell->timed_calls);
         return;
     }
 

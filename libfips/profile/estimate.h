@@ -46,6 +46,12 @@ struct fips_estimated {
     struct fips_rate rate; /* all that was measured after the first use, weighted */
 };
 
+/* A damaged capture can price calls past what an integer holds. */
+static inline uint64_t fips_whole_ns(double ns)
+{
+    return ns < 0x1p63 ? (uint64_t)ns : INT64_MAX;
+}
+
 void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,
                        const struct fips_cell *cell, const struct fips_row *row);
 

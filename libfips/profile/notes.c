@@ -43,7 +43,7 @@ static void note_first_uses(const struct fips_summary *summary, struct fips_text
     double share = summary->gpu_ms > 0 ? summary->first_use_ms / summary->gpu_ms : 0;
     if (share > 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
         fips_text_format(notes, "first uses are %d%% of the GPU time; run longer or use --start\n",
-                         (int)(100 * share + 0.5));
+                         (int)(100 * FIPS_MIN(share, 1) + 0.5));
 }
 
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)

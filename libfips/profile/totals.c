@@ -71,7 +71,7 @@ void fips_totals_fold(struct fips_totals *totals, bool keep)
             struct fips_stratum *stratum = &estimate->strata[at];
             if (stratum->rate.calls > 0 && stratum->untimed_calls > 0) {
                 estimate->gpu_ns +=
-                    (uint64_t)(stratum->untimed_calls * stratum->rate.ns / stratum->rate.calls);
+                    fips_whole_ns(stratum->untimed_calls * stratum->rate.ns / stratum->rate.calls);
                 stratum->untimed_calls = 0;
             }
             stratum->rate = (struct fips_rate){0};
