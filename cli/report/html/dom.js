@@ -23,7 +23,7 @@ function figure(value) {
   return value.toLocaleString('en', {maximumFractionDigits: digits, minimumFractionDigits: digits});
 }
 
-const count = value => Number.isInteger(value) ? value.toLocaleString('en') : figure(value);
+const count = value => (Number.isInteger(value) ? value.toLocaleString('en') : figure(value));
 const labelled = line => [line.title, html('small', {}, line.label)];
 const meter = (percent, colour) =>
   html('div', {class: 'meter', style: `width: ${percent ?? 0}%; background: ${colour}`});
@@ -31,5 +31,6 @@ const meter = (percent, colour) =>
 function fillTable(table, headings, rows) {
   table.replaceChildren(
     html('tr', {}, ...headings.map(heading => html('th', {}, heading))),
-    ...rows.map(cells => html('tr', {}, ...cells.map(cell => html('td', {}, cell)))));
+    ...rows.map(cells => html('tr', {}, ...cells.map(cell => html('td', {}, cell)))),
+  );
 }

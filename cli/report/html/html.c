@@ -9,6 +9,7 @@
 #include "report/names.h"
 
 enum {
+    MAX_PAGE_PROGRAMS = 200,
     MAX_PAGE_SOURCE_BYTES = 4 << 20
 };
 
@@ -74,16 +75,21 @@ static json_t *describe_passes(const struct report *report)
     return passes;
 }
 
-/* Each program with the text that --shader prints. */
+/* The dearest programs, each with the text that --shader prints. */
 static json_t *describe_shaders(const struct report *report)
 {
     const struct fips_catalog *catalog = report->sources->catalog;
     json_t *shaders = json_array();
     size_t bytes = 0;
-    for (uint32_t id = 1; id <= catalog->last_name && bytes < MAX_PAGE_SOURCE_BYTES; id++) {
-        const struct fips_name *name = &catalog->names[id];
-        if (name->kind >= FIPS_NAME_MERGED || !name->sources)
+    struct fips_summary summary;
+    must_succeed(fips_summary_init(&summary, report->sources, 1, &report->view));
+    for (size_t i = 0; i < summary.line_count && bytes < MAX_PAGE_SOURCE_BYTES &&
+                       json_array_size(shaders) < MAX_PAGE_PROGRAMS;
+         i++) {
+        const struct fips_name *name = summary.lines[i].name;
+        if (!name || name->kind >= FIPS_NAME_MERGED || !name->sources)
             continue;
+        uint32_t id = (uint32_t)(name - catalog->names);
         struct fips_text title = {0}, text = {0};
         char hash[16];
         snprintf(hash, sizeof hash, "%08" PRIx32, name->hash);
@@ -93,6 +99,7 @@ static json_t *describe_shaders(const struct report *report)
         json_array_append_new(shaders, json_pack("{si so so}", "id", (int)id, "title",
                                                  take_text(&title), "text", take_text(&text)));
     }
+    fips_summary_free(&summary);
     return shaders;
 }
 

@@ -3,18 +3,25 @@
 const state = {range: null, by: 'op', selectionMarkers: []};
 
 function drawCounters(range) {
-  fillTable(byId('counters'), ['Name', 'Per frame', 'Total'], Object.keys(data.report.counters)
-    .map(name => [name, sum(binsOf(range), bin => bin.counters[name] ?? 0)])
-    .filter(([, total]) => total)
-    .map(([name, total]) => [name, count(total / framesOf(range)), count(total)]));
+  fillTable(
+    byId('counters'),
+    ['Name', 'Per frame', 'Total'],
+    Object.keys(data.report.counters)
+      .map(name => [name, sum(binsOf(range), bin => bin.counters[name] ?? 0)])
+      .filter(([, total]) => total)
+      .map(([name, total]) => [name, count(total / framesOf(range)), count(total)]),
+  );
 }
 
 function drawSelection() {
-  const {range, by} = state, bins = binsOf(range);
-  byId('range').textContent = `means per frame; frames ${bins[0].first}–${bins.at(-1).last}, ` +
+  const {range, by} = state,
+    bins = binsOf(range);
+  byId('range').textContent =
+    `means per frame; frames ${bins[0].first}–${bins.at(-1).last}, ` +
     `${count(sum(bins, bin => bin.timed))} timed`;
   byId('reset').hidden = !range;
-  for (const button of byId('keys').children) button.setAttribute('aria-pressed', button.value === by);
+  for (const button of byId('keys').children)
+    button.setAttribute('aria-pressed', button.value === by);
   state.selectionMarkers.forEach(show => show(range));
   drawTable(linesOf(range, by));
   drawFlame(flameTree(range, by === 'group'));
@@ -31,16 +38,27 @@ function drawCharts() {
   drawSelection();
 }
 
-document.documentElement.classList.toggle('dark', matchMedia('(prefers-color-scheme: dark)').matches);
+document.documentElement.classList.toggle(
+  'dark',
+  matchMedia('(prefers-color-scheme: dark)').matches,
+);
 byId('theme').onclick = () => document.documentElement.classList.toggle('dark');
 byId('reset').onclick = () => select(null);
-byId('keys').append(...Object.keys(groupings).map(by => html('button', {
-  value: by,
-  onclick: () => {
-    state.by = by;
-    drawSelection();
-  },
-}, by)));
+byId('keys').append(
+  ...Object.keys(groupings).map(by =>
+    html(
+      'button',
+      {
+        value: by,
+        onclick: () => {
+          state.by = by;
+          drawSelection();
+        },
+      },
+      by,
+    ),
+  ),
+);
 onresize = drawCharts;
 // The page is as tall as it will be before the charts measure its width.
 drawOverview(data.report);

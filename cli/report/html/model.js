@@ -4,9 +4,9 @@ const data = JSON.parse(byId('data').textContent);
 const passes = new Map(data.passes.map(([id, title, label]) => [id, {title, label}]));
 
 const sum = (items, pick) => items.reduce((total, item) => total + pick(item), 0);
-const addMeasured = (a, b) => a === null ? b : a + (b ?? 0);
-const binsOf = range => range ? data.bins.slice(range.first, range.last + 1) : data.bins;
-const framesOf = range => range ? sum(binsOf(range), bin => bin.frames) : data.report.frames;
+const addMeasured = (a, b) => (a === null ? b : a + (b ?? 0));
+const binsOf = range => (range ? data.bins.slice(range.first, range.last + 1) : data.bins);
+const framesOf = range => (range ? sum(binsOf(range), bin => bin.frames) : data.report.frames);
 const toLeaf = ([id, calls, gpu, cpu, timed]) => ({id, calls, gpu, cpu, timed});
 
 function groupBy(items, keyOf) {
@@ -23,11 +23,18 @@ function groupBy(items, keyOf) {
 function priced(cells, field, calls) {
   const known = cells.filter(cell => cell[field] !== null);
   const knownCalls = sum(known, cell => cell.calls);
-  return known.length ? sum(known, cell => cell[field]) * (knownCalls ? calls / knownCalls : 1) : null;
+  return known.length
+    ? sum(known, cell => cell[field]) * (knownCalls ? calls / knownCalls : 1)
+    : null;
 }
 
 function rowsInRange(bins) {
-  return [...groupBy(bins.flatMap(bin => bin.rows.map(toLeaf)), cell => cell.id)].map(([id, cells]) => {
+  return [
+    ...groupBy(
+      bins.flatMap(bin => bin.rows.map(toLeaf)),
+      cell => cell.id,
+    ),
+  ].map(([id, cells]) => {
     const calls = sum(cells, cell => cell.calls);
     // A rate carried in from before the range is no measurement of it.
     const gpu = cells.some(cell => cell.timed) ? priced(cells, 'gpu', calls) : null;
@@ -37,7 +44,10 @@ function rowsInRange(bins) {
 
 // Sites are seen in timed frames only, so they share their row's totals by weight.
 function splitBySite(leaves, bins) {
-  const seen = groupBy(bins.flatMap(bin => bin.sites.map(toLeaf)), site => data.rows[site.id].base);
+  const seen = groupBy(
+    bins.flatMap(bin => bin.sites.map(toLeaf)),
+    site => data.rows[site.id].base,
+  );
   return leaves.flatMap(leaf => {
     const sites = seen.get(leaf.id);
     if (!sites) return [leaf];
@@ -45,7 +55,7 @@ function splitBySite(leaves, bins) {
     for (const field of ['calls', 'gpu', 'cpu']) {
       const total = sum(sites, site => site[field]) || Infinity;
       sites.forEach((site, i) => {
-        parts[i][field] = leaf[field] === null ? null : leaf[field] * site[field] / total;
+        parts[i][field] = leaf[field] === null ? null : (leaf[field] * site[field]) / total;
       });
     }
     return parts;
@@ -58,40 +68,55 @@ function leavesOf(range, bySite) {
   return bySite ? splitBySite(leaves, binsOf(range)) : leaves;
 }
 
-const opOf = row =>
-  ({key: `${row.shader} ${row.title}`, title: row.title, label: row.label, shader: row.shader});
+const opOf = row => ({
+  key: `${row.shader} ${row.title}`,
+  title: row.title,
+  label: row.label,
+  shader: row.shader,
+});
 
 // The lines that a row counts towards. A group includes the groups inside it.
 const groupings = {
   op: row => [opOf(row)],
-  group: row => (row.groups.length ? row.groups : ['(no group)']).map((_, depth, names) => {
-    const path = names.slice(0, depth + 1);
-    return {key: JSON.stringify(path), title: path.join(' › '), label: ''};
-  }),
+  group: row =>
+    (row.groups.length ? row.groups : ['(no group)']).map((_, depth, names) => {
+      const path = names.slice(0, depth + 1);
+      return {key: JSON.stringify(path), title: path.join(' › '), label: ''};
+    }),
   pass: row => [{key: row.pass, title: '', label: '', ...passes.get(row.pass)}],
   site: row => [row.site ? {key: row.site, title: row.site, label: ''} : opOf(row)],
 };
 
 // Means per frame, dearest first.
 function linesOf(range, by) {
-  const leaves = leavesOf(range, by === 'site'), frames = framesOf(range), lines = new Map();
+  const leaves = leavesOf(range, by === 'site'),
+    frames = framesOf(range),
+    lines = new Map();
   const total = sum(leaves, leaf => leaf.gpu ?? 0);
   for (const leaf of leaves) {
     for (const name of groupings[by](data.rows[leaf.id])) {
       const line = lines.get(name.key) ?? {...name, gpu: null, cpu: null, calls: 0};
-      for (const field of ['calls', 'gpu', 'cpu']) line[field] = addMeasured(line[field], leaf[field]);
+      for (const field of ['calls', 'gpu', 'cpu'])
+        line[field] = addMeasured(line[field], leaf[field]);
       lines.set(name.key, line);
     }
   }
-  const ms = ns => ns === null ? null : ns / frames / 1e6;
-  return [...lines.values()].map(line => ({
-    ...line, gpu: ms(line.gpu), cpu: ms(line.cpu), calls: line.calls / frames,
-    percent: line.gpu === null ? null : 100 * line.gpu / (total || 1),
-  })).sort((a, b) => (b.gpu ?? -1) - (a.gpu ?? -1));
+  const ms = ns => (ns === null ? null : ns / frames / 1e6);
+  return [...lines.values()]
+    .map(line => ({
+      ...line,
+      gpu: ms(line.gpu),
+      cpu: ms(line.cpu),
+      calls: line.calls / frames,
+      percent: line.gpu === null ? null : (100 * line.gpu) / (total || 1),
+    }))
+    .sort((a, b) => (b.gpu ?? -1) - (a.gpu ?? -1));
 }
 
 // The dearest ops keep one colour throughout the page.
 const palette = ['#5b82f0', '#f0a03c', '#35b897', '#e66a7d', '#a281e6', '#4db9dd', '#b5bd4c'];
-const dearestOps = linesOf(null, 'op').filter(line => line.gpu).slice(0, palette.length);
+const dearestOps = linesOf(null, 'op')
+  .filter(line => line.gpu)
+  .slice(0, palette.length);
 const otherColour = '#98a1b3';
 const colourOf = key => palette[dearestOps.findIndex(line => line.key === key)] ?? otherColour;

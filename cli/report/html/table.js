@@ -5,19 +5,33 @@ const columns = {title: 'Name', gpu: 'GPU ms', percent: 'GPU %', cpu: 'CPU ms', 
 const order = {field: 'gpu', descending: true};
 
 function compareLines(a, b) {
-  const left = a[order.field], right = b[order.field];
+  const left = a[order.field],
+    right = b[order.field];
   // What was not measured is neither least nor most.
   if (left === null || right === null) return (left === null) - (right === null);
-  const difference = order.field === 'title' ? left.localeCompare(right, 'en', {numeric: true})
-                                             : left - right;
+  const difference =
+    order.field === 'title' ? left.localeCompare(right, 'en', {numeric: true}) : left - right;
   return order.descending ? -difference : difference;
 }
 
 function nameCell(line) {
   const source = byId(`shader-${line.shader}`);
   if (!source) return html('td', {}, ...labelled(line));
-  return html('td', {}, html('a', {href: `#${source.id}`, onclick: () => { source.open = true; }},
-                             line.title), html('small', {}, line.label));
+  return html(
+    'td',
+    {},
+    html(
+      'a',
+      {
+        href: `#${source.id}`,
+        onclick: () => {
+          source.open = true;
+        },
+      },
+      line.title,
+    ),
+    html('small', {}, line.label),
+  );
 }
 
 function drawTable(lines) {
@@ -28,14 +42,33 @@ function drawTable(lines) {
   };
   const direction = order.descending ? 'descending' : 'ascending';
   const headings = Object.entries(columns).map(([field, heading]) =>
-    html('th', {'aria-sort': field === order.field ? direction : 'none'},
-         html('button', {onclick: () => sortBy(field)}, heading)));
-  const rows = [...lines].sort(compareLines).slice(0, mostLines).map(line => html('tr', {},
-    nameCell(line),
-    ...[figure(line.gpu), figure(line.percent), figure(line.cpu), count(line.calls)]
-      .map(text => html('td', {}, text)),
-    html('td', {}, meter(line.percent, line.shader === undefined ? 'var(--accent)' : colourOf(line.key)))));
+    html(
+      'th',
+      {'aria-sort': field === order.field ? direction : 'none'},
+      html('button', {onclick: () => sortBy(field)}, heading),
+    ),
+  );
+  const rows = [...lines]
+    .sort(compareLines)
+    .slice(0, mostLines)
+    .map(line =>
+      html(
+        'tr',
+        {},
+        nameCell(line),
+        ...[figure(line.gpu), figure(line.percent), figure(line.cpu), count(line.calls)].map(text =>
+          html('td', {}, text),
+        ),
+        html(
+          'td',
+          {},
+          meter(line.percent, line.shader === undefined ? 'var(--accent)' : colourOf(line.key)),
+        ),
+      ),
+    );
   if (lines.length > mostLines)
-    rows.push(html('tr', {}, html('td', {class: 'quiet'}, `${count(lines.length - mostLines)} more`)));
+    rows.push(
+      html('tr', {}, html('td', {class: 'quiet'}, `${count(lines.length - mostLines)} more`)),
+    );
   byId('rows').replaceChildren(html('tr', {}, ...headings, html('th')), ...rows);
 }
