@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import diff
 import footprint
 import overhead
 import per_call
@@ -12,7 +13,7 @@ from rig import Rig
 
 SECTIONS = {section.__name__: section for section in (
     accuracy.accuracy, per_call.calls, footprint.footprint, overhead.cpu, overhead.glmark2,
-    overhead.rate, overhead.honesty, overhead.growth)}
+    overhead.rate, overhead.honesty, overhead.growth, diff.diff)}
 ON_REQUEST = {"instructions": per_call.instructions}
 
 

@@ -61,3 +61,14 @@ def test_spans_past_the_cap_are_counted(tmp_path):
     run.assert_all_measured()
     draws_and_swap = 40001
     assert f"{draws_and_swap - 32768} spans" in report(run.capture, "-f", "trace").stderr
+
+
+@pytest.mark.parametrize("driver", [
+    {}, {"api": "gles"}, {"latency_frames": 3}, {"true_bits": 36, "timestamp_bits": 36}], ids=str)
+def test_gpu_spans_are_placed_exactly(tmp_path, driver):
+    """The fake GPU runs each frame's one draw, of N + 1 ms, during the swap."""
+    run = scripted.run_profiled(tmp_path / "capture.jsonl", "ramp", "auto",
+                                ("--sample", 1, "--timeline"), **driver)
+    tracks = tracks_of(run.capture)
+    gpu, frames = ([span[:2] for span in tracks[name]] for name in ("GPU context 1", "Frames"))
+    assert len(gpu) >= 15 and gpu[1:] == frames[1:len(gpu)]

@@ -113,6 +113,7 @@ enum {
     X(const GLubyte *, glGetString, GLenum what)                                                   \
     X(const GLubyte *, glGetStringi, GLenum what, GLuint index)                                    \
     X(void, glGetIntegerv, GLenum what, GLint *value)                                              \
+    X(void, glGetInteger64v, GLenum what, GLint64 *value)                                          \
     X(GLboolean, glIsEnabled, GLenum what)                                                         \
     X(GLuint, glCreateShader, GLenum stage)                                                        \
     X(void, glCompileShader, GLuint name)                                                          \

@@ -102,6 +102,14 @@ void glGetIntegerv(GLenum what, GLint *value)
         *value = answer;
 }
 
+void glGetInteger64v(GLenum what, GLint64 *value)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (context && require(context, has_version(context, 32, 30), "not in this version") &&
+        require(context, what == GL_TIMESTAMP && has_timer(context), "no such state"))
+        *value = (GLint64)(fake_now_ns() & UINT64_MAX >> (64 - fake_settings()->true_bits));
+}
+
 GLboolean glIsEnabled(GLenum what)
 {
     struct context *context = enter_getter(__func__, ANY_API);
