@@ -93,7 +93,7 @@ static inline void begin(struct fips_call *call, uint32_t row, bool on_gpu)
         call->start_ns = fips_timer_read_clock(context);
 }
 
-void fips_call_start_steady_draw(struct fips_call *call)
+__attribute__((flatten)) void fips_call_start_steady_draw(struct fips_call *call)
 {
     call->first_draw_of = 0;
     call->clocked = false;

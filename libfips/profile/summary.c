@@ -49,8 +49,10 @@ static bool summarise_frame_times(struct fips_summary *summary, const struct fip
         fips_histogram_merge(times, &sources[i].totals->undisturbed.times);
         slowed += sources[i].totals->slowed.times.count;
     }
-    /* Sampled frames are a random few and can be left out. When most are slowed, they cannot. */
-    summary->frames_slowed = slowed > 3 * times->count;
+    /* Frames that chance left alone are a fair sample, if there are a few. Where all were timed,
+     * the undisturbed ones are merely the cheap ones. */
+    bool sampled = summary->sums.timed_frames * 10 < summary->sums.frames * 9;
+    summary->frames_slowed = slowed > 3 * times->count && !(sampled && times->count >= 5);
     for (size_t i = 0; i < source_count && summary->frames_slowed; i++)
         fips_histogram_merge(times, &sources[i].totals->slowed.times);
     for (size_t i = 0, only_startup = !times->count; i < source_count && only_startup; i++)

@@ -67,10 +67,14 @@ struct fips_verdict fips_pacer_review(struct fips_pacer *pacer, const struct fip
     struct fips_cost cost = fips_cost_model_estimate(&pacer->model);
     if (ended_timed_trial)
         verdict.cost_ns += cost.likely_ns - cost.direct_ns;
-    /* The GPU runs behind, so the delay may show in any frame of a timed frame's trial. */
-    pacer->disturbed_frames = frame->timed ? FIPS_TRIAL_FRAMES : pacer->disturbed_frames;
-    verdict.slowed =
-        pacer->disturbed_frames && cost.safe_ns > noticeable * pacer->model.baseline_ns;
+    /* The GPU runs behind, so the delay may show in any frame of a timed frame's trial. A drain
+     * also moves time between frames, even where it costs nothing on the whole. */
+    if (frame->timed) {
+        pacer->disturbed_frames = FIPS_TRIAL_FRAMES;
+        pacer->drained_ns = frame->waited_ns;
+    }
+    verdict.slowed = pacer->disturbed_frames && FIPS_MAX(cost.safe_ns, pacer->drained_ns) >
+                                                    noticeable * pacer->model.baseline_ns;
     if (verdict.slowed)
         verdict.doubt_ns = FIPS_MAX(cost.safe_ns, fips_cost_ceiling(frame));
     pacer->disturbed_frames -= pacer->disturbed_frames > 0;

@@ -20,6 +20,7 @@ struct fips_pacer {
     bool block_is_early; /* a short one, to get a first look at a new scene */
     bool wants_look, has_unseen_rows;
     uint32_t disturbed_frames; /* still to come after the last timed one */
+    double drained_ns;         /* in that one */
 
     struct fips_cost_model model;
     double changes, always_ns; /* recent means per frame */

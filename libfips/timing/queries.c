@@ -10,7 +10,7 @@ enum {
     DROPS_BETWEEN_POLLS = 4096
 };
 
-static bool grow_ring(struct fips_queries *queries)
+__attribute__((cold)) static bool grow_ring(struct fips_queries *queries)
 {
     size_t capacity = queries->capacity ? queries->capacity * 2 : FIRST_CAPACITY;
     struct fips_mark *marks =
@@ -26,7 +26,7 @@ static bool grow_ring(struct fips_queries *queries)
 }
 
 /* A pool has room for every name that the context holds, so recycling cannot fail. */
-static bool refill(struct fips_context *context, struct fips_query_pool *pool)
+__attribute__((cold)) static bool refill(struct fips_context *context, struct fips_query_pool *pool)
 {
     struct fips_queries *queries = &context->timer.queries;
     size_t needed = queries->names.count + NAMES_AT_ONCE;
@@ -53,13 +53,6 @@ static inline GLuint take(struct fips_context *context, bool is_timestamp, size_
     if (queries->end - queries->first + marks > queries->capacity && !grow_ring(queries))
         return 0;
     return pool->count || refill(context, pool) ? pool->names[--pool->count] : 0;
-}
-
-void fips_queries_recycle(struct fips_queries *queries, const struct fips_mark *mark)
-{
-    struct fips_query_pool *pool = &queries->idle[mark->is_timestamp];
-    if (mark->query)
-        pool->names[pool->count++] = mark->query;
 }
 
 static inline void push(struct fips_queries *queries, GLuint query, bool is_timestamp,

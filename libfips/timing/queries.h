@@ -77,7 +77,12 @@ void fips_queries_collect(struct fips_context *context, enum fips_urgency urgenc
 void fips_queries_abandon(struct fips_queries *queries, bool count_as_dropped);
 
 /* Returns a mark's query to its pool. */
-void fips_queries_recycle(struct fips_queries *queries, const struct fips_mark *mark);
+static inline void fips_queries_recycle(struct fips_queries *queries, const struct fips_mark *mark)
+{
+    struct fips_query_pool *pool = &queries->idle[mark->is_timestamp];
+    if (mark->query)
+        pool->names[pool->count++] = mark->query;
+}
 
 /* If the name is one of ours, deletes that query so that the program can have it. */
 void fips_queries_give_way(struct fips_context *context, GLuint name);
