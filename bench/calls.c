@@ -40,6 +40,8 @@ CASE(enable, gl->glEnable(GL_BLEND))
 CASE(unwrapped, gl->glViewport(0, 0, 1, 1))
 CASE(switch_and_draw, gl->glUseProgram(1 + i % PROGRAMS); gl->glDrawArrays(GL_TRIANGLES, 0, 3))
 
+CASE(same_and_draw, gl->glUseProgram(1); gl->glDrawArrays(GL_TRIANGLES, 0, 3))
+
 /* For timed frames: the direct side makes the query calls that fips has to make. */
 static void boundary(const struct null_calls *gl, bool direct)
 {
@@ -61,17 +63,10 @@ CASE(frame, gl->glDrawArrays(GL_TRIANGLES, 0, 3); if (!direct) eglSwapBuffers(NU
 static const struct {
     const char *name;
     steps_function steps;
-} cases[] = {ENTRY(draw_arrays),
-             ENTRY(draw_elements),
-             ENTRY(draw_instanced),
-             ENTRY(uniform),
-             ENTRY(bind_texture),
-             ENTRY(enable),
-             ENTRY(unwrapped),
-             ENTRY(switch_and_draw),
-             ENTRY(boundary),
-             ENTRY(frame),
-             {"frame_after_many_programs", frame}};
+} cases[] = {ENTRY(draw_arrays), ENTRY(draw_elements),   ENTRY(draw_instanced),
+             ENTRY(uniform),     ENTRY(bind_texture),    ENTRY(enable),
+             ENTRY(unwrapped),   ENTRY(switch_and_draw), ENTRY(same_and_draw),
+             ENTRY(boundary),    ENTRY(frame),           {"frame_after_many_programs", frame}};
 
 #define X(name) name,
 static const struct null_calls wrapped_calls = {NULL_CALLS(X)};

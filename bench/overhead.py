@@ -71,8 +71,9 @@ def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environme
         assert copy.stdin
         print(file=copy.stdin, flush=True)
     outcomes = []
-    for copy in copies:
-        stdout, stderr = copy.communicate()
+    for copy, (stdout, stderr) in [(copy, copy.communicate()) for copy in copies]:
+        if copy.returncode:
+            raise subprocess.CalledProcessError(copy.returncode, copy.args, stdout, stderr)
         result = json.loads(stdout.splitlines()[-1])
         outcomes.append(Outcome(result["cpu"] / result["frames"], result["wall"] / result["frames"],
                                 _reported_percent(stderr)))
@@ -102,6 +103,14 @@ def _side_by_side(rig: Rig, scene: Scene, profiler: Profiler, rounds: int, secon
     return [play(rig, scene, [BARE, profiler], STEADY, seconds, True) for _ in range(rounds)]
 
 
+def _peer_cell(rig: Rig, scene: Scene, peer: Profiler) -> str:
+    pairs = []
+    for _ in range(4):
+        with contextlib.suppress(subprocess.CalledProcessError):  # MangoHud crashes now and then
+            pairs += _side_by_side(rig, scene, peer, 1, rig.seconds / 4)
+    return f"{median(_ratios(pairs, 'cpu_per_frame')):.2f}" if pairs else "crashed"
+
+
 def cpu(rig: Rig) -> None:
     peers = rig.peers()
     heading("CPU time per frame ÷ bare: median (range)", "Scene", "fips", "Target", "Its footer",
@@ -109,9 +118,8 @@ def cpu(rig: Rig) -> None:
     for scene in (SWITCHING, ONE_PROGRAM):
         pairs = _side_by_side(rig, scene, rig.fips, rig.rounds, rig.seconds)
         ratios = _ratios(pairs, "cpu_per_frame")
-        others = [_side_by_side(rig, scene, peer, 3, rig.seconds / 4) for peer in peers]
         row(scene.title, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios),
-            *(f"{median(_ratios(other, 'cpu_per_frame')):.2f}" for other in others))
+            *(_peer_cell(rig, scene, peer) for peer in peers))
 
 
 def growth(rig: Rig) -> None:

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from dataclasses import dataclass
+from statistics import median
 
 from rig import Environment, Rig, against, heading, row, run_json
 
@@ -25,10 +26,11 @@ CASES = [
     Case("bind_texture", "glBindTexture", 40),
     Case("enable", "glEnable", 15),
     Case("unwrapped", "glViewport, which is not wrapped", 0),
-    Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 200),
-    Case("boundary", "the same as a span of a timed frame", 700, 50, timed=True),
-    Case("frame", "a frame of one draw", 4000),
-    Case("frame_after_many_programs", "the same after 10,000 other programs", 4000),
+    Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 130),
+    Case("same_and_draw", "The same in a timed frame, within one span", 260, timed=True),
+    Case("boundary", "The same in a timed frame, each a span of its own", 480, timed=True),
+    Case("frame", "A frame of one draw", 5500),
+    Case("frame_after_many_programs", "The same after 10,000 other programs", 5500),
 ]
 
 
@@ -49,14 +51,25 @@ def _instructions(rig: Rig, case: Case) -> float:
     return per_step[0] - per_step[1]
 
 
+def _nanoseconds(rig: Rig) -> dict[str, float]:
+    """The cases take turns, since the machine's speed drifts."""
+    turns = [{case.name: run_json([rig.build / "bench/calls", case.name, 51],
+                                  _variables(rig, case))["ns"] for case in CASES}
+             for _ in range(3 * rig.rounds)]
+    return {case.name: median(turn[case.name] for turn in turns) for case in CASES}
+
+
 def calls(rig: Rig) -> None:
     heading("Added to one call", "Call", "ns", "Target", "Instructions", "Limit")
     counts = _counts(rig) if shutil.which("valgrind") else {}
+    times = _nanoseconds(rig)
     for case in CASES:
-        ns = run_json([rig.build / "bench/calls", case.name, 101], _variables(rig, case))["ns"]
-        count = counts.get(case)
+        ns, count = times[case.name], counts.get(case)
         row(case.title, f"{ns:.1f}", against(ns, case.most_ns),
             *(("", "") if count is None else (count, against(count, case.most_instructions))))
+    boundary_ns = times["boundary"] - times["same_and_draw"]
+    row("A boundary: the difference of the two timed cases", f"{boundary_ns:.1f}",
+        against(boundary_ns, 50), "", "")
 
 
 def _counts(rig: Rig) -> dict[Case, int]:

@@ -66,7 +66,7 @@ static inline void start_timed(struct fips_call *call, uint32_t row)
     if (!joins && fips_context_may_time(context)) {
         if (call->clocked)
             call->start_ns = fips_timer_switch_clocked(context, row, site_row, stands_for);
-        else
+        else if (!fips_queries_chain(context, row, site_row))
             fips_timer_switch(context, row, site_row);
         joins = true;
     }
@@ -127,10 +127,8 @@ void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call
         steady_if_possible(context, row);
 }
 
-void fips_call_stop(struct fips_call *call)
+void fips_call_stop_clock(struct fips_call *call)
 {
-    if (!call->cell || !call->clocked)
-        return;
     struct fips_context *context = call->context;
     uint64_t cpu_ns = call->cpu_ns = fips_timer_read_clock(context) - call->start_ns;
     struct fips_cell clocked = {.clocked_calls = 1, .cpu_ns = cpu_ns};

@@ -75,8 +75,14 @@ static inline void fips_call_aim_draws(struct fips_context *context, uint32_t ro
     }
 }
 
+void fips_call_stop_clock(struct fips_call *call);
+
 /* Does nothing for a call that was not started. */
-void fips_call_stop(struct fips_call *call);
+static inline void fips_call_stop(struct fips_call *call)
+{
+    if (call->cell && call->clocked)
+        fips_call_stop_clock(call);
+}
 
 /* After the shader, group or pass has changed: keeps the fast path open if the new row is at hand.
  */

@@ -199,7 +199,7 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count)
             record = fips_backlog_find(&recorder->backlog, result->record);
         if (!record)
             continue;
-        record->awaited_spans--;
+        record->awaited_spans -= result->spans;
         record->frame.dropped_spans += result->dropped;
         record->has_results |= result->measured;
         record->lacks_results |= !result->measured;

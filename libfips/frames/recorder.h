@@ -5,8 +5,8 @@
 #include "timing/timeline.h"
 
 struct fips_result {
-    uint64_t record, gpu_start_ns, gpu_ns;
-    uint32_t row, site_row, calls, slot;
+    uint64_t record, gpu_start_ns, gpu_ns, calls;
+    uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
 

@@ -210,12 +210,12 @@ void fips_program_used(struct fips_context *context, GLuint name)
     if (name && !(shader = fips_program_shader(context, name,
                                                same ? FIPS_UNDELETED_PROGRAM : FIPS_ANY_PROGRAM)))
         return;
-    if (same && shader == state->program.shader)
-        return;
-    state->program = (struct fips_binding){name, shader};
-    state->draw = shader;
-    context->part.counters.program_switches++;
-    fips_call_retarget_draws(context);
+    if (!same || shader != state->program.shader) {
+        state->program = (struct fips_binding){name, shader};
+        state->draw = shader;
+        context->part.counters.program_switches++;
+        fips_call_retarget_draws(context);
+    }
 
     struct fips_cached_program *cached = &state->cache[name % FIPS_PROGRAM_CACHE_SIZE];
     if (name && fips_thread.steady_epoch) {

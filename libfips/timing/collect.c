@@ -1,4 +1,6 @@
 /* Reads finished queries, and decides which results to believe. */
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/util.h"
 #include "contexts/context.h"
@@ -17,26 +19,36 @@ static const uint64_t due_ns = 50 * FIPS_MS;
 /* The GPU's clock is not the CPU's, and ticks coarsely on some drivers. */
 static const uint64_t tolerance_ns = 100 * FIPS_US;
 
-/* Results arrive in order for each target, so the last of a frame's marks speaks for all. */
+/* The end of the marks that share a record and a target with this one. Neither ever goes back. */
+static size_t end_of_batch(const struct fips_queries *queries, size_t start)
+{
+    const struct fips_mark *first = fips_mark_at(queries, start);
+    size_t inside = start, outside = queries->claimed;
+    while (outside - inside > 1) {
+        size_t middle = inside + (outside - inside) / 2;
+        const struct fips_mark *mark = fips_mark_at(queries, middle);
+        *(mark->record == first->record && mark->is_timestamp == first->is_timestamp ? &inside
+                                                                                     : &outside) =
+            middle;
+    }
+    return outside;
+}
+
+/* Results arrive in order for each target, so the last query of a batch speaks for all. */
 static size_t end_of_finished(const struct fips_context *context)
 {
     const struct fips_queries *queries = &context->timer.queries;
     size_t finished = queries->first;
-    GLuint last_query = 0;
-    for (size_t at = queries->first; at != queries->claimed; at++) {
-        const struct fips_mark *mark = fips_mark_at(queries, at),
-                               *next = fips_mark_at(queries, at + 1);
-        last_query = mark->query ? mark->query : last_query;
-        if (at + 1 != queries->claimed && next->record == mark->record &&
-            next->is_timestamp == mark->is_timestamp)
-            continue;
-        GLuint available = !last_query;
-        if (last_query)
-            context->driver.GetQueryObjectuiv(last_query, GL_QUERY_RESULT_AVAILABLE, &available);
+    while (finished != queries->claimed) {
+        size_t end = end_of_batch(queries, finished), last = end - 1;
+        while (last != finished && !fips_mark_at(queries, last)->query)
+            last--;
+        GLuint query = fips_mark_at(queries, last)->query, available = !query;
+        if (query)
+            context->driver.GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &available);
         if (!available)
             break;
-        finished = at + 1;
-        last_query = 0;
+        finished = end;
     }
     return finished;
 }
@@ -81,10 +93,10 @@ static uint64_t with_tolerance(uint64_t ns)
 }
 
 /* The span's duration, or LOST. */
-static uint64_t judge(struct fips_context *context, size_t position, uint64_t now_ns)
+static uint64_t judge(struct fips_context *context, const struct fips_mark *mark, size_t position,
+                      uint64_t now_ns)
 {
     struct fips_queries *queries = &context->timer.queries;
-    const struct fips_mark *mark = fips_mark_at(queries, position);
     uint64_t ns = mark->value_ns;
     int bits = mark->is_timestamp ? context->driver.timestamp_bits : context->driver.elapsed_bits;
     queries->timer_ticks |= ns && ns != LOST;
@@ -117,33 +129,66 @@ static uint64_t place(const struct fips_context *context, const struct fips_mark
                : 0;
 }
 
+/* Results on their way to the recorder. A busy frame returns to the same rows again and again, and
+ * those spans are summed here, outside its lock. */
+struct outbox {
+    struct fips_result results[RESULTS_AT_ONCE];
+    size_t count;
+    uint8_t latest[RESULTS_AT_ONCE]; /* by row, as a hint */
+};
+
+static inline bool add_to_earlier(struct outbox *outbox, const struct fips_mark *mark, uint64_t ns)
+{
+    size_t at = outbox->latest[mark->row % RESULTS_AT_ONCE];
+    struct fips_result *result = &outbox->results[at];
+    if (at >= outbox->count || result->row != mark->row || result->site_row != mark->site_row ||
+        result->record != mark->record || !result->measured)
+        return false;
+    result->gpu_ns += ns;
+    result->calls += mark->calls;
+    result->spans++;
+    return true;
+}
+
+static void send(struct outbox *outbox)
+{
+    if (outbox->count)
+        fips_recorder_add_results(outbox->results, outbox->count);
+    outbox->count = 0;
+}
+
 /* Retires marks up to `end`. Without a context, none has a result. */
-static void retire(struct fips_queries *queries, size_t end, struct fips_context *context,
-                   bool count_losses)
+static inline void retire(struct fips_queries *queries, size_t end, struct fips_context *context,
+                          bool count_losses)
 {
     uint64_t now_ns = context ? fips_timer_read_clock(context) : 0;
-    struct fips_result results[RESULTS_AT_ONCE];
-    size_t count = 0;
-    for (; queries->first != end; queries->first++) {
-        const struct fips_mark *mark = fips_mark_at(queries, queries->first);
-        uint64_t ns = context ? judge(context, queries->first, now_ns) : LOST;
-        if (mark->row)
-            results[count++] =
-                (struct fips_result){.record = mark->record,
-                                     .gpu_start_ns = ns == LOST ? 0 : place(context, mark, ns),
-                                     .gpu_ns = ns,
-                                     .row = mark->row,
-                                     .site_row = mark->site_row,
-                                     .calls = mark->calls,
-                                     .slot = mark->slot,
-                                     .measured = ns != LOST,
-                                     .dropped = ns == LOST && count_losses};
+    bool may_sum = context && !context->timer.timeline;
+    struct outbox outbox;
+    outbox.count = 0;
+    memset(outbox.latest, 0, sizeof outbox.latest);
+    for (size_t at = queries->first; at != end; at++) {
+        const struct fips_mark *mark = fips_mark_at(queries, at);
+        uint64_t ns = context ? judge(context, mark, at, now_ns) : LOST;
         fips_queries_recycle(queries, mark);
-        if (count == RESULTS_AT_ONCE || (count && queries->first + 1 == end)) {
-            fips_recorder_add_results(results, count);
-            count = 0;
-        }
+        if (!mark->row || (may_sum && ns != LOST && add_to_earlier(&outbox, mark, ns)))
+            continue;
+        if (outbox.count == RESULTS_AT_ONCE)
+            send(&outbox);
+        outbox.latest[mark->row % RESULTS_AT_ONCE] = (uint8_t)outbox.count;
+        outbox.results[outbox.count++] =
+            (struct fips_result){.record = mark->record,
+                                 .gpu_start_ns = ns == LOST ? 0 : place(context, mark, ns),
+                                 .gpu_ns = ns,
+                                 .calls = mark->calls,
+                                 .row = mark->row,
+                                 .site_row = mark->site_row,
+                                 .slot = mark->slot,
+                                 .spans = 1,
+                                 .measured = ns != LOST,
+                                 .dropped = ns == LOST && count_losses};
     }
+    queries->first = end;
+    send(&outbox);
 }
 
 void fips_queries_abandon(struct fips_queries *queries, bool count_as_dropped)
@@ -164,7 +209,8 @@ static bool should_poll(const struct fips_context *context, enum fips_urgency ur
                context->timer.last_clock_ns;
 }
 
-void fips_queries_collect(struct fips_context *context, enum fips_urgency urgency)
+__attribute__((flatten)) void fips_queries_collect(struct fips_context *context,
+                                                   enum fips_urgency urgency)
 {
     struct fips_queries *queries = &context->timer.queries;
     if (!should_poll(context, urgency))

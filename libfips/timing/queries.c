@@ -107,6 +107,25 @@ void fips_queries_switch(struct fips_context *context, const struct fips_span *e
         switch_timestamp(context, ending, next);
 }
 
+bool fips_queries_chain(struct fips_context *context, uint32_t row, uint32_t site_row)
+{
+    struct fips_timer *timer = &context->timer;
+    struct fips_queries *queries = &timer->queries;
+    struct fips_query_pool *pool = &queries->idle[false];
+    if (timer->method != FIPS_METHOD_ELAPSED || timer->timeline || !timer->span.query ||
+        !pool->count || queries->end - queries->first + 2 > queries->capacity)
+        return false;
+    push(queries, timer->span.query, false, &timer->span);
+    timer->span = (struct fips_span){.row = row,
+                                     .site_row = site_row,
+                                     .query = pool->names[--pool->count],
+                                     .earliest_ns = timer->last_clock_ns};
+    context->part.spans++;
+    context->driver.EndQuery(GL_TIME_ELAPSED);
+    context->driver.BeginQuery(GL_TIME_ELAPSED, timer->span.query);
+    return true;
+}
+
 void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt)
 {
     for (; queries->claimed != queries->end; queries->claimed++) {

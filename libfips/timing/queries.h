@@ -67,6 +67,10 @@ static inline struct fips_mark *fips_mark_at(const struct fips_queries *queries,
 void fips_queries_switch(struct fips_context *context, const struct fips_span *ending,
                          struct fips_span *next);
 
+/* The same for the usual case, in place: one elapsed span follows another, and there is room. False
+ * if it is another case. */
+bool fips_queries_chain(struct fips_context *context, uint32_t row, uint32_t site_row);
+
 /* Notes which frame record awaits the marks made since the last claim. */
 void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt);
 
