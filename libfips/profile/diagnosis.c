@@ -5,7 +5,8 @@
 
 const char *const fips_bound_words[] = {"unknown", "gpu", "cpu", "presentation", NULL};
 
-static const double hitch_factor = 1.5, hitch_margin_ms = 2, least_cause_share = 0.1;
+static const double hitch_factor = 1.5, hitch_margin_ms = 2, catch_up_factor = 2.5,
+                    least_cause_share = 0.1;
 static const double busy_share = 0.8, blocked_share = 0.25, refresh_tolerance = 0.01;
 enum {
     LEAST_FRAMES_FOR_VERDICT = 5
@@ -131,6 +132,10 @@ static void find_hitches(struct fips_summary *summary, const struct fips_source 
         /* What queries cost the GPU comes back to the program as a longer wait. */
         bool may_be_ours = discounted && summary->method != FIPS_METHOD_SERIAL &&
                            hitch.cause >= FIPS_CAUSE_READBACK;
+        /* A drain after an untimed frame also waits for that frame's work. */
+        may_be_ours |= !discounted && frame->drain_ns && hitch.cause == FIPS_CAUSE_WAIT &&
+                       summary->sums.timed_frames < summary->sums.frames &&
+                       hitch.ms < catch_up_factor * median_ms;
         if (median_ms > 0 &&
             hitch.ms > FIPS_MAX(median_ms * hitch_factor, median_ms + hitch_margin_ms) &&
             !may_be_ours)
