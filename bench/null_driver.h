@@ -5,11 +5,12 @@
 
 #include "gl_api.h"
 
-#define NULL_CALLS(X)                                                                              \
-    X(glDrawArrays)                                                                                \
-    X(glDrawElements)                                                                              \
-    X(glDrawElementsInstanced) X(glUseProgram) X(glUniform4fv) X(glBindTexture) X(glEnable)        \
-        X(glViewport) X(glBeginQuery) X(glEndQuery) X(glGetQueryObjectui64v)
+/* clang-format off */
+#define NULL_CALLS(X) \
+    X(glDrawArrays) X(glDrawElements) X(glDrawElementsInstanced) X(glUseProgram) X(glUniform4fv) \
+    X(glBindTexture) X(glEnable) X(glViewport) X(glBeginQuery) X(glEndQuery) \
+    X(glGetQueryObjectui64v)
+/* clang-format on */
 
 #define X(name) __typeof__(*(name##_function)0) name;
 NULL_CALLS(X)

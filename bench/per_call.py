@@ -35,12 +35,13 @@ CASES = [
 
 
 def _variables(rig: Rig, case: Case) -> Environment:
-    return {**rig.preload, "FIPS_SAMPLE": "1" if case.timed else "1000000000", "FIPS_INTERVAL": "1000"}
+    return {**rig.preload, "FIPS_SAMPLE": "1" if case.timed else "1000000000",
+            "FIPS_INTERVAL": "1000"}
 
 
 def _instructions(rig: Rig, case: Case) -> float:
     profile = rig.scratch / "callgrind.out"
-    per_step = []
+    per_step: list[float] = []
     for function in ("run_wrapped", "run_direct"):
         result = run_json(["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}",
                            f"--toggle-collect={function}", rig.build / "bench/calls", case.name, 4],

@@ -47,7 +47,8 @@ class Rig:
         return [peer for peer in peers if shutil.which(peer.prefix[0])]
 
     def renderer(self) -> str:
-        return run([self.build / "bench/draws", 1, 1, 1, 1e-9]).splitlines()[0].removeprefix("ready ")
+        output = run([self.build / "bench/draws", 1, 1, 1, 1e-9])
+        return output.splitlines()[0].removeprefix("ready ")
 
     def is_software(self) -> bool:
         return any(name in self.renderer() for name in ("llvmpipe", "softpipe"))

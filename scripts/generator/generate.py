@@ -18,7 +18,8 @@ def main() -> None:
     options = parser.parse_args()
 
     registry = Registry()
-    for path in (options.registry / "gl.xml", options.registry / "glx.xml", options.specs / "egl.xml"):
+    for path in (options.registry / "gl.xml", options.registry / "glx.xml",
+                 options.specs / "egl.xml"):
         registry.read(path)
     table = options.specs / "calls.txt"
     try:

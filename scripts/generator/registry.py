@@ -30,10 +30,10 @@ class Registry:
     def read(self, path: Path) -> None:
         root = ElementTree.parse(path).getroot()
         for element in root.iterfind("commands/command"):
-            proto, *parameters = map(_declaration, element.findall("proto") + element.findall("param"))
-            alias = element.find("alias")
-            self.commands[proto.name] = Command(
-                proto.name, proto.type, tuple(parameters), None if alias is None else alias.get("name"))
+            proto = _declaration(element.findall("proto")[0])
+            parameters = tuple(map(_declaration, element.findall("param")))
+            alias = next((alias.get("name") for alias in element.findall("alias")), None)
+            self.commands[proto.name] = Command(proto.name, proto.type, parameters, alias)
         for element in root.iterfind("extensions/extension"):
             self.vendors.add(element.attrib["name"].split("_")[1])
         if path.name == "gl.xml":

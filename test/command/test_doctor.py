@@ -1,4 +1,4 @@
-"""How close a method comes is a matter for the benchmark; here, that the doctor's sums are right."""
+"""How close a method comes is for the benchmark; here, that the doctor's sums are right."""
 
 import json
 

@@ -92,7 +92,8 @@ def test_output_never_replaces_the_program(tmp_path, interpreter):
     assert game.read_text() == "exit 0\n"
 
 
-@pytest.mark.parametrize("launcher, variables", [([FIPS], {}), ([], {"LD_PRELOAD": harness.LIBFIPS})])
+@pytest.mark.parametrize("launcher, variables",
+                         [([FIPS], {}), ([], {"LD_PRELOAD": harness.LIBFIPS})])
 def test_bad_variable_warns_once(launcher, variables):
     result = run(*launcher, *GAME, env={"FIPS_SAMPLE": "often", **variables})
     assert result.returncode == 0 and "whole run" in result.stderr

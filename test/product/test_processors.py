@@ -11,7 +11,8 @@ from fake import scripted
 pytestmark = [pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-builds from x86-64"),
               pytest.mark.skipif(harness.is_sanitized(), reason="cross-builds are not sanitized")]
 
-SCENARIOS = [("plain", {}), ("random_in_turns", {"seed": 1, "threads": 3}), ("random_in_turns", {"seed": 2})]
+SCENARIOS = [("plain", {}), ("random_in_turns", {"seed": 1, "threads": 3}),
+             ("random_in_turns", {"seed": 2})]
 
 
 def cross_build(triplet, family, *targets):
