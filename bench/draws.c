@@ -95,7 +95,7 @@ int main(int argc, char **argv)
     pthread_barrier_init(&frame_end, NULL, (unsigned)thread_count);
 
     static struct painter painters[MAX_THREADS];
-    pthread_t threads[MAX_THREADS];
+    pthread_t threads[MAX_THREADS] = {0};
     prepare(painters);
     for (long i = 1; i < thread_count; i++)
         pthread_create(&threads[i], NULL, help_paint, &painters[i]);

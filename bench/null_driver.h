@@ -12,7 +12,7 @@
     X(glGetQueryObjectui64v)
 /* clang-format on */
 
-#define X(name) __typeof__(*(name##_function)0) name;
+#define X(name) __typeof__ (*(name##_function)0)(name);
 NULL_CALLS(X)
 #undef X
 

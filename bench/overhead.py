@@ -34,7 +34,7 @@ ONE_PROGRAM = Scene("5,000 draws of one program", 5000)
 GROWN = [Scene("20,000 draws, a switch at each", 20000, 16),
          Scene("2,000 draws over 160 programs", 2000, 160),
          Scene("10 threads of 2,000 draws", 2000, 16, 10)]
-GLMARK2_SCENES = {"build": 600, "desktop": 60, "ideas": 300, "jellyfish": 150}
+GLMARK2_SCENES = {"build": 1600, "desktop": 300, "ideas": 2400, "jellyfish": 300}
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _spread(ratios: list[float]) -> str:
 def _footer(pairs: Pairs, ratios: list[float]) -> str:
     """The cost that fips reported is honest if it is within a point or half of the measured one."""
     reported = median(profiled.reported_percent or 0 for _, profiled in pairs)
-    measured = 100 * (median(ratios) - 1)
+    measured = max(100 * (median(ratios) - 1), 0)  # draining often can speed llvmpipe up
     honest = abs(reported - measured) <= max(1, measured / 2)
     return f"{reported:.1f}%" + ("" if honest else " DIFFERS")
 
@@ -131,11 +131,13 @@ def growth(rig: Rig) -> None:
 
 
 def honesty(rig: Rig) -> None:
-    """With a large budget, the cost stands well clear of the noise."""
+    """With a large budget and rendering threads to wake, the cost stands clear of the noise."""
     heading("Reported against measured cost", "Budget", "CPU time ÷ bare", "Its footer")
     for budget in (5, 20):
         generous = Profiler("fips", [*rig.fips.prefix, "--overhead", str(budget)])
-        pairs = _side_by_side(rig, SWITCHING, generous, 3, rig.seconds)
+        threaded = {**STEADY, "LP_NUM_THREADS": "2"}
+        pairs = [play(rig, SWITCHING, [BARE, generous], threaded, rig.seconds, True)
+                 for _ in range(3)]
         ratios = _ratios(pairs, "cpu_per_frame")
         row(f"{budget}%", _spread(ratios), _footer(pairs, ratios))
 

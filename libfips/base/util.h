@@ -51,6 +51,13 @@ static inline uint64_t fips_hash(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
+/* For keys in memory only. */
+static inline uint64_t fips_hash_word(uint64_t hash, uint64_t word)
+{
+    hash ^= word;
+    return fips_random(&hash);
+}
+
 /* Never 0, which stands for no hash. */
 static inline uint32_t fips_hash_short(uint64_t hash)
 {

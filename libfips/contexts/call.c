@@ -105,8 +105,8 @@ void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call
 {
     struct fips_context *context = call->context;
     unsigned traits = fips_op_traits[op];
-    if (context->primitive == FIPS_MAYBE_INSIDE_BEGIN && kind != FIPS_CALL_LIST)
-        context->primitive = FIPS_OUTSIDE_BEGIN;
+    if (kind != FIPS_CALL_LIST)
+        fips_context_assume_outside(context);
     if (context->list_mode == GL_COMPILE && traits & FIPS_LISTABLE)
         return;
     if (FIPS_UNLIKELY(context->epoch != fips_current_epoch() ||

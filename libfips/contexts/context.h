@@ -37,6 +37,7 @@ struct fips_context {
     struct fips_driver driver;
     struct fips_timer timer;
 
+    const struct fips_thread *_Atomic owner;
     uint32_t epoch;       /* the frame that `part` belongs to */
     bool swaps;           /* this context has ended a frame */
     bool adopted;         /* its MakeCurrent bypassed us, so a switch away may too */
@@ -73,6 +74,13 @@ static inline bool fips_context_may_ask(const struct fips_context *context)
 static inline bool fips_context_may_time(const struct fips_context *context)
 {
     return fips_context_may_ask(context) && !context->list_mode;
+}
+
+/* For a call that is illegal between glBegin and glEnd: a display list has not left one open. */
+static inline void fips_context_assume_outside(struct fips_context *context)
+{
+    if (context->primitive == FIPS_MAYBE_INSIDE_BEGIN)
+        context->primitive = FIPS_OUTSIDE_BEGIN;
 }
 
 /* Ends the open span, before a flush, a wait or a call that must not see our query. */

@@ -27,9 +27,15 @@ static void unbind(void)
         fips_registry_release(context->registration);
 }
 
+/* A context that left this thread unseen may be in use on another by now. */
+static bool owns(const struct fips_context *context)
+{
+    return context && context->owner == &fips_thread;
+}
+
 void fips_current_hand_over(void)
 {
-    if (fips_thread.context && !fips_thread.inside)
+    if (owns(fips_thread.context) && !fips_thread.inside)
         fips_context_hand_over(fips_thread.context);
 }
 
@@ -47,8 +53,9 @@ static void create_exit_key(void)
 static bool is_still_current(const struct fips_context *context)
 {
     unsigned generation = fips_bindings_generation();
+    fips_function function = (fips_function)context->driver.get_current_context;
     if (checked_generation != generation &&
-        !fips_address_is_code((void *)context->driver.get_current_context))
+        fips_driver_symbol(function, context->driver.system->get_current_context) != function)
         return false;
     checked_generation = generation;
     return context->driver.get_current_context() == context->registration->handle;
@@ -77,6 +84,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
         return;
     }
     struct fips_context *context = fips_thread.context = registration->context;
+    context->owner = &fips_thread;
     context->adopted = context->in_doubt = adopted;
     context->shaders.unknown |= adopted;
     context->timer.drained = false;
@@ -91,6 +99,10 @@ void fips_context_leaving(void *next_handle)
     struct fips_context *context = fips_thread.context;
     if (!context)
         return;
+    if (!owns(context)) {
+        unbind();
+        return;
+    }
     bool usable = is_still_current(context);
     /* Ending a serial span flushes, and so may polling. If that is unwanted, both wait until the
      * context is current again. */
@@ -129,7 +141,8 @@ struct fips_context *fips_context_adopt(void)
         return context;
     }
     if (context) {
-        fips_context_hand_over(context);
+        if (owns(context))
+            fips_context_hand_over(context);
         unbind();
         fips_thread.contextless_calls = 0;
     }

@@ -109,6 +109,7 @@ bool fips_driver_init(struct fips_driver *driver, const struct fips_window_syste
 {
     get_proc_address_function get_proc_address =
         (get_proc_address_function)fips_driver_symbol(neighbour, system->get_proc_address);
+    driver->system = system;
     driver->get_current_context =
         (void *(*)(void))fips_driver_symbol(neighbour, system->get_current_context);
 #define X(name) driver->name = (gl##name##_function)load(get_proc_address, "gl" #name);

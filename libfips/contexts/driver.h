@@ -40,6 +40,7 @@ struct fips_driver {
     FIPS_QUERY_FUNCTIONS(X)
     FIPS_PLAIN_FUNCTIONS(X)
 #undef X
+    const struct fips_window_system *system;
     void *(*get_current_context)(void);
 
     const char *renderer;

@@ -119,9 +119,10 @@ static uint64_t hash_string(uint64_t hash, const char *string)
 
 uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner)
 {
+    uint64_t key = hash_string(hash_string(FIPS_HASH_START, name->label), name->detail);
     uint64_t numbers[] = {name->kind, name->number, name->hash, name->parent, owner};
-    uint64_t key = fips_hash(hash_string(hash_string(FIPS_HASH_START, name->label), name->detail),
-                             numbers, sizeof numbers);
+    for (size_t i = 0; i < FIPS_COUNT(numbers); i++)
+        key = fips_hash_word(key, numbers[i]);
     bool is_group = name->kind == FIPS_NAME_GROUP, is_pass = name->kind == FIPS_NAME_PASS;
     uint32_t *count = is_group ? &tables.groups : is_pass ? &tables.passes : &tables.calls;
     uint32_t cap = is_group ? FIPS_MAX_GROUPS : is_pass ? FIPS_MAX_PASSES : FIPS_MAX_CALLS;

@@ -66,25 +66,27 @@ fips_function fips_binding_wrap(int entry, fips_function real)
     return real;
 }
 
+static void forget_if_gone(struct fips_code code)
+{
+    if (fips_address_is_code((void *)code.start))
+        return;
+    for (int lane = 0; lane < FIPS_LANES; lane++)
+        for (int entry = 0; entry < FIPS_ENTRY_COUNT; entry++)
+            if ((uintptr_t)fips_binding(entry, lane) - code.start < code.size)
+                fips_bindings[lane][entry] = NULL;
+}
+
 int fips_bindings_unload(void *handle)
 {
     int (*next_dlclose)(void *) = (int (*)(void *))fips_symbol_after_us("dlclose", NULL);
-    /* Stubs that a driver generates belong to no object, and must stay bound. */
-    bool was_code[FIPS_LANES][FIPS_ENTRY_COUNT] = {0};
-    for (int lane = 0; lane < FIPS_LANES && any_bound; lane++) {
-        for (int entry = 0; entry < FIPS_ENTRY_COUNT; entry++) {
-            fips_function real = fips_binding(entry, lane);
-            was_code[lane][entry] = real && fips_address_is_code((void *)real);
-        }
-    }
-
+    /* Stubs that a driver generates belong to no object, and so stay bound. */
+    size_t count = 0;
+    struct fips_code *before = any_bound ? fips_code_list(&count) : NULL;
     int result = next_dlclose(handle);
-
     generation++;
-    for (int lane = 0; lane < FIPS_LANES && any_bound; lane++)
-        for (int entry = 0; entry < FIPS_ENTRY_COUNT; entry++)
-            if (was_code[lane][entry] && !fips_address_is_code((void *)fips_binding(entry, lane)))
-                fips_bindings[lane][entry] = NULL;
+    for (size_t i = 0; i < count; i++)
+        forget_if_gone(before[i]);
+    free(before);
     return result;
 }
 

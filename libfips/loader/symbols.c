@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct tables {
@@ -172,4 +173,33 @@ static int holds_code(struct dl_phdr_info *info, size_t size, void *address)
 bool fips_address_is_code(const void *address)
 {
     return dl_iterate_phdr(holds_code, (void *)address);
+}
+
+struct code_list {
+    struct fips_code *segments;
+    size_t count;
+};
+
+static int list_code(struct dl_phdr_info *info, size_t size, void *data)
+{
+    struct code_list *list = data;
+    struct fips_code *segments =
+        realloc(list->segments, (list->count + info->dlpi_phnum + 1) * sizeof *segments);
+    if (!segments)
+        return 1;
+    list->segments = segments;
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+         segment++)
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
+            segments[list->count++] =
+                (struct fips_code){info->dlpi_addr + segment->p_vaddr, segment->p_memsz};
+    return 0;
+}
+
+struct fips_code *fips_code_list(size_t *count)
+{
+    struct code_list list = {0};
+    dl_iterate_phdr(list_code, &list);
+    *count = list.count;
+    return list.segments;
 }

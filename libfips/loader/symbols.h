@@ -6,6 +6,7 @@
 
 #include <link.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef void (*fips_function)(void);
 
@@ -31,3 +32,10 @@ void fips_symbols_note_startup(void);
 
 /* Whether the address is in a loaded object's code. */
 bool fips_address_is_code(const void *address);
+
+struct fips_code {
+    uintptr_t start, size;
+};
+
+/* The code of every loaded object. Free the result with free(). */
+struct fips_code *fips_code_list(size_t *count);

@@ -30,6 +30,8 @@ void fips_storage_deleted(struct fips_context *context, struct fips_map *objects
     struct fips_targets *targets = &context->targets;
     pthread_mutex_lock(&context->group->lock);
     for (GLsizei i = 0; names && i < count; i++) {
+        if (!names[i])
+            continue;
         fips_storage_free((void *)fips_map_remove(objects, names[i]));
         targets->classified[names[i] % FIPS_COUNT(targets->classified)] = 0;
         /* Deleting unbinds, but the slot may hold another kind of object with that number. */

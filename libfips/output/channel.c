@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,13 +18,16 @@ enum {
     HIGH_FD = 900,
     SPARE_FDS = 8
 };
+enum {
+    PATIENCE_MS = 500
+};
 
 struct fips_channel fips_channel_watch(int fd)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
         return (struct fips_channel){.fd = -1};
-    return (struct fips_channel){fd, status.st_dev, status.st_ino};
+    return (struct fips_channel){fd, status.st_dev, status.st_ino, !S_ISREG(status.st_mode)};
 }
 
 struct fips_channel fips_channel_duplicate(int fd)
@@ -45,10 +51,22 @@ void fips_channel_close(struct fips_channel *channel)
     channel->fd = -1;
 }
 
-static int write_all(int fd, const char *bytes, size_t length)
+/* A slow reader is waited for briefly. One that has stopped must not stop the program. */
+static bool has_room(int fd)
+{
+    static atomic_bool stalled;
+    stalled =
+        poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, stalled ? 0 : PATIENCE_MS) == 0;
+    return !stalled;
+}
+
+static int write_all(const struct fips_channel *channel, const char *bytes, size_t length)
 {
     while (length) {
-        ssize_t written = write(fd, bytes, length);
+        if (channel->has_reader && !has_room(channel->fd))
+            return EAGAIN;
+        ssize_t written =
+            write(channel->fd, bytes, channel->has_reader ? FIPS_MIN(length, PIPE_BUF) : length);
         if (written < 0 && errno == EINTR)
             continue;
         if (written <= 0)
@@ -82,7 +100,7 @@ int fips_channel_write(const struct fips_channel *channel, const char *bytes, si
     if (sigismember(&before, SIGPIPE) || sigismember(&before, SIGXFSZ))
         sigpending(&pending);
 
-    int error = write_all(channel->fd, bytes, length);
+    int error = write_all(channel, bytes, length);
 
     int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
     if (raised && !sigismember(&pending, raised))

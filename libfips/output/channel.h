@@ -9,6 +9,7 @@ struct fips_channel {
     int fd; /* -1 if closed */
     dev_t device;
     ino_t inode;
+    bool has_reader; /* a pipe, socket or terminal, which may stop reading */
 };
 
 /* Remembers which file `fd` is now. */
@@ -20,5 +21,6 @@ struct fips_channel fips_channel_duplicate(int fd);
 bool fips_channel_is_ours(const struct fips_channel *channel);
 void fips_channel_close(struct fips_channel *channel);
 
-/* Writes everything, raising no signal. Returns 0 or an errno value. */
+/* Writes everything, raising no signal, unless the reader has stalled. Returns 0 or an errno value.
+ */
 int fips_channel_write(const struct fips_channel *channel, const char *bytes, size_t length);

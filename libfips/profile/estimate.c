@@ -12,6 +12,10 @@ static const double kept_calls = 1e-12;
 static const double first_use_reach = 4;
 static const double least_compile_ns = 1e6;
 
+enum {
+    LATE_FRAMES = 3
+};
+
 static uint32_t bit_length(uint64_t value)
 {
     return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;
@@ -69,7 +73,11 @@ static void rate_add(struct fips_rate *rate, double weight, uint64_t calls, uint
 void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,
                        const struct fips_cell *cell, const struct fips_row *row)
 {
-    bool first_use = frame->number == row->first_frame;
+    /* A row's first calls come later than its first frame if another thread made them. */
+    bool first_use =
+        frame->number == row->first_frame ||
+        (!estimate->has_had_calls && frame->number - row->first_frame <= LATE_FRAMES && !row->site);
+    estimate->has_had_calls = true;
     estimate->calls += cell->calls;
     estimate->timed_calls += cell->timed_calls;
     estimate->gpu_ns += cell->gpu_ns;
@@ -105,7 +113,7 @@ static struct fips_rate keep(struct fips_rate rate)
 
 void fips_estimate_restart(struct fips_estimate *estimate)
 {
-    struct fips_estimate next = {.cpu_rate = keep(estimate->cpu_rate)};
+    struct fips_estimate next = {.cpu_rate = keep(estimate->cpu_rate), .has_had_calls = true};
     /* Half the strata stay free for the shapes of a new scene. */
     uint32_t first = estimate->stratum_count == FIPS_STRATA ? FIPS_STRATA / 2 : 0;
     for (uint32_t i = 0; i < estimate->stratum_count; i++) {

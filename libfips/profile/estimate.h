@@ -32,7 +32,8 @@ struct fips_estimate {
     uint64_t first_use_gpu_ns;
     struct fips_rate cpu_rate;
     struct fips_rate first_use_cpu; /* where it is part of gpu_ns */
-    uint32_t stratum_count, listed;
+    uint32_t stratum_count;
+    uint16_t listed, has_had_calls;
     struct fips_stratum strata[FIPS_STRATA];
 };
 

@@ -84,6 +84,7 @@ static uint32_t known_pass(const struct fips_context *context,
 void fips_framebuffer_bound(struct fips_context *context, GLenum target, GLuint name)
 {
     struct fips_scope *scope = &context->scope;
+    fips_context_assume_outside(context);
     if (target == GL_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER)
         scope->read_framebuffer = name;
     if ((target != GL_FRAMEBUFFER && target != GL_DRAW_FRAMEBUFFER) ||

@@ -101,10 +101,8 @@ static uint32_t find_site(struct fips_scope *scope, const void *caller)
     }
     /* Another plugin may be loaded where an unloaded one was. */
     uint64_t key = fips_bindings_generation();
-    for (int i = first; i < end; i++) {
-        key ^= (uintptr_t)frames[i];
-        key = fips_random(&key);
-    }
+    for (int i = first; i < end; i++)
+        key = fips_hash_word(key, (uintptr_t)frames[i]);
     uint32_t site = (uint32_t)fips_map_get(&scope->stacks, key);
     if (site || scope->stacks.count >= FIPS_MAX_CALLS)
         return site;

@@ -15,6 +15,7 @@ static struct fips_pipeline *pipeline_for(struct fips_context *context, GLuint n
 void fips_pipeline_bound(struct fips_context *context, GLuint name)
 {
     struct fips_shader_state *state = &context->shaders;
+    fips_context_assume_outside(context);
     if (!context->driver.has_pipelines || !fips_context_may_ask(context) || name == state->pipeline)
         return;
     struct fips_pipeline *pipeline = (void *)fips_map_get(&state->pipelines, name);

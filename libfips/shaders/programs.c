@@ -200,7 +200,7 @@ void fips_program_used(struct fips_context *context, GLuint name)
     struct fips_shader_state *state = &context->shaders;
     if (!fips_list_lets_bind(context))
         return;
-    context->primitive = FIPS_OUTSIDE_BEGIN;
+    fips_context_assume_outside(context);
     bool same = name == state->program.name;
     /* The call fails during transform feedback, unless that is paused. */
     if (state->feedback_active &&

@@ -102,6 +102,7 @@ static uint32_t affordable_block(const struct fips_pacer *pacer, double cost_ns)
 
 static void begin_block(struct fips_pacer *pacer, uint32_t frames, bool early)
 {
+    frames = FIPS_MAX(frames, 1);
     pacer->block_frames = frames;
     pacer->block_position = 0;
     pacer->block_choice = (uint32_t)(fips_random(&pacer->random) % frames);

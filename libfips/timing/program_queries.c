@@ -2,6 +2,7 @@
 
 void fips_query_starting(struct fips_context *context, GLenum target, GLuint name)
 {
+    fips_context_assume_outside(context);
     if (context->list_mode)
         context->group->lists_hold_queries = true;
     if (target == GL_TIME_ELAPSED)

@@ -152,6 +152,7 @@ static bool remove_idle(struct fips_queries *queries, GLuint name)
 void fips_queries_give_way(struct fips_context *context, GLuint name)
 {
     struct fips_queries *queries = &context->timer.queries;
+    fips_context_assume_outside(context);
     if (!fips_map_get(&queries->names, name) || !fips_context_may_ask(context))
         return;
     if (!remove_idle(queries, name)) {

@@ -164,3 +164,12 @@ def test_colour_on_a_terminal(variables, coloured):
     os.close(terminal)
     assert (b"\033[" in os.read(screen, 4096)) == coloured
     os.close(screen)
+
+
+def test_unread_stderr_does_not_stop_the_program():
+    reader, writer = os.pipe()
+    result = run(*scripted.command("plain", frames=2000), stderr=writer,
+                 env={"LD_PRELOAD": harness.LIBFIPS, "FIPS_PERIOD": 1})
+    assert result.returncode == 0 and len(os.read(reader, 1 << 20)) > 30_000
+    os.close(reader)
+    os.close(writer)
