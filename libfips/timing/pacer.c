@@ -13,7 +13,7 @@ enum {
 
 /* Part of the budget is saved up, to pay for start-up and for early looks at new scenes. */
 static const double spent_share = 0.65, least_share = 0.2, saved_frames = 4096;
-static const double overdraft_run_ns = 10e9;
+static const double overdraft_run_ns = 10e9, open_books_frames = 4;
 static const double noticeable = 0.03, scene_factor = 2, mean_memory = 16, usual_frame_ns = 16e6;
 
 struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
@@ -44,6 +44,7 @@ static void follow_scene(struct fips_pacer *pacer, const struct fips_frame_cost 
     if (settled && changed) {
         double safe_ns = fips_cost_model_estimate(model).safe_ns;
         fips_cost_model_restart(model, safe_ns * pacer->changes / pacer->scene_changes);
+        pacer->scene_timed_frames = pacer->scene_hidden_ns = 0;
         pacer->wants_look = true;
     }
     if (!settled || changed)
@@ -63,10 +64,17 @@ struct fips_verdict fips_pacer_review(struct fips_pacer *pacer, const struct fip
         pacer->frames++;
         return verdict;
     }
-    bool ended_timed_trial = fips_cost_model_add(&pacer->model, frame);
+    pacer->scene_timed_frames += fips_cost_model_add(&pacer->model, frame);
     struct fips_cost cost = fips_cost_model_estimate(&pacer->model);
-    if (ended_timed_trial)
-        verdict.cost_ns += cost.likely_ns - cost.direct_ns;
+    /* A scene's first timed frames come before the evidence of what they cost, and are booked late.
+     */
+    double hidden_ns = pacer->scene_timed_frames * (cost.likely_ns - cost.direct_ns);
+    verdict.cost_ns += FIPS_MAX(hidden_ns - pacer->scene_hidden_ns, 0);
+    pacer->scene_hidden_ns = FIPS_MAX(hidden_ns, pacer->scene_hidden_ns);
+    if (pacer->scene_timed_frames >= open_books_frames) {
+        pacer->scene_hidden_ns -= hidden_ns;
+        pacer->scene_timed_frames = 0;
+    }
     /* The GPU runs behind, so the delay may show in any frame of a timed frame's trial. A drain
      * also moves time between frames, even where it costs nothing on the whole. */
     if (frame->timed) {

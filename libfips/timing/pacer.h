@@ -25,6 +25,7 @@ struct fips_pacer {
     struct fips_cost_model model;
     double changes, always_ns; /* recent means per frame */
     double scene_changes, scene_ns;
+    double scene_timed_frames, scene_hidden_ns; /* what has been booked for them so far */
     double credit_ns;
 };
 
