@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "contexts/context.h"
+#include "timing/program_queries.h"
 
 enum {
     NAMES_AT_ONCE = 16,
@@ -101,6 +102,9 @@ void fips_queries_switch(struct fips_context *context, const struct fips_span *e
         fips_context_hand_over(context);
         fips_queries_collect(context, FIPS_AT_ONCE);
     }
+    /* An event with nothing in flight spoiled nothing, and must not be held against this span. */
+    if (!ending->row && context->timer.queries.first == context->timer.queries.end)
+        fips_disjoint_happened(context);
     if (context->timer.method == FIPS_METHOD_ELAPSED)
         switch_elapsed(context, ending, next);
     else if (context->timer.method == FIPS_METHOD_TIMESTAMP)

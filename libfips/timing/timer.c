@@ -6,7 +6,6 @@
 #include "output/messages.h"
 #include "process.h"
 #include "profile/renderers.h"
-#include "timing/program_queries.h"
 
 enum {
     CLOCKED_DRAWS_PER_FRAME = 64,
@@ -51,13 +50,8 @@ void fips_timer_begin_frame(struct fips_context *context)
     timer->clock_countdown = FIPS_MIN(timer->clock_countdown, 2 * timer->clock_stride - 2);
     timer->frame_draws = 0;
     timer->drained = false;
-    if (!(context->epoch & FIPS_EPOCH_TIMED))
-        return;
-    fips_timer_read_clock(context);
-    /* An event in an untimed frame spoiled nothing, and must not be held against this one. */
-    if (timer->method != FIPS_METHOD_SERIAL && timer->queries.first == timer->queries.end &&
-        !timer->span.row && fips_context_may_ask(context))
-        fips_disjoint_happened(context);
+    if (context->epoch & FIPS_EPOCH_TIMED)
+        fips_timer_read_clock(context);
 }
 
 uint64_t fips_timer_read_clock(struct fips_context *context)
