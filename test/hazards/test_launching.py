@@ -61,7 +61,7 @@ def test_each_process_that_draws_is_kept(profile, options, script, play):
     assert len({row["pid"] for row in run.rows(op="shader")}) == 2
 
 
-@pytest.mark.parametrize("existing", [["libm.so.6"], ["libm.so.6", harness.LIBFIPS, "libc.so.6"]],
+@pytest.mark.parametrize("existing", [["libm.so.6"], ["libm.so.6", harness.LIBFIPS, "librt.so.1"]],
                          ids=["other", "ours-too"])
 @pytest.mark.parametrize("separator", [":", " "], ids=["colon", "space"])
 def test_preloads_stay_and_ours_appears_once(profile, script, play, existing, separator):

@@ -9,6 +9,9 @@ import pytest
 import harness
 from programs.expect import FRAMES, assert_simple_frames, python_client
 
+pytestmark = pytest.mark.skipif(harness.is_sanitized(),
+                                reason="their loader hooks crash AddressSanitizer as it starts")
+
 each_order = pytest.mark.parametrize("fips_first", [True, False], ids=["fips-first", "fips-last"])
 
 
