@@ -26,7 +26,7 @@ def footprint(rig: Rig) -> None:
     row("Start-up of a process without GL", f"{added_ms:.2f} ms", against(added_ms, 0.5))
 
     _resident_mb(rig, [])  # fills the driver's shader cache
-    for title, options in (("no frame timed", ["--start", "1000000"]), ("by default", [])):
-        added_mb = median(_resident_mb(rig, rig.fips.prefix + options) - _resident_mb(rig, [])
+    for title, option in (("no frame timed", "--start=1000000"), ("by default", "--start=0")):
+        added_mb = median(_resident_mb(rig, [*rig.fips.prefix, option]) - _resident_mb(rig, [])
                           for _ in range(3))
         row(f"Resident memory, 200 programs, {title}", f"{added_mb:.1f} MB", against(added_mb, 4))

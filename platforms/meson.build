@@ -1,5 +1,6 @@
 # On x86-64, one LD_PRELOAD entry has to suit 64- and 32-bit processes. See link-platforms.
 if host_machine.cpu_family() != 'x86_64' or meson.is_cross_build()
+    alias_target('platforms', libfips)
     subdir_done()
 endif
 
