@@ -24,7 +24,8 @@ def reports_so_far(run):
     for line in run.capture.read_text().splitlines(keepends=True):
         with part.open("a") as file:
             file.write(line)
-        if json.loads(line)["type"] == "frame":
+        # A slow start leaves frames that only the clock ended. They are part of frame 0.
+        if json.loads(line).get("end") == "swap":
             yield harness.read_report(part)
 
 
