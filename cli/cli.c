@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +90,23 @@ int parse_word(const char *option, const char *value, const char *const *words)
                 &(struct fips_setting){.option = option, .type = FIPS_SETTING_WORD, .words = words},
                 value);
     return index;
+}
+
+FILE *output_open(const char *path)
+{
+    FILE *out = path ? fopen(path, "we") : stdout;
+    if (!out)
+        complain("cannot write %s: %s", path, strerror(errno));
+    return out;
+}
+
+bool output_close(FILE *out, const char *path)
+{
+    bool failed = ferror(out);
+    failed |= fclose(out) != 0;
+    if (failed)
+        complain("cannot write %s: %s", path ? path : "the output", strerror(errno));
+    return !failed;
 }
 
 bool is_same_file(const char *path, const char *other_path)

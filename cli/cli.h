@@ -18,6 +18,10 @@ int launch_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int doctor_command(int argc, char **argv);
+int counters_command(int argc, char **argv);
+int ctl_command(int argc, char **argv);
+int top_command(int argc, char **argv);
+int oa_command(int argc, char **argv);
 
 void print_usage(FILE *out);
 void print_settings_help(FILE *out);
@@ -36,5 +40,11 @@ int parse_word(const char *option, const char *value, const char *const *words);
 void *must(void *allocation);
 void must_succeed(bool allocated);
 FIPS_PRINTF(1) char *format_string(const char *format, ...);
+
+/* Where a command's result goes: that file, or stdout for NULL. NULL after a complaint. */
+FILE *output_open(const char *path);
+
+/* False after a complaint, if anything was lost. */
+bool output_close(FILE *out, const char *path);
 
 bool is_same_file(const char *path, const char *other_path);

@@ -9,6 +9,10 @@ static const struct {
     {"report", "CAPTURE [OPTIONS]", "print a capture made with -o", report_command},
     {"diff", "BEFORE AFTER", "say what got slower or faster", diff_command},
     {"doctor", "[OPTIONS]", "check how well this driver can be timed", doctor_command},
+    {"counters", "[OPTIONS]", "list what --counters can measure here", counters_command},
+    {"ctl", "VERB [OPTIONS]", "steer a run that has --control", ctl_command},
+    {"top", "[CAPTURE] [OPTIONS]", "watch a run, full screen", top_command},
+    {"oa", "FILE [OPTIONS]", "decode an Intel OA recording", oa_command},
 };
 
 void print_usage(FILE *out)

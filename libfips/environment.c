@@ -37,8 +37,9 @@ void fips_environment_read(struct fips_environment *environment, struct fips_set
     fips_settings_read_environment(settings, &environment->complaints, NULL);
     copy_variable(environment->session, sizeof environment->session, FIPS_SESSION_VARIABLE);
     copy_variable(environment->run, sizeof environment->run, FIPS_RUN_VARIABLE);
+    settings->control |= settings->paused;
     settings->stacks |= settings->by == FIPS_BY_SITE;
-    fips_settings_anchor_output(settings);
+    fips_settings_anchor_paths(settings);
     if (*settings->output && !*environment->run)
         begin_run(environment, settings);
 }

@@ -22,7 +22,7 @@ model_sources = files(
 )
 model_includes = include_directories('.')
 
-library_sources = model_sources + files(
+library_sources = files(
     'contexts/call.c',
     'contexts/context.c',
     'contexts/current.c',
@@ -51,6 +51,7 @@ library_sources = model_sources + files(
     'output/launcher.c',
     'output/messages.c',
     'output/sinks.c',
+    'output/writer.c',
     'process.c',
     'scopes/groups.c',
     'scopes/labels.c',
@@ -69,6 +70,11 @@ library_sources = model_sources + files(
     'timing/timeline.c',
     'timing/timer.c',
 )
+
+subdir('control')
+subdir('filmstrip')
+subdir('usage')
+library_sources += model_sources
 
 library_arguments = [
     # Wrappers rely on tail calls for their speed and for the caller's address, in any build type.

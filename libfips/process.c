@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "contexts/current.h"
+#include "control/control.h"
 #include "environment.h"
 #include "frames/names.h"
 #include "frames/recorder.h"
@@ -12,7 +13,9 @@
 #include "output/launcher.h"
 #include "output/messages.h"
 #include "output/sinks.h"
+#include "output/writer.h"
 #include "scopes/sites.h"
+#include "usage/monitor.h"
 
 struct fips_settings fips_settings;
 struct fips_run *fips_run;
@@ -46,7 +49,11 @@ static void forked(void)
     fips_current_forget();
     fips_registry_forget();
     fips_recorder_forget();
-    fips_capture_forget();
+    fips_writer_forget();
+    if (fips_settings.control)
+        fips_control_forget();
+    if (*fips_settings.monitor)
+        fips_monitor_forget();
     fips_messages_forget();
 }
 
@@ -104,7 +111,8 @@ static void start(const char *renderer)
     catalog->command =
         fips_catalog_add_string(catalog, program_invocation_short_name, FIPS_MAX_LABEL_BYTES);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
-    fips_capture_start(catalog, environment.run);
+    fips_writer_start(environment.run);
+    fips_capture_start(catalog);
     fips_names_start();
     fips_sinks_start();
 }

@@ -28,6 +28,18 @@ const struct fips_setting fips_setting_table[] = {
      AT(stacks)},
     {"timeline", "FIPS_TIMELINE", 0, FIPS_SETTING_FLAG, NULL,
      "record when each span ran, for a trace", AT(timeline)},
+    {"counters", "FIPS_COUNTERS", 0, FIPS_SETTING_NAMES, "NAME,...",
+     "measure these per row; see 'fips counters'", AT(counters)},
+    {"monitor", "FIPS_MONITOR", 0, FIPS_SETTING_PATH, "FILE", "write CPU and GPU usage there",
+     AT(monitor)},
+    {"filmstrip", "FIPS_FILMSTRIP", 0, FIPS_SETTING_INTEGER, "N",
+     "keep a thumbnail of every Nth frame", AT(filmstrip), .least = 1, .most = 1e9},
+    {"filmstrip-scale", "FIPS_FILMSTRIP_SCALE", 0, FIPS_SETTING_INTEGER, "N",
+     "shrink thumbnails N times (8)", AT(filmstrip_scale), .least = 1, .most = 64},
+    {"control", "FIPS_CONTROL", 0, FIPS_SETTING_FLAG, NULL, "accept 'fips ctl' and 'fips top'",
+     AT(control)},
+    {"paused", "FIPS_PAUSED", 0, FIPS_SETTING_FLAG, NULL, "the same, and wait for 'fips ctl start'",
+     AT(paused)},
     {"quiet", "FIPS_QUIET", 'q', FIPS_SETTING_FLAG, NULL, "print warnings only, no reports",
      AT(quiet)},
     {"verbose", "FIPS_VERBOSE", 'v', FIPS_SETTING_FLAG, NULL, "show every row and the details",
@@ -37,7 +49,8 @@ const struct fips_setting fips_setting_table[] = {
 
 void fips_settings_init(struct fips_settings *settings)
 {
-    *settings = (struct fips_settings){.interval_s = 1, .overhead_percent = 1, .end = UINT64_MAX};
+    *settings = (struct fips_settings){
+        .interval_s = 1, .overhead_percent = 1, .filmstrip_scale = 8, .end = UINT64_MAX};
 }
 
 /* strtod() would follow the program's locale, and accept "nan" and "0x10". */
@@ -75,6 +88,7 @@ static bool store(void *field, const struct fips_setting *setting, const char *v
             *(int *)field = word;
         return word >= 0;
     case FIPS_SETTING_PATH:
+    case FIPS_SETTING_NAMES:
         if (!*value || strlen(value) >= PATH_MAX)
             return false;
         memcpy(field, value, strlen(value) + 1);
@@ -97,6 +111,8 @@ static void describe_values(const struct fips_setting *setting, struct fips_text
         fips_text_add(text, "0 or 1");
     } else if (setting->type == FIPS_SETTING_PATH) {
         fips_text_add(text, "a usable file name");
+    } else if (setting->type == FIPS_SETTING_NAMES) {
+        fips_text_add(text, "a list of names under 4096 bytes");
     } else if (setting->type == FIPS_SETTING_WORD) {
         for (const char *const *word = setting->words; *word; word++)
             fips_text_format(text, "%s%s",
@@ -149,15 +165,21 @@ void fips_settings_read_environment(struct fips_settings *settings, struct fips_
     }
 }
 
-void fips_settings_anchor_output(struct fips_settings *settings)
+static void anchor(char path[PATH_MAX])
 {
-    char *path = settings->output, directory[PATH_MAX];
+    char directory[PATH_MAX];
     if (!*path || *path == '/' || !getcwd(directory, sizeof directory))
         return;
     size_t prefix = strlen(directory) + 1, size = strlen(path) + 1;
-    if (prefix + size > sizeof settings->output)
+    if (prefix + size > PATH_MAX)
         return;
     memmove(path + prefix, path, size);
     memcpy(path, directory, prefix - 1);
     path[prefix - 1] = '/';
+}
+
+void fips_settings_anchor_paths(struct fips_settings *settings)
+{
+    anchor(settings->output);
+    anchor(settings->monitor);
 }

@@ -7,16 +7,17 @@
 #include "profile/vocabulary.h"
 
 struct fips_settings {
-    char output[PATH_MAX];
+    char output[PATH_MAX], monitor[PATH_MAX], counters[PATH_MAX];
     double interval_s, overhead_percent;
-    uint64_t period, start, end, sample;
+    uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
-    bool stacks, timeline, quiet, verbose;
+    bool stacks, timeline, control, paused, quiet, verbose;
 };
 
 enum fips_setting_type {
     FIPS_SETTING_FLAG,
     FIPS_SETTING_PATH,
+    FIPS_SETTING_NAMES, /* parted by commas; as long as a path */
     FIPS_SETTING_INTEGER,
     FIPS_SETTING_DECIMAL,
     FIPS_SETTING_WORD,
@@ -47,5 +48,5 @@ bool fips_setting_parse(void *settings, const struct fips_setting *setting, cons
 void fips_settings_read_environment(struct fips_settings *settings, struct fips_text *complaints,
                                     int (*discard)(const char *variable));
 
-/* Makes the output path absolute, so that it stays put when the program changes directory. */
-void fips_settings_anchor_output(struct fips_settings *settings);
+/* Makes the paths absolute, so that they stay put when the program changes directory. */
+void fips_settings_anchor_paths(struct fips_settings *settings);

@@ -1,6 +1,7 @@
 /* A capture read back into the same totals that libfips keeps while it runs. */
 #pragma once
 
+#include <jansson.h>
 #include <stdio.h>
 
 #include "base/map.h"
@@ -38,6 +39,11 @@ struct capture_options {
     /* The process's frames so far were only the start of frame 0, and numbers begin again. Unless
      * `keep`, they are not part of the selection after all. */
     void (*on_fold)(void *data, const struct process *process, bool keep);
+    /* Each record of a selected process that adds nothing to the totals: usage, a thumbnail, a
+     * mark, or a type unknown to us. One whose "frame" (0 if absent) is not selected is left out.
+     * Its values are unchecked, and it lasts for the call only. */
+    void (*on_record)(void *data, const struct process *process, const char *type,
+                      const json_t *record);
     void *data;
 };
 

@@ -136,13 +136,18 @@ static bool knows_rows(const struct fips_catalog *catalog, const struct fips_fra
     return true;
 }
 
+static bool selects_number(const struct capture_options *options, uint64_t number)
+{
+    return number >= options->start && (!options->end || number < options->end);
+}
+
 static bool selects_frame(const struct capture_options *options, const struct process *process,
                           const struct fips_frame *frame)
 {
     /* Alone, the work after the last frame would pass for a frame. */
     if (frame->end == FIPS_END_EXIT && process->has_frames && !process->run.totals.sums.frames)
         return false;
-    return frame->number >= options->start && (!options->end || frame->number < options->end);
+    return selects_number(options, frame->number);
 }
 
 /* NULL, with a fault unless the process is merely not selected. */
@@ -209,6 +214,16 @@ static struct record_fault apply_source(struct capture *capture, const struct fi
     return FINE;
 }
 
+static void pass_on(const struct capture *capture, struct fields *fields)
+{
+    const struct capture_options *options = &capture->options;
+    struct record_fault ignored;
+    const struct process *process = find_process(capture, integer(fields, "stream"), &ignored);
+    const char *type = string(fields, "type");
+    if (options->on_record && process && type && selects_number(options, integer(fields, "frame")))
+        options->on_record(options->data, process, type, fields->record);
+}
+
 bool record_has_type(const json_t *record, const char *type)
 {
     const char *actual = json_string_value(json_object_get(record, "type"));
@@ -234,5 +249,8 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
         struct process *process = find_process(capture, integer(&fields, "stream"), &fault);
         return process ? types[i].apply(process, &fields) : fault;
     }
-    return json_object_get(record, "type") ? FINE : DAMAGED("it has no type");
+    if (!json_object_get(record, "type"))
+        return DAMAGED("it has no type");
+    pass_on(capture, &fields);
+    return FINE;
 }

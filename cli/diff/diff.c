@@ -1,6 +1,5 @@
 /* fips diff BEFORE AFTER */
 #include <dirent.h>
-#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
@@ -167,16 +166,10 @@ static enum format format_for(const struct request *request)
 
 static bool write_comparison(const struct request *request, const struct comparison *comparison)
 {
-    FILE *out = request->output ? fopen(request->output, "we") : stdout;
+    FILE *out = output_open(request->output);
     if (out)
         printers[format_for(request)](comparison, out);
-    bool written = out && !ferror(out);
-    if (out && fclose(out) != 0)
-        written = false;
-    if (!written)
-        complain("cannot write %s: %s", request->output ? request->output : "the comparison",
-                 strerror(errno));
-    return written;
+    return out && output_close(out, request->output);
 }
 
 static int compare(const struct request *request, const struct samples *captures)

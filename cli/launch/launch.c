@@ -36,7 +36,7 @@ static bool begin_capture(struct fips_settings *settings, const struct session *
 {
     if (!*settings->output)
         return true;
-    fips_settings_anchor_output(settings);
+    fips_settings_anchor_paths(settings);
     const char *objection = objection_to_output(settings->output, target, argv);
     if (!objection) {
         struct fips_channel channel;
@@ -85,6 +85,8 @@ static void report(struct session *session, const struct fips_settings *settings
         return;
     if (!slots)
         target_explain_silence(target, has_32_bit_library, failed);
+    else if (settings->paused)
+        complain("recorded nothing: the run stayed paused; 'fips ctl start' begins recording");
     else if (settings->start)
         complain("recorded nothing: the program ended before frame %" PRIu64, settings->start);
     else

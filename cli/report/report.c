@@ -1,5 +1,4 @@
 /* fips report CAPTURE */
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -153,7 +152,7 @@ static bool write_report(const struct request *request, const struct report *rep
     struct fips_text sources = {0};
     if (request->shader && !report_shader(report, request->shader, &sources))
         return false;
-    FILE *out = request->output ? fopen(request->output, "we") : stdout;
+    FILE *out = output_open(request->output);
     const struct writer *writer = &writers[request->format];
     bool read = true;
     if (out && request->shader)
@@ -163,13 +162,7 @@ static bool write_report(const struct request *request, const struct report *rep
     else if (out)
         read = writer->replay(report, request->input, out);
     fips_text_free(&sources);
-    bool written = out && !ferror(out);
-    if (out && fclose(out) != 0)
-        written = false;
-    if (!written)
-        complain("cannot write %s: %s", request->output ? request->output : "the report",
-                 strerror(errno));
-    return read && written;
+    return out && output_close(out, request->output) && read;
 }
 
 int report_command(int argc, char **argv)

@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "counters/draws.h"
+#include "filmstrip/filmstrip.h"
 #include "frames/recorder.h"
 #include "output/messages.h"
 #include "process.h"
@@ -39,6 +40,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_timeline_destroy(context->timer.timeline);
     fips_map_clear(&context->rows, NULL);
     fips_map_clear(&context->shaders.pipelines, free);
+    fips_filmstrip_destroy(context->filmstrip);
     fips_scope_free(&context->scope);
     fips_part_free(&context->part);
     free(context);

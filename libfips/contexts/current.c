@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/util.h"
+#include "filmstrip/filmstrip.h"
 #include "loader/bindings.h"
 #include "output/messages.h"
 
@@ -109,6 +110,8 @@ void fips_context_leaving(void *next_handle)
     bool may_flush = context->driver.flushes_on_release;
     if (usable && (may_flush || context->timer.method != FIPS_METHOD_SERIAL))
         fips_context_pause(context);
+    if (usable && may_flush && context->filmstrip && fips_context_may_time(context))
+        fips_filmstrip_leaving(context);
     fips_context_hand_over(context);
     if (!usable)
         unbind();

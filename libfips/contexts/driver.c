@@ -8,17 +8,15 @@
 const struct fips_window_system fips_glx = {"glXGetProcAddressARB", "glXGetCurrentContext"};
 const struct fips_window_system fips_egl = {"eglGetProcAddress", "eglGetCurrentContext"};
 
-typedef fips_function (*get_proc_address_function)(const char *name);
-
 fips_function fips_driver_symbol(fips_function neighbour, const char *name)
 {
     fips_function found = fips_symbol_in(fips_object_at((void *)neighbour), name);
     return found ? found : fips_symbol_after_us(name, NULL);
 }
 
-static fips_function load(get_proc_address_function get_proc_address, const char *name)
+fips_function fips_driver_function(const struct fips_driver *driver, const char *name)
 {
-    fips_function found = get_proc_address ? get_proc_address(name) : NULL;
+    fips_function found = driver->get_proc_address ? driver->get_proc_address(name) : NULL;
     /* An interposer below us may look the name up globally, and so hand us our own wrapper. That
      * is harmless: wrappers forward nested calls. Before EGL 1.5, core functions are only symbols.
      */
@@ -44,6 +42,17 @@ static void list_extensions(const struct fips_driver *driver, struct fips_text *
         fips_text_add(list, names ? (const char *)names : "");
         fips_text_add(list, " ");
     }
+}
+
+bool fips_driver_has_extension(const struct fips_driver *driver, const char *name)
+{
+    struct fips_text list = {0}, word = {0};
+    list_extensions(driver, &list);
+    fips_text_format(&word, " GL_%s ", name);
+    bool found = !word.failed && strstr(fips_text_string(&list), fips_text_string(&word));
+    fips_text_free(&list);
+    fips_text_free(&word);
+    return found;
 }
 
 #define HAS(name) (strstr(extensions, " GL_" name " ") != NULL)
@@ -78,8 +87,7 @@ static void find_features(struct fips_driver *driver, const char *extensions)
         fips_driver_integer(driver, GL_CONTEXT_RELEASE_BEHAVIOR) != GL_NONE;
 }
 
-static void find_timers(struct fips_driver *driver, get_proc_address_function get_proc_address,
-                        const char *extensions)
+static void find_timers(struct fips_driver *driver, const char *extensions)
 {
     bool both =
         driver->is_es ? driver->has_disjoint : driver->version >= 33 || HAS("ARB_timer_query");
@@ -87,14 +95,14 @@ static void find_timers(struct fips_driver *driver, get_proc_address_function ge
         return;
     bool complete = true;
 #define X(name)                                                                                    \
-    driver->name = (gl##name##_function)load(get_proc_address,                                     \
-                                             driver->is_es ? "gl" #name "EXT" : "gl" #name);       \
+    driver->name = (gl##name##_function)fips_driver_function(                                      \
+        driver, driver->is_es ? "gl" #name "EXT" : "gl" #name);                                    \
     complete &= driver->name != NULL;
     FIPS_QUERY_FUNCTIONS(X)
 #undef X
     if (!both)
-        driver->GetQueryObjectui64v =
-            (glGetQueryObjectui64v_function)load(get_proc_address, "glGetQueryObjectui64vEXT");
+        driver->GetQueryObjectui64v = (glGetQueryObjectui64v_function)fips_driver_function(
+            driver, "glGetQueryObjectui64vEXT");
     if (!complete || !driver->GetQueryObjectui64v)
         return;
     driver->GetQueryiv(GL_TIME_ELAPSED, GL_QUERY_COUNTER_BITS, &driver->elapsed_bits);
@@ -107,12 +115,12 @@ static void find_timers(struct fips_driver *driver, get_proc_address_function ge
 bool fips_driver_init(struct fips_driver *driver, const struct fips_window_system *system,
                       fips_function neighbour)
 {
-    get_proc_address_function get_proc_address =
-        (get_proc_address_function)fips_driver_symbol(neighbour, system->get_proc_address);
+    driver->get_proc_address =
+        (fips_function(*)(const char *))fips_driver_symbol(neighbour, system->get_proc_address);
     driver->system = system;
     driver->get_current_context =
         (void *(*)(void))fips_driver_symbol(neighbour, system->get_current_context);
-#define X(name) driver->name = (gl##name##_function)load(get_proc_address, "gl" #name);
+#define X(name) driver->name = (gl##name##_function)fips_driver_function(driver, "gl" #name);
     FIPS_PLAIN_FUNCTIONS(X)
 #undef X
     if (!driver->get_current_context || !driver->GetString || !driver->GetIntegerv ||
@@ -128,7 +136,7 @@ bool fips_driver_init(struct fips_driver *driver, const struct fips_window_syste
     struct fips_text extensions = {0};
     list_extensions(driver, &extensions);
     find_features(driver, fips_text_string(&extensions));
-    find_timers(driver, get_proc_address, fips_text_string(&extensions));
+    find_timers(driver, fips_text_string(&extensions));
     fips_text_free(&extensions);
     return true;
 }

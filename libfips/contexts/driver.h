@@ -42,6 +42,7 @@ struct fips_driver {
 #undef X
     const struct fips_window_system *system;
     void *(*get_current_context)(void);
+    fips_function (*get_proc_address)(const char *name); /* may be NULL */
 
     const char *renderer;
     int version; /* 46 for 4.6 */
@@ -60,6 +61,12 @@ fips_function fips_driver_symbol(fips_function neighbour, const char *name);
 /* Examines the current context, with valid calls only. False if it is not a GL context. */
 bool fips_driver_init(struct fips_driver *driver, const struct fips_window_system *system,
                       fips_function neighbour);
+
+/* A GL function by name. A result is no proof that the context supports it. */
+fips_function fips_driver_function(const struct fips_driver *driver, const char *name);
+
+/* `name` lacks its "GL_". Asks the current context, slowly. */
+bool fips_driver_has_extension(const struct fips_driver *driver, const char *name);
 
 static inline GLint fips_driver_integer(const struct fips_driver *driver, GLenum name)
 {

@@ -5,9 +5,11 @@
 #include "base/clock.h"
 #include "base/util.h"
 #include "contexts/thread.h"
+#include "control/control.h"
 #include "frames/backlog.h"
 #include "process.h"
 #include "timing/pacer.h"
+#include "usage/monitor.h"
 
 /* The first better boundary shows that the frames so far were the program loading. After this many
  * they were its way of working, and stay. */
@@ -38,6 +40,7 @@ static const enum rank ranks[FIPS_END_COUNT] = {[FIPS_END_FLUSH] = BY_SYNC,
 struct recorder {
     enum rank rank;
     bool rendered; /* in the open frame */
+    bool paused, was_recording;
     enum fips_method method;
     struct fips_memory memory;
     struct fips_frame_cost cost;
@@ -53,7 +56,7 @@ static _Atomic uint64_t open_record, overdue_ns;
 
 static bool is_wanted(uint64_t number)
 {
-    return number >= fips_settings.start && number < fips_settings.end;
+    return number >= fips_settings.start && number < fips_settings.end && !recorder->paused;
 }
 
 static void publish(uint32_t flags)
@@ -76,8 +79,11 @@ static void open_frame(struct fips_record *record, uint64_t number, uint64_t now
     bool loading = recorder->rank == BY_CLOCK && number < TIMED_LOADING_FRAMES;
     record->wanted = is_wanted(number);
     if (record->wanted)
-        plan = loading || number == fips_settings.start ? start_pacer(now_ns)
-                                                        : fips_pacer_plan(&recorder->pacer);
+        plan = loading || !recorder->was_recording ? start_pacer(now_ns)
+                                                   : fips_pacer_plan(&recorder->pacer);
+    if (record->wanted && *fips_settings.monitor)
+        plan = fips_monitor_frame_begins(plan, number, now_ns);
+    recorder->was_recording = record->wanted;
     record->frame.number = number;
     record->frame.start_ns = now_ns;
     record->frame.timed = plan.timed;
@@ -104,17 +110,19 @@ static void close_frame(enum fips_frame_end end, uint64_t now_ns)
     recorder->cost.duration_ns = (double)frame->duration_ns;
     recorder->cost.changes = (double)frame->changes;
     struct fips_verdict verdict = fips_pacer_review(&recorder->pacer, &recorder->cost);
-    frame->cost_ns = (uint64_t)verdict.cost_ns;
-    frame->doubt_ns = (uint64_t)verdict.doubt_ns;
-    frame->slowed = verdict.slowed;
+    frame->cost_ns += (uint64_t)verdict.cost_ns;
+    frame->doubt_ns += (uint64_t)verdict.doubt_ns;
+    frame->slowed |= verdict.slowed;
 }
 
 bool fips_recorder_start(void)
 {
     recorder = fips_pages_create(sizeof *recorder);
-    if (recorder)
-        open_frame(fips_backlog_find(&recorder->backlog, 0), 0, fips_now_ns());
-    return recorder;
+    if (!recorder)
+        return false;
+    recorder->paused = fips_settings.paused;
+    open_frame(fips_backlog_find(&recorder->backlog, 0), 0, fips_now_ns());
+    return true;
 }
 
 static void add_cost(const struct fips_part *part)
@@ -235,12 +243,14 @@ static bool end_frame(enum fips_frame_end end)
         record->frame.number <= MOST_FOLDED_FRAMES) {
         record->frame.number = 0;
         record->folds = true;
-        record->wanted = is_wanted(0);
+        recorder->was_recording = record->wanted = is_wanted(0);
         start_pacer(now_ns);
     }
     recorder->rank = rank;
     close_frame(end, now_ns);
     uint64_t next_number = record->frame.number + 1;
+    if (fips_settings.control)
+        fips_control_serve(next_number, now_ns);
     open_frame(fips_backlog_advance(&recorder->backlog), next_number, now_ns);
     fips_backlog_release(&recorder->backlog, false);
     recorder->cost.always_ns += (double)(fips_now_ns() - now_ns);
@@ -264,6 +274,33 @@ void fips_recorder_change_memory(enum fips_memory_class class, int64_t bytes)
         recorder->memory.peak[changed[i]] = FIPS_MAX(recorder->memory.peak[changed[i]], live);
     }
     fips_process_unlock();
+}
+
+void fips_recorder_set_paused(bool paused)
+{
+    if (recorder)
+        recorder->paused = paused;
+}
+
+struct fips_recorder_state fips_recorder_state(void)
+{
+    if (!recorder)
+        return (struct fips_recorder_state){0};
+    return (struct fips_recorder_state){.frame = recorder->open->frame.number,
+                                        .recording = recorder->open->wanted,
+                                        .paused = recorder->paused,
+                                        .ends_at_swaps = recorder->rank == BY_SWAP,
+                                        .ends_at_markers = recorder->rank == BY_MARKER};
+}
+
+void fips_recorder_book_extra(uint64_t cost_ns)
+{
+    if (!recorder)
+        return;
+    struct fips_frame *frame = &recorder->open->frame;
+    frame->cost_ns += cost_ns;
+    frame->doubt_ns += cost_ns;
+    frame->slowed = true;
 }
 
 uint64_t fips_recorder_open_record(void)

@@ -34,7 +34,21 @@ uint64_t fips_recorder_open_record(void);
 /* Whether a frame that has only the clock to end it is due. */
 bool fips_recorder_is_overdue(uint64_t now_ns);
 
+struct fips_recorder_state {
+    uint64_t frame; /* the open one */
+    bool recording; /* that frame */
+    bool paused;    /* the frames after it */
+    bool ends_at_swaps, ends_at_markers;
+};
+
 /* These need the process lock. */
+struct fips_recorder_state fips_recorder_state(void);
+void fips_recorder_set_paused(bool paused);
+
+/* Work of ours that the user asked for: in the footer, but outside the timing budget. The open
+ * frame is then no sample of the program's frame times. */
+void fips_recorder_book_extra(uint64_t cost_ns);
+
 uint64_t fips_recorder_frame_for_new_row(void);
 void fips_recorder_note_merged_program(void);
 void fips_recorder_note_merged_detail(void);

@@ -5,7 +5,7 @@
 #include "profile/catalog.h"
 #include "profile/frame.h"
 
-void fips_capture_start(const struct fips_catalog *catalog, const char *run);
+void fips_capture_start(const struct fips_catalog *catalog);
 
 /* A name may be written again, when its label changes. */
 void fips_capture_name(const struct fips_catalog *catalog, uint32_t id);
@@ -13,8 +13,3 @@ void fips_capture_row(const struct fips_catalog *catalog, uint32_t id);
 void fips_capture_source(uint64_t hash, const char *text, size_t length);
 void fips_capture_frame(const struct fips_frame *frame);
 void fips_capture_fold(bool keep);
-
-void fips_capture_stop(void);
-
-/* In the child of a fork: what is buffered is the parent's to write. */
-void fips_capture_forget(void);

@@ -1,11 +1,14 @@
 #include "output/sinks.h"
 
 #include "base/clock.h"
+#include "control/control.h"
 #include "output/capture.h"
 #include "output/launcher.h"
 #include "output/messages.h"
+#include "output/writer.h"
 #include "process.h"
 #include "profile/table.h"
+#include "usage/monitor.h"
 
 /* Frames that only the clock ends are usually a program loading, and not worth a table. */
 enum {
@@ -20,6 +23,10 @@ void fips_sinks_start(void)
     bool wanted = !fips_settings.quiet && (fips_settings.period || fips_settings.interval_s > 0);
     live = wanted ? fips_pages_create(sizeof *live) : NULL;
     colour = fips_messages_want_colour();
+    if (*fips_settings.monitor)
+        fips_monitor_start();
+    if (fips_settings.control)
+        fips_control_start();
 }
 
 static void print_table(const struct fips_totals *totals, bool whole_run)
@@ -51,6 +58,8 @@ void fips_sinks_frame(const struct fips_frame *frame)
 {
     fips_totals_add(&fips_run->totals, &fips_run->catalog, frame);
     fips_capture_frame(frame);
+    if (*fips_settings.monitor)
+        fips_monitor_frame(frame);
     if (!live)
         return;
     fips_totals_add(live, &fips_run->catalog, frame);
@@ -64,13 +73,19 @@ void fips_sinks_fold(bool keep)
 {
     fips_run_fold(fips_run, keep);
     fips_capture_fold(keep);
+    if (*fips_settings.monitor)
+        fips_monitor_fold(keep);
     if (live)
         fips_totals_fold(live, keep);
 }
 
 void fips_sinks_stop(void)
 {
-    fips_capture_stop();
+    if (*fips_settings.monitor)
+        fips_monitor_stop();
+    fips_writer_stop();
+    if (fips_settings.control)
+        fips_control_stop();
     if (fips_run->totals.sums.frames && !fips_settings.quiet && !fips_launcher_will_report())
         print_table(&fips_run->totals, true);
 }

@@ -1,0 +1,9 @@
+cli_sources += files(
+    'capture.c',
+    'frame_decode.c',
+    'frame_keys.c',
+    'frame_scan.c',
+    'lines.c',
+    'progress.c',
+    'records.c',
+)

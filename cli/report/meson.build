@@ -1,0 +1,11 @@
+cli_sources += files(
+    'csv.c',
+    'folded.c',
+    'json.c',
+    'names.c',
+    'replay.c',
+    'report.c',
+    'shader.c',
+    'text.c',
+    'trace.c',
+)

@@ -1,0 +1,35 @@
+/* Writes JSON Lines records for this process, if anything takes them. All calls need the process
+ * lock. */
+#pragma once
+
+#include "base/text.h"
+
+#pragma GCC visibility push(hidden)
+/* The open record ends here, for values that the calls below cannot write. */
+extern struct fips_text fips_written;
+#pragma GCC visibility pop
+
+void fips_writer_start(const char *run);
+
+/* What tells this process's records from others': process ids repeat. */
+uint32_t fips_writer_stream(void);
+
+/* False if nobody would read the record; it must then not be written or ended. */
+bool fips_write_begin(const char *type);
+void fips_write_end(void);
+
+/* Zeros, false and empty strings are left out. */
+void fips_write_integer(const char *key, uint64_t value);
+void fips_write_flag(const char *key, bool value);
+void fips_write_string(const char *key, const char *value);
+
+void fips_write_key(const char *key);
+void fips_write_array(const uint64_t *values, size_t count);
+
+/* Ended records are gathered until this is called, or until there are 64 KiB. */
+void fips_writer_flush(void);
+
+void fips_writer_stop(void);
+
+/* In the child of a fork: what is gathered is the parent's to write. */
+void fips_writer_forget(void);
