@@ -1,1 +1,10 @@
+model_sources += files(
+    'clients.c',
+    'fdinfo.c',
+    'files.c',
+    'nvml.c',
+    'sampler.c',
+    'sysfs.c',
+    'usage.c',
+)
 library_sources += files('monitor.c')

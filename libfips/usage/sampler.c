@@ -1,0 +1,133 @@
+#include "usage/sampler.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "profile/renderers.h"
+#include "usage/nvml.h"
+#include "usage/sysfs.h"
+
+/* Words of /proc/PID/stat after the command's name, and of statm. */
+enum {
+    STAT_USER_TICKS = 11,
+    STAT_SYSTEM_TICKS = 12,
+    STAT_START_TICKS = 19,
+    STATM_RESIDENT_PAGES = 1
+};
+
+/* A game may have thousands of descriptors, so they are not gone through for every frame. */
+static const uint64_t rescan_ns = 500 * FIPS_MS;
+
+struct fips_sampler {
+    uint32_t pid;
+    struct fips_path root, process;
+    bool is_software, names_nvidia;
+    bool was_read;
+    uint64_t read_ns, scanned_ns;
+    double user_ticks, system_ticks, start_ticks;
+    struct fips_clients clients;
+    struct fips_sysfs sysfs;
+    struct fips_nvml nvml;
+};
+
+static bool names_nvidia(const char *renderer)
+{
+    /* Older drivers leave the maker out: "GeForce GTX 1080/PCIe/SSE2". */
+    return strstr(renderer, "NVIDIA") || strstr(renderer, "/PCIe");
+}
+
+struct fips_sampler *fips_sampler_open(uint32_t pid, const char *renderer)
+{
+    struct fips_sampler *sampler = fips_pages_create(sizeof *sampler);
+    if (!sampler)
+        return NULL;
+    const char *root = secure_getenv(FIPS_SYSTEM_ROOT_VARIABLE);
+    sampler->pid = pid;
+    sampler->root = fips_path_format("%s", root ? root : "");
+    sampler->process = fips_path_format("%s/proc/%" PRIu32, sampler->root.text, pid);
+    sampler->is_software = fips_renderer_is_software(renderer);
+    sampler->names_nvidia = names_nvidia(renderer);
+    sampler->start_ticks = NAN;
+    return sampler;
+}
+
+static double cpu_percent(double *last_ticks, double ticks, uint64_t wall_ns)
+{
+    double seconds = (ticks - *last_ticks) / (double)sysconf(_SC_CLK_TCK);
+    *last_ticks = ticks;
+    return wall_ns && seconds >= 0 ? 100 * seconds * 1e9 / (double)wall_ns : NAN;
+}
+
+static bool read_process(struct fips_sampler *sampler, uint64_t wall_ns, struct fips_usage *usage)
+{
+    char stat[1024];
+    struct fips_path path = fips_path_format("%s/stat", sampler->process.text);
+    /* The command's name may hold anything, brackets too. */
+    const char *words = fips_file_read(&path, stat, sizeof stat) ? strrchr(stat, ')') : NULL;
+    if (!words++)
+        return false;
+    /* Another start means that the id is in new hands, and no pages that the process has ended. */
+    double start_ticks = fips_number_at(words, STAT_START_TICKS);
+    if (isnan(sampler->start_ticks))
+        sampler->start_ticks = start_ticks;
+    path = fips_path_format("%s/statm", sampler->process.text);
+    double pages = fips_file_number(&path, STATM_RESIDENT_PAGES);
+    if (start_ticks != sampler->start_ticks || !(pages > 0))
+        return false;
+    usage->resident_bytes = pages * (double)sysconf(_SC_PAGESIZE);
+    usage->cpu_user_percent =
+        cpu_percent(&sampler->user_ticks, fips_number_at(words, STAT_USER_TICKS), wall_ns);
+    usage->cpu_system_percent =
+        cpu_percent(&sampler->system_ticks, fips_number_at(words, STAT_SYSTEM_TICKS), wall_ns);
+    return true;
+}
+
+static void read_gpu(struct fips_sampler *sampler, uint64_t wall_ns, struct fips_usage *usage)
+{
+    struct fips_clients *clients = &sampler->clients;
+    if (!sampler->was_read || sampler->read_ns - sampler->scanned_ns >= rescan_ns) {
+        fips_clients_scan(clients, &sampler->process);
+        sampler->scanned_ns = sampler->read_ns;
+    }
+    /* With two GPUs, libglvnd has both drivers open their devices. */
+    if (clients->nvidia_minors && (sampler->names_nvidia || !clients->count)) {
+        fips_nvml_read(&sampler->nvml, sampler->pid, clients->nvidia_minors, wall_ns, usage);
+        return;
+    }
+    const struct fips_client *client =
+        fips_clients_read(clients, &sampler->process, wall_ns, usage);
+    if (client)
+        fips_sysfs_read(&sampler->sysfs, sampler->root.text, client, wall_ns, usage);
+    else
+        *sampler->sysfs.node = '\0'; /* its counters would span more than the next period */
+}
+
+bool fips_sampler_read(struct fips_sampler *sampler, uint64_t now_ns, struct fips_usage *usage)
+{
+    *usage = fips_usage_unknown();
+    if (!sampler)
+        return false;
+    uint64_t wall_ns = sampler->was_read ? fips_minus_or_zero(now_ns, sampler->read_ns) : 0;
+    sampler->read_ns = now_ns;
+    bool alive = read_process(sampler, wall_ns, usage);
+    if (alive && !sampler->is_software)
+        read_gpu(sampler, wall_ns, usage);
+    sampler->was_read = alive;
+    return alive;
+}
+
+void fips_sampler_restart(struct fips_sampler *sampler)
+{
+    if (sampler)
+        sampler->was_read = false;
+}
+
+void fips_sampler_close(struct fips_sampler *sampler)
+{
+    if (sampler)
+        fips_nvml_close(&sampler->nvml);
+    fips_pages_destroy(sampler, sizeof *sampler);
+}

@@ -1,0 +1,30 @@
+/*
+ * Asks the kernel and NVML what a process uses. It needs no GL and no root, and works for any
+ * process of the same user. A reading may take milliseconds. Use all samplers from one thread at a
+ * time.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "usage/usage.h"
+
+struct fips_sampler;
+
+/* `renderer` is the process's GL_RENDERER, or "" if unknown; it tells the device in use from those
+ * that are merely open. NULL when out of memory. */
+struct fips_sampler *fips_sampler_open(uint32_t pid, const char *renderer);
+
+/*
+ * Usage since the last reading; the first has only levels, such as memory and frequency. Where no
+ * source has the GPU's load, the caller may offer its own: see fips_usage_offer_load. False, with
+ * all unknown, if the process is gone or `sampler` is NULL.
+ */
+bool fips_sampler_read(struct fips_sampler *sampler, uint64_t now_ns, struct fips_usage *usage);
+
+/* Makes the next reading like a first. Accepts NULL. */
+void fips_sampler_restart(struct fips_sampler *sampler);
+
+/* Accepts NULL. */
+void fips_sampler_close(struct fips_sampler *sampler);
