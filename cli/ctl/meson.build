@@ -1,1 +1,1 @@
-cli_sources += files('ctl.c')
+cli_sources += files('client.c', 'ctl.c', 'runs.c')

@@ -1,4 +1,5 @@
-/* Answers `fips ctl` and `fips top`. Called only with --control, and with the process lock. */
+/* Answers `fips ctl` and `fips top` (docs/control.md). Called only with --control, and with the
+ * process lock. */
 #pragma once
 
 #include <stdint.h>

@@ -17,6 +17,10 @@ struct fips_text fips_written;
 
 static struct fips_channel channel = {.fd = -1};
 static uint32_t stream;
+static const struct fips_tap *tap;
+static struct fips_text *diversion;
+static const char *open_type;
+static size_t open_start;
 
 void fips_writer_start(const char *run)
 {
@@ -35,6 +39,21 @@ void fips_writer_start(const char *run)
 uint32_t fips_writer_stream(void)
 {
     return stream;
+}
+
+bool fips_writer_has_file(void)
+{
+    return channel.fd >= 0;
+}
+
+void fips_writer_tap(const struct fips_tap *new_tap)
+{
+    tap = new_tap;
+}
+
+void fips_writer_divert(struct fips_text *text)
+{
+    diversion = text;
 }
 
 static void give_up(const char *why)
@@ -103,8 +122,10 @@ void fips_write_array(const uint64_t *values, size_t count)
 
 bool fips_write_begin(const char *type)
 {
-    if (channel.fd < 0)
+    if (channel.fd < 0 && !diversion && !(tap && tap->wants(type)))
         return false;
+    open_type = type;
+    open_start = fips_written.length;
     fips_text_add(&fips_written, "{");
     fips_write_string("type", type);
     fips_write_integer("stream", stream);
@@ -114,7 +135,18 @@ bool fips_write_begin(const char *type)
 void fips_write_end(void)
 {
     fips_text_add(&fips_written, "}\n");
-    if (fips_written.length > MAX_GATHERED_BYTES)
+    const char *record = fips_text_string(&fips_written) + open_start;
+    size_t length = fips_written.length - open_start;
+    if (diversion && !fips_written.failed)
+        fips_text_bytes(diversion, record, length);
+    else if (tap && !fips_written.failed)
+        tap->take(open_type, record, length);
+
+    if (channel.fd < 0)
+        fips_text_clear(&fips_written);
+    else if (diversion)
+        fips_written.length = open_start;
+    else if (fips_written.length > MAX_GATHERED_BYTES)
         fips_writer_flush();
 }
 

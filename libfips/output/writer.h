@@ -14,6 +14,20 @@ void fips_writer_start(const char *run);
 /* What tells this process's records from others': process ids repeat. */
 uint32_t fips_writer_stream(void);
 
+bool fips_writer_has_file(void);
+
+/* A second taker of records, besides the file. It is offered each one whole, as it ends. */
+struct fips_tap {
+    bool (*wants)(const char *type);
+    void (*take)(const char *type, const char *record, size_t length);
+};
+
+/* NULL for none. */
+void fips_writer_tap(const struct fips_tap *tap);
+
+/* Until this is called with NULL, records go to `text` and nowhere else. */
+void fips_writer_divert(struct fips_text *text);
+
 /* False if nobody would read the record; it must then not be written or ended. */
 bool fips_write_begin(const char *type);
 void fips_write_end(void);
