@@ -1,1 +1,1 @@
-cli_sources += files('oa.c')
+cli_sources += files('csv.c', 'json.c', 'layout.c', 'oa.c', 'recording.c', 'tally.c', 'text.c')
