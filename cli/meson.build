@@ -1,5 +1,5 @@
 epoxy = dependency('epoxy')
-cli_includes = [include_directories('.'), model_includes]
+cli_includes = [include_directories('.'), library_includes]
 cli_libraries = [epoxy, dependency('jansson', version: '>= 2.13'), dependency('libelf'),
                  dependency('libdw'), cc.find_library('stdc++'), # for its demangler
                  dependency('libpng'), dependency('ncursesw'), cc.find_library('m'), threads]
@@ -15,7 +15,9 @@ foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa'
     subdir(folder)
 endforeach
 
-cli_arguments = ['-DFIPS_VERSION="@0@"'.format(meson.project_version()),
+# Back ends of libfips, whose functions have fixed signatures, are part of the command.
+cli_arguments = ['-Wno-unused-parameter',
+'-DFIPS_VERSION="@0@"'.format(meson.project_version()),
                  '-DFIPS_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)]
 cli = declare_dependency(
     link_with: static_library('cli', cli_sources, model_sources, include_directories: cli_includes,

@@ -5,14 +5,17 @@ model_sources = files(
     'output/capture_file.c',
     'output/channel.c',
     'profile/catalog.c',
+    'profile/derived.c',
     'profile/details.c',
     'profile/diagnosis.c',
     'profile/estimate.c',
     'profile/histogram.c',
     'profile/leaves.c',
+    'profile/line_counters.c',
     'profile/lines.c',
     'profile/notes.c',
     'profile/pace.c',
+    'profile/readings.c',
     'profile/renderers.c',
     'profile/summary.c',
     'profile/table.c',
@@ -73,6 +76,7 @@ library_sources = files(
 
 subdir('control')
 subdir('filmstrip')
+subdir('meters')
 subdir('usage')
 library_sources += model_sources
 

@@ -3,6 +3,7 @@
 
 #include "contexts/call.h"
 #include "contexts/current.h"
+#include "contexts/errors.h"
 #include "contexts/lists.h"
 #include "contexts/switches.h"
 #include "counters/draws.h"
@@ -11,6 +12,7 @@
 #include "loader/lookup.h"
 #include "memory/buffers.h"
 #include "memory/textures.h"
+#include "meters/yield.h"
 #include "scopes/groups.h"
 #include "scopes/labels.h"
 #include "scopes/passes.h"

@@ -65,15 +65,15 @@
     }
 
 /* Shortcuts take no lock, read no clock and make no call of ours. */
-#define FIPS_SHORTCUT(name, parameters, arguments, steps)                                          \
-    __attribute__((flatten)) void fips_shortcut_##name parameters                                  \
+#define FIPS_SHORTCUT(name, returns, type, parameters, arguments, steps)                           \
+    __attribute__((flatten)) type fips_shortcut_##name parameters                                  \
     {                                                                                              \
         __typeof__(&fips_full_##name) real = (__typeof__(real))fips_thread.real;                   \
         __attribute__((unused)) struct fips_context *context = fips_thread.context;                \
         if (__builtin_expect(real != NULL, 1)) {                                                   \
             steps                                                                                  \
         }                                                                                          \
-        fips_full_##name arguments;                                                                \
+        FIPS_RETURN_##returns(fips_full_##name arguments)                                          \
     }
 
 #define FIPS_FORWARD_INSIDE(arguments)                                                             \
@@ -82,18 +82,18 @@
     fips_thread.inside = false;                                                                    \
     return
 
-#define FIPS_SHORTCUT_DRAW(arguments, counted)                                                     \
+#define FIPS_SHORTCUT_DRAW(returns, arguments, counted)                                            \
     if (fips_fast_path_is_open() && (counted)) {                                                   \
         fips_thread.draw_cell->calls++;                                                            \
         FIPS_FORWARD_INSIDE(arguments);                                                            \
     }
 
-#define FIPS_SHORTCUT_QUICK(arguments, handled)                                                    \
+#define FIPS_SHORTCUT_QUICK(returns, arguments, handled)                                           \
     if (__builtin_expect(context && !fips_thread.inside && (handled), 1)) {                        \
         context->part.quick_calls++;                                                               \
         FIPS_FORWARD_INSIDE(arguments);                                                            \
     }
 
-#define FIPS_SHORTCUT_WHEN(arguments, when)                                                        \
+#define FIPS_SHORTCUT_WHEN(returns, arguments, when)                                               \
     if (!(when))                                                                                   \
-    FIPS_RETURN_VOID(real arguments)
+    FIPS_RETURN_##returns(real arguments)

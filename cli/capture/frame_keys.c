@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/util.h"
+#include "profile/readings.h"
 
 static bool store_end(struct frame_record *record, const uint64_t *values)
 {
@@ -66,6 +67,21 @@ static bool store_span(struct frame_record *record, const uint64_t *values)
     return true;
 }
 
+static bool store_reading(struct frame_record *record, const uint64_t *values)
+{
+    if (record->frame.reading_count == FIPS_MAX_FRAME_READINGS ||
+        (values[0] | values[2]) > UINT32_MAX || values[1] - 1 >= FIPS_MAX_METERS)
+        return false;
+    record->readings[record->frame.reading_count++] =
+        (struct fips_reading){.row = (uint32_t)values[0],
+                              .slot = (uint32_t)values[1],
+                              .turns = (uint32_t)values[2],
+                              .calls = values[3],
+                              .value = (double)values[4] + (double)values[5] / 1e9,
+                              .ns = values[6]};
+    return true;
+}
+
 #define FIELD(id, kind, count)                                                                     \
     {                                                                                              \
         .name = #id, .type = (kind), .offset = offsetof(struct frame_record, frame.id),            \
@@ -99,6 +115,7 @@ const struct frame_key frame_keys[] = {
     {"cells", KEY_TABLE, .width = 6, .store = store_cell},
     INTEGER(omitted_spans),
     {"spans", KEY_TABLE, .width = 8, .store = store_span},
+    {"readings", KEY_TABLE, .width = 7, .store = store_reading},
 };
 const size_t frame_key_count = FIPS_COUNT(frame_keys);
 
@@ -110,6 +127,7 @@ void frame_record_clear(struct frame_record *record)
     memset(record, 0, offsetof(struct frame_record, cells));
     record->frame.cells = record->cells;
     record->frame.spans = record->spans;
+    record->frame.readings = record->readings;
 }
 
 bool frame_key_store(const struct frame_key *key, struct frame_record *record,

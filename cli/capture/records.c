@@ -133,6 +133,9 @@ static bool knows_rows(const struct fips_catalog *catalog, const struct fips_fra
     for (size_t i = 0; i < frame->span_count; i++)
         if (!frame->spans[i].row || frame->spans[i].row > catalog->last_row)
             return false;
+    for (size_t i = 0; i < frame->reading_count; i++)
+        if (!frame->readings[i].row || frame->readings[i].row > catalog->last_row)
+            return false;
     return true;
 }
 

@@ -1,8 +1,142 @@
+/* fips counters */
+#include <getopt.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "cli.h"
+#include "doctor/headless.h"
+#include "meters/offer.h"
+
+enum {
+    COLUMNS = 80,
+    NAME_COLUMNS = 40
+};
+
+static const char usage[] =
+    "Usage: fips counters [OPTIONS]\n\n"
+    "Lists what 'fips --counters NAME,...' can measure per row on this driver.\n"
+    "Needs no display.\n\n"
+    "  -f, --format FORMAT   text (the default) or json\n"
+    "  -h, --help            show this\n";
+
+/* Returns whether JSON is wanted. */
+static bool parse_options(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"format", required_argument, NULL, 'f'}, {"help", no_argument, NULL, 'h'}, {0}};
+    bool as_json = false;
+    for (int code; (code = getopt_long(argc, argv, ":f:h", options, NULL)) != -1;) {
+        if (code == 'h') {
+            fputs(usage, stdout);
+            exit(EXIT_SUCCESS);
+        } else if (code == 'f') {
+            as_json = parse_word("--format", optarg, (const char *const[]){"text", "json", NULL});
+        } else {
+            complain_about_option(code, argv, "fips counters");
+            exit(EXIT_ERROR);
+        }
+    }
+    if (optind < argc) {
+        complain("counters takes no argument such as '%s'", argv[optind]);
+        exit(EXIT_ERROR);
+    }
+    return as_json;
+}
+
+static void (*function_of(const void *unused, const char *name))(void)
+{
+
+    return eglGetProcAddress(name);
+}
+
+static bool has_extension(const void *unused, const char *name)
+{
+
+    char *whole = format_string("GL_%s", name);
+    bool has = epoxy_has_gl_extension(whole);
+    free(whole);
+    return has;
+}
+
+static const char *combination(const struct fips_meter *meter)
+{
+    return !meter->backend ? "derived" : meter->averaged ? "averaged" : "summed";
+}
+
+/* Vendors' strings need not be UTF-8. */
+static void printable(struct fips_text *text, const char *string)
+{
+    fips_text_clear(text);
+    fips_text_printable(text, string, SIZE_MAX);
+}
+
+static void print_wrapped(const char *words, int indent)
+{
+    for (int room = COLUMNS - indent; *words; words += strspn(words, " ")) {
+        int length = (int)strlen(words);
+        const char *gap = length > room ? memrchr(words, ' ', (size_t)room + 1) : NULL;
+        length = gap ? (int)(gap - words) : length;
+        printf("%*s%.*s\n", indent, "", length, words);
+        words += length;
+    }
+}
+
+static void print_text(const struct fips_offer *offer, const char *renderer)
+{
+    struct fips_text text = {0};
+    printable(&text, renderer);
+    printf("%s offers %zu counters.\n", fips_text_string(&text), offer->count);
+    for (const struct fips_meter *meter = offer->meters; meter < offer->meters + offer->count;
+         meter++) {
+        if (meter == offer->meters || strcmp(meter->set, meter[-1].set) != 0)
+            printf("\n%s\n", meter->set);
+        printf("  %-*s %s, %s\n", NAME_COLUMNS, meter->name, meter->unit, combination(meter));
+        printable(&text, meter->description);
+        print_wrapped(fips_text_string(&text), 6);
+    }
+    puts(offer->count ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
+                      : "It has no pipeline statistics, and neither Intel's nor AMD's extension.");
+    fips_text_free(&text);
+}
+
+static void print_json(const struct fips_offer *offer, const char *renderer)
+{
+    struct fips_text text = {0};
+    json_t *counters = json_array();
+    for (size_t i = 0; i < offer->count; i++) {
+        const struct fips_meter *meter = &offer->meters[i];
+        printable(&text, meter->description);
+        json_array_append_new(counters,
+                              json_pack("{ss ss ss ss ss}", "name", meter->name, "set", meter->set,
+                                        "unit", meter->unit, "kind", combination(meter),
+                                        "description", fips_text_string(&text)));
+    }
+    printable(&text, renderer);
+    json_t *root = must(json_pack("{si ss so}", "version", 1, "renderer", fips_text_string(&text),
+                                  "counters", counters));
+    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(root);
+    fips_text_free(&text);
+}
 
 int counters_command(int argc, char **argv)
 {
-    (void)argc;
-    complain("%s is not built yet", argv[0]);
-    return EXIT_ERROR;
+    bool as_json = parse_options(argc, argv);
+    struct headless headless;
+    const char *failure = headless_open(&headless, 1);
+    if (failure) {
+        complain("cannot open a GL context: %s", failure);
+        return EXIT_ERROR;
+    }
+    struct fips_gl_source source = {NULL, function_of, has_extension, epoxy_gl_version(),
+                                    !epoxy_is_desktop_gl()};
+    struct fips_offer offer;
+    unsigned error = 0;
+    fips_offer_init(&offer, &source, &error);
+    must(offer.gl);
+    (as_json ? print_json : print_text)(&offer, (const char *)glGetString(GL_RENDERER));
+    fips_offer_free(&offer);
+    return output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }

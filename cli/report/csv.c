@@ -41,18 +41,16 @@ static void next_figure(FILE *out, bool is_measured, double value)
         fprintf(out, "%.6f", value);
 }
 
-static void end_heading(FILE *out, const char *counter_prefix)
+static void write_api_heading(FILE *out, const char *counter_prefix)
 {
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         fprintf(out, ",%s%s", counter_prefix, fips_counter_words[i]);
-    fputs("\r\n", out);
 }
 
-static void end_line(FILE *out, const union fips_counters *counters)
+static void write_api_counters(FILE *out, const union fips_counters *counters)
 {
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         fprintf(out, ",%" PRIu64, counters->all[i]);
-    fputs("\r\n", out);
 }
 
 static void add_path(struct fips_text *path, const struct fips_catalog *catalog,
@@ -92,7 +90,10 @@ void report_csv_rows(const struct report *report, FILE *out)
     fputs("name,label,op,program,hash,path,pid,gpu_ms,self_gpu_ms,percent,cpu_ms,calls,"
           "timed_frames,few_frames,run_frames",
           out);
-    end_heading(out, "run_");
+    write_api_heading(out, "run_");
+    for (size_t i = 0; i < summary.column_count; i++)
+        next_text(out, summary.columns[i].name);
+    fputs("\r\n", out);
     for (size_t i = 0; i < summary.line_count; i++) {
         const struct fips_line *line = &summary.lines[i];
         write_identity(out, line, summary.by);
@@ -104,7 +105,10 @@ void report_csv_rows(const struct report *report, FILE *out)
         next_figure(out, true, line->calls);
         fprintf(out, ",%" PRIu64 ",%d,%" PRIu64, line->timed_frames, line->few_frames,
                 summary.sums.frames);
-        end_line(out, &summary.sums.counters);
+        write_api_counters(out, &summary.sums.counters);
+        for (size_t column = 0; column < summary.column_count; column++)
+            next_figure(out, line->counters[column].measured, line->counters[column].value);
+        fputs("\r\n", out);
     }
     fips_summary_free(&summary);
 }
@@ -159,7 +163,8 @@ static void write_frame(void *data, const struct process *process, const struct 
     next_figure(out, true, (double)line->cost_ns / 1e6);
     fprintf(out, ",%d,%d,%s,%" PRIu64, frame->timed, frame->slowed,
             fips_frame_end_words[frame->end], frame->memory.live[FIPS_MEMORY_TOTAL]);
-    end_line(out, &line->counters);
+    write_api_counters(out, &line->counters);
+    fputs("\r\n", out);
     *line = (struct frame_line){0};
 }
 
@@ -176,7 +181,8 @@ bool report_csv_frames(const struct report *report, const char *path, FILE *out)
     struct frame_writer writer = {out, whole,
                                   must(calloc(whole->process_count + 1, sizeof *writer.lines))};
     fputs("pid,frame,start_ms,frame_ms,gpu_ms,cost_ms,timed,slowed,end,memory_bytes", out);
-    end_heading(out, "");
+    write_api_heading(out, "");
+    fputs("\r\n", out);
     struct capture_options callbacks = {
         .on_frame = write_frame, .on_fold = fold_frames, .data = &writer};
     bool read = report_replay(report, path, callbacks);

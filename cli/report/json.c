@@ -61,8 +61,30 @@ static void describe_pass(json_t *row, const struct fips_line *line)
     json_object_set_new(row, "height", *end ? count(strtoul(end + 1, NULL, 10)) : json_null());
 }
 
-static json_t *describe_line(const struct fips_line *line, enum fips_by by)
+static json_t *describe_counters(const struct fips_summary *summary, const struct fips_line *line)
 {
+    json_t *counters = json_object();
+    for (size_t i = 0; i < summary->column_count; i++)
+        json_object_set_new(counters, summary->columns[i].name,
+                            measured(line->counters[i].measured, line->counters[i].value));
+    return counters;
+}
+
+static json_t *describe_columns(const struct fips_summary *summary)
+{
+    json_t *columns = json_object();
+    for (size_t i = 0; i < summary->column_count; i++) {
+        const struct fips_column *column = &summary->columns[i];
+        const char *kind = column->derived ? "derived" : column->averaged ? "averaged" : "summed";
+        json_object_set_new(columns, column->name,
+                            json_pack("{ss ss}", "unit", column->unit, "kind", kind));
+    }
+    return columns;
+}
+
+static json_t *describe_line(const struct fips_summary *summary, const struct fips_line *line)
+{
+    enum fips_by by = summary->by;
     json_t *row = json_pack("{ss}", "name", line->title);
     if (by == FIPS_BY_OP)
         json_object_set_new(row, "op", json_string(fips_op_words[line->op]));
@@ -70,13 +92,12 @@ static json_t *describe_line(const struct fips_line *line, enum fips_by by)
         describe_group(row, line);
     else if (line->name)
         (by == FIPS_BY_PASS ? describe_pass : describe_shader)(row, line);
-    json_object_update_new(row, json_pack("{so so so sf so sb so s{}}", "gpu_ms",
-                                          measured(line->has_gpu, line->gpu_ms), "percent",
-                                          measured(line->has_gpu, line->percent), "cpu_ms",
-                                          measured(line->has_cpu, line->cpu_ms), "calls",
-                                          line->calls, "timed_frames", count(line->timed_frames),
-                                          "few_frames", line->few_frames, "pid",
-                                          count(line->catalog->pid), "counters"));
+    json_object_update_new(
+        row, json_pack("{so so so sf so sb so so}", "gpu_ms", measured(line->has_gpu, line->gpu_ms),
+                       "percent", measured(line->has_gpu, line->percent), "cpu_ms",
+                       measured(line->has_cpu, line->cpu_ms), "calls", line->calls, "timed_frames",
+                       count(line->timed_frames), "few_frames", line->few_frames, "pid",
+                       count(line->catalog->pid), "counters", describe_counters(summary, line)));
     return row;
 }
 
@@ -172,7 +193,7 @@ void report_json(const struct report *report, FILE *out)
         qsort(summary.lines, summary.line_count, sizeof *summary.lines, fips_line_compare);
     json_t *rows = json_array(), *counters = json_object(), *processes = json_array();
     for (size_t i = 0; i < summary.line_count; i++)
-        json_array_append_new(rows, describe_line(&summary.lines[i], summary.by));
+        json_array_append_new(rows, describe_line(&summary, &summary.lines[i]));
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         json_object_set_new(counters, fips_counter_words[i], count(summary.sums.counters.all[i]));
     for (size_t i = 0; i < report->source_count; i++)
@@ -185,6 +206,7 @@ void report_json(const struct report *report, FILE *out)
                         fips_by_words[summary.by], "rows", rows, "hitches",
                         describe_hitches(&summary), "memory", describe_memory(&summary.sums.memory),
                         "counters", counters, "processes", processes));
+    json_object_set_new(root, "row_counters", describe_columns(&summary));
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     fputc('\n', out);
     json_decref(root);

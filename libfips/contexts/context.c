@@ -6,6 +6,7 @@
 #include "counters/draws.h"
 #include "filmstrip/filmstrip.h"
 #include "frames/recorder.h"
+#include "meters/selection.h"
 #include "output/messages.h"
 #include "process.h"
 #include "scopes/passes.h"
@@ -29,6 +30,7 @@ struct fips_context *fips_context_create(struct fips_registration *registration,
     fips_draw_counts_init(&context->draws);
     fips_timer_init(context);
     fips_passes_init(context);
+    fips_meters_meet(context);
     return context;
 }
 
@@ -36,7 +38,9 @@ void fips_context_destroy(struct fips_context *context)
 {
     if (!context)
         return;
+    fips_queries_abandon(&context->timer, false);
     fips_queries_free(&context->timer.queries);
+    fips_meters_destroy(context->timer.meters);
     fips_timeline_destroy(context->timer.timeline);
     fips_map_clear(&context->rows, NULL);
     fips_map_clear(&context->shaders.pipelines, free);
@@ -65,7 +69,11 @@ void fips_context_hand_over(struct fips_context *context)
     context->timer.frame_draws += context->part.counters.draw_calls;
     context->part.method = context->timer.method;
     context->part.awaited_spans = context->timer.queries.unclaimed_spans;
-    fips_queries_claim(&context->timer.queries,
-                       fips_recorder_add_part(&context->part, context->timer.timeline));
+    struct fips_samples *samples = context->timer.meters ? &context->timer.meters->samples : NULL;
+    context->part.awaited_samples = samples ? samples->end - samples->claimed : 0;
+    struct fips_receipt receipt = fips_recorder_add_part(&context->part, context->timer.timeline);
+    fips_queries_claim(&context->timer.queries, receipt);
+    if (samples)
+        fips_samples_claim(samples, receipt.record);
     fips_part_clear(&context->part);
 }

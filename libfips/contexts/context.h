@@ -44,6 +44,7 @@ struct fips_context {
     bool in_doubt;        /* whether it is current has to be checked before it is used */
     struct fips_map rows; /* key -> row, to spare the recorder's lock */
 
+    GLenum held_error; /* see errors.h */
     enum fips_primitive_state primitive;
     struct fips_call immediate; /* from glBegin to glEnd */
     GLenum list_mode;           /* 0 unless a display list is open */

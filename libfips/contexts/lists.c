@@ -1,6 +1,7 @@
 #include "contexts/lists.h"
 
 #include "counters/draws.h"
+#include "meters/yield.h"
 #include "shaders/selection.h"
 
 /* Tracks a glBegin or glEnd going into a list. False if it is not also run. */
@@ -71,8 +72,10 @@ void fips_list_calling(struct fips_call *call)
     if (context->primitive == FIPS_INSIDE_BEGIN || context->list_mode == GL_COMPILE)
         return;
     /* We cannot see which names or targets a list's queries use when it runs. */
-    if (context->group->lists_hold_queries && fips_context_may_ask(context))
+    if (context->group->lists_hold_queries && fips_context_may_ask(context)) {
         fips_timer_give_up_queries(context);
+        fips_statistics_give_up(context);
+    }
     fips_call_start(call, FIPS_OP_SHADER, FIPS_CALL_LIST);
     context->part.counters.draws_list++;
     fips_count_unknown(context, FIPS_NO_MODE);

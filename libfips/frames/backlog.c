@@ -84,6 +84,44 @@ uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_fra
     return (uint32_t)first;
 }
 
+void fips_record_add_reading(struct fips_record *record, const struct fips_reading *reading)
+{
+    struct fips_frame *frame = &record->frame;
+    uint64_t key = (uint64_t)reading->row << 8 | reading->slot;
+    size_t count = frame->reading_count, index = fips_map_get(&record->readings, key);
+    if (index) {
+        struct fips_reading *sum = &frame->readings[index - 1];
+        sum->calls += reading->calls;
+        sum->ns += reading->ns;
+        sum->value += sum->ns
+                          ? (reading->value - sum->value) * (double)reading->ns / (double)sum->ns
+                          : reading->value;
+        return;
+    }
+    if (count == FIPS_MAX_FRAME_READINGS)
+        return;
+    /* Doubles at each power of two. */
+    struct fips_reading *readings =
+        count & (count - 1) ? frame->readings
+                            : realloc(frame->readings, (2 * count + 1) * sizeof *readings);
+    if (!readings)
+        return;
+    frame->readings = readings;
+    if (fips_map_put(&record->readings, key, count + 1))
+        readings[frame->reading_count++] = *reading;
+}
+
+static void free_details(struct fips_record *record)
+{
+    if (!record->frame.spans && !record->frame.readings)
+        return;
+    free(record->frame.spans);
+    free(record->frame.readings);
+    fips_map_clear(&record->readings, NULL);
+    record->frame.spans = NULL;
+    record->frame.readings = NULL;
+}
+
 static void release_oldest(struct fips_backlog *backlog)
 {
     struct fips_record *record = record_at(backlog, backlog->oldest++);
@@ -93,8 +131,7 @@ static void release_oldest(struct fips_backlog *backlog)
         fips_sinks_fold(record->wanted);
     if (record->wanted)
         fips_sinks_frame(&record->frame);
-    free(record->frame.spans);
-    record->frame.spans = NULL;
+    free_details(record);
     /* A frame with very many rows must not leave every record that large. */
     if (record->cell_capacity > 4096) {
         free(record->frame.cells);
@@ -121,15 +158,18 @@ struct fips_record *fips_backlog_advance(struct fips_backlog *backlog)
 
 void fips_backlog_release(struct fips_backlog *backlog, bool all)
 {
-    while (backlog->oldest < backlog->open &&
-           (all || !record_at(backlog, backlog->oldest)->awaited_spans))
+    while (backlog->oldest < backlog->open) {
+        const struct fips_record *oldest = record_at(backlog, backlog->oldest);
+        if (!all && (oldest->awaited_spans || oldest->awaited_samples))
+            return;
         release_oldest(backlog);
+    }
 }
 
 void fips_backlog_free(struct fips_backlog *backlog)
 {
     for (size_t i = 0; i < FIPS_COUNT(backlog->records); i++) {
         free(backlog->records[i].frame.cells);
-        free(backlog->records[i].frame.spans);
+        free_details(&backlog->records[i]);
     }
 }

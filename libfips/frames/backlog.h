@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/map.h"
 #include "profile/catalog.h"
 #include "profile/frame.h"
 
@@ -14,7 +15,8 @@ enum {
 struct fips_record {
     struct fips_frame frame;
     size_t cell_capacity, span_capacity;
-    uint64_t awaited_spans;
+    struct fips_map readings; /* row and slot -> 1 + index in the frame */
+    uint64_t awaited_spans, awaited_samples;
     bool has_results, lacks_results;
     bool wanted; /* within --start and --end */
     bool folds;  /* the frames before it turned out to be its beginning */
@@ -38,6 +40,9 @@ void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *rec
 /* Appends as many as fit, and counts the rest. Returns the slot of the first. */
 uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,
                                size_t count);
+
+/* Adds to the reading of that row and slot. Past the cap, its calls are left to be estimated. */
+void fips_record_add_reading(struct fips_record *record, const struct fips_reading *reading);
 
 /* Closes the open record and returns the next, empty one. */
 struct fips_record *fips_backlog_advance(struct fips_backlog *backlog);

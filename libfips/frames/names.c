@@ -13,6 +13,7 @@
 static struct tables {
     struct fips_map rows, names;
     uint32_t shaders, groups, passes, calls;
+    uint32_t meter_count, meters[FIPS_MAX_METERS]; /* the name of each slot */
     uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT];
 } tables;
 
@@ -137,6 +138,25 @@ uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner)
     }
     fips_process_unlock();
     return id;
+}
+
+uint32_t fips_meter_slot_find(const char *name, const char *unit, bool averaged)
+{
+    fips_process_lock();
+    const struct fips_catalog *catalog = &fips_run->catalog;
+    uint32_t at = 0;
+    while (at < tables.meter_count &&
+           strcmp(fips_catalog_string(catalog, catalog->names[tables.meters[at]].label), name) != 0)
+        at++;
+    if (at == tables.meter_count && at < FIPS_MAX_METERS)
+        tables.meters[tables.meter_count++] =
+            add_name(&(struct fips_new_name){.kind = FIPS_NAME_COUNTER,
+                                             .number = at + 1,
+                                             .hash = averaged,
+                                             .label = name,
+                                             .detail = unit});
+    fips_process_unlock();
+    return at < FIPS_MAX_METERS ? at + 1 : 0;
 }
 
 static uint32_t find_row(uint64_t key, struct fips_row row)

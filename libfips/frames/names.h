@@ -51,6 +51,9 @@ uint32_t fips_shader_number(uint32_t shader);
  * tells look-alikes apart. */
 uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner);
 
+/* The slot of the counter with that name, new if need be; 0 past the cap. */
+uint32_t fips_meter_slot_find(const char *name, const char *unit, bool averaged);
+
 /* The row for that key, new if need be; 0 when out of memory. Sets `first_draw` if no row had that
  * shader before. */
 uint32_t fips_row_find(struct fips_row_key key, bool *first_draw);

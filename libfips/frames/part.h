@@ -16,7 +16,7 @@ struct fips_part {
     enum fips_method method;
     uint64_t changes;
     struct fips_blame links, first_draws;
-    uint64_t spans, awaited_spans, dropped_spans;
+    uint64_t spans, awaited_spans, awaited_samples, dropped_spans;
     uint64_t timing_ns, waited_ns; /* as in struct fips_frame_cost */
     uint64_t full_calls, quick_calls, clock_reads;
 };

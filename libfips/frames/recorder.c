@@ -138,7 +138,7 @@ static void add_cost(const struct fips_part *part)
     *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
     cost->timing_ns += (double)part->timing_ns;
     cost->waited_ns += (double)part->waited_ns;
-    cost->queries += (double)part->awaited_spans;
+    cost->queries += (double)(part->awaited_spans + part->awaited_samples);
 }
 
 static void count_op_time(union fips_counters *counters, enum fips_op op, uint64_t ns)
@@ -176,6 +176,7 @@ static void add_part(const struct fips_part *part)
     fips_blame_add(&record->frame.first_draws, &part->first_draws);
     record->frame.dropped_spans += part->dropped_spans;
     record->awaited_spans += part->awaited_spans;
+    record->awaited_samples += part->awaited_samples;
     add_cost(part);
 }
 
@@ -223,6 +224,23 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count)
             fips_backlog_add_cell(&recorder->backlog, record, &cell);
     }
     if (recorder)
+        fips_backlog_release(&recorder->backlog, false);
+    fips_process_unlock();
+}
+
+void fips_recorder_add_readings(uint64_t record_number, uint32_t site_row,
+                                const struct fips_reading *readings, size_t count)
+{
+    fips_process_lock();
+    struct fips_record *record =
+        recorder ? fips_backlog_find(&recorder->backlog, record_number) : NULL;
+    for (size_t i = 0; record && i < count; i++) {
+        struct fips_reading reading = readings[i];
+        fips_record_add_reading(record, &reading);
+        if ((reading.row = site_row))
+            fips_record_add_reading(record, &reading);
+    }
+    if (record && !--record->awaited_samples)
         fips_backlog_release(&recorder->backlog, false);
     fips_process_unlock();
 }

@@ -24,6 +24,10 @@ struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
                                            struct fips_timeline *timeline);
 void fips_recorder_add_results(const struct fips_result *results, size_t count);
 
+/* The result of one awaited sample, which may have no readings. They go to `site_row` too. */
+void fips_recorder_add_readings(uint64_t record_number, uint32_t site_row,
+                                const struct fips_reading *readings, size_t count);
+
 /* Ends the open frame, if the program has shown no better boundary than `end`. */
 bool fips_recorder_end_frame(enum fips_frame_end end);
 

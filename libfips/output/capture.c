@@ -136,6 +136,23 @@ static void add_spans(const struct fips_frame *frame)
     fips_text_add(&fips_written, "]");
 }
 
+static void add_readings(const struct fips_frame *frame)
+{
+    if (!frame->reading_count)
+        return;
+    fips_write_key("readings");
+    for (size_t i = 0; i < frame->reading_count; i++) {
+        const struct fips_reading *reading = &frame->readings[i];
+        uint64_t whole = (uint64_t)FIPS_MIN(reading->value, 9e17);
+        uint64_t billionths = (uint64_t)(FIPS_MIN(reading->value - (double)whole, 1) * 1e9 + 0.5);
+        uint64_t fields[] = {reading->row, reading->slot, reading->turns, reading->calls,
+                             whole,        billionths,    reading->ns};
+        fips_text_add(&fips_written, i ? "," : "[");
+        fips_write_array(fields, FIPS_COUNT(fields) - (billionths || reading->ns ? 0 : 2));
+    }
+    fips_text_add(&fips_written, "]");
+}
+
 void fips_capture_frame(const struct fips_frame *frame)
 {
     if (!fips_write_begin("frame"))
@@ -165,6 +182,7 @@ void fips_capture_frame(const struct fips_frame *frame)
     fips_text_add(&fips_written, "}");
     add_cells(frame);
     add_spans(frame);
+    add_readings(frame);
     fips_write_end();
 
     uint64_t end_ns = frame->start_ns + frame->duration_ns;

@@ -4,10 +4,7 @@
 
 #include "base/util.h"
 
-/* A frame that was sure to be timed stands for no other, yet beats having no rate at all. */
-static const double certain_weight = 1e-3;
-/* Any fresh measurement outweighs a rate kept from an earlier report. */
-static const double kept_calls = 1e-12;
+static const double kept_calls = FIPS_KEPT_WEIGHT;
 /* A first use may price this many times its own calls, so that very short runs get figures. */
 static const double first_use_reach = 4;
 static const double least_compile_ns = 1e6;
@@ -99,7 +96,7 @@ void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *
     struct fips_stratum *stratum = stratum_for(estimate, frame, cell);
     stratum->untimed_calls += (double)cell->calls - (double)cell->timed_calls;
     if (!first_use) {
-        double weight = frame->one_in > 1 ? frame->one_in - 1 : certain_weight;
+        double weight = fips_frames_stood_for(frame->one_in);
         rate_add(&stratum->rate, weight, cell->timed_calls, cell->gpu_ns);
         rate_add(&estimate->cpu_rate, weight, cell->clocked_calls, cell->cpu_ns);
     }

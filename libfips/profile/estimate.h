@@ -47,6 +47,15 @@ struct fips_estimated {
     struct fips_rate rate; /* all that was measured after the first use, weighted */
 };
 
+/* Any fresh measurement outweighs a rate kept from an earlier report. */
+#define FIPS_KEPT_WEIGHT 1e-12
+
+/* A frame that was sure to be timed stands for no other, yet beats having no rate at all. */
+static inline double fips_frames_stood_for(double one_in)
+{
+    return one_in > 1 ? one_in - 1 : 1e-3;
+}
+
 /* A damaged capture can price calls past what an integer holds. */
 static inline uint64_t fips_whole_ns(double ns)
 {

@@ -12,6 +12,15 @@ struct fips_cell {
     uint32_t row;
 };
 
+/* One counter's share of one row in one frame. */
+struct fips_reading {
+    uint32_t row, slot;
+    uint32_t turns; /* it is measured in one of this many timed frames */
+    uint64_t calls; /* that it covers */
+    uint64_t ns;    /* for an averaged counter, the time that it covers; else 0 */
+    double value;   /* their sum, or the mean over that time */
+};
+
 /* Time spent on something rare, and the program that took most of it. */
 struct fips_blame {
     uint64_t ns, worst_ns;
@@ -25,7 +34,8 @@ struct fips_memory {
 
 /* Keeps a frame's line in a capture well under the longest that readers accept. */
 enum {
-    FIPS_MAX_FRAME_SPANS = 32768
+    FIPS_MAX_FRAME_SPANS = 32768,
+    FIPS_MAX_FRAME_READINGS = 4096
 };
 
 /* When one span, or one call outside any, ran. Both starts are on CLOCK_MONOTONIC. */
@@ -57,6 +67,8 @@ struct fips_frame {
     size_t cell_count;
     struct fips_frame_span *spans; /* with --timeline, in timed frames; in order for each context */
     size_t span_count;
+    struct fips_reading *readings; /* with --counters; at most one per row and slot */
+    size_t reading_count;
     uint64_t omitted_spans; /* those that `spans` had no room for */
 };
 

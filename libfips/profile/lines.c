@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "profile/leaves.h"
+#include "profile/line_counters.h"
 
 struct builder {
     struct fips_summary *summary;
     const struct fips_view *view;
     const struct fips_catalog *catalog;
+    const struct fips_source *source;
+    struct fips_column_slots slots;
     struct fips_map indices; /* within one process: key -> 1 + index of its line */
     size_t capacity;
     double frames;
@@ -84,7 +86,7 @@ static struct fips_line *line_for(struct builder *builder, const struct fips_row
     return index ? &summary->lines[index - 1] : NULL;
 }
 
-static void add_to_line(const struct builder *builder, struct fips_line *line,
+static void add_to_line(struct builder *builder, struct fips_line *line,
                         const struct fips_leaf *leaf, bool is_own)
 {
     if (!line)
@@ -100,6 +102,8 @@ static void add_to_line(const struct builder *builder, struct fips_line *line,
     line->on_gpu |= fips_op_traits[leaf->row->op] & FIPS_ON_GPU;
     line->has_gpu |= leaf->has_gpu;
     line->has_cpu |= leaf->has_cpu;
+    builder->failed |=
+        !fips_line_count_leaf(builder->summary, builder->source, &builder->slots, leaf, line);
 }
 
 static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
@@ -174,10 +178,13 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
 {
     struct builder builder = {
         .summary = summary, .view = view, .frames = (double)FIPS_MAX(summary->sums.frames, 1)};
+    fips_columns_find(summary, sources, source_count);
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
         size_t count;
         struct fips_leaf *leaves = fips_leaves_build(source, view->by == FIPS_BY_SITE, &count);
         builder.catalog = source->catalog;
+        builder.source = source;
+        builder.slots = fips_columns_locate(summary, source);
         builder.failed |= !leaves;
         for (size_t i = 0; leaves && i < count; i++)
             add_leaf(&builder, &leaves[i]);
@@ -188,6 +195,7 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
         struct fips_line *line = &summary->lines[i];
         line->percent = summary->gpu_ms > 0 ? 100 * line->gpu_ms / summary->gpu_ms : 0;
         line->few_frames = line->rough_gpu_ms > line->gpu_ms / 5;
+        fips_line_finish_counters(summary, line);
     }
     if (summary->lines)
         qsort(summary->lines, summary->line_count, sizeof *summary->lines, fips_line_compare);

@@ -99,7 +99,9 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
 
 void fips_summary_free(struct fips_summary *summary)
 {
-    for (size_t i = 0; i < summary->line_count; i++)
+    for (size_t i = 0; i < summary->line_count; i++) {
         free(summary->lines[i].title);
+        free(summary->lines[i].counters);
+    }
     free(summary->lines);
 }

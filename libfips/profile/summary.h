@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "profile/derived.h"
 #include "profile/totals.h"
 
 struct fips_source {
@@ -20,6 +21,23 @@ struct fips_view {
     void *namer_data;
 };
 
+enum {
+    FIPS_MAX_COLUMNS = FIPS_MAX_METERS + FIPS_DERIVED_COUNT
+};
+
+/* A counter that was measured per row, or derived from such. The strings are not yet printable. */
+struct fips_column {
+    const char *name, *unit;
+    bool averaged;
+    const struct fips_derived *derived;
+};
+
+/* A line's value in a column: a mean per frame, unless it is an average or a ratio. */
+struct fips_figure {
+    double value, weight;
+    bool measured;
+};
+
 struct fips_line {
     const struct fips_catalog *catalog;
     char *title;                  /* "Shader program 7", without its label; not yet printable */
@@ -27,6 +45,7 @@ struct fips_line {
     enum fips_op op;              /* of its first row; a line by op has only one */
     double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
     double self_gpu_ms, self_calls, rough_gpu_ms;
+    struct fips_figure *counters; /* one for each of the summary's columns, if it has any */
     uint64_t timed_frames;
     uint32_t depth;        /* of a group */
     bool on_gpu;           /* it has calls that could have been timed */
@@ -73,6 +92,9 @@ struct fips_summary {
     bool has_key;            /* the run recorded what `by` asks for */
     struct fips_line *lines; /* dearest first; groups as a tree, each after its parent */
     size_t line_count;
+    struct fips_column columns[FIPS_MAX_COLUMNS];
+    size_t column_count;
+    bool counters_overflowed;
 };
 
 /* Sums the sources, which must outlive the summary. False when out of memory. */

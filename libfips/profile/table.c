@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include "profile/details.h"
+#include "profile/line_counters.h"
 
 enum {
     COLUMNS = 80,
-    FIGURE_COLUMNS = 37
+    FIGURE_COLUMNS = 37,
+    COUNTER_INDENT = 12
 };
 
 struct table {
@@ -163,6 +165,11 @@ static void print_name(const struct table *table, const struct fips_line *line)
     fips_text_printable(table->out, place ? place : fips_text_string(&name), room);
     fips_text_add(table->out, "\n");
     fips_text_free(&name);
+    if (line->counters) {
+        paint(table, dim);
+        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, COLUMNS);
+        paint(table, plain);
+    }
 }
 
 /* The dearest lines, and further down any that takes a notable part of the frame on the CPU. */

@@ -30,6 +30,9 @@ void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *cata
         fips_estimate_add(estimate, frame, cell, &catalog->rows[cell->row]);
     }
 
+    if (frame->reading_count)
+        fips_tallies_add(&totals->tallies, frame);
+
     struct fips_frame_totals *sums = &totals->sums;
     fips_counters_add(&sums->counters, &frame->counters);
     sums->cost_ns += frame->cost_ns;
@@ -51,6 +54,7 @@ void fips_totals_restart(struct fips_totals *totals)
     for (size_t i = 0; i < totals->used_count; i++)
         fips_estimate_restart(&totals->rows[totals->used[i]]);
     totals->used_count = 0;
+    fips_tallies_restart(&totals->tallies, true);
     totals->sums = (struct fips_frame_totals){0};
     fips_pace_clear(&totals->undisturbed);
     fips_pace_clear(&totals->slowed);
@@ -61,6 +65,7 @@ void fips_totals_fold(struct fips_totals *totals, bool keep)
     if (!keep) {
         for (size_t i = 0; i < totals->used_count; i++)
             totals->rows[totals->used[i]] = (struct fips_estimate){0};
+        fips_tallies_restart(&totals->tallies, false);
         fips_totals_restart(totals);
         return;
     }

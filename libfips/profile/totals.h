@@ -9,6 +9,7 @@
 #include "profile/catalog.h"
 #include "profile/estimate.h"
 #include "profile/pace.h"
+#include "profile/readings.h"
 
 struct fips_frame_totals {
     uint64_t frames, timed_frames;
@@ -28,6 +29,7 @@ struct fips_totals {
     uint64_t used_count;
     uint32_t used[FIPS_MAX_ROWS];
     struct fips_estimate rows[FIPS_MAX_ROWS];
+    struct fips_tallies tallies;
 };
 
 /* The whole run of one process. */

@@ -15,8 +15,9 @@ const unsigned char fips_op_traits[] = {FIPS_OPS(TRAITS)};
 const char *const fips_method_words[] = {"auto", "elapsed", "timestamp", "serial", NULL};
 const char *const fips_frame_end_words[] = {"exit",   "time", "flush",  "readback",
                                             "finish", "swap", "marker", NULL};
-const char *const fips_name_kind_words[] = {"program", "pipeline", "arb_program", "merged", "group",
-                                            "pass",    "module",   "call",        NULL};
+const char *const fips_name_kind_words[] = {"program", "pipeline", "arb_program", "merged",
+                                            "group",   "pass",     "module",      "call",
+                                            "counter", NULL};
 const char *const fips_by_words[] = {"op", "group", "pass", "site", NULL};
 const char *const fips_cause_words[] = {"cpu",      "compile", "first_draw", "upload",
                                         "readback", "wait",    "swap",       NULL};

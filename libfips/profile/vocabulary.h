@@ -69,11 +69,12 @@ enum fips_name_kind {
     FIPS_NAME_PROGRAM,
     FIPS_NAME_PIPELINE,
     FIPS_NAME_ARB_PROGRAM,
-    FIPS_NAME_MERGED, /* all programs past the cap */
-    FIPS_NAME_GROUP,  /* parent: the group around it; detail: "file:line" for a region */
-    FIPS_NAME_PASS,   /* detail: "WIDTHxHEIGHT" */
-    FIPS_NAME_MODULE, /* label: its path; detail: its build id */
-    FIPS_NAME_CALL,   /* parent: the call around it; number: its module; hash: return offset */
+    FIPS_NAME_MERGED,  /* all programs past the cap */
+    FIPS_NAME_GROUP,   /* parent: the group around it; detail: "file:line" for a region */
+    FIPS_NAME_PASS,    /* detail: "WIDTHxHEIGHT" */
+    FIPS_NAME_MODULE,  /* label: its path; detail: its build id */
+    FIPS_NAME_CALL,    /* parent: the call around it; number: its module; hash: return offset */
+    FIPS_NAME_COUNTER, /* number: its slot; detail: its unit; hash: 1 if it is averaged */
     FIPS_NAME_KIND_COUNT
 };
 

@@ -55,25 +55,14 @@ static size_t end_of_finished(const struct fips_context *context)
 
 static size_t read_values(struct fips_context *context)
 {
-    const struct fips_driver *driver = &context->driver;
     struct fips_queries *queries = &context->timer.queries;
-    /* With a buffer bound here, our pointers would be taken for offsets into it. */
-    GLuint buffer = driver->has_query_buffers
-                        ? (GLuint)fips_driver_integer(driver, GL_QUERY_BUFFER_BINDING)
-                        : 0;
-    if (buffer && !driver->IsBuffer(buffer))
-        return queries->first; /* deleted in another context: it could not be bound again */
-    if (buffer)
-        driver->BindBuffer(GL_QUERY_BUFFER, 0);
     size_t finished = end_of_finished(context);
     for (size_t at = queries->first; at != finished; at++) {
         struct fips_mark *mark = fips_mark_at(queries, at);
         mark->value_ns = LOST;
         if (mark->query)
-            driver->GetQueryObjectui64v(mark->query, GL_QUERY_RESULT, &mark->value_ns);
+            context->driver.GetQueryObjectui64v(mark->query, GL_QUERY_RESULT, &mark->value_ns);
     }
-    if (buffer)
-        driver->BindBuffer(GL_QUERY_BUFFER, buffer);
     return finished;
 }
 
@@ -158,9 +147,10 @@ static void send(struct outbox *outbox)
 }
 
 /* Retires marks up to `end`. Without a context, none has a result. */
-static inline void retire(struct fips_queries *queries, size_t end, struct fips_context *context,
+static inline void retire(struct fips_timer *timer, size_t end, struct fips_context *context,
                           bool count_losses)
 {
+    struct fips_queries *queries = &timer->queries;
     uint64_t now_ns = context ? fips_timer_read_clock(context) : 0;
     bool may_sum = context && !context->timer.timeline;
     struct outbox outbox;
@@ -170,6 +160,8 @@ static inline void retire(struct fips_queries *queries, size_t end, struct fips_
         const struct fips_mark *mark = fips_mark_at(queries, at);
         uint64_t ns = context ? judge(context, mark, at, now_ns) : LOST;
         fips_queries_recycle(queries, mark);
+        if (mark->has_sample)
+            fips_samples_time(&timer->meters->samples, ns == LOST ? 0 : ns);
         if (!mark->row || (may_sum && ns != LOST && add_to_earlier(&outbox, mark, ns)))
             continue;
         if (outbox.count == RESULTS_AT_ONCE)
@@ -191,18 +183,23 @@ static inline void retire(struct fips_queries *queries, size_t end, struct fips_
     send(&outbox);
 }
 
-void fips_queries_abandon(struct fips_queries *queries, bool count_as_dropped)
+void fips_queries_abandon(struct fips_timer *timer, bool count_as_dropped)
 {
-    retire(queries, queries->claimed, NULL, count_as_dropped);
+    retire(timer, timer->queries.claimed, NULL, count_as_dropped);
 }
 
 static bool should_poll(const struct fips_context *context, enum fips_urgency urgency)
 {
     const struct fips_queries *queries = &context->timer.queries;
-    if (queries->first == queries->claimed || !fips_context_may_ask(context))
+    const struct fips_meters *meters = context->timer.meters;
+    bool has_marks = queries->first != queries->claimed;
+    if (!(has_marks || (meters && meters->samples.first != meters->samples.claimed)) ||
+        !fips_context_may_ask(context))
         return false;
     if (urgency != FIPS_AT_ONCE && queries->polled_epoch == fips_current_epoch())
         return false;
+    if (!has_marks)
+        return true;
     const struct fips_mark *oldest = fips_mark_at(queries, queries->first);
     return urgency != FIPS_WHEN_DUE || oldest->record + DUE_FRAMES <= fips_recorder_open_record() ||
            fips_mark_at(queries, queries->claimed - 1)->earliest_ns + due_ns <
@@ -217,13 +214,26 @@ __attribute__((flatten)) void fips_queries_collect(struct fips_context *context,
         return;
     queries->polled_epoch = fips_current_epoch();
     uint64_t start_ns = fips_timer_read_clock(context);
+    const struct fips_driver *driver = &context->driver;
+    /* With a buffer bound here, our pointers would be taken for offsets into it. */
+    GLuint buffer = driver->has_query_buffers
+                        ? (GLuint)fips_driver_integer(driver, GL_QUERY_BUFFER_BINDING)
+                        : 0;
+    if (buffer && !driver->IsBuffer(buffer))
+        return; /* deleted in another context: it could not be bound again */
+    if (buffer)
+        driver->BindBuffer(GL_QUERY_BUFFER, 0);
     size_t finished = read_values(context);
     /* Whatever is in flight now may have been running at the event, and so may the open span. */
     if (finished != queries->first && fips_disjoint_happened(context))
         queries->spoiled_end = queries->end + (context->timer.span.row != 0);
     if (finished != queries->first && context->timer.timeline)
         fips_timeline_read_gpu_clock(context);
-    retire(queries, finished, context, true);
+    retire(&context->timer, finished, context, true);
+    if (context->timer.meters)
+        fips_samples_collect(&context->timer.meters->samples, &context->timer.meters->plan.gl);
+    if (buffer)
+        driver->BindBuffer(GL_QUERY_BUFFER, buffer);
     if ((ptrdiff_t)(queries->spoiled_end - queries->first) < 0)
         queries->spoiled_end = queries->first;
     context->part.timing_ns += fips_timer_read_clock(context) - start_ns;

@@ -1,5 +1,7 @@
 #include "timing/program_queries.h"
 
+#include "meters/yield.h"
+
 void fips_query_starting(struct fips_context *context, GLenum target, GLuint name)
 {
     fips_context_assume_outside(context);
@@ -7,6 +9,7 @@ void fips_query_starting(struct fips_context *context, GLenum target, GLuint nam
         context->group->lists_hold_queries = true;
     if (target == GL_TIME_ELAPSED)
         fips_timer_give_up_elapsed(context);
+    fips_statistic_starting(context, target);
     fips_queries_give_way(context, name);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "contexts/context.h"
+#include "meters/yield.h"
 #include "timing/program_queries.h"
 
 enum {
@@ -116,8 +117,8 @@ bool fips_queries_chain(struct fips_context *context, uint32_t row, uint32_t sit
     struct fips_timer *timer = &context->timer;
     struct fips_queries *queries = &timer->queries;
     struct fips_query_pool *pool = &queries->idle[false];
-    if (timer->method != FIPS_METHOD_ELAPSED || timer->timeline || !timer->span.query ||
-        !pool->count || queries->end - queries->first + 2 > queries->capacity)
+    if (timer->method != FIPS_METHOD_ELAPSED || timer->timeline || timer->meters ||
+        !timer->span.query || !pool->count || queries->end - queries->first + 2 > queries->capacity)
         return false;
     push(queries, timer->span.query, false, &timer->span);
     timer->span = (struct fips_span){.row = row,
@@ -157,6 +158,7 @@ void fips_queries_give_way(struct fips_context *context, GLuint name)
 {
     struct fips_queries *queries = &context->timer.queries;
     fips_context_assume_outside(context);
+    fips_statistics_give_way(context, name);
     if (!fips_map_get(&queries->names, name) || !fips_context_may_ask(context))
         return;
     if (!remove_idle(queries, name)) {
@@ -175,7 +177,7 @@ void fips_queries_give_way(struct fips_context *context, GLuint name)
 void fips_queries_delete_all(struct fips_context *context)
 {
     struct fips_queries *queries = &context->timer.queries;
-    fips_queries_abandon(queries, true);
+    fips_queries_abandon(&context->timer, true);
     for (size_t i = 0; i < queries->names.capacity; i++) {
         GLuint name = (GLuint)queries->names.entries[i].key;
         if (queries->names.entries[i].value)
@@ -187,7 +189,7 @@ void fips_queries_delete_all(struct fips_context *context)
 
 void fips_queries_free(struct fips_queries *queries)
 {
-    fips_queries_abandon(queries, false);
+
     fips_map_clear(&queries->names, NULL);
     free(queries->idle[0].names);
     free(queries->idle[1].names);

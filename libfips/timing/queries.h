@@ -11,6 +11,7 @@ enum {
 };
 
 struct fips_context;
+struct fips_timer;
 
 struct fips_span {
     uint32_t row, site_row;
@@ -28,6 +29,7 @@ struct fips_mark {
     uint32_t row, site_row, calls, slot;
     GLuint query; /* 0 once given up to the program */
     bool is_timestamp;
+    bool has_sample; /* a counter awaits its time */
 };
 
 struct fips_query_pool {
@@ -78,7 +80,7 @@ void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receip
 void fips_queries_collect(struct fips_context *context, enum fips_urgency urgency);
 
 /* Tells the recorder that the claimed marks will have no result. In collect.c. */
-void fips_queries_abandon(struct fips_queries *queries, bool count_as_dropped);
+void fips_queries_abandon(struct fips_timer *timer, bool count_as_dropped);
 
 /* Returns a mark's query to its pool. */
 static inline void fips_queries_recycle(struct fips_queries *queries, const struct fips_mark *mark)
@@ -94,5 +96,5 @@ void fips_queries_give_way(struct fips_context *context, GLuint name);
 /* No span may be open. */
 void fips_queries_delete_all(struct fips_context *context);
 
-/* Makes no GL call. */
+/* After fips_queries_abandon. Makes no GL call. */
 void fips_queries_free(struct fips_queries *queries);

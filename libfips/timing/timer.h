@@ -1,6 +1,7 @@
 /* The spans of one context, measured by one of three methods. The context must be current. */
 #pragma once
 
+#include "meters/meters.h"
 #include "timing/queries.h"
 #include "timing/timeline.h"
 
@@ -9,6 +10,8 @@ struct fips_timer {
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
     struct fips_timeline *timeline; /* NULL without --timeline */
+    struct fips_meters *meters;     /* NULL until counters are selected */
+    struct fips_meter_rivals rivals;
 
     bool drained; /* serial: nothing is queued that the next span would be charged for */
     bool calibrated;

@@ -42,14 +42,16 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
     # A call can get here without its shortcut having run the quick hook, as every first call does.
     if "quick" in call.hooks:
         after = f"if (!({call.hooks['quick']})) {{ {after}; }}"
+    returns = "VOID" if command.result == "void" else "VALUE"
     fields = [
-        kind, str(index), command.name, "VOID" if command.result == "void" else "VALUE",
+        kind, str(index), command.name, returns,
         command.result, _parameters(command), arguments, op, f"({call.hooks.get('when', 'true')})",
         *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count")), f"({after})"]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if shortcut := _shortcut(call):
-        steps = f"FIPS_SHORTCUT_{shortcut[0]}({arguments}, ({shortcut[1]}))"
-        yield f"FIPS_SHORTCUT({command.name}, {_parameters(command)}, {arguments}, {steps})"
+        steps = f"FIPS_SHORTCUT_{shortcut[0]}({returns}, {arguments}, ({shortcut[1]}))"
+        yield (f"FIPS_SHORTCUT({command.name}, {returns}, {command.result}, "
+               f"{_parameters(command)}, {arguments}, {steps})")
 
 
 def wrappers(calls: list[Call]) -> Iterator[str]:

@@ -3,6 +3,7 @@ fake_args = ['-Wno-unused-parameter']
 
 fake_library = shared_library('fakegl',
   files(
+    'driver/amd.c', 'driver/intel.c', 'driver/monitor.c',
     'driver/buffer.c', 'driver/checks.c', 'driver/egl.c', 'driver/ledger.c', 'driver/list.c',
     'driver/lookup.c', 'driver/names.c', 'driver/program.c', 'driver/query.c',
     'driver/query_calls.c', 'driver/scopes.c', 'driver/settings.c', 'driver/state.c',
@@ -23,7 +24,7 @@ executable('fake-workload',
     'workload/bounds.c', 'workload/counters.c', 'workload/frames.c', 'workload/hitches.c',
     'workload/lists.c', 'workload/main.c', 'workload/misuse.c', 'workload/options.c',
     'workload/queries.c', 'workload/random.c', 'workload/scene.c', 'workload/scopes.c',
-    'workload/truth.c', 'workload/world.c',
+    'workload/truth.c', 'workload/vendors.c', 'workload/world.c',
   ),
   c_args: fake_args + ['-DSANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int())],
   export_dynamic: true,

@@ -74,6 +74,12 @@ struct context *enter_getter(const char *call, enum api apis)
 
 GLenum glGetError(void)
 {
-    invalid_call(__func__, "would take an error away from the program");
-    return 0;
+    struct context *context = fake_settings()->vendors ? enter(__func__, ANY_API) : NULL;
+    if (!context) {
+        invalid_call(__func__, "would take an error away from the program");
+        return 0;
+    }
+    GLenum error = context->error;
+    context->error = 0;
+    return error;
 }

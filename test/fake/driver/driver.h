@@ -25,6 +25,11 @@ struct cost {
     uint64_t cpu_ns, gpu_ns;
 };
 
+struct work_sums {
+    uint64_t calls, gpu_ns;
+    uint64_t busy; /* Percent times nanoseconds. */
+};
+
 struct share_group {
     pthread_mutex_t lock; /* Guards the tables. Recursive, as a list may use a program. */
     struct names programs, buffers, lists;
@@ -50,6 +55,11 @@ struct context {
     struct query *unflushed; /* Queries with a reading in the batch. */
     GLuint elapsed_query, samples_query;
     bool timer_was_read, polling;
+
+    struct work_sums work;
+    struct names monitors;
+    bool monitor_active;
+    GLenum error;
 
     GLuint program;
     struct fake_account *program_account;

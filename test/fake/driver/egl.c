@@ -48,6 +48,7 @@ static void free_if_unused(struct context *context)
         return;
     names_set(&the_display.contexts, (uintptr_t)context->handle, NULL);
     queries_free(context);
+    names_free(&context->monitors, free);
     program_unbind(context);
     list_free(context->open_list);
     group_leave(context->group);

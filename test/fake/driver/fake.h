@@ -11,6 +11,11 @@
 
 #pragma GCC visibility push(default)
 
+enum fake_vendor {
+    FAKE_INTEL = 1,
+    FAKE_AMD = 2
+};
+
 struct fake_settings {
     const char *renderer;
     uint64_t finish_ns;      /* CPU cost of a glFinish with nothing to wait for. */
@@ -26,6 +31,9 @@ struct fake_settings {
     bool no_timer;      /* No timer extension; desktop versions from 3.3 have timers anyway. */
     bool zero_timer;    /* Every result is 0. */
     bool absurd_first;  /* A context's first reading is 0, so its first span seems the uptime. */
+    unsigned vendors;   /* Whose hardware counters there are. */
+    unsigned most_monitors; /* Intel's handles. */
+    bool unit_busy;         /* Another process has the hardware's counters. */
 };
 
 /* Change these only while no other thread is in the driver. */
@@ -43,12 +51,18 @@ void fake_disjoint(void);
 
 void fake_fail_next_link(void);
 
+/* How busy the hardware counters find this thread's work from now on. */
+void fake_busy(unsigned percent);
+
+/* Leaves a GL error pending. Only a driver with a vendor's counters keeps errors. */
+void fake_raise(GLenum error);
+
 /* This thread's next invalid call is the program's own, and is not counted. A query call compiled
  * into a list needs this too, since a profiler must never do that. */
 void fake_excuse_next(void);
 
 enum fake_count {
-    FAKE_INVALID_CALLS,   /* Each is also explained on stderr. Any glGetError is one. */
+    FAKE_INVALID_CALLS,   /* Each is also explained on stderr. So is glGetError, but for vendors. */
     FAKE_GETTERS,         /* Calls that return state, polls included. */
     FAKE_POLL_BATCHES,    /* Runs of glGetQueryObject* with no work or swap in between. */
     FAKE_UNFLUSHED_POLLS, /* Polls that made the driver flush. */
@@ -56,6 +70,7 @@ enum fake_count {
     FAKE_QUERY_CALLS,     /* Begins, ends and stamps. */
     FAKE_FINISHES,
     FAKE_LIVE_QUERIES,
+    FAKE_MONITORS_MADE,
     FAKE_COUNTS
 };
 

@@ -27,6 +27,8 @@ enum {
     GL_CONTEXT_COMPATIBILITY_PROFILE_BIT = 2,
     GL_COLOR_BUFFER_BIT = 0x4000,
 
+    GL_INVALID_OPERATION = 0x0502,
+    GL_OUT_OF_MEMORY = 0x0505,
     GL_DEPTH_TEST = 0x0B71,
     GL_TEXTURE_2D = 0x0DE1,
     GL_COMPILE = 0x1300,
@@ -45,10 +47,13 @@ enum {
     GL_CONTEXT_FLAGS = 0x821E,
     GL_DEBUG_SOURCE_APPLICATION = 0x824A,
     GL_PROGRAM_SEPARABLE = 0x8258,
+    GL_VERTICES_SUBMITTED = 0x82EE,
+    GL_CLIPPING_OUTPUT_PRIMITIVES = 0x82F7,
     GL_QUERY_COUNTER_BITS = 0x8864,
     GL_CURRENT_QUERY = 0x8865,
     GL_QUERY_RESULT = 0x8866,
     GL_QUERY_RESULT_AVAILABLE = 0x8867,
+    GL_GEOMETRY_SHADER_INVOCATIONS = 0x887F,
     GL_ARRAY_BUFFER = 0x8892,
     GL_TIME_ELAPSED = 0x88BF,
     GL_STATIC_DRAW = 0x88E4,
@@ -93,6 +98,37 @@ enum {
     X(void, glGetQueryObjectuiv##suffix, GLuint name, GLenum what, GLuint *value)                  \
     X(void, glGetQueryObjecti64v##suffix, GLuint name, GLenum what, GLint64 *value)                \
     X(void, glGetQueryObjectui64v##suffix, GLuint name, GLenum what, GLuint64 *value)
+
+#define FAKE_VENDOR_ENTRY_POINTS(X)                                                                \
+    X(void, glGetFirstPerfQueryIdINTEL, GLuint *set)                                               \
+    X(void, glGetNextPerfQueryIdINTEL, GLuint set, GLuint *next)                                   \
+    X(void, glGetPerfQueryInfoINTEL, GLuint set, GLuint name_size, char *name, GLuint *data_size,  \
+      GLuint *count, GLuint *instances, GLuint *capabilities)                                      \
+    X(void, glGetPerfCounterInfoINTEL, GLuint set, GLuint id, GLuint name_size, char *name,        \
+      GLuint description_size, char *description, GLuint *offset, GLuint *size, GLuint *kind,      \
+      GLuint *type, GLuint64 *most)                                                                \
+    X(void, glCreatePerfQueryINTEL, GLuint set, GLuint *handle)                                    \
+    X(void, glDeletePerfQueryINTEL, GLuint handle)                                                 \
+    X(void, glBeginPerfQueryINTEL, GLuint handle)                                                  \
+    X(void, glEndPerfQueryINTEL, GLuint handle)                                                    \
+    X(void, glGetPerfQueryDataINTEL, GLuint handle, GLuint flags, GLsizei size, void *data,        \
+      GLuint *written)                                                                             \
+    X(void, glGetPerfMonitorGroupsAMD, GLint *count, GLsizei room, GLuint *groups)                 \
+    X(void, glGetPerfMonitorCountersAMD, GLuint group, GLint *count, GLint *most, GLsizei room,    \
+      GLuint *ids)                                                                                 \
+    X(void, glGetPerfMonitorGroupStringAMD, GLuint group, GLsizei size, GLsizei *length,           \
+      char *name)                                                                                  \
+    X(void, glGetPerfMonitorCounterStringAMD, GLuint group, GLuint id, GLsizei size,               \
+      GLsizei *length, char *name)                                                                 \
+    X(void, glGetPerfMonitorCounterInfoAMD, GLuint group, GLuint id, GLenum what, void *data)      \
+    X(void, glGenPerfMonitorsAMD, GLsizei count, GLuint *names)                                    \
+    X(void, glDeletePerfMonitorsAMD, GLsizei count, GLuint *names)                                 \
+    X(void, glSelectPerfMonitorCountersAMD, GLuint name, GLboolean enable, GLuint group,           \
+      GLint count, GLuint *ids)                                                                    \
+    X(void, glBeginPerfMonitorAMD, GLuint name)                                                    \
+    X(void, glEndPerfMonitorAMD, GLuint name)                                                      \
+    X(void, glGetPerfMonitorCounterDataAMD, GLuint name, GLenum what, GLsizei size, GLuint *data,  \
+      GLint *written)
 
 #define FAKE_ENTRY_POINTS(X)                                                                       \
     X(EGLDisplay, eglGetDisplay, void *native)                                                     \
@@ -154,6 +190,7 @@ enum {
       GLenum type, void *pixels)                                                                   \
     X(void, glFlush, void)                                                                         \
     X(void, glFinish, void)                                                                        \
+    FAKE_VENDOR_ENTRY_POINTS(X)                                                                    \
     FAKE_QUERY_ENTRY_POINTS(X, )                                                                   \
     FAKE_QUERY_ENTRY_POINTS(X, EXT)
 

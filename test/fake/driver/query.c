@@ -242,6 +242,14 @@ bool query_exists(struct context *context, GLuint name)
     return query && query->target;
 }
 
+/* GL 4.6 has their targets, but lets them have no bits. */
+static bool is_statistic(const struct context *context, GLenum target)
+{
+    return has_version(context, 46, NEVER) &&
+           (target == GL_GEOMETRY_SHADER_INVOCATIONS ||
+            (target >= GL_VERTICES_SUBMITTED && target <= GL_CLIPPING_OUTPUT_PRIMITIVES));
+}
+
 void query_describe_target(struct context *context, GLenum target, GLenum what, GLint *value)
 {
     if (!context)
@@ -251,6 +259,8 @@ void query_describe_target(struct context *context, GLenum target, GLenum what, 
     else if (what == GL_QUERY_COUNTER_BITS &&
              (can_begin(context, target) || can_stamp(context, target)))
         *value = counter_bits(target);
+    else if (what == GL_QUERY_COUNTER_BITS && is_statistic(context, target))
+        *value = 0;
     else
         invalid_call(context->call, "no such target or state");
 }

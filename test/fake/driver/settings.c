@@ -7,6 +7,7 @@ struct fake_settings *fake_settings(void)
         .elapsed_bits = 64,
         .timestamp_bits = 64,
         .true_bits = 64,
+        .most_monitors = 100000,
     };
     return &settings;
 }

@@ -22,6 +22,15 @@ static const char *extension(const struct context *context)
     return has_timer(context) ? "GL_ARB_timer_query" : "GL_ARB_timer_query2";
 }
 
+/* NULL past the last. */
+static const char *extension_at(const struct context *context, GLuint index)
+{
+    unsigned vendors = fake_settings()->vendors;
+    if (index == 1 && vendors)
+        return vendors & FAKE_INTEL ? "GL_INTEL_performance_query" : "GL_AMD_performance_monitor";
+    return index ? NULL : extension(context);
+}
+
 static const char *string(const struct context *context, GLenum what)
 {
     switch (what) {
@@ -52,9 +61,9 @@ const GLubyte *glGetStringi(GLenum what, GLuint index)
 {
     struct context *context = enter_getter(__func__, ANY_API);
     if (!context || !require(context, has_version(context, 30, 30), "not in this version") ||
-        !require(context, what == GL_EXTENSIONS && index == 0, "no such string"))
+        !require(context, what == GL_EXTENSIONS && extension_at(context, index), "no such string"))
         return NULL;
-    return (const GLubyte *)extension(context);
+    return (const GLubyte *)extension_at(context, index);
 }
 
 /* Returns whether the context has such state. */
@@ -62,7 +71,7 @@ static bool integer(struct context *context, GLenum what, GLint *value)
 {
     switch (what) {
     case GL_NUM_EXTENSIONS:
-        *value = 1;
+        *value = extension_at(context, 1) ? 2 : 1;
         return has_version(context, 30, 30);
     case GL_CONTEXT_PROFILE_MASK:
         *value = context->api == CORE ? GL_CONTEXT_CORE_PROFILE_BIT

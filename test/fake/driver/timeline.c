@@ -4,6 +4,7 @@
 /* An hour of uptime, so that a reading mistaken for a duration stands out. */
 static _Atomic uint64_t now_ns = UINT64_C(3600000000000);
 static _Thread_local struct cost next_cost;
+static _Thread_local unsigned busy_percent;
 
 uint64_t fake_now_ns(void)
 {
@@ -27,6 +28,11 @@ void fake_cost(uint64_t cpu_ns, uint64_t gpu_ns)
     next_cost = (struct cost){cpu_ns, gpu_ns};
 }
 
+void fake_busy(unsigned percent)
+{
+    busy_percent = percent;
+}
+
 struct cost scripted_cost(void)
 {
     return next_cost;
@@ -36,6 +42,9 @@ void timeline_work(struct context *context, struct cost cost)
 {
     fake_sleep(cost.cpu_ns);
     context->batch_ns += cost.gpu_ns;
+    context->work.calls++;
+    context->work.gpu_ns += cost.gpu_ns;
+    context->work.busy += cost.gpu_ns * busy_percent;
     context->polling = false;
 }
 

@@ -44,6 +44,7 @@ static const struct scenario {
     {ROW(dear_calls)},
     {ROW(spread)},
     {ROW(balance)},
+    {ROW(vendor_counters)},
 };
 
 void fail(const char *file, int line, const char *condition)
@@ -68,6 +69,9 @@ static void configure_driver(void)
     SETTING(no_timer);
     SETTING(zero_timer);
     SETTING(absurd_first);
+    SETTING(vendors);
+    SETTING(most_monitors);
+    SETTING(unit_busy);
     settings->renderer = text_option("renderer", settings->renderer);
 }
 

@@ -68,3 +68,4 @@ void scenario_hitch(void);
 void scenario_dear_calls(void);
 void scenario_spread(void);
 void scenario_balance(void);
+void scenario_vendor_counters(void);

@@ -1,0 +1,54 @@
+#include "profile/readings.h"
+
+#include "base/util.h"
+#include "profile/estimate.h"
+
+void fips_tallies_add(struct fips_tallies *tallies, const struct fips_frame *frame)
+{
+    for (size_t i = 0; i < frame->reading_count; i++) {
+        const struct fips_reading *reading = &frame->readings[i];
+        uint16_t *index = &tallies->of_row[reading->row];
+        if (!*index && tallies->count < FIPS_MAX_METERED_ROWS)
+            *index = (uint16_t)++tallies->count;
+        tallies->overflowed |= !*index;
+        if (!*index)
+            continue;
+        struct fips_tally *tally = &tallies->tallies[*index - 1][reading->slot - 1];
+        double one_in = (double)FIPS_MAX(frame->one_in, 1) * FIPS_MAX(reading->turns, 1);
+        tally->calls += (double)reading->calls;
+        if (reading->ns) {
+            tally->weight += one_in * (double)reading->ns;
+            tally->weighted_value += one_in * (double)reading->ns * reading->value;
+        } else {
+            tally->value += reading->value;
+            tally->weight += fips_frames_stood_for(one_in) * (double)reading->calls;
+            tally->weighted_value += fips_frames_stood_for(one_in) * reading->value;
+        }
+    }
+}
+
+void fips_tallies_restart(struct fips_tallies *tallies, bool keep)
+{
+    for (uint32_t index = 0; index < tallies->count; index++) {
+        for (int slot = 0; slot < FIPS_MAX_METERS; slot++) {
+            struct fips_tally *tally = &tallies->tallies[index][slot];
+            if (tally->weight <= 0)
+                continue;
+            double weight = keep ? FIPS_KEPT_WEIGHT : 0;
+            *tally = (struct fips_tally){
+                .weight = weight, .weighted_value = tally->weighted_value / tally->weight * weight};
+        }
+    }
+}
+
+bool fips_tallies_result(const struct fips_tallies *tallies, uint32_t row, uint32_t slot,
+                         bool averaged, double calls, double *result)
+{
+    uint32_t index = tallies->of_row[row] - 1U;
+    if (index >= FIPS_MAX_METERED_ROWS || !(tallies->tallies[index][slot - 1].weight > 0))
+        return false;
+    const struct fips_tally *tally = &tallies->tallies[index][slot - 1];
+    double rate = tally->weighted_value / tally->weight;
+    *result = averaged ? rate : tally->value + FIPS_MAX(calls - tally->calls, 0) * rate;
+    return *result >= 0 && *result < 1e100;
+}
