@@ -6,9 +6,11 @@
 struct fips_context;
 struct fips_filmstrip;
 
-/* The context is current and no span is open. A swap has not been made yet; any other `end` has,
- * and may turn out to end no frame. */
-void fips_filmstrip_frame_ending(struct fips_context *context, enum fips_frame_end end);
+/* Before a swap. Needs fips_context_may_time, and no open span. */
+void fips_filmstrip_swapping(struct fips_context *context);
+
+/* After the context has ended a frame, in any way. */
+void fips_filmstrip_frame_ended(struct fips_context *context, enum fips_frame_end end);
 
 /* Before the context stops being current. */
 void fips_filmstrip_leaving(struct fips_context *context);

@@ -11,24 +11,17 @@ static void join_current_frame(struct fips_context *context)
     fips_timer_begin_frame(context);
 }
 
-static void take_thumbnail(struct fips_context *context, enum fips_frame_end end)
-{
-    if (!fips_settings.filmstrip || !fips_context_may_time(context))
-        return;
-    fips_context_pause(context);
-    fips_filmstrip_frame_ending(context, end);
-}
-
 static void end_frame(struct fips_context *context, enum fips_frame_end end,
                       enum fips_urgency urgency)
 {
     fips_context_pause(context);
-    if (end != FIPS_END_SWAP)
-        take_thumbnail(context, end);
     fips_context_hand_over(context);
     if (urgency == FIPS_AT_ONCE)
         fips_queries_collect(context, urgency);
-    if (fips_recorder_end_frame(end) && !context->timer.span.row)
+    bool ended = fips_recorder_end_frame(end);
+    if (ended && fips_settings.filmstrip)
+        fips_filmstrip_frame_ended(context, end);
+    if (ended && !context->timer.span.row)
         join_current_frame(context);
     if (urgency != FIPS_AT_ONCE)
         fips_queries_collect(context, urgency);
@@ -40,7 +33,10 @@ void fips_frame_swapping(struct fips_call *call)
         call->context = fips_context_adopt();
     if (!call->context)
         return;
-    take_thumbnail(call->context, FIPS_END_SWAP);
+    if (fips_settings.filmstrip && fips_context_may_time(call->context)) {
+        fips_context_pause(call->context);
+        fips_filmstrip_swapping(call->context);
+    }
     fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
 }
 
