@@ -9,6 +9,7 @@
 #include "filmstrip/side.h"
 #include "frames/recorder.h"
 #include "output/messages.h"
+#include "output/writer.h"
 #include "process.h"
 #include "profile/renderers.h"
 
@@ -47,7 +48,10 @@ static bool has_capture(void)
 {
     if (!*fips_settings.output)
         FIPS_WARN_ONCE("--filmstrip has nowhere to keep its thumbnails; add -o FILE");
-    return *fips_settings.output;
+    fips_process_lock();
+    bool has_file = fips_writer_has_file();
+    fips_process_unlock();
+    return has_file;
 }
 
 static bool is_due(uint64_t frame, const struct fips_recorder_state *state)
