@@ -35,7 +35,7 @@ struct fips_memory {
 /* Keeps a frame's line in a capture well under the longest that readers accept. */
 enum {
     FIPS_MAX_FRAME_SPANS = 32768,
-    FIPS_MAX_FRAME_READINGS = 4096
+    FIPS_MAX_FRAME_READINGS = 65536
 };
 
 /* When one span, or one call outside any, ran. Both starts are on CLOCK_MONOTONIC. */
