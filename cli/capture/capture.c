@@ -15,7 +15,7 @@ enum {
     MAX_LINE_VALUES = 600000 /* the fullest frame has about 560,000 */
 };
 
-struct reader {
+struct capture_reader {
     struct capture *capture;
     const char *name;
     struct lines lines;
@@ -23,6 +23,7 @@ struct reader {
     struct frame_record *frame;
     json_error_t error;
     unsigned long damaged;
+    bool has_header;
 };
 
 /* jansson builds a tree many times the size of its text, so a line is sized up first. */
@@ -66,7 +67,7 @@ static const char *foreign_hint(const struct lines *lines)
 }
 
 /* False after a complaint. */
-static bool check_header(struct reader *reader, const json_t *header)
+static bool check_header(struct capture_reader *reader, const json_t *header)
 {
     json_int_t version = json_integer_value(json_object_get(header, "version"));
     progress_clear(&reader->progress);
@@ -81,7 +82,7 @@ static bool check_header(struct reader *reader, const json_t *header)
 }
 
 /* Tells the user of the fault, if there is one. False if it is fatal. */
-static bool survive(struct reader *reader, struct record_fault fault)
+static bool survive(struct capture_reader *reader, struct record_fault fault)
 {
     if (!fault.why || (!fault.fatal && reader->capture->options.quiet))
         return true;
@@ -96,7 +97,7 @@ static bool survive(struct reader *reader, struct record_fault fault)
     return !fault.fatal;
 }
 
-static struct record_fault apply(struct reader *reader, const json_t *record)
+static struct record_fault apply(struct capture_reader *reader, const json_t *record)
 {
     if (!record)
         return (struct record_fault){.why = reader->error.text};
@@ -108,9 +109,11 @@ static struct record_fault apply(struct reader *reader, const json_t *record)
 }
 
 /* False after a complaint. */
-static bool read_line(struct reader *reader, bool is_first)
+static bool read_line(struct capture_reader *reader)
 {
     const struct lines *lines = &reader->lines;
+    bool is_first = !reader->has_header;
+    reader->has_header = true;
     if (!is_first && frame_record_scan(reader->frame, lines->text, lines->length))
         return survive(reader, record_apply_frame(reader->capture, reader->frame));
     const char *limit = limit_passed(lines);
@@ -126,12 +129,26 @@ static bool read_line(struct reader *reader, bool is_first)
     return read;
 }
 
-static bool read_lines(struct reader *reader)
+/* Why the lines ran out, if that was a fault. False after a complaint. */
+static bool ended_well(const struct capture_reader *reader, int error)
+{
+    const struct lines *lines = &reader->lines;
+    if (ferror(lines->file) && !(lines->grows && error == EAGAIN))
+        complain("cannot read %s: %s", reader->name, strerror(error));
+    else if (lines->too_long)
+        complain("%s:%lu: the line is longer than the limit of %d MiB%s", reader->name,
+                 lines->number, MAX_LINE_BYTES >> 20,
+                 reader->has_header ? "" : "; this is not a fips capture");
+    else
+        return true;
+    return false;
+}
+
+static bool read_lines(struct capture_reader *reader)
 {
     struct lines *lines = &reader->lines;
-    bool is_empty = true;
-    for (; lines_next(lines); is_empty = false) {
-        if (!read_line(reader, is_empty))
+    while (lines_next(lines)) {
+        if (!read_line(reader))
             return false;
         progress_update(&reader->progress, lines->bytes);
     }
@@ -139,32 +156,58 @@ static bool read_lines(struct reader *reader)
     progress_clear(&reader->progress);
     if (reader->damaged > DAMAGED_LINES_SHOWN)
         complain("warning: %s: skipped %lu damaged records in all", reader->name, reader->damaged);
-    if (ferror(lines->file))
-        complain("cannot read %s: %s", reader->name, strerror(error));
-    else if (lines->too_long)
-        complain("%s:%lu: the line is longer than the limit of %d MiB%s", reader->name,
-                 lines->number, MAX_LINE_BYTES >> 20,
-                 is_empty ? "; this is not a fips capture" : "");
-    else if (is_empty)
+    if (!ended_well(reader, error))
+        return false;
+    if (!reader->has_header)
         complain("%s is empty", reader->name);
-    else
-        return true;
-    return false;
+    return reader->has_header;
+}
+
+struct capture_reader *capture_reader_create(struct capture *capture, FILE *file, const char *name,
+                                             const struct capture_options *options)
+{
+    *capture = (struct capture){.processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
+    if (options)
+        capture->options = *options;
+    struct capture_reader *reader = must(malloc(sizeof *reader));
+    *reader = (struct capture_reader){
+        .capture = capture, .name = name, .frame = must(fips_pages_create(sizeof *reader->frame))};
+    lines_init(&reader->lines, file);
+    return reader;
+}
+
+void capture_reader_destroy(struct capture_reader *reader)
+{
+    lines_free(&reader->lines);
+    fips_pages_destroy(reader->frame, sizeof *reader->frame);
+    free(reader);
+}
+
+enum capture_progress capture_reader_advance(struct capture_reader *reader, uint64_t bytes)
+{
+    struct lines *lines = &reader->lines;
+    lines->grows = true;
+    clearerr(lines->file);
+    for (uint64_t first = lines->bytes; lines_next(lines);) {
+        if (!read_line(reader))
+            return CAPTURE_FAILED;
+        if (lines->bytes - first >= bytes)
+            return CAPTURE_HAS_MORE;
+    }
+    if (!ended_well(reader, errno))
+        return CAPTURE_FAILED;
+    /* The end of a first line is not worth waiting for if it cannot be a header. */
+    bool is_foreign = !reader->has_header && lines->length && !memchr("{\xef\r", *lines->text, 3);
+    return is_foreign && !check_header(reader, NULL) ? CAPTURE_FAILED : CAPTURE_CAUGHT_UP;
 }
 
 bool capture_read(struct capture *capture, FILE *file, const char *name,
                   const struct capture_options *options)
 {
-    *capture = (struct capture){.processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
-    if (options)
-        capture->options = *options;
-    struct reader reader = {
-        .capture = capture, .name = name, .frame = must(fips_pages_create(sizeof *reader.frame))};
-    lines_init(&reader.lines, file);
-    progress_init(&reader.progress, file);
-    bool read = read_lines(&reader);
-    lines_free(&reader.lines);
-    fips_pages_destroy(reader.frame, sizeof *reader.frame);
+    struct capture_reader *reader = capture_reader_create(capture, file, name, options);
+    progress_init(&reader->progress, file);
+    bool read = read_lines(reader);
+    capture_reader_destroy(reader);
     if (!read)
         capture_free(capture);
     return read;

@@ -64,6 +64,23 @@ bool capture_read(struct capture *capture, FILE *file, const char *name,
 bool capture_load(struct capture *capture, const char *path, const struct capture_options *options);
 void capture_free(struct capture *capture);
 
+/* Reads a capture that is still being written, a piece at a time. */
+struct capture_reader;
+
+enum capture_progress {
+    CAPTURE_FAILED, /* after a complaint */
+    CAPTURE_HAS_MORE,
+    CAPTURE_CAUGHT_UP, /* for now; feof tells whether a socket has been closed */
+};
+
+/* `file` may be non-blocking. The capture is the caller's to free, whatever happens. */
+struct capture_reader *capture_reader_create(struct capture *capture, FILE *file, const char *name,
+                                             const struct capture_options *options);
+void capture_reader_destroy(struct capture_reader *reader);
+
+/* Reads the whole lines that have come, or about `bytes` of them. */
+enum capture_progress capture_reader_advance(struct capture_reader *reader, uint64_t bytes);
+
 /* For on_frame: false for the work after the last frame, which is in the totals but is no frame. */
 static inline bool process_counts_frame(const struct process *process,
                                         const struct fips_frame *frame)

@@ -38,6 +38,8 @@ static bool next_raw(struct lines *lines)
     lines->text = lines->buffer + lines->start;
     lines->length = newline ? (size_t)(newline - lines->text) : searched;
     lines->is_cut = !newline;
+    if (lines->is_cut && lines->grows && searched <= MAX_LINE_BYTES)
+        return false;
     lines->start += lines->length + !lines->is_cut;
     lines->bytes += lines->length + !lines->is_cut;
     lines->number++;

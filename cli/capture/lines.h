@@ -11,6 +11,7 @@ enum {
 
 struct lines {
     FILE *file;
+    bool grows; /* a line without its end is kept for later, instead of being given as cut */
     char *buffer;
     size_t start, end;
     unsigned long number;

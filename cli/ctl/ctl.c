@@ -67,7 +67,7 @@ static void print_mark(const json_t *reply)
 
 static void print_status(const json_t *reply)
 {
-    const char *capture = string_at(reply, "capture");
+    const char *capture = string_at(reply, "capture"), *enabled = string_at(reply, "enabled");
     print_line("program    %s (pid %lld)", string_at(reply, "command"), integer_at(reply, "pid"));
     print_line("renderer   %s", string_at(reply, "renderer"));
     print_line("state      %s", string_at(reply, "state"));
@@ -75,7 +75,27 @@ static void print_status(const json_t *reply)
     print_line("recorded   %lld frames, %lld of them timed", integer_at(reply, "recorded_frames"),
                integer_at(reply, "timed_frames"));
     print_line("capture    %s", *capture ? capture : "none");
+    print_line("counters   %s", *enabled ? enabled : "none");
     print_line("watchers   %lld", integer_at(reply, "watchers"));
+}
+
+static void print_counters(const json_t *reply)
+{
+    const json_t *counters = json_object_get(reply, "counters");
+    for (size_t i = 0; i < json_array_size(counters); i++) {
+        const json_t *counter = json_array_get(counters, i);
+        print_line("%-36s %-12s %s", string_at(counter, "name"), string_at(counter, "unit"),
+                   string_at(counter, "description"));
+    }
+    if (!json_array_size(counters))
+        complain("the program's context offers no counters");
+}
+
+static void print_enabled(const json_t *reply)
+{
+    const char *enabled = string_at(reply, "enabled");
+    print_line("ok: measuring %s from frame %lld", *enabled ? enabled : "no counters",
+               integer_at(reply, "frame"));
 }
 
 static const struct verb {
@@ -83,10 +103,9 @@ static const struct verb {
     const char *argument, *joint; /* NULL without one */
     void (*print)(const json_t *reply);
 } verbs[] = {
-    {"start", .print = print_state},
-    {"stop", .print = print_state},
-    {"mark", "a text", " ", print_mark},
-    {"status", .print = print_status},
+    {"start", .print = print_state},       {"stop", .print = print_state},
+    {"mark", "a text", " ", print_mark},   {"status", .print = print_status},
+    {"counters", .print = print_counters}, {"enable", "a list of counters", ",", print_enabled},
 };
 
 static double parse_timeout(const char *value)

@@ -1,1 +1,1 @@
-cli_sources += files('top.c')
+cli_sources += files('feed.c', 'recent.c', 'rows.c', 'screen.c', 'terminal.c', 'top.c')

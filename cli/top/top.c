@@ -1,8 +1,178 @@
+/* fips top [CAPTURE] */
+#include <curses.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
 #include "cli.h"
+#include "top/feed.h"
+#include "top/screen.h"
+#include "top/terminal.h"
+
+static const char usage[] =
+    "Usage: fips top [CAPTURE] [OPTIONS]\n\n"
+    "Shows the last second or two of a program that runs under fips with --control,\n"
+    "or of a capture as it grows.\n\n"
+    "      --pid PID         the program or its launcher, if there are several\n"
+    "      --by KEY          what a row is: op (the default), group, pass or site\n"
+    "  -h, --help            show this\n\n"
+    "Keys: s sorts, g regroups, p pauses the display, w shows the whole run, n goes to\n"
+    "a capture's next process, j and k or the arrows scroll, and q quits.\n";
+
+enum {
+    /* Often enough that a program at thousands of frames a second never finds its socket full. */
+    READ_MS = 20
+};
+static const uint64_t redraw_ns = 250 * FIPS_MS;
+
+struct top {
+    const char *path;
+    uint32_t pid;
+    struct feed feed;
+    struct screen screen;
+    const struct process *shown;
+    bool is_chosen; /* by the user */
+};
+
+static void parse_options(struct top *top, int argc, char **argv)
+{
+    static const struct option options[] = {{"pid", required_argument, NULL, 'P'},
+                                            {"by", required_argument, NULL, 'b'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    for (int code; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        switch (code) {
+        case 'P':
+            top->pid = (uint32_t)parse_whole_number("--pid", optarg, 1, UINT32_MAX);
+            break;
+        case 'b':
+            top->screen.by = parse_word("--by", optarg, fips_by_words);
+            break;
+        case 'h':
+            fputs(usage, stdout);
+            exit(EXIT_SUCCESS);
+        default:
+            complain_about_option(code, argv, "fips top");
+            exit(EXIT_ERROR);
+        }
+    }
+    if (argc - optind > 1) {
+        complain("top takes one capture at most; see 'fips top --help'");
+        exit(EXIT_ERROR);
+    }
+    top->path = argv[optind];
+}
+
+static void take_snapshot(struct top *top)
+{
+    if (!top->is_chosen)
+        top->shown = feed_busiest(&top->feed);
+    snapshot_destroy(top->screen.snapshot);
+    top->screen.snapshot = top->shown ? feed_snapshot(&top->feed, top->shown) : NULL;
+    top->screen.has_other_processes = feed_next(&top->feed, top->shown) != top->shown;
+}
+
+static void obey(struct top *top, int key)
+{
+    struct screen *screen = &top->screen;
+    switch (key) {
+    case 's':
+        screen->sort = (screen->sort + 1) % SORT_COUNT;
+        screen->scroll = 0;
+        break;
+    case 'g':
+        screen->by = fips_by_words[screen->by + 1] ? screen->by + 1 : FIPS_BY_OP;
+        screen->scroll = 0;
+        break;
+    case 'p':
+    case ' ':
+        screen->is_paused = !screen->is_paused;
+        break;
+    case 'w':
+        screen->shows_whole = !screen->shows_whole;
+        break;
+    case 'n':
+        if (!screen->has_other_processes)
+            break;
+        top->shown = feed_next(&top->feed, top->shown);
+        top->is_chosen = true;
+        take_snapshot(top);
+        break;
+    case 'j':
+    case KEY_DOWN:
+    case KEY_NPAGE:
+        screen->scroll += key == KEY_NPAGE ? LINES / 2 : 1;
+        break;
+    case 'k':
+    case KEY_UP:
+    case KEY_PPAGE:
+        screen->scroll -= key == KEY_PPAGE ? LINES / 2 : 1;
+        break;
+    case 'L' & 0x1f:
+        clearok(curscr, true);
+        break;
+    default:
+        break;
+    }
+}
+
+/* False after a complaint. */
+static bool begin(struct top *top)
+{
+    top->screen.symbols = symbols_create();
+    top->is_chosen = false;
+    return feed_open(&top->feed, top->path, top->pid);
+}
+
+static void end(struct top *top)
+{
+    snapshot_destroy(top->screen.snapshot);
+    top->screen.snapshot = NULL;
+    symbols_destroy(top->screen.symbols);
+    feed_close(&top->feed);
+}
+
+static bool read_on(struct top *top)
+{
+    if (!feed_is_replaced(&top->feed))
+        return feed_advance(&top->feed);
+    /* The paused picture refers to the old capture's names. */
+    if (top->screen.is_paused)
+        return true;
+    end(top);
+    return begin(top);
+}
+
+static bool watch(struct top *top)
+{
+    uint64_t due_ns = 0;
+    for (int key = ERR; key != 'q' && key != 'Q';
+         key = terminal_key(top->feed.is_behind && !top->screen.is_paused ? 0 : READ_MS)) {
+        if (!read_on(top))
+            return false;
+        obey(top, key);
+        if (key == ERR && fips_now_ns() < due_ns)
+            continue;
+        if (!top->screen.is_paused)
+            take_snapshot(top);
+        top->screen.condition = feed_condition(&top->feed);
+        screen_draw(&top->screen);
+        due_ns = fips_now_ns() + redraw_ns;
+    }
+    return true;
+}
 
 int top_command(int argc, char **argv)
 {
-    (void)argc;
-    complain("%s is not built yet", argv[0]);
-    return EXIT_ERROR;
+    struct top top = {0};
+    parse_options(&top, argc, argv);
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
+        complain("top needs a terminal; in a script, use 'fips report' or 'fips ctl status'");
+        return EXIT_ERROR;
+    }
+    bool succeeded = begin(&top) && read_on(&top) && terminal_open() && watch(&top);
+    terminal_close();
+    end(&top);
+    return succeeded ? EXIT_SUCCESS : EXIT_ERROR;
 }

@@ -1,11 +1,13 @@
 #include "control/requests.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "control/sockets.h"
 #include "control/watchers.h"
 #include "frames/recorder.h"
+#include "meters/selection.h"
 #include "output/writer.h"
 #include "process.h"
 
@@ -16,6 +18,9 @@ struct request {
     struct fips_text why;  /* not, if it fails */
     bool watches;
 };
+
+static char enabled[PATH_MAX];
+static bool has_enabled; /* or else --counters holds */
 
 const char *fips_state_word(uint64_t next_frame)
 {
@@ -77,7 +82,37 @@ static void status(struct request *request)
     add_integer(keys, "recorded_frames", fips_run->totals.sums.frames);
     add_integer(keys, "timed_frames", fips_run->totals.sums.timed_frames);
     add_string(keys, "capture", fips_writer_has_file() ? fips_settings.output : "");
+    add_string(keys, "enabled", has_enabled ? enabled : fips_settings.counters);
     add_integer(keys, "watchers", fips_watchers_count());
+}
+
+static void counters(struct request *request)
+{
+    static const char *const fields[] = {"{\"name\":", ",\"unit\":", ",\"description\":"};
+    struct fips_text lines = {0}, *keys = &request->keys;
+    fips_meters_describe(&lines);
+    fips_text_add(keys, ",\"counters\":[");
+    for (const char *at = fips_text_string(&lines); *at;) {
+        for (size_t i = 0; i < FIPS_COUNT(fields); i++) {
+            size_t length = strcspn(at, "\t\n");
+            fips_text_add(keys, fields[i]);
+            fips_text_json(keys, at, length);
+            at += length + (at[length] != '\0');
+        }
+        fips_text_add(keys, *at ? "}," : "}");
+    }
+    fips_text_add(keys, "]");
+    keys->failed |= lines.failed;
+    fips_text_free(&lines);
+}
+
+static void enable(struct request *request)
+{
+    if (!fips_meters_enable(request->argument, &request->why))
+        return;
+    snprintf(enabled, sizeof enabled, "%s", request->argument);
+    has_enabled = true;
+    add_string(&request->keys, "enabled", enabled);
 }
 
 static void watch(struct request *request)
@@ -91,10 +126,8 @@ static const struct verb {
     const char *word;
     void (*act)(struct request *request);
     bool has_argument;
-} verbs[] = {{"start", start, false},
-             {"stop", stop, false},
-             {"mark", mark, true},
-             {"status", status, false},
+} verbs[] = {{"start", start, false},   {"stop", stop, false},         {"mark", mark, true},
+             {"status", status, false}, {"counters", counters, false}, {"enable", enable, true},
              {"watch", watch, false}};
 
 static void act(struct request *request, const char *line)

@@ -15,7 +15,7 @@ enum {
 
 struct watcher {
     struct fips_connection connection;
-    uint32_t replayed_names, replayed_rows;
+    uint32_t replayed_names, replayed_rows, replayed_rates;
     bool has_catalog;
     const char *state; /* the last that it was told */
 };
@@ -79,6 +79,24 @@ void fips_watchers_adopt(struct fips_connection *connection)
     fips_writer_tap(&tap);
 }
 
+static uint64_t picoseconds_per_call(struct fips_rate rate)
+{
+    return rate.calls > 0 ? fips_whole_ns(1000 * rate.ns / rate.calls) : 0;
+}
+
+/* The next timed frame may be many seconds off. Until then, a watcher can price calls by these. */
+static void write_rate(uint32_t row)
+{
+    const struct fips_estimate *estimate = &fips_run->totals.rows[row];
+    uint64_t gpu_ps = picoseconds_per_call(fips_estimate_result(estimate).rate);
+    if (!gpu_ps || !fips_write_begin("rate"))
+        return;
+    fips_write_integer("row", row);
+    fips_write_integer("gpu_ps", gpu_ps);
+    fips_write_integer("cpu_ps", picoseconds_per_call(estimate->cpu_rate));
+    fips_write_end();
+}
+
 static void replay_catalog(struct watcher *watcher)
 {
     const struct fips_catalog *catalog = &fips_run->catalog;
@@ -88,6 +106,8 @@ static void replay_catalog(struct watcher *watcher)
             fips_capture_name(catalog, ++watcher->replayed_names);
         else if (watcher->replayed_rows < catalog->last_row)
             fips_capture_row(catalog, ++watcher->replayed_rows);
+        else if (watcher->replayed_rates < catalog->last_row)
+            write_rate(++watcher->replayed_rates);
         else
             watcher->has_catalog = true;
     }

@@ -15,4 +15,4 @@ def desk():
     desk = Desk(Path(tempfile.mkdtemp(prefix="fips-")))
     yield desk
     desk.close()
-    shutil.rmtree(desk.home)
+    shutil.rmtree(desk.home, ignore_errors=True)

@@ -79,6 +79,31 @@ def test_marks(desk):
     assert [mark["at_ns"] for mark in marks] == [starts[frame] for frame in frames]
 
 
+def test_listing_and_choosing_counters(desk):
+    game = desk.start("--paused", "--sample", 1, "-o", "CAPTURE")
+    offered = desk.reply("counters")["counters"]
+    vertices = next(counter for counter in offered if counter["name"] == "vertices_submitted")
+    assert vertices["unit"] and vertices["description"]
+    listing = desk.ctl("counters").stdout.splitlines()
+    assert [line.split()[0] for line in listing] == [counter["name"] for counter in offered]
+
+    assert "ok" in desk.ctl("enable", "vertices_submitted", "primitives_submitted").stdout
+    refusal = desk.refusal("enable", "vertices_submited")
+    assert "vertices_submited" in refusal and "vertices_submitted" in refusal
+    assert desk.reply("status")["enabled"] == "vertices_submitted,primitives_submitted"
+    first = desk.reply("start")["frame"]
+    game.draw(5)
+    end = desk.reply("enable", "")["frame"]
+    game.draw(5)
+    game.finish()
+    assert [frame["number"] for frame in game.records("frame") if "readings" in frame] \
+        == list(range(first, end))
+    green = next(row for row in harness.read_report(game.capture)["rows"]
+                 if row.get("label") == "green")
+    assert green["counters"]["vertices_submitted"] == pytest.approx(9)
+    assert green["counters"]["primitives_submitted"] == pytest.approx(3)
+
+
 @pytest.mark.parametrize("words, cause", [
     ([], "needs a verb"), (["dance"], "unknown verb 'dance'"), (["mark"], "takes a text"),
     (["stop", "now"], "takes no argument"), (["mark", "a\nstop"], "single line"),

@@ -1,10 +1,13 @@
 """The socket, as other clients see it: good, slow, dead and garbled ones."""
 
 import contextlib
+import errno
 import json
 import os
 import random
+import re
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +19,17 @@ def records_of(client):
     with client.makefile("rb") as lines:
         assert json.loads(lines.readline())["ok"]
         yield from map(json.loads, lines)
+
+
+def sockets_of(game):
+    """The flags of each one that it has open."""
+    flags = []
+    for link in Path(f"/proc/{game.pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if os.readlink(link).startswith("socket:"):
+                info = Path(f"/proc/{game.pid}/fdinfo/{link.name}").read_text()
+                flags.append(int(re.search(r"flags:\s*(\d+)", info)[1], 8))
+    return flags
 
 
 def test_ways_to_end_a_request(desk):
@@ -43,7 +57,6 @@ def test_garbage_gets_an_error(desk):
 
 def test_idle_and_dead_clients_keep_nobody_out(desk):
     game = desk.start("--control")
-    before = len(os.listdir(f"/proc/{game.pid}/fd"))
     for _ in range(60):
         game.connect(b"sto")
     game.order("s")
@@ -51,7 +64,8 @@ def test_idle_and_dead_clients_keep_nobody_out(desk):
         game.connect(request).close()
     game.order("r")
     assert desk.reply("status").items() >= {"state": "recording", "watchers": 0}.items()
-    assert len(os.listdir(f"/proc/{game.pid}/fd")) <= before + 17
+    game.order("s")
+    assert len(sockets_of(game)) <= 1 + 16
     assert game.finish() == ""
 
 
@@ -63,11 +77,29 @@ def test_children_inherit_no_socket(desk):
     desk.reply("status")
     game.order("f")
     assert desk.reply("status")["watchers"] == 1
-    for fd in os.listdir(f"/proc/{game.pid}/fd"):
-        with contextlib.suppress(FileNotFoundError), open(f"/proc/{game.pid}/fdinfo/{fd}") as info:
-            if os.readlink(f"/proc/{game.pid}/fd/{fd}").startswith("socket:"):
-                flags = next(line for line in info if line.startswith("flags:")).split()[1]
-                assert int(flags, 8) & os.O_CLOEXEC
+    game.order("s")
+    assert [bool(flags & os.O_CLOEXEC) for flags in sockets_of(game)] == 3 * [True]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+def test_another_user_is_turned_away(desk):
+    game = desk.start("--control")
+    for path in desk.home, desk.folder, game.path:
+        path.chmod(0o777 if path == game.path else 0o711)
+    game.order("s")
+    with socket.socket(socket.AF_UNIX) as client:
+        os.seteuid(65534)
+        try:
+            error = client.connect_ex(str(game.path))
+        finally:
+            os.seteuid(0)
+        if error == errno.EACCES:
+            pytest.skip("the temporary folder is closed to other users")
+        client.sendall(b"stop\n")
+        game.order("r")
+        with contextlib.suppress(ConnectionResetError):
+            assert client.recv(100) == b""
+    assert game.ask(b"status\n")["state"] == "recording"
 
 
 @pytest.mark.parametrize("loss", ["c", "d", "file"])
@@ -133,6 +165,7 @@ def test_watchers_are_limited_and_told_the_state(desk):
     clients = [game.connect(b"watch\n") for _ in range(4)]
     states = (record["state"] for record in records_of(clients[0]) if record["type"] == "state")
     assert next(states) == "paused"
+    wait_for(lambda: desk.reply("status")["watchers"] == 4)
     assert "limit of 4 watchers" in game.ask(b"watch\n")["error"]
     clients[1].close()
     wait_for(lambda: desk.reply("status")["watchers"] == 3)

@@ -1,0 +1,164 @@
+#include "top/recent.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "cli.h"
+
+enum {
+    LEAST_FRAMES = 5 /* for a median to judge hitches by */
+};
+static const uint64_t turn_ns = FIPS_SECOND;
+
+static void remember_hitch(struct history *history, const struct fips_hitch *hitch)
+{
+    size_t at = 0;
+    while (at < history->hitch_count && history->hitches[at].frame > hitch->frame)
+        at++;
+    if (at == RECENT_HITCHES ||
+        (at < history->hitch_count && history->hitches[at].frame == hitch->frame))
+        return;
+    history->hitch_count = FIPS_MIN(history->hitch_count + 1, RECENT_HITCHES);
+    memmove(&history->hitches[at + 1], &history->hitches[at],
+            (history->hitch_count - 1 - at) * sizeof *hitch);
+    history->hitches[at] = *hitch;
+}
+
+static void find_hitches(struct recent *recent, const struct fips_catalog *catalog)
+{
+    struct fips_source source = {catalog, &recent->windows[recent->older]};
+    if (source.totals->sums.frames < LEAST_FRAMES)
+        return;
+    struct fips_summary summary;
+    must_succeed(fips_summary_init(&summary, &source, 1, &(struct fips_view){0}));
+    for (size_t i = 0; i < summary.hitch_count; i++)
+        remember_hitch(&recent->history, &summary.hitches[i]);
+    fips_summary_free(&summary);
+}
+
+void recent_add_frame(struct recent *recent, const struct process *process,
+                      const struct fips_frame *frame)
+{
+    if (!process_counts_frame(process, frame))
+        return;
+    const struct fips_catalog *catalog = &process->run.catalog;
+    const struct fips_frame_totals *younger = &recent->windows[!recent->older].sums;
+    if (younger->duration_ns >= turn_ns && younger->frames >= LEAST_FRAMES) {
+        find_hitches(recent, catalog);
+        fips_totals_restart(&recent->windows[recent->older]);
+        recent->older = !recent->older;
+    }
+    for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++)
+        fips_totals_add(&recent->windows[i], catalog, frame);
+    recent->end_ns = frame->start_ns + frame->duration_ns;
+
+    /* Frame 0 is the program starting up, as in the reports. */
+    struct history *history = &recent->history;
+    if (frame->number)
+        history->frames[history->frame_count++ % RECENT_FRAMES] = (struct frame_time){
+            (float)frame->duration_ns / 1e6F, frame->slowed ? (float)frame->doubt_ns / 1e6F : 0};
+}
+
+void recent_fold(struct recent *recent, bool keep)
+{
+    for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++)
+        fips_totals_fold(&recent->windows[i], keep);
+    recent->history.frame_count = recent->history.hitch_count = recent->history.mark_frame = 0;
+}
+
+static double figure_at(const json_t *record, const char *key)
+{
+    const json_t *value = json_object_get(record, key);
+    return json_is_number(value) && json_number_value(value) >= 0 ? json_number_value(value) : NAN;
+}
+
+static struct fips_usage usage_in(const json_t *record)
+{
+    struct fips_usage usage = fips_usage_unknown();
+    usage.cpu_user_percent = figure_at(record, "cpu_user_percent");
+    usage.cpu_system_percent = figure_at(record, "cpu_system_percent");
+    usage.frequency_mhz = figure_at(record, "frequency_mhz");
+    usage.power_w = figure_at(record, "power_w");
+    usage.gpu_memory_bytes = figure_at(record, "gpu_memory_bytes");
+    usage.resident_bytes = figure_at(record, "resident_bytes");
+    int source = fips_word_find(fips_usage_source_words,
+                                json_string_value(json_object_get(record, "source")));
+    fips_usage_offer_load(&usage, figure_at(record, "gpu_percent"), FIPS_MAX(source, 0));
+    return usage;
+}
+
+static uint64_t integer_at(const json_t *record, const char *key)
+{
+    json_int_t value = json_integer_value(json_object_get(record, key));
+    return value > 0 ? (uint64_t)value : 0;
+}
+
+/* As if an earlier window had measured it: the rate holds until a newer one comes. */
+static void take_rate(struct recent *recent, const struct fips_catalog *catalog,
+                      const json_t *record)
+{
+    enum {
+        CALLS = 1000
+    }; /* whose nanoseconds are one call's picoseconds */
+    uint64_t row = integer_at(record, "row"), cpu_ps = integer_at(record, "cpu_ps");
+    if (row > catalog->last_row)
+        return;
+    struct fips_cell cell = {.calls = CALLS,
+                             .timed_calls = CALLS,
+                             .gpu_ns = integer_at(record, "gpu_ps"),
+                             .clocked_calls = cpu_ps ? CALLS : 0,
+                             .cpu_ns = cpu_ps};
+    for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++) {
+        struct fips_estimate *estimate = &recent->windows[i].rows[row];
+        if (estimate->listed)
+            continue;
+        fips_estimate_add(estimate, &(struct fips_frame){.number = INT64_MAX}, &cell,
+                          &catalog->rows[row]);
+        fips_estimate_restart(estimate);
+    }
+}
+
+void recent_add_record(struct recent *recent, const struct process *process, const char *type,
+                       const json_t *record)
+{
+    struct history *history = &recent->history;
+    const char *text = json_string_value(json_object_get(record, "text"));
+    if (strcmp(type, "usage") == 0) {
+        history->usage = usage_in(record);
+        history->has_usage = true;
+    } else if (strcmp(type, "rate") == 0) {
+        take_rate(recent, &process->run.catalog, record);
+    } else if (strcmp(type, "mark") == 0 && text) {
+        history->mark_frame = integer_at(record, "frame");
+        snprintf(history->mark, sizeof history->mark, "%s", text);
+    }
+}
+
+/* Touches only the rows in use. */
+static void copy_totals(struct fips_totals *copy, const struct fips_totals *totals)
+{
+    memcpy(copy, totals, offsetof(struct fips_totals, used));
+    for (size_t i = 0; i < totals->used_count; i++) {
+        uint32_t row = copy->used[i] = totals->used[i];
+        copy->rows[row] = totals->rows[row];
+    }
+    memcpy(&copy->tallies, &totals->tallies,
+           offsetof(struct fips_tallies, tallies) +
+               totals->tallies.count * sizeof totals->tallies.tallies[0]);
+}
+
+struct snapshot *snapshot_take(struct recent *recent, const struct process *process)
+{
+    struct snapshot *snapshot = must(fips_pages_create(sizeof *snapshot));
+    snapshot->catalog = &process->run.catalog;
+    find_hitches(recent, snapshot->catalog);
+    snapshot->history = recent->history;
+    copy_totals(&snapshot->window, &recent->windows[recent->older]);
+    copy_totals(&snapshot->whole, &process->run.totals);
+    return snapshot;
+}
+
+void snapshot_destroy(struct snapshot *snapshot)
+{
+    fips_pages_destroy(snapshot, sizeof *snapshot);
+}

@@ -1,0 +1,168 @@
+#include "top/rows.h"
+
+#include <curses.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "profile/line_counters.h"
+#include "top/terminal.h"
+
+enum {
+    FIGURE_COLUMNS = 8,
+    ALL_FIGURES_FROM = 60, /* columns of screen; a narrower one has only the sorted figure */
+    BARS_FROM = 40,
+    WIDEST_BAR = 30,
+    DEEPEST_INDENT = 20,
+    COUNTERS_INDENT = 10
+};
+
+static const char *const headings[] = {"GPU ms", "CPU ms", "calls", "per frame"};
+
+/* NAN where unmeasured. */
+static double figure_of(const struct fips_line *line, enum sort figure)
+{
+    if (figure == SORT_CALLS)
+        return line->calls;
+    if (figure == SORT_CPU)
+        return line->has_cpu ? line->cpu_ms : NAN;
+    return line->has_gpu ? line->gpu_ms : NAN;
+}
+
+static int compare_lines(const void *left, const void *right, void *sort)
+{
+    const struct fips_line *a = left, *b = right;
+    enum sort by = *(const enum sort *)sort;
+    double difference = by == SORT_NAME ? strverscmp(a->title, b->title)
+                                        : fmax(figure_of(b, by), -1) - fmax(figure_of(a, by), -1);
+    return difference < 0 ? -1 : difference > 0 ? 1 : fips_line_compare(a, b);
+}
+
+static int print_figure(int row, int column, const struct fips_line *line, enum sort figure)
+{
+    double value = figure_of(line, figure);
+    if (isnan(value))
+        return terminal_print(row, column, STYLE_PLAIN, "%*s", FIGURE_COLUMNS, "-");
+    bool is_count = figure == SORT_CALLS && (value >= 10 || value == round(value));
+    int decimals = is_count || value >= 1000 ? 0 : figure != SORT_CALLS && value < 10 ? 3 : 2;
+    return terminal_print(row, column, STYLE_PLAIN, "%*.*f", FIGURE_COLUMNS, decimals,
+                          fmin(value, 9999999));
+}
+
+static int print_percent(int row, const struct fips_line *line)
+{
+    char percent[16] = "-";
+    if (line->has_gpu)
+        snprintf(percent, sizeof percent, "%s%.1f", line->few_frames ? "~" : "", line->percent);
+    return terminal_print(row, 0, STYLE_PLAIN, "%6s", percent);
+}
+
+static void print_name(int row, int column, const struct fips_line *line, bool in_tree)
+{
+    column += in_tree ? (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT) : 0;
+    column = terminal_print(row, column, STYLE_PLAIN, "%s", line->title);
+    const struct fips_name *name = line->name;
+    if (!name)
+        return;
+    const char *label = fips_catalog_string(line->catalog, name->label);
+    const char *detail = fips_catalog_string(line->catalog, name->detail);
+    bool is_scope = name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS;
+    if (*label && name->kind != FIPS_NAME_GROUP)
+        column = terminal_print(row, column, STYLE_BOLD, "  %s", label);
+    else if (!is_scope && name->hash)
+        terminal_print(row, column, STYLE_DIM, "  %08" PRIx32, name->hash);
+    else if (name->kind == FIPS_NAME_PROGRAM && !name->number)
+        terminal_print(row, column, STYLE_DIM, "  (fixed function)");
+    if (is_scope && *detail)
+        terminal_print(row, column, STYLE_DIM, "  (%s)", detail);
+}
+
+struct layout {
+    enum sort sort, barred;
+    bool has_all_figures;
+    int bar_width;
+    double most; /* a full bar */
+};
+
+static void draw_heading(int row, const struct layout *layout, size_t first, size_t end,
+                         size_t count)
+{
+    terminal_print(row, 0, STYLE_BANNER, "%*s", COLS, "");
+    int column = layout->has_all_figures ? terminal_print(row, 0, STYLE_BANNER, " GPU %%") : 0;
+    for (enum sort figure = 0; figure < SORT_NAME; figure++)
+        if (layout->has_all_figures || figure == layout->barred)
+            column =
+                terminal_print(row, column, STYLE_BANNER, "%*s", FIGURE_COLUMNS, headings[figure]);
+    column += 2 + layout->bar_width;
+    column = terminal_print(row, column, STYLE_BANNER, "%s", headings[SORT_NAME]);
+    if (end - first < count)
+        terminal_print(row, column, STYLE_BANNER, " (rows %zu-%zu of %zu)", first + 1, end, count);
+}
+
+static void draw_line(int row, const struct layout *layout, const struct fips_line *line)
+{
+    int column = layout->has_all_figures ? print_percent(row, line) : 0;
+    for (enum sort figure = 0; figure < SORT_NAME; figure++)
+        if (layout->has_all_figures || figure == layout->barred)
+            column = print_figure(row, column, line, figure);
+    terminal_bar(row, column + 1, layout->bar_width,
+                 figure_of(line, layout->barred) / layout->most);
+    print_name(row, column + 2 + layout->bar_width, line, layout->sort == SORT_GPU);
+}
+
+/* The rows that a line takes with its counters, of `room` at most. Draws them unless `row` is -1.
+ */
+static int place_line(const struct fips_summary *summary, const struct layout *layout, int index,
+                      int row, int room)
+{
+    const struct fips_line *line = &summary->lines[index];
+    struct fips_text counters = {0};
+    if (layout->has_all_figures)
+        fips_line_print_counters(summary, line, &counters, COUNTERS_INDENT, (size_t)COLS);
+    must_succeed(!counters.failed);
+    if (row >= 0)
+        draw_line(row, layout, line);
+    int used = 1;
+    for (const char *at = fips_text_string(&counters); *at && used < room; used++) {
+        int length = (int)strcspn(at, "\n");
+        if (row >= 0)
+            terminal_print(row + used, 0, STYLE_DIM, "%.*s", length, at);
+        at += length + 1;
+    }
+    fips_text_free(&counters);
+    return used;
+}
+
+/* The first line of the last screenful. */
+static int furthest_scroll(const struct fips_summary *summary, const struct layout *layout,
+                           int room)
+{
+    int first = (int)summary->line_count;
+    for (int left = room; first && (left -= place_line(summary, layout, first - 1, -1, room)) >= 0;)
+        first--;
+    return first;
+}
+
+void rows_draw(struct fips_summary *summary, enum sort sort, int *scroll, int top, int height)
+{
+    if (height < 2)
+        return;
+    struct layout layout = {.sort = sort,
+                            .barred = sort == SORT_NAME ? SORT_GPU : sort,
+                            .has_all_figures = COLS >= ALL_FIGURES_FROM,
+                            .bar_width = COLS < BARS_FROM ? 0 : FIPS_MIN(COLS / 7, WIDEST_BAR)};
+    /* By GPU time they come sorted, and groups as a tree. */
+    if (sort != SORT_GPU && summary->lines)
+        qsort_r(summary->lines, summary->line_count, sizeof *summary->lines, compare_lines, &sort);
+    for (size_t i = 0; i < summary->line_count; i++)
+        layout.most = fmax(layout.most, figure_of(&summary->lines[i], layout.barred));
+
+    int furthest = furthest_scroll(summary, &layout, height - 1);
+    *scroll = FIPS_MAX(FIPS_MIN(*scroll, furthest), 0);
+    int end = *scroll;
+    for (int used = 1; used < height && end < (int)summary->line_count; end++)
+        used += place_line(summary, &layout, end, top + used, height - used);
+    draw_heading(top, &layout, (size_t)*scroll, (size_t)end, summary->line_count);
+}

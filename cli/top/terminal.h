@@ -1,0 +1,33 @@
+/* The full screen, through ncurses. Whatever falls outside it is cut off. */
+#pragma once
+
+#include "base/text.h"
+
+enum style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_DIM,
+    STYLE_BANNER,
+    STYLE_CHART,
+    STYLE_WARNING
+};
+
+/* Complaints are held back from now until the close. False after one. */
+bool terminal_open(void);
+void terminal_close(void);
+
+/* The latest of those, or "". */
+const char *terminal_complaint(void);
+
+/* The next key, as ncurses has it: ERR if none comes in time, and 'q' at Ctrl-C or if the terminal
+ * is gone. */
+int terminal_key(int timeout_ms);
+
+/* Whatever the arguments hold stays text. Returns the column after it. */
+FIPS_PRINTF(4) int terminal_print(int row, int column, enum style style, const char *format, ...);
+
+/* A cell filled to `share` of its height. */
+void terminal_column(int row, int column, double share);
+
+/* `share` of `width` cells, from the left. */
+void terminal_bar(int row, int column, int width, double share);
