@@ -1,54 +1,18 @@
 /* fips [OPTIONS] PROGRAM */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli.h"
 #include "launch/child.h"
+#include "launch/monitor.h"
 #include "launch/options.h"
+#include "launch/outputs.h"
 #include "launch/preload.h"
 #include "launch/session.h"
 #include "launch/target.h"
-#include "output/capture_file.h"
 #include "profile/table.h"
 #include "symbols/symbols.h"
-
-static const char *objection_to_output(const char *path, const struct target *target, char **argv)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
-    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
-        return "a capture needs a file, not a pipe";
-    if (is_same_file(path, target->path))
-        return "it is the program to be run";
-    for (argv++; *argv && S_ISREG(status.st_mode); argv++)
-        if (is_same_file(path, *argv))
-            return "it is one of the program's arguments";
-    return NULL;
-}
-
-/* The capture stays open until we exit, which keeps other runs from replacing it. */
-static bool begin_capture(struct fips_settings *settings, const struct session *session,
-                          const struct target *target, char **argv)
-{
-    if (!*settings->output)
-        return true;
-    fips_settings_anchor_paths(settings);
-    const char *objection = objection_to_output(settings->output, target, argv);
-    if (!objection) {
-        struct fips_channel channel;
-        bool in_use;
-        int error = fips_capture_file_open(&channel, settings->output, session->run, &in_use);
-        objection = error ? strerror(error) : in_use ? "another run is writing it" : NULL;
-    }
-    if (objection)
-        complain("cannot write %s: %s", settings->output, objection);
-    setenv("FIPS_OUTPUT", settings->output, true);
-    return !objection;
-}
 
 /* Returns how many processes had frames. */
 static unsigned print_reports(const struct session *session, uint32_t slots,
@@ -77,10 +41,10 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
     return with_frames;
 }
 
-static void report(struct session *session, const struct fips_settings *settings,
-                   const struct target *target, bool has_32_bit_library, bool failed)
+static void report(const struct session *session, uint32_t slots,
+                   const struct fips_settings *settings, const struct target *target,
+                   bool has_32_bit_library, bool failed)
 {
-    uint32_t slots = session_close(session);
     if (!session->header || print_reports(session, slots, settings))
         return;
     if (!slots)
@@ -106,10 +70,16 @@ int launch_command(int argc, char **argv)
     session_create(&session);
     bool has_32_bit_library;
     int status = -1;
-    if (preload_arrange(&has_32_bit_library) && begin_capture(&settings, &session, &target, argv))
+    struct outputs outputs;
+    if (preload_arrange(&has_32_bit_library) &&
+        outputs_open(&outputs, &settings, session.run, &target, argv)) {
+        struct monitor *monitor = monitor_start(&session, &settings, &outputs);
         status = child_run(target.path, argv);
-    if (status >= 0)
-        report(&session, &settings, &target, has_32_bit_library, status != 0);
+        uint32_t slots = session_close(&session);
+        monitor_stop(monitor);
+        if (status >= 0)
+            report(&session, slots, &settings, &target, has_32_bit_library, status != 0);
+    }
     session_destroy(&session);
     free(target.path);
     return status < 0 ? EXIT_LAUNCH_FAILED : child_mirror_status(status);

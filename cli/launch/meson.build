@@ -1,7 +1,9 @@
 cli_sources += files(
     'child.c',
     'launch.c',
+    'monitor.c',
     'options.c',
+    'outputs.c',
     'preload.c',
     'session.c',
     'target.c',

@@ -12,7 +12,7 @@ static bool resize(int fd)
 {
     /* A file size limit applies here too, and must not kill us. */
     void (*before)(int) = signal(SIGXFSZ, SIG_IGN);
-    bool resized = ftruncate(fd, fips_session_offset(FIPS_SESSION_SLOTS)) == 0;
+    bool resized = ftruncate(fd, fips_session_periods_offset(FIPS_SESSION_SLOTS)) == 0;
     signal(SIGXFSZ, before);
     return resized;
 }

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "profile/vocabulary.h"
 
 enum {
@@ -53,22 +52,28 @@ static int join(const struct fips_channel *channel, const struct fips_text *head
     return error;
 }
 
-int fips_capture_file_open(struct fips_channel *channel, const char *path, const char *run,
-                           bool *in_use)
+int fips_run_file_open(struct fips_channel *channel, const char *path,
+                       const struct fips_text *header, bool *in_use)
 {
     *in_use = false;
     int error = open_high(channel, path, O_CREAT);
+    if (!error)
+        error = header->failed ? ENOMEM : join(channel, header, in_use);
     if (error)
-        return error;
+        fips_channel_close(channel);
+    return error;
+}
+
+int fips_capture_file_open(struct fips_channel *channel, const char *path, const char *run,
+                           bool *in_use)
+{
     struct fips_text header = {0};
     fips_text_format(&header,
                      "{\"type\":\"capture\",\"version\":%d,\"run\":", FIPS_CAPTURE_VERSION);
     fips_text_json(&header, run, strnlen(run, 64));
     fips_text_add(&header, "}\n");
-    error = header.failed ? ENOMEM : join(channel, &header, in_use);
+    int error = fips_run_file_open(channel, path, &header, in_use);
     fips_text_free(&header);
-    if (error)
-        fips_channel_close(channel);
     return error;
 }
 

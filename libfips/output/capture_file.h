@@ -1,6 +1,7 @@
-/* Opening a capture that several processes append to. The launcher uses this too. */
+/* Opening a file that the processes of a run append to. The launcher uses this too. */
 #pragma once
 
+#include "base/text.h"
 #include "output/channel.h"
 
 /*
@@ -10,6 +11,10 @@
  */
 int fips_capture_file_open(struct fips_channel *channel, const char *path, const char *run,
                            bool *in_use);
+
+/* The same for any file. Its header, of at most 512 bytes, must name the run. */
+int fips_run_file_open(struct fips_channel *channel, const char *path,
+                       const struct fips_text *header, bool *in_use);
 
 /* After the program has closed our descriptor. False if the path names another file by now. */
 bool fips_capture_file_reopen(struct fips_channel *channel, const char *path);

@@ -6,9 +6,12 @@
 #include <unistd.h>
 
 #include "base/util.h"
+#include "process.h"
 #include "profile/session.h"
 
 static struct fips_session *session;
+static struct fips_periods *periods;
+static const char *session_path, *session_run;
 
 /* The launcher may be gone, and its process id in other hands. */
 static bool leads_to_session(const char *path, const char *run)
@@ -27,6 +30,9 @@ static void *map(int fd, size_t size, int64_t offset)
 struct fips_run *fips_launcher_attach(const char *path, const char *run)
 {
     session = NULL;
+    periods = NULL;
+    session_path = path;
+    session_run = run;
     int fd = leads_to_session(path, run) ? open(path, O_RDWR | O_CLOEXEC) : -1;
     if (fd < 0)
         return NULL;
@@ -36,6 +42,8 @@ struct fips_run *fips_launcher_attach(const char *path, const char *run)
         uint32_t index = header->slots_taken++;
         if (index < FIPS_SESSION_SLOTS)
             slot = map(fd, sizeof *slot, fips_session_offset(index));
+        if (slot && header->monitor_key == fips_session_monitor_key(&fips_settings))
+            periods = map(fd, sizeof *periods, fips_session_periods_offset(index));
     }
     close(fd);
     if (slot)
@@ -48,4 +56,19 @@ struct fips_run *fips_launcher_attach(const char *path, const char *run)
 bool fips_launcher_will_report(void)
 {
     return session && !session->closed;
+}
+
+struct fips_periods *fips_launcher_periods(void)
+{
+    return periods;
+}
+
+void fips_launcher_wake(void)
+{
+    fips_session_wake(session);
+}
+
+bool fips_launcher_is_alive(void)
+{
+    return leads_to_session(session_path, session_run);
 }

@@ -2,9 +2,11 @@ model_sources += files(
     'clients.c',
     'fdinfo.c',
     'files.c',
+    'format.c',
     'nvml.c',
     'sampler.c',
+    'scribe.c',
     'sysfs.c',
     'usage.c',
 )
-library_sources += files('monitor.c')
+library_sources += files('lottery.c', 'monitor.c', 'outlet.c')

@@ -33,6 +33,8 @@ struct fips_sampler {
     struct fips_nvml nvml;
 };
 
+static bool is_exiting;
+
 static bool names_nvidia(const char *renderer)
 {
     /* Older drivers leave the maker out: "GeForce GTX 1080/PCIe/SSE2". */
@@ -94,7 +96,8 @@ static void read_gpu(struct fips_sampler *sampler, uint64_t wall_ns, struct fips
     }
     /* With two GPUs, libglvnd has both drivers open their devices. */
     if (clients->nvidia_minors && (sampler->names_nvidia || !clients->count)) {
-        fips_nvml_read(&sampler->nvml, sampler->pid, clients->nvidia_minors, wall_ns, usage);
+        if (!is_exiting)
+            fips_nvml_read(&sampler->nvml, sampler->pid, clients->nvidia_minors, wall_ns, usage);
         return;
     }
     const struct fips_client *client =
@@ -125,9 +128,14 @@ void fips_sampler_restart(struct fips_sampler *sampler)
         sampler->was_read = false;
 }
 
+void fips_sampler_before_exit(void)
+{
+    is_exiting = true;
+}
+
 void fips_sampler_close(struct fips_sampler *sampler)
 {
-    if (sampler)
+    if (sampler && !is_exiting)
         fips_nvml_close(&sampler->nvml);
     fips_pages_destroy(sampler, sizeof *sampler);
 }

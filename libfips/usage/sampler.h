@@ -26,5 +26,8 @@ bool fips_sampler_read(struct fips_sampler *sampler, uint64_t now_ns, struct fip
 /* Makes the next reading like a first. Accepts NULL. */
 void fips_sampler_restart(struct fips_sampler *sampler);
 
+/* For exit handlers, when NVML may have been finalised: no sampler calls it again. */
+void fips_sampler_before_exit(void);
+
 /* Accepts NULL. */
 void fips_sampler_close(struct fips_sampler *sampler);

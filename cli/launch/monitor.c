@@ -1,0 +1,128 @@
+#include "launch/monitor.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "usage/format.h"
+
+struct monitor {
+    const struct session *session;
+    const struct fips_settings *settings;
+    struct outputs outputs;
+    pthread_t thread;
+    atomic_bool stopping;
+    struct fips_scribe *scribes[FIPS_SESSION_SLOTS];
+};
+
+static void check_write(int error, struct fips_channel *channel, const char *path)
+{
+    if (!error)
+        return;
+    complain("warning: cannot write %s: %s; it gets no more usage", path, strerror(error));
+    channel->fd = -1;
+}
+
+static void write_record(struct monitor *monitor, const struct fips_usage_line *line)
+{
+    struct fips_text text = {0};
+    fips_text_format(&text, "{\"type\":\"usage\",\"stream\":%" PRIu32, line->stream);
+    fips_usage_add_members(&text, line);
+    fips_text_add(&text, "}\n");
+    struct fips_channel *capture = &monitor->outputs.capture;
+    check_write(text.failed ? ENOMEM : fips_channel_write(capture, text.bytes, text.length),
+                capture, monitor->settings->output);
+    fips_text_free(&text);
+}
+
+static void write_line(void *data, const struct fips_usage_line *line)
+{
+    struct monitor *monitor = data;
+    struct fips_channel *file = &monitor->outputs.monitor;
+    if (monitor->outputs.capture.fd >= 0)
+        write_record(monitor, line);
+    if (file->fd >= 0)
+        check_write(fips_usage_file_write(file, line), file, monitor->settings->monitor);
+}
+
+static struct fips_scribe *create_scribe(struct monitor *monitor, uint32_t slot)
+{
+    void *periods = mmap(NULL, sizeof(struct fips_periods), PROT_READ | PROT_WRITE, MAP_SHARED,
+                         monitor->session->fd, fips_session_periods_offset(slot));
+    struct fips_scribe *scribe = periods == MAP_FAILED ? NULL : calloc(1, sizeof *scribe);
+    if (scribe) {
+        scribe->periods = periods;
+        scribe->write = write_line;
+        scribe->data = monitor;
+    }
+    return scribe;
+}
+
+static void serve_all(struct monitor *monitor, bool is_last)
+{
+    uint32_t taken = monitor->session->header->slots_taken;
+    for (uint32_t slot = 0; slot < FIPS_MIN(taken, FIPS_SESSION_SLOTS); slot++) {
+        if (!monitor->scribes[slot])
+            monitor->scribes[slot] = create_scribe(monitor, slot);
+        if (monitor->scribes[slot])
+            fips_scribe_serve(monitor->scribes[slot], is_last);
+    }
+}
+
+static void *serve(void *data)
+{
+    struct monitor *monitor = data;
+    struct fips_session *header = monitor->session->header;
+    for (uint32_t seen = header->wakings; !monitor->stopping; seen = header->wakings) {
+        serve_all(monitor, false);
+        fips_session_wait(header, seen);
+    }
+    return NULL;
+}
+
+struct monitor *monitor_start(const struct session *session, const struct fips_settings *settings,
+                              const struct outputs *outputs)
+{
+    if (!*settings->monitor || !session->header)
+        return NULL;
+    struct monitor *monitor = must(calloc(1, sizeof *monitor));
+    monitor->session = session;
+    monitor->settings = settings;
+    monitor->outputs = *outputs;
+
+    /* Signals are for the main thread to pass on. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&monitor->thread, NULL, serve, monitor);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error) {
+        free(monitor);
+        return NULL;
+    }
+    session->header->monitor_key = fips_session_monitor_key(settings);
+    return monitor;
+}
+
+void monitor_stop(struct monitor *monitor)
+{
+    if (!monitor)
+        return;
+    monitor->stopping = true;
+    fips_session_wake(monitor->session->header);
+    pthread_join(monitor->thread, NULL);
+    serve_all(monitor, true);
+    for (size_t slot = 0; slot < FIPS_SESSION_SLOTS; slot++) {
+        struct fips_scribe *scribe = monitor->scribes[slot];
+        if (!scribe)
+            continue;
+        fips_sampler_close(scribe->sampler);
+        munmap(scribe->periods, sizeof *scribe->periods);
+        free(scribe);
+    }
+    free(monitor);
+}
