@@ -2,6 +2,7 @@ cli_sources += files(
     'csv.c',
     'folded.c',
     'json.c',
+    'moments.c',
     'names.c',
     'replay.c',
     'report.c',

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "report/formats.h"
+#include "report/moments.h"
 #include "report/names.h"
 
 /* Past any thread id. A GPU context's track is this plus its number. */
@@ -24,7 +24,7 @@ struct trace {
     const struct report *report;
     struct fips_map tracks;
     struct fips_text name, quoted;
-    uint64_t events, spans, omitted_spans;
+    uint64_t events, spans, omitted_spans, damaged;
 };
 
 static void write_string(struct trace *trace, const char *key, const char *string)
@@ -134,6 +134,13 @@ static void write_spans(struct trace *trace, const struct process *process,
     trace->omitted_spans += frame->omitted_spans;
 }
 
+static void write_counter(struct trace *trace, const struct track *track, const char *name,
+                          uint64_t ns, double value)
+{
+    begin_event(trace, track, 'C', name, ns);
+    fprintf(trace->out, ",\"args\":{\"value\":%.12g}}", value);
+}
+
 static void write_counters(struct trace *trace, const struct track *track,
                            const struct fips_frame *frame)
 {
@@ -148,26 +155,32 @@ static void write_counters(struct trace *trace, const struct track *track,
         {"Upload bytes", (double)(counters->buffer_upload_bytes + counters->texture_upload_bytes)},
         {"Memory bytes", (double)frame->memory.live[FIPS_MEMORY_TOTAL]},
     };
-    for (size_t i = 0; i < FIPS_COUNT(values); i++) {
-        begin_event(trace, track, 'C', values[i].name, frame->start_ns);
-        fprintf(trace->out, ",\"args\":{\"value\":%.12g}}", values[i].value);
-    }
+    for (size_t i = 0; i < FIPS_COUNT(values); i++)
+        write_counter(trace, track, values[i].name, frame->start_ns, values[i].value);
+}
+
+static bool is_loading(const struct trace *trace, const struct process *process)
+{
+    return process->folds < trace->report->capture->processes[process->index]->folds;
+}
+
+static bool is_shown(const struct trace *trace, const struct process *process)
+{
+    const struct capture *whole = trace->report->capture;
+    /* A capture that is still being written may have grown since the first reading. */
+    return process->index < whole->process_count &&
+           !(whole->options.start && is_loading(trace, process));
 }
 
 static void write_frame(void *data, const struct process *process, const struct fips_frame *frame)
 {
     struct trace *trace = data;
-    const struct capture *whole = trace->report->capture;
-    /* A capture that is still being written may have grown since the first reading. */
-    if (process->index >= whole->process_count)
-        return;
-    bool is_loading = process->folds < whole->processes[process->index]->folds;
-    if (is_loading && whole->options.start)
+    if (!is_shown(trace, process))
         return;
     struct track *track = track_for(trace, process, FRAMES_TRACK);
     if (process_counts_frame(process, frame)) {
-        char *name =
-            is_loading ? format_string("Loading") : format_string("Frame %" PRIu64, frame->number);
+        char *name = is_loading(trace, process) ? format_string("Loading")
+                                                : format_string("Frame %" PRIu64, frame->number);
         begin_event(trace, track, 'X', name, frame->start_ns);
         free(name);
         write_time(trace, "dur", frame->duration_ns);
@@ -177,16 +190,67 @@ static void write_frame(void *data, const struct process *process, const struct 
     write_spans(trace, process, frame);
 }
 
+struct usage_event {
+    struct trace *trace;
+    const struct track *track;
+    struct usage_period period;
+};
+
+/* A viewer holds a counter's value until its next event, so it goes at the period's start. */
+static void write_usage_figure(void *data, const char *key, const char *title, double value)
+{
+    (void)key;
+    const struct usage_event *event = data;
+    write_counter(event->trace, event->track, title, event->period.start_ns, value);
+}
+
+static bool write_usage(struct trace *trace, const struct process *process, const json_t *record)
+{
+    struct usage_event event = {.trace = trace, .track = track_for(trace, process, FRAMES_TRACK)};
+    if (!usage_period_read(record, &event.period))
+        return false;
+    usage_each_figure(record, write_usage_figure, &event);
+    return true;
+}
+
+static bool write_mark(struct trace *trace, const struct process *process, const json_t *record)
+{
+    struct mark mark;
+    /* Without its time, it would stretch the trace back to the machine's start. */
+    if (!mark_read(record, &mark) || !mark.at_ns)
+        return false;
+    begin_event(trace, track_for(trace, process, FRAMES_TRACK), 'i',
+                *mark.text ? mark.text : "Mark", mark.at_ns);
+    fprintf(trace->out, ",\"cat\":\"mark\",\"s\":\"p\",\"args\":{\"frame\":%" PRIu64 "}}",
+            is_loading(trace, process) ? 0 : mark.frame);
+    return true;
+}
+
+static void write_record(void *data, const struct process *process, const char *type,
+                         const json_t *record)
+{
+    struct trace *trace = data;
+    if (!is_shown(trace, process))
+        return;
+    if (strcmp(type, "usage") == 0)
+        trace->damaged += !write_usage(trace, process, record);
+    else if (strcmp(type, "mark") == 0)
+        trace->damaged += !write_mark(trace, process, record);
+}
+
 bool report_trace(const struct report *report, const char *path, FILE *out)
 {
     static const char no_spans[] =
         "the trace has frames and counters only; record spans with --timeline";
     struct trace trace = {.out = out, .report = report};
     fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
-    bool read = report_replay(report, path,
-                              (struct capture_options){.on_frame = write_frame, .data = &trace});
+    bool read =
+        moments_replay(report, path,
+                       (struct capture_options){
+                           .on_frame = write_frame, .on_record = write_record, .data = &trace});
     fprintf(out, "\n],\"otherData\":{\"omitted_spans\":%" PRIu64 ",\"note\":\"%s\"}}\n",
             trace.omitted_spans, trace.spans ? "" : no_spans);
+    moments_complain(path, trace.damaged);
     if (read && !trace.spans)
         complain("warning: %s", no_spans);
     if (trace.omitted_spans)

@@ -46,5 +46,6 @@ def show(browser, tmp_path):
     yield open_page
     assert browser.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    assert {event["params"]["request"]["url"] for event in events
-            if event["method"] == "Network.requestWillBeSent"} == {page.as_uri()}
+    urls = {event["params"]["request"]["url"] for event in events
+            if event["method"] == "Network.requestWillBeSent"}
+    assert {url for url in urls if not url.startswith("data:image/png;")} == {page.as_uri()}

@@ -1,7 +1,9 @@
 """Captures that the tests of several formats share."""
 
+import base64
+
 import harness
-from capture.synthetic import cell, frame, name, process, row
+from capture.synthetic import MS, cell, frame, name, process, row
 
 
 def report(capture, *options):
@@ -28,3 +30,26 @@ def profile_demo(capture, *options, driver="llvmpipe"):
     harness.need(demo.exists(), demo)
     return harness.profile(capture, demo, 0.5, options=("--sample", 1, *options),
                            env=harness.DRIVERS[driver])
+
+
+def thumbnail(frame, width=4, height=2, rgb=None, **keys):
+    rgb = rgb or bytes((frame + at) % 256 for at in range(width * height * 3))
+    return {"type": "thumbnail", "stream": 1, "frame": frame, "width": width, "height": height,
+            "rgb": base64.b64encode(rgb).decode(), **keys}
+
+
+def usage(first, last, **keys):
+    """Of the frames from `first` to `last`."""
+    return {"type": "usage", "stream": 1, "frame": last, "start_ns": (1000 + 10 * first) * MS,
+            "end_ns": (1010 + 10 * last) * MS, **keys}
+
+
+def mark(frame, text, **keys):
+    return {"type": "mark", "stream": 1, "frame": frame, "at_ns": (1000 + 10 * frame) * MS,
+            "text": text, **keys}
+
+
+DAMAGED_MOMENTS = [usage(0, 9, fps=1, end_ns=5), usage(0, 9, fps=1, frame=-1),
+                   usage(0, 9, fps=1, start_ns="0"), mark(1, 7), mark(1, "x", at_ns=1.5)]
+ODD_FIGURES = usage(0, 9, power_w=-1, voltage_v="1", fps=1e308, gpu_percent=None, source=3,
+                    engines={"n" * 999: 1, "list": []})

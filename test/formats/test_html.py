@@ -4,31 +4,8 @@ import json
 
 import pytest
 
+from formats.pages import drag, find, gpu_column, texts
 from formats.runs import profile_demo, report, two_scenes
-
-
-def find(browser, selector):
-    return browser.find_element("css selector", selector)
-
-
-def texts(browser, selector):
-    return browser.execute_script(
-        "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)",
-        selector)
-
-
-def gpu_column(browser):
-    return texts(browser, "#rows td:nth-child(2)")
-
-
-def drag(browser, first, last, bins=40):
-    from selenium.webdriver import ActionChains
-    chart = find(browser, "#gpu svg")
-    width, axis = chart.size["width"], 44
-    start, end = (int(axis + (at + 0.5) * (width - axis) / bins - width / 2)
-                  for at in (first, last))
-    (ActionChains(browser, duration=0).move_to_element_with_offset(chart, start, 0)
-     .click_and_hold().move_to_element_with_offset(chart, end, 0).release().perform())
 
 
 def test_the_whole_run_equals_the_json_report(browser, show, tmp_path):
@@ -90,3 +67,28 @@ def test_an_hour_stays_small(browser, show, write):
     page = show(write(two_scenes(frames=60 * 3600)))
     assert page.stat().st_size < 200_000
     assert gpu_column(browser) == ["4.00", "3.00"]
+
+
+def test_row_counters_equal_the_json_report(browser, show, tmp_path):
+    names = ["vertices_submitted", "fragment_shader_invocations"]
+    capture = profile_demo(tmp_path / "capture.jsonl", "--stacks", "--counters",
+                           ",".join(names)).capture
+    show(capture)
+    assert [text for text in texts(browser, "#rows th") if text.startswith(names[0])]
+    for by in "op", "group", "pass", "site":
+        rows = json.loads(report(capture, "-f", "json", "--by", by).stdout)["rows"]
+        lines = browser.execute_script("return linesOf(null, arguments[0])", by)
+        for i, name in enumerate(rows[0]["counters"]):
+            ours = sorted((round(line["calls"], 4), line[f"counter{i}"] or 0) for line in lines)
+            theirs = sorted((round(row["calls"], 4), row["counters"][name] or 0) for row in rows)
+            assert ours == [pytest.approx(pair) for pair in theirs]
+        assert any(line["counter0"] for line in lines)
+
+    find(browser, "#rows th:nth-child(6) button").click()
+    column = [float(text.replace(",", "")) for text in texts(browser, "#rows td:nth-child(6)")
+              if text != "–"]
+    assert column == sorted(column, reverse=True) and column[0] > 0
+    assert not find(browser, "#whole-run-note").is_displayed()
+    drag(browser, 0, 0)
+    is_part = browser.execute_script("return data.bins.length > 1")
+    assert find(browser, "#whole-run-note").is_displayed() == is_part

@@ -7,7 +7,7 @@ import pytest
 
 from capture.synthetic import small_run
 from fake import scripted
-from formats.runs import profile_demo, report
+from formats.runs import DAMAGED_MOMENTS, ODD_FIGURES, mark, profile_demo, report, usage
 
 
 def tracks_of(capture):
@@ -72,3 +72,28 @@ def test_gpu_spans_are_placed_exactly(tmp_path, driver):
     tracks = tracks_of(run.capture)
     gpu, frames = ([span[:2] for span in tracks[name]] for name in ("GPU context 1", "Frames"))
     assert len(gpu) >= 15 and gpu[1:] == frames[1:len(gpu)]
+
+
+def events_of(result, phase):
+    return [event for event in json.loads(result.stdout)["traceEvents"] if event["ph"] == phase]
+
+
+def test_usage_and_marks(write):
+    capture = write([*small_run(20), mark(3, 'boss "é"'), mark(15, "é" * 200),
+                     usage(0, 9, gpu_percent=0, power_w=7.5, engines={"render": 12.5}),
+                     usage(10, 19, gpu_percent=80)])
+    result = report(capture, "-f", "trace")
+    assert [(event["name"], event["ts"], event["args"]["value"]) for event in events_of(result, "C")
+            if event["name"].startswith("GPU")] == [
+        ("GPU busy %", 1e6, 0), ("GPU power W", 1e6, 7.5), ("GPU engine render %", 1e6, 12.5),
+        ("GPU busy %", 1.1e6, 80)]
+    assert [(event["name"], event["ts"], event["pid"]) for event in events_of(result, "i")] == [
+        ('boss "é"', 1.03e6, 100), ("é" * 127, 1.15e6, 100)]
+    assert len(events_of(report(capture, "-f", "trace", "--start", 10), "i")) == 1
+
+
+def test_damaged_usage_and_marks_are_left_out(write):
+    clean = report(write(small_run(20)), "-f", "trace")
+    result = report(write([*small_run(20), *DAMAGED_MOMENTS, ODD_FIGURES]), "-f", "trace")
+    assert result.stdout == clean.stdout
+    assert f"skipped {len(DAMAGED_MOMENTS)} damaged" in result.stderr

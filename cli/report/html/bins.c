@@ -4,6 +4,7 @@
 
 #include "cli.h"
 #include "profile/leaves.h"
+#include "report/moments.h"
 
 enum {
     MAX_BINS = 360,
@@ -16,6 +17,7 @@ struct binner {
     uint64_t frames_per_bin;
     bool with_slowed;
     json_t *bins;
+    struct timeline *timeline;
 };
 
 static json_t *measured(bool is_measured, double value)
@@ -99,7 +101,16 @@ static void fold_frames(void *data, const struct process *process, bool keep)
         fips_totals_fold(binner->totals, keep);
 }
 
-json_t *bins_build(const struct report *report, const struct process *process, const char *path)
+static void add_record(void *data, const struct process *process, const char *type,
+                       const json_t *record)
+{
+    struct binner *binner = data;
+    if (process->index == binner->whole->index)
+        timeline_add(binner->timeline, type, record, process->folds < binner->whole->folds);
+}
+
+json_t *bins_build(const struct report *report, const struct process *process, const char *path,
+                   struct timeline *timeline)
 {
     const struct fips_totals *whole = &process->run.totals;
     struct fips_summary summary;
@@ -110,11 +121,14 @@ json_t *bins_build(const struct report *report, const struct process *process, c
                             .totals = must(fips_pages_create(sizeof *binner.totals)),
                             .frames_per_bin = (whole->sums.frames + count - 1) / count,
                             .with_slowed = summary.frames_slowed,
-                            .bins = json_array()};
+                            .bins = json_array(),
+                            .timeline = timeline};
     fips_summary_free(&summary);
-    bool read = report_replay(
-        report, path,
-        (struct capture_options){.on_frame = add_frame, .on_fold = fold_frames, .data = &binner});
+    bool read = moments_replay(report, path,
+                               (struct capture_options){.on_frame = add_frame,
+                                                        .on_fold = fold_frames,
+                                                        .on_record = add_record,
+                                                        .data = &binner});
     if (binner.totals->sums.frames)
         close_bin(&binner);
     fips_pages_destroy(binner.totals, sizeof *binner.totals);

@@ -25,7 +25,7 @@ function drawChart(id, height, most, draw, onSelect) {
   for (let bin = 0; bin <= last && x(bin) < width - 60; bin += Math.ceil(120 / step))
     chart.append(svg('text', {x: x(bin), y: height - 5}, count(data.bins[bin].first)));
   const band = svg('rect', {class: 'selection', y: y(top), height: y(0) - y(top)});
-  chart.append(...draw({x, y, step}), band);
+  chart.append(...draw({x, y, step, top}), band);
 
   const binAt = event =>
     Math.max(
@@ -57,6 +57,7 @@ function drawChart(id, height, most, draw, onSelect) {
     };
   };
   byId(id).replaceChildren(chart);
+  scrubFilm(byId(id));
   return show;
 }
 
@@ -107,6 +108,7 @@ function drawFrameTimes(onSelect) {
             ),
       ),
       curve(scales, bin => bin.mean_ms),
+      ...markLines(scales, true),
       ...hitches.flatMap((hitch, i) => {
         const x = scales.x(data.bins.findIndex(bin => hitch.frame <= bin.last) + 0.5);
         const y = scales.y(hitch.ms);
@@ -131,14 +133,7 @@ function drawGpuTimes(onSelect) {
     );
   });
   byId('legend').replaceChildren(
-    ...gpuSeries.map(series =>
-      html(
-        'span',
-        {},
-        html('i', {class: 'swatch', style: `background: ${colourOf(series.key)}`}),
-        series.label || series.title,
-      ),
-    ),
+    ...gpuSeries.map(series => swatch(colourOf(series.key), series.label || series.title)),
   );
   const most = Math.max(...stacks.map(stack => sum(stack, ms => ms)));
   return drawChart(

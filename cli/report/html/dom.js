@@ -28,6 +28,9 @@ const labelled = line => [line.title, html('small', {}, line.label)];
 const meter = (percent, colour) =>
   html('div', {class: 'meter', style: `width: ${percent ?? 0}%; background: ${colour}`});
 
+const swatch = (colour, text) =>
+  html('span', {}, html('i', {class: 'swatch', style: `background: ${colour}`}), text);
+
 function fillTable(table, headings, rows) {
   table.replaceChildren(
     html('tr', {}, ...headings.map(heading => html('th', {}, heading))),

@@ -75,6 +75,48 @@ static json_t *describe_passes(const struct report *report)
     return passes;
 }
 
+/* A line's identity, as the page's `groupings` has it, and its value in each column. */
+static json_t *describe_line_counters(const struct fips_summary *summary,
+                                      const struct fips_line *line)
+{
+    uint32_t id = line->name ? (uint32_t)(line->name - line->catalog->names) : 0;
+    struct path groups;
+    path_of_groups(&groups, line->catalog,
+                   &(struct fips_row){.group = summary->by == FIPS_BY_GROUP ? id : 0});
+    json_t *values = json_array();
+    for (const struct fips_figure *figure = line->counters;
+         figure < line->counters + summary->column_count; figure++) {
+        json_t *value = figure->measured ? json_real(figure->value) : NULL;
+        json_array_append_new(values, value ? value : json_null());
+    }
+    return json_pack("{si ss so so}", "id", (int)id, "title", line->title, "groups",
+                     describe_path(&groups), "values", values);
+}
+
+/* The counters that were measured per row, over the whole run, for each grouping. */
+static json_t *describe_row_counters(const struct report *report)
+{
+    json_t *columns = json_array(), *groupings = json_object();
+    for (int by = 0; fips_by_words[by]; by++) {
+        struct fips_view view = report->view;
+        struct fips_summary summary;
+        view.by = by;
+        must_succeed(fips_summary_init(&summary, report->sources, 1, &view));
+        json_t *lines = json_array();
+        for (size_t i = 0; summary.column_count && i < summary.line_count; i++)
+            json_array_append_new(lines, describe_line_counters(&summary, &summary.lines[i]));
+        json_object_set_new(groupings, fips_by_words[by], lines);
+        for (size_t i = json_array_size(columns); i < summary.column_count; i++) {
+            const struct fips_column *column = &summary.columns[i];
+            json_array_append_new(columns, json_pack("{ss ss sb}", "name", column->name, "unit",
+                                                     column->unit, "summed",
+                                                     !column->averaged && !column->derived));
+        }
+        fips_summary_free(&summary);
+    }
+    return json_pack("{so so}", "columns", columns, "by", groupings);
+}
+
 /* The dearest programs, each with the text that --shader prints. */
 static json_t *describe_shaders(const struct report *report)
 {
@@ -113,7 +155,7 @@ static void write_escaped(const char *json, FILE *out)
             fputc(*json, out);
 }
 
-static void write_page(const struct report *report, json_t *bins, FILE *out)
+static void write_page(const struct report *report, json_t *bins, json_t *timeline, FILE *out)
 {
     char *overview;
     size_t size;
@@ -125,6 +167,8 @@ static void write_page(const struct report *report, json_t *bins, FILE *out)
                   "rows", describe_rows(report), "passes", describe_passes(report), "whole",
                   bins_describe_rows(report->sources, false), "whole_sites",
                   bins_describe_rows(report->sources, true), "shaders", describe_shaders(report)));
+    json_object_update_new(root, timeline);
+    json_object_set_new(root, "row_counters", describe_row_counters(report));
     char *json = must(json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(12)));
     fputs((const char *)html_before_data, out);
     write_escaped(json, out);
@@ -154,9 +198,10 @@ bool report_html(const struct report *report, const char *path, FILE *out)
     one.sources = &(struct fips_source){&busiest->run.catalog, &busiest->run.totals};
     one.source_count = 1;
     one.view.by = FIPS_BY_OP;
-    json_t *bins = bins_build(&one, busiest, path);
-    if (!bins)
-        return false;
-    write_page(&one, bins, out);
-    return true;
+    struct timeline *timeline = timeline_create(&one);
+    json_t *bins = bins_build(&one, busiest, path, timeline);
+    if (bins)
+        write_page(&one, bins, timeline_describe(timeline, path), out);
+    timeline_destroy(timeline);
+    return bins != NULL;
 }

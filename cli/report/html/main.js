@@ -20,6 +20,8 @@ function drawSelection() {
     `means per frame; frames ${bins[0].first}–${bins.at(-1).last}, ` +
     `${count(sum(bins, bin => bin.timed))} timed`;
   byId('reset').hidden = !range;
+  byId('whole-run-note').hidden = !range || !counterColumns.length;
+  byId('rows').classList.toggle('of-range', !!range);
   for (const button of byId('keys').children)
     button.setAttribute('aria-pressed', button.value === by);
   state.selectionMarkers.forEach(show => show(range));
@@ -34,7 +36,9 @@ function select(range) {
 }
 
 function drawCharts() {
-  state.selectionMarkers = [drawFrameTimes, drawGpuTimes, drawMemory].map(draw => draw(select));
+  const charts = [drawFrameTimes, drawGpuTimes, drawUsage, drawMemory];
+  state.selectionMarkers = charts.flatMap(draw => draw(select));
+  drawFilmstrip();
   drawSelection();
 }
 

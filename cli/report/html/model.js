@@ -9,6 +9,20 @@ const binsOf = range => (range ? data.bins.slice(range.first, range.last + 1) : 
 const framesOf = range => (range ? sum(binsOf(range), bin => bin.frames) : data.report.frames);
 const toLeaf = ([id, calls, gpu, cpu, timed]) => ({id, calls, gpu, cpu, timed});
 
+// Where a frame begins on the charts' axis, in bins; and the reverse.
+function placeOf(frame) {
+  const at = data.bins.findIndex(bin => frame < bin.last + 1);
+  if (at < 0) return data.bins.length;
+  const {first, last} = data.bins[at];
+  return at + Math.max(0, frame - first) / Math.max(1, last + 1 - first);
+}
+
+function frameAt(place) {
+  const at = Math.max(0, Math.min(Math.floor(place), data.bins.length - 1));
+  const {first, last} = data.bins[at];
+  return Math.floor(first + (place - at) * (last + 1 - first));
+}
+
 function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
@@ -84,8 +98,27 @@ const groupings = {
       return {key: JSON.stringify(path), title: path.join(' › '), label: ''};
     }),
   pass: row => [{key: row.pass, title: '', label: '', ...passes.get(row.pass)}],
-  site: row => [row.site ? {key: row.site, title: row.site, label: ''} : opOf(row)],
+  site: row => [row.site ? {key: `0 ${row.site}`, title: row.site, label: ''} : opOf(row)],
 };
+
+const counterColumns = data.row_counters.columns.map((column, i) => ({
+  ...column,
+  field: `counter${i}`,
+}));
+
+// Per-row counters of the whole run, by the keys of `groupings`.
+function countersByKey(by) {
+  const keyOf = ({id, title, groups}) =>
+    by === 'pass' ? id : by === 'group' ? groupings.group({groups}).at(-1).key : `${id} ${title}`;
+  const lines = groupBy(data.row_counters.by[by], keyOf);
+  // Groups of one name are one line here, and an average or a ratio cannot be added up.
+  const valueOf = (parts, i) =>
+    parts.length > 1 && !counterColumns[i].summed
+      ? null
+      : parts.reduce((total, part) => addMeasured(total, part.values[i]), null);
+  return key =>
+    Object.fromEntries(counterColumns.map(({field}, i) => [field, valueOf(lines.get(key) ?? [], i)]));
+}
 
 // Means per frame, dearest first.
 function linesOf(range, by) {
@@ -102,9 +135,11 @@ function linesOf(range, by) {
     }
   }
   const ms = ns => (ns === null ? null : ns / frames / 1e6);
+  const countersOf = countersByKey(by);
   return [...lines.values()]
     .map(line => ({
       ...line,
+      ...countersOf(line.key),
       gpu: ms(line.gpu),
       cpu: ms(line.cpu),
       calls: line.calls / frames,

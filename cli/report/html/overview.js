@@ -49,8 +49,12 @@ function drawOverview(report) {
     ...report.notes.map(note => html('li', {}, note.replace(/^~/, 'some GPU time'))),
   );
   byId('hitches').append(
-    ...report.hitches.map((hitch, i) => html('li', {}, html('b', {}, i + 1), hitch.text)),
+    ...report.hitches.map((hitch, i) =>
+      html('li', {}, html('b', {}, i + 1), ...hitchPicture(hitch), hitch.text),
+    ),
   );
+  listMarks();
+  layOutUsage();
   fillTable(
     byId('memory'),
     ['Kind', 'At the end', 'Peak'],

@@ -2,6 +2,8 @@
 
 const mostLines = 1000;
 const columns = {title: 'Name', gpu: 'GPU ms', percent: 'GPU %', cpu: 'CPU ms', calls: 'Calls'};
+for (const {field, name, unit} of counterColumns)
+  columns[field] = html('span', {class: 'counter'}, name, html('small', {}, unit));
 const order = {field: 'gpu', descending: true};
 
 function compareLines(a, b) {
@@ -59,6 +61,7 @@ function drawTable(lines) {
         ...[figure(line.gpu), figure(line.percent), figure(line.cpu), count(line.calls)].map(text =>
           html('td', {}, text),
         ),
+        ...counterColumns.map(({field}) => html('td', {class: 'counter'}, count(line[field]))),
         html(
           'td',
           {},

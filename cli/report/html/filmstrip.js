@@ -1,0 +1,94 @@
+// Thumbnails: a strip under the frame times, one beside each hitch, and one under the pointer.
+
+const film = data.film.shown;
+const tileHeight = 64,
+  tileGap = 4;
+
+const nearestThumbnail = frame =>
+  film.reduce((a, b) => (Math.abs(b.frame - frame) < Math.abs(a.frame - frame) ? b : a));
+
+const picture = thumbnail =>
+  html('img', {src: `data:image/png;base64,${thumbnail.png}`, alt: `frame ${thumbnail.frame}`});
+
+function showPreview(thumbnail, left, top) {
+  const preview = byId('preview');
+  if (preview.dataset.frame !== `${thumbnail.frame}`) {
+    preview.dataset.frame = thumbnail.frame;
+    preview.replaceChildren(picture(thumbnail), `frame ${count(thumbnail.frame)}`);
+  }
+  preview.hidden = false;
+  const most = document.documentElement.clientWidth - preview.offsetWidth - 8;
+  const fitsBelow = top + 24 + preview.offsetHeight < innerHeight;
+  preview.style.left = `${Math.max(0, Math.min(left + 16, most))}px`;
+  preview.style.top = `${fitsBelow ? top + 24 : top - 24 - preview.offsetHeight}px`;
+}
+
+function hidePreview() {
+  byId('preview').hidden = true;
+}
+
+function enlargeable(thumbnail, attributes, ...children) {
+  const show = ({currentTarget}) => {
+    const box = currentTarget.getBoundingClientRect();
+    showPreview(thumbnail, box.left, box.bottom - 16);
+  };
+  return fill(
+    html('figure', {tabindex: 0, ...attributes}, picture(thumbnail), ...children),
+    {onpointerenter: show, onfocus: show, onpointerleave: hidePreview, onblur: hidePreview},
+    [],
+  );
+}
+
+// Lets the pointer scrub through the pictures on a chart over the run.
+function scrubFilm(chart) {
+  if (!film.length) return;
+  chart.onpointermove = event => {
+    const box = chart.getBoundingClientRect();
+    const place =
+      ((event.clientX - box.left - margin.left) / (box.width - margin.left)) * data.bins.length;
+    showPreview(nearestThumbnail(frameAt(place)), event.clientX, event.clientY);
+  };
+  chart.onpointerleave = hidePreview;
+}
+
+function hitchPicture(hitch) {
+  if (!film.length) return [];
+  const thumbnail = nearestThumbnail(hitch.frame);
+  return [enlargeable(thumbnail, {}, html('figcaption', {}, count(thumbnail.frame)))];
+}
+
+// As many as fit side by side, those of hitches first. A tick joins each to its place on the axis.
+function drawFilmstrip() {
+  byId('film-part').hidden = !film.length;
+  if (!film.length) return;
+  byId('film-note').textContent =
+    'point at a chart to see the nearest picture' +
+    (film.length < data.film.count
+      ? `; the page holds ${count(film.length)} of ${count(data.film.count)}`
+      : '');
+  const width = byId('film').clientWidth,
+    step = (width - margin.left) / data.bins.length;
+  const ofHitches = data.report.hitches.map(hitch => nearestThumbnail(hitch.frame));
+  const tiles = [];
+  for (const thumbnail of [...ofHitches, ...film]) {
+    const size = tileHeight * Math.max(0.6, Math.min(thumbnail.width / thumbnail.height, 2.5));
+    const x = margin.left + placeOf(thumbnail.frame + 0.5) * step;
+    const left = Math.max(0, Math.min(x - size / 2, width - size));
+    const isClear = tile => left >= tile.left + tile.size + tileGap || left + size + tileGap <= tile.left;
+    if (tiles.every(isClear)) tiles.push({thumbnail, x, left, size});
+  }
+  byId('film').replaceChildren(
+    ...tiles
+      .sort((a, b) => a.left - b.left)
+      .map(({thumbnail, x, left, size}) =>
+        enlargeable(
+          thumbnail,
+          {
+            class: ofHitches.includes(thumbnail) ? 'of-hitch' : '',
+            style: `left: ${left}px; width: ${size}px; --tick: ${x - left}px`,
+          },
+          html('figcaption', {}, count(thumbnail.frame)),
+        ),
+      ),
+  );
+}

@@ -1,0 +1,39 @@
+/* The records that lie along a run beside its frames, checked: usage and marks. */
+#pragma once
+
+#include "report/formats.h"
+
+enum {
+    MAX_ENGINES = 16,
+    MAX_MARK_BYTES = 255
+};
+
+/* False if the key holds no whole number of 0 or more. A missing one is 0. */
+bool moment_integer(const json_t *record, const char *key, uint64_t *value);
+
+struct usage_period {
+    uint64_t frame, start_ns, end_ns;
+};
+
+/* False if the record is damaged. */
+bool usage_period_read(const json_t *record, struct usage_period *period);
+
+/* Calls `take` for each figure that is known, and for each engine, whose key is "engine:NAME". */
+void usage_each_figure(const json_t *record,
+                       void (*take)(void *data, const char *key, const char *title, double value),
+                       void *data);
+
+struct mark {
+    uint64_t frame, at_ns;
+    char text[MAX_MARK_BYTES + 1]; /* UTF-8 */
+};
+
+/* False if the record is damaged. */
+bool mark_read(const json_t *record, struct mark *mark);
+
+/* Warns of them, if there are any. */
+void moments_complain(const char *path, uint64_t damaged);
+
+/* report_replay, with the `on_record` of `callbacks` too. */
+bool moments_replay(const struct report *report, const char *path,
+                    struct capture_options callbacks);
