@@ -110,7 +110,7 @@ function drawFrameTimes(onSelect) {
       curve(scales, bin => bin.mean_ms),
       ...markLines(scales, true),
       ...hitches.flatMap((hitch, i) => {
-        const x = scales.x(data.bins.findIndex(bin => hitch.frame <= bin.last) + 0.5);
+        const x = scales.x(placeOf(hitch.frame + 0.5));
         const y = scales.y(hitch.ms);
         return [
           svg('circle', {class: 'hitch', cx: x, cy: y, r: 3.5}, svg('title', {}, hitch.text)),

@@ -64,7 +64,6 @@ byId('keys').append(
   ),
 );
 onresize = drawCharts;
-// The page is as tall as it will be before the charts measure its width.
 drawOverview(data.report);
 drawSelection();
 drawCharts();
