@@ -64,7 +64,10 @@ static bool reader_init(struct reader *reader, const struct fips_driver *driver)
                                                                           : "gl" #name "EXT");
     FRAMEBUFFER_FUNCTIONS(X)
 #undef X
-    return reader->ReadPixels && (!reader->has_framebuffers || reader->BindFramebuffer);
+    return reader->ReadPixels && reader->PixelStorei && driver->IsEnabled &&
+           (!reader->has_read_buffer || reader->ReadBuffer) &&
+           (!driver->is_compatibility || reader->PixelTransferf) &&
+           (!reader->has_framebuffers || reader->CheckFramebufferStatus);
 }
 
 static GLint integer(const struct reader *reader, GLenum name)

@@ -129,6 +129,14 @@ void surface_resize(int width, int height)
     glViewport(0, 0, width, height);
 }
 
+/* What the user sees. */
+static void print_window(void)
+{
+    XImage *image = XGetImage(x_display, window, 0, 0, 1, 1, AllPlanes, ZPixmap);
+    printf("shown %lx\n", XGetPixel(image, 0, 0) & 0xffffff);
+    XDestroyImage(image);
+}
+
 void surface_swap(void)
 {
     if (glx_context) {
@@ -139,6 +147,8 @@ void surface_swap(void)
         CHECK(eglGetCurrentContext() == egl_context &&
               eglGetCurrentSurface(EGL_READ) == egl_read_surface);
     }
+    if (x_display)
+        print_window();
 }
 
 void surface_destroy_window(void)

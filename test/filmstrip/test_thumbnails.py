@@ -117,7 +117,9 @@ def test_scales(run, words, scale, size):
 
 @pytest.mark.parametrize("words", ["glx", "window gles msaa"])
 def test_resizes(run, words):
-    found = thumbnails(run(f"{words} frames=9 grow_at=3 shrink_at=6", *QUERIES).capture)
+    result = run(f"{words} frames=9 grow_at=3 shrink_at=6", *QUERIES)
+    assert result.stdout.splitlines() == ["shown ff8000"] * 9
+    found = thumbnails(result.capture)
     assert {0, 3, 6} <= {thumbnail["frame"] for thumbnail in found} and len(found) > 3
     for thumbnail in found:
         check_picture(thumbnail, [(8, 6), (16, 12), (4, 6)][thumbnail["frame"] // 3])
