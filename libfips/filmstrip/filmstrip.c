@@ -200,6 +200,16 @@ static void read_target(struct fips_context *context, uint64_t frame, enum fips_
         context->filmstrip->marked_frames = frame + 1;
 }
 
+/* The fold waits for its frame's GPU times, and a short run could end before they come. */
+static void hasten_fold(struct fips_context *context)
+{
+    uint64_t start_ns = fips_now_ns();
+    context->driver.Finish();
+    fips_queries_collect(context, FIPS_AT_ONCE);
+    fips_thumbnails_flush();
+    end_work(context, start_ns);
+}
+
 void fips_filmstrip_frame_ended(struct fips_context *context, enum fips_frame_end end)
 {
     struct fips_filmstrip *filmstrip = has_capture() ? filmstrip_of(context) : NULL;
@@ -217,6 +227,8 @@ void fips_filmstrip_frame_ended(struct fips_context *context, enum fips_frame_en
     } else if (!filmstrip->has_swapped && is_due(frame, &state)) {
         read_target(context, frame, end);
     }
+    if (!fips_thumbnails_flush() && fips_context_may_time(context))
+        hasten_fold(context);
 }
 
 void fips_filmstrip_leaving(struct fips_context *context)

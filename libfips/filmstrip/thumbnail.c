@@ -118,9 +118,8 @@ void fips_thumbnail_write(struct fips_thumbnail *thumbnail, uint64_t frame)
     while (*last)
         last = &(*last)->next;
     *last = thumbnail;
-    if (!awaits_fold)
-        release_held(true);
     fips_process_unlock();
+    fips_thumbnails_flush();
 }
 
 void fips_thumbnails_follow(uint64_t ended_frame, enum fips_frame_end end)
@@ -133,11 +132,18 @@ void fips_thumbnails_follow(uint64_t ended_frame, enum fips_frame_end end)
         any_written = false;
     }
     has_frames = true;
-    if (awaits_fold && fips_run->totals.sums.ends[folding_end]) {
-        awaits_fold = false;
-        release_held(true);
-    }
     fips_process_unlock();
+}
+
+bool fips_thumbnails_flush(void)
+{
+    fips_process_lock();
+    awaits_fold &= !fips_run->totals.sums.ends[folding_end];
+    if (!awaits_fold)
+        release_held(true);
+    bool is_done = !held;
+    fips_process_unlock();
+    return is_done;
 }
 
 void fips_thumbnail_missed(const char *reason)

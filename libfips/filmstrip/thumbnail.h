@@ -36,5 +36,8 @@ void fips_thumbnail_write(struct fips_thumbnail *thumbnail, uint64_t frame);
 /* Every frame's end must be told, before any thumbnail of that frame is written. */
 void fips_thumbnails_follow(uint64_t ended_frame, enum fips_frame_end end);
 
+/* False while thumbnails are held back, because a fold record has yet to be written. */
+bool fips_thumbnails_flush(void);
+
 /* Why a frame got no thumbnail. If the process ends with none at all, the last reason is shown. */
 void fips_thumbnail_missed(const char *reason);

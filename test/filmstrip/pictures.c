@@ -85,6 +85,10 @@ int main(int argc, char **argv)
         draw_offscreen(width, height);
     if (option("disturb"))
         state_init();
+    if (option("slow_start")) {
+        paint(0, 0, width, height, 255, 255, 255);
+        usleep(110000); /* long enough for the clock to end a frame */
+    }
     for (int i = 0; i < option_number("loading", 0); i++) {
         paint(0, 0, width, height, 255, 255, 255);
         glFinish();

@@ -91,10 +91,12 @@ def test_other_surfaces_and_habits(run, words, checks):
         check_picture(thumbnail, **checks)
 
 
-def test_the_first_thumbnails_follow_the_fold(run):
-    capture = run("core loading=3 frames=20", *QUERIES, "--sample", 1).capture
+@pytest.mark.parametrize("start", [
+    "loading=3", "slow_start", "slow_start loading=3", "slow_start flush"])
+def test_the_first_thumbnail_follows_the_fold(run, start):
+    capture = run(f"core {start} frames=1 just_exit", *QUERIES, "--sample", 1).capture
     assert "fold" in [record["type"] for record in records(capture)]
-    assert numbers(capture) == list(range(20))
+    assert numbers(capture) == [0]
     check_picture(thumbnails(capture)[0])
 
 
