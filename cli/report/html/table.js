@@ -2,8 +2,10 @@
 
 const mostLines = 1000;
 const columns = {title: 'Name', gpu: 'GPU ms', percent: 'GPU %', cpu: 'CPU ms', calls: 'Calls'};
-for (const {field, name, unit} of counterColumns)
-  columns[field] = html('span', {class: 'counter'}, name, html('small', {}, unit));
+for (const {field, name, unit} of counterColumns) {
+  const words = name.split(/(?<=_)/).flatMap(word => [word, html('wbr')]);
+  columns[field] = html('span', {class: 'counter'}, ...words, ' ', html('small', {}, unit));
+}
 const order = {field: 'gpu', descending: true};
 
 function compareLines(a, b) {
