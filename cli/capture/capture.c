@@ -197,7 +197,8 @@ enum capture_progress capture_reader_advance(struct capture_reader *reader, uint
     if (!ended_well(reader, errno))
         return CAPTURE_FAILED;
     /* The end of a first line is not worth waiting for if it cannot be a header. */
-    bool is_foreign = !reader->has_header && lines->length && !memchr("{\xef\r", *lines->text, 3);
+    bool is_foreign =
+        !reader->has_header && lines->length && (!*lines->text || !strchr("{\xef\r", *lines->text));
     return is_foreign && !check_header(reader, NULL) ? CAPTURE_FAILED : CAPTURE_CAUGHT_UP;
 }
 

@@ -168,7 +168,7 @@ const char *feed_condition(const struct feed *feed)
     if (feed->path && feed->is_behind)
         return "reading";
     if (!feed_busiest(feed))
-        return "waiting for a frame";
+        return feed->pid ? "waiting for a frame from that --pid" : "waiting for a frame";
     if (feed->heard_ns && fips_now_ns() - feed->heard_ns < silence_ns)
         return "live";
     return feed->path ? "end of the capture" : "no new frames";

@@ -154,7 +154,7 @@ void rows_draw(struct fips_summary *summary, enum sort sort, int *scroll, int to
                             .has_all_figures = COLS >= ALL_FIGURES_FROM,
                             .bar_width = COLS < BARS_FROM ? 0 : FIPS_MIN(COLS / 7, WIDEST_BAR)};
     /* By GPU time they come sorted, and groups as a tree. */
-    if (sort != SORT_GPU && summary->lines)
+    if (sort != SORT_GPU && summary->line_count)
         qsort_r(summary->lines, summary->line_count, sizeof *summary->lines, compare_lines, &sort);
     for (size_t i = 0; i < summary->line_count; i++)
         layout.most = fmax(layout.most, figure_of(&summary->lines[i], layout.barred));

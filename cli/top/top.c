@@ -121,7 +121,8 @@ static void obey(struct top *top, int key)
 static bool begin(struct top *top)
 {
     top->screen.symbols = symbols_create();
-    top->is_chosen = false;
+    top->shown = NULL;
+    top->is_chosen = top->screen.has_other_processes = false;
     return feed_open(&top->feed, top->path, top->pid);
 }
 

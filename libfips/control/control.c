@@ -80,7 +80,8 @@ static void admit(struct fips_channel channel, const struct fips_moment *moment)
         if (client->arrival < place->arrival)
             place = client;
     dismiss(place);
-    *place = (struct client){.connection = {true, channel}, .arrival = ++arrivals};
+    *place =
+        (struct client){.connection = {.is_open = true, .channel = channel}, .arrival = ++arrivals};
     attend(place, moment);
 }
 

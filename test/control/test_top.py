@@ -144,6 +144,15 @@ def test_a_growing_capture(terminal, desk):
     terminal.quit()
 
 
+@pytest.mark.parametrize("capture", ["every-record", "largest-numbers", "wrapped-sums", "no-rows"])
+def test_odd_captures(terminal, capture):
+    terminal.top(harness.SOURCE / f"test/fuzz/inputs/{capture}.jsonl")
+    terminal.until("q quit")
+    terminal.press(*"sgsgwsgsg")
+    terminal.until("sort: GPU +g group: op .* w recent")
+    terminal.quit()
+
+
 def test_several_processes(terminal, desk):
     runs = [*synthetic.small_run(5), *synthetic.small_run(9, stream=2, pid=200)]
     terminal.top(synthetic.write(desk.home / "c", runs))
