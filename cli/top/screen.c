@@ -175,9 +175,9 @@ static int draw_notes(int bottom, const struct fips_summary *summary)
     struct fips_text notes = {0};
     fips_summary_notes(summary, &notes);
     must_succeed(!notes.failed);
-    const char *note = fips_text_string(&notes);
-    for (int room = LINES / 8; *note && room; room--, note += strcspn(note, "\n") + 1)
-        terminal_print(--bottom, 0, STYLE_WARNING, "%.*s", (int)strcspn(note, "\n"), note);
+    char *rest = notes.bytes;
+    for (int room = LINES / 8; room && rest && *rest; room--)
+        terminal_print(--bottom, 0, STYLE_WARNING, "%s", strsep(&rest, "\n"));
     fips_text_free(&notes);
     terminal_print(--bottom, 0, STYLE_DIM,
                    "%" PRIu64 " of %" PRIu64 " frames timed (%s); fips cost %.1f%%",
