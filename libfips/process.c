@@ -27,13 +27,13 @@ static _Thread_local volatile bool holds_lock;
 static struct fips_environment environment;
 static _Atomic pid_t started_pid;
 
-void fips_process_lock(void)
+FIPS_EACH_FRAME void fips_process_lock(void)
 {
     holds_lock = true;
     pthread_mutex_lock(&lock);
 }
 
-void fips_process_unlock(void)
+FIPS_EACH_FRAME void fips_process_unlock(void)
 {
     pthread_mutex_unlock(&lock);
     holds_lock = false;

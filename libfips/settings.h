@@ -7,11 +7,12 @@
 #include "profile/vocabulary.h"
 
 struct fips_settings {
-    char output[PATH_MAX], monitor[PATH_MAX], counters[PATH_MAX];
+
     double interval_s, overhead_percent;
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
     bool stacks, timeline, control, paused, quiet, verbose;
+    char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX];
 };
 
 enum fips_setting_type {

@@ -33,6 +33,15 @@
     .cfi_endproc
 .endm
 
+/* Begins the table of shortcuts, whose offsets need no relocating when a process starts. */
+.macro shortcuts
+    .section .rodata
+    .balign 4
+    .globl fips_shortcuts
+    .hidden fips_shortcuts
+fips_shortcuts:
+.endm
+
 /* Gives the next lane a public name. */
 .macro export name
     .balign FIPS_LANE_BYTES

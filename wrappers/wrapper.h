@@ -1,8 +1,9 @@
 /*
  * The shape of every wrapper. The generator expands FIPS_WRAP once per entry point.
  *
- * A call arrives at a lane, which jumps to the full wrapper, or for hot calls to a shortcut that
- * falls back on it. Each step is a tail call, so the return address stays the program's.
+ * A call arrives at a lane, which jumps to the full wrapper. The first lanes of a hot call are
+ * shortcuts, which fall back on it. Each step is a tail call, so the return address stays the
+ * program's.
  */
 #pragma once
 
@@ -39,7 +40,7 @@
 #define FIPS_NEEDS_CONTEXT_WINDOW false
 
 #define FIPS_WRAP(kind, entry, name, returns, type, parameters, arguments, op, when, before,       \
-                  counting, after)                                                                 \
+                  counting, after, is_hot)                                                         \
     __attribute__((noinline)) type fips_full_##name parameters                                     \
     {                                                                                              \
         const void *caller = __builtin_return_address(0);                                          \
@@ -53,9 +54,13 @@
         FIPS_UNPACK before;                                                                        \
         FIPS_START_##kind(op);                                                                     \
         fips_call_restore_errno(call);                                                             \
+        if (is_hot)                                                                                \
+            fips_thread.reentered = false;                                                         \
         FIPS_KEEP_##returns(type) real arguments;                                                  \
         fips_call_save_errno(call);                                                                \
         FIPS_STOP_##kind;                                                                          \
+        if (is_hot)                                                                                \
+            fips_binding_observe(entry, (fips_function)real, fips_thread.reentered);               \
         if (call->cell) {                                                                          \
             FIPS_UNPACK counting;                                                                  \
         }                                                                                          \
@@ -64,36 +69,28 @@
         return FIPS_RESULT_##returns;                                                              \
     }
 
-/* Shortcuts take no lock, read no clock and make no call of ours. */
-#define FIPS_SHORTCUT(name, returns, type, parameters, arguments, steps)                           \
-    __attribute__((flatten)) type fips_shortcut_##name parameters                                  \
+/* Shortcuts take no lock, read no clock and make no call of ours. They leave by a jump: coming back
+ * after a driver has had the branch predictor to itself would cost as much as all the rest. */
+#define FIPS_SHORTCUT(kind, lane, entry, name, returns, type, parameters, arguments, hook)         \
+    __attribute__((flatten, aligned(64))) type fips_shortcut_##lane##_##name parameters            \
     {                                                                                              \
-        __typeof__(&fips_full_##name) real = (__typeof__(real))fips_thread.real;                   \
+        __typeof__(&fips_full_##name) real = (__typeof__(real))FIPS_TARGET_##kind(entry, lane);    \
         __attribute__((unused)) struct fips_context *context = fips_thread.context;                \
-        if (__builtin_expect(real != NULL, 1)) {                                                   \
-            steps                                                                                  \
-        }                                                                                          \
+        if (__builtin_expect(real && FIPS_HANDLED_##kind(hook), 1))                                \
+            FIPS_RETURN_##returns(real arguments);                                                 \
+        fips_thread.real = fips_binding(entry, lane);                                              \
         FIPS_RETURN_##returns(fips_full_##name arguments)                                          \
     }
 
-#define FIPS_FORWARD_INSIDE(arguments)                                                             \
-    fips_thread.inside = true;                                                                     \
-    real arguments;                                                                                \
-    fips_thread.inside = false;                                                                    \
-    return
+#define FIPS_TARGET_DRAW fips_plain_binding
+#define FIPS_TARGET_QUICK fips_plain_binding
+#define FIPS_TARGET_WHEN fips_binding
+#define FIPS_HANDLED_DRAW(counted)                                                                 \
+    (fips_fast_path_is_open() && (counted) && (fips_thread.draw_cell->calls++, true))
+#define FIPS_HANDLED_QUICK(handled)                                                                \
+    (context && !fips_thread.inside && (handled) && (fips_thread.quick_calls++, true))
+#define FIPS_HANDLED_WHEN(when) !(when)
 
-#define FIPS_SHORTCUT_DRAW(returns, arguments, counted)                                            \
-    if (fips_fast_path_is_open() && (counted)) {                                                   \
-        fips_thread.draw_cell->calls++;                                                            \
-        FIPS_FORWARD_INSIDE(arguments);                                                            \
-    }
-
-#define FIPS_SHORTCUT_QUICK(returns, arguments, handled)                                           \
-    if (__builtin_expect(context && !fips_thread.inside && (handled), 1)) {                        \
-        context->part.quick_calls++;                                                               \
-        FIPS_FORWARD_INSIDE(arguments);                                                            \
-    }
-
-#define FIPS_SHORTCUT_WHEN(returns, arguments, when)                                               \
-    if (!(when))                                                                                   \
-    FIPS_RETURN_##returns(real arguments)
+#define FIPS_EXPORT_SHORTCUT(name)                                                                 \
+    extern __typeof__(fips_full_##name) name                                                       \
+        __attribute__((alias("fips_shortcut_0_" #name), visibility("default")));

@@ -8,6 +8,8 @@
 #define FIPS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define FIPS_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define FIPS_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* Runs in every frame. The linker puts such code together, so that it takes few pages. */
+#define FIPS_EACH_FRAME __attribute__((hot))
 #define FIPS_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
 static inline uint64_t fips_minus_or_zero(uint64_t a, uint64_t b)

@@ -31,7 +31,7 @@ static struct fips_row_key key_for(struct fips_context *context, enum fips_op op
     return key;
 }
 
-void fips_call_retarget_draws(struct fips_context *context)
+FIPS_EACH_FRAME void fips_call_retarget_draws(struct fips_context *context)
 {
     struct fips_row_key key = {FIPS_OP_SHADER, context->shaders.draw, context->scope.group,
                                context->scope.pass};
@@ -101,7 +101,8 @@ __attribute__((flatten)) void fips_call_start_steady_draw(struct fips_call *call
     call->cell->calls++;
 }
 
-void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call_kind kind)
+FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op,
+                                         enum fips_call_kind kind)
 {
     struct fips_context *context = call->context;
     unsigned traits = fips_op_traits[op];
@@ -127,7 +128,7 @@ void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call
         steady_if_possible(context, row);
 }
 
-void fips_call_stop_clock(struct fips_call *call)
+FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
 {
     struct fips_context *context = call->context;
     uint64_t cpu_ns = call->cpu_ns = fips_timer_read_clock(context) - call->start_ns;

@@ -31,8 +31,10 @@ static inline void fips_call_leave(const struct fips_call *call)
 /* False if the call should only be forwarded. */
 static inline bool fips_call_enter(struct fips_call *call, bool needs_context, const void *caller)
 {
-    if (fips_thread.inside)
+    if (fips_thread.inside) {
+        fips_thread.reentered = true;
         return false;
+    }
     fips_thread.inside = true;
     call->errno_location = &errno;
     fips_call_save_errno(call);

@@ -50,7 +50,7 @@ void fips_context_destroy(struct fips_context *context)
     free(context);
 }
 
-void fips_context_pause(struct fips_context *context)
+FIPS_EACH_FRAME void fips_context_pause(struct fips_context *context)
 {
     if (context->timer.span.row && fips_context_may_time(context))
         fips_timer_switch_clocked(context, 0, 0, 1);
@@ -62,12 +62,14 @@ void fips_context_barrier(struct fips_context *context)
         fips_context_pause(context);
 }
 
-void fips_context_hand_over(struct fips_context *context)
+FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
 {
     fips_fast_path_close();
     fips_draw_counts_take(&context->draws, &context->part.counters);
     context->timer.frame_draws += context->part.counters.draw_calls;
     context->part.method = context->timer.method;
+    context->part.quick_calls = fips_thread.quick_calls;
+    fips_thread.quick_calls = 0;
     context->part.awaited_spans = context->timer.queries.unclaimed_spans;
     struct fips_samples *samples = context->timer.meters ? &context->timer.meters->samples : NULL;
     context->part.awaited_samples = samples ? samples->end - samples->claimed : 0;

@@ -16,6 +16,8 @@ struct fips_thread {
      * holds, the next draw's row is `draw_row`, or unknown if that is 0. */
     uint32_t steady_epoch, draw_row;
     uint32_t contextless_calls;
+    uint32_t quick_calls; /* since the last hand-over */
+    bool reentered;       /* a nested call has come */
 };
 
 #pragma GCC visibility push(hidden)

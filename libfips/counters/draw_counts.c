@@ -1,5 +1,7 @@
 #include "counters/draw_counts.h"
 
+#include "base/util.h"
+
 #define AT FIPS_COUNTER_AT
 
 /* By GL's mode numbers. A quad counts as two triangles. */
@@ -27,17 +29,21 @@ static const struct {
 
 void fips_draw_counts_init(struct fips_draw_counts *counts)
 {
-    for (int mode = 0; mode < FIPS_MODES; mode++) {
-        /* Lemire's test for divisibility. For a step of 1 both numbers wrap, and it always holds.
-         */
-        uint64_t limit = UINT64_MAX / modes[mode].step;
-        counts->arrays[mode] = counts->elements[mode] = counts->restarted[mode] =
-            (struct fips_mode_count){.reciprocal = limit + 1,
-                                     .multiple_limit = limit,
-                                     .least = modes[mode].least,
-                                     .step = modes[mode].step};
-    }
-    counts->indexed = counts->elements;
+    for (size_t i = 0; i < FIPS_COUNT(counts->all); i++)
+        counts->all[i] = (struct fips_mode_count){.least = INT32_MAX, .reciprocal = 1};
+    fips_draw_counts_set_restart(counts, false);
+}
+
+void fips_draw_counts_open(struct fips_draw_counts *counts, struct fips_mode_count *count)
+{
+    size_t index = (size_t)(count - counts->all), mode = index % FIPS_MODES;
+    /* Lemire's test for divisibility. For a step of 1 both numbers wrap, and it always holds. */
+    uint64_t limit = UINT64_MAX / modes[mode].step;
+    *count = (struct fips_mode_count){.reciprocal = limit + 1,
+                                      .multiple_limit = limit,
+                                      .least = modes[mode].least,
+                                      .step = modes[mode].step};
+    counts->used |= UINT64_C(1) << index;
 }
 
 static void count_calls(union fips_counters *counters, int mode, uint64_t calls,
@@ -70,17 +76,18 @@ static void take(struct fips_mode_count *count, int mode, bool indexed, bool pri
         count->more_runs = 0;
 }
 
-void fips_draw_counts_take(struct fips_draw_counts *counts, union fips_counters *counters)
+FIPS_EACH_FRAME void fips_draw_counts_take(struct fips_draw_counts *counts,
+                                           union fips_counters *counters)
 {
-    for (int mode = 0; mode < FIPS_MODES; mode++) {
-        if (counts->arrays[mode].calls | counts->arrays[mode].instanced_calls)
-            take(&counts->arrays[mode], mode, false, true, counters);
-        if (counts->elements[mode].calls | counts->elements[mode].instanced_calls)
-            take(&counts->elements[mode], mode, true, true, counters);
-        if (counts->restarted[mode].calls | counts->restarted[mode].instanced_calls)
-            take(&counts->restarted[mode], mode, true, false, counters);
-        if (counts->unknown[mode])
-            count_calls(counters, mode, counts->unknown[mode], false);
+    for (uint64_t used = counts->used; used; used &= used - 1) {
+        int index = __builtin_ctzll(used), kind = index / FIPS_MODES;
+        struct fips_mode_count *count = &counts->all[index];
+        if (count->calls | count->instanced_calls)
+            take(count, index % FIPS_MODES, kind != FIPS_ARRAYS, kind != FIPS_RESTARTED, counters);
+    }
+    for (; counts->unknown_used; counts->unknown_used &= counts->unknown_used - 1) {
+        int mode = __builtin_ctz(counts->unknown_used);
+        count_calls(counters, mode, counts->unknown[mode], false);
         counts->unknown[mode] = 0;
     }
 }

@@ -7,7 +7,16 @@
 static inline struct fips_mode_count *fips_mode_count(struct fips_context *context, bool indexed,
                                                       GLenum mode)
 {
-    return (indexed ? context->draws.indexed : context->draws.arrays) + mode % FIPS_MODES;
+    return (indexed ? context->draws.indexed : context->draws.all) + mode % FIPS_MODES;
+}
+
+static inline struct fips_mode_count *fips_open_mode_count(struct fips_context *context,
+                                                           bool indexed, GLenum mode)
+{
+    struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
+    if (FIPS_UNLIKELY(!count->step))
+        fips_draw_counts_open(&context->draws, count);
+    return count;
 }
 
 static inline bool fips_makes_whole_primitives(const struct fips_mode_count *count,
@@ -58,7 +67,7 @@ static inline void fips_count_runs(struct fips_mode_count *count, GLsizei vertic
 static inline void fips_count_multi(struct fips_context *context, bool indexed, GLenum mode,
                                     const GLsizei *vertices, GLsizei draws)
 {
-    struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
+    struct fips_mode_count *count = fips_open_mode_count(context, indexed, mode);
     count->calls++;
     count->more_runs--;
     for (GLsizei i = 0; vertices && i < draws; i++)
@@ -75,7 +84,7 @@ static inline void fips_count_draw(struct fips_context *context, bool indexed, G
 static inline void fips_count_instanced(struct fips_context *context, bool indexed, GLenum mode,
                                         GLsizei vertices, GLsizei instances)
 {
-    struct fips_mode_count *count = fips_mode_count(context, indexed, mode);
+    struct fips_mode_count *count = fips_open_mode_count(context, indexed, mode);
     count->instanced_calls++;
     fips_count_runs(count, vertices, (uint32_t)FIPS_MAX(instances, 0));
 }
@@ -83,7 +92,9 @@ static inline void fips_count_instanced(struct fips_context *context, bool index
 /* A draw whose call does not say how much it draws. */
 static inline void fips_count_unknown(struct fips_context *context, GLenum mode)
 {
-    context->draws.unknown[FIPS_MIN(mode, FIPS_NO_MODE)]++;
+    mode = FIPS_MIN(mode, FIPS_NO_MODE);
+    context->draws.unknown[mode]++;
+    context->draws.unknown_used |= 1U << mode;
 }
 
 static inline void fips_count_indirect(struct fips_context *context, GLenum mode)

@@ -15,6 +15,14 @@ enum {
 };
 static const uint64_t patient_ns = 2 * FIPS_SECOND;
 
+/* A frame's rendering leaves our code and tables cold, and warming them is most of what the sinks
+ * cost. So a long run of short frames goes to them in batches, which a kill may then lose. */
+enum {
+    UNBATCHED_FRAMES = 256,
+    BATCH_FRAMES = 32
+};
+static const uint64_t short_frame_ns = 10 * FIPS_MS, batch_ns = 50 * FIPS_MS;
+
 static struct fips_record *record_at(struct fips_backlog *backlog, uint64_t number)
 {
     return &backlog->records[number % FIPS_COUNT(backlog->records)];
@@ -38,8 +46,8 @@ static bool grow(struct fips_record *record)
     return true;
 }
 
-void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
-                           const struct fips_cell *cell)
+FIPS_EACH_FRAME void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
+                                           const struct fips_cell *cell)
 {
     struct fips_frame *frame = &record->frame;
     if (backlog->indexed != record)
@@ -140,13 +148,22 @@ static void release_oldest(struct fips_backlog *backlog)
     }
 }
 
-struct fips_record *fips_backlog_advance(struct fips_backlog *backlog)
+FIPS_EACH_FRAME struct fips_record *fips_backlog_advance(struct fips_backlog *backlog)
 {
     const struct fips_frame *closed = &record_at(backlog, backlog->open)->frame;
+    uint64_t end_ns = closed->start_ns + closed->duration_ns;
+    backlog->gathers = backlog->may_gather && backlog->open >= UNBATCHED_FRAMES &&
+                       backlog->open % BATCH_FRAMES && closed->duration_ns < short_frame_ns &&
+                       end_ns - backlog->batch_start_ns < batch_ns;
+    if (!backlog->gathers) {
+        backlog->batch_start_ns = end_ns;
+        fips_backlog_release(backlog, false);
+    }
     struct fips_record *oldest = record_at(backlog, backlog->oldest);
     uint64_t waiting = backlog->open - backlog->oldest;
     if (waiting == FIPS_BACKLOG_FRAMES ||
-        (waiting >= PATIENT_FRAMES && closed->start_ns - oldest->frame.start_ns > patient_ns)) {
+        (waiting >= PATIENT_FRAMES && !backlog->gathers &&
+         closed->start_ns - oldest->frame.start_ns > patient_ns)) {
         oldest->frame.dropped_spans += oldest->awaited_spans;
         release_oldest(backlog);
     }
@@ -156,9 +173,9 @@ struct fips_record *fips_backlog_advance(struct fips_backlog *backlog)
     return record;
 }
 
-void fips_backlog_release(struct fips_backlog *backlog, bool all)
+FIPS_EACH_FRAME void fips_backlog_release(struct fips_backlog *backlog, bool all)
 {
-    while (backlog->oldest < backlog->open) {
+    while (backlog->oldest < backlog->open && (all || !backlog->gathers)) {
         const struct fips_record *oldest = record_at(backlog, backlog->oldest);
         if (!all && (oldest->awaited_spans || oldest->awaited_samples))
             return;

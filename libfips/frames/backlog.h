@@ -25,8 +25,11 @@ struct fips_record {
 /* Valid when zeroed. Records are numbered from 0, apart from frames, which may be renumbered. */
 struct fips_backlog {
     uint64_t oldest, open;
-    struct fips_record records[FIPS_BACKLOG_FRAMES + 1];
+    bool may_gather; /* nobody is waiting for each frame as it ends */
+    bool gathers;    /* until the open frame ends */
+    uint64_t batch_start_ns;
     const struct fips_record *indexed;
+    struct fips_record records[FIPS_BACKLOG_FRAMES + 1];
     uint32_t cell_of_row[FIPS_MAX_ROWS];
 };
 

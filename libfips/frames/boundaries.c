@@ -11,14 +11,18 @@ static void join_current_frame(struct fips_context *context)
     fips_timer_begin_frame(context);
 }
 
-static void end_frame(struct fips_context *context, enum fips_frame_end end,
-                      enum fips_urgency urgency)
+FIPS_EACH_FRAME static void end_frame(struct fips_context *context, enum fips_frame_end end,
+                                      enum fips_urgency urgency)
 {
     fips_context_pause(context);
+    uint64_t start_ns =
+        end == FIPS_END_SWAP ? context->timer.last_clock_ns : fips_timer_read_clock(context);
     fips_context_hand_over(context);
     if (urgency == FIPS_AT_ONCE)
         fips_queries_collect(context, urgency);
     bool ended = fips_recorder_end_frame(end);
+    context->part.frame_end_ns +=
+        fips_minus_or_zero(fips_timer_read_clock(context) - start_ns, context->part.timing_ns);
     if (ended && fips_settings.filmstrip)
         fips_filmstrip_frame_ended(context, end);
     if (ended && !context->timer.span.row)
@@ -27,7 +31,7 @@ static void end_frame(struct fips_context *context, enum fips_frame_end end,
         fips_queries_collect(context, urgency);
 }
 
-void fips_frame_swapping(struct fips_call *call)
+FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
 {
     if (call->context && call->context->in_doubt)
         call->context = fips_context_adopt();
@@ -40,10 +44,12 @@ void fips_frame_swapping(struct fips_call *call)
     fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
 }
 
-void fips_frame_swapped(struct fips_call *call, bool succeeded)
+FIPS_EACH_FRAME void fips_frame_swapped(struct fips_call *call, bool succeeded)
 {
     struct fips_context *context = call->context;
     fips_call_stop(call);
+    if (context && !call->cell)
+        fips_timer_read_clock(context);
     if (!succeeded)
         return;
     if (!context) {

@@ -13,7 +13,7 @@ void fips_part_free(struct fips_part *part)
     fips_pages_destroy(part->tables, sizeof *part->tables);
 }
 
-void fips_part_clear(struct fips_part *part)
+FIPS_EACH_FRAME void fips_part_clear(struct fips_part *part)
 {
     struct fips_part_tables *tables = part->tables;
     for (size_t i = 0; i < part->used_count; i++)

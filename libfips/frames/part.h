@@ -18,6 +18,7 @@ struct fips_part {
     struct fips_blame links, first_draws;
     uint64_t spans, awaited_spans, awaited_samples, dropped_spans;
     uint64_t timing_ns, waited_ns; /* as in struct fips_frame_cost */
+    uint64_t frame_end_ns;         /* what ending the last frame took */
     uint64_t full_calls, quick_calls, clock_reads;
 };
 

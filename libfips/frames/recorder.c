@@ -20,9 +20,10 @@ enum {
 static const uint64_t clock_frame_ns = 100 * FIPS_MS;
 
 /* Wrappers are too quick to clock, so their cost is reckoned in readings of the clock, which scale
- * with the machine. The benchmark checks the sum. */
-static const double readings_per_fast_call = 0.1, readings_per_full_call = 0.5,
-                    readings_per_switch = 0.25, readings_per_part = 4;
+ * with the machine. Their first calls in a frame find the caches as cold as its end does, and cost
+ * about as much again as that. The benchmark checks the sum. */
+static const double readings_per_fast_call = 0.2, readings_per_full_call = 1,
+                    readings_per_switch = 0.25, frame_ends_per_frame = 2;
 
 enum rank {
     BY_CLOCK,
@@ -73,7 +74,7 @@ static struct fips_plan start_pacer(uint64_t now_ns)
                             now_ns ^ (uint64_t)getpid() << 32);
 }
 
-static void open_frame(struct fips_record *record, uint64_t number, uint64_t now_ns)
+FIPS_EACH_FRAME static void open_frame(struct fips_record *record, uint64_t number, uint64_t now_ns)
 {
     struct fips_plan plan = {.one_in = 1};
     bool loading = recorder->rank == BY_CLOCK && number < TIMED_LOADING_FRAMES;
@@ -98,7 +99,7 @@ static void open_frame(struct fips_record *record, uint64_t number, uint64_t now
             (recorder->rank == BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
 }
 
-static void close_frame(enum fips_frame_end end, uint64_t now_ns)
+FIPS_EACH_FRAME static void close_frame(enum fips_frame_end end, uint64_t now_ns)
 {
     struct fips_frame *frame = &recorder->open->frame;
     frame->end = end;
@@ -121,6 +122,8 @@ bool fips_recorder_start(void)
     if (!recorder)
         return false;
     recorder->paused = fips_settings.paused;
+    recorder->backlog.may_gather =
+        !fips_settings.period && !fips_settings.control && !*fips_settings.monitor;
     open_frame(fips_backlog_find(&recorder->backlog, 0), 0, fips_now_ns());
     return true;
 }
@@ -133,8 +136,9 @@ static void add_cost(const struct fips_part *part)
                                        (double)part->clock_reads);
     cost->always_ns +=
         reading_ns *
-        ((double)(part->counters.draw_calls + part->quick_calls) * readings_per_fast_call +
-         (double)part->counters.program_switches * readings_per_switch + readings_per_part);
+            ((double)(part->counters.draw_calls + part->quick_calls) * readings_per_fast_call +
+             (double)part->counters.program_switches * readings_per_switch) +
+        (double)part->frame_end_ns * frame_ends_per_frame;
     *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
     cost->timing_ns += (double)part->timing_ns;
     cost->waited_ns += (double)part->waited_ns;
@@ -180,8 +184,8 @@ static void add_part(const struct fips_part *part)
     add_cost(part);
 }
 
-struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
-                                           struct fips_timeline *timeline)
+FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
+                                                           struct fips_timeline *timeline)
 {
     fips_process_lock();
     struct fips_receipt receipt = {.record = open_record};
@@ -271,11 +275,11 @@ static bool end_frame(enum fips_frame_end end)
         fips_control_serve(next_number, now_ns);
     open_frame(fips_backlog_advance(&recorder->backlog), next_number, now_ns);
     fips_backlog_release(&recorder->backlog, false);
-    recorder->cost.always_ns += (double)(fips_now_ns() - now_ns);
+
     return true;
 }
 
-bool fips_recorder_end_frame(enum fips_frame_end end)
+FIPS_EACH_FRAME bool fips_recorder_end_frame(enum fips_frame_end end)
 {
     fips_process_lock();
     bool ended = recorder && end_frame(end);

@@ -8,7 +8,8 @@
 #include "output/messages.h"
 
 _Atomic fips_function fips_bindings[FIPS_LANES][FIPS_ENTRY_COUNT];
-static atomic_bool any_bound;
+_Atomic fips_function fips_plain_bindings[FIPS_ENTRY_COUNT][FIPS_SHORTCUT_LANES];
+static atomic_bool any_bound, is_layered[FIPS_ENTRY_COUNT];
 static atomic_uint generation;
 
 static int compare_names(const void *name, const void *entry)
@@ -66,6 +67,27 @@ fips_function fips_binding_wrap(int entry, fips_function real)
     return real;
 }
 
+void fips_binding_review(int entry, fips_function real, bool reentered)
+{
+    if (is_layered[entry])
+        return;
+    if (reentered)
+        is_layered[entry] = true;
+    for (int lane = 0; lane < FIPS_SHORTCUT_LANES; lane++) {
+        if (!reentered && fips_binding(entry, lane) == real)
+            fips_plain_bindings[entry][lane] = real;
+        if (is_layered[entry])
+            fips_plain_bindings[entry][lane] = NULL;
+    }
+}
+
+static void forget(int entry, int lane)
+{
+    fips_bindings[lane][entry] = NULL;
+    if (lane < FIPS_SHORTCUT_LANES)
+        fips_plain_bindings[entry][lane] = NULL;
+}
+
 static void forget_if_gone(struct fips_code code)
 {
     if (fips_address_is_code((void *)code.start))
@@ -73,7 +95,7 @@ static void forget_if_gone(struct fips_code code)
     for (int lane = 0; lane < FIPS_LANES; lane++)
         for (int entry = 0; entry < FIPS_ENTRY_COUNT; entry++)
             if ((uintptr_t)fips_binding(entry, lane) - code.start < code.size)
-                fips_bindings[lane][entry] = NULL;
+                forget(entry, lane);
 }
 
 int fips_bindings_unload(void *handle)

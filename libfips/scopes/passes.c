@@ -65,7 +65,7 @@ void fips_passes_init(struct fips_context *context)
     read_window_size(context);
 }
 
-void fips_pass_check_window(struct fips_context *context)
+FIPS_EACH_FRAME void fips_pass_check_window(struct fips_context *context)
 {
     struct fips_scope *scope = &context->scope;
     if (context->epoch & FIPS_EPOCH_TIMED && !scope->draw_framebuffer &&

@@ -206,8 +206,8 @@ static bool should_poll(const struct fips_context *context, enum fips_urgency ur
                context->timer.last_clock_ns;
 }
 
-__attribute__((flatten)) void fips_queries_collect(struct fips_context *context,
-                                                   enum fips_urgency urgency)
+FIPS_EACH_FRAME __attribute__((flatten)) void fips_queries_collect(struct fips_context *context,
+                                                                   enum fips_urgency urgency)
 {
     struct fips_queries *queries = &context->timer.queries;
     if (!should_poll(context, urgency))

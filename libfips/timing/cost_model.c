@@ -79,7 +79,8 @@ static void follow_baseline(struct fips_cost_model *model, double bare_ns)
     model->baseline_ns += (bare_ns - model->baseline_ns) / model->baseline_frames;
 }
 
-bool fips_cost_model_add(struct fips_cost_model *model, const struct fips_frame_cost *frame)
+FIPS_EACH_FRAME bool fips_cost_model_add(struct fips_cost_model *model,
+                                         const struct fips_frame_cost *frame)
 {
     if (frame->timed) {
         moments_add(&model->direct, frame->timing_ns, keep_direct);
@@ -97,7 +98,7 @@ bool fips_cost_model_add(struct fips_cost_model *model, const struct fips_frame_
     return ended_timed_trial;
 }
 
-struct fips_cost fips_cost_model_estimate(const struct fips_cost_model *model)
+FIPS_EACH_FRAME struct fips_cost fips_cost_model_estimate(const struct fips_cost_model *model)
 {
     if (model->direct.count <= 0)
         return (struct fips_cost){.safe_ns = model->assumed_ns};

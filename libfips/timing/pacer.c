@@ -53,7 +53,8 @@ static void follow_scene(struct fips_pacer *pacer, const struct fips_frame_cost 
         pacer->scene_ns = model->baseline_ns;
 }
 
-struct fips_verdict fips_pacer_review(struct fips_pacer *pacer, const struct fips_frame_cost *frame)
+FIPS_EACH_FRAME struct fips_verdict fips_pacer_review(struct fips_pacer *pacer,
+                                                      const struct fips_frame_cost *frame)
 {
     struct fips_verdict verdict = {.cost_ns = frame->always_ns + frame->timing_ns};
     if (pacer->frames == 0) {
@@ -150,7 +151,7 @@ static void follow_budget(struct fips_pacer *pacer)
     }
 }
 
-struct fips_plan fips_pacer_plan(struct fips_pacer *pacer)
+FIPS_EACH_FRAME struct fips_plan fips_pacer_plan(struct fips_pacer *pacer)
 {
     if (!pacer->sample)
         follow_budget(pacer);

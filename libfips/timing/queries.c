@@ -131,7 +131,7 @@ bool fips_queries_chain(struct fips_context *context, uint32_t row, uint32_t sit
     return true;
 }
 
-void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt)
+FIPS_EACH_FRAME void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt)
 {
     for (; queries->claimed != queries->end; queries->claimed++) {
         struct fips_mark *mark = fips_mark_at(queries, queries->claimed);

@@ -41,7 +41,7 @@ void fips_timer_init(struct fips_context *context)
     context->timer.queries.disjoints_given = context->group->disjoints_taken_from_program;
 }
 
-void fips_timer_begin_frame(struct fips_context *context)
+FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_context *context)
 {
     struct fips_timer *timer = &context->timer;
     /* A timeline needs the end of each span's last call, and any call may be the last. */
@@ -56,7 +56,7 @@ void fips_timer_begin_frame(struct fips_context *context)
     }
 }
 
-uint64_t fips_timer_read_clock(struct fips_context *context)
+FIPS_EACH_FRAME uint64_t fips_timer_read_clock(struct fips_context *context)
 {
     context->part.clock_reads++;
     return context->timer.last_clock_ns = fips_now_ns();

@@ -7,6 +7,7 @@ from registry import Command, Registry
 
 BANNER = "/* Generated from specs/calls.txt and the Khronos registry. Do not edit. */"
 LANES = 6
+SHORTCUT_LANES = 2  # the exported symbol, and the first other address that is handed out
 
 
 def _parameters(command: Command) -> str:
@@ -20,6 +21,7 @@ def api_header(registry: Registry, calls: list[Call]) -> Iterator[str]:
         if not name.startswith(("glX", "egl")):
             yield f"typedef {command.result} (*{name}_function){_parameters(command)};"
     yield f"#define FIPS_LANES {LANES}"
+    yield f"#define FIPS_SHORTCUT_LANES {SHORTCUT_LANES}"
     yield f"#define FIPS_ENTRY_COUNT {len(calls)}"
     yield f"#define FIPS_ENTRY_NAME_BYTES {max(len(call.command.name) for call in calls) + 1}"
 
@@ -46,12 +48,15 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
     fields = [
         kind, str(index), command.name, returns,
         command.result, _parameters(command), arguments, op, f"({call.hooks.get('when', 'true')})",
-        *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count")), f"({after})"]
+        *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count")), f"({after})",
+        "true" if call.kind == "draw" or "quick" in call.hooks else "false"]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if shortcut := _shortcut(call):
-        steps = f"FIPS_SHORTCUT_{shortcut[0]}({returns}, {arguments}, ({shortcut[1]}))"
-        yield (f"FIPS_SHORTCUT({command.name}, {returns}, {command.result}, "
-               f"{_parameters(command)}, {arguments}, {steps})")
+        for lane in range(SHORTCUT_LANES):
+            yield (f"FIPS_SHORTCUT({shortcut[0]}, {lane}, {index}, {command.name}, {returns}, "
+                   f"{command.result}, {_parameters(command)}, {arguments}, ({shortcut[1]}))")
+        if call.exported:
+            yield f"FIPS_EXPORT_SHORTCUT({command.name})"
 
 
 def wrappers(calls: list[Call]) -> Iterator[str]:
@@ -67,7 +72,11 @@ def lanes(calls: list[Call]) -> Iterator[str]:
     yield from (BANNER, '#include "lanes.inc"')
     for lane in range(LANES):
         for index, call in enumerate(calls, lane * len(calls)):
-            if lane == 0 and call.exported:
+            if lane == 0 and call.exported and not _shortcut(call):
                 yield f"export {call.command.name}"
-            prefix = "fips_shortcut_" if _shortcut(call) else "fips_full_"
-            yield f"lane {index}, {prefix}{call.command.name}"
+            yield f"lane {index}, fips_full_{call.command.name}"
+    yield "shortcuts"
+    for lane in range(SHORTCUT_LANES):
+        for call in calls:
+            offset = f"fips_shortcut_{lane}_{call.command.name} - ." if _shortcut(call) else "0"
+            yield f".long {offset}"
