@@ -62,7 +62,7 @@ static bool is_due(uint64_t frame, const struct fips_recorder_state *state)
     return recorded && frame % fips_settings.filmstrip == 0;
 }
 
-/* A software renderer has no GPU to keep busy, and shrinks more slowly than we do. One that is
+/* A software renderer has no GPU to keep busy, and compiles its blits slowly. One that is
  * timed by queries stands in for hardware. */
 static bool is_software(const struct fips_context *context)
 {

@@ -33,13 +33,17 @@ struct fips_size fips_thumbnail_size(struct fips_size window)
 
 static void average(const uint8_t *rgba, size_t stride, struct fips_size box, uint8_t rgb[3])
 {
-    uint32_t sums[3] = {0}, count = box.width * box.height;
-    for (uint32_t y = 0; y < box.height; y++, rgba += stride)
-        for (const uint8_t *pixel = rgba; pixel < rgba + (size_t)box.width * 4; pixel += 4)
-            for (int channel = 0; channel < 3; channel++)
-                sums[channel] += pixel[channel];
-    for (int channel = 0; channel < 3; channel++)
-        rgb[channel] = (uint8_t)((sums[channel] + count / 2) / FIPS_MAX(count, 1));
+    uint32_t red = 0, green = 0, blue = 0, count = FIPS_MAX(box.width * box.height, 1);
+    for (uint32_t y = 0; y < box.height; y++, rgba += stride) {
+        for (const uint8_t *pixel = rgba; pixel < rgba + (size_t)box.width * 4; pixel += 4) {
+            red += pixel[0];
+            green += pixel[1];
+            blue += pixel[2];
+        }
+    }
+    rgb[0] = (uint8_t)((red + count / 2) / count);
+    rgb[1] = (uint8_t)((green + count / 2) / count);
+    rgb[2] = (uint8_t)((blue + count / 2) / count);
 }
 
 struct fips_thumbnail *fips_thumbnail_create(struct fips_size size, const uint8_t *rgba,
