@@ -2,7 +2,8 @@
  * Usage: draws DRAWS PROGRAMS THREADS SECONDS
  *
  * Frames of tiny draws on whatever driver is present, changing program at each draw if there are
- * several. Prints the cost of all frames after the first, which compiles the shaders.
+ * several. After the first frame, which compiles the shaders, it draws for SECONDS at each line
+ * of its input, and prints what those frames cost.
  */
 #include <pthread.h>
 #include <stdio.h>
@@ -84,6 +85,22 @@ static double cpu_seconds(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static void take_turn(struct painter *painter, double seconds)
+{
+    draw_frame(painter); /* takes in the wait for the turn */
+    double start_cpu = cpu_seconds(), wall = 0;
+    long frames = 0;
+    for (uint64_t start_ns = fips_now_ns(); wall < seconds; frames++) {
+        draw_frame(painter);
+        wall = (double)(fips_now_ns() - start_ns) / 1e9;
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("{\"frames\": %ld, \"cpu\": %.6f, \"wall\": %.6f, \"resident_kib\": %ld}\n", frames,
+           cpu_seconds() - start_cpu, wall, usage.ru_maxrss);
+    fflush(stdout);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 5)
@@ -106,18 +123,9 @@ int main(int argc, char **argv)
     printf("ready %s\n", glGetString(GL_RENDERER));
     fflush(stdout);
     getchar();
-    draw_frame(painters); /* takes in that wait */
-
-    double start_cpu = cpu_seconds(), seconds = strtod(argv[4], NULL), wall = 0;
-    long frames = 0;
-    for (uint64_t start_ns = fips_now_ns(); wall < seconds; frames++) {
-        draw_frame(painters);
-        wall = (double)(fips_now_ns() - start_ns) / 1e9;
-    }
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    printf("{\"frames\": %ld, \"cpu\": %.6f, \"wall\": %.6f, \"resident_kib\": %ld}\n", frames,
-           cpu_seconds() - start_cpu, wall, usage.ru_maxrss);
+    do
+        take_turn(painters, strtod(argv[4], NULL));
+    while (getchar() != EOF);
 
     finished = true;
     pthread_barrier_wait(&frame_start);

@@ -7,6 +7,7 @@ meet the same noise, so their CPU time per frame can be compared to about 1%.
 import contextlib
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -34,13 +35,14 @@ ONE_PROGRAM = Scene("5,000 draws of one program", 5000)
 GROWN = [Scene("20,000 draws, a switch at each", 20000, 16),
          Scene("2,000 draws over 160 programs", 2000, 160),
          Scene("10 threads of 2,000 draws", 2000, 16, 10)]
-GLMARK2_SCENES = {"build": 1600, "desktop": 300, "ideas": 2400, "jellyfish": 300}
+GLMARK2_FRAMES = {"800x600": {"build": 700, "desktop": 80, "ideas": 1000, "jellyfish": 100},
+                  "320x240": {"build": 1600, "desktop": 300, "ideas": 2400, "jellyfish": 300}}
+TURN_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
 class Outcome:
     cpu_per_frame: float
-    wall_per_frame: float
     reported_percent: float | None
 
 
@@ -59,11 +61,11 @@ def _on_one_core(command: list[str]) -> list[str]:
 
 
 def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environment,
-         seconds: float, one_core: bool) -> list[Outcome]:
+         seconds: float) -> list[Outcome]:
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
                                       scene.threads, seconds)]
-    copies = [_start(Profiler(p.name, _on_one_core(p.prefix) if one_core else p.prefix), command,
-                     variables) for p in profilers]
+    copies = [_start(Profiler(p.name, _on_one_core(p.prefix)), command, variables)
+              for p in profilers]
     for copy in copies:
         assert copy.stdout
         copy.stdout.readline()
@@ -75,16 +77,15 @@ def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environme
         if copy.returncode:
             raise subprocess.CalledProcessError(copy.returncode, copy.args, stdout, stderr)
         result = json.loads(stdout.splitlines()[-1])
-        outcomes.append(Outcome(result["cpu"] / result["frames"], result["wall"] / result["frames"],
-                                _reported_percent(stderr)))
+        outcomes.append(Outcome(result["cpu"] / result["frames"], _reported_percent(stderr)))
     return outcomes
 
 
 Pairs = list[list[Outcome]]
 
 
-def _ratios(pairs: Pairs, figure: str) -> list[float]:
-    return [getattr(profiled, figure) / getattr(bare, figure) for bare, profiled in pairs]
+def _ratios(pairs: Pairs) -> list[float]:
+    return [profiled.cpu_per_frame / bare.cpu_per_frame for bare, profiled in pairs]
 
 
 def _spread(ratios: list[float]) -> str:
@@ -100,7 +101,7 @@ def _footer(pairs: Pairs, ratios: list[float]) -> str:
 
 
 def _side_by_side(rig: Rig, scene: Scene, profiler: Profiler, rounds: int, seconds: float) -> Pairs:
-    return [play(rig, scene, [BARE, profiler], STEADY, seconds, True) for _ in range(rounds)]
+    return [play(rig, scene, [BARE, profiler], STEADY, seconds) for _ in range(rounds)]
 
 
 def _peer_cell(rig: Rig, scene: Scene, peer: Profiler) -> str:
@@ -108,7 +109,7 @@ def _peer_cell(rig: Rig, scene: Scene, peer: Profiler) -> str:
     for _ in range(4):
         with contextlib.suppress(subprocess.CalledProcessError):  # MangoHud crashes now and then
             pairs += _side_by_side(rig, scene, peer, 1, rig.seconds / 4)
-    return f"{median(_ratios(pairs, 'cpu_per_frame')):.2f}" if pairs else "crashed"
+    return f"{median(_ratios(pairs)):.2f}" if pairs else "crashed"
 
 
 def cpu(rig: Rig) -> None:
@@ -117,7 +118,7 @@ def cpu(rig: Rig) -> None:
             *(peer.name for peer in peers))
     for scene in (SWITCHING, ONE_PROGRAM):
         pairs = _side_by_side(rig, scene, rig.fips, rig.rounds, rig.seconds)
-        ratios = _ratios(pairs, "cpu_per_frame")
+        ratios = _ratios(pairs)
         row(scene.title, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios),
             *(_peer_cell(rig, scene, peer) for peer in peers))
 
@@ -126,7 +127,7 @@ def growth(rig: Rig) -> None:
     heading("The same at ten times the draws, programs and threads", "Scene", "fips", "Its footer")
     for scene in GROWN:
         pairs = _side_by_side(rig, scene, rig.fips, 3, 2 * rig.seconds)
-        ratios = _ratios(pairs, "cpu_per_frame")
+        ratios = _ratios(pairs)
         row(scene.title, _spread(ratios), _footer(pairs, ratios))
 
 
@@ -136,28 +137,52 @@ def honesty(rig: Rig) -> None:
     for budget in (5, 20):
         generous = Profiler("fips", [*rig.fips.prefix, "--overhead", str(budget)])
         threaded = {**STEADY, "LP_NUM_THREADS": "2"}
-        pairs = [play(rig, SWITCHING, [BARE, generous], threaded, rig.seconds, True)
+        pairs = [play(rig, SWITCHING, [BARE, generous], threaded, rig.seconds)
                  for _ in range(3)]
-        ratios = _ratios(pairs, "cpu_per_frame")
+        ratios = _ratios(pairs)
         row(f"{budget}%", _spread(ratios), _footer(pairs, ratios))
 
 
+def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
+                variables: Environment) -> list[list[tuple[int, float]]]:
+    """Each copy's frames and seconds in each turn. A copy has the whole machine during its turn,
+    and turns are short and shuffled, so that all copies meet the same slow changes of speed."""
+    command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
+                                      scene.threads, TURN_SECONDS)]
+    copies = [_start(profiler, command, variables) for profiler in profilers]
+    turns: list[list[tuple[int, float]]] = [[] for _ in copies]
+    for copy in copies:
+        assert copy.stdout
+        copy.stdout.readline()
+    for _ in range(round(rig.rounds * rig.seconds / 2 / TURN_SECONDS)):
+        for copy, own in random.sample(list(zip(copies, turns)), len(copies)):
+            assert copy.stdin and copy.stdout
+            print(file=copy.stdin, flush=True)
+            result = json.loads(copy.stdout.readline())
+            own.append((result["frames"], result["wall"]))
+    for copy in copies:
+        copy.communicate()
+    return turns
+
+
+def _frame_seconds(turns: list[tuple[int, float]]) -> float:
+    return sum(seconds for _, seconds in turns) / sum(frames for frames, _ in turns)
+
+
 def rate(rig: Rig) -> None:
-    heading("Frame time ÷ bare, in alternating runs: median (range)", "Driver", "Scene", "fips",
-            "Target", "Its footer", "Bare ÷ bare")
+    heading("Frame time ÷ bare, in copies that take turns", "Driver", "Scene", "fips", "Target",
+            "Its first 2 s", "Bare ÷ bare")
     drivers: dict[str, Environment] = {rig.renderer(): {}}
     if rig.is_software():
         drivers = {name: MESA_DRIVERS[name] for name in ("llvmpipe", "zink")}
+    first = round(2 / TURN_SECONDS)
     for name, variables in drivers.items():
         for scene in (SWITCHING, ONE_PROGRAM):
-            runs = [play(rig, scene, [rig.fips if i % 2 else BARE], variables, rig.seconds / 4,
-                         False)[0] for i in range(2 * rig.rounds + 1)]
-            bare = [outcome.wall_per_frame for outcome in runs[::2]]
-            pairs = [[Outcome(0, (before + after) / 2, None), profiled]
-                     for before, profiled, after in zip(bare, runs[1::2], bare[1:])]
-            ratios = _ratios(pairs, "wall_per_frame")
-            row(name, scene.title, _spread(ratios), against(median(ratios), 1.02),
-                _footer(pairs, ratios), _spread([b / a for a, b in zip(bare, bare[1:])]))
+            one, other, profiled = _take_turns(rig, scene, [BARE, BARE, rig.fips], variables)
+            ratio = _frame_seconds(profiled) / _frame_seconds(one + other)
+            early = _frame_seconds(profiled[:first]) / _frame_seconds(one[:first] + other[:first])
+            row(name, scene.title, f"{ratio:.3f}", against(ratio, 1.02), f"{early:.2f}",
+                f"{_frame_seconds(one) / _frame_seconds(other):.3f}")
 
 
 @contextlib.contextmanager
@@ -179,20 +204,21 @@ def _whole_run(copy: subprocess.Popen[str]) -> Outcome:
     assert copy.stderr
     stderr = copy.stderr.read()
     usage = os.wait4(copy.pid, 0)[2]
-    return Outcome(usage.ru_utime + usage.ru_stime, 0, _reported_percent(stderr))
+    return Outcome(usage.ru_utime + usage.ru_stime, _reported_percent(stderr))
 
 
 def glmark2(rig: Rig) -> None:
     if not shutil.which("glmark2"):
         return
-    heading("glmark2 at 320×240: CPU time ÷ bare", "Scene", "fips", "Target", "Its footer")
+    heading("glmark2: CPU time ÷ bare", "Scene", "Size", "fips", "Target", "Its footer")
+    cases = [(size, *scene) for size, scenes in GLMARK2_FRAMES.items() for scene in scenes.items()]
     with _display() as display:
-        for scene, frames in GLMARK2_SCENES.items():
-            command = ["glmark2", "-s", "320x240", "-b", f"{scene}:duration=1000:nframes={frames}"]
+        for size, scene, frames in cases:
+            command = ["glmark2", "-s", size, "-b", f"{scene}:duration=1000:nframes={frames}"]
             pairs = []
             for _ in range(rig.rounds):
                 copies = [_start(Profiler(p.name, _on_one_core(p.prefix)), command,
                                  {**STEADY, **display}) for p in (BARE, rig.fips)]
                 pairs.append([_whole_run(copy) for copy in copies])
-            ratios = _ratios(pairs, "cpu_per_frame")
-            row(scene, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios))
+            ratios = _ratios(pairs)
+            row(scene, size, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios))

@@ -16,6 +16,7 @@
 #include "output/writer.h"
 #include "scopes/sites.h"
 #include "usage/monitor.h"
+#include "usage/sampler.h"
 
 struct fips_settings fips_settings;
 struct fips_run *fips_run;
@@ -50,6 +51,7 @@ static void forked(void)
     fips_registry_forget();
     fips_recorder_forget();
     fips_writer_forget();
+    fips_capture_forget();
     if (fips_settings.control)
         fips_control_forget();
     if (*fips_settings.monitor)
@@ -121,6 +123,8 @@ bool fips_process_start(const char *renderer)
 {
     pthread_once(&loaded, load);
     fips_sites_prepare();
+    if (*fips_settings.monitor && !*environment.session)
+        fips_sampler_prepare(renderer);
     fips_process_lock();
     if (!started_pid)
         start(renderer);

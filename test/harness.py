@@ -15,11 +15,11 @@ FIPS = BUILD / "fips"
 LIBFIPS = BUILD / "libfips.so"
 METHODS = ["elapsed", "timestamp", "serial"]
 
-DRIVERS = {
-    "llvmpipe": {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "llvmpipe"},
-    "softpipe": {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "softpipe"},
-    "zink": {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "zink"},
-}
+# On a machine that has another vendor's driver too, libglvnd would prefer that one.
+MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa"}
+MESA.update(("__EGL_VENDOR_LIBRARY_FILENAMES", str(path))
+            for path in Path("/usr/share/glvnd/egl_vendor.d").glob("*mesa.json"))
+DRIVERS = {name: {**MESA, "GALLIUM_DRIVER": name} for name in ("llvmpipe", "softpipe", "zink")}
 
 
 def need(present, what):

@@ -108,6 +108,30 @@ static struct record_fault apply(struct capture_reader *reader, const json_t *re
     return record_apply_frame(reader->capture, reader->frame);
 }
 
+/* jansson takes a string a byte at a time, and pixels can be most of a capture. NULL unless the
+ * line is a thumbnail in the form that fips writes. */
+static json_t *scan_thumbnail(const struct lines *lines)
+{
+    static const char start[] = "{\"type\":\"thumbnail\",", key[] = ",\"rgb\":\"";
+    if (lines->length < strlen(start) || memcmp(lines->text, start, strlen(start)) != 0)
+        return NULL;
+    const char *end = lines->text + lines->length;
+    const char *head_end = memmem(lines->text, FIPS_MIN(lines->length, 200), key, strlen(key));
+    if (!head_end)
+        return NULL;
+    const char *rgb = head_end + strlen(key), *at = rgb;
+    while (at < end && (unsigned char)(*at - '+') <= 'z' - '+' && *at != '\\')
+        at++;
+    if (end - at != 2 || memcmp(at, "\"}", 2) != 0)
+        return NULL;
+    char *head = format_string("%.*s}", (int)(head_end - lines->text), lines->text);
+    json_t *record = json_loads(head, 0, NULL);
+    free(head);
+    if (record)
+        json_object_set_new(record, "rgb", json_stringn_nocheck(rgb, (size_t)(at - rgb)));
+    return record;
+}
+
 /* False after a complaint. */
 static bool read_line(struct capture_reader *reader)
 {
@@ -116,11 +140,13 @@ static bool read_line(struct capture_reader *reader)
     reader->has_header = true;
     if (!is_first && frame_record_scan(reader->frame, lines->text, lines->length))
         return survive(reader, record_apply_frame(reader->capture, reader->frame));
-    const char *limit = limit_passed(lines);
+    json_t *record = scan_thumbnail(lines);
+    const char *limit = record ? NULL : limit_passed(lines);
     if (limit && (!is_first || lines->text[0] == '[' || lines->text[0] == '{'))
         return survive(reader, (struct record_fault){limit, true});
 
-    json_t *record = limit ? NULL : json_loadb(lines->text, lines->length, 0, &reader->error);
+    if (!record && !limit)
+        record = json_loadb(lines->text, lines->length, 0, &reader->error);
     /* Captures joined end to end have a header each. */
     bool read = is_first || record_has_type(record, "capture")
                     ? check_header(reader, record)

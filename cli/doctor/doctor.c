@@ -6,6 +6,7 @@
 #include "cli.h"
 #include "doctor/findings.h"
 #include "launch/preload.h"
+#include "profile/renderers.h"
 
 enum {
     DEFAULT_FRAMES = 20,
@@ -45,6 +46,16 @@ static void parse_options(int argc, char **argv, int *frames, bool *as_json)
     }
 }
 
+static void time_in_frame(const struct scene *scene, struct findings *findings)
+{
+    double before_ms = 0;
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        double through_ms = scene_time_through_ms(scene, part);
+        findings->in_frame.part_ms[part] += (through_ms - before_ms) / findings->frames;
+        before_ms = through_ms;
+    }
+}
+
 static bool examine(const struct scene *scene, struct findings *findings)
 {
     struct subject subjects[FIPS_METHOD_COUNT];
@@ -56,11 +67,15 @@ static bool examine(const struct scene *scene, struct findings *findings)
             double ms = scene_time_alone_ms(scene, part);
             findings->truth.part_ms[part] += frame >= 0 ? ms / findings->frames : 0;
         }
+        if (findings->in_frame.complete && frame >= 0)
+            time_in_frame(scene, findings);
         for (enum fips_method method = 0; method < FIPS_METHOD_COUNT; method++)
             alive &= subject_draw(&subjects[method]);
     }
     for (enum fips_method method = 0; method < FIPS_METHOD_COUNT; method++)
         findings->methods[method] = subject_finish(&subjects[method]);
+    for (enum part part = 0; part < PART_COUNT; part++)
+        findings->in_frame.part_ms[part] = FIPS_MAX(findings->in_frame.part_ms[part], 0);
     if (!alive)
         complain("the process that draws the test frame under libfips failed");
     return alive;
@@ -84,6 +99,7 @@ int doctor_command(int argc, char **argv)
     }
     findings.renderer = (const char *)glGetString(GL_RENDERER);
     findings.version = (const char *)glGetString(GL_VERSION);
+    findings.in_frame.complete = !fips_renderer_is_software(findings.renderer);
     scene_calibrate(&scene);
     bool examined = examine(&scene, &findings);
     if (examined)

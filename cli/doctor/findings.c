@@ -9,6 +9,7 @@ static const double good_points = 3, good_percent = 15;
 
 struct grade {
     bool available;
+    bool in_frame; /* which truth it is held against */
     double total_ms, shares[PART_COUNT];
     double worst_points;  /* of any share from the true one */
     double total_percent; /* of the total from the true one, with its sign */
@@ -22,13 +23,13 @@ static double total_ms(const struct measurement *measurement)
     return sum;
 }
 
-static struct grade grade(const struct findings *findings, const struct measurement *measurement)
+static struct grade grade(const struct measurement *truth, const struct measurement *measurement)
 {
     struct grade grade = {.available = measurement->complete, .total_ms = total_ms(measurement)};
-    double true_ms = total_ms(&findings->truth);
+    double true_ms = total_ms(truth);
     for (enum part part = 0; grade.available && part < PART_COUNT; part++) {
         grade.shares[part] = 100 * measurement->part_ms[part] / grade.total_ms;
-        double points = fabs(grade.shares[part] - 100 * findings->truth.part_ms[part] / true_ms);
+        double points = fabs(grade.shares[part] - 100 * truth->part_ms[part] / true_ms);
         grade.worst_points = FIPS_MAX(grade.worst_points, points);
     }
     grade.total_percent = 100 * (grade.total_ms / true_ms - 1);
@@ -37,7 +38,12 @@ static struct grade grade(const struct findings *findings, const struct measurem
 
 static struct grade grade_method(const struct findings *findings, enum fips_method method)
 {
-    struct grade result = grade(findings, &findings->methods[method]);
+    /* Draining keeps the parts apart, and queries leave them as they are. */
+    bool in_frame =
+        findings->in_frame.complete && findings->methods[method].method != FIPS_METHOD_SERIAL;
+    struct grade result =
+        grade(in_frame ? &findings->in_frame : &findings->truth, &findings->methods[method]);
+    result.in_frame = in_frame;
     result.available &= method == FIPS_METHOD_AUTO || findings->methods[method].method == method;
     return result;
 }
@@ -81,9 +87,14 @@ void findings_print_text(const struct findings *findings)
     for (enum part part = 0; part < PART_COUNT; part++)
         printf("%7s", part_titles[part]);
     printf("%9s%9s%8s\n", "ms", "off by", "total");
-    struct grade truth = grade(findings, &findings->truth);
+    struct grade truth = grade(&findings->truth, &findings->truth);
+    struct grade in_frame = grade(&findings->in_frame, &findings->in_frame);
     print_shares("truth", &truth);
     putchar('\n');
+    if (in_frame.available) {
+        print_shares("in frame", &in_frame);
+        putchar('\n');
+    }
     for (enum fips_method method = FIPS_METHOD_ELAPSED; method <= FIPS_METHOD_COUNT; method++) {
         enum fips_method shown = method % FIPS_METHOD_COUNT; /* auto comes last */
         struct grade result = grade_method(findings, shown);
@@ -94,6 +105,10 @@ void findings_print_text(const struct findings *findings)
             printf("  %-9s  gives no usable figures on this driver\n", fips_method_words[shown]);
         }
     }
+    if (in_frame.available)
+        puts("\nA GPU runs parts side by side. \"in frame\" is what each adds to those before it,\n"
+             "and queries are held against that. serial keeps the parts apart, and is held\n"
+             "against their times alone.");
     print_advice(findings);
 }
 
@@ -104,9 +119,9 @@ static json_t *describe(const struct grade *grade)
     json_t *shares = json_object();
     for (enum part part = 0; part < PART_COUNT; part++)
         json_object_set_new(shares, part_titles[part], json_real(grade->shares[part]));
-    return json_pack("{so sf sf sf sb}", "shares", shares, "gpu_ms", grade->total_ms,
+    return json_pack("{so sf sf sf sb ss}", "shares", shares, "gpu_ms", grade->total_ms,
                      "worst_points", grade->worst_points, "total_percent", grade->total_percent,
-                     "good", is_good(grade));
+                     "good", is_good(grade), "against", grade->in_frame ? "in_frame" : "truth");
 }
 
 void findings_print_json(const struct findings *findings)
@@ -116,12 +131,14 @@ void findings_print_json(const struct findings *findings)
         struct grade result = grade_method(findings, method);
         json_object_set_new(methods, fips_method_words[method], describe(&result));
     }
-    struct grade truth = grade(findings, &findings->truth);
+    struct grade truth = grade(&findings->truth, &findings->truth);
+    struct grade in_frame = grade(&findings->in_frame, &findings->in_frame);
+    in_frame.in_frame = true;
     json_t *root =
-        must(json_pack("{ss ss si ss so so}", "renderer", findings->renderer, "gl_version",
+        must(json_pack("{ss ss si ss so so so}", "renderer", findings->renderer, "gl_version",
                        findings->version, "frames", findings->frames, "auto",
                        fips_method_words[findings->methods[FIPS_METHOD_AUTO].method], "truth",
-                       describe(&truth), "methods", methods));
+                       describe(&truth), "in_frame", describe(&in_frame), "methods", methods));
     json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     putchar('\n');
     json_decref(root);

@@ -7,6 +7,9 @@ struct findings {
     const char *renderer, *version;
     int frames;
     struct measurement truth;
+    /* What each part adds to those before it. Hardware runs parts side by side, so that can be far
+     * less than its time alone. Not taken on a software renderer. */
+    struct measurement in_frame;
     struct measurement methods[FIPS_METHOD_COUNT]; /* by the method asked for */
 };
 

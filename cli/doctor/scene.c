@@ -77,15 +77,26 @@ static void run_part(const struct scene *scene, enum part part, int repeats)
     }
 }
 
-double scene_time_alone_ms(const struct scene *scene, enum part part)
+static double time_parts_ms(const struct scene *scene, enum part first, enum part last)
 {
     glFinish();
     uint64_t start_ns = fips_now_ns();
-    run_part(scene, part, scene->size.repeats[part]);
+    for (enum part part = first; part <= last; part++)
+        run_part(scene, part, scene->size.repeats[part]);
     glFinish();
     uint64_t end_ns = fips_now_ns();
     glFinish();
     return (double)fips_minus_or_zero(end_ns - start_ns, fips_now_ns() - end_ns) / 1e6;
+}
+
+double scene_time_alone_ms(const struct scene *scene, enum part part)
+{
+    return time_parts_ms(scene, part, part);
+}
+
+double scene_time_through_ms(const struct scene *scene, enum part last)
+{
+    return time_parts_ms(scene, PART_CLEAR, last);
 }
 
 /* The first run compiles, so the better of two counts. */

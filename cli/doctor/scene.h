@@ -39,5 +39,8 @@ void scene_calibrate(struct scene *scene);
 /* The truth: the part's time when the GPU does nothing else. */
 double scene_time_alone_ms(const struct scene *scene, enum part part);
 
+/* The time of all parts up to and with this one, drawn together. */
+double scene_time_through_ms(const struct scene *scene, enum part last);
+
 /* All parts, with a CPU sleep between two draws of the light one, and a swap. */
 void scene_draw_frame(struct scene *scene);

@@ -88,12 +88,3 @@ void moments_complain(const char *path, uint64_t damaged)
         complain("warning: %s: skipped %" PRIu64 " damaged usage, mark or thumbnail record%s", path,
                  damaged, damaged == 1 ? "" : "s");
 }
-
-bool moments_replay(const struct report *report, const char *path, struct capture_options callbacks)
-{
-    struct capture capture = *report->capture;
-    struct report listening = *report;
-    capture.options.on_record = callbacks.on_record;
-    listening.capture = &capture;
-    return report_replay(&listening, path, callbacks);
-}

@@ -33,7 +33,3 @@ bool mark_read(const json_t *record, struct mark *mark);
 
 /* Warns of them, if there are any. */
 void moments_complain(const char *path, uint64_t damaged);
-
-/* report_replay, with the `on_record` of `callbacks` too. */
-bool moments_replay(const struct report *report, const char *path,
-                    struct capture_options callbacks);

@@ -6,6 +6,7 @@ bool report_replay(const struct report *report, const char *path, struct capture
     options.quiet = true;
     options.on_frame = callbacks.on_frame;
     options.on_fold = callbacks.on_fold;
+    options.on_record = callbacks.on_record;
     options.data = callbacks.data;
     struct capture again;
     if (!capture_load(&again, path, &options))

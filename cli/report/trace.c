@@ -245,9 +245,9 @@ bool report_trace(const struct report *report, const char *path, FILE *out)
     struct trace trace = {.out = out, .report = report};
     fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
     bool read =
-        moments_replay(report, path,
-                       (struct capture_options){
-                           .on_frame = write_frame, .on_record = write_record, .data = &trace});
+        report_replay(report, path,
+                      (struct capture_options){
+                          .on_frame = write_frame, .on_record = write_record, .data = &trace});
     fprintf(out, "\n],\"otherData\":{\"omitted_spans\":%" PRIu64 ",\"note\":\"%s\"}}\n",
             trace.omitted_spans, trace.spans ? "" : no_spans);
     moments_complain(path, trace.damaged);

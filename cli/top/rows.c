@@ -63,20 +63,10 @@ static void print_name(int row, int column, const struct fips_line *line, bool i
 {
     column += in_tree ? (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT) : 0;
     column = terminal_print(row, column, STYLE_PLAIN, "%s", line->title);
-    const struct fips_name *name = line->name;
-    if (!name)
-        return;
-    const char *label = fips_catalog_string(line->catalog, name->label);
-    const char *detail = fips_catalog_string(line->catalog, name->detail);
-    bool is_scope = name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS;
-    if (*label && name->kind != FIPS_NAME_GROUP)
-        column = terminal_print(row, column, STYLE_BOLD, "  %s", label);
-    else if (!is_scope && name->hash)
-        terminal_print(row, column, STYLE_DIM, "  %08" PRIx32, name->hash);
-    else if (name->kind == FIPS_NAME_PROGRAM && !name->number)
-        terminal_print(row, column, STYLE_DIM, "  (fixed function)");
-    if (is_scope && *detail)
-        terminal_print(row, column, STYLE_DIM, "  (%s)", detail);
+    struct fips_text label = {0};
+    fips_line_label(line, &label);
+    terminal_print(row, column, STYLE_BOLD, "%s", fips_text_string(&label));
+    fips_text_free(&label);
 }
 
 struct layout {

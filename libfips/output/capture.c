@@ -27,7 +27,7 @@ static struct fips_memory written_memory;
 void fips_capture_start(const struct fips_catalog *catalog)
 {
     frames = 0;
-    written_sources = (struct fips_map){0};
+
     written_memory = (struct fips_memory){0};
     if (!fips_write_begin("process"))
         return;
@@ -35,6 +35,11 @@ void fips_capture_start(const struct fips_catalog *catalog)
     fips_write_string("command", fips_catalog_string(catalog, catalog->command));
     fips_write_string("renderer", fips_catalog_string(catalog, catalog->renderer));
     fips_write_end();
+}
+
+void fips_capture_forget(void)
+{
+    written_sources = (struct fips_map){0};
 }
 
 void fips_capture_name(const struct fips_catalog *catalog, uint32_t id)

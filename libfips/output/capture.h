@@ -13,3 +13,6 @@ void fips_capture_row(const struct fips_catalog *catalog, uint32_t id);
 void fips_capture_source(uint64_t hash, const char *text, size_t length);
 void fips_capture_frame(const struct fips_frame *frame);
 void fips_capture_fold(bool keep);
+
+/* In the child of a fork, without the lock. */
+void fips_capture_forget(void);

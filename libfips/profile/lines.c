@@ -130,6 +130,27 @@ static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
         add_to_line(builder, line_for(builder, row, id), leaf, false);
 }
 
+void fips_line_label(const struct fips_line *line, struct fips_text *text)
+{
+    const struct fips_name *name = line->name;
+    if (!name)
+        return;
+    const char *label = fips_catalog_string(line->catalog, name->label);
+    const char *detail = fips_catalog_string(line->catalog, name->detail);
+    if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
+        if (*label && name->kind == FIPS_NAME_PASS)
+            fips_text_format(text, "  %s", label);
+        if (*detail)
+            fips_text_format(text, "  (%s)", detail);
+    } else if (*label) {
+        fips_text_format(text, "  %s", label);
+    } else if (name->hash) {
+        fips_text_format(text, "  %08" PRIx32, name->hash);
+    } else if (name->kind == FIPS_NAME_PROGRAM && !name->number) {
+        fips_text_add(text, "  (fixed function)");
+    }
+}
+
 static int compare(double a, double b)
 {
     return (a > b) - (a < b);

@@ -102,6 +102,9 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
                        size_t source_count, const struct fips_view *view);
 void fips_summary_free(struct fips_summary *summary);
 
+/* What follows the title, with its leading spaces: "  water". Not yet printable. */
+void fips_line_label(const struct fips_line *line, struct fips_text *text);
+
 /* For qsort: dearest first. */
 int fips_line_compare(const void *left, const void *right);
 

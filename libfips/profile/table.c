@@ -121,25 +121,6 @@ static void print_figures(const struct table *table, const struct fips_line *lin
     fips_text_add(out, "   ");
 }
 
-static void add_label(struct fips_text *text, const struct fips_line *line)
-{
-    const struct fips_name *name = line->name;
-    const char *label = fips_catalog_string(line->catalog, name->label);
-    const char *detail = fips_catalog_string(line->catalog, name->detail);
-    if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
-        if (*label && name->kind == FIPS_NAME_PASS)
-            fips_text_format(text, "  %s", label);
-        if (*detail)
-            fips_text_format(text, "  (%s)", detail);
-    } else if (*label) {
-        fips_text_format(text, "  %s", label);
-    } else if (name->hash) {
-        fips_text_format(text, "  %08" PRIx32, name->hash);
-    } else if (name->kind == FIPS_NAME_PROGRAM && !name->number) {
-        fips_text_add(text, "  (fixed function)");
-    }
-}
-
 static void print_name(const struct table *table, const struct fips_line *line)
 {
     enum {
@@ -149,8 +130,7 @@ static void print_name(const struct table *table, const struct fips_line *line)
     struct fips_text name = {0};
     fips_text_format(&name, "%*s%s", (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT), "",
                      line->title);
-    if (line->name)
-        add_label(&name, line);
+    fips_line_label(line, &name);
     /* A long function name gives way to its file and line. */
     char *place =
         table->summary->by == FIPS_BY_SITE && name.length > ROOM ? strrchr(name.bytes, '(') : NULL;

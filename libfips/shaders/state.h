@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "frames/names.h"
 #include "gl_api.h"
 
 /* By their bits in glUseProgramStages. */
@@ -22,7 +23,7 @@ struct fips_binding {
 
 struct fips_pipeline {
     bool verified;
-    char label[64];
+    char label[FIPS_MAX_LABEL_BYTES + 1];
     struct fips_binding stages[FIPS_STAGES];
 };
 

@@ -1,6 +1,7 @@
 #include "usage/nvml.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -74,6 +75,12 @@ static void load(void)
         api.init = dlsym(library, "nvmlInit_v2");
     }
     dlerror();
+}
+
+void fips_nvml_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
 }
 
 /* Whether the device lists the process. If so, and its memory is known, `bytes` gets that. */
@@ -167,8 +174,7 @@ void fips_nvml_read(struct fips_nvml *nvml, uint32_t pid, uint64_t minors, uint6
 {
     if (!nvml->tried) {
         nvml->tried = true;
-        if (!api.init)
-            load();
+        fips_nvml_load();
         nvml->started = api.init && api.init() == SUCCESS;
     }
     if (nvml->started && !nvml->device)

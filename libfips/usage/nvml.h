@@ -20,6 +20,9 @@ struct fips_nvml {
     double percent[FIPS_NVML_ENGINES];
 };
 
+/* Any thread may call this; reading does. */
+void fips_nvml_load(void);
+
 /* Adds to `usage`. `minors` has a bit for each /dev/nvidiaN that the process has open. */
 void fips_nvml_read(struct fips_nvml *nvml, uint32_t pid, uint64_t minors, uint64_t wall_ns,
                     struct fips_usage *usage);

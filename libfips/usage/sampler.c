@@ -41,6 +41,12 @@ static bool names_nvidia(const char *renderer)
     return strstr(renderer, "NVIDIA") || strstr(renderer, "/PCIe");
 }
 
+void fips_sampler_prepare(const char *renderer)
+{
+    if (names_nvidia(renderer))
+        fips_nvml_load();
+}
+
 struct fips_sampler *fips_sampler_open(uint32_t pid, const char *renderer)
 {
     struct fips_sampler *sampler = fips_pages_create(sizeof *sampler);

@@ -12,6 +12,10 @@
 
 struct fips_sampler;
 
+/* Loads the library that a sampler will need for this renderer, for a caller that will hold a lock
+ * by then. */
+void fips_sampler_prepare(const char *renderer);
+
 /* `renderer` is the process's GL_RENDERER, or "" if unknown; it tells the device in use from those
  * that are merely open. NULL when out of memory. */
 struct fips_sampler *fips_sampler_open(uint32_t pid, const char *renderer);

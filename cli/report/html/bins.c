@@ -124,11 +124,11 @@ json_t *bins_build(const struct report *report, const struct process *process, c
                             .bins = json_array(),
                             .timeline = timeline};
     fips_summary_free(&summary);
-    bool read = moments_replay(report, path,
-                               (struct capture_options){.on_frame = add_frame,
-                                                        .on_fold = fold_frames,
-                                                        .on_record = add_record,
-                                                        .data = &binner});
+    bool read = report_replay(report, path,
+                              (struct capture_options){.on_frame = add_frame,
+                                                       .on_fold = fold_frames,
+                                                       .on_record = add_record,
+                                                       .data = &binner});
     if (binner.totals->sums.frames)
         close_bin(&binner);
     fips_pages_destroy(binner.totals, sizeof *binner.totals);
