@@ -17,11 +17,17 @@ libfips = shared_library('fips', library_sources, wrapper_sources, generated,
                          link_args: library_link_arguments, dependencies: [dl, threads],
                          install: true)
 subdir('platforms')
+
 install_headers('include/fips.h')
+# The header finds libfips with dlsym, so a program links nothing of ours.
+import('pkgconfig').generate(name: 'fips', libraries: '-ldl',
+                             description: 'Regions and frame ends for the fips GPU profiler')
+subdir('man')
 
 if get_option('command')
     subdir('cli')
     fips = executable('fips', 'cli/main.c', dependencies: cli, install: true)
+    subdir('completion')
 endif
 
 if get_option('tests')

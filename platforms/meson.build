@@ -19,7 +19,7 @@ endif
 if compiler_32.length() > 0
     # Meson builds for one processor at a time, so this one is a single compiler run.
     library_32 = custom_target(
-        'libfips32', output: 'libfips32.so', 
+        'libfips32', output: 'libfips32.so',
         input: [library_sources, wrapper_sources, generated[1], generated[2]],
         command: [compiler_32, '-shared', '-fPIC', '-msse2', '-mfpmath=sse', '-mstackrealign',
                   '-std=c11', '-Wall', '-Wextra',
