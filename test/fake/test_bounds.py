@@ -1,5 +1,10 @@
 """Memory stays bounded however much a program does, and the report says what that cost."""
 
+import re
+import signal
+
+import pytest
+
 import harness
 from fake.scripted import EVERY_FRAME, Truth, command, each_query_method
 
@@ -60,3 +65,14 @@ def test_a_million_draws_under_serial(play):
     run = play("many_draws", "serial", count=1_000_000)
     assert_bounded(run.truth)
     run.assert_all_measured()
+
+
+@pytest.mark.parametrize("frame_ms", [0.1, 1, 9, 16])
+@pytest.mark.parametrize("frames", [200, 1023])
+def test_a_kill_loses_under_100_ms_of_frames(tmp_path, frame_ms, frames):
+    killed = command("killed", frames=frames, frame_ns=round(frame_ms * 1e6))
+    run = harness.profile(tmp_path / "capture.jsonl", *killed, options=(), status=-signal.SIGKILL)
+    in_flight = 2
+    told = int(re.search(r"\n  (\d+) frames", run.stderr)[1])
+    for kept in told, run.report["frames"]:
+        assert frames - in_flight - (60 / frame_ms if frames > 256 else 0) <= kept <= frames

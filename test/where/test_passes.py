@@ -47,3 +47,18 @@ def test_tiler_gets_one_query_a_pass(script):
 def test_tiler_is_pointed_to_passes(script):
     assert "only whole passes have a true time; see --by pass" in script(
         "passes", renderer=TILER).stderr
+
+
+def test_passes_past_the_cap_share_a_row(script):
+    run = reports.regroup(script("numbered_passes", passes=5000), "pass")
+    assert run.row(name="Other framebuffers")["gpu_ms"] == exactly(5000 - 4096)
+    assert run.report["gpu_ms"] == exactly(5000)
+    assert any("too many groups, passes" in note for note in run.report["notes"])
+
+
+def test_rows_past_the_cap_keep_their_shader(script):
+    run = script("numbered_passes", passes=1000, programs=20)
+    run.assert_all_measured()
+    unplaced_ms = reports.regroup(run, "pass").row(name="(no framebuffer)")["gpu_ms"]
+    assert 20000 - 16384 <= unplaced_ms <= 20000 - 16380
+    assert any("too many groups, passes" in note for note in run.report["notes"])

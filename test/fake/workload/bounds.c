@@ -1,6 +1,7 @@
 /* Programs that do one thing very many times, and say how much memory that took. */
 #include "workload.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,4 +89,15 @@ void scenario_many_draws(void)
     programs[1] = create_program();
     swap();
     repeat(one_span);
+}
+
+/* Dies without warning, after frames of one length. */
+void scenario_killed(void)
+{
+    uint64_t frame_ns = option("frame_ns", MS(1));
+    for (uint64_t frames = option("frames", 0); frames > 0; frames--) {
+        draw(frame_ns);
+        swap();
+    }
+    raise(SIGKILL);
 }

@@ -44,6 +44,8 @@ static const struct scenario {
     {ROW(dear_calls)},
     {ROW(spread)},
     {ROW(balance)},
+    {ROW(numbered_passes)},
+    {ROW(killed)},
     {ROW(vendor_counters)},
 };
 

@@ -105,3 +105,17 @@ void scenario_sites(void)
         swap();
     }
 }
+
+/* One frame, with a 1 ms draw for each program on each framebuffer. */
+void scenario_numbered_passes(void)
+{
+    uint64_t passes = option("passes", 0);
+    for (uint64_t left = option("programs", 1); left > 0; left--) {
+        glUseProgram(create_program());
+        for (GLuint name = 1; name <= passes; name++) {
+            glBindFramebuffer(GL_FRAMEBUFFER, name);
+            draw(MS(1));
+        }
+    }
+    swap();
+}

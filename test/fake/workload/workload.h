@@ -69,3 +69,5 @@ void scenario_dear_calls(void);
 void scenario_spread(void);
 void scenario_balance(void);
 void scenario_vendor_counters(void);
+void scenario_numbered_passes(void);
+void scenario_killed(void);
