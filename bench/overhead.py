@@ -35,8 +35,9 @@ ONE_PROGRAM = Scene("5,000 draws of one program", 5000)
 GROWN = [Scene("20,000 draws, a switch at each", 20000, 16),
          Scene("2,000 draws over 160 programs", 2000, 160),
          Scene("10 threads of 2,000 draws", 2000, 16, 10)]
-GLMARK2_FRAMES = {"800x600": {"build": 700, "desktop": 80, "ideas": 1000, "jellyfish": 100},
-                  "320x240": {"build": 1600, "desktop": 300, "ideas": 2400, "jellyfish": 300}}
+# About glmark2's own ten seconds a scene, on a software renderer.
+GLMARK2_FRAMES = {"800x600": {"build": 2000, "desktop": 200, "ideas": 2500, "jellyfish": 250},
+                  "320x240": {"build": 4000, "ideas": 6000}}
 TURN_SECONDS = 0.25
 
 

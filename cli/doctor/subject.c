@@ -105,7 +105,7 @@ struct measurement subject_finish(struct subject *subject)
                                  &(struct fips_view){0}))
         measurement = measure(subject, &summary);
     fips_summary_free(&summary);
-    free(run);
+    fips_pages_destroy(run, sizeof *run);
     session_destroy(&subject->session);
     return measurement;
 }

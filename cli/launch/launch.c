@@ -35,7 +35,7 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
             fips_table_print(&text, &(struct fips_source){&run->catalog, &run->totals}, &style))
             fputs(fips_text_string(&text), stderr);
         fips_text_free(&text);
-        free(run);
+        fips_pages_destroy(run, sizeof *run);
     }
     symbols_destroy(symbols);
     return with_frames;

@@ -76,7 +76,7 @@ static bool totals_are_sound(const struct fips_run *run)
 
 struct fips_run *session_read(const struct session *session, uint32_t slot)
 {
-    struct fips_run *run = must(calloc(1, sizeof *run));
+    struct fips_run *run = must(fips_pages_create(sizeof *run));
     /* Most of a slot was never touched, and is skipped as holes. */
     off_t start = fips_session_offset(slot), end = start + (off_t)sizeof *run;
     for (off_t at = start; (at = lseek(session->fd, at, SEEK_DATA)) >= 0 && at < end;) {
@@ -89,7 +89,7 @@ struct fips_run *session_read(const struct session *session, uint32_t slot)
     }
     if (catalog_is_sound(&run->catalog) && totals_are_sound(run))
         return run;
-    free(run);
+    fips_pages_destroy(run, sizeof *run);
     return NULL;
 }
 

@@ -25,6 +25,9 @@ static const uint64_t clock_frame_ns = 100 * FIPS_MS;
 static const double readings_per_fast_call = 0.2, readings_per_full_call = 1,
                     readings_per_switch = 0.25, frame_ends_per_frame = 2;
 
+/* A swap wakes other processes, so a longer one was most likely descheduled. */
+static const uint64_t longest_frame_end_ns = 100 * FIPS_US;
+
 enum rank {
     BY_CLOCK,
     BY_SYNC,
@@ -138,7 +141,7 @@ static void add_cost(const struct fips_part *part)
         reading_ns *
             ((double)(part->counters.draw_calls + part->quick_calls) * readings_per_fast_call +
              (double)part->counters.program_switches * readings_per_switch) +
-        (double)part->frame_end_ns * frame_ends_per_frame;
+        (double)FIPS_MIN(part->frame_end_ns, longest_frame_end_ns) * frame_ends_per_frame;
     *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
     cost->timing_ns += (double)part->timing_ns;
     cost->waited_ns += (double)part->waited_ns;

@@ -114,9 +114,11 @@ FIPS_EACH_FRAME struct fips_cost fips_cost_model_estimate(const struct fips_cost
     if (excess - sure_errors * error > ceiling)
         return (struct fips_cost){direct, excess, excess + error};
 
-    /* An excess that is not yet sure slows the pace, which brings in the evidence. */
-    double safe =
-        excess - error > ceiling ? excess + error : clamp(excess + error, direct, ceiling);
+    /* An excess that is not yet sure slows the pace, which brings in the evidence. A lucky streak
+     * must not quicken it: once all frames are timed, little evidence comes to correct that. */
+    double safe = excess - error > ceiling
+                      ? excess + error
+                      : clamp(FIPS_MAX(excess, direct) + error, direct, ceiling);
 
     /* Noise must not pass for cost: trust the trial as far as it can resolve the ceiling. */
     double trust = ceiling * ceiling / (ceiling * ceiling + variance + 1);
