@@ -217,7 +217,7 @@ void fips_filmstrip_frame_ended(struct fips_context *context, enum fips_frame_en
     if (!filmstrip || !state.frame)
         return;
     uint64_t frame = state.frame - 1;
-    fips_thumbnails_follow(frame, end);
+    fips_thumbnails_follow(frame);
     if (end == FIPS_END_SWAP) {
         if (is_due(frame, &state))
             fips_thumbnail_write(filmstrip->unnumbered, frame);

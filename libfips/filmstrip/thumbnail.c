@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "frames/recorder.h"
 #include "output/messages.h"
 #include "output/writer.h"
 #include "process.h"
@@ -13,8 +14,7 @@ enum {
 
 /* A fold record voids the thumbnails before it, and is written only when its frame's GPU times have
  * come. Until then thumbnails are held back. The process lock guards all this. */
-static bool has_frames, awaits_fold;
-static enum fips_frame_end folding_end;
+static bool has_frames;
 static struct fips_thumbnail *held;
 
 static atomic_bool any_written;
@@ -126,13 +126,12 @@ void fips_thumbnail_write(struct fips_thumbnail *thumbnail, uint64_t frame)
     fips_thumbnails_flush();
 }
 
-void fips_thumbnails_follow(uint64_t ended_frame, enum fips_frame_end end)
+void fips_thumbnails_follow(uint64_t ended_frame)
 {
     fips_process_lock();
     if (ended_frame == 0 && has_frames) {
         release_held(false);
-        awaits_fold = true;
-        folding_end = end;
+
         any_written = false;
     }
     has_frames = true;
@@ -142,8 +141,7 @@ void fips_thumbnails_follow(uint64_t ended_frame, enum fips_frame_end end)
 bool fips_thumbnails_flush(void)
 {
     fips_process_lock();
-    awaits_fold &= !fips_run->totals.sums.ends[folding_end];
-    if (!awaits_fold)
+    if (!fips_recorder_state().fold_is_pending)
         release_held(true);
     bool is_done = !held;
     fips_process_unlock();

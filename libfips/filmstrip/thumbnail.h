@@ -34,7 +34,7 @@ struct fips_thumbnail *fips_thumbnail_create(struct fips_size size, const uint8_
 void fips_thumbnail_write(struct fips_thumbnail *thumbnail, uint64_t frame);
 
 /* Every frame's end must be told, before any thumbnail of that frame is written. */
-void fips_thumbnails_follow(uint64_t ended_frame, enum fips_frame_end end);
+void fips_thumbnails_follow(uint64_t ended_frame);
 
 /* False while thumbnails are held back, because a fold record has yet to be written. */
 bool fips_thumbnails_flush(void);

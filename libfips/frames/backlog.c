@@ -135,6 +135,7 @@ static void release_oldest(struct fips_backlog *backlog)
     struct fips_record *record = record_at(backlog, backlog->oldest++);
     if ((record->awaited_spans || record->lacks_results) && !record->has_results)
         record->frame.timed = false;
+    backlog->pending_folds -= record->folds;
     if (record->folds)
         fips_sinks_fold(record->wanted);
     if (record->wanted)

@@ -25,6 +25,7 @@ struct fips_record {
 /* Valid when zeroed. Records are numbered from 0, apart from frames, which may be renumbered. */
 struct fips_backlog {
     uint64_t oldest, open;
+    unsigned pending_folds;
     bool may_gather; /* nobody is waiting for each frame as it ends */
     bool gathers;    /* until the open frame ends */
     uint64_t batch_start_ns;

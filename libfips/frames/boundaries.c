@@ -31,6 +31,17 @@ FIPS_EACH_FRAME static void end_frame(struct fips_context *context, enum fips_fr
         fips_queries_collect(context, urgency);
 }
 
+/* Overdraw needs the window's true size. Asking can take a round trip, so only timed frames do. */
+static void follow_window(struct fips_context *context)
+{
+    if (!(context->epoch & FIPS_EPOCH_TIMED))
+        return;
+    fips_context_pause(context);
+    uint64_t start_ns = fips_timer_read_clock(context);
+    fips_pass_measure_window(context);
+    context->part.timing_ns += fips_timer_read_clock(context) - start_ns;
+}
+
 FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
 {
     if (call->context && call->context->in_doubt)
@@ -41,6 +52,8 @@ FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
         fips_context_pause(call->context);
         fips_filmstrip_swapping(call->context);
     }
+    if (call->context->timer.meters && fips_context_may_time(call->context))
+        follow_window(call->context);
     fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
 }
 

@@ -1,7 +1,5 @@
 #include "frames/recorder.h"
 
-#include <unistd.h>
-
 #include "base/clock.h"
 #include "base/util.h"
 #include "contexts/thread.h"
@@ -73,8 +71,7 @@ static struct fips_plan start_pacer(uint64_t now_ns)
 {
     bool every_frame = fips_settings.period == 1 && !fips_settings.sample;
     return fips_pacer_start(&recorder->pacer, fips_settings.overhead_percent,
-                            every_frame ? 1 : (uint32_t)fips_settings.sample,
-                            now_ns ^ (uint64_t)getpid() << 32);
+                            every_frame ? 1 : (uint32_t)fips_settings.sample, now_ns);
 }
 
 FIPS_EACH_FRAME static void open_frame(struct fips_record *record, uint64_t number, uint64_t now_ns)
@@ -268,6 +265,7 @@ static bool end_frame(enum fips_frame_end end)
         record->frame.number <= MOST_FOLDED_FRAMES) {
         record->frame.number = 0;
         record->folds = true;
+        recorder->backlog.pending_folds++;
         recorder->was_recording = record->wanted = is_wanted(0);
         start_pacer(now_ns);
     }
@@ -314,6 +312,7 @@ struct fips_recorder_state fips_recorder_state(void)
     return (struct fips_recorder_state){.frame = recorder->open->frame.number,
                                         .recording = recorder->open->wanted,
                                         .paused = recorder->paused,
+                                        .fold_is_pending = recorder->backlog.pending_folds > 0,
                                         .ends_at_swaps = recorder->rank == BY_SWAP,
                                         .ends_at_markers = recorder->rank == BY_MARKER};
 }

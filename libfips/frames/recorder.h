@@ -43,6 +43,7 @@ struct fips_recorder_state {
     bool recording; /* that frame */
     bool paused;    /* the frames after it */
     bool ends_at_swaps, ends_at_markers;
+    bool fold_is_pending; /* the sinks have yet to hear of it */
 };
 
 /* These need the process lock. */

@@ -2,6 +2,7 @@
 
 #include "contexts/context.h"
 #include "meters/selection.h"
+#include "meters/yield.h"
 #include "output/messages.h"
 
 enum {
@@ -19,9 +20,9 @@ static bool is_usable(const struct fips_context *context, const struct fips_batc
     if (batch->off)
         return false;
     if (fips_batch_is_vendors(batch))
-        return !context->timer.rivals.uses_vendors;
+        return !fips_vendors_are_taken;
     return !context->group->lists_hold_queries &&
-           !(context->timer.rivals.statistics & fips_statistic_bit(batch->run.meters->group));
+           !(context->timer.program_statistics & fips_statistic_bit(batch->run.meters->group));
 }
 
 /* The vendor's batches take turns. Each keeps its turn for a random number of frames, or work done
@@ -57,6 +58,8 @@ static void begin_frame(struct fips_context *context)
     struct fips_meters *meters = context->timer.meters;
     struct fips_meter_plan *plan = &meters->plan;
     meters->epoch = context->epoch;
+    if (fips_vendors_are_taken)
+        fips_vendors_leave(meters);
     bool outdated = plan->generation != fips_meters_generation();
     /* Deleting a handle whose result is pending would wait for it. */
     meters->resting = outdated && meters->samples.first != meters->samples.end;

@@ -4,12 +4,6 @@
 #include "meters/samples.h"
 #include "timing/queries.h"
 
-/* What the program does itself, and we must keep out of. Valid when zeroed. */
-struct fips_meter_rivals {
-    unsigned statistics; /* a fips_statistic_bit for each of its active queries */
-    bool uses_vendors;
-};
-
 struct fips_meters {
     struct fips_meter_plan plan;
     uint32_t epoch;          /* of the frame for which the following were chosen */

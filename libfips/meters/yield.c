@@ -2,13 +2,15 @@
 
 #include "output/messages.h"
 
+atomic_bool fips_vendors_are_taken;
+
 void fips_statistic_starting(struct fips_context *context, GLenum target)
 {
     if (!fips_statistic_bit(target) || context->list_mode == GL_COMPILE)
         return;
     if (context->timer.meters)
         fips_context_pause(context);
-    context->timer.rivals.statistics |= fips_statistic_bit(target);
+    context->timer.program_statistics |= fips_statistic_bit(target);
 }
 
 void fips_statistic_ending(struct fips_context *context, GLenum target, GLuint index)
@@ -16,7 +18,7 @@ void fips_statistic_ending(struct fips_context *context, GLenum target, GLuint i
     if (target == GL_TIME_ELAPSED || context->timer.meters)
         fips_context_pause(context);
     if (!index && context->list_mode != GL_COMPILE && fips_context_may_ask(context))
-        context->timer.rivals.statistics &= ~fips_statistic_bit(target);
+        context->timer.program_statistics &= ~fips_statistic_bit(target);
 }
 
 /* Deletes one handle of that kind, or all of them for a `name` of 0. No span may be open. */
@@ -77,12 +79,16 @@ void fips_statistics_give_up(struct fips_context *context)
     FIPS_WARN_ONCE("the program keeps queries in display lists; pipeline statistics end here");
 }
 
+void fips_vendors_leave(struct fips_meters *meters)
+{
+    if (delete_handles(meters, true, 0))
+        FIPS_WARN_ONCE("the program uses the hardware's counters itself; ours end here");
+}
+
 void fips_vendors_give_up(struct fips_context *context)
 {
     fips_context_assume_outside(context);
-    if (context->timer.rivals.uses_vendors)
-        return;
-    context->timer.rivals.uses_vendors = true;
-    if (stop(context) && delete_handles(context->timer.meters, true, 0))
-        FIPS_WARN_ONCE("the program uses the hardware's counters itself; ours end here");
+    fips_vendors_are_taken = true;
+    if (stop(context))
+        fips_vendors_leave(context->timer.meters);
 }

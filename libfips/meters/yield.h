@@ -15,3 +15,7 @@ void fips_statistics_give_up(struct fips_context *context);
 
 /* Before the program makes a vendor's query or monitor: the hardware is its own from now on. */
 void fips_vendors_give_up(struct fips_context *context);
+
+/* The other contexts follow at their next timed frame. No span may be open. */
+extern atomic_bool fips_vendors_are_taken;
+void fips_vendors_leave(struct fips_meters *meters);

@@ -3,8 +3,18 @@
 #include "base/util.h"
 #include "profile/estimate.h"
 
-void fips_tallies_add(struct fips_tallies *tallies, const struct fips_frame *frame)
+enum {
+    FRAMES_PER_TURN = 16 /* far more than it takes, with the wait for its results */
+};
+
+/* A row's first frame is often a program loading. */
+static const double first_frame_weight = 1e-9;
+
+void fips_tallies_add(struct fips_tallies *tallies, const struct fips_catalog *catalog,
+                      const struct fips_frame *frame)
 {
+    for (int slot = 0; slot < FIPS_MAX_METERS; slot++)
+        tallies->patience[slot] -= tallies->patience[slot] > 0;
     for (size_t i = 0; i < frame->reading_count; i++) {
         const struct fips_reading *reading = &frame->readings[i];
         uint16_t *index = &tallies->of_row[reading->row];
@@ -15,16 +25,35 @@ void fips_tallies_add(struct fips_tallies *tallies, const struct fips_frame *fra
             continue;
         struct fips_tally *tally = &tallies->tallies[*index - 1][reading->slot - 1];
         double one_in = (double)FIPS_MAX(frame->one_in, 1) * FIPS_MAX(reading->turns, 1);
+        double weight = reading->ns ? one_in : fips_frames_stood_for(one_in);
+        if (!reading->ns && frame->number == catalog->rows[reading->row].first_frame)
+            weight = first_frame_weight;
+        tallies->patience[reading->slot - 1] =
+            reading->turns > 1 ? reading->turns * FRAMES_PER_TURN : 1;
         tally->calls += (double)reading->calls;
         if (reading->ns) {
-            tally->weight += one_in * (double)reading->ns;
-            tally->weighted_value += one_in * (double)reading->ns * reading->value;
+            tally->weight += weight * (double)reading->ns;
+            tally->weighted_value += weight * (double)reading->ns * reading->value;
         } else {
             tally->value += reading->value;
-            tally->weight += fips_frames_stood_for(one_in) * (double)reading->calls;
-            tally->weighted_value += fips_frames_stood_for(one_in) * reading->value;
+            tally->weight += weight * (double)reading->calls;
+            tally->weighted_value += weight * reading->value;
         }
     }
+}
+
+static void reweigh(struct fips_tally *tally, double weight)
+{
+    tally->weighted_value = tally->weighted_value / tally->weight * weight;
+    tally->weight = weight;
+}
+
+void fips_tallies_outdate(struct fips_tallies *tallies)
+{
+    for (uint32_t index = 0; index < tallies->count; index++)
+        for (int slot = 0; slot < FIPS_MAX_METERS; slot++)
+            if (tallies->tallies[index][slot].weight > 0)
+                reweigh(&tallies->tallies[index][slot], FIPS_KEPT_WEIGHT);
 }
 
 void fips_tallies_restart(struct fips_tallies *tallies, bool keep)
@@ -34,9 +63,8 @@ void fips_tallies_restart(struct fips_tallies *tallies, bool keep)
             struct fips_tally *tally = &tallies->tallies[index][slot];
             if (tally->weight <= 0)
                 continue;
-            double weight = keep ? FIPS_KEPT_WEIGHT : 0;
-            *tally = (struct fips_tally){
-                .weight = weight, .weighted_value = tally->weighted_value / tally->weight * weight};
+            tally->calls = tally->value = 0;
+            reweigh(tally, keep && tallies->patience[slot] ? FIPS_KEPT_WEIGHT : 0);
         }
     }
 }

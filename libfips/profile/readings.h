@@ -21,13 +21,20 @@ struct fips_tally {
 
 struct fips_tallies {
     uint32_t count, overflowed;
-    uint16_t of_row[FIPS_MAX_ROWS]; /* counts from 1 */
+    uint32_t patience[FIPS_MAX_METERS]; /* timed frames until a counter counts as switched off */
+    uint16_t of_row[FIPS_MAX_ROWS];     /* counts from 1 */
     struct fips_tally tallies[FIPS_MAX_METERED_ROWS][FIPS_MAX_METERS];
 };
 
-void fips_tallies_add(struct fips_tallies *tallies, const struct fips_frame *frame);
+/* Needs every timed frame, once there has been a reading. */
+void fips_tallies_add(struct fips_tallies *tallies, const struct fips_catalog *catalog,
+                      const struct fips_frame *frame);
 
-/* Starts again from zero. With `keep`, the rates hold until newer ones are measured. */
+/* What has been measured so far stays, but prices other calls only until something newer does. */
+void fips_tallies_outdate(struct fips_tallies *tallies);
+
+/* Starts again from zero. With `keep`, the rates of counters that are still being measured hold
+ * until there are newer ones. */
 void fips_tallies_restart(struct fips_tallies *tallies, bool keep);
 
 /* A summed counter's total over `calls`, or an averaged one's mean. False if never measured. */

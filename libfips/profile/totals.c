@@ -30,8 +30,8 @@ void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *cata
         fips_estimate_add(estimate, frame, cell, &catalog->rows[cell->row]);
     }
 
-    if (frame->reading_count)
-        fips_tallies_add(&totals->tallies, frame);
+    if (frame->reading_count || (frame->timed && totals->tallies.count))
+        fips_tallies_add(&totals->tallies, catalog, frame);
 
     struct fips_frame_totals *sums = &totals->sums;
     fips_counters_add(&sums->counters, &frame->counters);
@@ -84,6 +84,7 @@ void fips_totals_fold(struct fips_totals *totals, bool keep)
         estimate->cpu_rate = (struct fips_rate){0};
         estimate->frames = estimate->timed_frames = 0;
     }
+    fips_tallies_outdate(&totals->tallies);
     totals->sums.frames = totals->sums.timed_frames = 0;
     totals->sums.startup_ns = totals->sums.duration_ns;
     memset(totals->sums.ends, 0, sizeof totals->sums.ends);

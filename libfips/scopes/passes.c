@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "contexts/call.h"
+#include "filmstrip/side.h"
 #include "frames/names.h"
 #include "memory/textures.h"
 #include "process.h"
@@ -65,11 +66,27 @@ void fips_passes_init(struct fips_context *context)
     read_window_size(context);
 }
 
+void fips_pass_measure_window(struct fips_context *context)
+{
+    struct fips_side side = {.driver = &context->driver,
+                             .program_handle = context->registration->handle};
+    uint32_t *size = context->scope.window_size;
+    bool found = fips_side_begin(&side);
+    fips_side_end(&side);
+    context->scope.window_is_measured = found;
+    if (found && (side.window.size.width != size[0] || side.window.size.height != size[1])) {
+        size[0] = side.window.size.width;
+        size[1] = side.window.size.height;
+        changed(context, framebuffer_for(context, 0));
+    }
+}
+
 FIPS_EACH_FRAME void fips_pass_check_window(struct fips_context *context)
 {
     struct fips_scope *scope = &context->scope;
     if (context->epoch & FIPS_EPOCH_TIMED && !scope->draw_framebuffer &&
-        fips_context_may_ask(context) && scope->timed_swaps++ % WINDOW_CHECK_PERIOD == 0)
+        !scope->window_is_measured && fips_context_may_ask(context) &&
+        scope->timed_swaps++ % WINDOW_CHECK_PERIOD == 0)
         read_window_size(context);
 }
 

@@ -34,3 +34,6 @@ static inline void fips_pass_reselect(struct fips_context *context)
     context->scope.pass = 0;
     fips_fast_path_close();
 }
+
+/* Just before a swap: asks the window system, for figures that are divided by the size. */
+void fips_pass_measure_window(struct fips_context *context);

@@ -17,6 +17,7 @@ struct fips_scope {
     GLuint draw_framebuffer, read_framebuffer, diverted_framebuffer;
     struct fips_map framebuffers;
     uint32_t window_size[2];
+    bool window_is_measured; /* and not guessed from the viewport */
     uint64_t serial, timed_swaps;
     bool whole_passes; /* on a tiler, each pass is timed as one span */
 

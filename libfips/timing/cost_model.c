@@ -34,10 +34,21 @@ static double clamp(double value, double least, double most)
     return FIPS_MAX(FIPS_MIN(value, most), least);
 }
 
+static double most_for_calls(const struct fips_frame_cost *frame)
+{
+    return frame->timing_ns * (1 + hidden_per_direct) + frame->queries * hidden_ns_per_query;
+}
+
 double fips_cost_ceiling(const struct fips_frame_cost *frame)
 {
-    return frame->timing_ns * (1 + hidden_per_direct) + frame->queries * hidden_ns_per_query +
-           frame->waited_ns;
+    /* A drain loses only the overlap that there could have been with the program's own work. */
+    return most_for_calls(frame) +
+           clamp(frame->duration_ns - frame->waited_ns, 0, frame->waited_ns);
+}
+
+double fips_cost_doubt(const struct fips_frame_cost *frame)
+{
+    return most_for_calls(frame) + frame->waited_ns;
 }
 
 /* Adds the frame to the trials that are running, and ends the oldest. */

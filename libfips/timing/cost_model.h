@@ -53,6 +53,9 @@ struct fips_cost {
 /* An upper guess at what timing that frame cost. */
 double fips_cost_ceiling(const struct fips_frame_cost *frame);
 
+/* The most that timing may have added to that frame itself, some of it taken from the next. */
+double fips_cost_doubt(const struct fips_frame_cost *frame);
+
 /* Returns true if the trial of a timed frame has just ended. */
 bool fips_cost_model_add(struct fips_cost_model *model, const struct fips_frame_cost *frame);
 

@@ -4,6 +4,8 @@
 
 enum {
     EARLY_BLOCK = 4,
+    SHORT_BLOCK = 12,
+    FIRST_LOOKS = 5, /* enough for a figure that is not marked as rough */
     LONGEST_BLOCK = 100000,
     /* Even where timing seems free, a few frames go untimed now and then to check that. */
     PROBE_PERIOD = 512,
@@ -13,7 +15,7 @@ enum {
 
 /* Part of the budget is saved up, to pay for start-up and for early looks at new scenes. */
 static const double spent_share = 0.65, least_share = 0.2, saved_frames = 4096;
-static const double overdraft_run_ns = 10e9, open_books_frames = 4;
+static const double overdraft_run_ns = 10e9, first_looks_run_ns = 2e9, open_books_frames = 4;
 static const double noticeable = 0.03, scene_factor = 2, mean_memory = 16, usual_frame_ns = 16e6;
 
 struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
@@ -85,7 +87,7 @@ FIPS_EACH_FRAME struct fips_verdict fips_pacer_review(struct fips_pacer *pacer,
     verdict.slowed = pacer->disturbed_frames && FIPS_MAX(cost.safe_ns, pacer->drained_ns) >
                                                     noticeable * pacer->model.baseline_ns;
     if (verdict.slowed)
-        verdict.doubt_ns = FIPS_MAX(cost.safe_ns, fips_cost_ceiling(frame));
+        verdict.doubt_ns = FIPS_MAX(cost.safe_ns, fips_cost_doubt(frame));
     pacer->disturbed_frames -= pacer->disturbed_frames > 0;
 
     double allowance_ns = pacer->budget * frame->duration_ns;
@@ -123,6 +125,8 @@ static bool can_look(const struct fips_pacer *pacer, double cost_ns)
 {
     if (pacer->has_unseen_rows)
         return pacer->credit_ns + pacer->budget * overdraft_run_ns > 0;
+    if (pacer->timed_frames < FIRST_LOOKS)
+        return pacer->credit_ns + pacer->budget * first_looks_run_ns > cost_ns;
     return pacer->wants_look && pacer->credit_ns > cost_ns;
 }
 
@@ -160,8 +164,10 @@ FIPS_EACH_FRAME struct fips_plan fips_pacer_plan(struct fips_pacer *pacer)
     bool timed = pacer->block_position++ == pacer->block_choice;
     /* In a short block, a timed frame's neighbours are untimed and the other way round, which
      * cancels out in the trials. So there each frame draws its own lot. */
-    if (!pacer->sample && pacer->block_frames < EARLY_BLOCK && pacer->frames > 1)
+    if (!pacer->sample && pacer->block_frames < SHORT_BLOCK && !pacer->block_is_early &&
+        pacer->frames > 1)
         timed = fips_random(&pacer->random) % pacer->block_frames == 0;
+    pacer->timed_frames += timed;
     pacer->wants_look &= !timed;
     pacer->has_unseen_rows &= !timed;
     return (struct fips_plan){timed, pacer->block_frames};

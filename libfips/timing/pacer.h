@@ -14,7 +14,7 @@ struct fips_plan {
 struct fips_pacer {
     double budget;   /* a fraction of the run's time */
     uint32_t sample; /* 0 to follow the budget */
-    uint64_t random, frames;
+    uint64_t random, frames, timed_frames;
 
     uint32_t block_frames, block_position, block_choice;
     bool block_is_early; /* a short one, to get a first look at a new scene */

@@ -11,7 +11,7 @@ struct fips_timer {
     struct fips_queries queries;
     struct fips_timeline *timeline; /* NULL without --timeline */
     struct fips_meters *meters;     /* NULL until counters are selected */
-    struct fips_meter_rivals rivals;
+    unsigned program_statistics;    /* a fips_statistic_bit for each query that it has active */
 
     bool drained; /* serial: nothing is queued that the next span would be charged for */
     bool calibrated;

@@ -271,7 +271,7 @@ void fips_monitor_start(void)
              fips_catalog_string(catalog, catalog->renderer));
     monitor.periods = periods;
     monitor.frame_ns = usual_frame_ns;
-    monitor.lottery.random = fips_hash_word(periods->origin_ns, periods->pid);
+    monitor.lottery.random = fips_hash_word(periods->origin_ns, 1);
     if (is_recording) {
         begin_period(read_cpu(periods->origin_ns), true);
         monitor.frames = 1;

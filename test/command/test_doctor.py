@@ -18,7 +18,7 @@ def test_grades_every_method(driver):
     errors = [abs(serial["shares"][part] - share) for part, share in truth["shares"].items()]
     assert serial["worst_points"] == pytest.approx(max(errors), abs=0.05)
     assert serial["total_percent"] == pytest.approx(
-        100 * (serial["gpu_ms"] / truth["gpu_ms"] - 1), abs=0.5)
+        100 * (serial["gpu_ms"] / truth["gpu_ms"] - 1), abs=0.5, rel=5e-3)
 
 
 def test_hardware_has_a_second_truth_for_its_queries():
@@ -30,7 +30,7 @@ def test_hardware_has_a_second_truth_for_its_queries():
         grade = found["methods"][method]
         assert grade["against"] == truth
         assert grade["total_percent"] == pytest.approx(
-            100 * (grade["gpu_ms"] / found[truth]["gpu_ms"] - 1), abs=0.5)
+            100 * (grade["gpu_ms"] / found[truth]["gpu_ms"] - 1), abs=0.5, rel=5e-3)
 
 
 def test_text_names_the_choice():

@@ -66,6 +66,7 @@ def test_marks(desk):
     game = desk.start("--control", "-o", "CAPTURE")
     texts = ["boss fight", '"\\</script>\x1b[2J é 水', "x" * 255, "--dash"]
     before_ns = time.monotonic_ns()
+    game.draw(1)
     frames = [desk.reply("mark", "--", *text.split(" "))["frame"] for text in texts]
     after_ns = time.monotonic_ns()
     assert "1 to 255 bytes" in desk.refusal("mark", "x" * 256)

@@ -78,7 +78,8 @@ def test_children_inherit_no_socket(desk):
     game.order("f")
     assert desk.reply("status")["watchers"] == 1
     game.order("s")
-    assert [bool(flags & os.O_CLOEXEC) for flags in sockets_of(game)] == 3 * [True]
+    closes_on_exec = [bool(flags & os.O_CLOEXEC) for flags in sockets_of(game)]
+    assert len(closes_on_exec) >= 3 and all(closes_on_exec)  # ctl's own may linger for a frame
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")

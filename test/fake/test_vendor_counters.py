@@ -120,6 +120,13 @@ def test_the_program_gets_the_hardware_when_it_asks(count, vendors):
     assert column(run, "gpu_busy") == close(BUSY)
 
 
+def test_live_tables_drop_a_counter_that_has_ended(count):
+    run = count("gpu_busy", (*EVERY_FRAME, "-p", "10"), vendors=AMD, own_from=15)
+    tables = run.stderr.split("fips: frames ")[1:]
+    assert ["gpu_busy 70" in table.split("fips: whole")[0] for table in tables] == [
+        True, True, False, False]
+
+
 def test_an_unknown_name_gets_the_nearest(count):
     run = count("gpu_bussy,draws_seen,Intel_HD.GpuTime", vendors=INTEL)
     run.assert_all_measured()

@@ -67,7 +67,7 @@ def run(profile, x11):
     ("compat", OLD_GL), ("glx msaa", OLD_GL), ("gles", OLD_GLES), ("gles msaa", OLD_GLES),
     ("core", harness.DRIVERS["softpipe"]),
     ("core unconditional", harness.DRIVERS["zink"]),  # it puts off clears, then conditions them
-], ids=str)
+])
 def test_pictures_are_right_and_the_program_cannot_tell(run, words, env):
     result = run(f"{words} disturb", *QUERIES, env=env)
     bare = result.run_bare()
@@ -82,7 +82,7 @@ def test_pictures_are_right_and_the_program_cannot_tell(run, words, env):
     ("gles srgb alpha", {"encode": to_srgb}), ("gles srgb alpha msaa", {"encode": to_srgb}),
     ("gles red=5 msaa", {"error": 8}), ("core red=10 alpha", {}), ("core read_elsewhere", {}),
     ("core mark_before", {}),
-], ids=str)
+])
 def test_other_surfaces_and_habits(run, words, checks):
     capture = run(words, *QUERIES).capture
     assert numbers(capture)[-5:] == [1, 2, 3, 4, 5]

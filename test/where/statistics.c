@@ -123,6 +123,32 @@ static void listed_query(void)
     CHECK(count == 3);
 }
 
+/* Frame 0 draws a hundred times as much as the others. */
+static void heavy_start(void)
+{
+    struct scene scene = scene_open(API_COMPAT);
+    glUseProgram(scene.red);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 100);
+    for (int frame = 0; frame < 100; frame++) {
+        scene_cover(1);
+        context_swap(&scene.context);
+    }
+    glFinish();
+}
+
+/* The viewport is four times the surface, and so no guide to its size. */
+static void wide_viewport(void)
+{
+    struct scene scene = scene_open(API_COMPAT);
+    glUseProgram(scene.red);
+    glViewport(0, 0, 2 * WINDOW_SIZE, 2 * WINDOW_SIZE);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        scene_cover(1);
+        context_swap(&scene.context);
+    }
+    glFinish();
+}
+
 static void query_buffer(void)
 {
     struct scene scene = scene_open(API_COMPAT);
@@ -130,4 +156,5 @@ static void query_buffer(void)
     scene_play(&scene);
 }
 
-CASES_MAIN(CASE(truth), CASE(frames), CASE(own_queries), CASE(listed_query), CASE(query_buffer))
+CASES_MAIN(CASE(truth), CASE(frames), CASE(own_queries), CASE(listed_query), CASE(query_buffer),
+           CASE(heavy_start), CASE(wide_viewport))

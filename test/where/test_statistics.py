@@ -53,6 +53,16 @@ def test_a_derived_figure_brings_its_inputs(count):
         "vertices_submitted", "vertex_shader_invocations", "ns_per_vertex", "vertex_reuse"]
 
 
+def test_the_first_frame_prices_no_other(count):
+    row = count("heavy_start", "vertices_submitted", sample=30).row(op="shader")
+    assert row["counters"]["vertices_submitted"] == pytest.approx(3 + 300 / 100)
+
+
+def test_overdraw_goes_by_the_surface(count):
+    counters = count("wide_viewport", "overdraw").row(op="shader")["counters"]
+    assert counters["overdraw"] == pytest.approx(counters["fragment_shader_invocations"] / PIXELS)
+
+
 def test_every_grouping_and_format_has_them(count):
     run = count("frames", "vertices_submitted", "--stacks")
     groups = reports.regroup(run, "group")
