@@ -9,6 +9,10 @@ static const double keep_direct = 0.75, keep_timed = 1 - 1.0 / 128, keep_untimed
 static const double baseline_memory = 12, hitch_factor = 4;
 static const double least_untimed_trials = 3.5, least_noise = 0.002, sure_errors = 3;
 
+enum {
+    WARY_TRIALS = 16
+};
+
 static void moments_fade(struct fips_moments *moments, double keep)
 {
     moments->count *= keep;
@@ -101,8 +105,12 @@ FIPS_EACH_FRAME bool fips_cost_model_add(struct fips_cost_model *model,
         model->direct.sum += frame->timing_ns;
         model->ceiling.sum += frame->timing_ns;
     }
-    double likely_ns = frame->timed ? fips_cost_model_estimate(model).likely_ns : 0;
+    struct fips_cost cost = frame->timed ? fips_cost_model_estimate(model) : (struct fips_cost){0};
+    double likely_ns = cost.likely_ns;
     bool ended_timed_trial = advance_trials(model, frame, likely_ns);
+    model->wary_trials -= ended_timed_trial && model->wary_trials;
+    if (cost.passes_ceiling)
+        model->wary_trials = WARY_TRIALS;
     /* With untimed frames to spare, timed ones would only blur the baseline. */
     if (!frame->timed || frame->one_in < 4)
         follow_baseline(model, FIPS_MAX(frame->duration_ns - likely_ns, frame->duration_ns / 16));
@@ -115,7 +123,7 @@ FIPS_EACH_FRAME struct fips_cost fips_cost_model_estimate(const struct fips_cost
         return (struct fips_cost){.safe_ns = model->assumed_ns};
     double direct = mean(&model->direct), ceiling = mean(&model->ceiling);
     if (model->timed.count < 0.5 || model->untimed.count < least_untimed_trials)
-        return (struct fips_cost){direct, direct, ceiling};
+        return (struct fips_cost){direct, direct, ceiling, false};
 
     double control = mean(&model->untimed), floor = least_noise * model->baseline_ns;
     double variance = model->untimed.squares / model->untimed.count - control * control;
@@ -123,18 +131,19 @@ FIPS_EACH_FRAME struct fips_cost fips_cost_model_estimate(const struct fips_cost
         FIPS_MAX(variance, floor * floor) * (1 / model->timed.count + 1 / model->untimed.count);
     double error = __builtin_sqrt(variance), excess = mean(&model->timed) - control;
     if (excess - sure_errors * error > ceiling)
-        return (struct fips_cost){direct, excess, excess + error};
+        return (struct fips_cost){direct, excess, excess + error, true};
 
     /* An excess that is not yet sure slows the pace, which brings in the evidence. A lucky streak
      * must not quicken it: once all frames are timed, little evidence comes to correct that. */
-    double safe = excess - error > ceiling
-                      ? excess + error
-                      : clamp(FIPS_MAX(excess, direct) + error, direct, ceiling);
+    bool passes_ceiling = excess - error > ceiling;
+    double safe = FIPS_MAX(excess, direct) + error;
+    if (!passes_ceiling && !model->wary_trials)
+        safe = FIPS_MIN(safe, ceiling);
 
     /* Noise must not pass for cost: trust the trial as far as it can resolve the ceiling. */
     double trust = ceiling * ceiling / (ceiling * ceiling + variance + 1);
     return (struct fips_cost){direct, clamp(direct + (excess - direct) * trust, direct, ceiling),
-                              safe};
+                              safe, passes_ceiling};
 }
 
 void fips_cost_model_restart(struct fips_cost_model *model, double assumed_ns)

@@ -41,13 +41,15 @@ struct fips_cost_model {
         bool valid, timed;
     } trials[FIPS_TRIAL_FRAMES];
     uint64_t frames;
-    double assumed_ns; /* stands in until a frame has been timed */
+    unsigned wary_trials; /* timed ones to come before the ceiling is trusted again */
+    double assumed_ns;    /* stands in until a frame has been timed */
 };
 
 struct fips_cost {
     double direct_ns;
-    double likely_ns; /* to report */
-    double safe_ns;   /* to pace by */
+    double likely_ns;    /* to report */
+    double safe_ns;      /* to pace by */
+    bool passes_ceiling; /* by the trial so far */
 };
 
 /* An upper guess at what timing that frame cost. */

@@ -62,6 +62,13 @@ def test_dear_timing_keeps_to_the_budget(play_dear, budget):
     run.assert_exact()
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_few_muddled_trials_do_not_let_the_pace_run_away(play, seed):
+    run = play("paced", "elapsed", ("--overhead", "10"), frames=2000, draws=100, seed=seed,
+               query_gpu_ns=40_000)
+    assert run.report["timed_frames"] <= 2000 / 5  # each costs half a frame
+
+
 def test_work_in_every_fourth_frame(play_dear):
     run, _ = play_dear(fourth_ns=8_000_000)
     assert_true_shares(run)

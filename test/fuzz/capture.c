@@ -27,6 +27,7 @@ static void compare_decoders(const char *line, size_t length)
     json_decref(object);
     decoded.frame.cells = scanned.cells;
     decoded.frame.spans = scanned.spans;
+    decoded.frame.readings = scanned.readings;
     /* Both were cleared bytewise, so their padding is equal too. */
     require(!memcmp((char *)&scanned, (char *)&decoded, offsetof(struct frame_record, cells)));
     for (size_t i = 0; i < scanned.frame.cell_count; i++)
@@ -34,6 +35,9 @@ static void compare_decoders(const char *line, size_t length)
                         offsetof(struct fips_cell, row) + sizeof scanned.cells[i].row));
     require(
         !memcmp(scanned.spans, decoded.spans, scanned.frame.span_count * sizeof *scanned.spans));
+    for (size_t i = 0; i < scanned.frame.reading_count; i++)
+        require(scanned.readings[i].row == decoded.readings[i].row &&
+                scanned.readings[i].value == decoded.readings[i].value);
 }
 
 static void check_json(const struct report *report)

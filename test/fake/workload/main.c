@@ -95,6 +95,7 @@ int main(int argc, char **argv)
     options_init(argv + 2);
     configure_driver();
 
+    fake_sleep(option("seed", 0)); /* fips draws its lots from the clock. */
     EXPECT(eglInitialize(display(), NULL, NULL));
     make_current(create_context(text_option("api", "compat"), option("version", 0), NULL));
     uint64_t start_ns = fake_now_ns();
