@@ -18,8 +18,8 @@ from typing import Iterator
 from rig import (BARE, MESA_DRIVERS, Environment, Profiler, Rig, against, environment, heading, row)
 
 # One thread renders, and the allocator keeps its memory: both would otherwise add noise.
-STEADY = {"LP_NUM_THREADS": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
-          "MALLOC_TOP_PAD_": str(1 << 26)}
+KEPT_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(1 << 30), "MALLOC_TOP_PAD_": str(1 << 26)}
+STEADY = {"LP_NUM_THREADS": "0", **KEPT_MEMORY}
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
     and turns are short and shuffled, so that all copies meet the same slow changes of speed."""
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
                                       scene.threads, TURN_SECONDS)]
-    copies = [_start(profiler, command, variables) for profiler in profilers]
+    copies = [_start(profiler, command, {**KEPT_MEMORY, **variables}) for profiler in profilers]
     turns: list[list[tuple[int, float]]] = [[] for _ in copies]
     for copy in copies:
         assert copy.stdout
