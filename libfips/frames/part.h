@@ -3,6 +3,7 @@
 
 #include "profile/catalog.h"
 #include "profile/frame.h"
+#include "timing/cost_model.h"
 
 struct fips_part_tables {
     uint32_t used[FIPS_MAX_ROWS];
@@ -25,6 +26,9 @@ struct fips_part {
 bool fips_part_init(struct fips_part *part);
 void fips_part_free(struct fips_part *part);
 void fips_part_clear(struct fips_part *part);
+
+/* Adds what fips has cost during the part. */
+void fips_part_add_cost(const struct fips_part *part, struct fips_frame_cost *cost);
 
 /* Valid until the part is cleared. */
 static inline struct fips_cell *fips_part_cell(struct fips_part *part, uint32_t row)

@@ -17,15 +17,6 @@ enum {
 };
 static const uint64_t clock_frame_ns = 100 * FIPS_MS;
 
-/* Wrappers are too quick to clock, so their cost is reckoned in readings of the clock, which scale
- * with the machine. Their first calls in a frame find the caches as cold as its end does, and cost
- * about as much again as that. The benchmark checks the sum. */
-static const double readings_per_fast_call = 0.2, readings_per_full_call = 1,
-                    readings_per_switch = 0.25, frame_ends_per_frame = 2;
-
-/* A swap wakes other processes, so a longer one was most likely descheduled. */
-static const uint64_t longest_frame_end_ns = 100 * FIPS_US;
-
 enum rank {
     BY_CLOCK,
     BY_SYNC,
@@ -128,23 +119,6 @@ bool fips_recorder_start(void)
     return true;
 }
 
-static void add_cost(const struct fips_part *part)
-{
-    struct fips_frame_cost *cost = &recorder->cost;
-    double reading_ns = (double)fips_clock_cost_ns;
-    double per_call_ns = reading_ns * ((double)part->full_calls * readings_per_full_call +
-                                       (double)part->clock_reads);
-    cost->always_ns +=
-        reading_ns *
-            ((double)(part->counters.draw_calls + part->quick_calls) * readings_per_fast_call +
-             (double)part->counters.program_switches * readings_per_switch) +
-        (double)FIPS_MIN(part->frame_end_ns, longest_frame_end_ns) * frame_ends_per_frame;
-    *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
-    cost->timing_ns += (double)part->timing_ns;
-    cost->waited_ns += (double)part->waited_ns;
-    cost->queries += (double)(part->awaited_spans + part->awaited_samples);
-}
-
 static void count_op_time(union fips_counters *counters, enum fips_op op, uint64_t ns)
 {
     if (op == FIPS_OP_BUFFER_DATA)
@@ -181,7 +155,7 @@ static void add_part(const struct fips_part *part)
     record->frame.dropped_spans += part->dropped_spans;
     record->awaited_spans += part->awaited_spans;
     record->awaited_samples += part->awaited_samples;
-    add_cost(part);
+    fips_part_add_cost(part, &recorder->cost);
 }
 
 FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(const struct fips_part *part,

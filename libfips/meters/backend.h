@@ -9,16 +9,31 @@
     X(GetError)                                                                                    \
     X(GenQueries)                                                                                  \
     X(DeleteQueries)                                                                               \
-    X(BeginQuery) X(EndQuery) X(GetQueryiv) X(GetQueryObjectuiv) X(GetQueryObjectui64v)            \
-        X(GetFirstPerfQueryIdINTEL) X(GetNextPerfQueryIdINTEL) X(GetPerfQueryInfoINTEL)            \
-            X(GetPerfCounterInfoINTEL) X(CreatePerfQueryINTEL) X(DeletePerfQueryINTEL)             \
-                X(BeginPerfQueryINTEL) X(EndPerfQueryINTEL) X(GetPerfQueryDataINTEL)               \
-                    X(GetPerfMonitorGroupsAMD) X(GetPerfMonitorCountersAMD)                        \
-                        X(GetPerfMonitorGroupStringAMD) X(GetPerfMonitorCounterStringAMD)          \
-                            X(GetPerfMonitorCounterInfoAMD) X(GenPerfMonitorsAMD)                  \
-                                X(DeletePerfMonitorsAMD) X(SelectPerfMonitorCountersAMD)           \
-                                    X(BeginPerfMonitorAMD) X(EndPerfMonitorAMD)                    \
-                                        X(GetPerfMonitorCounterDataAMD)
+    X(BeginQuery)                                                                                  \
+    X(EndQuery)                                                                                    \
+    X(GetQueryiv)                                                                                  \
+    X(GetQueryObjectuiv)                                                                           \
+    X(GetQueryObjectui64v)                                                                         \
+    X(GetFirstPerfQueryIdINTEL)                                                                    \
+    X(GetNextPerfQueryIdINTEL)                                                                     \
+    X(GetPerfQueryInfoINTEL)                                                                       \
+    X(GetPerfCounterInfoINTEL)                                                                     \
+    X(CreatePerfQueryINTEL)                                                                        \
+    X(DeletePerfQueryINTEL)                                                                        \
+    X(BeginPerfQueryINTEL)                                                                         \
+    X(EndPerfQueryINTEL)                                                                           \
+    X(GetPerfQueryDataINTEL)                                                                       \
+    X(GetPerfMonitorGroupsAMD)                                                                     \
+    X(GetPerfMonitorCountersAMD)                                                                   \
+    X(GetPerfMonitorGroupStringAMD)                                                                \
+    X(GetPerfMonitorCounterStringAMD)                                                              \
+    X(GetPerfMonitorCounterInfoAMD)                                                                \
+    X(GenPerfMonitorsAMD)                                                                          \
+    X(DeletePerfMonitorsAMD)                                                                       \
+    X(SelectPerfMonitorCountersAMD)                                                                \
+    X(BeginPerfMonitorAMD)                                                                         \
+    X(EndPerfMonitorAMD)                                                                           \
+    X(GetPerfMonitorCounterDataAMD)
 
 struct fips_meter_gl {
 #define X(name) gl##name##_function name;
