@@ -28,15 +28,15 @@ enum counter {
 };
 
 static const struct {
-    GLuint group;
     const char *name;
+    GLuint group;
     GLenum type;
 } counters[] = {
-    [DRAWS] = {CORE_GROUP, "draws-seen", GL_UNSIGNED_INT},
-    [ELAPSED] = {CORE_GROUP, "GPU-time-elapsed", UNSIGNED_INT64},
-    [BUSY] = {CORE_GROUP, "GPU-busy", PERCENTAGE},
-    [RATIO] = {CORE_GROUP, "hit-ratio", GL_FLOAT},
-    [BYTES] = {MEMORY_GROUP, "bytes-read", UNSIGNED_INT64},
+    [DRAWS] = {"draws-seen", CORE_GROUP, GL_UNSIGNED_INT},
+    [ELAPSED] = {"GPU-time-elapsed", CORE_GROUP, UNSIGNED_INT64},
+    [BUSY] = {"GPU-busy", CORE_GROUP, PERCENTAGE},
+    [RATIO] = {"hit-ratio", CORE_GROUP, GL_FLOAT},
+    [BYTES] = {"bytes-read", MEMORY_GROUP, UNSIGNED_INT64},
 };
 
 static bool is_counter(struct context *context, GLuint group, GLuint id)
