@@ -88,6 +88,7 @@ void fips_totals_fold(struct fips_totals *totals, bool keep)
     totals->sums.frames = totals->sums.timed_frames = 0;
     totals->sums.startup_ns = totals->sums.duration_ns;
     memset(totals->sums.ends, 0, sizeof totals->sums.ends);
+    memset(totals->sums.methods, 0, sizeof totals->sums.methods);
     fips_pace_clear(&totals->undisturbed);
     fips_pace_clear(&totals->slowed);
 }
