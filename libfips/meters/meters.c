@@ -1,5 +1,7 @@
 #include "meters/meters.h"
 
+#include <stdlib.h>
+
 #include "contexts/context.h"
 #include "meters/selection.h"
 #include "meters/yield.h"
@@ -9,10 +11,19 @@ enum {
     MAX_TURN_FRAMES = 4
 };
 
+static const size_t ring_bytes = FIPS_MAX_SAMPLES * sizeof(struct fips_sample);
+
 void fips_meters_follow_selection(struct fips_context *context)
 {
-    if (!context->timer.meters && !context->timer.span.row && fips_meters_generation())
-        context->timer.meters = fips_pages_create(sizeof *context->timer.meters);
+    if (context->timer.meters || context->timer.span.row || !fips_meters_generation())
+        return;
+    struct fips_meters *meters = calloc(1, sizeof *meters);
+    if (meters && (meters->samples.ring = fips_pages_create(ring_bytes))) {
+        context->timer.meters = meters;
+    } else {
+        FIPS_WARN_ONCE("out of memory; counters are not measured");
+        free(meters);
+    }
 }
 
 static bool is_usable(const struct fips_context *context, const struct fips_batch *batch)
@@ -160,5 +171,6 @@ void fips_meters_destroy(struct fips_meters *meters)
     for (size_t i = 0; i < meters->plan.batch_count; i++)
         fips_batch_free(&meters->plan.batches[i], NULL);
     fips_map_clear(&meters->query_names, NULL);
-    fips_pages_destroy(meters, sizeof *meters);
+    fips_pages_destroy(meters->samples.ring, ring_bytes);
+    free(meters);
 }

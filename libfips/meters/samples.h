@@ -15,12 +15,12 @@ struct fips_sample {
     uint64_t calls, ns, record;
 };
 
-/* A ring, indexed by ever-growing positions: first <= claimed <= end. Valid when zeroed. */
+/* A ring, indexed by ever-growing positions: first <= claimed <= end.  */
 struct fips_samples {
     size_t first, claimed, end;
-    size_t timed;   /* no sample before this awaits its time */
-    size_t vendors; /* how many are of a vendor's counters */
-    struct fips_sample ring[FIPS_MAX_SAMPLES];
+    size_t timed;             /* no sample before this awaits its time */
+    size_t vendors;           /* how many are of a vendor's counters */
+    struct fips_sample *ring; /* of FIPS_MAX_SAMPLES */
 };
 
 static inline struct fips_sample *fips_sample_at(struct fips_samples *samples, size_t position)
