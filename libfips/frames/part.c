@@ -44,6 +44,7 @@ FIPS_EACH_FRAME void fips_part_add_cost(const struct fips_part *part, struct fip
         (double)FIPS_MIN(part->frame_end_ns, longest_frame_end_ns) * frame_ends_per_frame;
     *(part->spans ? &cost->timing_ns : &cost->always_ns) += per_call_ns;
     cost->timing_ns += (double)part->timing_ns;
+    cost->drains += part->method == FIPS_METHOD_SERIAL ? (double)part->spans : 0;
     cost->waited_ns += (double)part->waited_ns;
     cost->queries += (double)(part->awaited_spans + part->awaited_samples);
 }

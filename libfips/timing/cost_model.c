@@ -3,7 +3,8 @@
 #include "base/util.h"
 
 /* What a query may cost out of our sight, on the GPU or on a driver's thread. */
-static const double hidden_ns_per_query = 10000, hidden_per_direct = 3;
+static const double hidden_ns_per_query = 10000, hidden_ns_per_drain = 100000,
+                    hidden_per_direct = 3;
 /* The share of its evidence that the model keeps at each new piece. */
 static const double keep_direct = 0.75, keep_timed = 1 - 1.0 / 128, keep_untimed = 1 - 1.0 / 512;
 static const double baseline_memory = 12, hitch_factor = 4;
@@ -45,9 +46,10 @@ static double most_for_calls(const struct fips_frame_cost *frame)
 
 double fips_cost_ceiling(const struct fips_frame_cost *frame)
 {
-    /* A drain loses only the overlap that there could have been with the program's own work. */
-    return most_for_calls(frame) +
-           clamp(frame->duration_ns - frame->waited_ns, 0, frame->waited_ns);
+    /* Of the wait in drains, what is lost is the overlap that there could have been with the
+     * program's own work, and the waking of the driver's threads. */
+    double lost_ns = frame->duration_ns - frame->waited_ns + frame->drains * hidden_ns_per_drain;
+    return most_for_calls(frame) + clamp(lost_ns, 0, frame->waited_ns);
 }
 
 double fips_cost_doubt(const struct fips_frame_cost *frame)
@@ -117,12 +119,17 @@ FIPS_EACH_FRAME bool fips_cost_model_add(struct fips_cost_model *model,
     return ended_timed_trial;
 }
 
+bool fips_cost_model_has_control(const struct fips_cost_model *model)
+{
+    return model->untimed.count >= least_untimed_trials;
+}
+
 FIPS_EACH_FRAME struct fips_cost fips_cost_model_estimate(const struct fips_cost_model *model)
 {
     if (model->direct.count <= 0)
         return (struct fips_cost){.safe_ns = model->assumed_ns};
     double direct = mean(&model->direct), ceiling = mean(&model->ceiling);
-    if (model->timed.count < 0.5 || model->untimed.count < least_untimed_trials)
+    if (model->timed.count < 0.5 || !fips_cost_model_has_control(model))
         return (struct fips_cost){direct, direct, ceiling, false};
 
     double control = mean(&model->untimed), floor = least_noise * model->baseline_ns;

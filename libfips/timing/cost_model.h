@@ -19,7 +19,7 @@ struct fips_frame_cost {
     double duration_ns;
     double timing_ns; /* in our query calls, or in empty drains */
     double waited_ns; /* in drains, waiting for the program's work */
-    double queries;
+    double queries, drains;
     double always_ns; /* what fips costs whether or not it times */
     double changes;
     bool new_rows;
@@ -62,6 +62,9 @@ double fips_cost_doubt(const struct fips_frame_cost *frame);
 bool fips_cost_model_add(struct fips_cost_model *model, const struct fips_frame_cost *frame);
 
 struct fips_cost fips_cost_model_estimate(const struct fips_cost_model *model);
+
+/* Whether there are enough untimed frames to compare timed ones with. */
+bool fips_cost_model_has_control(const struct fips_cost_model *model);
 
 /* For a new scene: keeps only the baseline, and assumes the given cost. */
 void fips_cost_model_restart(struct fips_cost_model *model, double assumed_ns);

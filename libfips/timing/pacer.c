@@ -74,7 +74,8 @@ FIPS_EACH_FRAME struct fips_verdict fips_pacer_review(struct fips_pacer *pacer,
     double hidden_ns = pacer->scene_timed_frames * (cost.likely_ns - cost.direct_ns);
     verdict.cost_ns += FIPS_MAX(hidden_ns - pacer->scene_hidden_ns, 0);
     pacer->scene_hidden_ns = FIPS_MAX(hidden_ns, pacer->scene_hidden_ns);
-    if (pacer->scene_timed_frames >= open_books_frames) {
+    if (FIPS_MIN(pacer->scene_timed_frames, pacer->model.timed.count + 1) >= open_books_frames &&
+        fips_cost_model_has_control(&pacer->model)) {
         pacer->scene_hidden_ns -= hidden_ns;
         pacer->scene_timed_frames = 0;
     }
