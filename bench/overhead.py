@@ -93,16 +93,12 @@ def _spread(ratios: list[float]) -> str:
     return f"{median(ratios):.3f} ({min(ratios):.2f}–{max(ratios):.2f})"
 
 
-def _judge_footer(reported: float, measured: float) -> str:
+def _footer(pairs: Pairs, ratios: list[float]) -> str:
     """The cost that fips reported is honest if it is within a point or half of the measured one."""
-    measured = max(measured, 0)  # draining often can speed llvmpipe up
+    reported = median(profiled.reported_percent or 0 for _, profiled in pairs)
+    measured = max(100 * (median(ratios) - 1), 0)  # draining often can speed llvmpipe up
     honest = abs(reported - measured) <= max(1, measured / 2)
     return f"{reported:.1f}%" + ("" if honest else " DIFFERS")
-
-
-def _footer(pairs: Pairs, ratios: list[float]) -> str:
-    return _judge_footer(median(profiled.reported_percent or 0 for _, profiled in pairs),
-                         100 * (median(ratios) - 1))
 
 
 def _side_by_side(rig: Rig, scene: Scene, profiler: Profiler, rounds: int, seconds: float) -> Pairs:
@@ -136,11 +132,22 @@ def growth(rig: Rig) -> None:
         row(scene.title, _spread(ratios), _footer(pairs, ratios))
 
 
+def honesty(rig: Rig) -> None:
+    """With a large budget and rendering threads to wake, the cost stands clear of the noise."""
+    heading("Reported against measured cost", "Budget", "CPU time ÷ bare", "Its footer")
+    for budget in (5, 20):
+        generous = Profiler("fips", [*rig.fips.prefix, "--overhead", str(budget)])
+        threaded = {**STEADY, "LP_NUM_THREADS": "2"}
+        pairs = [play(rig, SWITCHING, [BARE, generous], threaded, rig.seconds)
+                 for _ in range(3)]
+        ratios = _ratios(pairs)
+        row(f"{budget}%", _spread(ratios), _footer(pairs, ratios))
+
+
 def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
-                variables: Environment) -> tuple[list[list[tuple[int, float]]], float]:
+                variables: Environment) -> list[list[tuple[int, float]]]:
     """Each copy's frames and seconds in each turn. A copy has the whole machine during its turn,
-    and turns are short and shuffled, so that all copies meet the same slow changes of speed.
-    Also the last copy's footer, scaled to leave out the time that it waited for its turns."""
+    and turns are short and shuffled, so that all copies meet the same slow changes of speed."""
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
                                       scene.threads, TURN_SECONDS)]
     copies = [_start(profiler, command, {**KEPT_MEMORY, **variables}) for profiler in profilers]
@@ -154,23 +161,13 @@ def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
             print(file=copy.stdin, flush=True)
             result = json.loads(copy.stdout.readline())
             own.append((result["frames"], result["wall"]))
-    footers = [_reported_percent(copy.communicate()[1]) for copy in copies]
-    seconds = [sum(length for _, length in own) for own in turns]
-    return turns, (footers[-1] or 0) * sum(seconds) / seconds[-1]
+    for copy in copies:
+        copy.communicate()
+    return turns
 
 
 def _frame_seconds(turns: list[tuple[int, float]]) -> float:
     return sum(seconds for _, seconds in turns) / sum(frames for frames, _ in turns)
-
-
-def honesty(rig: Rig) -> None:
-    """With a large budget and rendering threads to wake, the cost stands clear of the noise."""
-    heading("Reported against measured cost", "Budget", "Share of the time lost", "Its footer")
-    for budget in (10, 30):
-        generous = Profiler("fips", [*rig.fips.prefix, "--overhead", str(budget)])
-        (bare, profiled), reported = _take_turns(rig, SWITCHING, [BARE, generous], {})
-        measured = 100 * (1 - _frame_seconds(bare) / _frame_seconds(profiled))
-        row(f"{budget}%", f"{measured:.1f}%", _judge_footer(reported, measured))
 
 
 def rate(rig: Rig) -> None:
@@ -182,7 +179,7 @@ def rate(rig: Rig) -> None:
     first = round(2 / TURN_SECONDS)
     for name, variables in drivers.items():
         for scene in (SWITCHING, ONE_PROGRAM):
-            (one, other, profiled), _ = _take_turns(rig, scene, [BARE, BARE, rig.fips], variables)
+            one, other, profiled = _take_turns(rig, scene, [BARE, BARE, rig.fips], variables)
             ratio = _frame_seconds(profiled) / _frame_seconds(one + other)
             early = _frame_seconds(profiled[:first]) / _frame_seconds(one[:first] + other[:first])
             row(name, scene.title, f"{ratio:.3f}", against(ratio, 1.02), f"{early:.2f}",
