@@ -1,10 +1,12 @@
 /* The checks that all entry points share, and the counts that programs assert on. */
 #include "driver.h"
 
+#include <sched.h>
 #include <stdio.h>
 
 enum {
-    MOST_MESSAGES = 10
+    MOST_MESSAGES = 10,
+    CALLS_PER_YIELD = 7
 };
 
 /* Relaxed, here and elsewhere: ordering threads would hide races from ThreadSanitizer. */
@@ -49,6 +51,9 @@ bool has_timer(const struct context *context)
 
 struct context *enter_anywhere(const char *call, enum api apis)
 {
+    static _Thread_local unsigned calls;
+    if (fake_settings()->jostle && ++calls % CALLS_PER_YIELD == 0)
+        sched_yield();
     struct context *context = current_context();
     if (!context) {
         invalid_call(call, "no current context");

@@ -34,6 +34,7 @@ struct fake_settings {
     unsigned vendors;   /* Whose hardware counters there are. */
     unsigned most_monitors; /* Intel's handles. */
     bool unit_busy;         /* Another process has the hardware's counters. */
+    bool jostle; /* Calls often yield the processor, so that threads interleave even on one. */
 };
 
 /* Change these only while no other thread is in the driver. */

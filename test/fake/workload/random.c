@@ -2,13 +2,12 @@
 #include "world.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 /* A profiler may give up on results after 64 frames, and here a context can rest for the whole run.
- */
+ * Until the first swap, flushes and waits end frames too, so they need room. */
 enum {
     MOST_THREADS = 4,
-    MOST_SWAPS = 60
+    MOST_SWAPS = 40
 };
 
 struct player {
@@ -89,11 +88,8 @@ void scenario_random_in_turns(void)
 static void *play_alone(void *argument)
 {
     struct player *player = argument;
-    for (uint64_t step = 0; step < game.steps; step++) {
+    for (uint64_t step = 0; step < game.steps; step++)
         world_step(player->world);
-        if (step % 64 == 0)
-            sched_yield();
-    }
     world_leave(player->world);
     world_end(player->world);
     return NULL;
@@ -104,6 +100,7 @@ void scenario_random_at_once(void)
 {
     static struct world worlds[MOST_THREADS];
     read_options();
+    fake_settings()->jostle = true;
     for (unsigned i = 0; i < game.count; i++) {
         worlds[i] = create_world(i);
         worlds[i].share = eglGetCurrentContext();
