@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "doctor/headless.h"
 #include "meters/offer.h"
+#include "profile/derived.h"
 
 enum {
     COLUMNS = 80,
@@ -46,13 +47,11 @@ static bool parse_options(int argc, char **argv)
 
 static void (*function_of(const void *unused, const char *name))(void)
 {
-
     return eglGetProcAddress(name);
 }
 
 static bool has_extension(const void *unused, const char *name)
 {
-
     char *whole = format_string("GL_%s", name);
     bool has = epoxy_has_gl_extension(whole);
     free(whole);
@@ -61,7 +60,7 @@ static bool has_extension(const void *unused, const char *name)
 
 static const char *combination(const struct fips_meter *meter)
 {
-    return !meter->backend ? "derived" : meter->averaged ? "averaged" : "summed";
+    return fips_counter_kind_word(!meter->backend, meter->averaged);
 }
 
 /* Vendors' strings need not be UTF-8. */

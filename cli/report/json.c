@@ -75,7 +75,7 @@ static json_t *describe_columns(const struct fips_summary *summary)
     json_t *columns = json_object();
     for (size_t i = 0; i < summary->column_count; i++) {
         const struct fips_column *column = &summary->columns[i];
-        const char *kind = column->derived ? "derived" : column->averaged ? "averaged" : "summed";
+        const char *kind = fips_counter_kind_word(column->derived, column->averaged);
         json_object_set_new(columns, column->name,
                             json_pack("{ss ss}", "unit", column->unit, "kind", kind));
     }

@@ -8,7 +8,7 @@
 #include "output/messages.h"
 
 enum {
-    MAX_TURN_FRAMES = 4
+    MAX_TURN_FRAMES = 2
 };
 
 static const size_t ring_bytes = FIPS_MAX_SAMPLES * sizeof(struct fips_sample);
@@ -58,7 +58,7 @@ static void choose_turn(struct fips_context *context)
     } else if (next != meters->last_turn && meters->samples.vendors) {
         next = NULL; /* Intel refuses another set until the last one's results have been read */
     } else {
-        meters->turn_frames = (uint32_t)(fips_random(&context->timer.random) % MAX_TURN_FRAMES / 2);
+        meters->turn_frames = (uint32_t)(fips_random(&context->timer.random) % MAX_TURN_FRAMES);
     }
     meters->turn = next;
     meters->last_turn = next ? next : meters->last_turn;

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 enum fips_derivation {
     FIPS_PER_PIXEL,  /* the input over the pixels of its framebuffer */
     FIPS_TIME_EACH,  /* GPU time over the input */
@@ -21,3 +23,9 @@ enum {
 
 /* Ends with a NULL name. */
 extern const struct fips_derived fips_derived_figures[FIPS_DERIVED_COUNT + 1];
+
+/* How a counter's figure comes about, as reports and `fips counters` name it. */
+static inline const char *fips_counter_kind_word(bool derived, bool averaged)
+{
+    return derived ? "derived" : averaged ? "averaged" : "summed";
+}

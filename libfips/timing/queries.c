@@ -189,7 +189,6 @@ void fips_queries_delete_all(struct fips_context *context)
 
 void fips_queries_free(struct fips_queries *queries)
 {
-
     fips_map_clear(&queries->names, NULL);
     free(queries->idle[0].names);
     free(queries->idle[1].names);
