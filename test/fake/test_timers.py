@@ -42,6 +42,11 @@ def test_disjoint_event(play, method, latency_frames, read_after):
     assert 2 <= run.report["dropped_spans"] <= spans_in_flight
 
 
+@each_query_method
+def test_disjoint_event_with_nothing_in_flight(play, method):
+    play("idle_disjoint", method, api="gles").assert_all_measured()
+
+
 def test_serial_ignores_a_disjoint_event(play):
     play("disjoint", "serial", api="gles", read_after=6).assert_all_measured()
 
@@ -78,4 +83,11 @@ def test_only_one_target_counts(play, method, useless):
 def test_own_timer_without_timestamps_forces_serial(play):
     run = play("own_timer", api="gles", timestamp_bits=0)
     assert run.report["method"] == "serial"
+    run.assert_all_measured()
+
+
+@pytest.mark.parametrize("timestamp_bits, method", [(64, "timestamp"), (0, "serial")])
+def test_multiview_gets_no_elapsed_query(play, timestamp_bits, method):
+    run = play("multiview", api="gles", timestamp_bits=timestamp_bits)
+    assert run.report["method"] == method
     run.assert_all_measured()

@@ -120,8 +120,12 @@ def test_the_program_gets_the_hardware_when_it_asks(count, vendors):
     assert column(run, "gpu_busy") == close(BUSY)
 
 
-def test_live_tables_drop_a_counter_that_has_ended(count):
-    run = count("gpu_busy", (*EVERY_FRAME, "-p", "10"), vendors=AMD, own_from=15)
+@each_vendor
+@pytest.mark.parametrize("own_context", [0, 1], ids=["same_context", "another_context"])
+def test_live_tables_drop_a_counter_that_has_ended(count, vendors, own_context):
+    run = count("gpu_busy", (*EVERY_FRAME, "-p", "10"), vendors=vendors, own_from=15,
+                own_context=own_context)
+    assert run.stderr.count("uses the hardware's counters itself") == 1
     tables = run.stderr.split("fips: frames ")[1:]
     assert ["gpu_busy 70" in table.split("fips: whole")[0] for table in tables] == [
         True, True, False, False]

@@ -100,6 +100,11 @@ def test_the_first_thumbnail_follows_the_fold(run, start):
     check_picture(thumbnails(capture)[0])
 
 
+def test_a_fold_before_start_holds_no_thumbnail_back(run):
+    capture = run("core loading=3 frames=6", "--start", 2, *QUERIES).capture
+    assert numbers(capture) == [2, 3, 4, 5]
+
+
 def test_every_nth_frame_within_start_and_end(run):
     capture = run("core frames=20", "--start", 3, "--end", 16, *QUERIES, every=4).capture
     assert numbers(capture) == [4, 8, 12]

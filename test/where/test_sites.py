@@ -120,5 +120,15 @@ def test_sites_share_out_untimed_frames(script):
     assert [row["calls"] for row in rows] == pytest.approx([1, 3])
 
 
+def test_deep_stack_is_cut_at_its_outer_end(script):
+    def stack(depth):
+        run = script("deep_stack", depth=depth, options=("--sample", "1", "--stacks"))
+        run.assert_all_measured()
+        line, = reports.report(run, "--format", "folded").stdout.splitlines()
+        return line.split(";")[:-1]
+    assert stack(9)[0] == "main" and stack(9).count("descend") == 10
+    assert set(stack(1000)) == {"descend"} and 55 <= len(stack(1000)) < 64
+
+
 def test_report_says_when_there_are_no_stacks(stage):
     assert "run with --stacks" in reports.report(stage("lines"), "--by", "site").stdout

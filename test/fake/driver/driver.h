@@ -64,6 +64,7 @@ struct context {
     GLuint program;
     struct fake_account *program_account;
     GLuint query_buffer, unpack_buffer, framebuffer;
+    bool multiview;
 
     bool inside_begin;
     struct list *open_list;

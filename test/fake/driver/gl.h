@@ -65,6 +65,7 @@ enum {
     GL_LINK_STATUS = 0x8B82,
     GL_CURRENT_PROGRAM = 0x8B8D,
     GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
+    GL_COLOR_ATTACHMENT0 = 0x8CE0,
     GL_FRAMEBUFFER = 0x8D40,
     GL_GEOMETRY_SHADER = 0x8DD9,
     GL_TIMESTAMP = 0x8E28,
@@ -163,6 +164,8 @@ enum {
     X(void, glBindBuffer, GLenum target, GLuint name)                                              \
     X(GLboolean, glIsBuffer, GLuint name)                                                          \
     X(void, glBindFramebuffer, GLenum target, GLuint name)                                         \
+    X(void, glFramebufferTextureMultiviewOVR, GLenum target, GLenum attachment, GLuint texture,    \
+      GLint level, GLint first_view, GLsizei views)                                                \
     X(void, glPushDebugGroup, GLenum source, GLuint id, GLsizei length, const char *message)       \
     X(void, glPopDebugGroup, void)                                                                 \
     X(void, glPushGroupMarkerEXT, GLsizei length, const char *marker)                              \

@@ -27,3 +27,11 @@ void glBindFramebuffer(GLenum target, GLuint name)
     if (context && require(context, target == GL_FRAMEBUFFER, "no such target"))
         context->framebuffer = name;
 }
+
+void glFramebufferTextureMultiviewOVR(GLenum target, GLenum attachment, GLuint texture, GLint level,
+                                      GLint first_view, GLsizei views)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (context)
+        context->multiview = views > 1;
+}

@@ -3,6 +3,8 @@
 
 static void run_work(struct context *context, const struct command *command)
 {
+    require(context, !context->multiview || !context->elapsed_query,
+            "several views under an elapsed query");
     timeline_work(context, command->cost);
     if (context->list_account)
         ledger_charge(context->list_account, 0, command->cost);

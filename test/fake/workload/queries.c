@@ -89,3 +89,31 @@ void scenario_query_buffer(void)
     scenario_plain();
     EXPECT(get_integer(GL_QUERY_BUFFER_BINDING) == (GLint)buffer);
 }
+
+/* Turns to two views amid the draws of one program, where a profiler has a span open. */
+void scenario_multiview(void)
+{
+    __typeof__(&glFramebufferTextureMultiviewOVR) attach_views =
+        (__typeof__(attach_views))eglGetProcAddress("glFramebufferTextureMultiviewOVR");
+    glBindFramebuffer(GL_FRAMEBUFFER, 1);
+    glUseProgram(create_program());
+    for (int frame = 0; frame < FRAMES; frame++) {
+        draw(MS(1));
+        if (frame == EVENT_FRAME)
+            attach_views(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 1, 0, 0, 2);
+        draw(MS(2) + frame);
+        swap();
+    }
+}
+
+/* A disjoint event while the GPU is idle, which spoils nothing. The program must still see it. */
+void scenario_idle_disjoint(void)
+{
+    GLuint program = create_program();
+    fake_disjoint();
+    for (int frame = 0; frame < FRAMES; frame++) {
+        draw_with(program, MS(1) + frame);
+        swap();
+    }
+    EXPECT(get_integer(GL_GPU_DISJOINT_EXT) && !get_integer(GL_GPU_DISJOINT_EXT));
+}

@@ -119,3 +119,24 @@ void scenario_numbered_passes(void)
     }
     swap();
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is the point */
+static __attribute__((noinline)) void descend(uint64_t depth)
+{
+    if (depth)
+        descend(depth - 1);
+    else
+        glDrawArrays(GL_POINTS, 0, 3);
+    __asm__ volatile(""); /* or the calls would become jumps */
+}
+
+/* One line draws for 1 ms in each frame, at the bottom of a recursion. */
+void scenario_deep_stack(void)
+{
+    glUseProgram(create_program());
+    fake_cost(0, MS(1));
+    for (uint64_t frames = option("frames", 10); frames > 0; frames--) {
+        descend(option("depth", 0));
+        swap();
+    }
+}

@@ -11,7 +11,10 @@ static void draw_busy(GLuint program, uint64_t gpu_ns, unsigned busy_percent)
 static void use_own_monitor(void)
 {
     GLuint handle, counter = 100;
+    EGLContext home = eglGetCurrentContext();
     glFinish();
+    if (option("own_context", false))
+        make_current(create_context("core", 0, NULL));
     if (fake_settings()->vendors & FAKE_INTEL) {
         glCreatePerfQueryINTEL(3, &handle);
         glBeginPerfQueryINTEL(handle);
@@ -20,6 +23,7 @@ static void use_own_monitor(void)
         glSelectPerfMonitorCountersAMD(handle, true, 0, 1, &counter);
         glBeginPerfMonitorAMD(handle);
     }
+    make_current(home);
 }
 
 void scenario_vendor_counters(void)
