@@ -12,9 +12,10 @@ static void next_number(FILE *out, bool is_known, uint64_t number)
         fprintf(out, "%" PRIu64, number);
 }
 
-static void next_time(FILE *out, const struct oa_tally *tally, uint64_t ticks)
+static void next_time(FILE *out, const struct oa_tally *tally, bool is_known, uint64_t ticks)
 {
-    next_number(out, tally->has_time, tally->has_time ? oa_nanoseconds(tally, ticks) : 0);
+    next_number(out, is_known && tally->has_time,
+                tally->has_time ? oa_nanoseconds(tally, ticks) : 0);
 }
 
 static void next_context(FILE *out, uint64_t context)
@@ -29,15 +30,16 @@ static void end_line(FILE *out, const struct oa_tally *tally, const struct oa_su
 {
     const struct oa_layout *layout = &tally->recording->layout;
     next_number(out, true, sum->pairs);
-    next_time(out, tally, sum->deltas[OA_TIMESTAMP]);
+    bool is_measured = sum->pairs > 0;
+    next_time(out, tally, is_measured, sum->deltas[OA_TIMESTAMP]);
     fputc(',', out);
     double percent;
     if (oa_busy_percent(tally, sum, &percent))
         fprintf(out, "%.6f", percent);
-    next_number(out, true, sum->deltas[OA_TIMESTAMP]);
-    next_number(out, layout->has_clock, sum->deltas[OA_CLOCK]);
+    next_number(out, is_measured, sum->deltas[OA_TIMESTAMP]);
+    next_number(out, is_measured && layout->has_clock, sum->deltas[OA_CLOCK]);
     for (int i = layout->first_counter; i < layout->value_count; i++)
-        next_number(out, true, sum->deltas[i]);
+        next_number(out, is_measured, sum->deltas[i]);
     fputs("\r\n", out);
 }
 
@@ -56,7 +58,7 @@ static void begin(const struct oa_tally *tally, bool with_pairs, FILE *out)
 static void print_pair(const struct oa_tally *tally, const struct oa_pair *pair, FILE *out)
 {
     fprintf(out, "pair,%" PRIu64, pair->report);
-    next_time(out, tally, pair->start_ticks);
+    next_time(out, tally, true, pair->start_ticks);
     next_number(out, true, pair->reports_lost);
     next_context(out, pair->sum.context);
     end_line(out, tally, &pair->sum);

@@ -99,7 +99,10 @@ static void end(const struct oa_tally *tally, bool with_pairs, FILE *out)
             ",\n \"report_count\": %" PRIu64 ", \"pair_count\": %" PRIu64
             ", \"report_lost_count\": %" PRIu64 ", \"buffer_lost_count\": %" PRIu64 ",\n ",
             tally->reports, tally->total.pairs, tally->reports_lost, tally->buffers_lost);
-    print_sum("totals", tally, &tally->total, out);
+    if (tally->total.pairs)
+        print_sum("totals", tally, &tally->total, out);
+    else
+        fputs("\"time_ns\": null, \"gpu_busy_percent\": null, \"totals\": null}", out);
     fputc('\n', out);
 }
 

@@ -56,6 +56,7 @@ enum {
     CONTEXT_OFFSET = 8,
     CLOCK_OFFSET = 12,
     REASON_CONTEXT_SWITCH = 1 << 22,
+    HASWELL_MOST_UNITS = 40,
 };
 
 static bool is_haswell(uint32_t pci_id)
@@ -122,6 +123,8 @@ char *oa_layout_find(struct oa_layout *layout, uint32_t format_id, uint32_t pci_
         .values = {{"timestamp", TIMESTAMP_OFFSET, 0}},
         .value_count = 1,
         .has_known_tick = family != GEN12_5,
+        /* Counters that sum over execution units are wider on later hardware. */
+        .most_per_clock = family == HASWELL && format->runs[0].bank == 'A' ? HASWELL_MOST_UNITS : 1,
         .names_context_at_switch = family == GEN12_5,
     };
     if (family != HASWELL)

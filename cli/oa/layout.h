@@ -31,6 +31,7 @@ struct oa_layout {
     int busy_counter;  /* the one that counts busy clocks, or 0 */
     bool has_clock;
     bool has_known_tick;          /* a timestamp tick is one period of the device's frequency */
+    unsigned most_per_clock;      /* that a 32-bit counter can advance */
     uint32_t context_valid_bit;   /* 0 if reports name no context */
     bool names_context_at_switch; /* and in no other report */
 };

@@ -47,16 +47,27 @@ static struct oa_sum *sum_of_context(struct oa_tally *tally, uint64_t context)
     return sum;
 }
 
+static bool is_plausible(uint64_t timestamp_hz)
+{
+    return timestamp_hz >= 1000 && timestamp_hz <= UINT32_MAX;
+}
+
+/* At the device's top speed. An unconfirmed tick is at most one period, so this errs to caution. */
+static bool could_hide_a_wrap(const struct oa_recording *recording, uint64_t ticks)
+{
+    if (!is_plausible(recording->timestamp_hz))
+        return false;
+    uint64_t clocks = ticks * recording->most_clock_hz / recording->timestamp_hz;
+    return clocks * recording->layout.most_per_clock > UINT32_MAX;
+}
+
 static void add_pair(struct oa_tally *tally, const struct oa_sum *pair)
 {
     const struct oa_recording *recording = tally->recording;
     add_to(&tally->total, pair);
     if (recording->layout.context_valid_bit)
         add_to(sum_of_context(tally, pair->context), pair);
-    /* Long enough for 2^32 clocks at the device's top speed. Neither factor exceeds 32 bits. */
-    if (tally->has_time &&
-        pair->deltas[OA_TIMESTAMP] * recording->most_clock_hz >> 32 >= recording->timestamp_hz)
-        tally->long_pairs++;
+    tally->long_pairs += could_hide_a_wrap(recording, pair->deltas[OA_TIMESTAMP]);
 }
 
 /* True if the recording's latest report completes a pair. */
@@ -143,10 +154,9 @@ static void write_notes(struct oa_tally *tally)
 void oa_decode(struct oa_recording *recording, const struct oa_printer *printer, bool with_pairs,
                FILE *out)
 {
-    uint64_t hz = recording->timestamp_hz;
     struct oa_tally tally = {
         .recording = recording,
-        .has_time = recording->layout.has_known_tick && hz >= 1000 && hz <= UINT32_MAX,
+        .has_time = recording->layout.has_known_tick && is_plausible(recording->timestamp_hz),
     };
     struct cursor cursor = {0};
     printer->begin(&tally, with_pairs, out);

@@ -46,7 +46,9 @@ static void check_json(const char *text)
 {
     json_t *root = json_loads(text, 0, NULL);
     json_t *totals = json_object_get(root, "totals"), *contexts = json_object_get(root, "contexts");
-    require(json_object_size(totals) && json_is_array(contexts));
+    bool has_pairs = json_array_size(json_object_get(root, "pairs"));
+    require(json_is_array(contexts) &&
+            (has_pairs ? json_object_size(totals) : json_is_null(totals)));
     const char *name;
     json_t *value;
     json_object_foreach(totals, name, value)

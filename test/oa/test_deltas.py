@@ -125,10 +125,13 @@ def test_a_lost_buffer_is_left_out(decode):
     assert "2 buffer-lost records" in result["notes"][1]
 
 
-def test_a_pair_that_could_hide_a_wrap_is_noted(decode):
-    # 2^32 clocks take 3.9 s at the header's 1.1 GHz.
-    notes = decode(Recorder(10).play([1, 1], timestamp=4 * HZ).finish())["notes"]
-    assert notes == ["1 pair lasted long enough for a 32-bit counter to wrap unseen"]
+@pytest.mark.parametrize("format_id, seconds, noted", [
+    (10, 3.8, False), (10, 4, True), (12, 4, True), (5, 0.09, False), (5, 0.1, True)])
+def test_a_pair_that_could_hide_a_wrap_is_noted(decode, format_id, seconds, noted):
+    # 2^32 clocks take 3.9 s at the header's 1.1 GHz, and Haswell's counters count 40 in each.
+    recording = Recorder(format_id).play([1, 1], timestamp=round(seconds * HZ)).finish()
+    note = "1 pair lasted long enough for a 32-bit counter to wrap unseen"
+    assert (note in decode(recording)["notes"]) == noted
 
 
 def test_unknown_records_are_skipped(decode):
@@ -143,5 +146,8 @@ def test_too_few_reports(decode, oa, count):
     data = Recorder(10).play([1] * count).finish()
     result = decode(data)
     assert (result["pairs"], result["report_count"]) == ([], count)
+    assert result["time_ns"] is None and result["totals"] is None
+    total = oa(data, "-f", "csv").stdout.splitlines()[1]
+    assert total.rstrip(",") == "total,,,0,,0"
     text = oa(data).stdout
     assert "nothing was measured" in text and "A0" not in text
