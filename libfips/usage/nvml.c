@@ -18,6 +18,7 @@ enum {
 
 /* The driver takes a sample every 1/6 s to 1 s. */
 static const uint64_t longest_sample_ns = FIPS_SECOND;
+static const uint64_t choice_lasts_ns = FIPS_SECOND;
 
 struct rates {
     unsigned gpu, memory;
@@ -101,11 +102,12 @@ static bool find_process(void *device, uint32_t pid, double *bytes)
     return found;
 }
 
-/* The driver opens every GPU, so an open node settles it only if there is no other. */
+/* The driver opens every GPU, so an open node settles it only if there is no other. Else the
+ * process's memory decides, and that may arrive after its first context. */
 static void choose_device(struct fips_nvml *nvml, uint32_t pid, uint64_t minors)
 {
     unsigned count, candidates = 0;
-    void *candidate = NULL;
+    void *candidate = NULL, *chosen = NULL;
     double most_bytes = -1;
     if (CALL(count, &count) != SUCCESS)
         return;
@@ -120,11 +122,15 @@ static void choose_device(struct fips_nvml *nvml, uint32_t pid, uint64_t minors)
         double bytes = 0;
         if (find_process(device, pid, &bytes) && bytes > most_bytes) {
             most_bytes = bytes;
-            nvml->device = device;
+            chosen = device;
         }
     }
-    if (!nvml->device && candidates == 1)
-        nvml->device = candidate;
+    if (candidates == 1)
+        chosen = candidate;
+    if (chosen && chosen != nvml->device)
+        *nvml = (struct fips_nvml){.tried = true, .started = true, .device = chosen};
+    nvml->has_rivals = candidates > 1;
+    nvml->chosen_for_ns = 0;
 }
 
 /* A process that did nothing has no samples. */
@@ -140,7 +146,7 @@ static void take_samples(struct fips_nvml *nvml, uint32_t pid, const struct samp
     }
     for (int i = 0; i < FIPS_NVML_ENGINES; i++)
         nvml->percent[i] = sums[i] / FIPS_MAX(own, 1);
-    nvml->lists_process |= own > 0;
+    nvml->knows_process |= own > 0;
     nvml->has_samples = true;
     nvml->unsampled_ns = 0;
 }
@@ -166,7 +172,7 @@ static bool follow_process(struct fips_nvml *nvml, uint32_t pid, uint64_t wall_n
         take_samples(nvml, pid, &none, 0);
     }
     free(samples);
-    return (status == SUCCESS || status == NOT_FOUND) && nvml->has_samples && nvml->lists_process;
+    return (status == SUCCESS || status == NOT_FOUND) && nvml->has_samples && nvml->knows_process;
 }
 
 void fips_nvml_read(struct fips_nvml *nvml, uint32_t pid, uint64_t minors, uint64_t wall_ns,
@@ -177,14 +183,16 @@ void fips_nvml_read(struct fips_nvml *nvml, uint32_t pid, uint64_t minors, uint6
         fips_nvml_load();
         nvml->started = api.init && api.init() == SUCCESS;
     }
-    if (nvml->started && !nvml->device)
+    nvml->chosen_for_ns += wall_ns;
+    if (nvml->started &&
+        (!nvml->device || (nvml->has_rivals && nvml->chosen_for_ns >= choice_lasts_ns)))
         choose_device(nvml, pid, minors);
     if (!nvml->device)
         return;
 
     struct memory memory;
     if (find_process(nvml->device, pid, &usage->gpu_memory_bytes))
-        nvml->lists_process = true;
+        nvml->knows_process = nvml->lists_process = true;
     else if (!nvml->lists_process && CALL(memory, nvml->device, &memory) == SUCCESS)
         usage->gpu_memory_bytes = (double)memory.used;
 

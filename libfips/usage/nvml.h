@@ -14,7 +14,10 @@ enum {
 struct fips_nvml {
     bool tried, started;
     void *device;
-    bool lists_process; /* not so from a container, where NVML's process ids are the host's */
+    bool has_rivals; /* the process has other devices open too */
+    uint64_t chosen_for_ns;
+    bool knows_process; /* not so from a container, where NVML's process ids are the host's */
+    bool lists_process; /* with its memory, and not just in the samples */
     bool has_samples;
     uint64_t newest_sample_us, unsampled_ns;
     double percent[FIPS_NVML_ENGINES];

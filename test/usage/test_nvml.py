@@ -64,6 +64,21 @@ def test_two_gpus(nvidia, read, minor, processes, mhz):
     assert read().get("frequency_mhz") == mhz
 
 
+def test_work_moves_to_the_second_gpu(nvidia, read):
+    nvidia.open(11, "/dev/nvidia1")
+    nvidia.nvml(0, processes=[4242, 2 * MIB], samples=[4242, 50, 1, 0, 0, 0])
+    nvidia.nvml(1, minor=[1], processes=[])
+    assert read(1).items() >= {"gpu_percent": 1, "gpu_memory_bytes": 2 * MIB}.items()
+    nvidia.nvml(1, processes=[4242, 4000 * MIB], samples=[4242, 10, 95, 0, 0, 0])
+    assert read(1).items() >= {"gpu_percent": 95, "gpu_memory_bytes": 4000 * MIB}.items()
+
+
+def test_samples_without_a_process_list_keep_the_devices_memory(nvidia, read):
+    nvidia.nvml(samples=[4242, 10, 60, 0, 0, 0])
+    for reading in read(0.1), read(0.1), read(0.1):
+        assert (reading["gpu_percent"], reading["gpu_memory_bytes"]) == (60, 6144 * MIB)
+
+
 @pytest.mark.parametrize("renderer, mhz", [
     (GEFORCE, 1710), ("Quadro K620/PCIe/SSE2", 1710), ("Mesa Intel(R) UHD Graphics", 450),
     ("llvmpipe", None)])
