@@ -8,7 +8,7 @@ _fips_offer() {
 # The last name of a list with commas.
 _fips_counters() {
     local names chosen=${cur%"${cur##*,}"}
-    names=$("${words[0]}" counters 2>/dev/null | sed -nE 's/^(  )?([a-z0-9_]+)(  .*)?$/\2/p')
+    names=$("${words[0]/#~\//$HOME/}" counters 2>/dev/null | sed -nE 's/^(  )?([a-z0-9_]+)(  .*)?$/\2/p')
     mapfile -t COMPREPLY < <(compgen -P "$chosen" -W "$names" -- "${cur##*,}")
     compopt -o nospace
 }
@@ -59,7 +59,8 @@ _fips() {
     [[ $command ]] && first=2
     while ((first < cword)) && [[ ${words[first]} == -* ]] && ! $options_ended; do
         [[ ${words[first]} == -- ]] && options_ended=true
-        [[ " $valued " == *" ${words[first]} "* ]] && first=$((first + 1))
+        [[ " $valued " == *" ${words[first]} "* || ${words[first]} =~ ^-[qv]+[op]$ ]] &&
+            first=$((first + 1))
         first=$((first + 1))
     done
 

@@ -1,7 +1,7 @@
 #compdef fips
 # Completion of fips for zsh.
 
-local fips=${(Q)words[1]}
+local fips=${${(Q)words[1]}/#\~\//$HOME/}
 
 _fips_counters() {
     local -a names=(${(f)"$(_call_program counters ${(q)fips} counters 2>/dev/null |
