@@ -10,7 +10,7 @@ if not get_option('i386').disabled()
     if cross_compiler.found()
         compiler_32 = [cross_compiler]
     elif cc.links('#include <errno.h>\nint main(void) { return 0; }', args: '-m32', name: '-m32')
-        compiler_32 = [cc.cmd_array(), '-m32']
+        compiler_32 = cc.cmd_array()
     elif get_option('i386').enabled()
         error('No compiler for i386: install gcc-i686-linux-gnu or gcc-multilib')
     endif
@@ -21,7 +21,9 @@ if compiler_32.length() > 0
     library_32 = custom_target(
         'libfips32', output: 'libfips32.so',
         input: [library_sources, wrapper_sources, generated[1], generated[2]],
-        command: [compiler_32, '-shared', '-fPIC', '-msse2', '-mfpmath=sse', '-mstackrealign',
+        command: [compiler_32, get_option('c_args'), get_option('c_link_args'),
+                  get_option('debug') ? ['-g'] : [],
+                  '-m32', '-shared', '-fPIC', '-msse2', '-mfpmath=sse', '-mstackrealign',
                   '-std=c11', '-Wall', '-Wextra',
                   get_option('werror') ? ['-Werror'] : [], common_arguments, library_arguments,
                   '-I@SOURCE_ROOT@/libfips', '-I@SOURCE_ROOT@/wrappers', '-I@BUILD_ROOT@/wrappers',
