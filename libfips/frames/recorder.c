@@ -239,6 +239,7 @@ static bool end_frame(enum fips_frame_end end)
         record->frame.number <= MOST_FOLDED_FRAMES) {
         record->frame.number = 0;
         record->folds = true;
+        record->frame.timed |= !recorder->rendered; /* then its drawing came, timed, before this */
         recorder->backlog.pending_folds++;
         recorder->was_recording = record->wanted = is_wanted(0);
         start_pacer(now_ns);

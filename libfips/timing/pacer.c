@@ -21,8 +21,12 @@ static const double noticeable = 0.03, scene_factor = 2, mean_memory = 16, usual
 struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
                                   uint32_t sample, uint64_t seed)
 {
-    *pacer =
-        (struct fips_pacer){.budget = overhead_percent / 100, .sample = sample, .random = seed};
+    /* A flush just before the first swap leaves nothing in frame 0 to show that timing is dear. */
+    double known_ns = fips_cost_model_estimate(&pacer->model).safe_ns;
+    *pacer = (struct fips_pacer){.budget = overhead_percent / 100,
+                                 .sample = sample,
+                                 .random = seed,
+                                 .model.assumed_ns = known_ns};
     return (struct fips_plan){.timed = true, .one_in = 1};
 }
 
@@ -61,7 +65,7 @@ FIPS_EACH_FRAME struct fips_verdict fips_pacer_review(struct fips_pacer *pacer,
     struct fips_verdict verdict = {.cost_ns = frame->always_ns + frame->timing_ns};
     if (pacer->frames == 0) {
         /* Start-up says little about the frames to come, except that timing is plainly cheap. */
-        pacer->model.assumed_ns = fips_cost_ceiling(frame);
+        pacer->model.assumed_ns = FIPS_MAX(pacer->model.assumed_ns, fips_cost_ceiling(frame));
         pacer->disturbed_frames = FIPS_TRIAL_FRAMES - 1;
         pacer->model.baseline_ns = FIPS_MIN(frame->duration_ns, usual_frame_ns);
         pacer->frames++;

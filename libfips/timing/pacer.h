@@ -35,7 +35,8 @@ struct fips_verdict {
     bool slowed;
 };
 
-/* The first frame is always timed, so that a program with one frame has figures. */
+/* The first frame is always timed, so that a program with one frame has figures. `pacer` is zeroed,
+ * or has run before: what it knew of the cost then stands until it knows better. */
 struct fips_plan fips_pacer_start(struct fips_pacer *pacer, double overhead_percent,
                                   uint32_t sample, uint64_t seed);
 

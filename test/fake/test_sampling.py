@@ -3,6 +3,8 @@
 The paced scenario has frames of 16 ms. With 100 draws, each of the DEAR drivers makes a timed frame
 about half as long again."""
 
+import json
+
 import pytest
 
 from fake.scripted import each_method, exactly, run_bare
@@ -67,6 +69,16 @@ def test_a_few_muddled_trials_do_not_let_the_pace_run_away(play, seed):
     run = play("paced", "elapsed", ("--overhead", "10"), frames=2000, draws=100, seed=seed,
                query_gpu_ns=40_000)
     assert run.report["timed_frames"] <= 2000 / 5  # each costs half a frame
+
+
+@pytest.mark.parametrize("flush", [0, 1], ids=["swap", "flush_and_swap"])
+def test_a_dear_start_times_only_one_early_frame(play_dear, flush):
+    run, _ = play_dear(frames=6, draws=1000, flush=flush)
+    assert run.report["timed_frames"] == 2
+    frames = map(json.loads, run.capture.read_text().splitlines())
+    first, second = (frame.get("number", 0) for frame in frames
+                     if frame.get("end") == "swap" and frame.get("timed"))
+    assert first == 0 and 2 <= second <= 5
 
 
 def test_work_in_every_fourth_frame(play_dear):

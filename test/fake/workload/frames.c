@@ -110,7 +110,7 @@ void scenario_paced(void)
 {
     uint64_t frames = option("frames", 4000), fourth_ns = option("fourth_ns", 0);
     uint64_t draws = option("draws", 2), later_draws = option("later_draws", draws);
-    bool trade = option("trade_halfway", false);
+    bool trade = option("trade_halfway", false), flush = option("flush", false);
     GLuint programs[] = {create_program(), create_program()};
 
     for (uint64_t frame = 0; frame < frames; frame++) {
@@ -123,6 +123,8 @@ void scenario_paced(void)
             draw_with(programs[0], first_ns / pairs);
             draw_with(programs[1], second_ns / pairs);
         }
+        if (flush)
+            glFlush();
         swap();
     }
 }
