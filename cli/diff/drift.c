@@ -51,12 +51,40 @@ static double median_vote(const struct vote *votes, size_t count, const double *
     return median;
 }
 
+/* Among few voters, one that changed shifts the median and widens the scatter enough to hide in
+ * it. So the farthest loses its vote if all the others, at least three, agree against it. */
+static void drop_lone_dissenter(struct vote *votes, size_t count)
+{
+    double voters = 0, sum = 0, squares = 0;
+    for (const struct vote *vote = votes; vote < votes + count; vote++) {
+        if (vote->weight > 0) {
+            voters++;
+            sum += vote->value;
+            squares += vote->value * vote->value;
+        }
+    }
+    if (voters < 4)
+        return;
+    struct vote *farthest = NULL;
+    for (struct vote *vote = votes; vote < votes + count; vote++)
+        if (vote->weight > 0 &&
+            (!farthest || fabs(vote->value - sum / voters) > fabs(farthest->value - sum / voters)))
+            farthest = vote;
+    if (!farthest)
+        return;
+    double others = voters - 1, mean = (sum - farthest->value) / others;
+    double variance = (squares - pow(farthest->value, 2) - others * mean * mean) / (others - 1);
+    if (fabs(farthest->value - mean) > fmax(3 * sqrt(fmax(variance, 0)), agreement))
+        farthest->weight = 0;
+}
+
 struct drift drift_find(const struct comparison *comparison, enum estimator estimator)
 {
     size_t count = comparison->row_count;
     struct vote *votes = must(calloc(count + 1, sizeof *votes));
     for (size_t i = 0; i < count; i++)
         votes[i] = vote_of(comparison, &comparison->rows[i], estimator);
+    drop_lone_dissenter(votes, count);
     double centre = median_vote(votes, count, NULL), share = 0;
     struct drift drift = {.reference = levels_create(comparison),
                           .members = must(calloc(count + 1, sizeof *drift.members)),

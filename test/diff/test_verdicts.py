@@ -58,6 +58,14 @@ def test_verdict(diff, after, verdict, fails):
     assert (found["verdict"], found["fails"]) == (verdict, fails)
 
 
+@pytest.mark.parametrize("factors, fails", [
+    ((0.95, 1.25, 0.96, 1.03), True), ((1, 1, 0.8, 0.8), False)], ids=["lone", "two against two"])
+def test_a_row_changed_by_a_uniform_does_not_hide_among_few_voters(diff, factors, fails):
+    after = [Shader(shader.number, shader.hash, shader.ms * factor)
+             for shader, factor in zip(SCENE, factors)]
+    assert diff(SCENE, after)["fails"] == fails
+
+
 def test_a_tiny_row_does_not_fail_the_gate(diff):
     found = diff([*SCENE, Shader(5, 5, 0.05)], [*SCENE, Shader(5, 5, 0.15)])
     assert (row_of(found, 5)["verdict"], found["verdict"], found["fails"]) == \
