@@ -3,11 +3,10 @@
 The paced scenario has frames of 16 ms. With 100 draws, each of the DEAR drivers makes a timed frame
 about half as long again."""
 
-import json
-
 import pytest
 
 from fake.scripted import each_method, exactly, run_bare
+from usage.runs import read_records
 
 DEAR = {
     "query_cpu": ("elapsed", {"query_cpu_ns": 40_000}),
@@ -75,8 +74,7 @@ def test_a_few_muddled_trials_do_not_let_the_pace_run_away(play, seed):
 def test_a_dear_start_times_only_one_early_frame(play_dear, flush):
     run, _ = play_dear(frames=6, draws=1000, flush=flush)
     assert run.report["timed_frames"] == 2
-    frames = map(json.loads, run.capture.read_text().splitlines())
-    first, second = (frame.get("number", 0) for frame in frames
+    first, second = (frame.get("number", 0) for frame in read_records(run.capture)
                      if frame.get("end") == "swap" and frame.get("timed"))
     assert first == 0 and 2 <= second <= 5
 

@@ -125,13 +125,16 @@ def test_a_lost_buffer_is_left_out(decode):
     assert "2 buffer-lost records" in result["notes"][1]
 
 
-@pytest.mark.parametrize("format_id, seconds, noted", [
-    (10, 3.8, False), (10, 4, True), (12, 4, True), (5, 0.09, False), (5, 0.1, True)])
-def test_a_pair_that_could_hide_a_wrap_is_noted(decode, format_id, seconds, noted):
+WRAP = "1 pair lasted long enough for a 32-bit counter to wrap unseen"
+NO_TIMES = "no times: the length of a tick in this format is unconfirmed"
+
+
+@pytest.mark.parametrize("format_id, seconds, notes", [
+    (10, 3.8, []), (10, 4, [WRAP]), (12, 4, [NO_TIMES, WRAP]), (5, 0.09, []), (5, 0.1, [WRAP])])
+def test_a_pair_that_could_hide_a_wrap_is_noted(decode, format_id, seconds, notes):
     # 2^32 clocks take 3.9 s at the header's 1.1 GHz, and Haswell's counters count 40 in each.
     recording = Recorder(format_id).play([1, 1], timestamp=round(seconds * HZ)).finish()
-    note = "1 pair lasted long enough for a 32-bit counter to wrap unseen"
-    assert (note in decode(recording)["notes"]) == noted
+    assert decode(recording)["notes"] == notes
 
 
 def test_unknown_records_are_skipped(decode):

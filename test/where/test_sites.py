@@ -126,8 +126,9 @@ def test_deep_stack_is_cut_at_its_outer_end(script):
         run.assert_all_measured()
         line, = reports.report(run, "--format", "folded").stdout.splitlines()
         return line.split(";")[:-1]
-    assert stack(9)[0] == "main" and stack(9).count("descend") == 10
-    assert set(stack(1000)) == {"descend"} and 55 <= len(stack(1000)) < 64
+    shallow, deep = stack(9), stack(1000)
+    assert shallow[0] == "main" and shallow.count("descend") == 10
+    assert set(deep) == {"descend"} and 55 <= len(deep) < 64
 
 
 def test_report_says_when_there_are_no_stacks(stage):
