@@ -1,7 +1,9 @@
 """Runs programs bare and under fips, and reads back what fips measured."""
 
+import errno
 import json
 import os
+import pty
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -52,6 +54,22 @@ def run(*command, env=None, timeout=180, **options):
                "stderr": subprocess.PIPE, **options}
     return subprocess.run([str(word) for word in command], env=environment(env), text=True,
                           errors="replace", timeout=timeout, **options)
+
+
+def run_on_terminal(*command, **options):
+    """What a command that prints little shows on stderr, when that is a terminal."""
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as screen:
+        with open(terminal, "wb") as terminal:
+            assert run(*command, stderr=terminal, **options).returncode == 0
+        # The kernel passes output on in its own time. Only EIO says that all of it has come.
+        shown = b""
+        try:
+            while more := screen.read(4096):
+                shown += more
+        except OSError as error:
+            assert error.errno == errno.EIO
+    return shown.decode()
 
 
 def read_report(capture):

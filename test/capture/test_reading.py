@@ -3,13 +3,11 @@
 import gzip
 import json
 import os
-import pty
-import subprocess
 
 import pytest
 
 from capture.synthetic import HEADER, cell, frame, name, process, row, small_run, text, write
-from harness import FIPS, read_report, run
+from harness import FIPS, read_report, run, run_on_terminal
 
 GOOD = text([HEADER, *small_run()]).encode()
 
@@ -123,9 +121,5 @@ def test_memory_does_not_grow_with_the_capture(path):
 def test_progress_is_shown_on_a_terminal_only(path):
     write_long_capture(path, 20)
     assert run(FIPS, "report", path).stderr == ""
-    screen, terminal = pty.openpty()
-    subprocess.run([FIPS, "report", path], stdout=subprocess.DEVNULL, stderr=terminal, check=True)
-    shown = os.read(screen, 1000).decode()
-    os.close(screen)
-    os.close(terminal)
+    shown = run_on_terminal(FIPS, "report", path)
     assert shown.startswith("\rfips: read 16 MiB (8") and shown.endswith("%)\r\033[K")

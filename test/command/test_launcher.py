@@ -159,11 +159,8 @@ def test_ctrl_c():
 
 @pytest.mark.parametrize("variables, coloured", [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_on_a_terminal(variables, coloured):
-    screen, terminal = pty.openpty()
-    run(FIPS, "--interval", "0", *GAME, env=variables, stderr=terminal)
-    os.close(terminal)
-    assert (b"\033[" in os.read(screen, 4096)) == coloured
-    os.close(screen)
+    shown = harness.run_on_terminal(FIPS, "--interval", "0", *GAME, env=variables)
+    assert "Shader program" in shown and ("\033[" in shown) == coloured
 
 
 def test_unread_stderr_does_not_stop_the_program():
