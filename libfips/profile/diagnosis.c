@@ -52,19 +52,27 @@ static bool keeps_refresh_rate(const struct fips_summary *summary)
     return matches && summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
 }
 
-static enum fips_bound find_bound(const struct fips_summary *summary, const struct usual *usual)
+/* Without frame 0, as the frame times are. */
+static double steady_gpu_ms(const struct fips_summary *summary, double steady_frames)
+{
+    return (summary->gpu_ms - summary->startup_ms) * (double)summary->sums.frames /
+           FIPS_MAX(steady_frames, 1);
+}
+
+static enum fips_bound find_bound(const struct fips_summary *summary, const struct usual *usual,
+                                  double gpu_ms)
 {
     double frame_ms = summary->frame_ms.mean, swap_ms = usual->ms[FIPS_CAUSE_SWAP];
     double blocked_ms = swap_ms + usual->ms[FIPS_CAUSE_WAIT] + usual->ms[FIPS_CAUSE_READBACK];
     if (!summary->has_gpu || summary->unmeasured_calls > 0.1 * summary->gpu_calls ||
         usual->frames < LEAST_FRAMES_FOR_VERDICT || summary->frame_end < FIPS_END_FLUSH)
         return FIPS_BOUND_UNKNOWN;
-    if (summary->gpu_ms >= busy_share * frame_ms)
+    if (gpu_ms >= busy_share * frame_ms)
         return FIPS_BOUND_GPU;
     if (blocked_ms <= blocked_share * frame_ms)
         return FIPS_BOUND_CPU;
     /* Time in the swap that the GPU's work cannot account for. */
-    double spare_ms = FIPS_MIN(swap_ms, blocked_ms - summary->gpu_ms);
+    double spare_ms = FIPS_MIN(swap_ms, blocked_ms - gpu_ms);
     if (spare_ms >= blocked_share * frame_ms ||
         (swap_ms >= blocked_share * frame_ms && keeps_refresh_rate(summary)))
         return FIPS_BOUND_PRESENTATION;
@@ -147,7 +155,8 @@ void fips_diagnose(struct fips_summary *summary, const struct fips_source *sourc
                    size_t source_count)
 {
     struct usual usual = usual_of(sources, source_count, summary->frames_slowed);
-    summary->bound = find_bound(summary, &usual);
+    double steady_frames = usual_of(sources, source_count, true).frames;
+    summary->bound = find_bound(summary, &usual, steady_gpu_ms(summary, steady_frames));
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
         find_hitches(summary, source, &source->totals->undisturbed, false);
         find_hitches(summary, source, &source->totals->slowed, !summary->frames_slowed);

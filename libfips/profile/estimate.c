@@ -124,6 +124,26 @@ void fips_estimate_restart(struct fips_estimate *estimate)
     *estimate = next;
 }
 
+void fips_estimate_fold(struct fips_estimate *estimate)
+{
+    for (uint32_t i = 0; i < estimate->stratum_count; i++) {
+        struct fips_stratum *stratum = &estimate->strata[i];
+        if (stratum->rate.calls > 0 && stratum->untimed_calls > 0) {
+            estimate->gpu_ns +=
+                fips_whole_ns(stratum->untimed_calls * stratum->rate.ns / stratum->rate.calls);
+            stratum->untimed_calls = 0;
+        }
+        stratum->rate = (struct fips_rate){0};
+    }
+    estimate->first_use_gpu_ns = estimate->gpu_ns;
+    /* The CPU time of an untimed call is no part of the GPU time, and may hold a wait. */
+    if (estimate->first_use_cpu.calls > 0 && estimate->timed_calls == estimate->calls)
+        estimate->first_use_cpu =
+            (struct fips_rate){(double)estimate->clocked_calls, (double)estimate->cpu_ns};
+    estimate->cpu_rate = (struct fips_rate){0};
+    estimate->frames = estimate->timed_frames = 0;
+}
+
 /* Prices `*calls` by the first use, if that reaches, and takes them off. */
 static double price_by_first_use(double *calls, uint64_t measured_calls, uint64_t measured_ns)
 {

@@ -68,4 +68,7 @@ void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *
 /* Starts again from zero, but keeps the rates until newer ones are measured. */
 void fips_estimate_restart(struct fips_estimate *estimate);
 
+/* The frames so far were pieces of the first, and give no rate for those to come. */
+void fips_estimate_fold(struct fips_estimate *estimate);
+
 struct fips_estimated fips_estimate_result(const struct fips_estimate *estimate);

@@ -112,6 +112,8 @@ static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
     const struct fips_row *row = leaf->row;
     summary->gpu_ms += leaf->gpu_ns / builder->frames / 1e6;
     summary->first_use_ms += leaf->first_use_ns / builder->frames / 1e6;
+    if (row->first_frame == 0 && builder->source->totals->sums.first_number == 0)
+        summary->startup_ms += leaf->first_use_ns / builder->frames / 1e6;
     summary->has_gpu |= leaf->has_gpu;
     if (fips_op_traits[row->op] & FIPS_ON_GPU) {
         summary->gpu_calls += leaf->calls / builder->frames;

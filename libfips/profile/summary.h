@@ -81,6 +81,7 @@ struct fips_summary {
     bool frames_slowed; /* too few frames were undisturbed, so frame_ms includes timing */
     double gpu_ms;
     double first_use_ms; /* part of gpu_ms: each row's first frame, which includes loading */
+    double startup_ms;   /* part of first_use_ms: frame 0 */
     bool has_gpu;
     double cost_percent;
     enum fips_bound bound;

@@ -69,21 +69,8 @@ void fips_totals_fold(struct fips_totals *totals, bool keep)
         fips_totals_restart(totals);
         return;
     }
-    /* What was measured while loading is no rate for the frames to come. */
-    for (size_t i = 0; i < totals->used_count; i++) {
-        struct fips_estimate *estimate = &totals->rows[totals->used[i]];
-        for (uint32_t at = 0; at < estimate->stratum_count; at++) {
-            struct fips_stratum *stratum = &estimate->strata[at];
-            if (stratum->rate.calls > 0 && stratum->untimed_calls > 0) {
-                estimate->gpu_ns +=
-                    fips_whole_ns(stratum->untimed_calls * stratum->rate.ns / stratum->rate.calls);
-                stratum->untimed_calls = 0;
-            }
-            stratum->rate = (struct fips_rate){0};
-        }
-        estimate->cpu_rate = (struct fips_rate){0};
-        estimate->frames = estimate->timed_frames = 0;
-    }
+    for (size_t i = 0; i < totals->used_count; i++)
+        fips_estimate_fold(&totals->rows[totals->used[i]]);
     fips_tallies_outdate(&totals->tallies);
     totals->sums.frames = totals->sums.timed_frames = 0;
     totals->sums.startup_ns = totals->sums.duration_ns;

@@ -33,6 +33,15 @@ def test_dear_first_use_is_noted(play, first_use_ms, shares):
     assert re.findall(r"first uses are (\d+)%", " ".join(run.report["notes"])) == shares
 
 
+@pytest.mark.parametrize("pause_ms", [0, 60, 150])
+@pytest.mark.parametrize("compile_ms", [0, 90])
+def test_loading_reads_the_same_however_the_clock_cuts_it(play, pause_ms, compile_ms):
+    run = play("ramp", "serial", frames=20, loading_steps=21, pause_ns=pause_ms * 1_000_000,
+               compile_ns=compile_ms * 1_000_000)
+    assert run.report["gpu_ms"] == exactly(21 * 10 / 20 + ramp_ms(range(20)))
+    assert re.findall(r"first uses are (\d+)%", " ".join(run.report["notes"])) == ["50"]
+
+
 def test_single_frame_has_a_frame_time(play):
     assert play("ramp", frames=1).report["frame_ms"]["mean"] == exactly(1)
 

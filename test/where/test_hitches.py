@@ -65,6 +65,7 @@ def test_percentiles_lows_and_worst_frames(script):
 @pytest.mark.parametrize("settings, bound, words", [
     ({"cpu_ms": 2, "gpu_ms": 20, "swap_ahead": 1}, "gpu", "bound by the GPU"),
     ({"cpu_ms": 20, "gpu_ms": 2, "swap_ahead": 1}, "cpu", "bound by the CPU"),
+    ({"cpu_ms": 20, "gpu_ms": 2, "swap_ahead": 1, "loading_ms": 4000}, "cpu", "bound by the CPU"),
     ({"cpu_ms": 2, "gpu_ms": 3, "refresh_ns": 16666667}, "presentation", "bound by presentation"),
     ({"cpu_ms": 2, "gpu_ms": 12, "refresh_ns": 16666667}, "presentation", "bound by presentation"),
     ({"cpu_ms": 10, "gpu_ms": 10, "refresh_ns": 16666667, "swap_ahead": 1}, "presentation",
@@ -73,7 +74,8 @@ def test_percentiles_lows_and_worst_frames(script):
     ({"cpu_ms": 10, "gpu_ms": 10}, "unknown", "cannot tell"),
     ({"cpu_ms": 10, "gpu_ms": 10, "finish": 1}, "unknown", "cannot tell"),
     ({"cpu_ms": 20, "gpu_ms": 2, "frames": 3}, "unknown", "cannot tell"),
-], ids=["gpu", "cpu", "vsync", "busy-vsync", "overlapped-vsync", "turns", "finish", "short"])
+], ids=["gpu", "cpu", "cpu-after-loading", "vsync", "busy-vsync", "overlapped-vsync", "turns",
+        "finish", "short"])
 def test_verdict(script, settings, bound, words, options):
     run = script("balance", options=options, **settings)
     assert run.report["bound"] == bound

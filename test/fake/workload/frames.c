@@ -47,7 +47,15 @@ void scenario_ramp(void)
 {
     uint64_t frames = option("frames", 20);
     uint64_t first_use_ns = option("first_use_ns", 0);
+    uint64_t loading_steps = option("loading_steps", 0), pause_ns = option("pause_ns", 0);
+    uint64_t compile_ns = option("compile_ns", 0);
     GLuint program = create_program();
+    glUseProgram(program);
+    for (uint64_t step = 1; step <= loading_steps; step++) {
+        fake_cost(step == loading_steps ? compile_ns : 0, MS(10));
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        fake_sleep(pause_ns);
+    }
     for (uint64_t frame = 0; frame < frames; frame++) {
         draw_with(program, MS(frame + 1) + (frame ? 0 : first_use_ns));
         swap();

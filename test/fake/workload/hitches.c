@@ -133,6 +133,11 @@ void scenario_balance(void)
 {
     uint64_t cpu_ns = MS(option("cpu_ms", 0)), gpu_ns = MS(option("gpu_ms", 0));
     bool finish = option("finish", false);
+    uint64_t loading_ns = MS(option("loading_ms", 0));
+    if (loading_ns) {
+        draw(loading_ns);
+        glFinish();
+    }
     for (uint64_t frames = option("frames", 200); frames > 0; frames--) {
         fake_sleep(cpu_ns);
         draw(gpu_ns);
