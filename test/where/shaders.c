@@ -1,4 +1,5 @@
 /* Programs of every kind. Tests tell their rows apart by the number of calls. */
+#include <stdio.h>
 #include <string.h>
 
 #include "cases.h"
@@ -86,22 +87,33 @@ static void sources(void)
     stage_swap();
 }
 
-static GLuint reload(GLuint original)
+/* From a file that the first run leaves, as in a game. Mesa's binary of one source varies with
+ * what its own cache held. */
+static GLuint load(const char *path, const char *fragment)
 {
-    static char binary[1 << 16];
-    GLsizei length;
-    GLenum format;
-    glGetProgramBinary(original, sizeof binary, &length, &format, binary);
+    static struct {
+        GLsizei length;
+        GLenum format;
+        char bytes[1 << 16];
+    } binary;
+    FILE *file = fopen(path, "a+b");
+    CHECK(file);
+    if (fread(&binary, sizeof binary, 1, file) != 1) {
+        glGetProgramBinary(build(VERTEX, fragment), sizeof binary.bytes, &binary.length,
+                           &binary.format, binary.bytes);
+        CHECK(fwrite(&binary, sizeof binary, 1, file) == 1);
+    }
+    CHECK(fclose(file) == 0);
     GLuint program = glCreateProgram();
-    glProgramBinary(program, format, binary, length);
+    glProgramBinary(program, binary.format, binary.bytes, binary.length);
     return program;
 }
 
 static void binaries(void)
 {
     start();
-    draw_with(reload(build(VERTEX, FRAGMENT)), 1);
-    draw_with(reload(build(VERTEX, "void main() { gl_FragColor = vec4(0.5); }")), 2);
+    draw_with(load("white.bin", FRAGMENT), 1);
+    draw_with(load("grey.bin", "void main() { gl_FragColor = vec4(0.5); }"), 2);
     stage_swap();
 }
 

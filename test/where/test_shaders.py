@@ -41,7 +41,8 @@ def test_hash_is_that_of_the_compiled_sources(stage):
 def test_hashes_survive_other_names(stage, tmp_path, case, distinct):
     # Mesa offers program binaries only with its cache on.
     env = {"MESA_SHADER_CACHE_DIR": tmp_path, "MESA_SHADER_CACHE_DISABLE": "false"}
-    first, second = stage("shaders", case, env=env), stage("shaders", case, "shifted", env=env)
+    first = stage("shaders", case, env=env, cwd=tmp_path)
+    second = stage("shaders", case, "shifted", env=env, cwd=tmp_path)
     assert by_calls(first, "program") != by_calls(second, "program")
     assert by_calls(first, "hash") == by_calls(second, "hash")
     hashes = set(by_calls(first, "hash").values()) - {None}
