@@ -19,6 +19,8 @@ fake_library = shared_library('fakegl',
 fake_driver = declare_dependency(link_with: fake_library, include_directories: 'driver')
 fake_clock = declare_dependency(sources: files('driver/clock.c'), dependencies: fake_driver)
 
+shared_library('fake-libegl', 'driver/as_libegl.c', c_args: fake_args, dependencies: fake_driver)
+
 executable('fake-workload',
   files(
     'workload/bounds.c', 'workload/counters.c', 'workload/frames.c', 'workload/hitches.c',

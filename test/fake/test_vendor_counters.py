@@ -2,8 +2,12 @@
 and later for 100 us at 40%; program 2 draws three times for 50 us at 10%; and in every other frame,
 program 3 draws once for 20 us at 100%."""
 
+import json
+import re
+
 import pytest
 
+import harness
 from fake.scripted import EVERY_FRAME, each_method
 
 INTEL, AMD = 1, 2
@@ -143,3 +147,25 @@ def test_a_driver_without_counters_says_so(play):
     run = play("plain", options=("--counters", "overdraw", *EVERY_FRAME))
     run.assert_all_measured()
     assert run.stderr.count("no counter 'overdraw'; this context offers none") == 1
+
+
+@pytest.mark.parametrize("vendors, some", [
+    (INTEL, {"render_metrics_basic_set.gpu_time_elapsed", "memory_reads_set.gpu_time_elapsed"}),
+    (AMD, {"core.gpu_busy", "memory.bytes_read"})])
+def test_all_that_is_listed_can_be_measured(count, tmp_path, vendors, some):
+    for name in "libEGL.so.1", "libGL.so.1", "libOpenGL.so.0":
+        (tmp_path / name).symlink_to(harness.need_built("fake/libfake-libegl.so"))
+    env = {"LD_LIBRARY_PATH": f"{tmp_path}:{harness.BUILD}/test/fake", "FAKE_VENDORS": vendors}
+    listed, text = (harness.run(harness.FIPS, "counters", "-f", form, env=env)
+                    for form in ("json", "text"))
+    assert listed.stderr == text.stderr == ""
+    offered = json.loads(listed.stdout)["counters"]
+    assert [(counter["set"], counter["name"]) for counter in offered] == [
+        (part.split()[0], name) for part in text.stdout.split("\n\n")
+        for name in re.findall(r"^  (\w+)", part, re.M)]
+
+    kinds = {f"{counter['set']}.{counter['name']}": counter["kind"] for counter in offered}
+    assert some <= set(kinds)
+    run = count(",".join(kinds), vendors=vendors, frames=100)
+    assert "warning" not in run.stderr
+    assert {name: column["kind"] for name, column in run.report["row_counters"].items()} == kinds
