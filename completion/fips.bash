@@ -7,9 +7,11 @@ _fips_offer() {
 
 # The last name of a list with commas.
 _fips_counters() {
-    local names chosen=${cur%"${cur##*,}"}
-    names=$("${words[0]/#~\//$HOME/}" counters 2>/dev/null | sed -nE 's/^(  )?([a-z0-9_]+)(  .*)?$/\2/p')
-    mapfile -t COMPREPLY < <(compgen -P "$chosen" -W "$names" -- "${cur##*,}")
+    local names chosen=${cur%"${cur##*,}"} word=${cur##*,}
+    names=$("${words[0]/#~\//$HOME/}" counters 2>/dev/null | awk -v dotted="${word//[^.]/}" '
+        /^[a-z0-9_]+$/ { print set = $1 }
+        /^  [a-z0-9_]/ { print (dotted ? set "." : "") $1 }')
+    mapfile -t COMPREPLY < <(compgen -P "$chosen" -W "$names" -- "$word")
     compopt -o nospace
 }
 

@@ -5,7 +5,9 @@ local fips=${${(Q)words[1]}/#\~\//$HOME/}
 
 _fips_counters() {
     local -a names=(${(f)"$(_call_program counters ${(q)fips} counters 2>/dev/null |
-        sed -nE 's/^(  )?([a-z0-9_]+)(  .*)?$/\2/p')"})
+        awk -v dotted=${${PREFIX##*,}//[^.]/} '
+            /^[a-z0-9_]+$/ { print set = $1 }
+            /^  [a-z0-9_]/ { print (dotted ? set "." : "") $1 }')"})
     (($#names)) && _values -s , counter $names
 }
 

@@ -49,6 +49,7 @@ def test_program_is_found_after_any_option(shell):
     ("fips ctl mark sto", ""),
     ("fips doctor pl", ""),
     ("fips --counters overdraw,vertex_re", "use"),
+    ("fips --counters overdraw,pipeline.vertex_re", "use"),
     ("~/bin/fips --counters overd", "raw"),
     ("fips -qo x mygame --w", "indowed"),
     ("fips ctl enable overd", "raw"),
