@@ -4,11 +4,12 @@
 local fips=${${(Q)words[1]}/#\~\//$HOME/}
 
 _fips_counters() {
-    local -a names=(${(f)"$(_call_program counters ${(q)fips} counters 2>/dev/null |
-        awk -v dotted=${${PREFIX##*,}//[^.]/} '
+    compset -P '*,'
+    local -a expl names=(${(f)"$(_call_program counters ${(q)fips} counters 2>/dev/null |
+        awk -v dotted=${PREFIX//[^.]/} '
             /^[a-z0-9_]+$/ { print set = $1 }
             /^  [a-z0-9_]/ { print (dotted ? set "." : "") $1 }')"})
-    (($#names)) && _values -s , counter $names
+    _wanted counters expl counter compadd -qS , -a names
 }
 
 local -a subcommands=(
