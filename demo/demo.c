@@ -164,10 +164,13 @@ int main(int argc, char **argv)
     ripples = create_texture(SHADOW);
     headless_vertices(ROCK_VERTICES);
 
+    /* On a new machine the first frame can take seconds, while the driver compiles. */
+    draw_frame();
+    headless_swap(&gl);
     uint64_t end_ns = fips_now_ns() + (uint64_t)(seconds * FIPS_SECOND);
-    do {
+    while (fips_now_ns() < end_ns) {
         draw_frame();
         headless_swap(&gl);
-    } while (fips_now_ns() < end_ns);
+    }
     return EXIT_SUCCESS;
 }

@@ -49,9 +49,12 @@ static bool live_is_due(const struct fips_frame *frame)
     if (frame->end == FIPS_END_EXIT ||
         (frame->end == FIPS_END_TIME && frame->number < LOADING_FRAMES))
         return false;
-    return fips_settings.period
-               ? live->sums.frames >= fips_settings.period
-               : (double)live->sums.duration_ns >= fips_settings.interval_s * FIPS_SECOND;
+    if (fips_settings.period)
+        return live->sums.frames >= fips_settings.period;
+    /* The first swap may be only a call away, and the table would say that there are none. */
+    if (frame->number == 0 && frame->end < FIPS_END_SWAP)
+        return false;
+    return (double)live->sums.duration_ns >= fips_settings.interval_s * FIPS_SECOND;
 }
 
 void fips_sinks_frame(const struct fips_frame *frame)

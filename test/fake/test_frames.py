@@ -100,6 +100,11 @@ def test_slow_first_frame_without_swaps(play, end):
     assert run.report["frames"] == 20
 
 
+def test_a_flush_before_a_slow_first_swap_gets_no_table(play):
+    run = play("no_swap", "serial", end="flush", steps=1, swaps=5, first_ns=2_000_000_000)
+    assert live_reports(run) and "no swaps" not in run.stderr
+
+
 @each_method
 def test_frames_by_time(play, method):
     run = play("no_swap", method, steps=200)
