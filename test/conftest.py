@@ -2,6 +2,7 @@
 
 import functools
 import os
+import socket
 import subprocess
 import time
 
@@ -50,9 +51,10 @@ def wayland(tmp_path_factory):
         [harness.need_program("weston"), "--backend=headless-backend.so", "--no-config",
          "--shell=kiosk-shell.so", "--socket=socket", f"--log={folder / 'log'}"],
         env=harness.environment(env))
-    while not (folder / "socket").exists():
-        assert server.poll() is None, (folder / "log").read_text()
-        time.sleep(0.01)
+    with socket.socket(socket.AF_UNIX) as client:
+        while client.connect_ex(str(folder / "socket")):
+            assert server.poll() is None, (folder / "log").read_text()
+            time.sleep(0.01)
     yield {**env, "WAYLAND_DISPLAY": "socket"}
     server.terminate()
     server.wait()
