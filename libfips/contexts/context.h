@@ -57,6 +57,7 @@ struct fips_context {
     struct fips_shader_state shaders;
     struct fips_part part;
     struct fips_filmstrip *filmstrip; /* NULL until its first thumbnail */
+    bool refuses_reads;
 };
 
 /* For the current context. NULL if it cannot be profiled. */

@@ -1,5 +1,5 @@
-/* To learn whether a driver refused a hardware counter, fips must call glGetError. An error that
- * the program had pending then is held, and is the answer to its next glGetError. */
+/* Where a driver refuses a valid call, as for a hardware counter, fips must call glGetError. An
+ * error that the program had pending then is held, and is the answer to its next glGetError. */
 #pragma once
 
 #include "contexts/context.h"

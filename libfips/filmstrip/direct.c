@@ -1,14 +1,20 @@
 #include "filmstrip/direct.h"
 
+#include <string.h>
+
 #include "base/util.h"
+#include "output/messages.h"
 
 enum {
     MAX_SIDE = 16384,
     MAX_CHANGES = 32
 };
 
+static const uint8_t unwritten[4] = {0x13, 0xe9, 0x5b, 0x07};
+
 #define FUNCTIONS(X)                                                                               \
-    X(Enable) X(Disable) X(GetFloatv) X(PixelStorei) X(PixelTransferf) X(ReadBuffer) X(ReadPixels)
+    X(Enable)                                                                                      \
+    X(Disable) X(GetError) X(GetFloatv) X(PixelStorei) X(PixelTransferf) X(ReadBuffer) X(ReadPixels)
 #define FRAMEBUFFER_FUNCTIONS(X)                                                                   \
     X(BindFramebuffer) X(CheckFramebufferStatus) X(GetFramebufferAttachmentParameteriv)
 
@@ -245,6 +251,19 @@ static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_si
     return done;
 }
 
+/* A driver may refuse even a valid read, as Mesa 25 does of a multisampled pbuffer. That shows
+ * without glGetError, which is then needed only to keep the error from the program. */
+static bool was_refused(struct fips_context *context, const struct reader *reader,
+                        const uint8_t *rgba)
+{
+    if (memcmp(rgba, unwritten, sizeof unwritten) != 0 || !reader->GetError)
+        return false;
+    GLenum error = reader->GetError();
+    if (error != GL_INVALID_OPERATION && !context->held_error)
+        context->held_error = error;
+    return error != GL_NO_ERROR;
+}
+
 static struct fips_thumbnail *take(struct fips_context *context, bool at_swap,
                                    struct fips_size size)
 {
@@ -253,13 +272,19 @@ static struct fips_thumbnail *take(struct fips_context *context, bool at_swap,
     size_t bytes = (size_t)size.width * size.height * 4;
     bool fits = size.width && size.height && size.width <= MAX_SIDE && size.height <= MAX_SIDE;
     uint8_t *rgba = fits ? fips_pages_create(bytes) : NULL;
-    if (rgba && reader_init(&reader, &context->driver) &&
-        read_framebuffer(&reader, at_swap, size, rgba))
-        thumbnail = fips_thumbnail_create(fips_thumbnail_size(size), rgba, size);
-    else
+    if (rgba)
+        memcpy(rgba, unwritten, sizeof unwritten);
+    if (!rgba || !reader_init(&reader, &context->driver) ||
+        !read_framebuffer(&reader, at_swap, size, rgba)) {
         fips_thumbnail_missed(at_swap ? "the window's pixels cannot be read"
                                       : "the program never swaps, and the framebuffer that it "
                                         "draws to cannot be read");
+    } else if (was_refused(context, &reader, rgba)) {
+        context->refuses_reads = true;
+        FIPS_WARN_ONCE("the driver refuses to read a context's pixels, so its thumbnails end here");
+    } else {
+        thumbnail = fips_thumbnail_create(fips_thumbnail_size(size), rgba, size);
+    }
     fips_pages_destroy(rgba, bytes);
     return thumbnail;
 }

@@ -30,6 +30,8 @@ struct fips_filmstrip {
 
 static struct fips_filmstrip *filmstrip_of(struct fips_context *context)
 {
+    if (context->refuses_reads)
+        return NULL;
     if (!context->filmstrip && (context->filmstrip = calloc(1, sizeof *context->filmstrip)))
         context->filmstrip->side = (struct fips_side){
             .driver = &context->driver, .program_handle = context->registration->handle};

@@ -81,6 +81,10 @@ int main(int argc, char **argv)
     words = argv + (argc > 0);
     int width = option_number("width", 64), height = option_number("height", 48);
     surface_open(width, height);
+    if (option("probe")) {
+        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, (GLubyte[4]){0});
+        return glGetError() != GL_NO_ERROR;
+    }
     if (option("offscreen"))
         draw_offscreen(width, height);
     if (option("disturb"))

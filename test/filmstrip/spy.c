@@ -1,6 +1,7 @@
 /* Loaded after libfips, it prints the readbacks and waits that libfips makes. */
 #include <EGL/egl.h>
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "gl.h"
@@ -22,6 +23,8 @@ static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum 
                         void *pixels)
 {
     printf("read %dx%d to %s\n", width, height, pixels ? "memory" : "a buffer");
+    if (getenv("SPY_REFUSES"))
+        type = GL_UNSIGNED_SHORT_5_6_5; /* which does not go with GL_RGBA */
     ((__typeof__(read_pixels) *)NEXT(eglGetProcAddress)("glReadPixels"))(x, y, width, height,
                                                                          format, type, pixels);
 }

@@ -54,6 +54,8 @@ def run(profile, x11):
     def run(words, *options, every=1, env=None):
         env = {**x11, **harness.DRIVERS["llvmpipe"], **(env or {})}
         command = (harness.need_built("filmstrip/pictures"), *words.split())
+        if {"msaa", "srgb"} & {*command} and harness.run(*command, "probe", env=env).returncode:
+            pytest.skip("this Mesa has no such surface that can be read")
         result = profile(*command, options=("--filmstrip", every, *options), env=env)
         result.run_bare = lambda: harness.run(*command, env=env)
         return result
@@ -178,6 +180,14 @@ def test_the_gpu_route_reads_only_small_pictures_and_does_not_wait(run):
     assert [line for line in lines if "read" in line] == ["read 64x48 to memory",
                                                           "read 8x6 to a buffer"]
     assert lines[2] == "poll"
+
+
+@pytest.mark.parametrize("words", ["core", "core disturb", "core finish"])
+def test_a_refused_read_leaves_the_programs_errors_as_they_were(run, words):
+    spy = harness.need_built("filmstrip/libspy.so")
+    result = run(words, *QUERIES, env={"LD_PRELOAD": spy, "SPY_REFUSES": 1})
+    assert result.stdout.count("read 64x48") == result.stderr.count("thumbnails end here") == 1
+    assert thumbnails(result.capture) == []
 
 
 def test_the_cost_is_in_the_footer_and_in_no_row(run):
