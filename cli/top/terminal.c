@@ -37,6 +37,9 @@ bool terminal_open(void)
     signal(SIGINT, on_interrupt);
     setlocale(LC_CTYPE, "");
     is_utf8 = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    /* ncurses would keep to these, whatever the terminal's size. */
+    unsetenv("COLUMNS");
+    unsetenv("LINES");
     screen = newterm(NULL, stdout, stdin);
     if (!screen || !tigetstr("cup")) {
         if (screen)

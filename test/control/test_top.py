@@ -168,7 +168,7 @@ def test_scrolling_and_resizing(terminal, desk):
     records = [process(), *(name(id, number=id) for id in ids),
                *(row(id, shader=id) for id in ids),
                *(frame(number, [cell(id, id / 1000) for id in ids]) for number in range(9))]
-    terminal.top(synthetic.write(desk.home / "c", records))
+    terminal.top(synthetic.write(desk.home / "c", records), env=["COLUMNS=80", "LINES=24"])
     terminal.until(r"rows 1-\d+ of 50", "program 50")
     terminal.press("Down")
     terminal.until(r"rows 2-\d+ of 50")
