@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "support")
+pytest.register_assert_rewrite("harness", "support", "fake.scripted", "usage.runs")
 import harness  # noqa: E402
 
 

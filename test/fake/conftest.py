@@ -2,8 +2,7 @@ import functools
 
 import pytest
 
-pytest.register_assert_rewrite("fake.scripted")
-from fake import scripted  # noqa: E402
+from fake import scripted
 
 
 @pytest.fixture

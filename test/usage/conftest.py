@@ -3,10 +3,8 @@ import json
 import pytest
 
 import harness
-
-pytest.register_assert_rewrite("usage.runs")
-from usage.machine import SECOND, Machine  # noqa: E402
-from usage.runs import Dialogue, Monitor, Stepper  # noqa: E402
+from usage.machine import SECOND, Machine
+from usage.runs import Dialogue, Monitor, Stepper
 
 
 @pytest.fixture

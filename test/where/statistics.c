@@ -44,8 +44,9 @@ static void cover_thrice(void)
 static void truth(void)
 {
     glUseProgram(scene_open(API_COMPAT).red);
-    printf("%u %u %u %u\n", counted(GL_CLIPPING_OUTPUT_PRIMITIVES, draw_quads),
-           counted(GL_FRAGMENT_SHADER_INVOCATIONS, cover_thrice),
+    /* First, as Mesa 25 would go on drawing from the quads' array after glPopClientAttrib. */
+    GLuint covered = counted(GL_FRAGMENT_SHADER_INVOCATIONS, cover_thrice);
+    printf("%u %u %u %u\n", counted(GL_CLIPPING_OUTPUT_PRIMITIVES, draw_quads), covered,
            counted(GL_FRAGMENT_SHADER_INVOCATIONS, draw_quads),
            counted(GL_VERTEX_SHADER_INVOCATIONS, draw_quads));
 }
