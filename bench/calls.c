@@ -56,10 +56,9 @@ static void boundary(const struct null_calls *gl, bool direct)
 
 CASE(frame, gl->glDrawArrays(GL_TRIANGLES, 0, 3); if (!direct) eglSwapBuffers(NULL, NULL))
 
-#define ENTRY(name)                                                                                \
-    {                                                                                              \
-#name, name                                                                                \
-    }
+/* clang-format off */
+#define ENTRY(name) {#name, name}
+/* clang-format on */
 static const struct {
     const char *name;
     steps_function steps;

@@ -82,11 +82,11 @@ static bool store_reading(struct frame_record *record, const uint64_t *values)
     return true;
 }
 
-#define FIELD(id, kind, count)                                                                     \
-    {                                                                                              \
-        .name = #id, .type = (kind), .offset = offsetof(struct frame_record, frame.id),            \
-        .width = (count)                                                                           \
-    }
+/* clang-format off */
+#define FIELD(id, kind, count) \
+    {.name = #id, .type = (kind), .offset = offsetof(struct frame_record, frame.id), \
+     .width = (count)}
+/* clang-format on */
 #define INTEGER(id) FIELD(id, KEY_INTEGER, 1)
 #define BLAME(id) FIELD(id, KEY_ARRAY, sizeof(struct fips_blame) / sizeof(uint64_t))
 

@@ -5,10 +5,9 @@
 
 #include "output/capture_file.h"
 
-#define FIGURE(name, decimals)                                                                     \
-    {                                                                                              \
-#name, offsetof(struct fips_usage_line, usage.name), decimals                              \
-    }
+/* clang-format off */
+#define FIGURE(name, decimals) {#name, offsetof(struct fips_usage_line, usage.name), decimals}
+/* clang-format on */
 
 /* Columns 3 to 12. */
 static const struct figure {

@@ -13,8 +13,8 @@ int main(int argc, char **argv)
         }
         struct fips_text content = {0};
         char block[4096];
-        for (size_t length; (length = fread(block, 1, sizeof block, file));)
-            fips_text_bytes(&content, block, length);
+        while (!feof(file) && !ferror(file))
+            fips_text_bytes(&content, block, fread(block, 1, sizeof block, file));
         fclose(file);
         LLVMFuzzerTestOneInput((const uint8_t *)fips_text_string(&content), content.length);
         fips_text_free(&content);

@@ -1,5 +1,6 @@
 /* A program that is not linked to GL, and loads it or a plugin later. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <string.h>
@@ -109,8 +110,9 @@ static void weak_references(void)
 static void block_if_unmapped(const Dl_info *function)
 {
     size_t length = (char *)function->dli_saddr - (char *)function->dli_fbase + 1;
-    (void)mmap(function->dli_fbase, length, PROT_NONE,
-               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+    void *block = mmap(function->dli_fbase, length, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+    CHECK(block != MAP_FAILED || errno == EEXIST);
 }
 
 static void unload_and_reload(void)

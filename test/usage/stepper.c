@@ -4,7 +4,7 @@
  *
  *     start LATENCY            make a context, whose results come that many swaps late
  *     frames COUNT GPU_MS MS   draw frames that take MS, of which the GPU works GPU_MS
- *     work MS MIB              use that much real CPU time and memory
+ *     work MS MIB              use that much real CPU time and memory (up to 1 GiB)
  *     close                    close all descriptors but the first three
  */
 #include <stdio.h>
@@ -14,6 +14,10 @@
 #include <unistd.h>
 
 #include "fake.h"
+
+enum {
+    MAX_BALLAST_MIB = 1024
+};
 
 static const uint64_t ms = 1000000;
 static EGLDisplay display;
@@ -44,7 +48,7 @@ static void draw_frames(unsigned count, unsigned gpu_ms, unsigned frame_ms)
 static void work(unsigned cpu_ms, unsigned mib)
 {
     clock_t end = clock() + (clock_t)cpu_ms * (CLOCKS_PER_SEC / 1000);
-    if (mib && (ballast = malloc((size_t)mib << 20)))
+    if (mib && mib <= MAX_BALLAST_MIB && (ballast = malloc((size_t)mib << 20)))
         memset(ballast, 1, (size_t)mib << 20);
     while (clock() < end)
         for (volatile int i = 0; i < 100000; i++)

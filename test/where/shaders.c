@@ -96,9 +96,12 @@ static GLuint load(const char *path, const char *fragment)
         GLenum format;
         char bytes[1 << 16];
     } binary;
-    FILE *file = fopen(path, "a+b");
+    bool is_stored = access(path, F_OK) == 0;
+    FILE *file = fopen(path, is_stored ? "rb" : "wb");
     CHECK(file);
-    if (fread(&binary, sizeof binary, 1, file) != 1) {
+    if (is_stored) {
+        CHECK(fread(&binary, sizeof binary, 1, file) == 1);
+    } else {
         glGetProgramBinary(build(VERTEX, fragment), sizeof binary.bytes, &binary.length,
                            &binary.format, binary.bytes);
         CHECK(fwrite(&binary, sizeof binary, 1, file) == 1);
