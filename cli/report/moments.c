@@ -15,7 +15,7 @@ static const double largest_figure = 1e18;
 static const struct {
     const char *key, *title;
 } figures[] = {
-    {"fps", "Frames per second"},
+    {"fps", "Frame rate fps"},
     {"cpu_user_percent", "CPU user %"},
     {"cpu_system_percent", "CPU system %"},
     {"gpu_percent", "GPU busy %"},
@@ -61,7 +61,7 @@ void usage_each_figure(const json_t *record,
     {
         if (!is_figure(value) || strlen(name) > MAX_ENGINE_NAME_BYTES || engines++ >= MAX_ENGINES)
             continue;
-        char key[64], title[64];
+        char key[64], title[MAX_FIGURE_TITLE_BYTES];
         snprintf(key, sizeof key, "engine:%s", name);
         snprintf(title, sizeof title, "GPU engine %s %%", name);
         take(data, key, title, json_number_value(value));

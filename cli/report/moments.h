@@ -5,6 +5,7 @@
 
 enum {
     MAX_ENGINES = 16,
+    MAX_FIGURE_TITLE_BYTES = 64,
     MAX_MARK_BYTES = 255
 };
 
@@ -18,7 +19,8 @@ struct usage_period {
 /* False if the record is damaged. */
 bool usage_period_read(const json_t *record, struct usage_period *period);
 
-/* Calls `take` for each figure that is known, and for each engine, whose key is "engine:NAME". */
+/* Calls `take` for each figure that is known, and for each engine, whose key is "engine:NAME".
+ * A title's last word is its unit. */
 void usage_each_figure(const json_t *record,
                        void (*take)(void *data, const char *key, const char *title, double value),
                        void *data);

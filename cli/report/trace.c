@@ -67,9 +67,10 @@ static struct track *track_for(struct trace *trace, const struct process *proces
         return track;
     track->pid = catalog->pid;
     track->id = id;
-    char *name = id == FRAMES_TRACK  ? format_string("Frames")
-                 : id > FRAMES_TRACK ? format_string("GPU context %" PRIu32, id - FRAMES_TRACK)
-                                     : format_string("Thread %" PRIu32, id);
+    if (id < FRAMES_TRACK)
+        return track; /* Viewers name a thread by its id. */
+    char *name = id == FRAMES_TRACK ? format_string("Frames")
+                                    : format_string("GPU context %" PRIu32, id - FRAMES_TRACK);
     write_metadata(trace, track, "thread_name", name);
     free(name);
     if (id == FRAMES_TRACK)
@@ -134,11 +135,15 @@ static void write_spans(struct trace *trace, const struct process *process,
     trace->omitted_spans += frame->omitted_spans;
 }
 
-static void write_counter(struct trace *trace, const struct track *track, const char *name,
+/* Perfetto appends the value's key to the track's name, so the title's last word is the key. */
+static void write_counter(struct trace *trace, const struct track *track, const char *title,
                           uint64_t ns, double value)
 {
+    const char *unit = strrchr(title, ' ') + 1;
+    char name[MAX_FIGURE_TITLE_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)(unit - 1 - title), title);
     begin_event(trace, track, 'C', name, ns);
-    fprintf(trace->out, ",\"args\":{\"value\":%.12g}}", value);
+    fprintf(trace->out, ",\"args\":{\"%s\":%.12g}}", unit, value);
 }
 
 static void write_counters(struct trace *trace, const struct track *track,
@@ -146,17 +151,18 @@ static void write_counters(struct trace *trace, const struct track *track,
 {
     const union fips_counters *counters = &frame->counters;
     const struct {
-        const char *name;
+        const char *title;
         double value;
     } values[] = {
-        {"Frame ms", (double)frame->duration_ns / 1e6},
-        {"Draw calls", (double)counters->draw_calls},
-        {"Triangles", (double)counters->triangles},
-        {"Upload bytes", (double)(counters->buffer_upload_bytes + counters->texture_upload_bytes)},
-        {"Memory bytes", (double)frame->memory.live[FIPS_MEMORY_TOTAL]},
+        {"Frame time ms", (double)frame->duration_ns / 1e6},
+        {"Draw calls /frame", (double)counters->draw_calls},
+        {"Triangles /frame", (double)counters->triangles},
+        {"Uploads bytes/frame",
+         (double)(counters->buffer_upload_bytes + counters->texture_upload_bytes)},
+        {"Requested memory bytes", (double)frame->memory.live[FIPS_MEMORY_TOTAL]},
     };
     for (size_t i = 0; i < FIPS_COUNT(values); i++)
-        write_counter(trace, track, values[i].name, frame->start_ns, values[i].value);
+        write_counter(trace, track, values[i].title, frame->start_ns, values[i].value);
 }
 
 static bool is_loading(const struct trace *trace, const struct process *process)

@@ -11,7 +11,7 @@ from formats.runs import DAMAGED_MOMENTS, ODD_FIGURES, mark, profile_demo, repor
 
 
 def tracks_of(capture):
-    """Name -> [(start ns, end ns, groups, name)]. Fails unless every track nests properly."""
+    """Name or thread id -> [(start ns, end ns, groups, name)]. Every track must nest properly."""
     names, slices = {}, defaultdict(list)
     groups, reached = defaultdict(list), defaultdict(int)
     for event in json.loads(report(capture, "-f", "trace").stdout)["traceEvents"]:
@@ -27,7 +27,8 @@ def tracks_of(capture):
         elif event["ph"] == "E":
             groups[track].pop()
         else:
-            slices[names[track]].append((start, reached[track], [*groups[track]], event["name"]))
+            slices[names.get(track, track)].append(
+                (start, reached[track], [*groups[track]], event["name"]))
     assert not any(groups.values())
     return slices
 
@@ -52,7 +53,8 @@ def test_without_a_timeline_it_says_so(write):
     events = json.loads(result.stdout)["traceEvents"]
     assert "--timeline" in result.stderr
     assert [event["dur"] for event in events if event["ph"] == "X"] == [10000] * 5
-    assert [event["args"]["value"] for event in events if event["name"] == "Draw calls"] == [3] * 5
+    draws = [event["args"] for event in events if event["name"] == "Draw calls"]
+    assert draws == [{"/frame": 3}] * 5
 
 
 def test_spans_past_the_cap_are_counted(tmp_path):
@@ -83,10 +85,10 @@ def test_usage_and_marks(write):
                      usage(0, 9, gpu_percent=0, power_w=7.5, engines={"render": 12.5}),
                      usage(10, 19, gpu_percent=80)])
     result = report(capture, "-f", "trace")
-    assert [(event["name"], event["ts"], event["args"]["value"]) for event in events_of(result, "C")
+    assert [(event["name"], event["ts"], event["args"]) for event in events_of(result, "C")
             if event["name"].startswith("GPU")] == [
-        ("GPU busy %", 1e6, 0), ("GPU power W", 1e6, 7.5), ("GPU engine render %", 1e6, 12.5),
-        ("GPU busy %", 1.1e6, 80)]
+        ("GPU busy", 1e6, {"%": 0}), ("GPU power", 1e6, {"W": 7.5}),
+        ("GPU engine render", 1e6, {"%": 12.5}), ("GPU busy", 1.1e6, {"%": 80})]
     assert [(event["name"], event["ts"], event["pid"]) for event in events_of(result, "i")] == [
         ('boss "é"', 1.03e6, 100), ("é" * 127, 1.15e6, 100)]
     assert len(events_of(report(capture, "-f", "trace", "--start", 10), "i")) == 1

@@ -10,7 +10,7 @@ enum {
 
 struct usage_chart {
     struct usage_series {
-        char key[64], title[64];
+        char key[64], title[MAX_FIGURE_TITLE_BYTES];
     } series[MAX_USAGE_SERIES];
     struct usage_point {
         uint64_t frame, records;
