@@ -8,11 +8,15 @@ dl = cc.find_library('dl')
 threads = dependency('threads')
 python = find_program('python3')
 
-subdir('libfips')
 subdir('wrappers')
+subdir('libfips')
 
 # The two products sit at the top of the build tree, where the command looks for its library.
-libfips = shared_library('fips', library_sources, wrapper_sources, generated,
+all_layers = []
+foreach layer, library : layer_libraries
+    all_layers += library
+endforeach
+libfips = shared_library('fips', wrapper_sources, generated, link_whole: all_layers,
                          include_directories: library_includes, c_args: library_arguments,
                          link_args: library_link_arguments, dependencies: [dl, threads],
                          install: true)

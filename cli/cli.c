@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "settings.h"
+#include "runtime/settings.h"
 
 void must_succeed(bool allocated)
 {

@@ -2,7 +2,8 @@ epoxy = dependency('epoxy')
 cli_includes = [include_directories('.'), library_includes]
 cli_libraries = [epoxy, dependency('jansson', version: '>= 2.13'), dependency('libelf'),
                  dependency('libdw'), cc.find_library('stdc++'), # for its demangler
-                 dependency('libpng'), dependency('ncursesw'), cc.find_library('m'), threads]
+                 dependency('libpng'), dependency('ncursesw'), cc.find_library('m'),
+                 gl_free_layers, declare_dependency(link_with: layer_libraries['gl/driver'])]
 
 # Relative, so that an installation can be moved.
 libdir_from_bindir = run_command(
@@ -15,12 +16,12 @@ foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa'
     subdir(folder)
 endforeach
 
-# Back ends of libfips, whose functions have fixed signatures, are part of the command.
+# Callbacks have fixed signatures.
 cli_arguments = ['-Wno-unused-parameter',
-'-DFIPS_VERSION="@0@"'.format(meson.project_version()),
+                 '-DFIPS_VERSION="@0@"'.format(meson.project_version()),
                  '-DFIPS_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)]
 cli = declare_dependency(
-    link_with: static_library('cli', cli_sources, model_sources, include_directories: cli_includes,
+    link_with: static_library('cli', cli_sources, include_directories: cli_includes,
                               dependencies: cli_libraries, c_args: cli_arguments),
     include_directories: cli_includes, dependencies: cli_libraries)
 

@@ -1,6 +1,6 @@
 #include <dlfcn.h>
 
-#include "loader/bindings.h"
+#include "gl/loader/bindings.h"
 
 /* Unlike dlopen, dlclose does not care who calls it, so it is safe to wrap. */
 __attribute__((visibility("default"))) int dlclose(void *handle)

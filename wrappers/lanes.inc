@@ -1,8 +1,8 @@
 /*
- * A lane (see loader/bindings.h) puts its real function into fips_thread.real and jumps to the
+ * A lane (see gl/loader/bindings.h) puts its real function into fips_thread.real and jumps to the
  * wrapper, with the arguments and the return address untouched. Lanes lie FIPS_LANE_BYTES apart.
  */
-#include "loader/lanes.h"
+#include "gl/loader/lanes.h"
 
 .macro lane index, wrapper
     .balign FIPS_LANE_BYTES

@@ -12,4 +12,3 @@ generated = custom_target(
                         '../scripts/generator/policy.py', '../scripts/generator/registry.py'))
 
 wrapper_sources = files('dlclose.c', 'dlsym.S', 'regions.c')
-library_includes = [model_includes, include_directories('.')]

@@ -1,7 +1,7 @@
 /* The way in for the macros of the public header. */
 #include "../include/fips.h"
-#include "frames/boundaries.h"
-#include "scopes/groups.h"
+#include "gl/intercept/boundaries.h"
+#include "gl/state/scopes/groups.h"
 
 __attribute__((visibility("default"))) void fips_event(int event, const char *name,
                                                        const char *file, int line)

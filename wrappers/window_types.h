@@ -1,7 +1,7 @@
 /* GLX and EGL types as far as forwarding needs them, so that no X11 or EGL header is required. */
 #pragma once
 
-#include "loader/symbols.h"
+#include "gl/loader/symbols.h"
 
 typedef void Display, XVisualInfo;
 typedef int Bool;

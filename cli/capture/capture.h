@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/map.h"
-#include "profile/summary.h"
+#include "model/summary.h"
 
 enum {
     MAX_CAPTURE_PROCESSES = 16384,
@@ -15,7 +15,7 @@ enum {
 
 struct process {
     size_t index;              /* in the capture; the same at every reading */
-    uint64_t folds;            /* so far */
+    uint64_t startup_merges;   /* so far */
     bool has_frames;           /* selected or not */
     struct fips_memory memory; /* frames carry it only when it changes */
     struct fips_run run;
@@ -38,7 +38,7 @@ struct capture_options {
     void (*on_frame)(void *data, const struct process *process, const struct fips_frame *frame);
     /* The process's frames so far were only the start of frame 0, and numbers begin again. Unless
      * `keep`, they are not part of the selection after all. */
-    void (*on_fold)(void *data, const struct process *process, bool keep);
+    void (*on_merge_startup)(void *data, const struct process *process, bool keep);
     /* Each record of a selected process that adds nothing to the totals: usage, a thumbnail, a
      * mark, or a type unknown to us. One whose "frame" (0 if absent) is not selected is left out.
      * Its values are unchecked, and it lasts for the call only. */

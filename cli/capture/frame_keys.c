@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "profile/readings.h"
+#include "model/readings.h"
 
 static bool store_end(struct frame_record *record, const uint64_t *values)
 {

@@ -6,8 +6,8 @@
 
 #include <jansson.h>
 
-#include "profile/catalog.h"
-#include "profile/frame.h"
+#include "model/catalog.h"
+#include "model/frame.h"
 
 /* Large: keep it off the stack. */
 struct frame_record {

@@ -11,7 +11,7 @@
 
 enum {
     UNSELECTED = 1,            /* in place of a process */
-    MAX_FOLDS = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
+    MAX_STARTUP_MERGES = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
 };
 
 /* A missing key is 0, but one of the wrong type or sign marks the record. */
@@ -187,16 +187,16 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
     return FINE;
 }
 
-static struct record_fault apply_fold(struct process *process, struct fields *fields)
+static struct record_fault apply_merge_startup(struct process *process, struct fields *fields)
 {
     const struct capture_options *options = &fields->capture->options;
-    if (process->folds == MAX_FOLDS)
+    if (process->startup_merges == MAX_STARTUP_MERGES)
         return DAMAGED("a process has too many folds");
     bool keep = flag(fields, "keep") && !options->start;
-    process->folds++;
-    fips_run_fold(&process->run, keep);
-    if (options->on_fold)
-        options->on_fold(options->data, process, keep);
+    process->startup_merges++;
+    fips_run_merge_startup(&process->run, keep);
+    if (options->on_merge_startup)
+        options->on_merge_startup(options->data, process, keep);
     return FINE;
 }
 
@@ -238,7 +238,7 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {{"row", apply_row}, {"name", apply_name}, {"fold", apply_fold}};
+    } types[] = {{"row", apply_row}, {"name", apply_name}, {"fold", apply_merge_startup}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

@@ -6,8 +6,8 @@
 
 #include "cli.h"
 #include "doctor/headless.h"
-#include "meters/offer.h"
-#include "profile/derived.h"
+#include "gl/driver/hw_counters/offer.h"
+#include "model/derived.h"
 
 enum {
     COLUMNS = 80,

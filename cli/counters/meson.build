@@ -1,1 +1,1 @@
-cli_sources += files('counters.c') + offer_sources + generated[0]
+cli_sources += files('counters.c')

@@ -5,7 +5,7 @@
 
 #include "cli.h"
 #include "ctl/client.h"
-#include "settings.h"
+#include "runtime/settings.h"
 
 static const char usage[] =
     "Usage: fips ctl VERB [OPTIONS]\n\n"

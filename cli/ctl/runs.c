@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "cli.h"
-#include "profile/session.h"
+#include "system/session.h"
 
 struct pids {
     uint32_t *all;

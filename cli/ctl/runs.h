@@ -1,7 +1,7 @@
 /* Finds the running program that a command means. */
 #pragma once
 
-#include "control/sockets.h"
+#include "runtime/sockets.h"
 
 struct run {
     char folder[PATH_MAX];

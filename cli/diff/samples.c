@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "profile/leaves.h"
+#include "model/leaves.h"
 
 static const int group_frames[ESTIMATOR_COUNT] = {
     [BY_MEAN] = 1, [BY_BEST_OF_5] = 5, [BY_BEST_OF_20] = 20};
@@ -20,7 +20,7 @@ struct track {
     struct series series; /* first, so that freeing the series frees the track */
     const struct process *process;
     const struct fips_row *row; /* any of those that it sums */
-    uint64_t folds;
+    uint64_t startup_merges;
     struct fips_rate frame; /* the timed calls of the frame in hand */
     struct group groups[ESTIMATOR_COUNT];
 };
@@ -43,11 +43,11 @@ static struct track *track_for(struct sampler *sampler, const struct process *pr
     if (row->site || !(fips_op_traits[row->op] & FIPS_ON_GPU))
         return NULL;
     uint64_t key =
-        (uint64_t)process->index << 40 | process->folds << 32 | row->shader << 8 | row->op;
+        (uint64_t)process->index << 40 | process->startup_merges << 32 | row->shader << 8 | row->op;
     struct track *track = must(fips_map_object(&sampler->tracks, key, sizeof *track));
     track->process = process;
     track->row = row;
-    track->folds = process->folds;
+    track->startup_merges = process->ends_startup;
     return track;
 }
 
@@ -154,7 +154,7 @@ static void take_tracks(struct samples *samples, struct fips_map *tracks)
     samples->series = must(calloc(tracks->count + 1, sizeof(void *)));
     for (size_t i = 0; i < tracks->capacity; i++) {
         struct track *track = (void *)tracks->entries[i].value;
-        if (!track || track->folds != track->process->folds) {
+        if (!track || track->startup_merges != track->process->ends_startup) {
             free(track);
             continue;
         }

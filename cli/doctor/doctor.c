@@ -6,7 +6,7 @@
 #include "cli.h"
 #include "doctor/findings.h"
 #include "launch/preload.h"
-#include "profile/renderers.h"
+#include "model/renderers.h"
 
 enum {
     DEFAULT_FRAMES = 20,

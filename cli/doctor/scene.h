@@ -2,7 +2,7 @@
 #pragma once
 
 #include "doctor/headless.h"
-#include "profile/vocabulary.h"
+#include "model/vocabulary.h"
 
 enum part {
     PART_CLEAR,

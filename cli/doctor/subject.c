@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "profile/summary.h"
-#include "settings.h"
+#include "model/summary.h"
+#include "runtime/settings.h"
 
 static bool say(int socket, const void *message, size_t size)
 {

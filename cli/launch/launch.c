@@ -11,7 +11,7 @@
 #include "launch/preload.h"
 #include "launch/session.h"
 #include "launch/target.h"
-#include "profile/table.h"
+#include "model/table.h"
 #include "symbols/symbols.h"
 
 /* Returns how many processes had frames. */

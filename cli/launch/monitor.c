@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "usage/format.h"
+#include "system/usage_format.h"
 
 struct monitor {
     const struct session *session;
@@ -16,7 +16,7 @@ struct monitor {
     struct outputs outputs;
     pthread_t thread;
     atomic_bool stopping;
-    struct fips_scribe *scribes[FIPS_SESSION_SLOTS];
+    struct fips_usage_writer *writers[FIPS_SESSION_SLOTS];
 };
 
 static void check_write(int error, struct fips_channel *channel, const char *path)
@@ -49,27 +49,27 @@ static void write_line(void *data, const struct fips_usage_line *line)
         check_write(fips_usage_file_write(file, line), file, monitor->settings->monitor);
 }
 
-static struct fips_scribe *create_scribe(struct monitor *monitor, uint32_t slot)
+static struct fips_usage_writer *create_writer(struct monitor *monitor, uint32_t slot)
 {
     void *periods = mmap(NULL, sizeof(struct fips_periods), PROT_READ | PROT_WRITE, MAP_SHARED,
                          monitor->session->fd, fips_session_periods_offset(slot));
-    struct fips_scribe *scribe = periods == MAP_FAILED ? NULL : calloc(1, sizeof *scribe);
-    if (scribe) {
-        scribe->periods = periods;
-        scribe->write = write_line;
-        scribe->data = monitor;
+    struct fips_usage_writer *writer = periods == MAP_FAILED ? NULL : calloc(1, sizeof *writer);
+    if (writer) {
+        writer->periods = periods;
+        writer->write = write_line;
+        writer->data = monitor;
     }
-    return scribe;
+    return writer;
 }
 
 static void serve_all(struct monitor *monitor, bool is_last)
 {
     uint32_t taken = monitor->session->header->slots_taken;
     for (uint32_t slot = 0; slot < FIPS_MIN(taken, FIPS_SESSION_SLOTS); slot++) {
-        if (!monitor->scribes[slot])
-            monitor->scribes[slot] = create_scribe(monitor, slot);
-        if (monitor->scribes[slot])
-            fips_scribe_serve(monitor->scribes[slot], is_last);
+        if (!monitor->writers[slot])
+            monitor->writers[slot] = create_writer(monitor, slot);
+        if (monitor->writers[slot])
+            fips_usage_writer_serve(monitor->writers[slot], is_last);
     }
 }
 
@@ -117,12 +117,12 @@ void monitor_stop(struct monitor *monitor)
     pthread_join(monitor->thread, NULL);
     serve_all(monitor, true);
     for (size_t slot = 0; slot < FIPS_SESSION_SLOTS; slot++) {
-        struct fips_scribe *scribe = monitor->scribes[slot];
-        if (!scribe)
+        struct fips_usage_writer *writer = monitor->writers[slot];
+        if (!writer)
             continue;
-        fips_sampler_close(scribe->sampler);
-        munmap(scribe->periods, sizeof *scribe->periods);
-        free(scribe);
+        fips_usage_reader_close(writer->reader);
+        munmap(writer->periods, sizeof *writer->periods);
+        free(writer);
     }
     free(monitor);
 }

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "output/capture_file.h"
-#include "usage/format.h"
+#include "runtime/run_file.h"
+#include "system/usage_format.h"
 
 static const char in_use_objection[] = "another run is writing it";
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "launch/target.h"
-#include "output/channel.h"
-#include "settings.h"
+#include "runtime/channel.h"
+#include "runtime/settings.h"
 
 struct outputs {
     struct fips_channel capture, monitor; /* closed if not asked for */

@@ -1,7 +1,7 @@
-/* The launcher's side of profile/session.h. */
+/* The launcher's side of system/session.h. */
 #pragma once
 
-#include "profile/session.h"
+#include "system/session.h"
 
 struct session {
     char run[64];

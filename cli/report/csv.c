@@ -153,7 +153,7 @@ static void write_frame(void *data, const struct process *process, const struct 
         return;
     struct frame_line *line = &writer->lines[process->index];
     add_record(line, &process->run.catalog, frame);
-    if (process->folds < writer->whole->processes[process->index]->folds)
+    if (process->startup_merges < writer->whole->processes[process->index]->ends_startup)
         return;
     FILE *out = writer->out;
     fprintf(out, "%" PRIu32 ",%" PRIu64, process->run.catalog.pid, frame->number);
@@ -168,7 +168,7 @@ static void write_frame(void *data, const struct process *process, const struct 
     *line = (struct frame_line){0};
 }
 
-static void fold_frames(void *data, const struct process *process, bool keep)
+static void merge_startup(void *data, const struct process *process, bool keep)
 {
     const struct frame_writer *writer = data;
     if (!keep && process->index < writer->whole->process_count)
@@ -184,7 +184,7 @@ bool report_csv_frames(const struct report *report, const char *path, FILE *out)
     write_api_heading(out, "");
     fputs("\r\n", out);
     struct capture_options callbacks = {
-        .on_frame = write_frame, .on_fold = fold_frames, .data = &writer};
+        .on_frame = write_frame, .on_merge_startup = merge_startup, .data = &writer};
     bool read = report_replay(report, path, callbacks);
     free(writer.lines);
     return read;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "profile/leaves.h"
+#include "model/leaves.h"
 #include "report/formats.h"
 #include "report/names.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "profile/leaves.h"
+#include "model/leaves.h"
 
 /* Paths are found from the inside out. */
 static void prepend(struct path *path, const char *name, uint32_t id)

@@ -1,5 +1,5 @@
 #include "cli.h"
-#include "profile/table.h"
+#include "model/table.h"
 #include "report/formats.h"
 
 void report_text(const struct report *report, FILE *out)

@@ -167,7 +167,7 @@ static void write_counters(struct trace *trace, const struct track *track,
 
 static bool is_loading(const struct trace *trace, const struct process *process)
 {
-    return process->folds < trace->report->capture->processes[process->index]->folds;
+    return process->startup_merges < trace->report->capture->processes[process->index]->ends_startup;
 }
 
 static bool is_shown(const struct trace *trace, const struct process *process)

@@ -1,7 +1,7 @@
 /* Turns the calls of a recorded stack into functions, files and lines, with libdw. */
 #pragma once
 
-#include "profile/summary.h"
+#include "model/summary.h"
 
 enum {
     MAX_INLINED = 32

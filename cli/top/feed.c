@@ -32,9 +32,9 @@ static void on_frame(void *data, const struct process *process, const struct fip
         feed->heard_ns = fips_now_ns();
 }
 
-static void on_fold(void *data, const struct process *process, bool keep)
+static void on_merge_startup(void *data, const struct process *process, bool keep)
 {
-    recent_fold(recent_of(data, process), keep);
+    recent_merge_startup(recent_of(data, process), keep);
 }
 
 static void on_record(void *data, const struct process *process, const char *type,
@@ -52,12 +52,13 @@ static void begin_reading(struct feed *feed, int fd, const char *name)
 {
     feed->file = must(fdopen(fd, "r"));
     feed->recents = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)));
-    feed->reader = capture_reader_create(&feed->capture, feed->file, name,
-                                         &(struct capture_options){.pid = feed->pid,
-                                                                   .on_frame = on_frame,
-                                                                   .on_fold = on_fold,
-                                                                   .on_record = on_record,
-                                                                   .data = feed});
+    feed->reader =
+        capture_reader_create(&feed->capture, feed->file, name,
+                              &(struct capture_options){.pid = feed->pid,
+                                                        .on_frame = on_frame,
+                                                        .on_merge_startup = on_merge_startup,
+                                                        .on_record = on_record,
+                                                        .data = feed});
 }
 
 bool feed_open(struct feed *feed, const char *path, uint32_t pid)
@@ -113,11 +114,11 @@ static void sample_usage(struct feed *feed)
         return;
     const struct fips_catalog *catalog = &feed->capture.processes[0]->run.catalog;
     if (!feed->sampler)
-        feed->sampler = must(
-            fips_sampler_open(feed->client.pid, fips_catalog_string(catalog, catalog->renderer)));
+        feed->sampler = must(fips_usage_reader_open(
+            feed->client.pid, fips_catalog_string(catalog, catalog->renderer)));
     feed->sampled_ns = now_ns;
     struct fips_usage usage;
-    if (fips_sampler_read(feed->sampler, now_ns, &usage))
+    if (fips_usage_reader_read(feed->sampler, now_ns, &usage))
         feed->sampled = usage;
 }
 
@@ -139,7 +140,7 @@ bool feed_advance(struct feed *feed)
 void feed_close(struct feed *feed)
 {
     client_close(&feed->client);
-    fips_sampler_close(feed->sampler);
+    fips_usage_reader_close(feed->sampler);
     if (!feed->reader)
         return;
     for (size_t i = 0; i < feed->capture.process_count; i++)

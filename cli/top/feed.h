@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ctl/client.h"
+#include "system/usage_reader.h"
 #include "top/recent.h"
-#include "usage/sampler.h"
 
 struct feed {
     const char *path; /* NULL for a running program */
@@ -20,7 +20,7 @@ struct feed {
     bool has_caught_up;
     char state[16]; /* a running program's own word for it */
 
-    struct fips_sampler *sampler;
+    struct fips_usage_reader *sampler;
     uint64_t sampled_ns;
     struct fips_usage sampled;
 };

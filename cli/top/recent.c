@@ -59,10 +59,10 @@ void recent_add_frame(struct recent *recent, const struct process *process,
             (float)frame->duration_ns / 1e6F, frame->slowed ? (float)frame->doubt_ns / 1e6F : 0};
 }
 
-void recent_fold(struct recent *recent, bool keep)
+void recent_merge_startup(struct recent *recent, bool keep)
 {
     for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++)
-        fips_totals_fold(&recent->windows[i], keep);
+        fips_totals_merge_startup(&recent->windows[i], keep);
     recent->history.frame_count = recent->history.hitch_count = recent->history.mark_frame = 0;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/capture.h"
-#include "usage/usage.h"
+#include "system/usage.h"
 
 enum {
     RECENT_FRAMES = 1 << 15,
@@ -35,7 +35,7 @@ struct recent {
 
 void recent_add_frame(struct recent *recent, const struct process *process,
                       const struct fips_frame *frame);
-void recent_fold(struct recent *recent, bool keep);
+void recent_merge_startup(struct recent *recent, bool keep);
 void recent_add_record(struct recent *recent, const struct process *process, const char *type,
                        const json_t *record);
 

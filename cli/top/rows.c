@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "profile/line_counters.h"
+#include "model/line_counters.h"
 #include "top/terminal.h"
 
 enum {

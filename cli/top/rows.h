@@ -1,7 +1,7 @@
 /* The table in the middle of the screen. */
 #pragma once
 
-#include "profile/summary.h"
+#include "model/summary.h"
 
 enum sort {
     SORT_GPU,

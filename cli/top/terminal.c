@@ -12,7 +12,7 @@
 #include <wchar.h>
 
 #include "cli.h"
-#include "profile/table.h"
+#include "model/table.h"
 
 enum {
     EIGHTHS = 8,

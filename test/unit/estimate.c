@@ -1,4 +1,4 @@
-#include "profile/estimate.h"
+#include "model/estimate.h"
 #include "suites.h"
 
 static struct fips_estimate estimate;

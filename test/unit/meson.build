@@ -1,3 +1,3 @@
 executable('units', 'main.c', 'estimate.c', 'histogram.c', 'map.c', 'settings.c', 'text.c',
-           model_sources, include_directories: model_includes,
-           dependencies: dependency('check', required: false, disabler: true))
+           link_with: layer_libraries['recorder'],
+           dependencies: [gl_free_layers, dependency('check', required: false, disabler: true)])

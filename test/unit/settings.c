@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "settings.h"
+#include "runtime/settings.h"
 #include "suites.h"
 
 static struct fips_settings settings;

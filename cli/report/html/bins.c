@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "profile/leaves.h"
+#include "model/leaves.h"
 #include "report/moments.h"
 
 enum {
@@ -88,17 +88,17 @@ static void add_frame(void *data, const struct process *process, const struct fi
     struct binner *binner = data;
     if (process->index != binner->whole->index)
         return;
-    if (process->folds == binner->whole->folds && frame->end != FIPS_END_EXIT &&
+    if (process->startup_merges == binner->whole->ends_startup && frame->end != FIPS_END_EXIT &&
         binner->totals->sums.frames >= binner->frames_per_bin)
         close_bin(binner);
     fips_totals_add(binner->totals, &process->run.catalog, frame);
 }
 
-static void fold_frames(void *data, const struct process *process, bool keep)
+static void merge_startup(void *data, const struct process *process, bool keep)
 {
     struct binner *binner = data;
     if (process->index == binner->whole->index)
-        fips_totals_fold(binner->totals, keep);
+        fips_totals_merge_startup(binner->totals, keep);
 }
 
 static void add_record(void *data, const struct process *process, const char *type,
@@ -106,7 +106,8 @@ static void add_record(void *data, const struct process *process, const char *ty
 {
     struct binner *binner = data;
     if (process->index == binner->whole->index)
-        timeline_add(binner->timeline, type, record, process->folds < binner->whole->folds);
+        timeline_add(binner->timeline, type, record,
+                     process->startup_merges < binner->whole->ends_startup);
 }
 
 json_t *bins_build(const struct report *report, const struct process *process, const char *path,
@@ -126,7 +127,7 @@ json_t *bins_build(const struct report *report, const struct process *process, c
     fips_summary_free(&summary);
     bool read = report_replay(report, path,
                               (struct capture_options){.on_frame = add_frame,
-                                                       .on_fold = fold_frames,
+                                                       .on_merge_startup = merge_startup,
                                                        .on_record = add_record,
                                                        .data = &binner});
     if (binner.totals->sums.frames)

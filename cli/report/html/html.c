@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "profile/leaves.h"
+#include "model/leaves.h"
 #include "report/html/bins.h"
 #include "report/names.h"
 

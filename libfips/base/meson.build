@@ -1,0 +1,4 @@
+layers += {'base': files(
+    'map.c',
+    'text.c',
+)}

@@ -1,0 +1,82 @@
+/* One way of counting: pipeline statistics, or a vendor's extension. The context must be current.
+ */
+#pragma once
+
+#include "gl/driver/hw_counters/offer.h"
+#include "gl_api.h"
+
+#define FIPS_METER_FUNCTIONS(X)                                                                    \
+    X(GetError)                                                                                    \
+    X(GenQueries)                                                                                  \
+    X(DeleteQueries)                                                                               \
+    X(BeginQuery)                                                                                  \
+    X(EndQuery)                                                                                    \
+    X(GetQueryiv)                                                                                  \
+    X(GetQueryObjectuiv)                                                                           \
+    X(GetQueryObjectui64v)                                                                         \
+    X(GetFirstPerfQueryIdINTEL)                                                                    \
+    X(GetNextPerfQueryIdINTEL)                                                                     \
+    X(GetPerfQueryInfoINTEL)                                                                       \
+    X(GetPerfCounterInfoINTEL)                                                                     \
+    X(CreatePerfQueryINTEL)                                                                        \
+    X(DeletePerfQueryINTEL)                                                                        \
+    X(BeginPerfQueryINTEL)                                                                         \
+    X(EndPerfQueryINTEL)                                                                           \
+    X(GetPerfQueryDataINTEL)                                                                       \
+    X(GetPerfMonitorGroupsAMD)                                                                     \
+    X(GetPerfMonitorCountersAMD)                                                                   \
+    X(GetPerfMonitorGroupStringAMD)                                                                \
+    X(GetPerfMonitorCounterStringAMD)                                                              \
+    X(GetPerfMonitorCounterInfoAMD)                                                                \
+    X(GenPerfMonitorsAMD)                                                                          \
+    X(DeletePerfMonitorsAMD)                                                                       \
+    X(SelectPerfMonitorCountersAMD)                                                                \
+    X(BeginPerfMonitorAMD)                                                                         \
+    X(EndPerfMonitorAMD)                                                                           \
+    X(GetPerfMonitorCounterDataAMD)
+
+struct fips_meter_gl {
+#define X(name) gl##name##_function name;
+    FIPS_METER_FUNCTIONS(X)
+#undef X
+    GLenum *held_error; /* the program's, while we look for our own; see gl/intercept/errors.h */
+};
+
+/* A vendor's driver may refuse a valid call, and says so only with an error. These go around such a
+ * call, so that the program neither gets our error nor loses its own. */
+void fips_meter_attempt_begin(const struct fips_meter_gl *gl);
+bool fips_meter_attempt_succeeded(const struct fips_meter_gl *gl);
+
+/* Meters of one back end and one group, measured together. */
+struct fips_meter_run {
+    const struct fips_meter *meters;
+    size_t count;
+};
+
+struct fips_meter_backend {
+    /* A vendor's counters share one unit: only one of their handles is active at a time. */
+    bool is_vendors;
+    void (*list)(struct fips_offer *offer, const struct fips_gl_source *source);
+
+    /* 0 on failure. */
+    GLuint (*create)(const struct fips_meter_gl *gl, struct fips_meter_run run);
+    void (*destroy)(const struct fips_meter_gl *gl, GLuint handle);
+    void (*begin)(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle);
+    void (*end)(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle);
+
+    /* Never waits: false while the result is pending. Leaves alone the values that it lacks. */
+    bool (*read)(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle,
+                 double *values);
+};
+
+extern const struct fips_meter_backend fips_statistics_backend, fips_intel_backend,
+    fips_amd_backend;
+
+/* A bit for each pipeline statistic's query target; 0 for any other. */
+static inline unsigned fips_statistic_bit(GLenum target)
+{
+    unsigned index = target - GL_VERTICES_SUBMITTED;
+    return index <= GL_CLIPPING_OUTPUT_PRIMITIVES - GL_VERTICES_SUBMITTED
+               ? 2U << index
+               : target == GL_GEOMETRY_SHADER_INVOCATIONS;
+}

@@ -1,0 +1,9 @@
+layers += {'gl/driver': files(
+    'driver.c',
+    'formats.c',
+    'hw_counters/amd.c',
+    'hw_counters/choice.c',
+    'hw_counters/intel.c',
+    'hw_counters/offer.c',
+    'hw_counters/statistics.c',
+)}

@@ -1,0 +1,91 @@
+/* The steps of a wrapper: enter, start, the real call, stop, leave. */
+#pragma once
+
+#include <errno.h>
+
+#include "gl/intercept/current.h"
+
+enum fips_call_kind {
+    FIPS_CALL_PLAIN,
+    FIPS_CALL_DISPATCH,
+    FIPS_CALL_LIST,      /* legal between glBegin and glEnd, so no proof of being outside */
+    FIPS_CALL_UNCOUNTED, /* only its time belongs to the op */
+};
+
+static inline void fips_call_save_errno(struct fips_call *call)
+{
+    call->saved_errno = *call->errno_location;
+}
+
+static inline void fips_call_restore_errno(const struct fips_call *call)
+{
+    *call->errno_location = call->saved_errno;
+}
+
+static inline void fips_call_leave(const struct fips_call *call)
+{
+    fips_call_restore_errno(call);
+    fips_thread.inside = false;
+}
+
+/* False if the call should only be forwarded. */
+static inline bool fips_call_enter(struct fips_call *call, bool needs_context, const void *caller)
+{
+    if (fips_thread.inside) {
+        fips_thread.reentered = true;
+        return false;
+    }
+    fips_thread.inside = true;
+    call->errno_location = &errno;
+    fips_call_save_errno(call);
+    call->caller = caller;
+    call->cell = NULL;
+    call->cpu_ns = 0;
+    call->context = fips_thread.context;
+    if (needs_context && (!call->context || call->context->in_doubt)) {
+        call->context = fips_context_adopt();
+        if (!call->context) {
+            fips_call_leave(call);
+            return false;
+        }
+    }
+    return true;
+}
+
+void fips_call_start_any(struct fips_call *call, enum fips_op op, enum fips_call_kind kind);
+void fips_call_start_steady_draw(struct fips_call *call);
+
+/* Counts the call, and opens its span if this frame is timed. */
+static inline void fips_call_start(struct fips_call *call, enum fips_op op,
+                                   enum fips_call_kind kind)
+{
+    if (op == FIPS_OP_SHADER && kind == FIPS_CALL_PLAIN && fips_thread.draw_row &&
+        fips_thread.steady_epoch == fips_current_epoch())
+        fips_call_start_steady_draw(call);
+    else
+        fips_call_start_any(call, op, kind);
+}
+
+/* In a steady context, says where the next draws count; 0 if that is not known yet. */
+static inline void fips_call_aim_draws(struct fips_context *context, uint32_t row)
+{
+    fips_thread.draw_row = row;
+    fips_thread.open_epoch = 0;
+    if (row && !(fips_thread.steady_epoch & FIPS_EPOCH_TIMED)) {
+        fips_thread.draw_cell = fips_part_cell(&context->part, row);
+        fips_thread.open_epoch = fips_thread.steady_epoch;
+    }
+}
+
+void fips_call_stop_clock(struct fips_call *call);
+
+/* Does nothing for a call that was not started. */
+static inline void fips_call_stop(struct fips_call *call)
+{
+    if (call->cell && call->clocked)
+        fips_call_stop_clock(call);
+}
+
+/* After the shader, group or pass has changed: keeps the fast path open if the new row is at hand.
+ */
+void fips_call_retarget_draws(struct fips_context *context);

@@ -1,0 +1,25 @@
+/*
+ * Immediate mode and display lists. Between glBegin and glEnd our own GL calls would raise errors,
+ * and while a list is open they would be recorded into it.
+ */
+#pragma once
+
+#include "gl/intercept/call.h"
+
+/* glBegin to glEnd is one draw. */
+void fips_primitive_opening(const struct fips_call *call, GLenum mode);
+void fips_primitive_closed(struct fips_context *context);
+
+void fips_list_opening(struct fips_context *context, GLuint list, GLenum mode);
+void fips_list_closed(struct fips_context *context);
+
+void fips_list_calling(struct fips_call *call);
+void fips_list_called(struct fips_call *call);
+
+/* For a call that changes the shader in use. False if it has no effect now. */
+static inline bool fips_list_lets_bind(struct fips_context *context)
+{
+    if (context->list_mode)
+        context->group->lists_bind_programs = true;
+    return context->list_mode != GL_COMPILE && context->primitive != FIPS_INSIDE_BEGIN;
+}

@@ -1,0 +1,52 @@
+/* What each thread knows, laid out for the wrappers' fast path. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "gl/loader/symbols.h"
+#include "model/frame.h"
+
+struct fips_thread {
+    fips_function real; /* passed from a lane to its wrapper; must come first */
+    struct fips_context *context;
+    struct fips_cell *draw_cell; /* valid while the fast path is open */
+    uint32_t open_epoch;         /* the frame for which it is open, or 0 */
+    uint32_t inside;             /* in a wrapper: nested calls belong to a lower layer */
+    /* The frame in which the context was last found to need no special care, or 0. While that
+     * holds, the next draw's row is `draw_row`, or unknown if that is 0. */
+    uint32_t steady_epoch, draw_row;
+    uint32_t contextless_calls;
+    uint32_t quick_calls; /* since the last hand-over */
+    bool reentered;       /* a nested call has come */
+};
+
+#pragma GCC visibility push(hidden)
+extern _Thread_local struct fips_thread fips_thread;
+
+/* Changes with every frame of the process, and is never 0. */
+extern _Atomic uint32_t fips_epoch;
+#pragma GCC visibility pop
+
+enum {
+    FIPS_EPOCH_TIMED = 1 << 0,
+    FIPS_EPOCH_BY_CLOCK = 1 << 1, /* the program has shown no frame boundary yet */
+    FIPS_EPOCH_STEP = 1 << 2,
+    FIPS_EPOCH_NONZERO = 1 << 30,
+};
+
+static inline uint32_t fips_current_epoch(void)
+{
+    return atomic_load_explicit(&fips_epoch, memory_order_relaxed);
+}
+
+static inline bool fips_fast_path_is_open(void)
+{
+    return __builtin_expect(!((fips_thread.open_epoch ^ fips_current_epoch()) | fips_thread.inside),
+                            1);
+}
+
+/* Makes the next draw work everything out again. */
+static inline void fips_fast_path_close(void)
+{
+    fips_thread.open_epoch = fips_thread.steady_epoch = 0;
+}

@@ -1,0 +1,5 @@
+layers += {'gl/loader': files(
+    'bindings.c',
+    'lookup.c',
+    'symbols.c',
+)}

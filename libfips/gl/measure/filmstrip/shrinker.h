@@ -1,0 +1,63 @@
+/* Shrinks a window on the GPU and reads it back without waiting. Its GL objects and state belong to
+ * the side context, which must be current, and go with it. */
+#pragma once
+
+#include "gl/driver/driver.h"
+#include "gl/measure/filmstrip/thumbnail.h"
+
+enum {
+    FIPS_SHRINKER_SLOTS = 4,
+    FIPS_SHRINKER_STAGES = 12
+};
+
+#define FIPS_SHRINKER_FUNCTIONS(X)                                                                 \
+    X(BindFramebuffer)                                                                             \
+    X(BindRenderbuffer)                                                                            \
+    X(BlitFramebuffer)                                                                             \
+    X(BufferData)                                                                                  \
+    X(ClientWaitSync)                                                                              \
+    X(DeleteSync)                                                                                  \
+    X(FenceSync)                                                                                   \
+    X(Flush)                                                                                       \
+    X(FramebufferRenderbuffer)                                                                     \
+    X(GenBuffers)                                                                                  \
+    X(GenFramebuffers)                                                                             \
+    X(GenRenderbuffers)                                                                            \
+    X(GetFramebufferAttachmentParameteriv)                                                         \
+    X(MapBufferRange)                                                                              \
+    X(ReadPixels)                                                                                  \
+    X(RenderbufferStorage)                                                                         \
+    X(UnmapBuffer)
+
+struct fips_shrinker {
+    struct fips_driver driver;
+#define X(name) gl##name##_function name;
+    FIPS_SHRINKER_FUNCTIONS(X)
+#undef X
+    struct fips_shrinker_stage {
+        GLuint framebuffer, renderbuffer;
+        GLenum format;
+        struct fips_size size;
+    } stages[FIPS_SHRINKER_STAGES];
+    struct fips_shrinker_slot {
+        GLuint buffer;
+        GLsync fence;
+        uint64_t frame;
+        struct fips_size size;
+    } slots[FIPS_SHRINKER_SLOTS];
+    unsigned started, collected;
+};
+
+/* `program` is the driver of the program's context. False if the side context lacks something. */
+bool fips_shrinker_init(struct fips_shrinker *shrinker, const struct fips_driver *program);
+
+/* False if the GPU cannot shrink this window. With every slot in use, waits for the oldest. */
+bool fips_shrinker_start(struct fips_shrinker *shrinker, struct fips_size window, uint64_t frame);
+
+/* Writes the thumbnails that are ready, or with `wait` all of them. */
+void fips_shrinker_collect(struct fips_shrinker *shrinker, bool wait);
+
+static inline bool fips_shrinker_is_busy(const struct fips_shrinker *shrinker)
+{
+    return shrinker->started != shrinker->collected;
+}

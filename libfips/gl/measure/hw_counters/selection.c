@@ -1,0 +1,87 @@
+#include "gl/measure/hw_counters/selection.h"
+
+#include <string.h>
+
+#include "gl/driver/hw_counters/choice.h"
+#include "gl/intercept/context.h"
+#include "preload/process.h"
+#include "runtime/messages.h"
+
+/* Guarded by the process lock. */
+static char enabled[PATH_MAX];
+static struct fips_offer widest;
+
+static _Atomic unsigned changes;
+
+static fips_function function_of(const void *driver, const char *name)
+{
+    return fips_driver_function(driver, name);
+}
+
+static bool has_extension(const void *driver, const char *name)
+{
+    return fips_driver_has_extension(driver, name);
+}
+
+void fips_meters_offer_of(struct fips_context *context, struct fips_offer *offer)
+{
+    const struct fips_driver *driver = &context->driver;
+    struct fips_gl_source source = {driver, function_of, has_extension, driver->version,
+                                    driver->is_es};
+    fips_offer_init(offer, &source, &context->held_error);
+}
+
+void fips_meters_meet(struct fips_context *context)
+{
+    if (!fips_settings.control)
+        return;
+    struct fips_offer offer;
+    fips_meters_offer_of(context, &offer);
+    fips_process_lock();
+    if (offer.count > widest.count) {
+        struct fips_offer narrower = widest;
+        widest = offer;
+        offer = narrower;
+    }
+    fips_process_unlock();
+    fips_offer_free(&offer);
+}
+
+unsigned fips_meters_generation(void)
+{
+    return changes + (*fips_settings.counters != '\0');
+}
+
+unsigned fips_meters_selected(char names[PATH_MAX])
+{
+    fips_process_lock();
+    memcpy(names, changes ? enabled : fips_settings.counters, PATH_MAX);
+    unsigned generation = fips_meters_generation();
+    fips_process_unlock();
+    return generation;
+}
+
+void fips_meters_describe(struct fips_text *out)
+{
+    fips_offer_describe(&widest, out);
+}
+
+bool fips_meters_enable(const char *names, struct fips_text *why)
+{
+    if (strlen(names) >= sizeof enabled) {
+        fips_text_add(why, "the list of counters is longer than the limit of 4095 bytes");
+        return false;
+    }
+    struct fips_choice choice;
+    struct fips_text complaints = {0};
+    fips_choose(&choice, &widest, names, &complaints);
+    bool known = !complaints.length;
+    fips_text_bytes(why, fips_text_string(&complaints),
+                    strcspn(fips_text_string(&complaints), "\n"));
+    fips_text_free(&complaints);
+    if (known) {
+        memcpy(enabled, names, strlen(names) + 1);
+        changes++;
+    }
+    return known;
+}

@@ -1,0 +1,42 @@
+#include "gl/state/api_counters/transfers.h"
+
+#include "gl/driver/formats.h"
+
+static bool has_source(struct fips_context *context, const void *pointer)
+{
+    return pointer || fips_target_object(context, GL_PIXEL_UNPACK_BUFFER);
+}
+
+void fips_count_buffer_upload(struct fips_context *context, GLsizeiptr size, const void *data)
+{
+    if (data && size > 0)
+        context->part.counters.buffer_upload_bytes += (uint64_t)size;
+}
+
+void fips_count_texture_upload(struct fips_context *context, GLenum target, GLsizei width,
+                               GLsizei height, GLsizei depth, GLenum format, GLenum type,
+                               const void *pixels)
+{
+    if (!fips_target_is_proxy(target) && has_source(context, pixels))
+        context->part.counters.texture_upload_bytes +=
+            fips_pixels_bytes(width, height, depth, format, type);
+}
+
+void fips_count_compressed_upload(struct fips_context *context, GLenum target, GLsizei size,
+                                  const void *data)
+{
+    if (size > 0 && !fips_target_is_proxy(target) && has_source(context, data))
+        context->part.counters.texture_upload_bytes += (uint64_t)size;
+}
+
+void fips_count_readback(struct fips_context *context, GLsizeiptr size)
+{
+    if (size > 0)
+        context->part.counters.readback_bytes += (uint64_t)size;
+}
+
+void fips_count_pixel_readback(struct fips_context *context, GLsizei width, GLsizei height,
+                               GLsizei depth, GLenum format, GLenum type)
+{
+    context->part.counters.readback_bytes += fips_pixels_bytes(width, height, depth, format, type);
+}

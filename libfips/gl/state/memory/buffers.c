@@ -1,0 +1,65 @@
+#include "gl/state/memory/buffers.h"
+
+static enum fips_memory_class class_of(GLenum target)
+{
+    if (target == GL_ARRAY_BUFFER || target == GL_ELEMENT_ARRAY_BUFFER)
+        return FIPS_MEMORY_VERTEX_BUFFERS;
+    return target == GL_UNIFORM_BUFFER ? FIPS_MEMORY_UNIFORM_BUFFERS : FIPS_MEMORY_OTHER_BUFFERS;
+}
+
+struct buffer {
+    struct fips_storage storage;
+    bool classified;
+};
+
+/* Copy targets say nothing about what a buffer is for. */
+static bool tells_purpose(GLenum target)
+{
+    return target && target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER;
+}
+
+void fips_buffer_used_as(struct fips_context *context, GLenum target, GLuint name)
+{
+    if (!tells_purpose(target))
+        return;
+    pthread_mutex_lock(&context->group->lock);
+    struct buffer *buffer =
+        name ? fips_map_object(&context->group->buffers, name, sizeof *buffer) : NULL;
+    if (buffer && !buffer->classified) {
+        fips_storage_set(&buffer->storage, class_of(target), buffer->storage.bytes);
+        buffer->classified = true;
+    }
+    pthread_mutex_unlock(&context->group->lock);
+    context->targets.classified[name % FIPS_COUNT(context->targets.classified)] = name;
+}
+
+void fips_buffers_used_as(struct fips_context *context, GLenum target, GLsizei count,
+                          const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        fips_buffer_used_as(context, target, names[i]);
+}
+
+void fips_buffer_bound(struct fips_context *context, GLenum target, GLuint name)
+{
+    fips_target_bind(&context->targets, target, name);
+    fips_buffer_used_as(context, target, name);
+}
+
+void fips_buffer_stored(struct fips_context *context, GLenum target, GLuint name, GLsizeiptr size)
+{
+    if (size < 0 || !(name = target ? fips_target_object(context, target) : name))
+        return;
+    struct fips_share_group *group = context->group;
+    pthread_mutex_lock(&group->lock);
+    struct buffer *buffer = fips_map_object(&group->buffers, name, sizeof *buffer);
+    if (buffer) {
+        fips_storage_set(&buffer->storage,
+                         buffer->classified ? buffer->storage.class : class_of(target),
+                         (uint64_t)size);
+        buffer->classified |= tells_purpose(target);
+        if (!buffer->classified)
+            group->has_unclassified_buffers = true;
+    }
+    pthread_mutex_unlock(&group->lock);
+}

@@ -1,0 +1,20 @@
+/* The bytes that the program has asked for, per object. Guarded by the share group's lock. */
+#pragma once
+
+#include "gl/intercept/context.h"
+
+/* The first member of every object in a share group's buffers, textures and renderbuffers. */
+struct fips_storage {
+    uint64_t bytes;
+    enum fips_memory_class class;
+};
+
+/* Passes the difference on to the process's totals. */
+void fips_storage_set(struct fips_storage *storage, enum fips_memory_class class, uint64_t bytes);
+
+/* Gives the bytes back. Accepts NULL. */
+void fips_storage_free(void *storage);
+
+/* Takes the lock itself. */
+void fips_storage_deleted(struct fips_context *context, struct fips_map *objects, GLsizei count,
+                          const GLuint *names);

@@ -1,0 +1,209 @@
+#include "gl/state/memory/textures.h"
+
+#include "base/util.h"
+#include "gl/driver/formats.h"
+#include "gl/state/api_counters/transfers.h"
+#include "gl/state/scopes/passes.h"
+
+enum {
+    LEVELS = 16,
+    MAX_EXTENT = 1 << (LEVELS - 1),
+    ALL_FACES = 0x3f
+};
+
+struct level {
+    uint64_t face_bytes;
+    uint16_t width, height, depth;
+    uint8_t faces; /* a bit for each that has an image */
+};
+
+/* A renderbuffer is kept as a texture of one level. */
+struct texture {
+    struct fips_storage storage;
+    GLenum target, format, type;
+    bool is_render_target, is_immutable;
+    struct level levels[LEVELS];
+};
+
+static bool is_cube_face(GLenum target)
+{
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+/* Takes the group's lock, even if it returns NULL. */
+static struct texture *lock_texture(struct fips_context *context, struct fips_map *objects,
+                                    GLenum target, GLuint name)
+{
+    target = is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : target;
+    if (!name)
+        name = fips_target_object(context, target);
+    pthread_mutex_lock(&context->group->lock);
+    if (fips_target_is_proxy(target) || (!name && (!target || target == GL_RENDERBUFFER)))
+        return NULL;
+    /* Each target has a default texture named 0. */
+    struct texture *texture =
+        fips_map_object(objects, name ? name : (uint64_t)target << 32, sizeof *texture);
+    if (texture && !texture->target)
+        texture->target = target ? target : fips_target_of_texture(&context->targets, name);
+    return texture;
+}
+
+static void account_and_unlock(struct fips_context *context, struct texture *texture)
+{
+    if (texture) {
+        uint64_t bytes = 0;
+        for (const struct level *level = texture->levels; level < texture->levels + LEVELS; level++)
+            bytes += level->face_bytes * (unsigned)__builtin_popcount(level->faces);
+        fips_storage_set(
+            &texture->storage,
+            texture->is_render_target ? FIPS_MEMORY_RENDER_TARGETS : FIPS_MEMORY_TEXTURES, bytes);
+        if (texture->is_render_target) {
+            context->group->render_target_generation++;
+            fips_pass_reselect(context);
+        }
+    }
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+static bool is_possible(const struct fips_image *image)
+{
+    return (unsigned)image->width <= MAX_EXTENT && (unsigned)image->height <= MAX_EXTENT &&
+           (unsigned)image->depth <= MAX_EXTENT;
+}
+
+static void set_level(struct texture *texture, int index, const struct fips_image *image,
+                      uint8_t faces)
+{
+    struct level *level = &texture->levels[index];
+    *level = (struct level){.width = (uint16_t)image->width,
+                            .height = (uint16_t)image->height,
+                            .depth = (uint16_t)image->depth,
+                            .faces = level->faces | faces};
+    level->face_bytes =
+        fips_image_bytes(image->format, texture->type, level->width, level->height, level->depth) *
+        (unsigned)FIPS_MAX(image->samples, 1);
+}
+
+/* Fills levels from 1 by halving level 0. Layers do not shrink. */
+static void set_smaller_levels(struct texture *texture, int count)
+{
+    const struct level *base = texture->levels;
+    struct fips_image image = {.format = texture->format,
+                               .width = base->width,
+                               .height = base->height,
+                               .depth = base->depth};
+    bool halves_height = texture->target != GL_TEXTURE_1D_ARRAY,
+         halves_depth = texture->target == GL_TEXTURE_3D;
+    for (int index = 1; index < FIPS_MIN(count, LEVELS); index++) {
+        if (image.width <= 1 && (image.height <= 1 || !halves_height) &&
+            (image.depth <= 1 || !halves_depth))
+            break;
+        image.width = FIPS_MAX(image.width >> 1, 1);
+        image.height = FIPS_MAX(image.height >> halves_height, 1);
+        image.depth = FIPS_MAX(image.depth >> halves_depth, 1);
+        set_level(texture, index, &image, base->faces);
+    }
+}
+
+void fips_textures_created(struct fips_context *context, GLenum target, GLsizei count,
+                           const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        account_and_unlock(context,
+                           lock_texture(context, &context->group->textures, target, names[i]));
+}
+
+void fips_texture_level_stored(struct fips_context *context, GLint level, GLenum type,
+                               GLsizei bytes, const struct fips_image *image)
+{
+    struct texture *texture =
+        lock_texture(context, &context->group->textures, image->target, image->name);
+    if (texture && !texture->is_immutable && (unsigned)level < LEVELS && is_possible(image)) {
+        texture->format = image->format;
+        /* Only GLES sizes an unsized format by the data's type. */
+        texture->type = context->driver.is_es ? type : 0;
+        unsigned face =
+            is_cube_face(image->target) ? image->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0;
+        set_level(texture, level, image, (uint8_t)(1U << face));
+        if (bytes >= 0)
+            texture->levels[level].face_bytes = (uint64_t)bytes;
+    }
+    account_and_unlock(context, texture);
+}
+
+void fips_texture_stored(struct fips_context *context, GLsizei levels,
+                         const struct fips_image *image)
+{
+    struct texture *texture =
+        lock_texture(context, &context->group->textures, image->target, image->name);
+    if (texture && !texture->is_immutable && levels > 0 && is_possible(image)) {
+        bool has_samples = image->samples > 1 || texture->target == GL_TEXTURE_2D_MULTISAMPLE ||
+                           texture->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+        for (int index = 0; index < LEVELS; index++)
+            texture->levels[index] = (struct level){0};
+        texture->format = image->format;
+        texture->is_immutable = !has_samples; /* glTexImage2DMultisample may come again */
+        texture->is_render_target |= has_samples;
+        set_level(texture, 0, image, texture->target == GL_TEXTURE_CUBE_MAP ? ALL_FACES : 1);
+        set_smaller_levels(texture, levels);
+    }
+    account_and_unlock(context, texture);
+}
+
+void fips_texture_mipmapped(struct fips_context *context, GLenum target, GLuint name)
+{
+    struct texture *texture = lock_texture(context, &context->group->textures, target, name);
+    if (texture && !texture->is_immutable)
+        set_smaller_levels(texture, LEVELS);
+    account_and_unlock(context, texture);
+}
+
+void fips_renderbuffer_stored(struct fips_context *context, const struct fips_image *image)
+{
+    struct texture *texture =
+        lock_texture(context, &context->group->renderbuffers, GL_RENDERBUFFER, image->name);
+    if (texture && is_possible(image)) {
+        texture->is_render_target = true;
+        set_level(texture, 0, image, 1);
+    }
+    account_and_unlock(context, texture);
+}
+
+void fips_texture_read(struct fips_context *context, GLenum target, GLuint name, GLint index,
+                       GLenum format, GLenum type)
+{
+    const struct texture *texture = lock_texture(context, &context->group->textures, target, name);
+    if (texture && (unsigned)index < LEVELS) {
+        const struct level *level = &texture->levels[index];
+        int faces = is_cube_face(target) ? 1 : __builtin_popcount(level->faces);
+        if (format)
+            fips_count_pixel_readback(context, level->width, level->height, level->depth * faces,
+                                      format, type);
+        else
+            fips_count_readback(context, (GLsizeiptr)level->face_bytes * faces);
+    }
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+void fips_texture_attached(struct fips_context *context, GLuint name)
+{
+    struct texture *texture = lock_texture(context, &context->group->textures, 0, name);
+    bool changes = texture && !texture->is_render_target;
+    if (changes)
+        texture->is_render_target = true;
+    account_and_unlock(context, changes ? texture : NULL);
+}
+
+void fips_attachment_size(struct fips_context *context, bool is_renderbuffer, GLuint name,
+                          GLint level, uint32_t size[2])
+{
+    struct fips_share_group *group = context->group;
+    pthread_mutex_lock(&group->lock);
+    const struct texture *texture =
+        (void *)fips_map_get(is_renderbuffer ? &group->renderbuffers : &group->textures, name);
+    if (texture && (unsigned)level < LEVELS && texture->levels[level].faces) {
+        size[0] = texture->levels[level].width;
+        size[1] = texture->levels[level].height;
+    }
+    pthread_mutex_unlock(&group->lock);
+}

@@ -1,0 +1,39 @@
+/* Textures and renderbuffers. A texture counts as a render target once it is attached to a
+ * framebuffer, or if it has samples. */
+#pragma once
+
+#include "gl/state/memory/storage.h"
+
+/* A `name` of 0 means the object bound to `target`; a `target` of 0, the object's own. */
+struct fips_image {
+    GLenum target;
+    GLuint name;
+    GLenum format;
+    GLsizei width, height, depth, samples;
+};
+
+#define FIPS_IMAGE(target, name, format, ...)                                                      \
+    (&(struct fips_image){target, name, (GLenum)(format), __VA_ARGS__})
+
+void fips_textures_created(struct fips_context *context, GLenum target, GLsizei count,
+                           const GLuint *names);
+
+/* One level of one face. `bytes` is the compressed size, or negative to work it out. */
+void fips_texture_level_stored(struct fips_context *context, GLint level, GLenum type,
+                               GLsizei bytes, const struct fips_image *image);
+
+/* All levels and faces at once. */
+void fips_texture_stored(struct fips_context *context, GLsizei levels,
+                         const struct fips_image *image);
+void fips_texture_mipmapped(struct fips_context *context, GLenum target, GLuint name);
+void fips_renderbuffer_stored(struct fips_context *context, const struct fips_image *image);
+
+/* Counts a whole level as read back; a format of 0 means still compressed. */
+void fips_texture_read(struct fips_context *context, GLenum target, GLuint name, GLint level,
+                       GLenum format, GLenum type);
+
+void fips_texture_attached(struct fips_context *context, GLuint name);
+
+/* Leaves the size alone if it is unknown. */
+void fips_attachment_size(struct fips_context *context, bool is_renderbuffer, GLuint name,
+                          GLint level, uint32_t size[2]);

@@ -1,0 +1,18 @@
+layers += {'gl/state': files(
+    'api_counters/draw_counts.c',
+    'api_counters/transfers.c',
+    'memory/buffers.c',
+    'memory/storage.c',
+    'memory/targets.c',
+    'memory/textures.c',
+    'scopes/groups.c',
+    'scopes/labels.c',
+    'scopes/passes.c',
+    'scopes/sites.c',
+    'shaders/arb_programs.c',
+    'shaders/pipelines.c',
+    'shaders/programs.c',
+    'shaders/selection.c',
+    'shaders/sources.c',
+    'share_group.c',
+)}

@@ -1,0 +1,33 @@
+/* Where in the frame a context is: its debug group, its draw framebuffer and its call stack. */
+#pragma once
+
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "gl_api.h"
+#include "model/catalog.h"
+
+struct fips_scope {
+    uint32_t group;
+    uint32_t group_depth; /* may pass the cap: deeper groups count as the one around them */
+    uint32_t outer_groups[FIPS_MAX_GROUP_DEPTH];
+    struct fips_map groups; /* hash of parent and text -> group */
+
+    uint32_t pass; /* 0 when it has to be worked out again */
+    GLuint draw_framebuffer, read_framebuffer, diverted_framebuffer;
+    struct fips_map framebuffers;
+    uint32_t window_size[2];
+    bool window_is_measured; /* and not guessed from the viewport */
+    uint64_t serial, timed_swaps;
+    bool whole_passes; /* on a tiler, each pass is timed as one span */
+
+    bool records_sites;
+    struct fips_map stacks; /* hash of return addresses -> site */
+};
+
+static inline void fips_scope_free(struct fips_scope *scope)
+{
+    fips_map_clear(&scope->groups, NULL);
+    fips_map_clear(&scope->framebuffers, free);
+    fips_map_clear(&scope->stacks, NULL);
+}

@@ -1,0 +1,126 @@
+#include "gl/state/scopes/sites.h"
+
+#include <execinfo.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "gl/loader/bindings.h"
+#include "preload/process.h"
+#include "recorder/names.h"
+
+enum {
+    MAX_FRAMES = 64,
+    MAX_BUILD_ID_BYTES = 32
+};
+
+static char program_path[PATH_MAX];
+
+static void load_unwinder(void)
+{
+    /* glibc's backtrace reads the unwind tables, so it needs no frame pointers. */
+    void *frame;
+    backtrace(&frame, 1);
+    if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
+        *program_path = '\0';
+}
+
+void fips_sites_prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (fips_settings.stacks)
+        pthread_once(&once, load_unwinder);
+}
+
+struct module {
+    uintptr_t address, base;
+    const char *path;
+    char build_id[2 * MAX_BUILD_ID_BYTES + 1];
+};
+
+static void read_build_id(struct module *module, const ElfW(Phdr) * segment)
+{
+    size_t padding = segment->p_align == 8 ? 7 : 3;
+    const char *notes = (const char *)(module->base + segment->p_vaddr);
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
+        const ElfW(Nhdr) *note = (const void *)(notes + at);
+        size_t content = (at + sizeof *note + note->n_namesz + padding) & ~padding;
+        if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
+            note->n_descsz <= MAX_BUILD_ID_BYTES)
+            for (size_t i = 0; i < 2 * (size_t)note->n_descsz; i++)
+                module->build_id[i] =
+                    "0123456789abcdef"[notes[content + i / 2] >> (i % 2 ? 0 : 4) & 15];
+        at = (content + note->n_descsz + padding) & ~padding;
+    }
+}
+
+static int match_module(struct dl_phdr_info *info, size_t size, void *data)
+{
+    struct module *module = data;
+    const ElfW(Phdr) *end = info->dlpi_phdr + info->dlpi_phnum;
+    bool holds = false;
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < end; segment++)
+        holds |= segment->p_type == PT_LOAD &&
+                 module->address - info->dlpi_addr - segment->p_vaddr < segment->p_memsz;
+    if (!holds)
+        return 0;
+    module->base = info->dlpi_addr;
+    module->path = *info->dlpi_name ? info->dlpi_name : program_path;
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < end; segment++)
+        if (segment->p_type == PT_NOTE)
+            read_build_id(module, segment);
+    return 1;
+}
+
+/* 0 past the cap. Code in no module, such as a JIT's, is one call. */
+static uint32_t name_call(uint32_t outer, const void *address)
+{
+    struct module module = {.address = (uintptr_t)address};
+    struct fips_new_name call = {.kind = FIPS_NAME_CALL, .parent = outer};
+    if (dl_iterate_phdr(match_module, &module)) {
+        char *absolute = *module.path == '/' ? NULL : realpath(module.path, NULL);
+        call.number =
+            fips_name_find(&(struct fips_new_name){.kind = FIPS_NAME_MODULE,
+                                                   .label = absolute ? absolute : module.path,
+                                                   .detail = module.build_id},
+                           0);
+        call.hash = (uint32_t)(module.address - module.base);
+        free(absolute);
+    }
+    return fips_name_find(&call, 0);
+}
+
+static uint32_t find_site(struct fips_scope *scope, const void *caller)
+{
+    void *frames[MAX_FRAMES];
+    int end = backtrace(frames, MAX_FRAMES), first = 0;
+    while (first < end && frames[first] != caller)
+        first++;
+    if (first == end) {
+        frames[first = 0] = (void *)caller;
+        end = 1;
+    }
+    /* Another plugin may be loaded where an unloaded one was. */
+    uint64_t key = fips_bindings_generation();
+    for (int i = first; i < end; i++)
+        key = fips_hash_word(key, (uintptr_t)frames[i]);
+    uint32_t site = (uint32_t)fips_map_get(&scope->stacks, key);
+    if (site || scope->stacks.count >= FIPS_MAX_CALLS)
+        return site;
+    for (int i = end - 1; i >= first && (site || i == end - 1); i--)
+        site = name_call(site, frames[i]);
+    if (site)
+        fips_map_put(&scope->stacks, key, site);
+    return site;
+}
+
+uint32_t fips_site_row(struct fips_context *context, uint32_t base, const void *caller)
+{
+    uint64_t start_ns = fips_timer_read_clock(context);
+    uint32_t site = find_site(&context->scope, caller);
+    uint64_t key = fips_site_key_pack(base, site);
+    uint32_t row = (uint32_t)fips_map_get(&context->rows, key);
+    if (site && !row && (row = fips_site_row_find(base, site)))
+        fips_map_put(&context->rows, key, row);
+    context->part.timing_ns += fips_timer_read_clock(context) - start_ns;
+    return row;
+}

@@ -1,0 +1,270 @@
+#include "gl/state/shaders/sources.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gl/state/shaders/programs.h"
+#include "preload/process.h"
+#include "recorder/names.h"
+#include "sinks/capture.h"
+
+struct code {
+    uint64_t hash;
+    bool is_text;
+    char *name;
+};
+
+struct fips_shader_object {
+    unsigned references;
+    GLenum type;
+    struct code source, compiled; /* a link takes the second, even if a new source has come */
+};
+
+/* In the order that they run. The first six also order the counters. */
+static const struct {
+    GLenum type;
+    const char *word;
+} stages[] = {{GL_VERTEX_SHADER, "vertex"},
+              {GL_TESS_CONTROL_SHADER, "tess_control"},
+              {GL_TESS_EVALUATION_SHADER, "tess_evaluation"},
+              {GL_GEOMETRY_SHADER, "geometry"},
+              {GL_FRAGMENT_SHADER, "fragment"},
+              {GL_COMPUTE_SHADER, "compute"},
+              {GL_VERTEX_PROGRAM_ARB, "vertex"},
+              {GL_FRAGMENT_PROGRAM_ARB, "fragment"},
+              {0, "other"}};
+enum {
+    COUNTED_STAGES = 6
+};
+
+static size_t stage_of(GLenum type)
+{
+    size_t stage = 0;
+    while (stages[stage].type && stages[stage].type != type)
+        stage++;
+    return stage;
+}
+
+static const char *skip_word(const char *at, const char *word)
+{
+    at = at ? at + strspn(at, " \t") : NULL;
+    return at && strncmp(at, word, strlen(word)) == 0 ? at + strlen(word) : NULL;
+}
+
+static char *find_defined_name(const char *source)
+{
+    for (const char *line = source; *line; line += strcspn(line, "\n"), line += *line != '\0') {
+        const char *value = skip_word(skip_word(skip_word(line, "#"), "define"), "SHADER_NAME");
+        if (!value || (*value != ' ' && *value != '\t'))
+            continue;
+        value += strspn(value, " \t\"");
+        size_t length = 0;
+        while (!strchr("\r\n\"", value[length]) &&
+               !(value[length] == '/' && value[length + 1] && strchr("/*", value[length + 1])))
+            length++;
+        while (length && (value[length - 1] == ' ' || value[length - 1] == '\t'))
+            length--;
+        if (length)
+            return strndup(value, FIPS_MIN(length, FIPS_MAX_LABEL_BYTES));
+    }
+    return NULL;
+}
+
+/* Hashes the text, however it was split into strings, and gives it to the capture. */
+static void digest(struct code *code, GLsizei count, const GLchar *const *strings,
+                   const GLint *lengths)
+{
+    struct fips_text text = {0};
+    for (GLsizei i = 0; strings && i < count && strings[i]; i++)
+        fips_text_bytes(
+            &text, strings[i],
+            strnlen(strings[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : PTRDIFF_MAX));
+    free(code->name);
+    code->name = find_defined_name(fips_text_string(&text));
+    code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
+    code->is_text = true;
+    fips_process_lock();
+    fips_capture_source(code->hash, fips_text_string(&text), text.length);
+    fips_process_unlock();
+    fips_text_free(&text);
+}
+
+/* Takes the group's lock, even if there is no such object. */
+static struct fips_shader_object *lock_object(struct fips_context *context, GLuint name)
+{
+    pthread_mutex_lock(&context->group->lock);
+    return (void *)fips_map_get(&context->group->shader_objects, name);
+}
+
+static void unlock(struct fips_context *context)
+{
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+void fips_shader_object_release(void *released)
+{
+    struct fips_shader_object *object = released;
+    if (object && !--object->references) {
+        free(object->source.name);
+        free(object->compiled.name);
+        free(object);
+    }
+}
+
+void fips_shader_object_created(struct fips_context *context, GLuint name, GLenum type)
+{
+    struct fips_shader_object *object = lock_object(context, name);
+    if (name && !object &&
+        (object = fips_map_object(&context->group->shader_objects, name, sizeof *object)))
+        *object = (struct fips_shader_object){.references = 1, .type = type};
+    unlock(context);
+}
+
+void fips_shader_object_sourced(struct fips_context *context, GLuint name, GLsizei count,
+                                const GLchar *const *strings, const GLint *lengths)
+{
+    struct fips_shader_object *object = lock_object(context, name);
+    if (object)
+        digest(&object->source, count, strings, lengths);
+    unlock(context);
+}
+
+static void take_source(struct fips_shader_object *object)
+{
+    free(object->compiled.name);
+    object->compiled = object->source;
+    object->compiled.name = object->source.name ? strdup(object->source.name) : NULL;
+}
+
+static uint64_t hash_binary(const void *binary, GLsizei length)
+{
+    return fips_hash(FIPS_HASH_START, binary, binary && length > 0 ? (size_t)length : 0);
+}
+
+void fips_shader_objects_loaded(struct fips_context *context, GLsizei count, const GLuint *names,
+                                const void *binary, GLsizei length)
+{
+    for (GLsizei i = 0; names && i < count; i++) {
+        struct fips_shader_object *object = lock_object(context, names[i]);
+        if (object) {
+            free(object->source.name);
+            object->source = (struct code){.hash = hash_binary(binary, length)};
+            /* Other binaries than SPIR-V need no further step. */
+            take_source(object);
+        }
+        unlock(context);
+    }
+}
+
+void fips_shader_object_specialized(struct fips_context *context, GLuint name, const GLchar *entry,
+                                    GLuint count, const GLuint *indices, const GLuint *values)
+{
+    struct fips_shader_object *object = lock_object(context, name);
+    if (object && !object->source.is_text && entry) {
+        size_t size = indices && values ? count * sizeof(GLuint) : 0;
+        object->source.hash = fips_hash(
+            fips_hash(fips_hash(object->source.hash, entry, strlen(entry)), indices, size), values,
+            size);
+    }
+    unlock(context);
+}
+
+void fips_shader_object_attached(struct fips_context *context, GLuint program_name, GLuint name,
+                                 bool attached)
+{
+    struct fips_shader_object *object = lock_object(context, name);
+    struct fips_program *program =
+        fips_map_object(&context->group->programs, program_name, sizeof *program);
+    struct fips_map *objects = program ? &program->attachments.objects : NULL;
+    if (objects && !attached)
+        fips_shader_object_release((void *)fips_map_remove(objects, name));
+    else if (objects && object && !fips_map_get(objects, name) &&
+             fips_map_put(objects, name, (uintptr_t)object))
+        object->references++;
+    unlock(context);
+}
+
+void fips_shader_object_deleted(struct fips_context *context, GLuint name)
+{
+    if (lock_object(context, name))
+        fips_shader_object_release((void *)fips_map_remove(&context->group->shader_objects, name));
+    unlock(context);
+}
+
+void fips_count_compile(struct fips_context *context, GLenum type, unsigned compiles, uint64_t ns)
+{
+    union fips_counters *counters = &context->part.counters;
+    counters->shaders_compiled += compiles;
+    counters->compile_ns += ns;
+    size_t stage = stage_of(type);
+    if (stage < COUNTED_STAGES) {
+        counters->all[FIPS_COUNTER_AT(vertex_shaders_compiled) + stage] += compiles;
+        counters->all[FIPS_COUNTER_AT(vertex_compile_ns) + stage] += ns;
+    }
+}
+
+void fips_shader_object_compiled(const struct fips_call *call, GLuint name, unsigned compiles)
+{
+    struct fips_shader_object *object = lock_object(call->context, name);
+    if (object && compiles)
+        take_source(object);
+    fips_count_compile(call->context, object ? object->type : 0, compiles, call->cpu_ns);
+    unlock(call->context);
+}
+
+void fips_attachments_free(struct fips_attachments *attachments)
+{
+    fips_map_clear(&attachments->objects, fips_shader_object_release);
+}
+
+/* The hash is a sum, so it does not depend on the order of attaching or on GL's names. The last
+ * stage that has a name gives it. */
+static struct fips_identity identify(const struct fips_map_entry *entries, size_t count)
+{
+    struct fips_text sources = {0};
+    const char *name = NULL;
+    uint64_t hash = 0;
+    for (size_t stage = 0; stage < FIPS_COUNT(stages); stage++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct fips_shader_object *object = (void *)entries[i].value;
+            if (!object || stage_of(object->type) != stage)
+                continue;
+            hash +=
+                fips_hash(object->compiled.hash, stages[stage].word, strlen(stages[stage].word));
+            name = object->compiled.name ? object->compiled.name : name;
+            if (object->compiled.is_text)
+                fips_text_format(&sources, "%s%s:%016" PRIx64, sources.length ? " " : "",
+                                 stages[stage].word, object->compiled.hash);
+        }
+    }
+    return (struct fips_identity){hash ? fips_hash_short(hash) : 0, name ? strdup(name) : NULL,
+                                  sources.bytes};
+}
+
+struct fips_identity fips_identity_of_attachments(const struct fips_attachments *attachments)
+{
+    return identify(attachments->objects.entries, attachments->objects.capacity);
+}
+
+struct fips_identity fips_identity_of_source(GLenum type, GLsizei count,
+                                             const GLchar *const *strings, const GLint *lengths)
+{
+    struct fips_shader_object object = {.type = type};
+    digest(&object.compiled, count, strings, lengths);
+    struct fips_identity identity =
+        identify(&(struct fips_map_entry){.value = (uintptr_t)&object}, 1);
+    free(object.compiled.name);
+    return identity;
+}
+
+struct fips_identity fips_identity_of_binary(const void *binary, GLsizei length)
+{
+    return (struct fips_identity){.hash = fips_hash_short(hash_binary(binary, length))};
+}
+
+void fips_identity_free(struct fips_identity *identity)
+{
+    free(identity->name);
+    free(identity->sources);
+}

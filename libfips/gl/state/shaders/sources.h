@@ -1,0 +1,40 @@
+/* Shader objects, followed from source to link so that a program can be named without a getter. */
+#pragma once
+
+#include "gl/intercept/context.h"
+
+/* What a linked program is known by. The strings may be NULL. */
+struct fips_identity {
+    uint32_t hash;
+    char *name;    /* from `#define SHADER_NAME` */
+    char *sources; /* as in struct fips_name */
+};
+
+/* A program keeps its shader objects alive. Guarded by the share group's lock. */
+struct fips_attachments {
+    struct fips_map objects;
+};
+
+void fips_shader_object_created(struct fips_context *context, GLuint name, GLenum type);
+void fips_shader_object_sourced(struct fips_context *context, GLuint name, GLsizei count,
+                                const GLchar *const *strings, const GLint *lengths);
+void fips_shader_objects_loaded(struct fips_context *context, GLsizei count, const GLuint *names,
+                                const void *binary, GLsizei length);
+void fips_shader_object_specialized(struct fips_context *context, GLuint name, const GLchar *entry,
+                                    GLuint count, const GLuint *indices, const GLuint *values);
+void fips_shader_object_attached(struct fips_context *context, GLuint program, GLuint name,
+                                 bool attached);
+void fips_shader_object_deleted(struct fips_context *context, GLuint name);
+void fips_shader_object_release(void *object);
+
+/* Books the call's time, and `compiles` compiles, to the object's stage. */
+void fips_shader_object_compiled(const struct fips_call *call, GLuint name, unsigned compiles);
+void fips_count_compile(struct fips_context *context, GLenum type, unsigned compiles, uint64_t ns);
+
+void fips_attachments_free(struct fips_attachments *attachments);
+
+struct fips_identity fips_identity_of_attachments(const struct fips_attachments *attachments);
+struct fips_identity fips_identity_of_source(GLenum type, GLsizei count,
+                                             const GLchar *const *strings, const GLint *lengths);
+struct fips_identity fips_identity_of_binary(const void *binary, GLsizei length);
+void fips_identity_free(struct fips_identity *identity);

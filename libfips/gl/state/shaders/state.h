@@ -1,0 +1,47 @@
+/* A context's shadow of which shaders are in use. A "shader" is a name in the catalog: one link of
+ * one program, or one combination of such. */
+#pragma once
+
+#include "base/map.h"
+#include "gl_api.h"
+#include "recorder/names.h"
+
+/* By their bits in glUseProgramStages. */
+enum {
+    FIPS_FRAGMENT_STAGE = 1,
+    FIPS_COMPUTE_STAGE = 5,
+    FIPS_STAGES = 8
+};
+enum {
+    FIPS_PROGRAM_CACHE_SIZE = 2048
+};
+
+struct fips_binding {
+    GLuint name;
+    uint32_t shader; /* outlives the program's deletion, or a failed relink */
+};
+
+struct fips_pipeline {
+    bool verified;
+    char label[FIPS_MAX_LABEL_BYTES + 1];
+    struct fips_binding stages[FIPS_STAGES];
+};
+
+struct fips_shader_state {
+    uint32_t draw; /* 0 when it has to be worked out again */
+    bool unknown;  /* the driver has to be asked first */
+    bool feedback_active;
+    struct fips_binding program;
+
+    GLuint pipeline;
+    struct fips_map pipelines;
+
+    bool uses_arb, arb_enabled[2]; /* vertex, fragment */
+    GLuint arb_programs[2];
+
+    struct fips_cached_program {
+        GLuint name;
+        uint32_t generation, shader;
+        uint32_t row, group, pass; /* where it last drew, if the row is not 0 */
+    } cache[FIPS_PROGRAM_CACHE_SIZE];
+};

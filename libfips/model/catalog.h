@@ -1,0 +1,70 @@
+/* What the rows of one process are. Ids count from 1; 0 means none. */
+#pragma once
+
+#include <stdint.h>
+
+#include "model/vocabulary.h"
+
+enum {
+    FIPS_MAX_SHADERS = 16000,
+    FIPS_MAX_GROUPS = 4096,
+    FIPS_MAX_GROUP_DEPTH = 64,
+    FIPS_MAX_PASSES = 4096,
+    FIPS_MAX_CALLS = 32768, /* and modules */
+    FIPS_MAX_NAMES = 65536,
+    /* Past this many rows, new ones have no group, pass or site, so that every shader has one. */
+    FIPS_MAX_DETAILED_ROWS = 16384,
+    FIPS_MAX_ROWS = 32768,
+    FIPS_MAX_STRING_BYTES = 4 << 20,
+};
+
+struct fips_name {
+    uint32_t kind;   /* enum fips_name_kind */
+    uint32_t number; /* the GL name */
+    uint32_t hash;
+    uint32_t label, detail; /* strings */
+    uint32_t parent;
+    uint32_t sources; /* string: "stage:hash" for each shader, parted by spaces */
+    uint32_t unused;
+};
+
+/* A row with a site is no work of its own: it is the part of its base row that came from that call
+ * stack, known only in timed frames. */
+struct fips_row {
+    uint64_t first_frame;
+    uint32_t op;
+    uint32_t shader, group, pass;
+    uint32_t site, base;
+};
+
+struct fips_catalog {
+    uint32_t last_name, last_row, string_bytes;
+    uint32_t pid, command, renderer;
+    struct fips_name names[FIPS_MAX_NAMES];
+    struct fips_row rows[FIPS_MAX_ROWS];
+    char strings[FIPS_MAX_STRING_BYTES];
+};
+
+/* Keeps up to `limit` bytes of `string`. Returns 0, the empty string, when there is no room. */
+uint32_t fips_catalog_add_string(struct fips_catalog *catalog, const char *string, size_t limit);
+
+static inline const char *fips_catalog_string(const struct fips_catalog *catalog, uint32_t string)
+{
+    return catalog->strings + string;
+}
+
+/* Whether a row from outside this process refers only to what exists. */
+static inline bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row)
+{
+    return row->op < FIPS_OP_COUNT && row->shader <= catalog->last_name &&
+           row->group <= catalog->last_name && row->pass <= catalog->last_name &&
+           row->site <= catalog->last_name && row->base <= catalog->last_row &&
+           !row->site == !row->base;
+}
+
+static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
+{
+    return name->kind < FIPS_NAME_KIND_COUNT && name->parent < id &&
+           (name->kind != FIPS_NAME_CALL || name->number < id) &&
+           (name->label | name->detail | name->sources) < FIPS_MAX_STRING_BYTES;
+}

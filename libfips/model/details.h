@@ -1,0 +1,7 @@
+/* What a whole-run text report says below its rows. */
+#pragma once
+
+#include "model/summary.h"
+
+/* The verdict and the worst hitches; with `all`, also frame times, counters and memory. */
+void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all);

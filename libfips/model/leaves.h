@@ -1,0 +1,24 @@
+/* The finest division of a process's time that it recorded. Every view is a grouping of these. */
+#pragma once
+
+#include "model/summary.h"
+
+/* Totals over the run, not means. */
+struct fips_leaf {
+    const struct fips_row *row;
+    double gpu_ns, cpu_ns, calls;
+    double first_use_ns; /* part of gpu_ns */
+    uint64_t timed_frames;
+    bool has_gpu, has_cpu, rough;
+};
+
+/* One leaf per row, or with `by_site` per call stack of each row that has any. Free the result
+ * with free(). NULL when out of memory. */
+struct fips_leaf *fips_leaves_build(const struct fips_source *source, bool by_site, size_t *count);
+
+/* "Shader program 7" or "glClear(+)". */
+void fips_row_title(const struct fips_catalog *catalog, const struct fips_row *row,
+                    struct fips_text *title);
+
+/* "libgame.so+0x1a2b". */
+void fips_call_title(const struct fips_catalog *catalog, uint32_t call, struct fips_text *title);

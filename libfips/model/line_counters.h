@@ -1,0 +1,27 @@
+/* The counters of a summary's lines: measured ones from the leaves, and those derived from them. */
+#pragma once
+
+#include "model/leaves.h"
+
+/* Lists the summary's columns. Before any line has counters. */
+void fips_columns_find(struct fips_summary *summary, const struct fips_source *sources,
+                       size_t source_count);
+
+/* Which slot of one process each column has, or 0. */
+struct fips_column_slots {
+    uint8_t slots[FIPS_MAX_COLUMNS];
+};
+struct fips_column_slots fips_columns_locate(const struct fips_summary *summary,
+                                             const struct fips_source *source);
+
+/* False when out of memory. */
+bool fips_line_count_leaf(const struct fips_summary *summary, const struct fips_source *source,
+                          const struct fips_column_slots *slots, const struct fips_leaf *leaf,
+                          struct fips_line *line);
+
+/* Once the line has all its leaves. */
+void fips_line_finish_counters(const struct fips_summary *summary, struct fips_line *line);
+
+/* Appends "name 12.3k" for each, on lines of `columns` that begin with `indent` spaces. */
+void fips_line_print_counters(const struct fips_summary *summary, const struct fips_line *line,
+                              struct fips_text *out, int indent, size_t columns);

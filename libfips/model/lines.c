@@ -1,0 +1,228 @@
+#include "model/lines.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "model/line_counters.h"
+
+struct builder {
+    struct fips_summary *summary;
+    const struct fips_view *view;
+    const struct fips_catalog *catalog;
+    const struct fips_source *source;
+    struct fips_column_slots slots;
+    struct fips_map indices; /* within one process: key -> 1 + index of its line */
+    size_t capacity;
+    double frames;
+    bool failed;
+};
+
+static void write_title(const struct builder *builder, const struct fips_row *row, uint32_t id,
+                        struct fips_text *title)
+{
+    const struct fips_view *view = builder->view;
+    const struct fips_name *name = &builder->catalog->names[id];
+    if (view->by == FIPS_BY_GROUP)
+        fips_text_add(title, !id           ? "(no group)"
+                             : name->label ? fips_catalog_string(builder->catalog, name->label)
+                                           : "(unnamed)");
+    else if (view->by == FIPS_BY_PASS && name->kind == FIPS_NAME_PASS && name->number)
+        fips_text_format(title, "Framebuffer %" PRIu32, name->number);
+    else if (view->by == FIPS_BY_PASS)
+        fips_text_add(title, !id                            ? "(no framebuffer)"
+                             : name->kind == FIPS_NAME_PASS ? "Default framebuffer"
+                                                            : "Other framebuffers");
+    else if (!row->site)
+        fips_row_title(builder->catalog, row, title);
+    else if (view->name_site)
+        view->name_site(view->namer_data, builder->catalog, row->site, title);
+    else
+        fips_call_title(builder->catalog, row->site, title);
+}
+
+static bool make_room(struct builder *builder)
+{
+    struct fips_summary *summary = builder->summary;
+    if (summary->line_count < builder->capacity)
+        return true;
+    size_t capacity = builder->capacity * 2 + 16;
+    struct fips_line *lines = realloc(summary->lines, capacity * sizeof *lines);
+    if (lines) {
+        summary->lines = lines;
+        builder->capacity = capacity;
+    }
+    return lines;
+}
+
+/* The line for name `id` of this row, new if need be. Sites with one title share a line. */
+static struct fips_line *line_for(struct builder *builder, const struct fips_row *row, uint32_t id)
+{
+    struct fips_summary *summary = builder->summary;
+    struct fips_text title = {0};
+    uint64_t key = summary->by == FIPS_BY_GROUP || summary->by == FIPS_BY_PASS
+                       ? id
+                       : (uint64_t)id << 8 | row->op;
+    if (row->site) {
+        write_title(builder, row, id, &title);
+        key = fips_hash(FIPS_HASH_START, title.bytes, title.length);
+    }
+    size_t index = fips_map_get(&builder->indices, key);
+    if (!index && !row->site)
+        write_title(builder, row, id, &title);
+    if (!index && title.bytes && make_room(builder) &&
+        fips_map_put(&builder->indices, key, summary->line_count + 1)) {
+        index = ++summary->line_count;
+        summary->lines[index - 1] =
+            (struct fips_line){.catalog = builder->catalog,
+                               .title = title.bytes,
+                               .name = id ? &builder->catalog->names[id] : NULL,
+                               .op = row->op};
+        title.bytes = NULL;
+    }
+    fips_text_free(&title);
+    builder->failed |= !index;
+    return index ? &summary->lines[index - 1] : NULL;
+}
+
+static void add_to_line(struct builder *builder, struct fips_line *line,
+                        const struct fips_leaf *leaf, bool is_own)
+{
+    if (!line)
+        return;
+    double gpu_ms = leaf->gpu_ns / builder->frames / 1e6, calls = leaf->calls / builder->frames;
+    line->gpu_ms += gpu_ms;
+    line->cpu_ms += leaf->cpu_ns / builder->frames / 1e6;
+    line->calls += calls;
+    line->self_gpu_ms += is_own ? gpu_ms : 0;
+    line->self_calls += is_own ? calls : 0;
+    line->rough_gpu_ms += leaf->rough ? gpu_ms : 0;
+    line->timed_frames = FIPS_MAX(line->timed_frames, leaf->timed_frames);
+    line->on_gpu |= fips_op_traits[leaf->row->op] & FIPS_ON_GPU;
+    line->has_gpu |= leaf->has_gpu;
+    line->has_cpu |= leaf->has_cpu;
+    builder->failed |=
+        !fips_line_count_leaf(builder->summary, builder->source, &builder->slots, leaf, line);
+}
+
+static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
+{
+    struct fips_summary *summary = builder->summary;
+    const struct fips_row *row = leaf->row;
+    summary->gpu_ms += leaf->gpu_ns / builder->frames / 1e6;
+    summary->first_use_ms += leaf->first_use_ns / builder->frames / 1e6;
+    if (row->first_frame == 0 && builder->source->totals->sums.first_number == 0)
+        summary->startup_ms += leaf->first_use_ns / builder->frames / 1e6;
+    summary->has_gpu |= leaf->has_gpu;
+    if (fips_op_traits[row->op] & FIPS_ON_GPU) {
+        summary->gpu_calls += leaf->calls / builder->frames;
+        summary->unmeasured_calls += leaf->has_gpu ? 0 : leaf->calls / builder->frames;
+    }
+    summary->has_key |= summary->by == FIPS_BY_GROUP ? row->group : row->site;
+
+    uint32_t id = summary->by == FIPS_BY_GROUP  ? row->group
+                  : summary->by == FIPS_BY_PASS ? row->pass
+                  : row->site                   ? 0
+                                                : row->shader;
+    add_to_line(builder, line_for(builder, row, id), leaf, true);
+    for (int depth = 0; summary->by == FIPS_BY_GROUP && depth < FIPS_MAX_GROUP_DEPTH &&
+                        (id = builder->catalog->names[id].parent);
+         depth++)
+        add_to_line(builder, line_for(builder, row, id), leaf, false);
+}
+
+void fips_line_label(const struct fips_line *line, struct fips_text *text)
+{
+    const struct fips_name *name = line->name;
+    if (!name)
+        return;
+    const char *label = fips_catalog_string(line->catalog, name->label);
+    const char *detail = fips_catalog_string(line->catalog, name->detail);
+    if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
+        if (*label && name->kind == FIPS_NAME_PASS)
+            fips_text_format(text, "  %s", label);
+        if (*detail)
+            fips_text_format(text, "  (%s)", detail);
+    } else if (*label) {
+        fips_text_format(text, "  %s", label);
+    } else if (name->hash) {
+        fips_text_format(text, "  %08" PRIx32, name->hash);
+    } else if (name->kind == FIPS_NAME_PROGRAM && !name->number) {
+        fips_text_add(text, "  (fixed function)");
+    }
+}
+
+static int compare(double a, double b)
+{
+    return (a > b) - (a < b);
+}
+
+int fips_line_compare(const void *left, const void *right)
+{
+    const struct fips_line *a = left, *b = right;
+    int order = compare(b->gpu_ms, a->gpu_ms);
+    order = order ? order : b->has_gpu - a->has_gpu;
+    order = order ? order : compare(b->cpu_ms, a->cpu_ms);
+    order = order ? order : compare(a->depth, b->depth);
+    return order ? order : strcmp(a->title, b->title);
+}
+
+/* Copies the sorted lines of `parent`'s children to `tree`, each followed by its own. */
+static size_t place_children(const struct fips_summary *summary, const struct fips_line *parent,
+                             struct fips_line *tree, size_t placed)
+{
+    for (const struct fips_line *line = summary->lines; line < summary->lines + summary->line_count;
+         line++) {
+        const struct fips_name *outer =
+            line->name && line->name->parent ? &line->catalog->names[line->name->parent] : NULL;
+        if (outer != (parent ? parent->name : NULL))
+            continue;
+        struct fips_line *copy = &tree[placed++];
+        *copy = *line;
+        copy->depth = parent ? parent->depth + 1 : 0;
+        if (line->name && copy->depth < FIPS_MAX_GROUP_DEPTH)
+            placed = place_children(summary, copy, tree, placed);
+    }
+    return placed;
+}
+
+static void arrange_as_tree(struct fips_summary *summary)
+{
+    struct fips_line *tree = malloc((summary->line_count + 1) * sizeof *tree);
+    /* Only a damaged capture nests deeper than the library does; its groups stay a flat list. */
+    if (tree && summary->lines && place_children(summary, NULL, tree, 0) == summary->line_count)
+        memcpy(summary->lines, tree, summary->line_count * sizeof *tree);
+    free(tree);
+}
+
+bool fips_lines_build(struct fips_summary *summary, const struct fips_source *sources,
+                      size_t source_count, const struct fips_view *view)
+{
+    struct builder builder = {
+        .summary = summary, .view = view, .frames = (double)FIPS_MAX(summary->sums.frames, 1)};
+    fips_columns_find(summary, sources, source_count);
+    for (const struct fips_source *source = sources; source < sources + source_count; source++) {
+        size_t count;
+        struct fips_leaf *leaves = fips_leaves_build(source, view->by == FIPS_BY_SITE, &count);
+        builder.catalog = source->catalog;
+        builder.source = source;
+        builder.slots = fips_columns_locate(summary, source);
+        builder.failed |= !leaves;
+        for (size_t i = 0; leaves && i < count; i++)
+            add_leaf(&builder, &leaves[i]);
+        fips_map_clear(&builder.indices, NULL);
+        free(leaves);
+    }
+    for (size_t i = 0; i < summary->line_count; i++) {
+        struct fips_line *line = &summary->lines[i];
+        line->percent = summary->gpu_ms > 0 ? 100 * line->gpu_ms / summary->gpu_ms : 0;
+        line->few_frames = line->rough_gpu_ms > line->gpu_ms / 5;
+        fips_line_finish_counters(summary, line);
+    }
+    if (summary->lines)
+        qsort(summary->lines, summary->line_count, sizeof *summary->lines, fips_line_compare);
+    if (view->by == FIPS_BY_GROUP)
+        arrange_as_tree(summary);
+    return !builder.failed;
+}

@@ -1,0 +1,79 @@
+/* The caveats under a report. Each fits one line of the table. */
+#include <inttypes.h>
+
+#include "model/renderers.h"
+#include "model/summary.h"
+
+static void note_frame_ends(const struct fips_summary *summary, struct fips_text *notes)
+{
+    static const char *const ends[] = {"exit", "100 ms", "glFlush", "a readback", "glFinish"};
+    if (summary->frame_end >= FIPS_END_SWAP || !summary->sums.frames)
+        return;
+    const char *joint = "no swaps: frames end at ";
+    for (int end = FIPS_END_FINISH; end >= 0; end--) {
+        if (summary->sums.ends[end]) {
+            fips_text_format(notes, "%s%s", joint, ends[end]);
+            joint = " or ";
+        }
+    }
+    fips_text_add(notes, "\n");
+}
+
+static void note_lines(const struct fips_summary *summary, struct fips_text *notes)
+{
+    bool rough = false;
+
+    for (size_t i = 0; i < summary->line_count; i++)
+        rough |= summary->lines[i].few_frames;
+    if (!summary->has_key && summary->by == FIPS_BY_GROUP)
+        fips_text_add(notes, "the program has no debug groups; fips.h can add regions\n");
+    if (!summary->has_key && summary->by == FIPS_BY_SITE)
+        fips_text_add(notes, "no call stacks were recorded; run with --stacks\n");
+    if (rough)
+        fips_text_add(notes, "~ rests on few timed frames; run longer or raise --overhead\n");
+    if (summary->unmeasured_calls > 0) {
+        fips_text_figure(notes, 100 * summary->unmeasured_calls / summary->gpu_calls);
+        fips_text_add(notes, "% of GPU calls are of kinds never timed, and not in the GPU total\n");
+    }
+}
+
+/* Loading can put the GPU time of a short run above its frame time. */
+static void note_first_uses(const struct fips_summary *summary, struct fips_text *notes)
+{
+    double share = summary->gpu_ms > 0 ? summary->first_use_ms / summary->gpu_ms : 0;
+    if (share > 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
+        fips_text_format(notes, "first uses are %d%% of the GPU time; run longer or use --start\n",
+                         (int)(100 * FIPS_MIN(share, 1) + 0.5));
+}
+
+void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)
+{
+    const struct fips_frame_totals *sums = &summary->sums;
+    note_frame_ends(summary, notes);
+    note_lines(summary, notes);
+    note_first_uses(summary, notes);
+    if (summary->frames_slowed)
+        fips_text_add(notes,
+                      "frame times include the cost of timing; fips may cost more than shown\n");
+    if (sums->dropped_spans)
+        fips_text_format(notes,
+                         "%" PRIu64 " spans dropped (implausible, disjoint, late or too many)\n",
+                         sums->dropped_spans);
+    if (sums->merged_programs)
+        fips_text_format(notes, "%" PRIu64 " programs past the first %d merged into one row\n",
+                         sums->merged_programs, FIPS_MAX_SHADERS);
+
+    if (sums->merged_details)
+        fips_text_add(notes,
+                      "too many groups, passes or stacks: some are merged or left unnamed\n");
+
+    if (summary->counters_overflowed)
+        fips_text_format(notes, "rows past the first %d have no counters\n", FIPS_MAX_METERED_ROWS);
+
+    bool by_queries = sums->methods[FIPS_METHOD_ELAPSED] || sums->methods[FIPS_METHOD_TIMESTAMP];
+    if (by_queries && fips_renderer_is_software(summary->renderer))
+        fips_text_add(notes,
+                      "queries can be far off on a software renderer; try --method serial\n");
+    if (fips_renderer_is_tiler(summary->renderer) && summary->by != FIPS_BY_PASS)
+        fips_text_add(notes, "on a tiling GPU only whole passes have a true time; see --by pass\n");
+}

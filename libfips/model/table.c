@@ -1,0 +1,246 @@
+#include "model/table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "model/details.h"
+#include "model/line_counters.h"
+
+enum {
+    COLUMNS = 80,
+    FIGURE_COLUMNS = 37,
+    COUNTER_INDENT = 12
+};
+
+struct table {
+    struct fips_text *out;
+    const struct fips_table_style *style;
+    const struct fips_summary *summary;
+    const struct fips_catalog *catalog;
+};
+
+static const char bold[] = "\033[1m", dim[] = "\033[2m", yellow[] = "\033[33m", plain[] = "\033[0m";
+
+bool fips_table_wants_colour(int fd)
+{
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && isatty(fd);
+}
+
+static void paint(const struct table *table, const char *colour)
+{
+    if (table->style->colour)
+        fips_text_add(table->out, colour);
+}
+
+/* Prints `line`, cut to fit, and empties it. */
+static void print_line(const struct table *table, const char *colour, struct fips_text *line)
+{
+    paint(table, colour);
+    fips_text_printable(table->out, fips_text_string(line), COLUMNS);
+    paint(table, plain);
+    fips_text_add(table->out, "\n");
+    fips_text_clear(line);
+}
+
+static void print_heading(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    const struct fips_frame_totals *sums = &summary->sums;
+    struct fips_text line = {0};
+    if (table->style->whole_run) {
+        fips_text_add(&line, "fips: whole run of ");
+        fips_text_printable(&line, fips_catalog_string(table->catalog, table->catalog->command),
+                            20);
+        fips_text_format(&line, " (pid %" PRIu32 ") on %s", table->catalog->pid, summary->renderer);
+        print_line(table, bold, &line);
+        fips_text_format(&line, "  %" PRIu64 " frame%s", sums->frames,
+                         sums->frames == 1 ? "" : "s");
+    } else if (sums->frames == 1) {
+        fips_text_format(&line, "fips: frame %" PRIu64, sums->first_number);
+    } else {
+        fips_text_format(&line, "fips: frames %" PRIu64 "-%" PRIu64, sums->first_number,
+                         sums->last_number);
+    }
+    const char *gap = line.length > 24 ? "  " : "   ";
+    if (summary->frame_ms.mean > 0) {
+        fips_text_add(&line, gap);
+        fips_text_figure(&line, 1000 / summary->frame_ms.mean);
+        fips_text_format(&line, " fps%sframe ", gap);
+        fips_text_figure(&line, summary->frame_ms.mean);
+        fips_text_add(&line, " ms (p99 ");
+        fips_text_figure(&line, summary->frame_ms.p99);
+        fips_text_add(&line, ")");
+    }
+    fips_text_format(&line, "%sGPU ", gap);
+    if (summary->has_gpu)
+        fips_text_figure(&line, summary->gpu_ms);
+    fips_text_add(&line, summary->has_gpu ? " ms" : "-");
+    print_line(table, bold, &line);
+    fips_text_format(&line, "   GPU %%   GPU ms  %7s   calls   per frame",
+                     summary->by == FIPS_BY_GROUP ? "self ms" : "CPU ms");
+    print_line(table, dim, &line);
+    fips_text_free(&line);
+}
+
+static void print_milliseconds(const struct table *table, bool measured, double ms)
+{
+    /* A fast GPU's frame would otherwise be a column of zeros. */
+    int decimals = table->summary->gpu_ms < 1 && ms < 1000 ? 3 : 2;
+    if (measured)
+        fips_text_decimal(table->out, FIPS_MIN(ms, 99999999), ms < 1e5 ? decimals : 0, 9);
+    else
+        fips_text_format(table->out, "%9s", "-");
+}
+
+static void print_figures(const struct table *table, const struct fips_line *line)
+{
+    struct fips_text *out = table->out;
+    if (line->has_gpu) {
+        int width = line->percent >= 99.95 ? 5 : line->percent >= 9.95 ? 4 : 3;
+        fips_text_format(out, "%*s", 8 - width, line->few_frames ? "~" : "");
+        fips_text_decimal(out, line->percent, 1, width);
+    } else {
+        fips_text_format(out, "%8s", "-");
+    }
+    print_milliseconds(table, line->has_gpu, line->gpu_ms);
+    if (table->summary->by == FIPS_BY_GROUP)
+        print_milliseconds(table, line->has_gpu, line->self_gpu_ms);
+    else
+        print_milliseconds(table, line->has_cpu, line->cpu_ms);
+
+    double calls = FIPS_MIN(line->calls, 9999999),
+           fraction = calls - (double)(uint64_t)(calls + 0.5);
+    bool whole = calls >= 10 || (calls >= 0.5 && fraction > -0.05 && fraction < 0.05);
+    if (calls < 0.005)
+        fips_text_format(out, "%8s", "<0.01");
+    else
+        fips_text_decimal(out, calls, whole ? 0 : calls < 1 ? 2 : 1, 8);
+    fips_text_add(out, "   ");
+}
+
+static void print_name(const struct table *table, const struct fips_line *line)
+{
+    enum {
+        ROOM = COLUMNS - FIGURE_COLUMNS,
+        DEEPEST_INDENT = 20
+    };
+    struct fips_text name = {0};
+    fips_text_format(&name, "%*s%s", (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT), "",
+                     line->title);
+    fips_line_label(line, &name);
+    /* A long function name gives way to its file and line. */
+    char *place =
+        table->summary->by == FIPS_BY_SITE && name.length > ROOM ? strrchr(name.bytes, '(') : NULL;
+    size_t room = ROOM;
+    if (place && place > name.bytes && strlen(place) < ROOM - 8) {
+        place[-1] = '\0';
+        room -= fips_text_printable(table->out, name.bytes, ROOM - 1 - strlen(place)) + 1;
+        fips_text_add(table->out, " ");
+    } else {
+        place = NULL;
+    }
+    fips_text_printable(table->out, place ? place : fips_text_string(&name), room);
+    fips_text_add(table->out, "\n");
+    fips_text_free(&name);
+    if (line->counters) {
+        paint(table, dim);
+        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, COLUMNS);
+        paint(table, plain);
+    }
+}
+
+/* The dearest lines, and further down any that takes a notable part of the frame on the CPU. */
+static bool earns_line(const struct table *table, size_t index, size_t shown)
+{
+    const struct fips_line *line = &table->summary->lines[index];
+    size_t limit = table->style->max_lines;
+    if (!limit)
+        return true;
+    /* A group costs no more than its parent, so the tree stays whole. */
+    if (table->summary->by == FIPS_BY_GROUP)
+        return shown < 2 * limit && (line->percent >= 1 || table->summary->line_count <= limit);
+    if (line->cpu_ms > table->summary->frame_ms.mean * 0.02)
+        return shown < limit + 3;
+    return shown < limit && line->on_gpu;
+}
+
+static void print_lines(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    const struct fips_line *last_hidden = NULL;
+    struct fips_line rest = {0};
+    size_t shown = 0;
+    for (size_t i = 0; i < summary->line_count; i++) {
+        const struct fips_line *line = &summary->lines[i];
+        if (earns_line(table, i, shown)) {
+            print_figures(table, line);
+            print_name(table, line);
+            shown++;
+            continue;
+        }
+        last_hidden = line;
+        rest.percent += summary->gpu_ms > 0 ? 100 * line->self_gpu_ms / summary->gpu_ms : 0;
+        rest.self_gpu_ms = rest.gpu_ms += line->self_gpu_ms;
+        rest.cpu_ms += line->cpu_ms;
+        rest.calls += line->self_calls;
+        rest.has_gpu |= line->has_gpu;
+        rest.has_cpu |= line->has_cpu;
+        rest.few_frames |= line->few_frames;
+    }
+    if (!last_hidden)
+        return;
+    print_figures(table, &rest);
+    if (shown + 1 == summary->line_count)
+        print_name(table, last_hidden);
+    else
+        fips_text_format(table->out, "(%zu more)\n", summary->line_count - shown);
+}
+
+static void print_footer(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    struct fips_text line = {0}, notes = {0};
+    fips_text_format(&line, "  %" PRIu64 " of %" PRIu64 " frames timed", summary->sums.timed_frames,
+                     summary->sums.frames);
+    const char *joint = " (";
+    for (int method = FIPS_METHOD_ELAPSED; method < FIPS_METHOD_COUNT; method++) {
+        if (summary->sums.methods[method]) {
+            fips_text_format(&line, "%s%s", joint, fips_method_words[method]);
+            joint = ", ";
+        }
+    }
+    fips_text_add(&line, summary->method == FIPS_METHOD_AUTO ? "; fips cost " : "); fips cost ");
+    fips_text_decimal(&line, summary->cost_percent, 1, 0);
+    fips_text_add(&line, "%");
+    print_line(table, dim, &line);
+
+    fips_summary_notes(summary, &notes);
+    for (const char *note = fips_text_string(&notes); *note && !notes.failed;) {
+        size_t length = strcspn(note, "\n");
+        fips_text_format(&line, "  %.*s", (int)length, note);
+        print_line(table, yellow, &line);
+        note += length + 1;
+    }
+    fips_text_free(&notes);
+    fips_text_free(&line);
+}
+
+bool fips_table_print(struct fips_text *out, const struct fips_source *source,
+                      const struct fips_table_style *style)
+{
+    struct fips_summary summary;
+    bool built = fips_summary_init(&summary, source, 1, &style->view);
+    if (built) {
+        struct table table = {out, style, &summary, source->catalog};
+        print_heading(&table);
+        print_lines(&table);
+        if (style->whole_run)
+            fips_details_print(out, &summary, style->details);
+        print_footer(&table);
+    }
+    fips_summary_free(&summary);
+    return built && !out->failed;
+}

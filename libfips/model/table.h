@@ -1,0 +1,24 @@
+/* The text report: at most 80 columns, safe for a terminal. */
+#pragma once
+
+#include "model/summary.h"
+
+struct fips_table_style {
+    struct fips_view view;
+    bool whole_run;
+    bool details; /* frame times, all hitches, counters and memory */
+    bool colour;
+    size_t max_lines; /* the rest share one line; 0 shows all */
+};
+
+enum {
+    FIPS_LIVE_LINES = 8,
+    FIPS_FINAL_LINES = 15
+};
+
+/* Whether the descriptor is a terminal and NO_COLOR is unset or empty. */
+bool fips_table_wants_colour(int fd);
+
+/* Appends the report on one process. False when out of memory. */
+bool fips_table_print(struct fips_text *out, const struct fips_source *source,
+                      const struct fips_table_style *style);

@@ -1,0 +1,56 @@
+#include "preload/environment.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "gl/loader/symbols.h"
+#include "system/session.h"
+
+static const char *run_id = "";
+
+static void copy_variable(char *copy, size_t size, const char *name)
+{
+    const char *value = getenv(name);
+    if (value && strlen(value) < size)
+        memcpy(copy, value, strlen(value) + 1);
+}
+
+/* Without a launcher, the first process tells those it starts which run and which files
+ * are meant. */
+static void begin_run(struct fips_environment *environment, struct fips_settings *settings)
+{
+    snprintf(environment->run, sizeof environment->run, "%x-%" PRIx64, getpid(), fips_now_ns());
+    /* Shells define a setenv of their own, which is not ready yet. */
+    int (*set)(const char *, const char *, int) =
+        (int (*)(const char *, const char *, int))fips_symbol_after_us("setenv", NULL);
+    if (!set)
+        return;
+    set(FIPS_RUN_VARIABLE, environment->run, true);
+    if (*settings->output)
+        set("FIPS_OUTPUT", settings->output, true);
+    if (*settings->monitor)
+        set("FIPS_MONITOR", settings->monitor, true);
+}
+
+void fips_environment_read(struct fips_environment *environment, struct fips_settings *settings)
+{
+    fips_settings_init(settings);
+    fips_settings_read_environment(settings, &environment->complaints, NULL);
+    copy_variable(environment->session, sizeof environment->session, FIPS_SESSION_VARIABLE);
+    copy_variable(environment->run, sizeof environment->run, FIPS_RUN_VARIABLE);
+    settings->control |= settings->paused;
+    settings->stacks |= settings->by == FIPS_BY_SITE;
+    fips_settings_anchor_paths(settings);
+    if ((*settings->output || *settings->monitor) && !*environment->run)
+        begin_run(environment, settings);
+    run_id = environment->run;
+}
+
+const char *fips_environment_run(void)
+{
+    return run_id;
+}

@@ -1,0 +1,14 @@
+/* What libfips takes from the environment at load, before the program can change it. */
+#pragma once
+
+#include "runtime/settings.h"
+
+struct fips_environment {
+    char session[64], run[64];
+    struct fips_text complaints; /* held back: a process that never uses GL stays silent */
+};
+
+void fips_environment_read(struct fips_environment *environment, struct fips_settings *settings);
+
+/* The run's id, from the environment that was read, which must last. */
+const char *fips_environment_run(void);

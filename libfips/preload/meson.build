@@ -1,0 +1,4 @@
+layers += {'preload': files(
+    'environment.c',
+    'process.c',
+)}

@@ -1,7 +1,0 @@
-/* What a whole-run text report says below its rows. */
-#pragma once
-
-#include "profile/summary.h"
-
-/* The verdict and the worst hitches; with `all`, also frame times, counters and memory. */
-void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all);

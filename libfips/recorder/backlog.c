@@ -1,0 +1,193 @@
+#include "recorder/backlog.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/util.h"
+#include "runtime/messages.h"
+#include "sinks/sinks.h"
+
+/* A context that is not current again cannot be asked for its results. Slow programs stop waiting
+ * for it sooner, or their reports would lag by a minute. */
+enum {
+    PATIENT_FRAMES = 16
+};
+static const uint64_t patient_ns = 2 * FIPS_SECOND;
+
+/* A frame's rendering leaves our code and tables cold, and warming them is most of what the sinks
+ * cost. So a long run of short frames goes to them in batches, which a kill may then lose. */
+enum {
+    UNBATCHED_FRAMES = 256,
+    BATCH_FRAMES = 32
+};
+static const uint64_t short_frame_ns = 10 * FIPS_MS, batch_ns = 50 * FIPS_MS;
+
+static struct fips_record *record_at(struct fips_backlog *backlog, uint64_t number)
+{
+    return &backlog->records[number % FIPS_COUNT(backlog->records)];
+}
+
+struct fips_record *fips_backlog_find(struct fips_backlog *backlog, uint64_t number)
+{
+    return number >= backlog->oldest && number <= backlog->open ? record_at(backlog, number) : NULL;
+}
+
+static bool grow(struct fips_record *record)
+{
+    size_t capacity = record->cell_capacity * 2 + 16;
+    struct fips_cell *cells = realloc(record->frame.cells, capacity * sizeof *cells);
+    if (!cells) {
+        FIPS_WARN_ONCE("out of memory; some calls are not counted");
+        return false;
+    }
+    record->frame.cells = cells;
+    record->cell_capacity = capacity;
+    return true;
+}
+
+FIPS_EACH_FRAME void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
+                                           const struct fips_cell *cell)
+{
+    struct fips_frame *frame = &record->frame;
+    if (backlog->indexed != record)
+        for (uint32_t i = 0; i < frame->cell_count; i++)
+            backlog->cell_of_row[frame->cells[i].row] = i;
+    backlog->indexed = record;
+
+    uint32_t at = backlog->cell_of_row[cell->row];
+    if (at < frame->cell_count && frame->cells[at].row == cell->row) {
+        fips_cell_add(&frame->cells[at], cell);
+    } else if (frame->cell_count < record->cell_capacity || grow(record)) {
+        backlog->cell_of_row[cell->row] = (uint32_t)frame->cell_count;
+        frame->cells[frame->cell_count++] = *cell;
+    }
+}
+
+static bool reserve_spans(struct fips_record *record, size_t needed)
+{
+    if (needed <= record->span_capacity)
+        return true;
+    size_t capacity = FIPS_MIN(2 * needed, FIPS_MAX_FRAME_SPANS);
+    struct fips_frame_span *spans = realloc(record->frame.spans, capacity * sizeof *spans);
+    if (!spans)
+        return false;
+    record->frame.spans = spans;
+    record->span_capacity = capacity;
+    return true;
+}
+
+uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,
+                               size_t count)
+{
+    struct fips_frame *frame = &record->frame;
+    size_t first = frame->span_count, kept = FIPS_MIN(count, FIPS_MAX_FRAME_SPANS - first);
+    if (!kept || !reserve_spans(record, first + kept)) {
+        frame->omitted_spans += count;
+        return FIPS_MAX_FRAME_SPANS;
+    }
+    memcpy(frame->spans + first, spans, kept * sizeof *spans);
+    frame->span_count += kept;
+    frame->omitted_spans += count - kept;
+    return (uint32_t)first;
+}
+
+void fips_record_add_reading(struct fips_record *record, const struct fips_reading *reading)
+{
+    struct fips_frame *frame = &record->frame;
+    uint64_t key = (uint64_t)reading->row << 8 | reading->slot;
+    size_t count = frame->reading_count, index = fips_map_get(&record->readings, key);
+    if (index) {
+        struct fips_reading *sum = &frame->readings[index - 1];
+        sum->calls += reading->calls;
+        sum->ns += reading->ns;
+        sum->value += sum->ns
+                          ? (reading->value - sum->value) * (double)reading->ns / (double)sum->ns
+                          : reading->value;
+        return;
+    }
+    if (count == FIPS_MAX_FRAME_READINGS)
+        return;
+    /* Doubles at each power of two. */
+    struct fips_reading *readings =
+        count & (count - 1) ? frame->readings
+                            : realloc(frame->readings, (2 * count + 1) * sizeof *readings);
+    if (!readings)
+        return;
+    frame->readings = readings;
+    if (fips_map_put(&record->readings, key, count + 1))
+        readings[frame->reading_count++] = *reading;
+}
+
+static void free_details(struct fips_record *record)
+{
+    if (!record->frame.spans && !record->frame.readings)
+        return;
+    free(record->frame.spans);
+    free(record->frame.readings);
+    fips_map_clear(&record->readings, NULL);
+    record->frame.spans = NULL;
+    record->frame.readings = NULL;
+}
+
+static void release_oldest(struct fips_backlog *backlog)
+{
+    struct fips_record *record = record_at(backlog, backlog->oldest++);
+    if ((record->awaited_spans || record->lacks_results) && !record->has_results)
+        record->frame.timed = false;
+    backlog->pending_merges -= record->ends_startup;
+    if (record->ends_startup)
+        fips_sinks_merge_startup(record->wanted);
+    if (record->wanted)
+        fips_sinks_frame(&record->frame);
+    free_details(record);
+    /* A frame with very many rows must not leave every record that large. */
+    if (record->cell_capacity > 4096) {
+        free(record->frame.cells);
+        record->frame.cells = NULL;
+        record->cell_capacity = 0;
+    }
+}
+
+FIPS_EACH_FRAME struct fips_record *fips_backlog_advance(struct fips_backlog *backlog)
+{
+    const struct fips_frame *closed = &record_at(backlog, backlog->open)->frame;
+    uint64_t end_ns = closed->start_ns + closed->duration_ns;
+    backlog->gathers = backlog->may_gather && backlog->open >= UNBATCHED_FRAMES &&
+                       backlog->open % BATCH_FRAMES && closed->duration_ns < short_frame_ns &&
+                       end_ns - backlog->batch_start_ns < batch_ns;
+    if (!backlog->gathers) {
+        backlog->batch_start_ns = end_ns;
+        fips_backlog_release(backlog, false);
+    }
+    struct fips_record *oldest = record_at(backlog, backlog->oldest);
+    uint64_t waiting = backlog->open - backlog->oldest;
+    if (waiting == FIPS_BACKLOG_FRAMES ||
+        (waiting >= PATIENT_FRAMES && !backlog->gathers &&
+         closed->start_ns - oldest->frame.start_ns > patient_ns)) {
+        oldest->frame.dropped_spans += oldest->awaited_spans;
+        release_oldest(backlog);
+    }
+    struct fips_record *record = record_at(backlog, ++backlog->open);
+    *record = (struct fips_record){.frame.cells = record->frame.cells,
+                                   .cell_capacity = record->cell_capacity};
+    return record;
+}
+
+FIPS_EACH_FRAME void fips_backlog_release(struct fips_backlog *backlog, bool all)
+{
+    while (backlog->oldest < backlog->open && (all || !backlog->gathers)) {
+        const struct fips_record *oldest = record_at(backlog, backlog->oldest);
+        if (!all && (oldest->awaited_spans || oldest->awaited_samples))
+            return;
+        release_oldest(backlog);
+    }
+}
+
+void fips_backlog_free(struct fips_backlog *backlog)
+{
+    for (size_t i = 0; i < FIPS_COUNT(backlog->records); i++) {
+        free(backlog->records[i].frame.cells);
+        free_details(&backlog->records[i]);
+    }
+}

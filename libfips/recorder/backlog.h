@@ -1,0 +1,57 @@
+/*
+ * The frame records that the sinks have not seen yet: the open one, and closed ones that await GPU
+ * results. Records leave in order. All calls need the process lock.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "model/catalog.h"
+#include "model/frame.h"
+
+enum {
+    FIPS_BACKLOG_FRAMES = 64
+};
+
+struct fips_record {
+    struct fips_frame frame;
+    size_t cell_capacity, span_capacity;
+    struct fips_map readings; /* row and slot -> 1 + index in the frame */
+    uint64_t awaited_spans, awaited_samples;
+    bool has_results, lacks_results;
+    bool wanted;       /* within --start and --end */
+    bool ends_startup; /* the frames before it turned out to be its beginning */
+};
+
+/* Valid when zeroed. Records are numbered from 0, apart from frames, which may be renumbered. */
+struct fips_backlog {
+    uint64_t oldest, open;
+    unsigned pending_merges;
+    bool may_gather; /* nobody is waiting for each frame as it ends */
+    bool gathers;    /* until the open frame ends */
+    uint64_t batch_start_ns;
+    const struct fips_record *indexed;
+    struct fips_record records[FIPS_BACKLOG_FRAMES + 1];
+    uint32_t cell_of_row[FIPS_MAX_ROWS];
+};
+
+/* NULL once it has left. */
+struct fips_record *fips_backlog_find(struct fips_backlog *backlog, uint64_t number);
+
+/* Adds to the record's cell for that row. */
+void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
+                           const struct fips_cell *cell);
+
+/* Appends as many as fit, and counts the rest. Returns the slot of the first. */
+uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,
+                               size_t count);
+
+/* Adds to the reading of that row and slot. Past the cap, its calls are left to be estimated. */
+void fips_record_add_reading(struct fips_record *record, const struct fips_reading *reading);
+
+/* Closes the open record and returns the next, empty one. */
+struct fips_record *fips_backlog_advance(struct fips_backlog *backlog);
+
+/* Passes finished records to the sinks; with `all`, every closed one. */
+void fips_backlog_release(struct fips_backlog *backlog, bool all);
+
+void fips_backlog_free(struct fips_backlog *backlog);

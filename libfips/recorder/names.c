@@ -1,0 +1,208 @@
+#include "recorder/names.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "preload/process.h"
+#include "recorder/recorder.h"
+#include "sinks/capture.h"
+
+/* Guarded by the process lock. */
+static struct tables {
+    struct fips_map rows, names;
+    uint32_t shaders, groups, passes, calls;
+    uint32_t meter_count, meters[FIPS_MAX_METERS]; /* the name of each slot */
+    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT];
+} tables;
+
+static uint32_t add_name(const struct fips_new_name *name)
+{
+    struct fips_catalog *catalog = &fips_run->catalog;
+    uint32_t id = catalog->last_name + 1;
+    size_t label_limit = name->kind == FIPS_NAME_MODULE ? PATH_MAX : FIPS_MAX_LABEL_BYTES;
+    catalog->names[id] =
+        (struct fips_name){.kind = name->kind,
+                           .number = name->number,
+                           .hash = name->hash,
+                           .parent = name->parent,
+                           .label = fips_catalog_add_string(catalog, name->label, label_limit),
+                           .detail = fips_catalog_add_string(catalog, name->detail, PATH_MAX),
+                           .sources = fips_catalog_add_string(catalog, name->sources, PATH_MAX)};
+    catalog->last_name = id;
+    fips_capture_name(catalog, id);
+    return id;
+}
+
+void fips_names_start(void)
+{
+    tables = (struct tables){0};
+    add_name(&(struct fips_new_name){.kind = FIPS_NAME_PROGRAM});
+    add_name(&(struct fips_new_name){.kind = FIPS_NAME_MERGED});
+    add_name(&(struct fips_new_name){.kind = FIPS_NAME_MERGED});
+}
+
+static uint32_t add_shader(const struct fips_new_name *name)
+{
+    if (tables.shaders == FIPS_MAX_SHADERS) {
+        fips_recorder_note_merged_program();
+        return FIPS_MERGED_SHADERS;
+    }
+    tables.shaders++;
+    return add_name(name);
+}
+
+uint32_t fips_shader_add(const struct fips_new_name *name)
+{
+    fips_process_lock();
+    uint32_t id = add_shader(name);
+    fips_process_unlock();
+    return id;
+}
+
+static void join(struct fips_text *text, const char *joint, const char *more)
+{
+    fips_text_format(text, "%s%s", text->length && *more ? joint : "", more);
+}
+
+uint32_t fips_shader_add_combination(enum fips_name_kind kind, const uint32_t *members,
+                                     size_t count, const char *label)
+{
+    struct fips_text numbers = {0}, labels = {0}, sources = {0};
+    struct fips_new_name name = {.kind = kind};
+    uint64_t hash = FIPS_HASH_START;
+    fips_process_lock();
+    const struct fips_catalog *catalog = &fips_run->catalog;
+    for (size_t i = 0; i < count; i++) {
+        const struct fips_name *member = &catalog->names[members[i]];
+        name.number = member->number;
+        hash = fips_hash(hash, &member->hash, sizeof member->hash);
+        fips_text_format(&numbers, "%s%" PRIu32, i ? "+" : "", member->number);
+        join(&labels, "+", fips_catalog_string(catalog, member->label));
+        join(&sources, " ", fips_catalog_string(catalog, member->sources));
+    }
+    name.hash = fips_hash_short(hash);
+    name.label = *label ? label : fips_text_string(&labels);
+    name.detail = fips_text_string(&numbers);
+    name.sources = fips_text_string(&sources);
+    uint32_t id = add_shader(&name);
+    fips_process_unlock();
+    fips_text_free(&numbers);
+    fips_text_free(&labels);
+    fips_text_free(&sources);
+    return id;
+}
+
+void fips_shader_relabel(uint32_t shader, const char *label)
+{
+    fips_process_lock();
+    struct fips_catalog *catalog = &fips_run->catalog;
+    struct fips_name *name = &catalog->names[shader];
+    /* Half the strings are kept for new names, whatever a program does with its labels. */
+    if (shader != FIPS_MERGED_SHADERS && catalog->string_bytes < FIPS_MAX_STRING_BYTES / 2 &&
+        strcmp(fips_catalog_string(catalog, name->label), label ? label : "") != 0) {
+        name->label = fips_catalog_add_string(catalog, label, FIPS_MAX_LABEL_BYTES);
+        fips_capture_name(catalog, shader);
+    }
+    fips_process_unlock();
+}
+
+uint32_t fips_shader_number(uint32_t shader)
+{
+    return fips_run->catalog.names[shader].number; /* never changes, so needs no lock */
+}
+
+static uint64_t hash_string(uint64_t hash, const char *string)
+{
+    return fips_hash(hash, string ? string : "", string ? strlen(string) + 1 : 1);
+}
+
+uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner)
+{
+    uint64_t key = hash_string(hash_string(FIPS_HASH_START, name->label), name->detail);
+    uint64_t numbers[] = {name->kind, name->number, name->hash, name->parent, owner};
+    for (size_t i = 0; i < FIPS_COUNT(numbers); i++)
+        key = fips_hash_word(key, numbers[i]);
+    bool is_group = name->kind == FIPS_NAME_GROUP, is_pass = name->kind == FIPS_NAME_PASS;
+    uint32_t *count = is_group ? &tables.groups : is_pass ? &tables.passes : &tables.calls;
+    uint32_t cap = is_group ? FIPS_MAX_GROUPS : is_pass ? FIPS_MAX_PASSES : FIPS_MAX_CALLS;
+
+    fips_process_lock();
+    uint32_t id = (uint32_t)fips_map_get(&tables.names, key);
+    if (!id && *count < cap && fips_map_put(&tables.names, key, fips_run->catalog.last_name + 1)) {
+        ++*count;
+        id = add_name(name);
+    } else if (!id) {
+        fips_recorder_note_merged_detail();
+    }
+    fips_process_unlock();
+    return id;
+}
+
+uint32_t fips_meter_slot_find(const char *name, const char *unit, bool averaged)
+{
+    fips_process_lock();
+    const struct fips_catalog *catalog = &fips_run->catalog;
+    uint32_t at = 0;
+    while (at < tables.meter_count &&
+           strcmp(fips_catalog_string(catalog, catalog->names[tables.meters[at]].label), name) != 0)
+        at++;
+    if (at == tables.meter_count && at < FIPS_MAX_METERS)
+        tables.meters[tables.meter_count++] =
+            add_name(&(struct fips_new_name){.kind = FIPS_NAME_COUNTER,
+                                             .number = at + 1,
+                                             .hash = averaged,
+                                             .label = name,
+                                             .detail = unit});
+    fips_process_unlock();
+    return at < FIPS_MAX_METERS ? at + 1 : 0;
+}
+
+static uint32_t find_row(uint64_t key, struct fips_row row)
+{
+    struct fips_catalog *catalog = &fips_run->catalog;
+    uint32_t id = (uint32_t)fips_map_get(&tables.rows, key);
+    if (id)
+        return id;
+    if ((row.group || row.pass || row.site) && catalog->last_row >= FIPS_MAX_DETAILED_ROWS) {
+        fips_recorder_note_merged_detail();
+        return 0;
+    }
+    if (!fips_map_put(&tables.rows, key, id = catalog->last_row + 1))
+        return 0;
+    row.first_frame =
+        row.site ? catalog->rows[row.base].first_frame : fips_recorder_frame_for_new_row();
+    catalog->rows[id] = row;
+    catalog->last_row = id;
+    fips_capture_row(catalog, id);
+    return id;
+}
+
+uint32_t fips_row_find(struct fips_row_key key, bool *first_draw)
+{
+    fips_process_lock();
+    uint32_t id =
+        find_row(fips_row_key_pack(key),
+                 (struct fips_row){
+                     .op = key.op, .shader = key.shader, .group = key.group, .pass = key.pass});
+    if (!id)
+        id = find_row(fips_row_key_pack((struct fips_row_key){.op = key.op, .shader = key.shader}),
+                      (struct fips_row){.op = key.op, .shader = key.shader});
+    uint8_t *drawn = &tables.drawn[key.shader / CHAR_BIT], bit = 1U << key.shader % CHAR_BIT;
+    *first_draw = key.shader && !(*drawn & bit);
+    *drawn |= bit;
+    fips_process_unlock();
+    return id;
+}
+
+uint32_t fips_site_row_find(uint32_t base, uint32_t site)
+{
+    fips_process_lock();
+    struct fips_row row = fips_run->catalog.rows[base];
+    row.base = base;
+    row.site = site;
+    uint32_t id = find_row(fips_site_key_pack(base, site), row);
+    fips_process_unlock();
+    return id;
+}

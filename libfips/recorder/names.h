@@ -1,0 +1,62 @@
+/* Adds names and rows to the process's catalog, within its caps. Any thread may call these. */
+#pragma once
+
+#include "model/catalog.h"
+
+/* Names that every process has. */
+enum {
+    FIPS_FIXED_FUNCTION = 1,
+    FIPS_MERGED_SHADERS,
+    FIPS_MERGED_PASSES
+};
+
+enum {
+    FIPS_MAX_LABEL_BYTES = 255
+};
+
+/* The strings may be NULL. */
+struct fips_new_name {
+    enum fips_name_kind kind;
+    uint32_t number, hash, parent;
+    const char *label, *detail, *sources;
+};
+
+struct fips_row_key {
+    enum fips_op op;
+    uint32_t shader, group, pass;
+};
+
+static inline uint64_t fips_row_key_pack(struct fips_row_key key)
+{
+    return (uint64_t)key.pass << 40 | (uint64_t)key.group << 24 | key.shader << 8 | key.op;
+}
+
+/* No op has the number 255, so these keys are apart from those above. */
+static inline uint64_t fips_site_key_pack(uint32_t base, uint32_t site)
+{
+    return (uint64_t)base << 24 | site << 8 | 255;
+}
+
+/* Needs the process lock. */
+void fips_names_start(void);
+
+/* A new shader, or FIPS_MERGED_SHADERS past the cap. */
+uint32_t fips_shader_add(const struct fips_new_name *name);
+uint32_t fips_shader_add_combination(enum fips_name_kind kind, const uint32_t *members,
+                                     size_t count, const char *label);
+void fips_shader_relabel(uint32_t shader, const char *label);
+uint32_t fips_shader_number(uint32_t shader);
+
+/* The group, pass, module or call that looks like this, new if need be; 0 past its cap. `owner`
+ * tells look-alikes apart. */
+uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner);
+
+/* The slot of the counter with that name, new if need be; 0 past the cap. */
+uint32_t fips_meter_slot_find(const char *name, const char *unit, bool averaged);
+
+/* The row for that key, new if need be; 0 when out of memory. Sets `first_draw` if no row had that
+ * shader before. */
+uint32_t fips_row_find(struct fips_row_key key, bool *first_draw);
+
+/* 0 past the cap. */
+uint32_t fips_site_row_find(uint32_t base, uint32_t site);

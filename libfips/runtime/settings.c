@@ -1,0 +1,185 @@
+#include "runtime/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define AT(field) .offset = offsetof(struct fips_settings, field)
+
+const struct fips_setting fips_setting_table[] = {
+    {"output", "FIPS_OUTPUT", 'o', FIPS_SETTING_PATH, "FILE", "keep a capture", AT(output)},
+    {"interval", "FIPS_INTERVAL", 0, FIPS_SETTING_DECIMAL, "SECONDS",
+     "report this often (1); 0 only at the end", AT(interval_s), .most = 1e6},
+    {"period", "FIPS_PERIOD", 'p', FIPS_SETTING_INTEGER, "FRAMES",
+     "report by frames instead; 1 also times each", AT(period), .least = 1, .most = 1e15},
+    {"start", "FIPS_START", 0, FIPS_SETTING_INTEGER, "N",
+     "record from frame N; frames count from 0", AT(start), .most = 1e15},
+    {"end", "FIPS_END", 0, FIPS_SETTING_INTEGER, "N", "stop recording before frame N", AT(end),
+     .least = 1, .most = 1e15},
+    {"method", "FIPS_METHOD", 0, FIPS_SETTING_WORD, "METHOD", "auto, elapsed, timestamp or serial",
+     AT(method), .words = fips_method_words},
+    {"sample", "FIPS_SAMPLE", 0, FIPS_SETTING_INTEGER, "N",
+     "time one frame in N, whatever it costs", AT(sample), .least = 1, .most = 1e9},
+    {"overhead", "FIPS_OVERHEAD", 0, FIPS_SETTING_DECIMAL, "PERCENT",
+     "time as many frames as this allows (1)", AT(overhead_percent), .least = 0.001, .most = 1000},
+    {"by", "FIPS_BY", 0, FIPS_SETTING_WORD, "KEY", "what a row is: op, group, pass or site", AT(by),
+     .words = fips_by_words},
+    {"stacks", "FIPS_STACKS", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does",
+     AT(stacks)},
+    {"timeline", "FIPS_TIMELINE", 0, FIPS_SETTING_FLAG, NULL,
+     "record when each span ran, for a trace", AT(timeline)},
+    {"counters", "FIPS_COUNTERS", 0, FIPS_SETTING_NAMES, "NAME,...",
+     "measure these per row; see 'fips counters'", AT(counters)},
+    {"monitor", "FIPS_MONITOR", 0, FIPS_SETTING_PATH, "FILE", "write CPU and GPU usage there",
+     AT(monitor)},
+    {"filmstrip", "FIPS_FILMSTRIP", 0, FIPS_SETTING_INTEGER, "N",
+     "keep a thumbnail of every Nth frame", AT(filmstrip), .least = 1, .most = 1e9},
+    {"filmstrip-scale", "FIPS_FILMSTRIP_SCALE", 0, FIPS_SETTING_INTEGER, "N",
+     "shrink thumbnails N times (8)", AT(filmstrip_scale), .least = 1, .most = 64},
+    {"control", "FIPS_CONTROL", 0, FIPS_SETTING_FLAG, NULL, "accept 'fips ctl' and 'fips top'",
+     AT(control)},
+    {"paused", "FIPS_PAUSED", 0, FIPS_SETTING_FLAG, NULL, "the same, and wait for 'fips ctl start'",
+     AT(paused)},
+    {"quiet", "FIPS_QUIET", 'q', FIPS_SETTING_FLAG, NULL, "print warnings only, no reports",
+     AT(quiet)},
+    {"verbose", "FIPS_VERBOSE", 'v', FIPS_SETTING_FLAG, NULL, "show every row and the details",
+     AT(verbose)},
+    {0},
+};
+
+void fips_settings_init(struct fips_settings *settings)
+{
+    *settings = (struct fips_settings){
+        .interval_s = 1, .overhead_percent = 1, .filmstrip_scale = 8, .end = UINT64_MAX};
+}
+
+/* strtod() would follow the program's locale, and accept "nan" and "0x10". */
+static bool parse_number(const char *text, bool allow_fraction, double *number)
+{
+    double digits = 0, divisor = 1;
+    bool in_fraction = false, has_digit = false;
+    for (; *text; text++) {
+        if (*text == '.' && allow_fraction && !in_fraction) {
+            in_fraction = true;
+        } else if (*text >= '0' && *text <= '9') {
+            digits = digits * 10 + (*text - '0');
+            divisor *= in_fraction ? 10 : 1;
+            has_digit = true;
+        } else {
+            return false;
+        }
+    }
+    *number = digits / divisor;
+    return has_digit;
+}
+
+static bool store(void *field, const struct fips_setting *setting, const char *value)
+{
+    static const char *const flags[] = {"0", "1", "false", "true", "no", "yes", "off", "on", NULL};
+    int word = fips_word_find(setting->words ? setting->words : flags, value);
+    double number;
+    switch (setting->type) {
+    case FIPS_SETTING_FLAG:
+        if (word >= 0)
+            *(bool *)field = word % 2;
+        return word >= 0;
+    case FIPS_SETTING_WORD:
+        if (word >= 0)
+            *(int *)field = word;
+        return word >= 0;
+    case FIPS_SETTING_PATH:
+    case FIPS_SETTING_NAMES:
+        if (!*value || strlen(value) >= PATH_MAX)
+            return false;
+        memcpy(field, value, strlen(value) + 1);
+        return true;
+    default:
+        if (!parse_number(value, setting->type == FIPS_SETTING_DECIMAL, &number) ||
+            !(number >= setting->least && number <= setting->most))
+            return false;
+        if (setting->type == FIPS_SETTING_DECIMAL)
+            *(double *)field = number;
+        else
+            *(uint64_t *)field = (uint64_t)number;
+        return true;
+    }
+}
+
+static void describe_values(const struct fips_setting *setting, struct fips_text *text)
+{
+    if (setting->type == FIPS_SETTING_FLAG) {
+        fips_text_add(text, "0 or 1");
+    } else if (setting->type == FIPS_SETTING_PATH) {
+        fips_text_add(text, "a usable file name");
+    } else if (setting->type == FIPS_SETTING_NAMES) {
+        fips_text_add(text, "a list of names under 4096 bytes");
+    } else if (setting->type == FIPS_SETTING_WORD) {
+        for (const char *const *word = setting->words; *word; word++)
+            fips_text_format(text, "%s%s",
+                             word == setting->words ? ""
+                             : word[1]              ? ", "
+                                                    : " or ",
+                             *word);
+    } else {
+        fips_text_format(text, "a %snumber from ",
+                         setting->type == FIPS_SETTING_INTEGER ? "whole " : "");
+        fips_text_decimal(text, setting->least, setting->least > 0 && setting->least < 1 ? 3 : 0,
+                          0);
+        fips_text_add(text, " to ");
+        fips_text_decimal(text, setting->most, 0, 0);
+    }
+}
+
+bool fips_setting_parse(void *settings, const struct fips_setting *setting, const char *value,
+                        struct fips_text *complaint)
+{
+    if (store((char *)settings + setting->offset, setting, value))
+        return true;
+    fips_text_add(complaint, "'");
+    fips_text_printable(complaint, value, 40);
+    fips_text_add(complaint, "' is not ");
+    describe_values(setting, complaint);
+    return false;
+}
+
+void fips_settings_read_environment(struct fips_settings *settings, struct fips_text *complaints,
+                                    int (*discard)(const char *variable))
+{
+    struct fips_text why = {0};
+    for (const struct fips_setting *setting = fips_setting_table; setting->option; setting++) {
+        const char *value = getenv(setting->variable);
+        if (value && *value && !fips_setting_parse(settings, setting, value, &why)) {
+            fips_text_format(complaints, "fips: warning: ignoring %s: %s\n", setting->variable,
+                             fips_text_string(&why));
+            if (discard)
+                discard(setting->variable);
+        }
+        fips_text_clear(&why);
+    }
+    fips_text_free(&why);
+    if (settings->end <= settings->start) {
+        fips_text_add(complaints, "fips: warning: ignoring FIPS_END: it is not past FIPS_START\n");
+        settings->end = UINT64_MAX;
+        if (discard)
+            discard("FIPS_END");
+    }
+}
+
+static void anchor(char path[PATH_MAX])
+{
+    char directory[PATH_MAX];
+    if (!*path || *path == '/' || !getcwd(directory, sizeof directory))
+        return;
+    size_t prefix = strlen(directory) + 1, size = strlen(path) + 1;
+    if (prefix + size > PATH_MAX)
+        return;
+    memmove(path + prefix, path, size);
+    memcpy(path, directory, prefix - 1);
+    path[prefix - 1] = '/';
+}
+
+void fips_settings_anchor_paths(struct fips_settings *settings)
+{
+    anchor(settings->output);
+    anchor(settings->monitor);
+}

@@ -1,0 +1,14 @@
+layers += {'sinks': files(
+    'capture.c',
+    'control/connection.c',
+    'control/control.c',
+    'control/listener.c',
+    'control/requests.c',
+    'control/watchers.c',
+    'launcher.c',
+    'monitor.c',
+    'monitor_output.c',
+    'period_sampler.c',
+    'sinks.c',
+    'writer.c',
+)}

@@ -1,0 +1,94 @@
+#include "sinks/sinks.h"
+
+#include "base/clock.h"
+#include "model/table.h"
+#include "preload/process.h"
+#include "runtime/messages.h"
+#include "sinks/capture.h"
+#include "sinks/control/control.h"
+#include "sinks/launcher.h"
+#include "sinks/monitor.h"
+#include "sinks/writer.h"
+
+/* Frames that only the clock ends are usually a program loading, and not worth a table. */
+enum {
+    LOADING_FRAMES = 30
+};
+
+static struct fips_totals *live; /* NULL without live reports */
+static bool colour;
+
+void fips_sinks_start(void)
+{
+    bool wanted = !fips_settings.quiet && (fips_settings.period || fips_settings.interval_s > 0);
+    live = wanted ? fips_pages_create(sizeof *live) : NULL;
+    colour = fips_messages_want_colour();
+    if (*fips_settings.monitor)
+        fips_monitor_start();
+    if (fips_settings.control)
+        fips_control_start();
+}
+
+static void print_table(const struct fips_totals *totals, bool whole_run)
+{
+    struct fips_source source = {&fips_run->catalog, totals};
+    struct fips_table_style style = {.view.by = fips_settings.by,
+                                     .whole_run = whole_run,
+                                     .colour = colour,
+                                     .details = whole_run && fips_settings.verbose};
+    if (!fips_settings.verbose)
+        style.max_lines = whole_run ? FIPS_FINAL_LINES : FIPS_LIVE_LINES;
+    struct fips_text text = {0};
+    if (fips_table_print(&text, &source, &style))
+        fips_messages_print(&text);
+    fips_text_free(&text);
+}
+
+static bool live_is_due(const struct fips_frame *frame)
+{
+    if (frame->end == FIPS_END_EXIT ||
+        (frame->end == FIPS_END_TIME && frame->number < LOADING_FRAMES))
+        return false;
+    if (fips_settings.period)
+        return live->sums.frames >= fips_settings.period;
+    /* The first swap may be only a call away, and the table would say that there are none. */
+    if (frame->number == 0 && frame->end < FIPS_END_SWAP)
+        return false;
+    return (double)live->sums.duration_ns >= fips_settings.interval_s * FIPS_SECOND;
+}
+
+void fips_sinks_frame(const struct fips_frame *frame)
+{
+    fips_totals_add(&fips_run->totals, &fips_run->catalog, frame);
+    fips_capture_frame(frame);
+    if (*fips_settings.monitor)
+        fips_monitor_frame(frame);
+    if (!live)
+        return;
+    fips_totals_add(live, &fips_run->catalog, frame);
+    if (live_is_due(frame)) {
+        print_table(live, false);
+        fips_totals_restart(live);
+    }
+}
+
+void fips_sinks_merge_startup(bool keep)
+{
+    fips_run_merge_startup(fips_run, keep);
+    fips_capture_merge_startup(keep);
+    if (*fips_settings.monitor)
+        fips_monitor_merge_startup(keep);
+    if (live)
+        fips_totals_merge_startup(live, keep);
+}
+
+void fips_sinks_stop(void)
+{
+    if (*fips_settings.monitor)
+        fips_monitor_stop();
+    fips_writer_stop();
+    if (fips_settings.control)
+        fips_control_stop();
+    if (fips_run->totals.sums.frames && !fips_settings.quiet && !fips_launcher_will_report())
+        print_table(&fips_run->totals, true);
+}

@@ -1,0 +1,11 @@
+layers += {'system': files(
+    'clients.c',
+    'fdinfo.c',
+    'files.c',
+    'nvml.c',
+    'sysfs.c',
+    'usage.c',
+    'usage_format.c',
+    'usage_reader.c',
+    'usage_writer.c',
+)}

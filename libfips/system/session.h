@@ -1,0 +1,69 @@
+/*
+ * Memory that the launcher shares with the processes of a run. Each sums its frames straight into
+ * a slot of its own, so the launcher can report on a process however that ends, at no cost per
+ * frame and with nothing on disk. After the slots come their periods, for --monitor.
+ */
+#pragma once
+
+#include <linux/futex.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "model/totals.h"
+#include "runtime/settings.h"
+#include "system/periods.h"
+
+/* The variable holds a path to the memory, whose name ends with the run's id. */
+#define FIPS_SESSION_VARIABLE "FIPS_SESSION"
+#define FIPS_SESSION_NAME "fips-"
+
+/* Tells one run from the next, so that a capture is replaced by a new run only. */
+#define FIPS_RUN_VARIABLE "FIPS_RUN"
+
+enum {
+    FIPS_SESSION_SLOTS = 256,
+    FIPS_SESSION_ALIGNMENT = 65536, /* the largest page size */
+    FIPS_SESSION_SLOT_BYTES =
+        (sizeof(struct fips_run) / FIPS_SESSION_ALIGNMENT + 1) * FIPS_SESSION_ALIGNMENT,
+    FIPS_SESSION_PERIODS_BYTES =
+        (sizeof(struct fips_periods) / FIPS_SESSION_ALIGNMENT + 1) * FIPS_SESSION_ALIGNMENT,
+};
+
+struct fips_session {
+    uint32_t run_bytes; /* refuses a library with another layout */
+    _Atomic uint32_t slots_taken;
+    _Atomic uint32_t closed; /* the launcher has reported; latecomers report for themselves */
+    uint32_t monitor_key;    /* 0 unless the launcher writes usage */
+    _Atomic uint32_t wakings;
+};
+
+static inline int64_t fips_session_offset(uint32_t slot)
+{
+    return FIPS_SESSION_ALIGNMENT + (int64_t)slot * FIPS_SESSION_SLOT_BYTES;
+}
+
+static inline int64_t fips_session_periods_offset(uint32_t slot)
+{
+    return fips_session_offset(FIPS_SESSION_SLOTS) + (int64_t)slot * FIPS_SESSION_PERIODS_BYTES;
+}
+
+/* A script may give a process other files than the launcher's. That one writes its own usage. */
+static inline uint32_t fips_session_monitor_key(const struct fips_settings *settings)
+{
+    uint64_t hash = fips_hash(FIPS_HASH_START, settings->monitor, strlen(settings->monitor) + 1);
+    return fips_hash_short(fips_hash(hash, settings->output, strlen(settings->output)));
+}
+
+/* A futex takes no descriptor in the program, and sandboxes allow it. */
+static inline void fips_session_wake(struct fips_session *session)
+{
+    session->wakings++;
+    syscall(SYS_futex, &session->wakings, FUTEX_WAKE, 1, NULL, NULL, 0);
+}
+
+static inline void fips_session_wait(struct fips_session *session, uint32_t seen_wakings)
+{
+    syscall(SYS_futex, &session->wakings, FUTEX_WAIT, seen_wakings, NULL, NULL, 0);
+}
