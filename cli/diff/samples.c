@@ -47,7 +47,7 @@ static struct track *track_for(struct sampler *sampler, const struct process *pr
     struct track *track = must(fips_map_object(&sampler->tracks, key, sizeof *track));
     track->process = process;
     track->row = row;
-    track->startup_merges = process->ends_startup;
+    track->startup_merges = process->startup_merges;
     return track;
 }
 
@@ -154,7 +154,7 @@ static void take_tracks(struct samples *samples, struct fips_map *tracks)
     samples->series = must(calloc(tracks->count + 1, sizeof(void *)));
     for (size_t i = 0; i < tracks->capacity; i++) {
         struct track *track = (void *)tracks->entries[i].value;
-        if (!track || track->startup_merges != track->process->ends_startup) {
+        if (!track || track->startup_merges != track->process->startup_merges) {
             free(track);
             continue;
         }

@@ -153,7 +153,7 @@ static void write_frame(void *data, const struct process *process, const struct 
         return;
     struct frame_line *line = &writer->lines[process->index];
     add_record(line, &process->run.catalog, frame);
-    if (process->startup_merges < writer->whole->processes[process->index]->ends_startup)
+    if (process->startup_merges < writer->whole->processes[process->index]->startup_merges)
         return;
     FILE *out = writer->out;
     fprintf(out, "%" PRIu32 ",%" PRIu64, process->run.catalog.pid, frame->number);

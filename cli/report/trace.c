@@ -167,7 +167,8 @@ static void write_counters(struct trace *trace, const struct track *track,
 
 static bool is_loading(const struct trace *trace, const struct process *process)
 {
-    return process->startup_merges < trace->report->capture->processes[process->index]->ends_startup;
+    return process->startup_merges <
+           trace->report->capture->processes[process->index]->startup_merges;
 }
 
 static bool is_shown(const struct trace *trace, const struct process *process)

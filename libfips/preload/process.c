@@ -20,25 +20,14 @@
 
 struct fips_settings fips_settings;
 struct fips_run *fips_run;
+struct fips_recorder *fips_the_recorder;
+_Atomic uint32_t fips_epoch = FIPS_EPOCH_NONZERO;
 uint64_t fips_clock_cost_ns;
 
 static pthread_once_t loaded = PTHREAD_ONCE_INIT;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local volatile bool holds_lock;
 static struct fips_environment environment;
 static _Atomic pid_t started_pid;
-
-FIPS_EACH_FRAME void fips_process_lock(void)
-{
-    holds_lock = true;
-    pthread_mutex_lock(&lock);
-}
-
-FIPS_EACH_FRAME void fips_process_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
-    holds_lock = false;
-}
 
 /* The child starts afresh if it makes a context of its own. Other threads may have been anywhere at
  * the fork, so what it inherited is dropped unread. */
@@ -49,7 +38,7 @@ static void forked(void)
     fips_run = NULL;
     fips_current_forget();
     fips_registry_forget();
-    fips_recorder_forget();
+    fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
     fips_writer_forget();
     fips_capture_forget();
     if (fips_settings.control)
@@ -103,19 +92,24 @@ static void start(const char *renderer)
     struct fips_run *run = fips_launcher_attach(environment.session, environment.run);
     if (!run)
         run = fips_pages_create(sizeof *run);
-    if (!run || !fips_recorder_start()) {
+    fips_the_recorder =
+        run ? fips_recorder_create(&(struct fips_recorder_setup){
+                  &fips_settings, &run->catalog, &fips_epoch, fips_now_ns, fips_clock_cost_ns})
+            : NULL;
+    if (!fips_the_recorder) {
         fips_warn("out of memory; this process is not measured");
         return;
     }
-    fips_run = run;
     struct fips_catalog *catalog = &run->catalog;
     catalog->pid = (uint32_t)started_pid;
     catalog->command =
         fips_catalog_add_string(catalog, program_invocation_short_name, FIPS_MAX_LABEL_BYTES);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
+    fips_run = run;
     fips_writer_start(environment.run);
     fips_capture_start(catalog);
-    fips_names_start();
+    fips_recorder_add_sink(fips_the_recorder, &fips_all_sinks, NULL);
+    fips_recorder_start(fips_the_recorder);
     fips_sinks_start();
 }
 
@@ -125,25 +119,20 @@ bool fips_process_start(const char *renderer)
     fips_sites_prepare();
     if (*fips_settings.monitor && !*environment.session)
         fips_usage_reader_prepare(renderer);
-    fips_process_lock();
+    pthread_mutex_lock(&lock);
     if (!started_pid)
         start(renderer);
     bool running = fips_run;
-    fips_process_unlock();
+    pthread_mutex_unlock(&lock);
     return running;
 }
 
 /* No GL calls here: the driver may be gone. Wrappers go on forwarding afterwards. */
 __attribute__((destructor)) static void on_unload(void)
 {
-    /* exit() may come from a signal handler that interrupted us, or from a raw clone. */
-    if (!started_pid || holds_lock || started_pid != getpid())
+    /* exit() may come from a raw clone, which the fork handler has not seen. */
+    if (!fips_run || started_pid != getpid())
         return;
     fips_current_hand_over();
-    fips_process_lock();
-    if (fips_run) {
-        fips_recorder_stop();
-        fips_sinks_stop();
-    }
-    fips_process_unlock();
+    fips_recorder_stop(fips_the_recorder);
 }

@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/util.h"
 #include "runtime/messages.h"
-#include "sinks/sinks.h"
 
 /* A context that is not current again cannot be asked for its results. Slow programs stop waiting
  * for it sooner, or their reports would lag by a minute. */
@@ -137,9 +136,9 @@ static void release_oldest(struct fips_backlog *backlog)
         record->frame.timed = false;
     backlog->pending_merges -= record->ends_startup;
     if (record->ends_startup)
-        fips_sinks_merge_startup(record->wanted);
+        FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);
     if (record->wanted)
-        fips_sinks_frame(&record->frame);
+        FIPS_TELL_SINKS(backlog->sinks, frame, &record->frame);
     free_details(record);
     /* A frame with very many rows must not leave every record that large. */
     if (record->cell_capacity > 4096) {

@@ -1,12 +1,12 @@
 /*
  * The frame records that the sinks have not seen yet: the open one, and closed ones that await GPU
- * results. Records leave in order. All calls need the process lock.
+ * results. Records leave in order. All calls need the recorder's lock.
  */
 #pragma once
 
 #include "base/map.h"
 #include "model/catalog.h"
-#include "model/frame.h"
+#include "recorder/sink.h"
 
 enum {
     FIPS_BACKLOG_FRAMES = 64
@@ -22,8 +22,10 @@ struct fips_record {
     bool ends_startup; /* the frames before it turned out to be its beginning */
 };
 
-/* Valid when zeroed. Records are numbered from 0, apart from frames, which may be renumbered. */
+/* Valid when zeroed, but for `sinks`. Records are numbered from 0, apart from frames, which may be
+ * renumbered. */
 struct fips_backlog {
+    const struct fips_sinks *sinks;
     uint64_t oldest, open;
     unsigned pending_merges;
     bool may_gather; /* nobody is waiting for each frame as it ends */

@@ -4,22 +4,11 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/map.h"
-#include "preload/process.h"
-#include "recorder/recorder.h"
-#include "sinks/capture.h"
+#include "recorder/private.h"
 
-/* Guarded by the process lock. */
-static struct tables {
-    struct fips_map rows, names;
-    uint32_t shaders, groups, passes, calls;
-    uint32_t meter_count, meters[FIPS_MAX_METERS]; /* the name of each slot */
-    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT];
-} tables;
-
-static uint32_t add_name(const struct fips_new_name *name)
+static uint32_t add_name(struct fips_recorder *recorder, const struct fips_new_name *name)
 {
-    struct fips_catalog *catalog = &fips_run->catalog;
+    struct fips_catalog *catalog = recorder->setup.catalog;
     uint32_t id = catalog->last_name + 1;
     size_t label_limit = name->kind == FIPS_NAME_MODULE ? PATH_MAX : FIPS_MAX_LABEL_BYTES;
     catalog->names[id] =
@@ -31,33 +20,33 @@ static uint32_t add_name(const struct fips_new_name *name)
                            .detail = fips_catalog_add_string(catalog, name->detail, PATH_MAX),
                            .sources = fips_catalog_add_string(catalog, name->sources, PATH_MAX)};
     catalog->last_name = id;
-    fips_capture_name(catalog, id);
+    FIPS_TELL_SINKS(&recorder->sinks, name, id);
     return id;
 }
 
-void fips_names_start(void)
+void fips_names_start(struct fips_recorder *recorder)
 {
-    tables = (struct tables){0};
-    add_name(&(struct fips_new_name){.kind = FIPS_NAME_PROGRAM});
-    add_name(&(struct fips_new_name){.kind = FIPS_NAME_MERGED});
-    add_name(&(struct fips_new_name){.kind = FIPS_NAME_MERGED});
+    add_name(recorder, &(struct fips_new_name){.kind = FIPS_NAME_PROGRAM});
+    add_name(recorder, &(struct fips_new_name){.kind = FIPS_NAME_MERGED});
+    add_name(recorder, &(struct fips_new_name){.kind = FIPS_NAME_MERGED});
 }
 
-static uint32_t add_shader(const struct fips_new_name *name)
+static uint32_t add_shader(struct fips_recorder *recorder, const struct fips_new_name *name)
 {
-    if (tables.shaders == FIPS_MAX_SHADERS) {
-        fips_recorder_note_merged_program();
+    if (recorder->index.shaders == FIPS_MAX_SHADERS) {
+        if (recorder->open)
+            recorder->open->frame.merged_programs++;
         return FIPS_MERGED_SHADERS;
     }
-    tables.shaders++;
-    return add_name(name);
+    recorder->index.shaders++;
+    return add_name(recorder, name);
 }
 
-uint32_t fips_shader_add(const struct fips_new_name *name)
+uint32_t fips_shader_add(struct fips_recorder *recorder, const struct fips_new_name *name)
 {
-    fips_process_lock();
-    uint32_t id = add_shader(name);
-    fips_process_unlock();
+    fips_recorder_lock(recorder);
+    uint32_t id = add_shader(recorder, name);
+    fips_recorder_unlock(recorder);
     return id;
 }
 
@@ -66,14 +55,14 @@ static void join(struct fips_text *text, const char *joint, const char *more)
     fips_text_format(text, "%s%s", text->length && *more ? joint : "", more);
 }
 
-uint32_t fips_shader_add_combination(enum fips_name_kind kind, const uint32_t *members,
-                                     size_t count, const char *label)
+uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_name_kind kind,
+                                     const uint32_t *members, size_t count, const char *label)
 {
     struct fips_text numbers = {0}, labels = {0}, sources = {0};
     struct fips_new_name name = {.kind = kind};
     uint64_t hash = FIPS_HASH_START;
-    fips_process_lock();
-    const struct fips_catalog *catalog = &fips_run->catalog;
+    fips_recorder_lock(recorder);
+    const struct fips_catalog *catalog = recorder->setup.catalog;
     for (size_t i = 0; i < count; i++) {
         const struct fips_name *member = &catalog->names[members[i]];
         name.number = member->number;
@@ -86,31 +75,31 @@ uint32_t fips_shader_add_combination(enum fips_name_kind kind, const uint32_t *m
     name.label = *label ? label : fips_text_string(&labels);
     name.detail = fips_text_string(&numbers);
     name.sources = fips_text_string(&sources);
-    uint32_t id = add_shader(&name);
-    fips_process_unlock();
+    uint32_t id = add_shader(recorder, &name);
+    fips_recorder_unlock(recorder);
     fips_text_free(&numbers);
     fips_text_free(&labels);
     fips_text_free(&sources);
     return id;
 }
 
-void fips_shader_relabel(uint32_t shader, const char *label)
+void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label)
 {
-    fips_process_lock();
-    struct fips_catalog *catalog = &fips_run->catalog;
+    fips_recorder_lock(recorder);
+    struct fips_catalog *catalog = recorder->setup.catalog;
     struct fips_name *name = &catalog->names[shader];
     /* Half the strings are kept for new names, whatever a program does with its labels. */
     if (shader != FIPS_MERGED_SHADERS && catalog->string_bytes < FIPS_MAX_STRING_BYTES / 2 &&
         strcmp(fips_catalog_string(catalog, name->label), label ? label : "") != 0) {
         name->label = fips_catalog_add_string(catalog, label, FIPS_MAX_LABEL_BYTES);
-        fips_capture_name(catalog, shader);
+        FIPS_TELL_SINKS(&recorder->sinks, name, shader);
     }
-    fips_process_unlock();
+    fips_recorder_unlock(recorder);
 }
 
-uint32_t fips_shader_number(uint32_t shader)
+uint32_t fips_shader_number(struct fips_recorder *recorder, uint32_t shader)
 {
-    return fips_run->catalog.names[shader].number; /* never changes, so needs no lock */
+    return recorder->setup.catalog->names[shader].number; /* never changes, so needs no lock */
 }
 
 static uint64_t hash_string(uint64_t hash, const char *string)
@@ -118,91 +107,108 @@ static uint64_t hash_string(uint64_t hash, const char *string)
     return fips_hash(hash, string ? string : "", string ? strlen(string) + 1 : 1);
 }
 
-uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner)
+static void note_merged_detail(struct fips_recorder *recorder)
+{
+    if (recorder->open)
+        recorder->open->frame.merged_details++;
+}
+
+uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_name *name,
+                        uint64_t owner)
 {
     uint64_t key = hash_string(hash_string(FIPS_HASH_START, name->label), name->detail);
     uint64_t numbers[] = {name->kind, name->number, name->hash, name->parent, owner};
     for (size_t i = 0; i < FIPS_COUNT(numbers); i++)
         key = fips_hash_word(key, numbers[i]);
     bool is_group = name->kind == FIPS_NAME_GROUP, is_pass = name->kind == FIPS_NAME_PASS;
-    uint32_t *count = is_group ? &tables.groups : is_pass ? &tables.passes : &tables.calls;
+    uint32_t *count = is_group  ? &recorder->index.groups
+                      : is_pass ? &recorder->index.passes
+                                : &recorder->index.calls;
     uint32_t cap = is_group ? FIPS_MAX_GROUPS : is_pass ? FIPS_MAX_PASSES : FIPS_MAX_CALLS;
 
-    fips_process_lock();
-    uint32_t id = (uint32_t)fips_map_get(&tables.names, key);
-    if (!id && *count < cap && fips_map_put(&tables.names, key, fips_run->catalog.last_name + 1)) {
+    fips_recorder_lock(recorder);
+    uint32_t id = (uint32_t)fips_map_get(&recorder->index.names, key);
+    if (!id && *count < cap &&
+        fips_map_put(&recorder->index.names, key, recorder->setup.catalog->last_name + 1)) {
         ++*count;
-        id = add_name(name);
+        id = add_name(recorder, name);
     } else if (!id) {
-        fips_recorder_note_merged_detail();
+        note_merged_detail(recorder);
     }
-    fips_process_unlock();
+    fips_recorder_unlock(recorder);
     return id;
 }
 
-uint32_t fips_meter_slot_find(const char *name, const char *unit, bool averaged)
+uint32_t fips_meter_slot_find(struct fips_recorder *recorder, const char *name, const char *unit,
+                              bool averaged)
 {
-    fips_process_lock();
-    const struct fips_catalog *catalog = &fips_run->catalog;
+    fips_recorder_lock(recorder);
+    const struct fips_catalog *catalog = recorder->setup.catalog;
     uint32_t at = 0;
-    while (at < tables.meter_count &&
-           strcmp(fips_catalog_string(catalog, catalog->names[tables.meters[at]].label), name) != 0)
+    while (at < recorder->index.meter_count &&
+           strcmp(fips_catalog_string(catalog, catalog->names[recorder->index.meters[at]].label),
+                  name) != 0)
         at++;
-    if (at == tables.meter_count && at < FIPS_MAX_METERS)
-        tables.meters[tables.meter_count++] =
-            add_name(&(struct fips_new_name){.kind = FIPS_NAME_COUNTER,
-                                             .number = at + 1,
-                                             .hash = averaged,
-                                             .label = name,
-                                             .detail = unit});
-    fips_process_unlock();
+    if (at == recorder->index.meter_count && at < FIPS_MAX_METERS)
+        recorder->index.meters[recorder->index.meter_count++] =
+            add_name(recorder, &(struct fips_new_name){.kind = FIPS_NAME_COUNTER,
+                                                       .number = at + 1,
+                                                       .hash = averaged,
+                                                       .label = name,
+                                                       .detail = unit});
+    fips_recorder_unlock(recorder);
     return at < FIPS_MAX_METERS ? at + 1 : 0;
 }
 
-static uint32_t find_row(uint64_t key, struct fips_row row)
+static uint32_t find_row(struct fips_recorder *recorder, uint64_t key, struct fips_row row)
 {
-    struct fips_catalog *catalog = &fips_run->catalog;
-    uint32_t id = (uint32_t)fips_map_get(&tables.rows, key);
+    struct fips_catalog *catalog = recorder->setup.catalog;
+    uint32_t id = (uint32_t)fips_map_get(&recorder->index.rows, key);
     if (id)
         return id;
     if ((row.group || row.pass || row.site) && catalog->last_row >= FIPS_MAX_DETAILED_ROWS) {
-        fips_recorder_note_merged_detail();
+        note_merged_detail(recorder);
         return 0;
     }
-    if (!fips_map_put(&tables.rows, key, id = catalog->last_row + 1))
+    if (!fips_map_put(&recorder->index.rows, key, id = catalog->last_row + 1))
         return 0;
-    row.first_frame =
-        row.site ? catalog->rows[row.base].first_frame : fips_recorder_frame_for_new_row();
+    if (row.site)
+        row.first_frame = catalog->rows[row.base].first_frame;
+    else if (recorder->open)
+        row.first_frame = recorder->open->frame.number;
+    recorder->cost.new_rows |= !row.site;
     catalog->rows[id] = row;
     catalog->last_row = id;
-    fips_capture_row(catalog, id);
+    FIPS_TELL_SINKS(&recorder->sinks, row, id);
     return id;
 }
 
-uint32_t fips_row_find(struct fips_row_key key, bool *first_draw)
+uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row_key key, bool *first_draw)
 {
-    fips_process_lock();
+    fips_recorder_lock(recorder);
     uint32_t id =
-        find_row(fips_row_key_pack(key),
+        find_row(recorder, fips_row_key_pack(key),
                  (struct fips_row){
                      .op = key.op, .shader = key.shader, .group = key.group, .pass = key.pass});
     if (!id)
-        id = find_row(fips_row_key_pack((struct fips_row_key){.op = key.op, .shader = key.shader}),
+        id = find_row(recorder,
+                      fips_row_key_pack((struct fips_row_key){.op = key.op, .shader = key.shader}),
                       (struct fips_row){.op = key.op, .shader = key.shader});
-    uint8_t *drawn = &tables.drawn[key.shader / CHAR_BIT], bit = 1U << key.shader % CHAR_BIT;
+    uint8_t *drawn = &recorder->index.drawn[key.shader / CHAR_BIT],
+            bit = 1U << key.shader % CHAR_BIT;
     *first_draw = key.shader && !(*drawn & bit);
     *drawn |= bit;
-    fips_process_unlock();
+    fips_recorder_unlock(recorder);
     return id;
 }
 
-uint32_t fips_site_row_find(uint32_t base, uint32_t site)
+uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site)
 {
-    fips_process_lock();
-    struct fips_row row = fips_run->catalog.rows[base];
+    fips_recorder_lock(recorder);
+    struct fips_row row = recorder->setup.catalog->rows[base];
     row.base = base;
     row.site = site;
-    uint32_t id = find_row(fips_site_key_pack(base, site), row);
-    fips_process_unlock();
+    uint32_t id = find_row(recorder, fips_site_key_pack(base, site), row);
+    fips_recorder_unlock(recorder);
     return id;
 }

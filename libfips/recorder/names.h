@@ -1,7 +1,9 @@
-/* Adds names and rows to the process's catalog, within its caps. Any thread may call these. */
+/* Adds names and rows to the recorder's catalog, within its caps. Any thread may call these. */
 #pragma once
 
 #include "model/catalog.h"
+
+struct fips_recorder;
 
 /* Names that every process has. */
 enum {
@@ -37,26 +39,25 @@ static inline uint64_t fips_site_key_pack(uint32_t base, uint32_t site)
     return (uint64_t)base << 24 | site << 8 | 255;
 }
 
-/* Needs the process lock. */
-void fips_names_start(void);
-
 /* A new shader, or FIPS_MERGED_SHADERS past the cap. */
-uint32_t fips_shader_add(const struct fips_new_name *name);
-uint32_t fips_shader_add_combination(enum fips_name_kind kind, const uint32_t *members,
-                                     size_t count, const char *label);
-void fips_shader_relabel(uint32_t shader, const char *label);
-uint32_t fips_shader_number(uint32_t shader);
+uint32_t fips_shader_add(struct fips_recorder *recorder, const struct fips_new_name *name);
+uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_name_kind kind,
+                                     const uint32_t *members, size_t count, const char *label);
+void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label);
+uint32_t fips_shader_number(struct fips_recorder *recorder, uint32_t shader);
 
 /* The group, pass, module or call that looks like this, new if need be; 0 past its cap. `owner`
  * tells look-alikes apart. */
-uint32_t fips_name_find(const struct fips_new_name *name, uint64_t owner);
+uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_name *name,
+                        uint64_t owner);
 
 /* The slot of the counter with that name, new if need be; 0 past the cap. */
-uint32_t fips_meter_slot_find(const char *name, const char *unit, bool averaged);
+uint32_t fips_meter_slot_find(struct fips_recorder *recorder, const char *name, const char *unit,
+                              bool averaged);
 
 /* The row for that key, new if need be; 0 when out of memory. Sets `first_draw` if no row had that
  * shader before. */
-uint32_t fips_row_find(struct fips_row_key key, bool *first_draw);
+uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row_key key, bool *first_draw);
 
 /* 0 past the cap. */
-uint32_t fips_site_row_find(uint32_t base, uint32_t site);
+uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site);

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/util.h"
-#include "preload/process.h"
 
 /* Wrappers are too quick to clock, so their cost is reckoned in readings of the clock, which scale
  * with the machine. Their first calls in a frame find the caches as cold as its end does, and cost
@@ -32,9 +31,10 @@ FIPS_EACH_FRAME void fips_part_clear(struct fips_part *part)
     *part = (struct fips_part){.tables = tables};
 }
 
-FIPS_EACH_FRAME void fips_part_add_cost(const struct fips_part *part, struct fips_frame_cost *cost)
+FIPS_EACH_FRAME void fips_part_add_cost(const struct fips_part *part, uint64_t clock_cost_ns,
+                                        struct fips_frame_cost *cost)
 {
-    double reading_ns = (double)fips_clock_cost_ns;
+    double reading_ns = (double)clock_cost_ns;
     double per_call_ns = reading_ns * ((double)part->full_calls * readings_per_full_call +
                                        (double)part->clock_reads);
     cost->always_ns +=

@@ -21,6 +21,8 @@ struct fips_part {
     uint64_t timing_ns, waited_ns; /* as in struct fips_frame_cost */
     uint64_t frame_end_ns;         /* what ending the last frame took */
     uint64_t full_calls, quick_calls, clock_reads;
+    const struct fips_frame_span *timeline; /* with --timeline; borrowed until the hand-over */
+    uint64_t timeline_count, timeline_omitted;
 };
 
 bool fips_part_init(struct fips_part *part);
@@ -28,7 +30,8 @@ void fips_part_free(struct fips_part *part);
 void fips_part_clear(struct fips_part *part);
 
 /* Adds what fips has cost during the part. */
-void fips_part_add_cost(const struct fips_part *part, struct fips_frame_cost *cost);
+void fips_part_add_cost(const struct fips_part *part, uint64_t clock_cost_ns,
+                        struct fips_frame_cost *cost);
 
 /* Valid until the part is cleared. */
 static inline struct fips_cell *fips_part_cell(struct fips_part *part, uint32_t row)

@@ -1,13 +1,7 @@
-#include "recorder/recorder.h"
+#include "recorder/private.h"
 
 #include "base/clock.h"
 #include "base/util.h"
-#include "gl/intercept/thread.h"
-#include "preload/process.h"
-#include "recorder/backlog.h"
-#include "recorder/sampler.h"
-#include "sinks/control/control.h"
-#include "sinks/monitor.h"
 
 /* The first better boundary shows that the frames so far were the program loading. After this many
  * they were its way of working, and stay. */
@@ -17,64 +11,45 @@ enum {
 };
 static const uint64_t clock_frame_ns = 100 * FIPS_MS;
 
-enum rank {
-    BY_CLOCK,
-    BY_SYNC,
-    BY_SWAP,
-    BY_MARKER
-};
+static const enum fips_boundary_rank ranks[FIPS_END_COUNT] = {[FIPS_END_FLUSH] = FIPS_BY_SYNC,
+                                                              [FIPS_END_READBACK] = FIPS_BY_SYNC,
+                                                              [FIPS_END_FINISH] = FIPS_BY_SYNC,
+                                                              [FIPS_END_SWAP] = FIPS_BY_SWAP,
+                                                              [FIPS_END_MARKER] = FIPS_BY_MARKER};
 
-static const enum rank ranks[FIPS_END_COUNT] = {[FIPS_END_FLUSH] = BY_SYNC,
-                                                [FIPS_END_READBACK] = BY_SYNC,
-                                                [FIPS_END_FINISH] = BY_SYNC,
-                                                [FIPS_END_SWAP] = BY_SWAP,
-                                                [FIPS_END_MARKER] = BY_MARKER};
-
-struct recorder {
-    enum rank rank;
-    bool rendered; /* in the open frame */
-    bool paused, was_recording;
-    enum fips_method method;
-    struct fips_memory memory;
-    struct fips_frame_cost cost;
-    struct fips_sampler sampler;
-    struct fips_record *open;
-    struct fips_backlog backlog;
-};
-
-_Atomic uint32_t fips_epoch = FIPS_EPOCH_NONZERO;
-
-static struct recorder *recorder; /* guarded by the process lock; NULL unless recording */
-static _Atomic uint64_t open_record, overdue_ns;
-
-static bool is_wanted(uint64_t number)
+static bool is_wanted(const struct fips_recorder *recorder, uint64_t number)
 {
-    return number >= fips_settings.start && number < fips_settings.end && !recorder->paused;
+    return number >= recorder->setup.settings->start && number < recorder->setup.settings->end &&
+           !recorder->paused;
 }
 
-static void publish(uint32_t flags)
+static void publish(struct fips_recorder *recorder, uint32_t flags)
 {
-    uint32_t count = (fips_current_epoch() & ~(uint32_t)(FIPS_EPOCH_STEP - 1)) + FIPS_EPOCH_STEP;
-    fips_epoch = count | FIPS_EPOCH_NONZERO | flags;
+    uint32_t count = (*recorder->setup.epoch & ~(uint32_t)(FIPS_EPOCH_STEP - 1)) + FIPS_EPOCH_STEP;
+    *recorder->setup.epoch = count | FIPS_EPOCH_NONZERO | flags;
 }
 
-static struct fips_plan start_sampler(uint64_t now_ns)
+static struct fips_plan start_sampler(struct fips_recorder *recorder, uint64_t now_ns)
 {
-    bool every_frame = fips_settings.period == 1 && !fips_settings.sample;
-    return fips_sampler_start(&recorder->sampler, fips_settings.overhead_percent,
-                              every_frame ? 1 : (uint32_t)fips_settings.sample, now_ns);
+    bool every_frame = recorder->setup.settings->period == 1 && !recorder->setup.settings->sample;
+    return fips_sampler_start(&recorder->sampler, recorder->setup.settings->overhead_percent,
+                              every_frame ? 1 : (uint32_t)recorder->setup.settings->sample, now_ns);
 }
 
-FIPS_EACH_FRAME static void open_frame(struct fips_record *record, uint64_t number, uint64_t now_ns)
+FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fips_record *record,
+                                       uint64_t number, uint64_t now_ns)
 {
     struct fips_plan plan = {.one_in = 1};
-    bool loading = recorder->rank == BY_CLOCK && number < TIMED_LOADING_FRAMES;
-    record->wanted = is_wanted(number);
+    bool loading = recorder->rank == FIPS_BY_CLOCK && number < TIMED_LOADING_FRAMES;
+    record->wanted = is_wanted(recorder, number);
     if (record->wanted)
-        plan = loading || !recorder->was_recording ? start_sampler(now_ns)
+        plan = loading || !recorder->was_recording ? start_sampler(recorder, now_ns)
                                                    : fips_sampler_plan(&recorder->sampler);
-    if (record->wanted && *fips_settings.monitor)
-        plan = fips_monitor_frame_begins(plan, number, now_ns);
+    for (size_t i = 0; record->wanted && i < recorder->sinks.count; i++) {
+        const struct fips_sink *sink = &recorder->sinks.all[i];
+        if (sink->calls->frame_begins)
+            plan = sink->calls->frame_begins(sink->data, plan, number, now_ns);
+    }
     recorder->was_recording = record->wanted;
     record->frame.number = number;
     record->frame.start_ns = now_ns;
@@ -82,15 +57,16 @@ FIPS_EACH_FRAME static void open_frame(struct fips_record *record, uint64_t numb
     record->frame.one_in = plan.one_in;
     recorder->open = record;
     /* A frame that the clock cut short leaves its drawing to the next readback or flush. */
-    recorder->rendered &= recorder->rank == BY_CLOCK;
+    recorder->rendered &= recorder->rank == FIPS_BY_CLOCK;
     recorder->cost = (struct fips_frame_cost){.timed = plan.timed, .one_in = plan.one_in};
-    open_record = recorder->backlog.open;
-    overdue_ns = now_ns + clock_frame_ns;
-    publish((plan.timed ? FIPS_EPOCH_TIMED : 0) |
-            (recorder->rank == BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
+    recorder->open_record = recorder->backlog.open;
+    recorder->overdue_ns = now_ns + clock_frame_ns;
+    publish(recorder, (plan.timed ? FIPS_EPOCH_TIMED : 0) |
+                          (recorder->rank == FIPS_BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
 }
 
-FIPS_EACH_FRAME static void close_frame(enum fips_frame_end end, uint64_t now_ns)
+FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fips_frame_end end,
+                                        uint64_t now_ns)
 {
     struct fips_frame *frame = &recorder->open->frame;
     frame->end = end;
@@ -107,16 +83,47 @@ FIPS_EACH_FRAME static void close_frame(enum fips_frame_end end, uint64_t now_ns
     frame->slowed |= verdict.slowed;
 }
 
-bool fips_recorder_start(void)
+struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *setup)
 {
-    recorder = fips_pages_create(sizeof *recorder);
+    struct fips_recorder *recorder = fips_pages_create(sizeof *recorder);
     if (!recorder)
-        return false;
-    recorder->paused = fips_settings.paused;
-    recorder->backlog.may_gather =
-        !fips_settings.period && !fips_settings.control && !*fips_settings.monitor;
-    open_frame(fips_backlog_find(&recorder->backlog, 0), 0, fips_now_ns());
-    return true;
+        return NULL;
+    const struct fips_settings *settings = setup->settings;
+    recorder->setup = *setup;
+    recorder->lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+    recorder->paused = settings->paused;
+    recorder->backlog.sinks = &recorder->sinks;
+    recorder->backlog.may_gather = !settings->period && !settings->control && !*settings->monitor;
+    return recorder;
+}
+
+const struct fips_recorder_setup *fips_recorder_setup(const struct fips_recorder *recorder)
+{
+    return &recorder->setup;
+}
+
+FIPS_EACH_FRAME void fips_recorder_lock(struct fips_recorder *recorder)
+{
+    pthread_mutex_lock(&recorder->lock);
+}
+
+FIPS_EACH_FRAME void fips_recorder_unlock(struct fips_recorder *recorder)
+{
+    pthread_mutex_unlock(&recorder->lock);
+}
+
+void fips_recorder_add_sink(struct fips_recorder *recorder, const struct fips_sink_calls *calls,
+                            void *data)
+{
+    recorder->sinks.all[recorder->sinks.count++] = (struct fips_sink){calls, data};
+}
+
+void fips_recorder_start(struct fips_recorder *recorder)
+{
+    fips_recorder_lock(recorder);
+    fips_names_start(recorder);
+    open_frame(recorder, fips_backlog_find(&recorder->backlog, 0), 0, recorder->setup.now_ns());
+    fips_recorder_unlock(recorder);
 }
 
 static void count_op_time(union fips_counters *counters, enum fips_op op, uint64_t ns)
@@ -129,7 +136,7 @@ static void count_op_time(union fips_counters *counters, enum fips_op op, uint64
         counters->swap_ns += ns;
 }
 
-static void add_part(const struct fips_part *part)
+static void add_part(struct fips_recorder *recorder, const struct fips_part *part)
 {
     struct fips_record *record = recorder->open;
     for (size_t i = 0; i < part->used_count; i++) {
@@ -137,7 +144,7 @@ static void add_part(const struct fips_part *part)
         if (!cell->calls && !cell->timed_calls && !cell->cpu_ns)
             continue;
         fips_backlog_add_cell(&recorder->backlog, record, cell);
-        const struct fips_row *row = &fips_run->catalog.rows[cell->row];
+        const struct fips_row *row = &recorder->setup.catalog->rows[cell->row];
         unsigned traits = fips_op_traits[row->op];
         if (!row->site)
             count_op_time(&record->frame.counters, row->op, cell->cpu_ns);
@@ -155,32 +162,31 @@ static void add_part(const struct fips_part *part)
     record->frame.dropped_spans += part->dropped_spans;
     record->awaited_spans += part->awaited_spans;
     record->awaited_samples += part->awaited_samples;
-    fips_part_add_cost(part, &recorder->cost);
+    fips_part_add_cost(part, recorder->setup.clock_cost_ns, &recorder->cost);
 }
 
-FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
-                                                           struct fips_timeline *timeline)
+FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(struct fips_recorder *recorder,
+                                                           const struct fips_part *part)
 {
-    fips_process_lock();
-    struct fips_receipt receipt = {.record = open_record};
-    if (recorder)
-        add_part(part);
-    if (recorder && timeline) {
+    fips_recorder_lock(recorder);
+    struct fips_receipt receipt = {.record = recorder->open_record};
+    if (recorder->open)
+        add_part(recorder, part);
+    if (recorder->open) {
         receipt.first_slot =
-            fips_record_add_spans(recorder->open, timeline->spans, timeline->count);
-        recorder->open->frame.omitted_spans += timeline->omitted;
+            fips_record_add_spans(recorder->open, part->timeline, part->timeline_count);
+        recorder->open->frame.omitted_spans += part->timeline_omitted;
     }
-    fips_process_unlock();
-    if (timeline)
-        timeline->omitted = timeline->count = 0;
+    fips_recorder_unlock(recorder);
     return receipt;
 }
 
-void fips_recorder_add_results(const struct fips_result *results, size_t count)
+void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,
+                               size_t count)
 {
-    fips_process_lock();
+    fips_recorder_lock(recorder);
     struct fips_record *record = NULL;
-    for (const struct fips_result *result = results; recorder && result < results + count;
+    for (const struct fips_result *result = results; recorder->open && result < results + count;
          result++) {
         if (result == results || result->record != result[-1].record)
             record = fips_backlog_find(&recorder->backlog, result->record);
@@ -201,17 +207,18 @@ void fips_recorder_add_results(const struct fips_result *results, size_t count)
         if (result->measured && (cell.row = result->site_row))
             fips_backlog_add_cell(&recorder->backlog, record, &cell);
     }
-    if (recorder)
+    if (recorder->open)
         fips_backlog_release(&recorder->backlog, false);
-    fips_process_unlock();
+    fips_recorder_unlock(recorder);
 }
 
-void fips_recorder_add_readings(uint64_t record_number, uint32_t site_row,
-                                const struct fips_reading *readings, size_t count)
+void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_number,
+                                uint32_t site_row, const struct fips_reading *readings,
+                                size_t count)
 {
-    fips_process_lock();
+    fips_recorder_lock(recorder);
     struct fips_record *record =
-        recorder ? fips_backlog_find(&recorder->backlog, record_number) : NULL;
+        recorder->open ? fips_backlog_find(&recorder->backlog, record_number) : NULL;
     for (size_t i = 0; record && i < count; i++) {
         struct fips_reading reading = readings[i];
         fips_record_add_reading(record, &reading);
@@ -220,134 +227,140 @@ void fips_recorder_add_readings(uint64_t record_number, uint32_t site_row,
     }
     if (record && !--record->awaited_samples)
         fips_backlog_release(&recorder->backlog, false);
-    fips_process_unlock();
+    fips_recorder_unlock(recorder);
 }
 
-static bool end_frame(enum fips_frame_end end)
+static bool end_frame(struct fips_recorder *recorder, enum fips_frame_end end)
 {
-    enum rank rank = ranks[end];
-    if (rank < recorder->rank || (rank == BY_SYNC && !recorder->rendered))
+    enum fips_boundary_rank rank = ranks[end];
+    if (rank < recorder->rank || (rank == FIPS_BY_SYNC && !recorder->rendered))
         return false;
     struct fips_record *record = recorder->open;
     /* Past --end, this frame stays open: it may yet turn out to be the rest of frame 0. */
-    if (rank == BY_CLOCK && record->frame.number >= fips_settings.end && is_wanted(0)) {
-        publish(0);
+    if (rank == FIPS_BY_CLOCK && record->frame.number >= recorder->setup.settings->end &&
+        is_wanted(recorder, 0)) {
+        publish(recorder, 0);
         return false;
     }
-    uint64_t now_ns = fips_now_ns();
+    uint64_t now_ns = recorder->setup.now_ns();
     if (rank > recorder->rank && record->frame.number > 0 &&
         record->frame.number <= MOST_STARTUP_FRAMES) {
         record->frame.number = 0;
         record->ends_startup = true;
         record->frame.timed |= !recorder->rendered; /* then its drawing came, timed, before this */
         recorder->backlog.pending_merges++;
-        recorder->was_recording = record->wanted = is_wanted(0);
-        start_sampler(now_ns);
+        recorder->was_recording = record->wanted = is_wanted(recorder, 0);
+        start_sampler(recorder, now_ns);
     }
     recorder->rank = rank;
-    close_frame(end, now_ns);
+    close_frame(recorder, end, now_ns);
     uint64_t next_number = record->frame.number + 1;
-    if (fips_settings.control)
-        fips_control_serve(next_number, now_ns);
-    open_frame(fips_backlog_advance(&recorder->backlog), next_number, now_ns);
+    FIPS_TELL_SINKS(&recorder->sinks, between_frames, next_number, now_ns);
+    open_frame(recorder, fips_backlog_advance(&recorder->backlog), next_number, now_ns);
     fips_backlog_release(&recorder->backlog, false);
 
     return true;
 }
 
-FIPS_EACH_FRAME bool fips_recorder_end_frame(enum fips_frame_end end)
+FIPS_EACH_FRAME bool fips_recorder_end_frame(struct fips_recorder *recorder,
+                                             enum fips_frame_end end)
 {
-    fips_process_lock();
-    bool ended = recorder && end_frame(end);
-    fips_process_unlock();
+    fips_recorder_lock(recorder);
+    bool ended = recorder->open && end_frame(recorder, end);
+    fips_recorder_unlock(recorder);
     return ended;
 }
 
-void fips_recorder_change_memory(enum fips_memory_class class, int64_t bytes)
+void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
+                                 int64_t bytes)
 {
-    fips_process_lock();
+    fips_recorder_lock(recorder);
     const enum fips_memory_class changed[] = {class, FIPS_MEMORY_TOTAL};
-    for (size_t i = 0; recorder && i < FIPS_COUNT(changed); i++) {
+    for (size_t i = 0; recorder->open && i < FIPS_COUNT(changed); i++) {
         uint64_t live = recorder->memory.live[changed[i]] += (uint64_t)bytes;
         recorder->memory.peak[changed[i]] = FIPS_MAX(recorder->memory.peak[changed[i]], live);
     }
-    fips_process_unlock();
+    fips_recorder_unlock(recorder);
 }
 
-void fips_recorder_set_paused(bool paused)
+void fips_recorder_set_paused(struct fips_recorder *recorder, bool paused)
 {
-    if (recorder)
-        recorder->paused = paused;
+    recorder->paused = paused;
 }
 
-struct fips_recorder_state fips_recorder_state(void)
+struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recorder)
 {
-    if (!recorder)
+    if (!recorder->open)
         return (struct fips_recorder_state){0};
     return (struct fips_recorder_state){.frame = recorder->open->frame.number,
                                         .recording = recorder->open->wanted,
                                         .paused = recorder->paused,
                                         .merge_is_pending = recorder->backlog.pending_merges > 0,
-                                        .ends_at_swaps = recorder->rank == BY_SWAP,
-                                        .ends_at_markers = recorder->rank == BY_MARKER};
+                                        .ends_at_swaps = recorder->rank == FIPS_BY_SWAP,
+                                        .ends_at_markers = recorder->rank == FIPS_BY_MARKER};
 }
 
-void fips_recorder_book_extra(uint64_t cost_ns)
+void fips_recorder_book_extra(struct fips_recorder *recorder, uint64_t cost_ns)
 {
-    if (!recorder)
-        return;
-    struct fips_frame *frame = &recorder->open->frame;
-    frame->cost_ns += cost_ns;
-    frame->doubt_ns += cost_ns;
-    frame->slowed = true;
+    fips_recorder_lock(recorder);
+    if (recorder->open) {
+        struct fips_frame *frame = &recorder->open->frame;
+        frame->cost_ns += cost_ns;
+        frame->doubt_ns += cost_ns;
+        frame->slowed = true;
+    }
+    fips_recorder_unlock(recorder);
 }
 
-uint64_t fips_recorder_open_record(void)
+uint64_t fips_recorder_open_record(const struct fips_recorder *recorder)
 {
-    return open_record;
+    return recorder->open_record;
 }
 
-bool fips_recorder_is_overdue(uint64_t now_ns)
+bool fips_recorder_is_overdue(const struct fips_recorder *recorder, uint64_t now_ns)
 {
-    return now_ns >= overdue_ns;
+    return now_ns >= recorder->overdue_ns;
 }
 
-uint64_t fips_recorder_frame_for_new_row(void)
+void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, const char *text,
+                              size_t length)
 {
-    if (!recorder)
-        return 0;
-    recorder->cost.new_rows = true;
-    return recorder->open->frame.number;
+    fips_recorder_lock(recorder);
+    if (recorder->open)
+        FIPS_TELL_SINKS(&recorder->sinks, source, hash, text, length);
+    fips_recorder_unlock(recorder);
 }
 
-void fips_recorder_note_merged_program(void)
+static void stop(struct fips_recorder *recorder)
 {
-    if (recorder)
-        recorder->open->frame.merged_programs++;
-}
-
-void fips_recorder_note_merged_detail(void)
-{
-    if (recorder)
-        recorder->open->frame.merged_details++;
-}
-
-void fips_recorder_stop(void)
-{
-    if (!recorder)
-        return;
     if (recorder->open->frame.cell_count) {
-        close_frame(FIPS_END_EXIT, fips_now_ns());
+        close_frame(recorder, FIPS_END_EXIT, recorder->setup.now_ns());
         fips_backlog_advance(&recorder->backlog);
     }
     fips_backlog_release(&recorder->backlog, true);
     fips_backlog_free(&recorder->backlog);
-    fips_pages_destroy(recorder, sizeof *recorder);
-    fips_recorder_forget();
+    recorder->open = NULL;
+    publish(recorder, 0);
+    for (size_t i = 0; i < recorder->sinks.count; i++)
+        if (recorder->sinks.all[i].calls->stop)
+            recorder->sinks.all[i].calls->stop(recorder->sinks.all[i].data);
+    recorder->sinks.count = 0;
 }
 
-void fips_recorder_forget(void)
+void fips_recorder_stop(struct fips_recorder *recorder)
 {
-    recorder = NULL;
-    publish(0);
+    /* This fails if exit() was called by a signal handler that interrupted us under the lock. */
+    if (pthread_mutex_lock(&recorder->lock) != 0)
+        return;
+    if (recorder->open)
+        stop(recorder);
+    fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_destroy(struct fips_recorder *recorder)
+{
+    fips_map_clear(&recorder->index.rows, NULL);
+    fips_map_clear(&recorder->index.names, NULL);
+    pthread_mutex_destroy(&recorder->lock);
+    fips_pages_destroy(recorder, sizeof *recorder);
 }

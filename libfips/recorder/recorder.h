@@ -1,65 +1,97 @@
-/* Assembles the process's frames from its contexts' parts. Any thread may call these. */
+/*
+ * Joins the parts that a process's contexts count into frame records, plans what to time, and hands
+ * finished frames to its sinks. It knows nothing of GL. Any thread may call these.
+ */
 #pragma once
 
-#include "gl/measure/timeline.h"
-#include "recorder/part.h"
+#include <stdatomic.h>
 
+#include "recorder/epoch.h"
+#include "recorder/part.h"
+#include "recorder/sink.h"
+#include "runtime/settings.h"
+
+struct fips_recorder;
+
+/* What these point to must outlive the recorder. */
+struct fips_recorder_setup {
+    const struct fips_settings *settings;
+    struct fips_catalog *catalog; /* zeroed, but for what describes the process */
+    _Atomic uint32_t *epoch;      /* see epoch.h */
+    uint64_t (*now_ns)(void);
+    uint64_t clock_cost_ns; /* of one reading of the monotonic clock */
+};
+
+/* NULL when out of memory. */
+struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *setup);
+const struct fips_recorder_setup *fips_recorder_setup(const struct fips_recorder *recorder);
+
+/* Before the start; at most FIPS_MAX_SINKS. */
+void fips_recorder_add_sink(struct fips_recorder *recorder, const struct fips_sink_calls *calls,
+                            void *data);
+
+/* Opens frame 0. */
+void fips_recorder_start(struct fips_recorder *recorder);
+
+/* Sends everything to the sinks and stops them. Later calls are harmless, and record nothing. */
+void fips_recorder_stop(struct fips_recorder *recorder);
+
+/* After the stop, once no thread can call it again. */
+void fips_recorder_destroy(struct fips_recorder *recorder);
+
+/* The GPU time of one or more spans of a row. */
 struct fips_result {
     uint64_t record, gpu_start_ns, gpu_ns, calls;
     uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
 
-/* Where a part went: its frame's record, and the slot there of its timeline's first span. */
+/* Where a part went: its frame's record, and the slot there of its first timeline span. */
 struct fips_receipt {
     uint64_t record;
     uint32_t first_slot;
 };
 
-/* Opens frame 0. Needs the process lock. False when out of memory. */
-bool fips_recorder_start(void);
-
-/* Adds to the open frame, and empties the timeline, which may be NULL. */
-struct fips_receipt fips_recorder_add_part(const struct fips_part *part,
-                                           struct fips_timeline *timeline);
-void fips_recorder_add_results(const struct fips_result *results, size_t count);
+/* Adds to the open frame. */
+struct fips_receipt fips_recorder_add_part(struct fips_recorder *recorder,
+                                           const struct fips_part *part);
+void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,
+                               size_t count);
 
 /* The result of one awaited sample, which may have no readings. They go to `site_row` too. */
-void fips_recorder_add_readings(uint64_t record_number, uint32_t site_row,
-                                const struct fips_reading *readings, size_t count);
+void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_number,
+                                uint32_t site_row, const struct fips_reading *readings,
+                                size_t count);
+
+void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, const char *text,
+                              size_t length);
+void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
+                                 int64_t bytes);
+
+/* Work of ours that the user asked for: in the footer, but outside the timing budget. */
+void fips_recorder_book_extra(struct fips_recorder *recorder, uint64_t cost_ns);
 
 /* Ends the open frame, if the program has shown no better boundary than `end`. */
-bool fips_recorder_end_frame(enum fips_frame_end end);
+bool fips_recorder_end_frame(struct fips_recorder *recorder, enum fips_frame_end end);
 
-void fips_recorder_change_memory(enum fips_memory_class class, int64_t bytes);
-
-uint64_t fips_recorder_open_record(void);
+uint64_t fips_recorder_open_record(const struct fips_recorder *recorder);
 
 /* Whether a frame that has only the clock to end it is due. */
-bool fips_recorder_is_overdue(uint64_t now_ns);
+bool fips_recorder_is_overdue(const struct fips_recorder *recorder, uint64_t now_ns);
+
+/* The lock guards the catalog and the sinks too. It is taken last, after a share group's or the
+ * registry's, and never held across a GL call. */
+void fips_recorder_lock(struct fips_recorder *recorder);
+void fips_recorder_unlock(struct fips_recorder *recorder);
 
 struct fips_recorder_state {
     uint64_t frame; /* the open one */
     bool recording; /* that frame */
     bool paused;    /* the frames after it */
     bool ends_at_swaps, ends_at_markers;
-    bool merge_is_pending; /* the sinks have yet to hear of it */
+    bool merge_is_pending; /* the sinks have yet to hear of a start-up merge */
 };
 
-/* These need the process lock. */
-struct fips_recorder_state fips_recorder_state(void);
-void fips_recorder_set_paused(bool paused);
-
-/* Work of ours that the user asked for: in the footer, but outside the timing budget. The open
- * frame is then no sample of the program's frame times. */
-void fips_recorder_book_extra(uint64_t cost_ns);
-
-uint64_t fips_recorder_frame_for_new_row(void);
-void fips_recorder_note_merged_program(void);
-void fips_recorder_note_merged_detail(void);
-
-/* Sends everything to the sinks and records no more. Needs the process lock. */
-void fips_recorder_stop(void);
-
-/* In the child of a fork. */
-void fips_recorder_forget(void);
+/* These two need the lock, which a sink's callback has. */
+struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recorder);
+void fips_recorder_set_paused(struct fips_recorder *recorder, bool paused);

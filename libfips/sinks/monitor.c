@@ -212,9 +212,10 @@ static struct fips_plan draw_lot(struct fips_plan plan, uint64_t number, uint64_
 /* Whether the frame that has just ended may have been ended by the clock. */
 static bool may_be_loading(uint64_t number, uint64_t now_ns)
 {
-    struct fips_recorder_state state = fips_recorder_state();
+    struct fips_recorder_state state = fips_recorder_state(fips_the_recorder);
     return number <= LOADING_FRAMES && fips_current_epoch() & FIPS_EPOCH_BY_CLOCK &&
-           !state.ends_at_swaps && !state.ends_at_markers && fips_recorder_is_overdue(now_ns);
+           !state.ends_at_swaps && !state.ends_at_markers &&
+           fips_recorder_is_overdue(fips_the_recorder, now_ns);
 }
 
 static void cut_periods(uint64_t number, uint64_t now_ns)
@@ -290,7 +291,8 @@ static void end_period_in_hindsight(const struct fips_frame *frame)
     if (monitor.is_held && frame->number + 1 == monitor.latest.number) {
         turn_period(last, monitor.cpu_lately);
         monitor.frames = 1;
-    } else if (frame->number == monitor.latest.number && !fips_recorder_state().recording) {
+    } else if (frame->number == monitor.latest.number &&
+               !fips_recorder_state(fips_the_recorder).recording) {
         end_period(last, read_cpu(fips_now_ns()));
         fips_monitor_output_announce();
     }

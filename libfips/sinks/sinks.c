@@ -57,7 +57,7 @@ static bool live_is_due(const struct fips_frame *frame)
     return (double)live->sums.duration_ns >= fips_settings.interval_s * FIPS_SECOND;
 }
 
-void fips_sinks_frame(const struct fips_frame *frame)
+static void take_frame(void *sink, const struct fips_frame *frame)
 {
     fips_totals_add(&fips_run->totals, &fips_run->catalog, frame);
     fips_capture_frame(frame);
@@ -72,7 +72,7 @@ void fips_sinks_frame(const struct fips_frame *frame)
     }
 }
 
-void fips_sinks_merge_startup(bool keep)
+static void merge_startup(void *sink, bool keep)
 {
     fips_run_merge_startup(fips_run, keep);
     fips_capture_merge_startup(keep);
@@ -82,7 +82,7 @@ void fips_sinks_merge_startup(bool keep)
         fips_totals_merge_startup(live, keep);
 }
 
-void fips_sinks_stop(void)
+static void stop(void *sink)
 {
     if (*fips_settings.monitor)
         fips_monitor_stop();
@@ -92,3 +92,33 @@ void fips_sinks_stop(void)
     if (fips_run->totals.sums.frames && !fips_settings.quiet && !fips_launcher_will_report())
         print_table(&fips_run->totals, true);
 }
+
+static void take_name(void *sink, uint32_t id)
+{
+    fips_capture_name(&fips_run->catalog, id);
+}
+
+static void take_row(void *sink, uint32_t id)
+{
+    fips_capture_row(&fips_run->catalog, id);
+}
+
+static void take_source(void *sink, uint64_t hash, const char *text, size_t length)
+{
+    fips_capture_source(hash, text, length);
+}
+
+static void serve(void *sink, uint64_t next_number, uint64_t now_ns)
+{
+    if (fips_settings.control)
+        fips_control_serve(next_number, now_ns);
+}
+
+static struct fips_plan begin_frame(void *sink, struct fips_plan plan, uint64_t number,
+                                    uint64_t now_ns)
+{
+    return *fips_settings.monitor ? fips_monitor_frame_begins(plan, number, now_ns) : plan;
+}
+
+const struct fips_sink_calls fips_all_sinks = {take_name,   take_row,   take_source,   serve,
+                                               begin_frame, take_frame, merge_startup, stop};

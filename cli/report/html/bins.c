@@ -88,7 +88,7 @@ static void add_frame(void *data, const struct process *process, const struct fi
     struct binner *binner = data;
     if (process->index != binner->whole->index)
         return;
-    if (process->startup_merges == binner->whole->ends_startup && frame->end != FIPS_END_EXIT &&
+    if (process->startup_merges == binner->whole->startup_merges && frame->end != FIPS_END_EXIT &&
         binner->totals->sums.frames >= binner->frames_per_bin)
         close_bin(binner);
     fips_totals_add(binner->totals, &process->run.catalog, frame);
@@ -107,7 +107,7 @@ static void add_record(void *data, const struct process *process, const char *ty
     struct binner *binner = data;
     if (process->index == binner->whole->index)
         timeline_add(binner->timeline, type, record,
-                     process->startup_merges < binner->whole->ends_startup);
+                     process->startup_merges < binner->whole->startup_merges);
 }
 
 json_t *bins_build(const struct report *report, const struct process *process, const char *path,

@@ -20,7 +20,7 @@ FIPS_EACH_FRAME static void end_frame(struct fips_context *context, enum fips_fr
     fips_context_hand_over(context);
     if (urgency == FIPS_AT_ONCE)
         fips_queries_collect(context, urgency);
-    bool ended = fips_recorder_end_frame(end);
+    bool ended = fips_recorder_end_frame(fips_the_recorder, end);
     context->part.frame_end_ns +=
         fips_minus_or_zero(fips_timer_read_clock(context) - start_ns, context->part.timing_ns);
     if (ended && fips_settings.filmstrip)
@@ -66,7 +66,7 @@ FIPS_EACH_FRAME void fips_frame_swapped(struct fips_call *call, bool succeeded)
     if (!succeeded)
         return;
     if (!context) {
-        fips_recorder_end_frame(FIPS_END_SWAP);
+        fips_recorder_end_frame(fips_the_recorder, FIPS_END_SWAP);
         return;
     }
     context->swaps = true;
@@ -116,6 +116,6 @@ void fips_frame_follow(struct fips_context *context)
         fips_queries_collect(context, FIPS_WHEN_DUE);
     }
     if (context->epoch & FIPS_EPOCH_BY_CLOCK &&
-        fips_recorder_is_overdue(fips_timer_read_clock(context)))
+        fips_recorder_is_overdue(fips_the_recorder, fips_timer_read_clock(context)))
         end_frame(context, FIPS_END_TIME, FIPS_WHEN_DUE);
 }

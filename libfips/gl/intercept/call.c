@@ -1,4 +1,5 @@
 #include "gl/intercept/call.h"
+#include "preload/process.h"
 
 #include "base/clock.h"
 #include "base/util.h"
@@ -12,7 +13,7 @@ static uint32_t row_for(struct fips_context *context, struct fips_row_key key, b
 {
     uint64_t packed = fips_row_key_pack(key);
     uint32_t row = (uint32_t)fips_map_get(&context->rows, packed);
-    if (!row && (row = fips_row_find(key, first_draw)) &&
+    if (!row && (row = fips_row_find(fips_the_recorder, key, first_draw)) &&
         context->rows.count < 2 * (size_t)FIPS_MAX_ROWS)
         fips_map_put(&context->rows, packed, row);
     return row;
@@ -145,5 +146,6 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
     if (call->first_draw_of)
         fips_blame_add(
             &context->part.first_draws,
-            &(struct fips_blame){cpu_ns, cpu_ns, fips_shader_number(call->first_draw_of)});
+            &(struct fips_blame){cpu_ns, cpu_ns,
+                                 fips_shader_number(fips_the_recorder, call->first_draw_of)});
 }

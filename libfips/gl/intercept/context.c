@@ -73,7 +73,14 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     context->part.awaited_spans = context->timer.queries.unclaimed_spans;
     struct fips_samples *samples = context->timer.meters ? &context->timer.meters->samples : NULL;
     context->part.awaited_samples = samples ? samples->end - samples->claimed : 0;
-    struct fips_receipt receipt = fips_recorder_add_part(&context->part, context->timer.timeline);
+    struct fips_timeline *timeline = context->timer.timeline;
+    if (timeline) {
+        context->part.timeline = timeline->spans;
+        context->part.timeline_count = timeline->count;
+        context->part.timeline_omitted = timeline->omitted;
+        timeline->omitted = timeline->count = 0;
+    }
+    struct fips_receipt receipt = fips_recorder_add_part(fips_the_recorder, &context->part);
     fips_queries_claim(&context->timer.queries, receipt);
     if (samples)
         fips_samples_claim(samples, receipt.record);

@@ -5,6 +5,7 @@
 
 #include "gl/loader/symbols.h"
 #include "model/frame.h"
+#include "recorder/epoch.h"
 
 struct fips_thread {
     fips_function real; /* passed from a lane to its wrapper; must come first */
@@ -26,13 +27,6 @@ extern _Thread_local struct fips_thread fips_thread;
 /* Changes with every frame of the process, and is never 0. */
 extern _Atomic uint32_t fips_epoch;
 #pragma GCC visibility pop
-
-enum {
-    FIPS_EPOCH_TIMED = 1 << 0,
-    FIPS_EPOCH_BY_CLOCK = 1 << 1, /* the program has shown no frame boundary yet */
-    FIPS_EPOCH_STEP = 1 << 2,
-    FIPS_EPOCH_NONZERO = 1 << 30,
-};
 
 static inline uint32_t fips_current_epoch(void)
 {

@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "gl/intercept/context.h"
 #include "gl/measure/program_queries.h"
+#include "preload/process.h"
 #include "recorder/recorder.h"
 #include "runtime/messages.h"
 
@@ -142,7 +143,7 @@ static inline bool add_to_earlier(struct outbox *outbox, const struct fips_mark 
 static void send(struct outbox *outbox)
 {
     if (outbox->count)
-        fips_recorder_add_results(outbox->results, outbox->count);
+        fips_recorder_add_results(fips_the_recorder, outbox->results, outbox->count);
     outbox->count = 0;
 }
 
@@ -201,7 +202,8 @@ static bool should_poll(const struct fips_context *context, enum fips_urgency ur
     if (!has_marks)
         return true;
     const struct fips_mark *oldest = fips_mark_at(queries, queries->first);
-    return urgency != FIPS_WHEN_DUE || oldest->record + DUE_FRAMES <= fips_recorder_open_record() ||
+    return urgency != FIPS_WHEN_DUE ||
+           oldest->record + DUE_FRAMES <= fips_recorder_open_record(fips_the_recorder) ||
            fips_mark_at(queries, queries->claimed - 1)->earliest_ns + due_ns <
                context->timer.last_clock_ns;
 }

@@ -24,10 +24,10 @@ static bool has_enabled; /* or else --counters holds */
 
 const char *fips_state_word(uint64_t next_frame)
 {
-    return next_frame >= fips_settings.end    ? "finished"
-           : fips_recorder_state().paused     ? "paused"
-           : next_frame < fips_settings.start ? "waiting"
-                                              : "recording";
+    return next_frame >= fips_settings.end                 ? "finished"
+           : fips_recorder_state(fips_the_recorder).paused ? "paused"
+           : next_frame < fips_settings.start              ? "waiting"
+                                                           : "recording";
 }
 
 static void add_string(struct fips_text *reply, const char *key, const char *value)
@@ -47,13 +47,13 @@ static void start(struct request *request)
         fips_text_format(&request->why, "recording is over: the run has --end %" PRIu64,
                          fips_settings.end);
     else
-        fips_recorder_set_paused(false);
+        fips_recorder_set_paused(fips_the_recorder, false);
 }
 
 static void stop(struct request *request)
 {
     (void)request;
-    fips_recorder_set_paused(true);
+    fips_recorder_set_paused(fips_the_recorder, true);
 }
 
 static void mark(struct request *request)

@@ -40,9 +40,9 @@ static struct fips_filmstrip *filmstrip_of(struct fips_context *context)
 
 static struct fips_recorder_state recorder_state(void)
 {
-    fips_process_lock();
-    struct fips_recorder_state state = fips_recorder_state();
-    fips_process_unlock();
+    fips_recorder_lock(fips_the_recorder);
+    struct fips_recorder_state state = fips_recorder_state(fips_the_recorder);
+    fips_recorder_unlock(fips_the_recorder);
     return state;
 }
 
@@ -50,9 +50,9 @@ static bool has_capture(void)
 {
     if (!*fips_settings.output)
         FIPS_WARN_ONCE("--filmstrip has nowhere to keep its thumbnails; add -o FILE");
-    fips_process_lock();
+    fips_recorder_lock(fips_the_recorder);
     bool has_file = fips_writer_has_file();
-    fips_process_unlock();
+    fips_recorder_unlock(fips_the_recorder);
     return has_file;
 }
 
@@ -88,9 +88,7 @@ static uint64_t begin_work(struct fips_context *context)
 static void end_work(struct fips_context *context, uint64_t start_ns)
 {
     context->timer.drained = false;
-    fips_process_lock();
-    fips_recorder_book_extra(fips_now_ns() - start_ns);
-    fips_process_unlock();
+    fips_recorder_book_extra(fips_the_recorder, fips_now_ns() - start_ns);
 }
 
 static bool enter_side(struct fips_filmstrip *filmstrip)

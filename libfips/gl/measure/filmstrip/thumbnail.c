@@ -117,34 +117,34 @@ void fips_thumbnail_write(struct fips_thumbnail *thumbnail, uint64_t frame)
         return;
     thumbnail->frame = frame;
     any_written = true;
-    fips_process_lock();
+    fips_recorder_lock(fips_the_recorder);
     struct fips_thumbnail **last = &held;
     while (*last)
         last = &(*last)->next;
     *last = thumbnail;
-    fips_process_unlock();
+    fips_recorder_unlock(fips_the_recorder);
     fips_thumbnails_flush();
 }
 
 void fips_thumbnails_follow(uint64_t ended_frame)
 {
-    fips_process_lock();
+    fips_recorder_lock(fips_the_recorder);
     if (ended_frame == 0 && has_frames) {
         release_held(false);
 
         any_written = false;
     }
     has_frames = true;
-    fips_process_unlock();
+    fips_recorder_unlock(fips_the_recorder);
 }
 
 bool fips_thumbnails_flush(void)
 {
-    fips_process_lock();
-    if (!fips_recorder_state().merge_is_pending)
+    fips_recorder_lock(fips_the_recorder);
+    if (!fips_recorder_state(fips_the_recorder).merge_is_pending)
         release_held(true);
     bool is_done = !held;
-    fips_process_unlock();
+    fips_recorder_unlock(fips_the_recorder);
     return is_done;
 }
 

@@ -1,4 +1,5 @@
 #include "gl/measure/hw_counters/plan.h"
+#include "preload/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +25,8 @@ static uint8_t slot_of(const struct fips_chosen *chosen)
         fips_meter_full_name(chosen->meter, &name);
     else
         fips_text_add(&name, chosen->meter->name);
-    uint32_t slot =
-        fips_meter_slot_find(fips_text_string(&name), chosen->meter->unit, chosen->meter->averaged);
+    uint32_t slot = fips_meter_slot_find(fips_the_recorder, fips_text_string(&name),
+                                         chosen->meter->unit, chosen->meter->averaged);
     fips_text_free(&name);
     if (!slot)
         FIPS_WARN_ONCE("a process can measure %d counters in all; later ones are left out",

@@ -1,4 +1,5 @@
 #include "gl/measure/hw_counters/samples.h"
+#include "preload/process.h"
 
 #include "recorder/recorder.h"
 
@@ -66,6 +67,7 @@ void fips_samples_collect(struct fips_samples *samples, const struct fips_meter_
             return;
         samples->vendors -= fips_batch_is_vendors(sample->batch);
         samples->timed += samples->timed == samples->first;
-        fips_recorder_add_readings(sample->record, sample->site_row, readings, count);
+        fips_recorder_add_readings(fips_the_recorder, sample->record, sample->site_row, readings,
+                                   count);
     }
 }

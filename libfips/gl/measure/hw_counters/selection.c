@@ -37,13 +37,13 @@ void fips_meters_meet(struct fips_context *context)
         return;
     struct fips_offer offer;
     fips_meters_offer_of(context, &offer);
-    fips_process_lock();
+    fips_recorder_lock(fips_the_recorder);
     if (offer.count > widest.count) {
         struct fips_offer narrower = widest;
         widest = offer;
         offer = narrower;
     }
-    fips_process_unlock();
+    fips_recorder_unlock(fips_the_recorder);
     fips_offer_free(&offer);
 }
 
@@ -54,10 +54,10 @@ unsigned fips_meters_generation(void)
 
 unsigned fips_meters_selected(char names[PATH_MAX])
 {
-    fips_process_lock();
+    fips_recorder_lock(fips_the_recorder);
     memcpy(names, changes ? enabled : fips_settings.counters, PATH_MAX);
     unsigned generation = fips_meters_generation();
-    fips_process_unlock();
+    fips_recorder_unlock(fips_the_recorder);
     return generation;
 }
 

@@ -1,4 +1,5 @@
 #include "gl/state/memory/storage.h"
+#include "preload/process.h"
 
 #include <stdlib.h>
 
@@ -8,11 +9,11 @@
 void fips_storage_set(struct fips_storage *storage, enum fips_memory_class class, uint64_t bytes)
 {
     if (storage->bytes && storage->class != class) {
-        fips_recorder_change_memory(storage->class, -(int64_t)storage->bytes);
+        fips_recorder_change_memory(fips_the_recorder, storage->class, -(int64_t)storage->bytes);
         storage->bytes = 0;
     }
     if (bytes != storage->bytes)
-        fips_recorder_change_memory(class, (int64_t)(bytes - storage->bytes));
+        fips_recorder_change_memory(fips_the_recorder, class, (int64_t)(bytes - storage->bytes));
     *storage = (struct fips_storage){bytes, class};
 }
 

@@ -1,4 +1,5 @@
 #include "gl/state/scopes/groups.h"
+#include "preload/process.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,7 @@ static uint32_t find_group(struct fips_scope *scope, const char *text, size_t le
     if (file)
         snprintf(detail, sizeof detail, "%s:%d", basename(file), line);
     group = fips_name_find(
+        fips_the_recorder,
         &(struct fips_new_name){
             .kind = FIPS_NAME_GROUP, .parent = scope->group, .label = label, .detail = detail},
         0);

@@ -211,6 +211,7 @@ uint32_t fips_pass_select(struct fips_context *context)
         snprintf(detail, sizeof detail, "%" PRIu32 "x%" PRIu32, size[0], size[1]);
     /* Contexts number their framebuffers apart, but may well draw to one window. */
     uint32_t pass = fips_name_find(
+        fips_the_recorder,
         &(struct fips_new_name){
             .kind = FIPS_NAME_PASS, .number = name, .label = framebuffer->label, .detail = detail},
         name ? scope->serial : 0);

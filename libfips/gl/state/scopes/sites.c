@@ -79,14 +79,15 @@ static uint32_t name_call(uint32_t outer, const void *address)
     if (dl_iterate_phdr(match_module, &module)) {
         char *absolute = *module.path == '/' ? NULL : realpath(module.path, NULL);
         call.number =
-            fips_name_find(&(struct fips_new_name){.kind = FIPS_NAME_MODULE,
+            fips_name_find(fips_the_recorder,
+                           &(struct fips_new_name){.kind = FIPS_NAME_MODULE,
                                                    .label = absolute ? absolute : module.path,
                                                    .detail = module.build_id},
                            0);
         call.hash = (uint32_t)(module.address - module.base);
         free(absolute);
     }
-    return fips_name_find(&call, 0);
+    return fips_name_find(fips_the_recorder, &call, 0);
 }
 
 static uint32_t find_site(struct fips_scope *scope, const void *caller)
@@ -119,7 +120,7 @@ uint32_t fips_site_row(struct fips_context *context, uint32_t base, const void *
     uint32_t site = find_site(&context->scope, caller);
     uint64_t key = fips_site_key_pack(base, site);
     uint32_t row = (uint32_t)fips_map_get(&context->rows, key);
-    if (site && !row && (row = fips_site_row_find(base, site)))
+    if (site && !row && (row = fips_site_row_find(fips_the_recorder, base, site)))
         fips_map_put(&context->rows, key, row);
     context->part.timing_ns += fips_timer_read_clock(context) - start_ns;
     return row;

@@ -1,4 +1,5 @@
 #include "gl/state/shaders/programs.h"
+#include "preload/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,7 @@ uint32_t fips_program_publish(struct fips_program *program, enum fips_name_kind 
     const struct fips_identity *identity = &program->identity;
     if (!program->shader)
         program->shader = fips_shader_add(
+            fips_the_recorder,
             &(struct fips_new_name){.kind = kind,
                                     .number = name,
                                     .hash = identity->hash,
@@ -132,7 +134,7 @@ void fips_program_labelled(struct fips_context *context, GLuint name, const char
         free(program->label);
         program->label = length ? strndup(label, length) : NULL;
         if (program->shader)
-            fips_shader_relabel(program->shader,
+            fips_shader_relabel(fips_the_recorder, program->shader,
                                 program->label ? program->label : program->identity.name);
     }
     pthread_mutex_unlock(&context->group->lock);

@@ -1,4 +1,5 @@
 #include "gl/state/shaders/selection.h"
+#include "preload/process.h"
 
 #include <string.h>
 
@@ -62,7 +63,7 @@ uint32_t fips_shader_combine(struct fips_context *context, enum fips_name_kind k
         uint32_t shaders[FIPS_STAGES];
         for (size_t i = 0; i < count; i++)
             shaders[i] = members[i].shader;
-        shader = fips_shader_add_combination(kind, shaders, count, label);
+        shader = fips_shader_add_combination(fips_the_recorder, kind, shaders, count, label);
         if (group->combinations.count < 2 * (size_t)FIPS_MAX_SHADERS)
             fips_map_put(&group->combinations, key, shader);
     }

@@ -7,7 +7,6 @@
 #include "gl/state/shaders/programs.h"
 #include "preload/process.h"
 #include "recorder/names.h"
-#include "sinks/capture.h"
 
 struct code {
     uint64_t hash;
@@ -84,9 +83,7 @@ static void digest(struct code *code, GLsizei count, const GLchar *const *string
     code->name = find_defined_name(fips_text_string(&text));
     code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
     code->is_text = true;
-    fips_process_lock();
-    fips_capture_source(code->hash, fips_text_string(&text), text.length);
-    fips_process_unlock();
+    fips_recorder_add_source(fips_the_recorder, code->hash, fips_text_string(&text), text.length);
     fips_text_free(&text);
 }
 

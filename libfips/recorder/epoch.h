@@ -1,0 +1,10 @@
+/* The epoch is a word that the recorder changes at every frame, and is never 0. A wrapper compares
+ * it with its thread's copy, which takes no lock. Its low bits describe the open frame. */
+#pragma once
+
+enum {
+    FIPS_EPOCH_TIMED = 1 << 0,
+    FIPS_EPOCH_BY_CLOCK = 1 << 1, /* the program has shown no frame boundary yet */
+    FIPS_EPOCH_STEP = 1 << 2,
+    FIPS_EPOCH_NONZERO = 1 << 30,
+};

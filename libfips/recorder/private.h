@@ -1,0 +1,46 @@
+/* The recorder's state, for the files of this folder. */
+#pragma once
+
+#include <pthread.h>
+
+#include "model/readings.h"
+#include "recorder/backlog.h"
+#include "recorder/names.h"
+#include "recorder/recorder.h"
+
+/* How good a frame boundary is. A program's frames end at the best kind that it has shown. */
+enum fips_boundary_rank {
+    FIPS_BY_CLOCK,
+    FIPS_BY_SYNC,
+    FIPS_BY_SWAP,
+    FIPS_BY_MARKER
+};
+
+/* Finds the catalog's entries again, and counts them against their caps. */
+struct fips_catalog_index {
+    struct fips_map rows, names;
+    uint32_t shaders, groups, passes, calls;
+    uint32_t meter_count, meters[FIPS_MAX_METERS]; /* the name of each slot */
+    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT];      /* a bit for each shader that has a row */
+};
+
+struct fips_recorder {
+    struct fips_recorder_setup setup;
+    _Atomic uint64_t open_record, overdue_ns; /* copies that may be read without the lock */
+
+    pthread_mutex_t lock;     /* guards all below, the catalog and the sinks */
+    struct fips_record *open; /* NULL before the start and after the stop */
+    enum fips_boundary_rank rank;
+    bool rendered; /* in the open frame */
+    bool paused, was_recording;
+    enum fips_method method;
+    struct fips_memory memory;
+    struct fips_frame_cost cost;
+    struct fips_sampler sampler;
+    struct fips_sinks sinks;
+    struct fips_catalog_index index;
+    struct fips_backlog backlog;
+};
+
+/* Adds the names that every process has. */
+void fips_names_start(struct fips_recorder *recorder);

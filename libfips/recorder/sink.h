@@ -1,0 +1,50 @@
+/* A sink takes what the recorder makes: a live table, a capture, a monitor. It is a table of
+ * callbacks, any of which may be NULL. They are called in the order that the sinks were added, with
+ * the recorder's lock held. */
+#pragma once
+
+#include "model/catalog.h"
+#include "model/frame.h"
+#include "recorder/sampler.h"
+
+struct fips_sink_calls {
+    /* The catalog has a new entry. A name comes again when its label changes. */
+    void (*name)(void *sink, uint32_t id);
+    void (*row)(void *sink, uint32_t id);
+    void (*source)(void *sink, uint64_t hash, const char *text, size_t length);
+
+    /* One frame has ended and the next has not begun: the moment to pause or resume. */
+    void (*between_frames)(void *sink, uint64_t next_number, uint64_t now_ns);
+
+    /* A recorded frame begins. The sink may ask for it to be timed after all. */
+    struct fips_plan (*frame_begins)(void *sink, struct fips_plan plan, uint64_t number,
+                                     uint64_t now_ns);
+
+    /* A recorded frame has all its results. Frames come in order, some frames after they end. */
+    void (*frame)(void *sink, const struct fips_frame *frame);
+
+    /* See fips_totals_merge_startup. */
+    void (*merge_startup)(void *sink, bool keep);
+
+    /* The last call. */
+    void (*stop)(void *sink);
+};
+
+enum {
+    FIPS_MAX_SINKS = 8
+};
+
+struct fips_sinks {
+    struct fips_sink {
+        const struct fips_sink_calls *calls;
+        void *data;
+    } all[FIPS_MAX_SINKS];
+    size_t count;
+};
+
+/* Makes that call of every sink that has it. The arguments follow the sink's own data. */
+#define FIPS_TELL_SINKS(sinks, call, ...)                                                          \
+    for (const struct fips_sink *sink = (sinks)->all; sink < (sinks)->all + (sinks)->count;        \
+         sink++)                                                                                   \
+        if (sink->calls->call)                                                                     \
+    sink->calls->call(sink->data, __VA_ARGS__)
