@@ -70,7 +70,7 @@ static bool store_span(struct frame_record *record, const uint64_t *values)
 static bool store_reading(struct frame_record *record, const uint64_t *values)
 {
     if (record->frame.reading_count == FIPS_MAX_FRAME_READINGS ||
-        (values[0] | values[2]) > UINT32_MAX || values[1] - 1 >= FIPS_MAX_METERS)
+        (values[0] | values[2]) > UINT32_MAX || values[1] - 1 >= FIPS_MAX_HW_COUNTERS)
         return false;
     record->readings[record->frame.reading_count++] =
         (struct fips_reading){.row = (uint32_t)values[0],

@@ -6,7 +6,7 @@
 
 #include "cli.h"
 #include "doctor/headless.h"
-#include "gl/driver/hw_counters/offer.h"
+#include "gl/driver/hw_counters/list.h"
 #include "model/derived.h"
 
 enum {
@@ -58,9 +58,9 @@ static bool has_extension(const void *unused, const char *name)
     return has;
 }
 
-static const char *combination(const struct fips_meter *meter)
+static const char *combination(const struct fips_hw_counter *counter)
 {
-    return fips_counter_kind_word(!meter->backend, meter->averaged);
+    return fips_counter_kind_word(!counter->backend, counter->averaged);
 }
 
 /* Vendors' strings need not be UTF-8. */
@@ -81,35 +81,36 @@ static void print_wrapped(const char *words, int indent)
     }
 }
 
-static void print_text(const struct fips_offer *offer, const char *renderer)
+static void print_text(const struct fips_hw_counter_list *available, const char *renderer)
 {
     struct fips_text text = {0};
     printable(&text, renderer);
-    printf("%s offers %zu counters.\n", fips_text_string(&text), offer->count);
-    for (const struct fips_meter *meter = offer->meters; meter < offer->meters + offer->count;
-         meter++) {
-        if (meter == offer->meters || strcmp(meter->set, meter[-1].set) != 0)
-            printf("\n%s\n", meter->set);
-        printf("  %-*s %s, %s\n", NAME_COLUMNS, meter->name, meter->unit, combination(meter));
-        printable(&text, meter->description);
+    printf("%s offers %zu counters.\n", fips_text_string(&text), available->count);
+    for (const struct fips_hw_counter *counter = available->counters;
+         counter < available->counters + available->count; counter++) {
+        if (counter == available->counters || strcmp(counter->set, counter[-1].set) != 0)
+            printf("\n%s\n", counter->set);
+        printf("  %-*s %s, %s\n", NAME_COLUMNS, counter->name, counter->unit, combination(counter));
+        printable(&text, counter->description);
         print_wrapped(fips_text_string(&text), 6);
     }
-    puts(offer->count ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
-                      : "It has no pipeline statistics, and neither Intel's nor AMD's extension.");
+    puts(available->count
+             ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
+             : "It has no pipeline statistics, and neither Intel's nor AMD's extension.");
     fips_text_free(&text);
 }
 
-static void print_json(const struct fips_offer *offer, const char *renderer)
+static void print_json(const struct fips_hw_counter_list *available, const char *renderer)
 {
     struct fips_text text = {0};
     json_t *counters = json_array();
-    for (size_t i = 0; i < offer->count; i++) {
-        const struct fips_meter *meter = &offer->meters[i];
-        printable(&text, meter->description);
-        json_array_append_new(counters,
-                              json_pack("{ss ss ss ss ss}", "name", meter->name, "set", meter->set,
-                                        "unit", meter->unit, "kind", combination(meter),
-                                        "description", fips_text_string(&text)));
+    for (size_t i = 0; i < available->count; i++) {
+        const struct fips_hw_counter *counter = &available->counters[i];
+        printable(&text, counter->description);
+        json_array_append_new(counters, json_pack("{ss ss ss ss ss}", "name", counter->name, "set",
+                                                  counter->set, "unit", counter->unit, "kind",
+                                                  combination(counter), "description",
+                                                  fips_text_string(&text)));
     }
     printable(&text, renderer);
     json_t *root = must(json_pack("{si ss so}", "version", 1, "renderer", fips_text_string(&text),
@@ -131,11 +132,11 @@ int counters_command(int argc, char **argv)
     }
     struct fips_gl_source source = {NULL, function_of, has_extension, epoxy_gl_version(),
                                     !epoxy_is_desktop_gl()};
-    struct fips_offer offer;
+    struct fips_hw_counter_list available;
     unsigned error = 0;
-    fips_offer_init(&offer, &source, &error);
-    must(offer.gl);
-    (as_json ? print_json : print_text)(&offer, (const char *)glGetString(GL_RENDERER));
-    fips_offer_free(&offer);
+    fips_hw_counter_list_init(&available, &source, &error);
+    must(available.gl);
+    (as_json ? print_json : print_text)(&available, (const char *)glGetString(GL_RENDERER));
+    fips_hw_counter_list_free(&available);
     return output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }

@@ -14,7 +14,7 @@ static int column_named(const struct fips_summary *summary, const char *name)
 
 static bool is_counter(const struct fips_name *name)
 {
-    return name->kind == FIPS_NAME_COUNTER && name->number - 1 < FIPS_MAX_METERS;
+    return name->kind == FIPS_NAME_COUNTER && name->number - 1 < FIPS_MAX_HW_COUNTERS;
 }
 
 /* Names are many, and most runs have no counters. */
@@ -32,7 +32,7 @@ void fips_columns_find(struct fips_summary *summary, const struct fips_source *s
             const struct fips_name *name = &source->catalog->names[id];
             const char *label = fips_catalog_string(source->catalog, name->label);
             if (is_counter(name) && column_named(summary, label) < 0 &&
-                summary->column_count < FIPS_MAX_METERS)
+                summary->column_count < FIPS_MAX_HW_COUNTERS)
                 summary->columns[summary->column_count++] =
                     (struct fips_column){.name = label,
                                          .unit = fips_catalog_string(source->catalog, name->detail),

@@ -68,7 +68,8 @@ void fips_summary_notes(const struct fips_summary *summary, struct fips_text *no
                       "too many groups, passes or stacks: some are merged or left unnamed\n");
 
     if (summary->counters_overflowed)
-        fips_text_format(notes, "rows past the first %d have no counters\n", FIPS_MAX_METERED_ROWS);
+        fips_text_format(notes, "rows past the first %d have no counters\n",
+                         FIPS_MAX_HW_COUNTER_ROWS);
 
     bool by_queries = sums->methods[FIPS_METHOD_ELAPSED] || sums->methods[FIPS_METHOD_TIMESTAMP];
     if (by_queries && fips_renderer_is_software(summary->renderer))

@@ -13,12 +13,12 @@ static const double first_frame_weight = 1e-9;
 void fips_tallies_add(struct fips_tallies *tallies, const struct fips_catalog *catalog,
                       const struct fips_frame *frame)
 {
-    for (int slot = 0; slot < FIPS_MAX_METERS; slot++)
+    for (int slot = 0; slot < FIPS_MAX_HW_COUNTERS; slot++)
         tallies->patience[slot] -= tallies->patience[slot] > 0;
     for (size_t i = 0; i < frame->reading_count; i++) {
         const struct fips_reading *reading = &frame->readings[i];
         uint16_t *index = &tallies->of_row[reading->row];
-        if (!*index && tallies->count < FIPS_MAX_METERED_ROWS)
+        if (!*index && tallies->count < FIPS_MAX_HW_COUNTER_ROWS)
             *index = (uint16_t)++tallies->count;
         tallies->overflowed |= !*index;
         if (!*index)
@@ -51,7 +51,7 @@ static void reweigh(struct fips_tally *tally, double weight)
 void fips_tallies_outdate(struct fips_tallies *tallies)
 {
     for (uint32_t index = 0; index < tallies->count; index++)
-        for (int slot = 0; slot < FIPS_MAX_METERS; slot++)
+        for (int slot = 0; slot < FIPS_MAX_HW_COUNTERS; slot++)
             if (tallies->tallies[index][slot].weight > 0)
                 reweigh(&tallies->tallies[index][slot], FIPS_KEPT_WEIGHT);
 }
@@ -59,7 +59,7 @@ void fips_tallies_outdate(struct fips_tallies *tallies)
 void fips_tallies_restart(struct fips_tallies *tallies, bool keep)
 {
     for (uint32_t index = 0; index < tallies->count; index++) {
-        for (int slot = 0; slot < FIPS_MAX_METERS; slot++) {
+        for (int slot = 0; slot < FIPS_MAX_HW_COUNTERS; slot++) {
             struct fips_tally *tally = &tallies->tallies[index][slot];
             if (tally->weight <= 0)
                 continue;
@@ -73,7 +73,7 @@ bool fips_tallies_result(const struct fips_tallies *tallies, uint32_t row, uint3
                          bool averaged, double calls, double *result)
 {
     uint32_t index = tallies->of_row[row] - 1U;
-    if (index >= FIPS_MAX_METERED_ROWS || !(tallies->tallies[index][slot - 1].weight > 0))
+    if (index >= FIPS_MAX_HW_COUNTER_ROWS || !(tallies->tallies[index][slot - 1].weight > 0))
         return false;
     const struct fips_tally *tally = &tallies->tallies[index][slot - 1];
     double rate = tally->weighted_value / tally->weight;

@@ -10,8 +10,8 @@
 #include "model/frame.h"
 
 enum {
-    FIPS_MAX_METERS = 64, /* their slots count from 1 */
-    FIPS_MAX_METERED_ROWS = 4096
+    FIPS_MAX_HW_COUNTERS = 64, /* their slots count from 1 */
+    FIPS_MAX_HW_COUNTER_ROWS = 4096
 };
 
 struct fips_tally {
@@ -21,9 +21,10 @@ struct fips_tally {
 
 struct fips_tallies {
     uint32_t count, overflowed;
-    uint32_t patience[FIPS_MAX_METERS]; /* timed frames until a counter counts as switched off */
+    uint32_t
+        patience[FIPS_MAX_HW_COUNTERS]; /* timed frames until a counter counts as switched off */
     uint16_t of_row[FIPS_MAX_ROWS];     /* counts from 1 */
-    struct fips_tally tallies[FIPS_MAX_METERED_ROWS][FIPS_MAX_METERS];
+    struct fips_tally tallies[FIPS_MAX_HW_COUNTER_ROWS][FIPS_MAX_HW_COUNTERS];
 };
 
 /* Needs every timed frame, once there has been a reading. */

@@ -22,7 +22,7 @@ struct fips_view {
 };
 
 enum {
-    FIPS_MAX_COLUMNS = FIPS_MAX_METERS + FIPS_DERIVED_COUNT
+    FIPS_MAX_COLUMNS = FIPS_MAX_HW_COUNTERS + FIPS_DERIVED_COUNT
 };
 
 /* A counter that was measured per row, or derived from such. The strings are not yet printable. */

@@ -139,25 +139,26 @@ uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_na
     return id;
 }
 
-uint32_t fips_meter_slot_find(struct fips_recorder *recorder, const char *name, const char *unit,
-                              bool averaged)
+uint32_t fips_hw_counter_slot_find(struct fips_recorder *recorder, const char *name,
+                                   const char *unit, bool averaged)
 {
     fips_recorder_lock(recorder);
     const struct fips_catalog *catalog = recorder->setup.catalog;
     uint32_t at = 0;
-    while (at < recorder->index.meter_count &&
-           strcmp(fips_catalog_string(catalog, catalog->names[recorder->index.meters[at]].label),
-                  name) != 0)
+    while (
+        at < recorder->index.hw_counter_count &&
+        strcmp(fips_catalog_string(catalog, catalog->names[recorder->index.hw_counters[at]].label),
+               name) != 0)
         at++;
-    if (at == recorder->index.meter_count && at < FIPS_MAX_METERS)
-        recorder->index.meters[recorder->index.meter_count++] =
+    if (at == recorder->index.hw_counter_count && at < FIPS_MAX_HW_COUNTERS)
+        recorder->index.hw_counters[recorder->index.hw_counter_count++] =
             add_name(recorder, &(struct fips_new_name){.kind = FIPS_NAME_COUNTER,
                                                        .number = at + 1,
                                                        .hash = averaged,
                                                        .label = name,
                                                        .detail = unit});
     fips_recorder_unlock(recorder);
-    return at < FIPS_MAX_METERS ? at + 1 : 0;
+    return at < FIPS_MAX_HW_COUNTERS ? at + 1 : 0;
 }
 
 static uint32_t find_row(struct fips_recorder *recorder, uint64_t key, struct fips_row row)

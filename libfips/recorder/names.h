@@ -52,8 +52,8 @@ uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_na
                         uint64_t owner);
 
 /* The slot of the counter with that name, new if need be; 0 past the cap. */
-uint32_t fips_meter_slot_find(struct fips_recorder *recorder, const char *name, const char *unit,
-                              bool averaged);
+uint32_t fips_hw_counter_slot_find(struct fips_recorder *recorder, const char *name,
+                                   const char *unit, bool averaged);
 
 /* The row for that key, new if need be; 0 when out of memory. Sets `first_draw` if no row had that
  * shader before. */

@@ -20,8 +20,8 @@ enum fips_boundary_rank {
 struct fips_catalog_index {
     struct fips_map rows, names;
     uint32_t shaders, groups, passes, calls;
-    uint32_t meter_count, meters[FIPS_MAX_METERS]; /* the name of each slot */
-    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT];      /* a bit for each shader that has a row */
+    uint32_t hw_counter_count, hw_counters[FIPS_MAX_HW_COUNTERS]; /* the name of each slot */
+    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT]; /* a bit for each shader that has a row */
 };
 
 struct fips_recorder {

@@ -4,6 +4,6 @@ layers += {'gl/driver': files(
     'hw_counters/amd.c',
     'hw_counters/choice.c',
     'hw_counters/intel.c',
-    'hw_counters/offer.c',
+    'hw_counters/list.c',
     'hw_counters/statistics.c',
 )}

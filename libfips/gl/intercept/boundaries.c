@@ -52,7 +52,7 @@ FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
         fips_context_pause(call->context);
         fips_filmstrip_swapping(call->context);
     }
-    if (call->context->timer.meters && fips_context_may_time(call->context))
+    if (call->context->timer.hw_counters && fips_context_may_time(call->context))
         follow_window(call->context);
     fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
 }

@@ -30,7 +30,7 @@ struct fips_context *fips_context_create(struct fips_registration *registration,
     fips_draw_counts_init(&context->draws);
     fips_timer_init(context);
     fips_passes_init(context);
-    fips_meters_meet(context);
+    fips_hw_counters_meet(context);
     return context;
 }
 
@@ -40,7 +40,7 @@ void fips_context_destroy(struct fips_context *context)
         return;
     fips_queries_abandon(&context->timer, false);
     fips_queries_free(&context->timer.queries);
-    fips_meters_destroy(context->timer.meters);
+    fips_hw_counters_destroy(context->timer.hw_counters);
     fips_timeline_destroy(context->timer.timeline);
     fips_map_clear(&context->rows, NULL);
     fips_map_clear(&context->shaders.pipelines, free);
@@ -71,7 +71,8 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     context->part.quick_calls = fips_thread.quick_calls;
     fips_thread.quick_calls = 0;
     context->part.awaited_spans = context->timer.queries.unclaimed_spans;
-    struct fips_samples *samples = context->timer.meters ? &context->timer.meters->samples : NULL;
+    struct fips_samples *samples =
+        context->timer.hw_counters ? &context->timer.hw_counters->samples : NULL;
     context->part.awaited_samples = samples ? samples->end - samples->claimed : 0;
     struct fips_timeline *timeline = context->timer.timeline;
     if (timeline) {

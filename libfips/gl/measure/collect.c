@@ -162,7 +162,7 @@ static inline void retire(struct fips_timer *timer, size_t end, struct fips_cont
         uint64_t ns = context ? judge(context, mark, at, now_ns) : LOST;
         fips_queries_recycle(queries, mark);
         if (mark->has_sample)
-            fips_samples_time(&timer->meters->samples, ns == LOST ? 0 : ns);
+            fips_samples_time(&timer->hw_counters->samples, ns == LOST ? 0 : ns);
         if (!mark->row || (may_sum && ns != LOST && add_to_earlier(&outbox, mark, ns)))
             continue;
         if (outbox.count == RESULTS_AT_ONCE)
@@ -192,9 +192,10 @@ void fips_queries_abandon(struct fips_timer *timer, bool count_as_dropped)
 static bool should_poll(const struct fips_context *context, enum fips_urgency urgency)
 {
     const struct fips_queries *queries = &context->timer.queries;
-    const struct fips_meters *meters = context->timer.meters;
+    const struct fips_hw_counters *hw_counters = context->timer.hw_counters;
     bool has_marks = queries->first != queries->claimed;
-    if (!(has_marks || (meters && meters->samples.first != meters->samples.claimed)) ||
+    if (!(has_marks ||
+          (hw_counters && hw_counters->samples.first != hw_counters->samples.claimed)) ||
         !fips_context_may_ask(context))
         return false;
     if (urgency != FIPS_AT_ONCE && queries->polled_epoch == fips_current_epoch())
@@ -232,8 +233,9 @@ FIPS_EACH_FRAME __attribute__((flatten)) void fips_queries_collect(struct fips_c
     if (finished != queries->first && context->timer.timeline)
         fips_timeline_read_gpu_clock(context);
     retire(&context->timer, finished, context, true);
-    if (context->timer.meters)
-        fips_samples_collect(&context->timer.meters->samples, &context->timer.meters->plan.gl);
+    if (context->timer.hw_counters)
+        fips_samples_collect(&context->timer.hw_counters->samples,
+                             &context->timer.hw_counters->plan.gl);
     if (buffer)
         driver->BindBuffer(GL_QUERY_BUFFER, buffer);
     if ((ptrdiff_t)(queries->spoiled_end - queries->first) < 0)

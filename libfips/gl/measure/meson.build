@@ -7,7 +7,7 @@ layers += {'gl/measure': files(
     'filmstrip/side_egl.c',
     'filmstrip/side_glx.c',
     'filmstrip/thumbnail.c',
-    'hw_counters/meters.c',
+    'hw_counters/hw_counters.c',
     'hw_counters/plan.c',
     'hw_counters/samples.c',
     'hw_counters/selection.c',

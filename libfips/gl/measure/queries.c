@@ -117,7 +117,7 @@ bool fips_queries_chain(struct fips_context *context, uint32_t row, uint32_t sit
     struct fips_timer *timer = &context->timer;
     struct fips_queries *queries = &timer->queries;
     struct fips_query_pool *pool = &queries->idle[false];
-    if (timer->method != FIPS_METHOD_ELAPSED || timer->timeline || timer->meters ||
+    if (timer->method != FIPS_METHOD_ELAPSED || timer->timeline || timer->hw_counters ||
         !timer->span.query || !pool->count || queries->end - queries->first + 2 > queries->capacity)
         return false;
     push(queries, timer->span.query, false, &timer->span);

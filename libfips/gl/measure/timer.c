@@ -51,7 +51,7 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_context *context)
     timer->frame_draws = 0;
     timer->drained = false;
     if (context->epoch & FIPS_EPOCH_TIMED) {
-        fips_meters_follow_selection(context);
+        fips_hw_counters_follow_selection(context);
         fips_timer_read_clock(context);
     }
 }
@@ -157,10 +157,10 @@ static inline void switch_timer(struct fips_context *context, uint32_t row, uint
         switch_span(context, row, site_row);
 }
 
-/* The meters begin before a span's time does and end after it, so that they are no part of it. But
- * under serial they end before the drain, which then brings their results. */
-__attribute__((noinline)) static void switch_with_meters(struct fips_context *context, uint32_t row,
-                                                         uint32_t site_row)
+/* The hardware counters begin before a span's time does and end after it, so that they are no part
+ * of it. But under serial they end before the drain, which then brings their results. */
+__attribute__((noinline)) static void switch_with_hw_counters(struct fips_context *context,
+                                                              uint32_t row, uint32_t site_row)
 {
     struct fips_timer *timer = &context->timer;
     struct fips_span ending = timer->span;
@@ -169,25 +169,25 @@ __attribute__((noinline)) static void switch_with_meters(struct fips_context *co
         size_t mark = timer->queries.end;
         uint64_t gpu_ns = fips_part_cell(&context->part, ending.row)->gpu_ns;
         if (is_serial)
-            fips_meters_stop_counting(context);
+            fips_hw_counters_stop_counting(context);
         switch_timer(context, 0, 0);
         if (!is_serial)
-            fips_meters_stop_counting(context);
+            fips_hw_counters_stop_counting(context);
         gpu_ns = is_serial ? fips_part_cell(&context->part, ending.row)->gpu_ns - gpu_ns : 0;
-        if (fips_meters_end_span(context, &ending, gpu_ns,
-                                 ending.query && timer->queries.end != mark))
+        if (fips_hw_counters_end_span(context, &ending, gpu_ns,
+                                      ending.query && timer->queries.end != mark))
             fips_mark_at(&timer->queries, mark)->has_sample = true;
     }
     if (row) {
-        fips_meters_begin_span(context);
+        fips_hw_counters_begin_span(context);
         switch_timer(context, row, site_row);
     }
 }
 
 void fips_timer_switch(struct fips_context *context, uint32_t row, uint32_t site_row)
 {
-    if (FIPS_UNLIKELY(context->timer.meters))
-        switch_with_meters(context, row, site_row);
+    if (FIPS_UNLIKELY(context->timer.hw_counters))
+        switch_with_hw_counters(context, row, site_row);
     else
         switch_timer(context, row, site_row);
 }

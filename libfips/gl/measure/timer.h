@@ -1,7 +1,7 @@
 /* The spans of one context, measured by one of three methods. The context must be current. */
 #pragma once
 
-#include "gl/measure/hw_counters/meters.h"
+#include "gl/measure/hw_counters/hw_counters.h"
 #include "gl/measure/queries.h"
 #include "gl/measure/timeline.h"
 
@@ -9,9 +9,9 @@ struct fips_timer {
     enum fips_method method;
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
-    struct fips_timeline *timeline; /* NULL without --timeline */
-    struct fips_meters *meters;     /* NULL until counters are selected */
-    unsigned program_statistics;    /* a fips_statistic_bit for each query that it has active */
+    struct fips_timeline *timeline;       /* NULL without --timeline */
+    struct fips_hw_counters *hw_counters; /* NULL until counters are selected */
+    unsigned program_statistics; /* a fips_statistic_bit for each query that it has active */
 
     bool drained; /* serial: nothing is queued that the next span would be charged for */
     bool calibrated;

@@ -90,7 +90,7 @@ static void counters(struct request *request)
 {
     static const char *const fields[] = {"{\"name\":", ",\"unit\":", ",\"description\":"};
     struct fips_text lines = {0}, *keys = &request->keys;
-    fips_meters_describe(&lines);
+    fips_hw_counters_describe(&lines);
     fips_text_add(keys, ",\"counters\":[");
     for (const char *at = fips_text_string(&lines); *at;) {
         for (size_t i = 0; i < FIPS_COUNT(fields); i++) {
@@ -108,7 +108,7 @@ static void counters(struct request *request)
 
 static void enable(struct request *request)
 {
-    if (!fips_meters_enable(request->argument, &request->why))
+    if (!fips_hw_counters_enable(request->argument, &request->why))
         return;
     snprintf(enabled, sizeof enabled, "%s", request->argument);
     has_enabled = true;

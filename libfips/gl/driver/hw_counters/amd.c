@@ -18,79 +18,85 @@ static uint32_t size_of(GLenum type)
     return type == GL_UNSIGNED_INT || type == GL_FLOAT || type == GL_PERCENTAGE_AMD ? 4 : 0;
 }
 
-static void list_counter(struct fips_offer *offer, struct fips_meter meter, const char *group_name)
+static void list_counter(struct fips_hw_counter_list *available, struct fips_hw_counter counter,
+                         const char *group_name)
 {
     /* A name that is cut short comes without its NUL. */
     char name[NAME_BYTES + 1] = "";
-    offer->gl->GetPerfMonitorCounterStringAMD(meter.group, meter.id, NAME_BYTES, NULL, name);
-    offer->gl->GetPerfMonitorCounterInfoAMD(meter.group, meter.id, GL_COUNTER_TYPE_AMD,
-                                            &meter.type);
-    meter.averaged = meter.type == GL_PERCENTAGE_AMD || meter.type == GL_FLOAT;
-    meter.unit = meter.type == GL_PERCENTAGE_AMD ? "percent" : meter.averaged ? "level" : "events";
+    available->gl->GetPerfMonitorCounterStringAMD(counter.group, counter.id, NAME_BYTES, NULL,
+                                                  name);
+    available->gl->GetPerfMonitorCounterInfoAMD(counter.group, counter.id, GL_COUNTER_TYPE_AMD,
+                                                &counter.type);
+    counter.averaged = counter.type == GL_PERCENTAGE_AMD || counter.type == GL_FLOAT;
+    counter.unit = counter.type == GL_PERCENTAGE_AMD ? "percent"
+                   : counter.averaged                ? "level"
+                                                     : "events";
     struct fips_text description = {0};
     fips_text_format(&description, "%s, of the group %s (%u at once).", name, group_name,
-                     meter.most_at_once);
-    if (size_of(meter.type))
-        fips_offer_add(offer, meter, group_name, name, fips_text_string(&description));
+                     counter.most_at_once);
+    if (size_of(counter.type))
+        fips_hw_counter_list_add(available, counter, group_name, name,
+                                 fips_text_string(&description));
     fips_text_free(&description);
 }
 
-static void list_group(struct fips_offer *offer, GLuint group, GLuint *counters)
+static void list_group(struct fips_hw_counter_list *available, GLuint group, GLuint *ids)
 {
     char name[NAME_BYTES + 1] = "";
     GLint count = 0, most_at_once = 0;
-    offer->gl->GetPerfMonitorGroupStringAMD(group, NAME_BYTES, NULL, name);
-    offer->gl->GetPerfMonitorCountersAMD(group, &count, &most_at_once, MAX_IDS, counters);
+    available->gl->GetPerfMonitorGroupStringAMD(group, NAME_BYTES, NULL, name);
+    available->gl->GetPerfMonitorCountersAMD(group, &count, &most_at_once, MAX_IDS, ids);
     for (GLint i = 0; most_at_once > 0 && i < FIPS_MIN(count, MAX_IDS); i++)
-        list_counter(offer,
-                     (struct fips_meter){.backend = &fips_amd_backend,
-                                         .group = group,
-                                         .most_at_once = (uint32_t)most_at_once,
-                                         .id = counters[i]},
+        list_counter(available,
+                     (struct fips_hw_counter){.backend = &fips_amd_backend,
+                                              .group = group,
+                                              .most_at_once = (uint32_t)most_at_once,
+                                              .id = ids[i]},
                      name);
 }
 
-static void list(struct fips_offer *offer, const struct fips_gl_source *source)
+static void list(struct fips_hw_counter_list *available, const struct fips_gl_source *source)
 {
     if (!source->has_extension(source->data, "AMD_performance_monitor"))
         return;
     GLuint *groups = calloc(2 * (size_t)MAX_IDS, sizeof *groups);
     GLint count = 0;
     if (groups)
-        offer->gl->GetPerfMonitorGroupsAMD(&count, MAX_IDS, groups);
+        available->gl->GetPerfMonitorGroupsAMD(&count, MAX_IDS, groups);
     for (GLint i = 0; i < FIPS_MIN(count, MAX_IDS); i++)
-        list_group(offer, groups[i], groups + MAX_IDS);
+        list_group(available, groups[i], groups + MAX_IDS);
     free(groups);
 }
 
-static void destroy(const struct fips_meter_gl *gl, GLuint monitor)
+static void destroy(const struct fips_hw_counter_gl *gl, GLuint monitor)
 {
     gl->DeletePerfMonitorsAMD(1, &monitor);
 }
 
-static GLuint create(const struct fips_meter_gl *gl, struct fips_meter_run run)
+static GLuint create(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run)
 {
-    GLuint monitor = 0, counters[FIPS_MAX_METERS];
+    GLuint monitor = 0, ids[FIPS_MAX_HW_COUNTERS];
     for (size_t i = 0; i < run.count; i++)
-        counters[i] = run.meters[i].id;
-    fips_meter_attempt_begin(gl);
+        ids[i] = run.counters[i].id;
+    fips_hw_counter_attempt_begin(gl);
     gl->GenPerfMonitorsAMD(1, &monitor);
     if (monitor)
-        gl->SelectPerfMonitorCountersAMD(monitor, GL_TRUE, run.meters->group, (GLint)run.count,
-                                         counters);
-    if (fips_meter_attempt_succeeded(gl))
+        gl->SelectPerfMonitorCountersAMD(monitor, GL_TRUE, run.counters->group, (GLint)run.count,
+                                         ids);
+    if (fips_hw_counter_attempt_succeeded(gl))
         return monitor;
     if (monitor)
         destroy(gl, monitor);
     return 0;
 }
 
-static void begin(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint monitor)
+static void begin(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
+                  GLuint monitor)
 {
     gl->BeginPerfMonitorAMD(monitor);
 }
 
-static void end(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint monitor)
+static void end(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint monitor)
 {
     gl->EndPerfMonitorAMD(monitor);
 }
@@ -107,10 +113,10 @@ static double value_of(GLenum type, const GLuint *words)
                                          : value.single;
 }
 
-static bool read_result(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint monitor,
-                        double *values)
+static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
+                        GLuint monitor, double *values)
 {
-    GLuint available = 0, words[FIPS_MAX_METERS * MAX_ENTRY_WORDS] = {0};
+    GLuint available = 0, words[FIPS_MAX_HW_COUNTERS * MAX_ENTRY_WORDS] = {0};
     GLint written = 0;
     gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AVAILABLE_AMD, sizeof available,
                                      &available, &written);
@@ -119,23 +125,23 @@ static bool read_result(const struct fips_meter_gl *gl, struct fips_meter_run ru
     gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AMD, sizeof words, words, &written);
     /* Each entry is a group, a counter and a value, in any order and with no padding. */
     size_t length = FIPS_MIN((size_t)written, sizeof words) / sizeof *words;
-    for (size_t at = 0; at + 2 < length && words[at] == run.meters->group;) {
+    for (size_t at = 0; at + 2 < length && words[at] == run.counters->group;) {
         size_t i = 0;
-        while (i < run.count && run.meters[i].id != words[at + 1])
+        while (i < run.count && run.counters[i].id != words[at + 1])
             i++;
-        size_t next = i < run.count ? at + 2 + size_of(run.meters[i].type) / sizeof *words : 0;
+        size_t next = i < run.count ? at + 2 + size_of(run.counters[i].type) / sizeof *words : 0;
         if (!next || next > length)
             break;
-        values[i] = value_of(run.meters[i].type, &words[at + 2]);
+        values[i] = value_of(run.counters[i].type, &words[at + 2]);
         at = next;
     }
     return true;
 }
 
-const struct fips_meter_backend fips_amd_backend = {.is_vendors = true,
-                                                    .list = list,
-                                                    .create = create,
-                                                    .destroy = destroy,
-                                                    .begin = begin,
-                                                    .end = end,
-                                                    .read = read_result};
+const struct fips_hw_counter_backend fips_amd_backend = {.is_vendors = true,
+                                                         .list = list,
+                                                         .create = create,
+                                                         .destroy = destroy,
+                                                         .begin = begin,
+                                                         .end = end,
+                                                         .read = read_result};

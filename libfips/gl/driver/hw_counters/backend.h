@@ -2,10 +2,10 @@
  */
 #pragma once
 
-#include "gl/driver/hw_counters/offer.h"
+#include "gl/driver/hw_counters/list.h"
 #include "gl_api.h"
 
-#define FIPS_METER_FUNCTIONS(X)                                                                    \
+#define FIPS_HW_COUNTER_FUNCTIONS(X)                                                               \
     X(GetError)                                                                                    \
     X(GenQueries)                                                                                  \
     X(DeleteQueries)                                                                               \
@@ -35,41 +35,42 @@
     X(EndPerfMonitorAMD)                                                                           \
     X(GetPerfMonitorCounterDataAMD)
 
-struct fips_meter_gl {
+struct fips_hw_counter_gl {
 #define X(name) gl##name##_function name;
-    FIPS_METER_FUNCTIONS(X)
+    FIPS_HW_COUNTER_FUNCTIONS(X)
 #undef X
     GLenum *held_error; /* the program's, while we look for our own; see gl/intercept/errors.h */
 };
 
 /* A vendor's driver may refuse a valid call, and says so only with an error. These go around such a
  * call, so that the program neither gets our error nor loses its own. */
-void fips_meter_attempt_begin(const struct fips_meter_gl *gl);
-bool fips_meter_attempt_succeeded(const struct fips_meter_gl *gl);
+void fips_hw_counter_attempt_begin(const struct fips_hw_counter_gl *gl);
+bool fips_hw_counter_attempt_succeeded(const struct fips_hw_counter_gl *gl);
 
-/* Meters of one back end and one group, measured together. */
-struct fips_meter_run {
-    const struct fips_meter *meters;
+/* Hardware counters of one back end and one group, measured together. */
+struct fips_hw_counter_run {
+    const struct fips_hw_counter *counters;
     size_t count;
 };
 
-struct fips_meter_backend {
+struct fips_hw_counter_backend {
     /* A vendor's counters share one unit: only one of their handles is active at a time. */
     bool is_vendors;
-    void (*list)(struct fips_offer *offer, const struct fips_gl_source *source);
+    void (*list)(struct fips_hw_counter_list *available, const struct fips_gl_source *source);
 
     /* 0 on failure. */
-    GLuint (*create)(const struct fips_meter_gl *gl, struct fips_meter_run run);
-    void (*destroy)(const struct fips_meter_gl *gl, GLuint handle);
-    void (*begin)(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle);
-    void (*end)(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle);
+    GLuint (*create)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run);
+    void (*destroy)(const struct fips_hw_counter_gl *gl, GLuint handle);
+    void (*begin)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
+                  GLuint handle);
+    void (*end)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint handle);
 
     /* Never waits: false while the result is pending. Leaves alone the values that it lacks. */
-    bool (*read)(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle,
+    bool (*read)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint handle,
                  double *values);
 };
 
-extern const struct fips_meter_backend fips_statistics_backend, fips_intel_backend,
+extern const struct fips_hw_counter_backend fips_statistics_backend, fips_intel_backend,
     fips_amd_backend;
 
 /* A bit for each pipeline statistic's query target; 0 for any other. */

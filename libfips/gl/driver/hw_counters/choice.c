@@ -10,12 +10,12 @@ enum {
 };
 
 struct wish {
-    char set[FIPS_MAX_METER_NAME], name[FIPS_MAX_METER_NAME];
+    char set[FIPS_MAX_HW_COUNTER_NAME], name[FIPS_MAX_HW_COUNTER_NAME];
 };
 
 struct chooser {
     struct fips_choice *choice;
-    const struct fips_offer *offer;
+    const struct fips_hw_counter_list *available;
     const char *names;
     bool overflowed;
 };
@@ -27,29 +27,30 @@ static bool next_wish(const char **names, struct wish *wish)
         const char *start = *names, *end = start + strcspn(start, ",");
         const char *dot = memchr(start, '.', (size_t)(end - start)), *name = dot ? dot + 1 : start;
         *names = *end ? end + 1 : end;
-        fips_meter_spell(wish->set, start, (size_t)(name - start));
-        fips_meter_spell(wish->name, name, (size_t)(end - name));
+        fips_hw_counter_spell(wish->set, start, (size_t)(name - start));
+        fips_hw_counter_spell(wish->name, name, (size_t)(end - name));
         if (*wish->set || *wish->name)
             return true;
     }
     return false;
 }
 
-static bool answers(const struct fips_meter *meter, const struct wish *wish)
+static bool answers(const struct fips_hw_counter *counter, const struct wish *wish)
 {
-    return strcmp(meter->name, wish->name) == 0 &&
-           (!*wish->set || strcmp(meter->set, wish->set) == 0);
+    return strcmp(counter->name, wish->name) == 0 &&
+           (!*wish->set || strcmp(counter->set, wish->set) == 0);
 }
 
-/* How many of the names the meter's set could serve. Fewer sets mean fewer turns. */
-static size_t usefulness(const struct chooser *chooser, const struct fips_meter *meter)
+/* How many of the names the counter's set could serve. Fewer sets mean fewer turns. */
+static size_t usefulness(const struct chooser *chooser, const struct fips_hw_counter *counter)
 {
-    const struct fips_meter *meters = chooser->offer->meters, *end = meters + chooser->offer->count;
-    const struct fips_meter *other = meter;
-    while (other > meters && strcmp(other[-1].set, meter->set) == 0)
+    const struct fips_hw_counter *counters = chooser->available->counters,
+                                 *end = counters + chooser->available->count;
+    const struct fips_hw_counter *other = counter;
+    while (other > counters && strcmp(other[-1].set, counter->set) == 0)
         other--;
     size_t served = 0;
-    for (; other < end && strcmp(other->set, meter->set) == 0; other++) {
+    for (; other < end && strcmp(other->set, counter->set) == 0; other++) {
         struct wish wish;
         for (const char *names = chooser->names; next_wish(&names, &wish);)
             served += answers(other, &wish);
@@ -57,49 +58,50 @@ static size_t usefulness(const struct chooser *chooser, const struct fips_meter 
     return served;
 }
 
-static const struct fips_meter *find(const struct chooser *chooser, const struct wish *wish)
+static const struct fips_hw_counter *find(const struct chooser *chooser, const struct wish *wish)
 {
-    const struct fips_meter *best = NULL;
+    const struct fips_hw_counter *best = NULL;
     size_t most = 0;
-    for (size_t i = 0; i < chooser->offer->count; i++) {
-        const struct fips_meter *meter = &chooser->offer->meters[i];
-        if (!answers(meter, wish))
+    for (size_t i = 0; i < chooser->available->count; i++) {
+        const struct fips_hw_counter *counter = &chooser->available->counters[i];
+        if (!answers(counter, wish))
             continue;
-        if (!meter->backend || !meter->backend->is_vendors)
-            return meter;
-        size_t served = usefulness(chooser, meter);
+        if (!counter->backend || !counter->backend->is_vendors)
+            return counter;
+        size_t served = usefulness(chooser, counter);
         if (!best || served > most) {
-            best = meter;
+            best = counter;
             most = served;
         }
     }
     return best;
 }
 
-static void take_measured(struct chooser *chooser, const struct fips_meter *meter, bool with_set)
+static void take_measured(struct chooser *chooser, const struct fips_hw_counter *counter,
+                          bool with_set)
 {
     struct fips_choice *choice = chooser->choice;
     for (size_t i = 0; i < choice->count; i++)
-        if (choice->chosen[i].meter == meter)
+        if (choice->chosen[i].counter == counter)
             return;
-    if (choice->count < FIPS_MAX_METERS)
-        choice->chosen[choice->count++] = (struct fips_chosen){meter, with_set};
+    if (choice->count < FIPS_MAX_HW_COUNTERS)
+        choice->chosen[choice->count++] = (struct fips_chosen){counter, with_set};
     else
         chooser->overflowed = true;
 }
 
-static void take(struct chooser *chooser, const struct fips_meter *meter, bool with_set)
+static void take(struct chooser *chooser, const struct fips_hw_counter *counter, bool with_set)
 {
-    if (meter->backend) {
-        take_measured(chooser, meter, with_set);
+    if (counter->backend) {
+        take_measured(chooser, counter, with_set);
         return;
     }
     const struct fips_derived *derived = fips_derived_figures;
-    while (strcmp(derived->name, meter->name) != 0)
+    while (strcmp(derived->name, counter->name) != 0)
         derived++;
     for (size_t i = 0; i < FIPS_COUNT(derived->inputs) && derived->inputs[i]; i++) {
         struct wish input = {.set = "pipeline"};
-        fips_meter_spell(input.name, derived->inputs[i], strlen(derived->inputs[i]));
+        fips_hw_counter_spell(input.name, derived->inputs[i], strlen(derived->inputs[i]));
         take_measured(chooser, find(chooser, &input), false);
     }
 }
@@ -108,9 +110,9 @@ static bool take_set(struct chooser *chooser, const struct wish *wish)
 {
     const char *set = !*wish->set ? wish->name : *wish->name ? "" : wish->set;
     bool found = false;
-    for (size_t i = 0; i < chooser->offer->count; i++) {
-        if (strcmp(chooser->offer->meters[i].set, set) == 0) {
-            take(chooser, &chooser->offer->meters[i], true);
+    for (size_t i = 0; i < chooser->available->count; i++) {
+        if (strcmp(chooser->available->counters[i].set, set) == 0) {
+            take(chooser, &chooser->available->counters[i], true);
             found = true;
         }
     }
@@ -120,7 +122,7 @@ static bool take_set(struct chooser *chooser, const struct wish *wish)
 /* Letters to add, drop or change to find `typed` somewhere in `name`, and then the length. */
 static size_t distance(const char *typed, const char *name)
 {
-    size_t length = strlen(name), costs[FIPS_MAX_METER_NAME] = {0}, least = SIZE_MAX;
+    size_t length = strlen(name), costs[FIPS_MAX_HW_COUNTER_NAME] = {0}, least = SIZE_MAX;
     for (size_t i = 0; typed[i]; i++) {
         size_t diagonal = costs[0]++;
         for (size_t j = 1; j <= length; j++) {
@@ -131,7 +133,7 @@ static size_t distance(const char *typed, const char *name)
     }
     for (size_t j = 0; j <= length; j++)
         least = FIPS_MIN(least, costs[j]);
-    return least * FIPS_MAX_METER_NAME + length;
+    return least * FIPS_MAX_HW_COUNTER_NAME + length;
 }
 
 static bool is_among(const char *name, const char *const *names, size_t count)
@@ -142,13 +144,15 @@ static bool is_among(const char *name, const char *const *names, size_t count)
     return false;
 }
 
-static void suggest(const struct fips_offer *offer, const struct wish *wish, struct fips_text *out)
+static void suggest(const struct fips_hw_counter_list *available, const struct wish *wish,
+                    struct fips_text *out)
 {
     const char *shown[SUGGESTIONS];
     for (size_t count = 0; count < SUGGESTIONS; count++) {
         size_t least = SIZE_MAX;
-        for (size_t i = 0; i < 2 * offer->count; i++) {
-            const char *name = i % 2 ? offer->meters[i / 2].set : offer->meters[i / 2].name;
+        for (size_t i = 0; i < 2 * available->count; i++) {
+            const char *name =
+                i % 2 ? available->counters[i / 2].set : available->counters[i / 2].name;
             size_t apart = distance(*wish->name ? wish->name : wish->set, name);
             if (apart < least && !is_among(name, shown, count)) {
                 least = apart;
@@ -159,24 +163,24 @@ static void suggest(const struct fips_offer *offer, const struct wish *wish, str
             break;
         fips_text_format(out, "%s%s", count ? ", " : "; nearest: ", shown[count]);
     }
-    fips_text_add(out, offer->count ? "\n" : "; this context offers none\n");
+    fips_text_add(out, available->count ? "\n" : "; this context offers none\n");
 }
 
-void fips_choose(struct fips_choice *choice, const struct fips_offer *offer, const char *names,
-                 struct fips_text *complaints)
+void fips_choose(struct fips_choice *choice, const struct fips_hw_counter_list *available,
+                 const char *names, struct fips_text *complaints)
 {
-    struct chooser chooser = {choice, offer, names, false};
+    struct chooser chooser = {choice, available, names, false};
     choice->count = 0;
     for (struct wish wish; next_wish(&names, &wish);) {
-        const struct fips_meter *meter = find(&chooser, &wish);
-        if (meter) {
-            take(&chooser, meter, *wish.set);
+        const struct fips_hw_counter *counter = find(&chooser, &wish);
+        if (counter) {
+            take(&chooser, counter, *wish.set);
         } else if (!take_set(&chooser, &wish)) {
             fips_text_format(complaints, "no counter '%s%s%s'", wish.set, *wish.set ? "." : "",
                              wish.name);
-            suggest(offer, &wish, complaints);
+            suggest(available, &wish, complaints);
         }
     }
     if (chooser.overflowed)
-        fips_text_format(complaints, "more than the limit of %d counters\n", FIPS_MAX_METERS);
+        fips_text_format(complaints, "more than the limit of %d counters\n", FIPS_MAX_HW_COUNTERS);
 }

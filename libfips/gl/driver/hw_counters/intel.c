@@ -25,12 +25,12 @@ static uint32_t size_of(GLenum type)
 
 /* The extension has no units, and Mesa's kinds mislead: "GPU Busy" is a raw duration in percent, a
  * frequency is an event, and a throughput in whole bytes is a total. */
-static void classify(struct fips_meter *meter, GLenum kind, const char *name, GLuint64 most)
+static void classify(struct fips_hw_counter *counter, GLenum kind, const char *name, GLuint64 most)
 {
-    bool is_float = meter->type == GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL;
-    bool is_fraction = is_float || meter->type == GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL;
+    bool is_float = counter->type == GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL;
+    bool is_fraction = is_float || counter->type == GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL;
     const char *level = NULL;
-    if (meter->type == GL_PERFQUERY_COUNTER_DATA_BOOL32_INTEL)
+    if (counter->type == GL_PERFQUERY_COUNTER_DATA_BOOL32_INTEL)
         level = "share of time";
     else if (kind == GL_PERFQUERY_COUNTER_DURATION_NORM_INTEL ||
              (is_float && (kind == GL_PERFQUERY_COUNTER_DURATION_RAW_INTEL || most == 100)))
@@ -41,77 +41,78 @@ static void classify(struct fips_meter *meter, GLenum kind, const char *name, GL
         level = "frequency";
     else if (is_float || kind == GL_PERFQUERY_COUNTER_RAW_INTEL)
         level = "level";
-    meter->averaged = level;
-    meter->unit = level                                             ? level
-                  : kind == GL_PERFQUERY_COUNTER_DURATION_RAW_INTEL ? "duration"
-                  : kind == GL_PERFQUERY_COUNTER_THROUGHPUT_INTEL   ? "bytes"
-                                                                    : "events";
+    counter->averaged = level;
+    counter->unit = level                                             ? level
+                    : kind == GL_PERFQUERY_COUNTER_DURATION_RAW_INTEL ? "duration"
+                    : kind == GL_PERFQUERY_COUNTER_THROUGHPUT_INTEL   ? "bytes"
+                                                                      : "events";
 }
 
-static void list_set(struct fips_offer *offer, GLuint set)
+static void list_set(struct fips_hw_counter_list *available, GLuint set)
 {
     char set_name[NAME_BYTES + 1] = "";
     GLuint data_size = 0, count = 0, instances, capabilities;
-    offer->gl->GetPerfQueryInfoINTEL(set, NAME_BYTES, set_name, &data_size, &count, &instances,
-                                     &capabilities);
+    available->gl->GetPerfQueryInfoINTEL(set, NAME_BYTES, set_name, &data_size, &count, &instances,
+                                         &capabilities);
     for (GLuint id = 1; id <= count && data_size <= MAX_DATA_BYTES; id++) {
         char name[NAME_BYTES + 1] = "", description[DESCRIPTION_BYTES + 1] = "";
-        struct fips_meter meter = {.backend = &fips_intel_backend,
-                                   .group = set,
-                                   .most_at_once = UINT32_MAX,
-                                   .data_size = data_size};
+        struct fips_hw_counter counter = {.backend = &fips_intel_backend,
+                                          .group = set,
+                                          .most_at_once = UINT32_MAX,
+                                          .data_size = data_size};
         GLuint size, kind = 0;
         GLuint64 most = 0;
-        offer->gl->GetPerfCounterInfoINTEL(set, id, NAME_BYTES, name, DESCRIPTION_BYTES,
-                                           description, &meter.offset, &size, &kind, &meter.type,
-                                           &most);
-        classify(&meter, kind, name, most);
+        available->gl->GetPerfCounterInfoINTEL(set, id, NAME_BYTES, name, DESCRIPTION_BYTES,
+                                               description, &counter.offset, &size, &kind,
+                                               &counter.type, &most);
+        classify(&counter, kind, name, most);
         /* A moment in time can be neither summed nor averaged. */
-        if (kind != GL_PERFQUERY_COUNTER_TIMESTAMP_INTEL && size_of(meter.type) &&
-            (uint64_t)meter.offset + size_of(meter.type) <= data_size)
-            fips_offer_add(offer, meter, set_name, name, description);
+        if (kind != GL_PERFQUERY_COUNTER_TIMESTAMP_INTEL && size_of(counter.type) &&
+            (uint64_t)counter.offset + size_of(counter.type) <= data_size)
+            fips_hw_counter_list_add(available, counter, set_name, name, description);
     }
 }
 
-static void list(struct fips_offer *offer, const struct fips_gl_source *source)
+static void list(struct fips_hw_counter_list *available, const struct fips_gl_source *source)
 {
     if (!source->has_extension(source->data, "INTEL_performance_query"))
         return;
     GLuint set = 0;
-    fips_meter_attempt_begin(offer->gl);
-    offer->gl->GetFirstPerfQueryIdINTEL(&set);
-    if (!fips_meter_attempt_succeeded(offer->gl))
+    fips_hw_counter_attempt_begin(available->gl);
+    available->gl->GetFirstPerfQueryIdINTEL(&set);
+    if (!fips_hw_counter_attempt_succeeded(available->gl))
         return;
     for (int sets = 0; set && sets < MAX_SETS; sets++) {
-        list_set(offer, set);
-        offer->gl->GetNextPerfQueryIdINTEL(set, &set);
+        list_set(available, set);
+        available->gl->GetNextPerfQueryIdINTEL(set, &set);
     }
 }
 
-static GLuint create(const struct fips_meter_gl *gl, struct fips_meter_run run)
+static GLuint create(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run)
 {
     GLuint handle = 0;
-    fips_meter_attempt_begin(gl);
-    gl->CreatePerfQueryINTEL(run.meters->group, &handle);
-    return fips_meter_attempt_succeeded(gl) ? handle : 0;
+    fips_hw_counter_attempt_begin(gl);
+    gl->CreatePerfQueryINTEL(run.counters->group, &handle);
+    return fips_hw_counter_attempt_succeeded(gl) ? handle : 0;
 }
 
-static void destroy(const struct fips_meter_gl *gl, GLuint handle)
+static void destroy(const struct fips_hw_counter_gl *gl, GLuint handle)
 {
     gl->DeletePerfQueryINTEL(handle);
 }
 
-static void begin(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle)
+static void begin(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
+                  GLuint handle)
 {
     gl->BeginPerfQueryINTEL(handle);
 }
 
-static void end(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle)
+static void end(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint handle)
 {
     gl->EndPerfQueryINTEL(handle);
 }
 
-static double value_of(const struct fips_meter *meter, const char *data)
+static double value_of(const struct fips_hw_counter *counter, const char *data)
 {
     union {
         uint32_t narrow;
@@ -119,8 +120,8 @@ static double value_of(const struct fips_meter *meter, const char *data)
         float single;
         double fraction;
     } value = {0};
-    memcpy(&value, data + meter->offset, size_of(meter->type));
-    switch (meter->type) {
+    memcpy(&value, data + counter->offset, size_of(counter->type));
+    switch (counter->type) {
     case GL_PERFQUERY_COUNTER_DATA_UINT32_INTEL:
         return value.narrow;
     case GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL:
@@ -134,26 +135,26 @@ static double value_of(const struct fips_meter *meter, const char *data)
     }
 }
 
-static bool read_result(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint handle,
-                        double *values)
+static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
+                        GLuint handle, double *values)
 {
     /* Mesa writes the whole set, whatever size it is told. */
-    char *data = calloc(1, run.meters->data_size);
+    char *data = calloc(1, run.counters->data_size);
     GLuint written = 0;
     if (data)
         gl->GetPerfQueryDataINTEL(handle, GL_PERFQUERY_DONOT_FLUSH_INTEL,
-                                  (GLsizei)run.meters->data_size, data, &written);
+                                  (GLsizei)run.counters->data_size, data, &written);
     for (size_t i = 0; written && i < run.count; i++)
-        if (run.meters[i].offset < written)
-            values[i] = value_of(&run.meters[i], data);
+        if (run.counters[i].offset < written)
+            values[i] = value_of(&run.counters[i], data);
     free(data);
     return written;
 }
 
-const struct fips_meter_backend fips_intel_backend = {.is_vendors = true,
-                                                      .list = list,
-                                                      .create = create,
-                                                      .destroy = destroy,
-                                                      .begin = begin,
-                                                      .end = end,
-                                                      .read = read_result};
+const struct fips_hw_counter_backend fips_intel_backend = {.is_vendors = true,
+                                                           .list = list,
+                                                           .create = create,
+                                                           .destroy = destroy,
+                                                           .begin = begin,
+                                                           .end = end,
+                                                           .read = read_result};

@@ -36,7 +36,7 @@ static const struct statistic {
      "Runs of the compute shader.", &compute},
 };
 
-static void list(struct fips_offer *offer, const struct fips_gl_source *source)
+static void list(struct fips_hw_counter_list *available, const struct fips_gl_source *source)
 {
     if (source->is_es || (source->version < 46 &&
                           !source->has_extension(source->data, "ARB_pipeline_statistics_query")))
@@ -48,41 +48,41 @@ static void list(struct fips_offer *offer, const struct fips_gl_source *source)
         GLint bits = 0;
         if (!each->stage || source->version >= each->stage->version ||
             source->has_extension(source->data, each->stage->extension))
-            offer->gl->GetQueryiv(each->target, GL_QUERY_COUNTER_BITS, &bits);
+            available->gl->GetQueryiv(each->target, GL_QUERY_COUNTER_BITS, &bits);
         if (bits)
-            fips_offer_add(offer,
-                           (struct fips_meter){.backend = &fips_statistics_backend,
-                                               .unit = each->unit,
-                                               .group = each->target,
-                                               .most_at_once = 1},
-                           "pipeline", each->name, each->description);
+            fips_hw_counter_list_add(available,
+                                     (struct fips_hw_counter){.backend = &fips_statistics_backend,
+                                                              .unit = each->unit,
+                                                              .group = each->target,
+                                                              .most_at_once = 1},
+                                     "pipeline", each->name, each->description);
     }
 }
 
-static GLuint create(const struct fips_meter_gl *gl, struct fips_meter_run run)
+static GLuint create(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run)
 {
     GLuint query = 0;
     gl->GenQueries(1, &query);
     return query;
 }
 
-static void destroy(const struct fips_meter_gl *gl, GLuint query)
+static void destroy(const struct fips_hw_counter_gl *gl, GLuint query)
 {
     gl->DeleteQueries(1, &query);
 }
 
-static void begin(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint query)
+static void begin(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint query)
 {
-    gl->BeginQuery(run.meters->group, query);
+    gl->BeginQuery(run.counters->group, query);
 }
 
-static void end(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint query)
+static void end(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint query)
 {
-    gl->EndQuery(run.meters->group);
+    gl->EndQuery(run.counters->group);
 }
 
-static bool read_result(const struct fips_meter_gl *gl, struct fips_meter_run run, GLuint query,
-                        double *values)
+static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
+                        GLuint query, double *values)
 {
     GLuint available = 0;
     gl->GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &available);
@@ -94,9 +94,9 @@ static bool read_result(const struct fips_meter_gl *gl, struct fips_meter_run ru
     return available;
 }
 
-const struct fips_meter_backend fips_statistics_backend = {.list = list,
-                                                           .create = create,
-                                                           .destroy = destroy,
-                                                           .begin = begin,
-                                                           .end = end,
-                                                           .read = read_result};
+const struct fips_hw_counter_backend fips_statistics_backend = {.list = list,
+                                                                .create = create,
+                                                                .destroy = destroy,
+                                                                .begin = begin,
+                                                                .end = end,
+                                                                .read = read_result};

@@ -22,62 +22,63 @@ static uint8_t slot_of(const struct fips_chosen *chosen)
 {
     struct fips_text name = {0};
     if (chosen->with_set)
-        fips_meter_full_name(chosen->meter, &name);
+        fips_hw_counter_full_name(chosen->counter, &name);
     else
-        fips_text_add(&name, chosen->meter->name);
-    uint32_t slot = fips_meter_slot_find(fips_the_recorder, fips_text_string(&name),
-                                         chosen->meter->unit, chosen->meter->averaged);
+        fips_text_add(&name, chosen->counter->name);
+    uint32_t slot = fips_hw_counter_slot_find(fips_the_recorder, fips_text_string(&name),
+                                              chosen->counter->unit, chosen->counter->averaged);
     fips_text_free(&name);
     if (!slot)
         FIPS_WARN_ONCE("a process can measure %d counters in all; later ones are left out",
-                       FIPS_MAX_METERS);
+                       FIPS_MAX_HW_COUNTERS);
     return (uint8_t)slot;
 }
 
-/* Moves the first chosen meter, and those that can go with it, into a batch. */
-static void add_batch(struct fips_meter_plan *plan, struct fips_choice *choice, size_t first,
+/* Moves the first chosen counter, and those that can go with it, into a batch. */
+static void add_batch(struct fips_hw_counter_plan *plan, struct fips_choice *choice, size_t first,
                       size_t *used)
 {
-    const struct fips_meter *leader = choice->chosen[first].meter;
-    struct fips_batch batch = {.run.meters = &plan->meters[*used], .slots = &plan->slots[*used]};
+    const struct fips_hw_counter *leader = choice->chosen[first].counter;
+    struct fips_batch batch = {.run.counters = &plan->counters[*used],
+                               .slots = &plan->slots[*used]};
     for (size_t i = first; i < choice->count && batch.run.count < leader->most_at_once; i++) {
-        const struct fips_meter *meter = choice->chosen[i].meter;
-        if (!meter || meter->backend != leader->backend || meter->group != leader->group)
+        const struct fips_hw_counter *counter = choice->chosen[i].counter;
+        if (!counter || counter->backend != leader->backend || counter->group != leader->group)
             continue;
         if ((plan->slots[*used] = slot_of(&choice->chosen[i]))) {
-            plan->meters[*used] = *meter;
-            plan->meters[(*used)++].description = NULL;
+            plan->counters[*used] = *counter;
+            plan->counters[(*used)++].description = NULL;
             batch.run.count++;
         }
-        choice->chosen[i].meter = NULL;
+        choice->chosen[i].counter = NULL;
     }
     if (batch.run.count)
         plan->batches[plan->batch_count++] = batch;
 }
 
-void fips_meter_plan_make(struct fips_meter_plan *plan, struct fips_context *context)
+void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_context *context)
 {
     char names[PATH_MAX];
-    plan->generation = fips_meters_selected(names);
+    plan->generation = fips_hw_counters_selected(names);
     plan->batch_count = 0;
-    struct fips_offer offer;
-    fips_meters_offer_of(context, &offer);
-    if (!offer.gl)
+    struct fips_hw_counter_list available;
+    fips_hw_counters_list(context, &available);
+    if (!available.gl)
         return;
-    plan->gl = *offer.gl;
+    plan->gl = *available.gl;
 
     struct fips_choice choice;
     struct fips_text complaints = {0};
-    fips_choose(&choice, &offer, names, &complaints);
+    fips_choose(&choice, &available, names, &complaints);
     warn_once_per_selection(plan->generation, &complaints);
     fips_text_free(&complaints);
     for (size_t i = 0, used = 0; i < choice.count; i++)
-        if (choice.chosen[i].meter)
+        if (choice.chosen[i].counter)
             add_batch(plan, &choice, i, &used);
-    fips_offer_free(&offer);
+    fips_hw_counter_list_free(&available);
 }
 
-GLuint fips_batch_take(struct fips_batch *batch, const struct fips_meter_gl *gl)
+GLuint fips_batch_take(struct fips_batch *batch, const struct fips_hw_counter_gl *gl)
 {
     if (batch->idle_count)
         return batch->idle[--batch->idle_count];
@@ -88,15 +89,15 @@ GLuint fips_batch_take(struct fips_batch *batch, const struct fips_meter_gl *gl)
             return 0;
         batch->idle = idle;
     }
-    GLuint handle = batch->run.meters->backend->create(gl, batch->run);
+    GLuint handle = batch->run.counters->backend->create(gl, batch->run);
     batch->handle_count += handle != 0;
     return handle;
 }
 
-void fips_batch_free(struct fips_batch *batch, const struct fips_meter_gl *gl)
+void fips_batch_free(struct fips_batch *batch, const struct fips_hw_counter_gl *gl)
 {
     for (size_t i = 0; gl && i < batch->idle_count; i++)
-        batch->run.meters->backend->destroy(gl, batch->idle[i]);
+        batch->run.counters->backend->destroy(gl, batch->idle[i]);
     free(batch->idle);
     batch->idle = NULL;
     batch->idle_count = batch->handle_count = 0;

@@ -34,14 +34,14 @@ void fips_samples_claim(struct fips_samples *samples, uint64_t record)
 }
 
 /* False while the result is pending. */
-static bool read_sample(const struct fips_sample *sample, const struct fips_meter_gl *gl,
+static bool read_sample(const struct fips_sample *sample, const struct fips_hw_counter_gl *gl,
                         struct fips_reading *readings, size_t *count)
 {
-    struct fips_meter_run run = sample->batch->run;
-    double values[FIPS_MAX_METERS];
+    struct fips_hw_counter_run run = sample->batch->run;
+    double values[FIPS_MAX_HW_COUNTERS];
     for (size_t i = 0; i < run.count; i++)
         values[i] = -1;
-    if (!run.meters->backend->read(gl, run, sample->handle, values))
+    if (!run.counters->backend->read(gl, run, sample->handle, values))
         return false;
     for (size_t i = 0; i < run.count; i++)
         if (values[i] >= 0 && values[i] < largest_value)
@@ -50,17 +50,17 @@ static bool read_sample(const struct fips_sample *sample, const struct fips_mete
                                       .slot = sample->batch->slots[i],
                                       .turns = sample->turns,
                                       .calls = sample->calls,
-                                      .ns = run.meters[i].averaged ? FIPS_MAX(sample->ns, 1) : 0,
+                                      .ns = run.counters[i].averaged ? FIPS_MAX(sample->ns, 1) : 0,
                                       .value = values[i]};
     fips_batch_give_back(sample->batch, sample->handle);
     return true;
 }
 
-void fips_samples_collect(struct fips_samples *samples, const struct fips_meter_gl *gl)
+void fips_samples_collect(struct fips_samples *samples, const struct fips_hw_counter_gl *gl)
 {
     for (; samples->first != samples->claimed; samples->first++) {
         const struct fips_sample *sample = fips_sample_at(samples, samples->first);
-        struct fips_reading readings[FIPS_MAX_METERS];
+        struct fips_reading readings[FIPS_MAX_HW_COUNTERS];
         size_t count = 0;
         if (gl &&
             (sample->awaits_time || (sample->handle && !read_sample(sample, gl, readings, &count))))

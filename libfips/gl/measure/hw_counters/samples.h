@@ -1,4 +1,4 @@
-/* What the meters have measured over spans that have ended, until the driver has the results. */
+/* What the counters have measured over spans that have ended, until the driver has the results. */
 #pragma once
 
 #include "gl/measure/hw_counters/plan.h"
@@ -39,4 +39,4 @@ void fips_samples_claim(struct fips_samples *samples, uint64_t record);
 
 /* Passes finished, claimed samples to the recorder. With a NULL `gl`, gives all those up instead.
  * No query buffer may be bound. */
-void fips_samples_collect(struct fips_samples *samples, const struct fips_meter_gl *gl);
+void fips_samples_collect(struct fips_samples *samples, const struct fips_hw_counter_gl *gl);

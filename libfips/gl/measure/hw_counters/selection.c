@@ -9,7 +9,7 @@
 
 /* Guarded by the process lock. */
 static char enabled[PATH_MAX];
-static struct fips_offer widest;
+static struct fips_hw_counter_list widest;
 
 static _Atomic unsigned changes;
 
@@ -23,50 +23,50 @@ static bool has_extension(const void *driver, const char *name)
     return fips_driver_has_extension(driver, name);
 }
 
-void fips_meters_offer_of(struct fips_context *context, struct fips_offer *offer)
+void fips_hw_counters_list(struct fips_context *context, struct fips_hw_counter_list *available)
 {
     const struct fips_driver *driver = &context->driver;
     struct fips_gl_source source = {driver, function_of, has_extension, driver->version,
                                     driver->is_es};
-    fips_offer_init(offer, &source, &context->held_error);
+    fips_hw_counter_list_init(available, &source, &context->held_error);
 }
 
-void fips_meters_meet(struct fips_context *context)
+void fips_hw_counters_meet(struct fips_context *context)
 {
     if (!fips_settings.control)
         return;
-    struct fips_offer offer;
-    fips_meters_offer_of(context, &offer);
+    struct fips_hw_counter_list available;
+    fips_hw_counters_list(context, &available);
     fips_recorder_lock(fips_the_recorder);
-    if (offer.count > widest.count) {
-        struct fips_offer narrower = widest;
-        widest = offer;
-        offer = narrower;
+    if (available.count > widest.count) {
+        struct fips_hw_counter_list narrower = widest;
+        widest = available;
+        available = narrower;
     }
     fips_recorder_unlock(fips_the_recorder);
-    fips_offer_free(&offer);
+    fips_hw_counter_list_free(&available);
 }
 
-unsigned fips_meters_generation(void)
+unsigned fips_hw_counters_generation(void)
 {
     return changes + (*fips_settings.counters != '\0');
 }
 
-unsigned fips_meters_selected(char names[PATH_MAX])
+unsigned fips_hw_counters_selected(char names[PATH_MAX])
 {
     fips_recorder_lock(fips_the_recorder);
     memcpy(names, changes ? enabled : fips_settings.counters, PATH_MAX);
-    unsigned generation = fips_meters_generation();
+    unsigned generation = fips_hw_counters_generation();
     fips_recorder_unlock(fips_the_recorder);
     return generation;
 }
 
-void fips_meters_describe(struct fips_text *out)
+void fips_hw_counters_describe(struct fips_text *out)
 {
-    fips_offer_describe(&widest, out);
+    fips_hw_counter_list_describe(&widest, out);
 }
 
-bool fips_meters_enable(const char *names, struct fips_text *why)
+bool fips_hw_counters_enable(const char *names, struct fips_text *why)
 {
     if (strlen(names) >= sizeof enabled) {
         fips_text_add(why, "the list of counters is longer than the limit of 4095 bytes");

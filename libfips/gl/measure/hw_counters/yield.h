@@ -1,4 +1,4 @@
-/* Keeps our meters out of the way of the program's own queries and monitors. */
+/* Keeps our counters out of the way of the program's own queries and monitors. */
 #pragma once
 
 #include "gl/intercept/context.h"
@@ -18,4 +18,4 @@ void fips_vendors_give_up(struct fips_context *context);
 
 /* The other contexts follow at their next timed frame. No span may be open. */
 extern atomic_bool fips_vendors_are_taken;
-void fips_vendors_leave(struct fips_meters *meters);
+void fips_vendors_leave(struct fips_hw_counters *counters);

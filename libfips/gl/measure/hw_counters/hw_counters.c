@@ -1,0 +1,177 @@
+#include "gl/measure/hw_counters/hw_counters.h"
+
+#include <stdlib.h>
+
+#include "gl/intercept/context.h"
+#include "gl/measure/hw_counters/selection.h"
+#include "gl/measure/hw_counters/yield.h"
+#include "runtime/messages.h"
+
+enum {
+    MAX_TURN_FRAMES = 2
+};
+
+static const size_t ring_bytes = FIPS_MAX_SAMPLES * sizeof(struct fips_sample);
+
+void fips_hw_counters_follow_selection(struct fips_context *context)
+{
+    if (context->timer.hw_counters || context->timer.span.row || !fips_hw_counters_generation())
+        return;
+    struct fips_hw_counters *counters = calloc(1, sizeof *counters);
+    if (counters && (counters->samples.ring = fips_pages_create(ring_bytes))) {
+        context->timer.hw_counters = counters;
+    } else {
+        FIPS_WARN_ONCE("out of memory; counters are not measured");
+        free(counters);
+    }
+}
+
+static bool is_usable(const struct fips_context *context, const struct fips_batch *batch)
+{
+    if (batch->off)
+        return false;
+    if (fips_batch_is_vendors(batch))
+        return !fips_vendors_are_taken;
+    return !context->group->lists_hold_queries &&
+           !(context->timer.program_statistics & fips_statistic_bit(batch->run.counters->group));
+}
+
+/* The vendor's batches take turns. Each keeps its turn for a random number of frames, or work done
+ * every other frame could always fall to the same one. */
+static void choose_turn(struct fips_context *context)
+{
+    struct fips_hw_counters *counters = context->timer.hw_counters;
+    struct fips_batch *batches = counters->plan.batches, *first = NULL, *next = NULL;
+    counters->turns = 0;
+    for (struct fips_batch *batch = batches; batch < batches + counters->plan.batch_count;
+         batch++) {
+        if (!fips_batch_is_vendors(batch) || !is_usable(context, batch))
+            continue;
+        counters->turns++;
+        first = first ? first : batch;
+        if (!next && counters->last_turn && batch > counters->last_turn)
+            next = batch;
+    }
+    next = next ? next : first;
+    if (counters->turn_frames && counters->last_turn && is_usable(context, counters->last_turn)) {
+        counters->turn_frames--;
+        next = counters->last_turn;
+    } else if (next != counters->last_turn && counters->samples.vendors) {
+        next = NULL; /* Intel refuses another set until the last one's results have been read */
+    } else {
+        counters->turn_frames = (uint32_t)(fips_random(&context->timer.random) % MAX_TURN_FRAMES);
+    }
+    counters->turn = next;
+    counters->last_turn = next ? next : counters->last_turn;
+}
+
+static void begin_frame(struct fips_context *context)
+{
+    struct fips_hw_counters *counters = context->timer.hw_counters;
+    struct fips_hw_counter_plan *plan = &counters->plan;
+    counters->epoch = context->epoch;
+    if (fips_vendors_are_taken)
+        fips_vendors_leave(counters);
+    bool outdated = plan->generation != fips_hw_counters_generation();
+    /* Deleting a handle whose result is pending would wait for it. */
+    counters->resting = outdated && counters->samples.first != counters->samples.end;
+    if (outdated && !counters->resting) {
+        for (size_t i = 0; i < plan->batch_count; i++)
+            fips_batch_free(&plan->batches[i], &plan->gl);
+        fips_map_clear(&counters->query_names, NULL);
+        fips_hw_counter_plan_make(plan, context);
+        counters->last_turn = counters->proven = NULL;
+    }
+    choose_turn(context);
+}
+
+/* Only a vendor's first span in a turn can be refused: the unit may be busy, or closed to users. */
+static bool begin_batch(struct fips_hw_counters *counters, struct fips_batch *batch, GLuint handle)
+{
+    const struct fips_hw_counter_gl *gl = &counters->plan.gl;
+    bool in_doubt = fips_batch_is_vendors(batch) && batch != counters->proven;
+    if (in_doubt)
+        fips_hw_counter_attempt_begin(gl);
+    batch->run.counters->backend->begin(gl, batch->run, handle);
+    if (!in_doubt)
+        return true;
+    counters->proven = fips_hw_counter_attempt_succeeded(gl) ? batch : NULL;
+    return counters->proven;
+}
+
+void fips_hw_counters_begin_span(struct fips_context *context)
+{
+    struct fips_hw_counters *counters = context->timer.hw_counters;
+    if (counters->epoch != context->epoch)
+        begin_frame(context);
+    struct fips_hw_counter_plan *plan = &counters->plan;
+    if (counters->resting ||
+        counters->samples.end - counters->samples.first + plan->batch_count > FIPS_MAX_SAMPLES)
+        return;
+    for (struct fips_batch *batch = plan->batches; batch < plan->batches + plan->batch_count;
+         batch++) {
+        if (!is_usable(context, batch) || (fips_batch_is_vendors(batch) && batch != counters->turn))
+            continue;
+        GLuint handle = fips_batch_take(batch, &plan->gl);
+        if (handle && !fips_batch_is_vendors(batch))
+            fips_map_put(&counters->query_names, handle, 1);
+        if (handle && begin_batch(counters, batch, handle)) {
+            batch->active = handle;
+        } else if (handle || !batch->handle_count) {
+            FIPS_WARN_ONCE("the driver refuses to count %s.%s; another program may be using the "
+                           "counters, or they may need privileges",
+                           batch->run.counters->set, batch->run.counters->name);
+            batch->off = true;
+            if (handle)
+                fips_batch_give_back(batch, handle);
+        }
+    }
+}
+
+void fips_hw_counters_stop_counting(struct fips_context *context)
+{
+    const struct fips_hw_counter_plan *plan = &context->timer.hw_counters->plan;
+    for (size_t i = plan->batch_count; i-- > 0;) {
+        const struct fips_batch *batch = &plan->batches[i];
+        if (batch->active)
+            batch->run.counters->backend->end(&plan->gl, batch->run, batch->active);
+    }
+}
+
+bool fips_hw_counters_end_span(struct fips_context *context, const struct fips_span *span,
+                               uint64_t ns, bool awaits_time)
+{
+    struct fips_hw_counters *counters = context->timer.hw_counters;
+    bool any_awaits = false;
+    for (size_t i = 0; i < counters->plan.batch_count; i++) {
+        struct fips_batch *batch = &counters->plan.batches[i];
+        if (!batch->active)
+            continue;
+        bool awaits = awaits_time && fips_batch_is_vendors(batch);
+        fips_samples_add(
+            &counters->samples,
+            (struct fips_sample){.batch = batch,
+                                 .handle = batch->active,
+                                 .row = span->row,
+                                 .site_row = span->site_row,
+                                 .turns = fips_batch_is_vendors(batch) ? counters->turns : 1,
+                                 .awaits_time = awaits,
+                                 .calls = span->calls,
+                                 .ns = ns});
+        batch->active = 0;
+        any_awaits |= awaits;
+    }
+    return any_awaits;
+}
+
+void fips_hw_counters_destroy(struct fips_hw_counters *counters)
+{
+    if (!counters)
+        return;
+    fips_samples_collect(&counters->samples, NULL);
+    for (size_t i = 0; i < counters->plan.batch_count; i++)
+        fips_batch_free(&counters->plan.batches[i], NULL);
+    fips_map_clear(&counters->query_names, NULL);
+    fips_pages_destroy(counters->samples.ring, ring_bytes);
+    free(counters);
+}
