@@ -118,6 +118,25 @@ void fips_record_add_reading(struct fips_record *record, const struct fips_readi
         readings[frame->reading_count++] = *reading;
 }
 
+void fips_backlog_release_thumbnails(struct fips_backlog *backlog, bool send)
+{
+    for (struct fips_thumbnail *first; (first = backlog->thumbnails); free(first)) {
+        backlog->thumbnails = first->next;
+        if (send)
+            FIPS_TELL_SINKS(backlog->sinks, thumbnail, first);
+    }
+}
+
+void fips_backlog_add_thumbnail(struct fips_backlog *backlog, struct fips_thumbnail *thumbnail)
+{
+    struct fips_thumbnail **last = &backlog->thumbnails;
+    while (*last)
+        last = &(*last)->next;
+    *last = thumbnail;
+    if (!backlog->pending_merges)
+        fips_backlog_release_thumbnails(backlog, true);
+}
+
 static void free_details(struct fips_record *record)
 {
     if (!record->frame.spans && !record->frame.readings)
@@ -139,6 +158,8 @@ static void release_oldest(struct fips_backlog *backlog)
         FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);
     if (record->wanted)
         FIPS_TELL_SINKS(backlog->sinks, frame, &record->frame);
+    if (record->ends_startup && !backlog->pending_merges)
+        fips_backlog_release_thumbnails(backlog, true);
     free_details(record);
     /* A frame with very many rows must not leave every record that large. */
     if (record->cell_capacity > 4096) {

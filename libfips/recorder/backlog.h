@@ -28,6 +28,8 @@ struct fips_backlog {
     const struct fips_sinks *sinks;
     uint64_t oldest, open;
     unsigned pending_merges;
+    struct fips_thumbnail
+        *thumbnails; /* held back while a merge is pending, which would void them */
     bool may_gather; /* nobody is waiting for each frame as it ends */
     bool gathers;    /* until the open frame ends */
     uint64_t batch_start_ns;
@@ -49,6 +51,12 @@ uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_fra
 
 /* Adds to the reading of that row and slot. Past the cap, its calls are left to be estimated. */
 void fips_record_add_reading(struct fips_record *record, const struct fips_reading *reading);
+
+/* Takes the thumbnail over. */
+void fips_backlog_add_thumbnail(struct fips_backlog *backlog, struct fips_thumbnail *thumbnail);
+
+/* Frees those that are held back. With `send`, the sinks get them first. */
+void fips_backlog_release_thumbnails(struct fips_backlog *backlog, bool send);
 
 /* Closes the open record and returns the next, empty one. */
 struct fips_record *fips_backlog_advance(struct fips_backlog *backlog);

@@ -5,4 +5,5 @@ layers += {'recorder': files(
     'part.c',
     'recorder.c',
     'sampler.c',
+    'thumbnail.c',
 )}

@@ -27,12 +27,13 @@ struct fips_catalog_index {
 struct fips_recorder {
     struct fips_recorder_setup setup;
     _Atomic uint64_t open_record, overdue_ns; /* copies that may be read without the lock */
+    const char *_Atomic why_no_thumbnail;
 
     pthread_mutex_t lock;     /* guards all below, the catalog and the sinks */
     struct fips_record *open; /* NULL before the start and after the stop */
     enum fips_boundary_rank rank;
     bool rendered; /* in the open frame */
-    bool paused, was_recording;
+    bool paused, was_recording, has_thumbnails;
     enum fips_method method;
     struct fips_memory memory;
     struct fips_frame_cost cost;

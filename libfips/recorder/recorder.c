@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/util.h"
+#include "runtime/messages.h"
 
 /* The first better boundary shows that the frames so far were the program loading. After this many
  * they were its way of working, and stay. */
@@ -249,6 +250,8 @@ static bool end_frame(struct fips_recorder *recorder, enum fips_frame_end end)
         record->ends_startup = true;
         record->frame.timed |= !recorder->rendered; /* then its drawing came, timed, before this */
         recorder->backlog.pending_merges++;
+        fips_backlog_release_thumbnails(&recorder->backlog, false);
+        recorder->has_thumbnails = false;
         recorder->was_recording = record->wanted = is_wanted(recorder, 0);
         start_sampler(recorder, now_ns);
     }
@@ -295,7 +298,7 @@ struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recor
     return (struct fips_recorder_state){.frame = recorder->open->frame.number,
                                         .recording = recorder->open->wanted,
                                         .paused = recorder->paused,
-                                        .merge_is_pending = recorder->backlog.pending_merges > 0,
+                                        .holds_thumbnails = recorder->backlog.thumbnails != NULL,
                                         .ends_at_swaps = recorder->rank == FIPS_BY_SWAP,
                                         .ends_at_markers = recorder->rank == FIPS_BY_MARKER};
 }
@@ -331,6 +334,35 @@ void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, con
     fips_recorder_unlock(recorder);
 }
 
+bool fips_recorder_wants_thumbnails(struct fips_recorder *recorder)
+{
+    bool wanted = false;
+    fips_recorder_lock(recorder);
+    for (size_t i = 0; i < recorder->sinks.count; i++) {
+        const struct fips_sink *sink = &recorder->sinks.all[i];
+        wanted |= sink->calls->keeps_thumbnails && sink->calls->keeps_thumbnails(sink->data);
+    }
+    fips_recorder_unlock(recorder);
+    return wanted;
+}
+
+void fips_recorder_add_thumbnail(struct fips_recorder *recorder, struct fips_thumbnail *thumbnail,
+                                 uint64_t frame)
+{
+    if (!thumbnail)
+        return;
+    thumbnail->frame = frame;
+    fips_recorder_lock(recorder);
+    recorder->has_thumbnails = true;
+    fips_backlog_add_thumbnail(&recorder->backlog, thumbnail);
+    fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_miss_thumbnail(struct fips_recorder *recorder, const char *reason)
+{
+    recorder->why_no_thumbnail = reason;
+}
+
 static void stop(struct fips_recorder *recorder)
 {
     if (recorder->open->frame.cell_count) {
@@ -345,6 +377,9 @@ static void stop(struct fips_recorder *recorder)
         if (recorder->sinks.all[i].calls->stop)
             recorder->sinks.all[i].calls->stop(recorder->sinks.all[i].data);
     recorder->sinks.count = 0;
+    /* Not sooner, because a program that has not swapped yet may only be loading. */
+    if (recorder->why_no_thumbnail && !recorder->has_thumbnails)
+        fips_warn("--filmstrip kept no thumbnails: %s", recorder->why_no_thumbnail);
 }
 
 void fips_recorder_stop(struct fips_recorder *recorder)

@@ -68,6 +68,15 @@ void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, con
 void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
                                  int64_t bytes);
 
+bool fips_recorder_wants_thumbnails(struct fips_recorder *recorder);
+
+/* Takes the thumbnail over. Accepts NULL. */
+void fips_recorder_add_thumbnail(struct fips_recorder *recorder, struct fips_thumbnail *thumbnail,
+                                 uint64_t frame);
+
+/* Why a frame got none, in a string that lasts. A run that ends with none shows the last reason. */
+void fips_recorder_miss_thumbnail(struct fips_recorder *recorder, const char *reason);
+
 /* Work of ours that the user asked for: in the footer, but outside the timing budget. */
 void fips_recorder_book_extra(struct fips_recorder *recorder, uint64_t cost_ns);
 
@@ -89,7 +98,7 @@ struct fips_recorder_state {
     bool recording; /* that frame */
     bool paused;    /* the frames after it */
     bool ends_at_swaps, ends_at_markers;
-    bool merge_is_pending; /* the sinks have yet to hear of a start-up merge */
+    bool holds_thumbnails; /* back, until the frame of a start-up merge has its results */
 };
 
 /* These two need the lock, which a sink's callback has. */

@@ -6,6 +6,7 @@
 #include "model/catalog.h"
 #include "model/frame.h"
 #include "recorder/sampler.h"
+#include "recorder/thumbnail.h"
 
 struct fips_sink_calls {
     /* The catalog has a new entry. A name comes again when its label changes. */
@@ -23,8 +24,13 @@ struct fips_sink_calls {
     /* A recorded frame has all its results. Frames come in order, some frames after they end. */
     void (*frame)(void *sink, const struct fips_frame *frame);
 
-    /* See fips_totals_merge_startup. */
+    /* The frames so far turned out to be the program loading: they and their thumbnails are void,
+     * and their work belongs to the frame 0 that follows. `keep` is false if it is not recorded. */
     void (*merge_startup)(void *sink, bool keep);
+
+    /* Thumbnails are costly, so none is taken unless a sink keeps them. */
+    void (*thumbnail)(void *sink, const struct fips_thumbnail *thumbnail);
+    bool (*keeps_thumbnails)(void *sink);
 
     /* The last call. */
     void (*stop)(void *sink);

@@ -204,3 +204,34 @@ void fips_capture_merge_startup(bool keep)
     fips_write_flag("keep", keep);
     fips_write_end();
 }
+
+/* In base64 a pixel is four digits, so there is never padding. */
+static void write_pixels(const struct fips_thumbnail *thumbnail)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const uint8_t *end =
+        thumbnail->rgb + (size_t)thumbnail->size.width * thumbnail->size.height * 3;
+    for (const uint8_t *rgb = thumbnail->rgb; rgb < end;) {
+        char chunk[1024];
+        size_t length = 0;
+        for (; rgb < end && length < sizeof chunk; rgb += 3)
+            for (int shift = 18; shift >= 0; shift -= 6)
+                chunk[length++] = digits[(rgb[0] << 16 | rgb[1] << 8 | rgb[2]) >> shift & 63];
+        fips_text_bytes(&fips_written, chunk, length);
+    }
+}
+
+void fips_capture_thumbnail(const struct fips_thumbnail *thumbnail)
+{
+    if (!fips_write_begin("thumbnail"))
+        return;
+    fips_write_integer("frame", thumbnail->frame);
+    fips_write_integer("width", thumbnail->size.width);
+    fips_write_integer("height", thumbnail->size.height);
+    fips_write_key("rgb");
+    fips_text_add(&fips_written, "\"");
+    write_pixels(thumbnail);
+    fips_text_add(&fips_written, "\"");
+    fips_write_end();
+    fips_writer_flush();
+}

@@ -120,5 +120,16 @@ static struct fips_plan begin_frame(void *sink, struct fips_plan plan, uint64_t 
     return *fips_settings.monitor ? fips_monitor_frame_begins(plan, number, now_ns) : plan;
 }
 
-const struct fips_sink_calls fips_all_sinks = {take_name,   take_row,   take_source,   serve,
-                                               begin_frame, take_frame, merge_startup, stop};
+static void take_thumbnail(void *sink, const struct fips_thumbnail *thumbnail)
+{
+    fips_capture_thumbnail(thumbnail);
+}
+
+static bool keeps_thumbnails(void *sink)
+{
+    return fips_writer_has_file();
+}
+
+const struct fips_sink_calls fips_all_sinks = {
+    take_name,     take_row,       take_source,      serve, begin_frame, take_frame,
+    merge_startup, take_thumbnail, keeps_thumbnails, stop};

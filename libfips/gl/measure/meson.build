@@ -6,7 +6,6 @@ layers += {'gl/measure': files(
     'filmstrip/side.c',
     'filmstrip/side_egl.c',
     'filmstrip/side_glx.c',
-    'filmstrip/thumbnail.c',
     'hw_counters/hw_counters.c',
     'hw_counters/plan.c',
     'hw_counters/samples.c',

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/util.h"
+#include "preload/process.h"
 #include "runtime/messages.h"
 
 enum {
@@ -276,14 +277,16 @@ static struct fips_thumbnail *take(struct fips_context *context, bool at_swap,
         memcpy(rgba, unwritten, sizeof unwritten);
     if (!rgba || !reader_init(&reader, &context->driver) ||
         !read_framebuffer(&reader, at_swap, size, rgba)) {
-        fips_thumbnail_missed(at_swap ? "the window's pixels cannot be read"
-                                      : "the program never swaps, and the framebuffer that it "
-                                        "draws to cannot be read");
+        fips_recorder_miss_thumbnail(
+            fips_the_recorder, at_swap ? "the window's pixels cannot be read"
+                                       : "the program never swaps, and the framebuffer that it "
+                                         "draws to cannot be read");
     } else if (was_refused(context, &reader, rgba)) {
         context->refuses_reads = true;
         FIPS_WARN_ONCE("the driver refuses to read a context's pixels, so its thumbnails end here");
     } else {
-        thumbnail = fips_thumbnail_create(fips_thumbnail_size(size), rgba, size);
+        thumbnail = fips_thumbnail_create(
+            fips_thumbnail_size(size, (uint32_t)fips_settings.filmstrip_scale), rgba, size);
     }
     fips_pages_destroy(rgba, bytes);
     return thumbnail;

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "gl/intercept/context.h"
-#include "gl/measure/filmstrip/thumbnail.h"
+#include "recorder/thumbnail.h"
 
-/* What is about to be swapped. NULL, here and below, after fips_thumbnail_missed. */
+/* What is about to be swapped. NULL, here and below, after telling the recorder why. */
 struct fips_thumbnail *fips_direct_read_window(struct fips_context *context, struct fips_size size);
 
 /* What is being drawn to, as far as the viewport reaches. */

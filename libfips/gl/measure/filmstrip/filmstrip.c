@@ -11,7 +11,6 @@
 #include "preload/process.h"
 #include "recorder/recorder.h"
 #include "runtime/messages.h"
-#include "sinks/writer.h"
 
 enum {
     SWAPS_BEFORE_COLLECTING = 3, /* each look at the fences is two switches of context */
@@ -50,10 +49,7 @@ static bool has_capture(void)
 {
     if (!*fips_settings.output)
         FIPS_WARN_ONCE("--filmstrip has nowhere to keep its thumbnails; add -o FILE");
-    fips_recorder_lock(fips_the_recorder);
-    bool has_file = fips_writer_has_file();
-    fips_recorder_unlock(fips_the_recorder);
-    return has_file;
+    return fips_recorder_wants_thumbnails(fips_the_recorder);
 }
 
 static bool is_due(uint64_t frame, const struct fips_recorder_state *state)
@@ -138,7 +134,7 @@ static struct fips_thumbnail *visit_window(struct fips_context *context, const u
         return NULL;
     if (found && !reads_elsewhere)
         return fips_direct_read_window(context, window->size);
-    fips_thumbnail_missed("the context has no window that can be read");
+    fips_recorder_miss_thumbnail(fips_the_recorder, "the context has no window that can be read");
     return NULL;
 }
 
@@ -179,7 +175,7 @@ void fips_filmstrip_swapping(struct fips_context *context)
         free(filmstrip->unnumbered);
         filmstrip->unnumbered = thumbnail;
     } else {
-        fips_thumbnail_write(thumbnail, frame);
+        fips_recorder_add_thumbnail(fips_the_recorder, thumbnail, frame);
     }
     end_work(context, start_ns);
 }
@@ -188,25 +184,26 @@ void fips_filmstrip_swapping(struct fips_context *context)
 static void read_target(struct fips_context *context, uint64_t frame, enum fips_frame_end end)
 {
     if (end == FIPS_END_TIME) {
-        fips_thumbnail_missed("no swap, glFinish, glFlush or readback shows when a frame is whole");
+        fips_recorder_miss_thumbnail(
+            fips_the_recorder,
+            "no swap, glFinish, glFlush or readback shows when a frame is whole");
         return;
     }
     if (!fips_context_may_time(context))
         return;
     uint64_t start_ns = begin_work(context);
-    fips_thumbnail_write(fips_direct_read_target(context), frame);
+    fips_recorder_add_thumbnail(fips_the_recorder, fips_direct_read_target(context), frame);
     end_work(context, start_ns);
     if (end == FIPS_END_MARKER)
         context->filmstrip->marked_frames = frame + 1;
 }
 
-/* The fold waits for its frame's GPU times, and a short run could end before they come. */
+/* A start-up merge waits for its frame's GPU times, and a short run could end before they come. */
 static void hasten_merge_startup(struct fips_context *context)
 {
     uint64_t start_ns = fips_now_ns();
     context->driver.Finish();
     fips_queries_collect(context, FIPS_AT_ONCE);
-    fips_thumbnails_flush();
     end_work(context, start_ns);
 }
 
@@ -217,17 +214,16 @@ void fips_filmstrip_frame_ended(struct fips_context *context, enum fips_frame_en
     if (!filmstrip || !state.frame)
         return;
     uint64_t frame = state.frame - 1;
-    fips_thumbnails_follow(frame);
     if (end == FIPS_END_SWAP) {
         if (is_due(frame, &state))
-            fips_thumbnail_write(filmstrip->unnumbered, frame);
+            fips_recorder_add_thumbnail(fips_the_recorder, filmstrip->unnumbered, frame);
         else
             free(filmstrip->unnumbered);
         filmstrip->unnumbered = NULL;
     } else if (!filmstrip->has_swapped && is_due(frame, &state)) {
         read_target(context, frame, end);
     }
-    if (!fips_thumbnails_flush() && fips_context_may_time(context))
+    if (recorder_state().holds_thumbnails && fips_context_may_time(context))
         hasten_merge_startup(context);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/util.h"
+#include "preload/process.h"
 
 static const uint64_t patience_ns = 60 * FIPS_SECOND;
 
@@ -123,7 +124,8 @@ static bool collect_oldest(struct fips_shrinker *shrinker, bool wait)
     const uint8_t *rgba =
         shrinker->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, slot_bytes(slot), GL_MAP_READ_BIT);
     if (rgba) {
-        fips_thumbnail_write(fips_thumbnail_create(slot->size, rgba, slot->size), slot->frame);
+        fips_recorder_add_thumbnail(
+            fips_the_recorder, fips_thumbnail_create(slot->size, rgba, slot->size), slot->frame);
         shrinker->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
     }
     return true;
@@ -141,7 +143,7 @@ bool fips_shrinker_start(struct fips_shrinker *shrinker, struct fips_size window
         collect_oldest(shrinker, true);
     struct fips_shrinker_slot *slot = &shrinker->slots[shrinker->started % FIPS_SHRINKER_SLOTS];
     slot->frame = frame;
-    slot->size = fips_thumbnail_size(window);
+    slot->size = fips_thumbnail_size(window, (uint32_t)fips_settings.filmstrip_scale);
     if (!shrink(shrinker, window, slot->size))
         return false;
     if (!slot->buffer)

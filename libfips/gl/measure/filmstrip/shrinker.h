@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gl/driver/driver.h"
-#include "gl/measure/filmstrip/thumbnail.h"
+#include "recorder/thumbnail.h"
 
 enum {
     FIPS_SHRINKER_SLOTS = 4,

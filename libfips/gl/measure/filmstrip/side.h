@@ -8,7 +8,7 @@
 #pragma once
 
 #include "gl/driver/driver.h"
-#include "gl/measure/filmstrip/thumbnail.h"
+#include "recorder/thumbnail.h"
 
 struct fips_window {
     void *display;
