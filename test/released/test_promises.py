@@ -1,0 +1,73 @@
+"""What was written against a release, or by it, works with every later one.
+
+Each numbered folder is what pin.py saw a release do. These tests must hold for ever.
+"""
+
+import json
+
+import pytest
+
+from released.pins import each_pin, each_release, read_pins
+from released.promise import JUDGED, Promise, check_shape
+
+# What depends on when a request came.
+MOMENTARY = JUDGED | {"pid", "frame", "recorded_frames", "timed_frames", "capture", "stream"}
+
+
+@each_pin("outputs")
+def test_outputs(release, name, pin, rerun):
+    result, path = rerun(release, pin["line"]), release / "outputs" / name
+    assert result.returncode == pin["status"], result.stderr
+    if pin["kind"] == "shape":
+        check_shape(json.loads(path.read_text()), json.loads(result.stdout), name)
+    else:
+        Promise(pin["kind"] == "sampled").check_output(path.suffix, path.read_text(), result.stdout)
+
+
+@each_release
+def test_a_glaring_hitch_is_still_one(release, rerun):
+    """Which frames are hitches is an opinion, but without any their keys would go unchecked."""
+    pinned = json.loads((release / "outputs/hitch.json").read_text())["hitches"][0]
+    found = json.loads(rerun(release, read_pins(release, "outputs")["hitch.json"]["line"]).stdout)
+    Promise(unsteady={"text", "cause_ms"}).check([pinned], found["hitches"])
+
+
+@each_pin("statuses")
+def test_exit_statuses(release, name, pin, rerun):
+    result = rerun(release, name)
+    assert result.returncode == pin, result.stderr
+
+
+@each_pin("runs")
+def test_options_variables_and_header(release, name, pin, shell):
+    Promise().check(pin, shell.effects(name))
+
+
+@each_release
+def test_control(release, shell):
+    control = read_pins(release, "control")
+    with shell.playing(control["line"]):
+        for request, reply in control["replies"]:
+            Promise(unsteady=MOMENTARY).check(reply, shell.ask(request), request)
+
+
+@pytest.mark.parametrize("suffix, pinned, found", [
+    (".json", '{"frames": 3}', '{"count": 3}'),
+    (".json", '{"frames": 3}', '{"frames": 4}'),
+    (".json", '{"frames": 3}', '{"frames": 3.0}'),
+    (".json", '{"gpu_ms": 3.0}', '{"gpu_ms": 3000.0}'),
+    (".json", '{"bound": "gpu"}', '{"bound": 1}'),
+    (".json", '[{"name": "a"}, {"name": "b"}]', '[{"name": "a"}, {"name": "c"}]'),
+    (".csv", "name,calls\na,1\n", "calls,name\n1,a\n"),
+    (".folded", "a;b 100\n", "a 100\n")])
+def test_a_break_is_noticed(suffix, pinned, found):
+    with pytest.raises(AssertionError):
+        Promise(sampled=True).check_output(suffix, pinned, found)
+
+
+@pytest.mark.parametrize("suffix, pinned, found", [
+    (".json", '{"gpu_ms": 3.0, "bound": "gpu"}', '{"gpu_ms": 3.1, "bound": "cpu", "new": 1}'),
+    (".json", '[{"name": "a"}, {"name": "b"}]', '[{"name": "b"}, {"name": "c"}, {"name": "a"}]'),
+    (".csv", "name,calls\na,1\n", "name,calls,new\na,1,2\n")])
+def test_additions_and_better_estimates_are_no_break(suffix, pinned, found):
+    Promise(sampled=True).check_output(suffix, pinned, found)
