@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "gl/intercept/current.h"
+#include "gl/measure/hw_counters/selection.h"
 #include "gl/state/scopes/sites.h"
 #include "preload/environment.h"
 #include "recorder/names.h"
@@ -21,6 +22,7 @@
 struct fips_settings fips_settings;
 struct fips_run *fips_run;
 struct fips_recorder *fips_the_recorder;
+struct fips_hw_counter_selection fips_hw_counter_selection;
 _Atomic uint32_t fips_epoch = FIPS_EPOCH_NONZERO;
 uint64_t fips_clock_cost_ns;
 
@@ -53,6 +55,7 @@ static void load(void)
     fips_symbols_note_startup();
     fips_messages_init();
     fips_environment_read(&environment, &fips_settings);
+    fips_hw_counter_selection_init(&fips_hw_counter_selection, fips_settings.counters);
     pthread_atfork(NULL, NULL, forked);
 }
 

@@ -9,6 +9,7 @@
 extern struct fips_settings fips_settings;
 extern struct fips_run *fips_run;
 extern struct fips_recorder *fips_the_recorder;
+extern struct fips_hw_counter_selection fips_hw_counter_selection;
 extern uint64_t fips_clock_cost_ns;
 #pragma GCC visibility pop
 

@@ -30,7 +30,8 @@ struct fips_context *fips_context_create(struct fips_registration *registration,
     fips_draw_counts_init(&context->draws);
     fips_timer_init(context);
     fips_passes_init(context);
-    fips_hw_counters_meet(context);
+    if (fips_settings.control)
+        fips_hw_counter_selection_widen(&fips_hw_counter_selection, context);
     return context;
 }
 

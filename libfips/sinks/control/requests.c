@@ -1,7 +1,6 @@
 #include "sinks/control/requests.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "gl/measure/hw_counters/selection.h"
@@ -18,9 +17,6 @@ struct request {
     struct fips_text why;  /* not, if it fails */
     bool watches;
 };
-
-static char enabled[PATH_MAX];
-static bool has_enabled; /* or else --counters holds */
 
 const char *fips_state_word(uint64_t next_frame)
 {
@@ -82,7 +78,7 @@ static void status(struct request *request)
     add_integer(keys, "recorded_frames", fips_run->totals.sums.frames);
     add_integer(keys, "timed_frames", fips_run->totals.sums.timed_frames);
     add_string(keys, "capture", fips_writer_has_file() ? fips_settings.output : "");
-    add_string(keys, "enabled", has_enabled ? enabled : fips_settings.counters);
+    add_string(keys, "enabled", fips_hw_counter_selection.names);
     add_integer(keys, "watchers", fips_watchers_count());
 }
 
@@ -90,7 +86,7 @@ static void counters(struct request *request)
 {
     static const char *const fields[] = {"{\"name\":", ",\"unit\":", ",\"description\":"};
     struct fips_text lines = {0}, *keys = &request->keys;
-    fips_hw_counters_describe(&lines);
+    fips_hw_counter_selection_describe(&fips_hw_counter_selection, &lines);
     fips_text_add(keys, ",\"counters\":[");
     for (const char *at = fips_text_string(&lines); *at;) {
         for (size_t i = 0; i < FIPS_COUNT(fields); i++) {
@@ -108,11 +104,9 @@ static void counters(struct request *request)
 
 static void enable(struct request *request)
 {
-    if (!fips_hw_counters_enable(request->argument, &request->why))
-        return;
-    snprintf(enabled, sizeof enabled, "%s", request->argument);
-    has_enabled = true;
-    add_string(&request->keys, "enabled", enabled);
+    if (fips_hw_counter_selection_enable(&fips_hw_counter_selection, request->argument,
+                                         &request->why))
+        add_string(&request->keys, "enabled", request->argument);
 }
 
 static void watch(struct request *request)

@@ -5,6 +5,7 @@
 #include "gl/intercept/context.h"
 #include "gl/measure/hw_counters/selection.h"
 #include "gl/measure/hw_counters/yield.h"
+#include "preload/process.h"
 #include "runtime/messages.h"
 
 enum {
@@ -15,7 +16,8 @@ static const size_t ring_bytes = FIPS_MAX_SAMPLES * sizeof(struct fips_sample);
 
 void fips_hw_counters_follow_selection(struct fips_context *context)
 {
-    if (context->timer.hw_counters || context->timer.span.row || !fips_hw_counters_generation())
+    if (context->timer.hw_counters || context->timer.span.row ||
+        !fips_hw_counter_selection.generation)
         return;
     struct fips_hw_counters *counters = calloc(1, sizeof *counters);
     if (counters && (counters->samples.ring = fips_pages_create(ring_bytes))) {
@@ -72,7 +74,7 @@ static void begin_frame(struct fips_context *context)
     counters->epoch = context->epoch;
     if (fips_vendors_are_taken)
         fips_vendors_leave(counters);
-    bool outdated = plan->generation != fips_hw_counters_generation();
+    bool outdated = plan->generation != fips_hw_counter_selection.generation;
     /* Deleting a handle whose result is pending would wait for it. */
     counters->resting = outdated && counters->samples.first != counters->samples.end;
     if (outdated && !counters->resting) {

@@ -59,7 +59,10 @@ static void add_batch(struct fips_hw_counter_plan *plan, struct fips_choice *cho
 void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_context *context)
 {
     char names[PATH_MAX];
-    plan->generation = fips_hw_counters_selected(names);
+    fips_recorder_lock(fips_the_recorder);
+    memcpy(names, fips_hw_counter_selection.names, sizeof names);
+    plan->generation = fips_hw_counter_selection.generation;
+    fips_recorder_unlock(fips_the_recorder);
     plan->batch_count = 0;
     struct fips_hw_counter_list available;
     fips_hw_counters_list(context, &available);

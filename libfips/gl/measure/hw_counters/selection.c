@@ -1,17 +1,17 @@
 #include "gl/measure/hw_counters/selection.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "gl/driver/hw_counters/choice.h"
 #include "gl/intercept/context.h"
 #include "preload/process.h"
-#include "runtime/messages.h"
 
-/* Guarded by the process lock. */
-static char enabled[PATH_MAX];
-static struct fips_hw_counter_list widest;
-
-static _Atomic unsigned changes;
+void fips_hw_counter_selection_init(struct fips_hw_counter_selection *selection, const char *names)
+{
+    snprintf(selection->names, sizeof selection->names, "%s", names);
+    selection->generation = *names != '\0';
+}
 
 static fips_function function_of(const void *driver, const char *name)
 {
@@ -31,57 +31,44 @@ void fips_hw_counters_list(struct fips_context *context, struct fips_hw_counter_
     fips_hw_counter_list_init(available, &source, &context->held_error);
 }
 
-void fips_hw_counters_meet(struct fips_context *context)
+void fips_hw_counter_selection_widen(struct fips_hw_counter_selection *selection,
+                                     struct fips_context *context)
 {
-    if (!fips_settings.control)
-        return;
     struct fips_hw_counter_list available;
     fips_hw_counters_list(context, &available);
     fips_recorder_lock(fips_the_recorder);
-    if (available.count > widest.count) {
-        struct fips_hw_counter_list narrower = widest;
-        widest = available;
+    if (available.count > selection->widest.count) {
+        struct fips_hw_counter_list narrower = selection->widest;
+        selection->widest = available;
         available = narrower;
     }
     fips_recorder_unlock(fips_the_recorder);
     fips_hw_counter_list_free(&available);
 }
 
-unsigned fips_hw_counters_generation(void)
+void fips_hw_counter_selection_describe(void *data, struct fips_text *out)
 {
-    return changes + (*fips_settings.counters != '\0');
+    struct fips_hw_counter_selection *selection = data;
+    fips_hw_counter_list_describe(&selection->widest, out);
 }
 
-unsigned fips_hw_counters_selected(char names[PATH_MAX])
+bool fips_hw_counter_selection_enable(void *data, const char *names, struct fips_text *why)
 {
-    fips_recorder_lock(fips_the_recorder);
-    memcpy(names, changes ? enabled : fips_settings.counters, PATH_MAX);
-    unsigned generation = fips_hw_counters_generation();
-    fips_recorder_unlock(fips_the_recorder);
-    return generation;
-}
-
-void fips_hw_counters_describe(struct fips_text *out)
-{
-    fips_hw_counter_list_describe(&widest, out);
-}
-
-bool fips_hw_counters_enable(const char *names, struct fips_text *why)
-{
-    if (strlen(names) >= sizeof enabled) {
+    struct fips_hw_counter_selection *selection = data;
+    if (strlen(names) >= sizeof selection->names) {
         fips_text_add(why, "the list of counters is longer than the limit of 4095 bytes");
         return false;
     }
     struct fips_choice choice;
     struct fips_text complaints = {0};
-    fips_choose(&choice, &widest, names, &complaints);
+    fips_choose(&choice, &selection->widest, names, &complaints);
     bool known = !complaints.length;
     fips_text_bytes(why, fips_text_string(&complaints),
                     strcspn(fips_text_string(&complaints), "\n"));
     fips_text_free(&complaints);
     if (known) {
-        memcpy(enabled, names, strlen(names) + 1);
-        changes++;
+        memcpy(selection->names, names, strlen(names) + 1);
+        selection->generation++;
     }
     return known;
 }
