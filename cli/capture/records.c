@@ -10,7 +10,7 @@
 #define PAST_LIMIT(why) ((struct record_fault){why, true})
 
 enum {
-    UNSELECTED = 1,            /* in place of a process */
+    UNSELECTED = 1,                     /* in place of a process */
     MAX_STARTUP_MERGES = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
 };
 
@@ -108,11 +108,9 @@ static struct record_fault apply_row(struct process *process, struct fields *fie
     uint64_t id = integer(fields, "id");
     struct fips_row row = {.first_frame = integer(fields, "first_frame"),
                            .op = word(fields, "op", fips_op_words),
-                           .shader = small_integer(fields, "shader"),
-                           .group = small_integer(fields, "group"),
-                           .pass = small_integer(fields, "pass"),
-                           .site = small_integer(fields, "site"),
                            .base = small_integer(fields, "base")};
+    for (int by = 0; by < FIPS_KEY_COUNT; by++)
+        row.keys[by] = small_integer(fields, fips_key_fields[by]);
     if (fields->malformed || !id || !fips_row_is_sound(catalog, &row))
         return DAMAGED("a row has a bad value");
     if (id >= FIPS_MAX_ROWS)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "model/leaves.h"
+#include "model/keys.h"
 
 static const int group_frames[ESTIMATOR_COUNT] = {
     [BY_MEAN] = 1, [BY_BEST_OF_5] = 5, [BY_BEST_OF_20] = 20};
@@ -40,7 +40,7 @@ static void add_rate(struct fips_rate *sum, struct fips_rate more)
 static struct track *track_for(struct sampler *sampler, const struct process *process, uint32_t id)
 {
     const struct fips_row *row = &process->run.catalog.rows[id];
-    if (row->site || !(fips_op_traits[row->op] & FIPS_ON_GPU))
+    if (row->base || !(fips_op_traits[row->op] & FIPS_ON_GPU))
         return NULL;
     uint64_t key =
         (uint64_t)process->index << 40 | process->startup_merges << 32 | row->shader << 8 | row->op;

@@ -2,10 +2,18 @@
 #include "report/csv.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "model/columns.h"
+
+enum {
+    /* So many of fips_columns precede the run's totals and the counters. Later ones go last, where
+     * they move nothing that a script finds by position. */
+    LEADING_COLUMNS = 7
+};
 
 /* A spreadsheet runs a cell that starts like a formula, quoted or not. Where the comma is a decimal
  * mark, it also starts a new cell at each semicolon. */
@@ -77,43 +85,52 @@ static void write_identity(FILE *out, const struct fips_line *line, enum fips_by
         fprintf(out, "\"%08" PRIx32 "\"", shader->hash);
 
     struct fips_text path = {0};
-    if (name && by == FIPS_BY_GROUP)
+    if (name && fips_key_traits[by] & FIPS_KEY_NESTS)
         add_path(&path, line->catalog, name, 0);
     next_text(out, fips_text_string(&path));
     fips_text_free(&path);
+}
+
+/* The leading columns or the others; their names if `line` is NULL. */
+static void write_columns(FILE *out, const struct fips_line *line, bool leading)
+{
+    FIPS_EACH_COLUMN (column, FIPS_IN_CSV) {
+        if (leading != (column - fips_columns < LEADING_COLUMNS))
+            continue;
+        double value = line ? fips_column_value(column, line) : NAN;
+        fprintf(out, ",%s", line ? "" : column->name);
+        if (!isnan(value))
+            fprintf(out, "%.*f", column->unit < FIPS_UNIT_COUNT ? 6 : 0, value);
+    }
+    fputs(leading ? "" : "\r\n", out);
 }
 
 void report_csv_rows(const struct report *report, FILE *out)
 {
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
-    fputs("name,label,op,program,hash,path,pid,gpu_ms,self_gpu_ms,percent,cpu_ms,calls,"
-          "timed_frames,few_frames,run_frames",
-          out);
+    fputs("name,label,op,program,hash,path,pid", out);
+    write_columns(out, NULL, true);
+    fputs(",run_frames", out);
     write_api_heading(out, "run_");
-    for (size_t i = 0; i < summary.column_count; i++)
-        next_text(out, summary.columns[i].name);
-    fputs("\r\n", out);
+    for (size_t i = 0; i < summary.counter_count; i++)
+        next_text(out, summary.counters[i].name);
+    write_columns(out, NULL, false);
     for (size_t i = 0; i < summary.line_count; i++) {
         const struct fips_line *line = &summary.lines[i];
         write_identity(out, line, summary.by);
         fprintf(out, ",%" PRIu32, line->catalog->pid);
-        next_figure(out, line->has_gpu, line->gpu_ms);
-        next_figure(out, line->has_gpu, line->self_gpu_ms);
-        next_figure(out, line->has_gpu, line->percent);
-        next_figure(out, line->has_cpu, line->cpu_ms);
-        next_figure(out, true, line->calls);
-        fprintf(out, ",%" PRIu64 ",%d,%" PRIu64, line->timed_frames, line->few_frames,
-                summary.sums.frames);
+        write_columns(out, line, true);
+        fprintf(out, ",%" PRIu64, summary.sums.frames);
         write_api_counters(out, &summary.sums.counters);
-        for (size_t column = 0; column < summary.column_count; column++)
+        for (size_t column = 0; column < summary.counter_count; column++)
             next_figure(out, line->counters[column].measured, line->counters[column].value);
-        fputs("\r\n", out);
+        write_columns(out, line, false);
     }
     fips_summary_free(&summary);
 }
 
-/* One frame record, or all those that fold into frame 0. */
+/* One frame record, or all those that the start-up merge makes into frame 0. */
 struct frame_line {
     uint64_t records, start_ns, duration_ns, cost_ns, gpu_ns;
     bool has_gap; /* some GPU calls were not timed */
@@ -138,7 +155,7 @@ static void add_record(struct frame_line *line, const struct fips_catalog *catal
     for (size_t i = 0; i < frame->cell_count; i++) {
         const struct fips_cell *cell = &frame->cells[i];
         const struct fips_row *row = &catalog->rows[cell->row];
-        if (row->site || !(fips_op_traits[row->op] & FIPS_ON_GPU))
+        if (row->base || !(fips_op_traits[row->op] & FIPS_ON_GPU))
             continue;
         line->gpu_ns += cell->gpu_ns;
         line->has_gap |= cell->timed_calls < cell->calls;

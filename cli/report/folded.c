@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "model/keys.h"
 #include "model/leaves.h"
 #include "report/formats.h"
 #include "report/names.h"
@@ -47,8 +48,8 @@ static int compare_stacks(const void *left, const void *right)
 static void write_source(const struct report *report, const struct fips_source *source, FILE *out)
 {
     size_t count;
-    struct fips_leaf *leaves =
-        must(fips_leaves_build(source, report->view.by != FIPS_BY_GROUP, &count));
+    struct fips_leaf *leaves = must(
+        fips_leaves_build(source, !(fips_key_traits[report->view.by] & FIPS_KEY_NESTS), &count));
     struct stack *stacks = must(calloc(count + 1, sizeof *stacks));
     for (size_t i = 0; i < count; i++)
         stacks[i] = (struct stack){fold(report, source->catalog, leaves[i].row), leaves[i].gpu_ns};

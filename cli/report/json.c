@@ -1,10 +1,12 @@
 /* Scripts rely on these keys: add to them, but never rename or remove one. */
-#include <inttypes.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "model/columns.h"
+#include "model/keys.h"
 #include "report/formats.h"
 
 enum {
@@ -21,51 +23,40 @@ static json_t *measured(bool is_measured, double value)
     return is_measured ? json_real(value) : json_null();
 }
 
-static json_t *string_or_null(const struct fips_catalog *catalog, uint32_t string)
+static void set_string(void *object, const char *member, const char *value)
 {
-    return string ? json_string(fips_catalog_string(catalog, string)) : json_null();
+    json_object_set_new(object, member, value ? json_string(value) : json_null());
 }
 
-static void describe_shader(json_t *row, const struct fips_line *line)
+static void set_number(void *object, const char *member, int64_t value)
 {
-    const struct fips_name *name = line->name;
-    json_object_set_new(row, "program",
-                        name->kind == FIPS_NAME_MERGED ? json_null() : count(name->number));
-    json_object_set_new(row, "hash",
-                        name->hash ? json_sprintf("%08" PRIx32, name->hash) : json_null());
-    json_object_set_new(row, "label", string_or_null(line->catalog, name->label));
+    json_object_set_new(object, member, value < 0 ? json_null() : json_integer(value));
 }
 
-static void describe_group(json_t *row, const struct fips_line *line)
+static json_t *describe_path(const struct fips_line *line)
 {
     json_t *path = json_array();
     for (const struct fips_name *name = line->name; name;
          name = name->parent ? &line->catalog->names[name->parent] : NULL)
         json_array_insert_new(path, 0,
                               json_string(fips_catalog_string(line->catalog, name->label)));
-    json_object_set_new(row, "path", path);
-    json_object_set_new(row, "source",
-                        string_or_null(line->catalog, line->name ? line->name->detail : 0));
-    json_object_set_new(row, "self_gpu_ms", measured(line->has_gpu, line->self_gpu_ms));
+    return path;
 }
 
-static void describe_pass(json_t *row, const struct fips_line *line)
+static json_t *describe_value(const struct fips_column *column, double value)
 {
-    const struct fips_name *name = line->name;
-    char *end;
-    unsigned long width = strtoul(fips_catalog_string(line->catalog, name->detail), &end, 10);
-    json_object_set_new(row, "framebuffer",
-                        name->kind == FIPS_NAME_PASS ? count(name->number) : json_null());
-    json_object_set_new(row, "label", string_or_null(line->catalog, name->label));
-    json_object_set_new(row, "width", *end ? count(width) : json_null());
-    json_object_set_new(row, "height", *end ? count(strtoul(end + 1, NULL, 10)) : json_null());
+    if (isnan(value))
+        return json_null();
+    if (column->unit == FIPS_UNIT_FLAG)
+        return json_boolean(value);
+    return column->unit == FIPS_UNIT_COUNT ? count((uint64_t)value) : json_real(value);
 }
 
 static json_t *describe_counters(const struct fips_summary *summary, const struct fips_line *line)
 {
     json_t *counters = json_object();
-    for (size_t i = 0; i < summary->column_count; i++)
-        json_object_set_new(counters, summary->columns[i].name,
+    for (size_t i = 0; i < summary->counter_count; i++)
+        json_object_set_new(counters, summary->counters[i].name,
                             measured(line->counters[i].measured, line->counters[i].value));
     return counters;
 }
@@ -73,8 +64,8 @@ static json_t *describe_counters(const struct fips_summary *summary, const struc
 static json_t *describe_columns(const struct fips_summary *summary)
 {
     json_t *columns = json_object();
-    for (size_t i = 0; i < summary->column_count; i++) {
-        const struct fips_column *column = &summary->columns[i];
+    for (size_t i = 0; i < summary->counter_count; i++) {
+        const struct fips_counter_column *column = &summary->counters[i];
         const char *kind = fips_counter_kind_word(column->derived, column->averaged);
         json_object_set_new(columns, column->name,
                             json_pack("{ss ss}", "unit", column->unit, "kind", kind));
@@ -84,20 +75,24 @@ static json_t *describe_columns(const struct fips_summary *summary)
 
 static json_t *describe_line(const struct fips_summary *summary, const struct fips_line *line)
 {
-    enum fips_by by = summary->by;
+    const struct fips_key *key = &fips_keys[summary->by];
+    bool nests = fips_key_traits[summary->by] & FIPS_KEY_NESTS;
     json_t *row = json_pack("{ss}", "name", line->title);
-    if (by == FIPS_BY_OP)
-        json_object_set_new(row, "op", json_string(fips_op_words[line->op]));
-    if (by == FIPS_BY_GROUP)
-        describe_group(row, line);
-    else if (line->name)
-        (by == FIPS_BY_PASS ? describe_pass : describe_shader)(row, line);
-    json_object_update_new(
-        row, json_pack("{so so so sf so sb so so}", "gpu_ms", measured(line->has_gpu, line->gpu_ms),
-                       "percent", measured(line->has_gpu, line->percent), "cpu_ms",
-                       measured(line->has_cpu, line->cpu_ms), "calls", line->calls, "timed_frames",
-                       count(line->timed_frames), "few_frames", line->few_frames, "pid",
-                       count(line->catalog->pid), "counters", describe_counters(summary, line)));
+    if (summary->by == FIPS_BY_OP)
+        set_string(row, "op", fips_op_words[line->op]);
+    if (nests)
+        json_object_set_new(row, "path", describe_path(line));
+    /* In a tree, even the line of the rows that lack the key has every member. */
+    if (key->describe && (line->name || nests))
+        key->describe(line->catalog, line->name ? line->name : line->catalog->names,
+                      &(struct fips_members){set_string, set_number, row});
+    if (nests)
+        json_object_set_new(row, "self_gpu_ms", measured(line->has_gpu, line->self_gpu_ms));
+    FIPS_EACH_COLUMN (column, FIPS_IN_JSON)
+        json_object_set_new(row, column->name,
+                            describe_value(column, fips_column_value(column, line)));
+    set_number(row, "pid", line->catalog->pid);
+    json_object_set_new(row, "counters", describe_counters(summary, line));
     return row;
 }
 
@@ -177,8 +172,11 @@ static json_t *describe_process(const struct fips_source *source)
 {
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, source, 1, &(struct fips_view){0}));
-    json_t *process = json_pack("{so so}", "pid", count(source->catalog->pid), "command",
-                                string_or_null(source->catalog, source->catalog->command));
+    json_t *process =
+        json_pack("{so so}", "pid", count(source->catalog->pid), "command",
+                  source->catalog->command
+                      ? json_string(fips_catalog_string(source->catalog, source->catalog->command))
+                      : json_null());
     describe_overview(process, &summary);
     fips_summary_free(&summary);
     return process;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/leaves.h"
+#include "model/keys.h"
 
 /* Paths are found from the inside out. */
 static void prepend(struct path *path, const char *name, uint32_t id)

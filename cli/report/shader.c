@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "model/leaves.h"
+#include "model/keys.h"
 #include "report/formats.h"
 
 static bool is_called(const struct fips_catalog *catalog, const struct fips_name *name,

@@ -8,7 +8,7 @@
 
 #include "base/map.h"
 #include "cli.h"
-#include "model/leaves.h"
+#include "model/keys.h"
 
 /* From libstdc++, whose header is not C. */
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);

@@ -19,34 +19,35 @@ enum {
     COUNTERS_INDENT = 10
 };
 
-static const char *const headings[] = {"GPU ms", "CPU ms", "calls", "per frame"};
-
-/* NAN where unmeasured. */
-static double figure_of(const struct fips_line *line, enum sort figure)
+int rows_next_sort(int sort)
 {
-    if (figure == SORT_CALLS)
-        return line->calls;
-    if (figure == SORT_CPU)
-        return line->has_cpu ? line->cpu_ms : NAN;
-    return line->has_gpu ? line->gpu_ms : NAN;
+    if (!fips_columns[sort].name)
+        return 0;
+    do
+        sort++;
+    while (fips_columns[sort].name && !(fips_columns[sort].traits & FIPS_IN_TOP));
+    return sort;
 }
 
 static int compare_lines(const void *left, const void *right, void *sort)
 {
     const struct fips_line *a = left, *b = right;
-    enum sort by = *(const enum sort *)sort;
-    double difference = by == SORT_NAME ? strverscmp(a->title, b->title)
-                                        : fmax(figure_of(b, by), -1) - fmax(figure_of(a, by), -1);
+    const struct fips_column *by = &fips_columns[*(const int *)sort];
+    double difference =
+        by->name ? fmax(fips_column_value(by, b), -1) - fmax(fips_column_value(by, a), -1)
+                 : strverscmp(a->title, b->title);
     return difference < 0 ? -1 : difference > 0 ? 1 : fips_line_compare(a, b);
 }
 
-static int print_figure(int row, int column, const struct fips_line *line, enum sort figure)
+static int print_figure(int row, int column, const struct fips_line *line,
+                        const struct fips_column *figure)
 {
-    double value = figure_of(line, figure);
+    double value = fips_column_value(figure, line);
+    bool is_time = figure->unit == FIPS_UNIT_MS;
     if (isnan(value))
         return terminal_print(row, column, STYLE_PLAIN, "%*s", FIGURE_COLUMNS, "-");
-    bool is_count = figure == SORT_CALLS && (value >= 10 || value == round(value));
-    int decimals = is_count || value >= 1000 ? 0 : figure != SORT_CALLS && value < 10 ? 3 : 2;
+    bool is_count = !is_time && (value >= 10 || value == round(value));
+    int decimals = is_count || value >= 1000 ? 0 : is_time && value < 10 ? 3 : 2;
     return terminal_print(row, column, STYLE_PLAIN, "%*.*f", FIGURE_COLUMNS, decimals,
                           fmin(value, 9999999));
 }
@@ -70,8 +71,8 @@ static void print_name(int row, int column, const struct fips_line *line, bool i
 }
 
 struct layout {
-    enum sort sort, barred;
-    bool has_all_figures;
+    const struct fips_column *barred; /* what the bars show */
+    bool has_all_figures, is_tree;
     int bar_width;
     double most; /* a full bar */
 };
@@ -81,12 +82,12 @@ static void draw_heading(int row, const struct layout *layout, size_t first, siz
 {
     terminal_print(row, 0, STYLE_BANNER, "%*s", COLS, "");
     int column = layout->has_all_figures ? terminal_print(row, 0, STYLE_BANNER, " GPU %%") : 0;
-    for (enum sort figure = 0; figure < SORT_NAME; figure++)
+    FIPS_EACH_COLUMN (figure, FIPS_IN_TOP)
         if (layout->has_all_figures || figure == layout->barred)
             column =
-                terminal_print(row, column, STYLE_BANNER, "%*s", FIGURE_COLUMNS, headings[figure]);
+                terminal_print(row, column, STYLE_BANNER, "%*s", FIGURE_COLUMNS, figure->heading);
     column += 2 + layout->bar_width;
-    column = terminal_print(row, column, STYLE_BANNER, "%s", headings[SORT_NAME]);
+    column = terminal_print(row, column, STYLE_BANNER, "per frame");
     if (end - first < count)
         terminal_print(row, column, STYLE_BANNER, " (rows %zu-%zu of %zu)", first + 1, end, count);
 }
@@ -94,12 +95,12 @@ static void draw_heading(int row, const struct layout *layout, size_t first, siz
 static void draw_line(int row, const struct layout *layout, const struct fips_line *line)
 {
     int column = layout->has_all_figures ? print_percent(row, line) : 0;
-    for (enum sort figure = 0; figure < SORT_NAME; figure++)
+    FIPS_EACH_COLUMN (figure, FIPS_IN_TOP)
         if (layout->has_all_figures || figure == layout->barred)
             column = print_figure(row, column, line, figure);
     terminal_bar(row, column + 1, layout->bar_width,
-                 figure_of(line, layout->barred) / layout->most);
-    print_name(row, column + 2 + layout->bar_width, line, layout->sort == SORT_GPU);
+                 fips_column_value(layout->barred, line) / layout->most);
+    print_name(row, column + 2 + layout->bar_width, line, layout->is_tree);
 }
 
 /* The rows that a line takes with its counters, of `room` at most. Draws them unless `row` is -1.
@@ -135,19 +136,19 @@ static int furthest_scroll(const struct fips_summary *summary, const struct layo
     return first;
 }
 
-void rows_draw(struct fips_summary *summary, enum sort sort, int *scroll, int top, int height)
+void rows_draw(struct fips_summary *summary, int sort, int *scroll, int top, int height)
 {
     if (height < 2)
         return;
-    struct layout layout = {.sort = sort,
-                            .barred = sort == SORT_NAME ? SORT_GPU : sort,
+    struct layout layout = {.is_tree = sort == 0,
+                            .barred = &fips_columns[fips_columns[sort].name ? sort : 0],
                             .has_all_figures = COLS >= ALL_FIGURES_FROM,
                             .bar_width = COLS < BARS_FROM ? 0 : FIPS_MIN(COLS / 7, WIDEST_BAR)};
     /* By GPU time they come sorted, and groups as a tree. */
-    if (sort != SORT_GPU && summary->line_count)
+    if (!layout.is_tree && summary->line_count)
         qsort_r(summary->lines, summary->line_count, sizeof *summary->lines, compare_lines, &sort);
     for (size_t i = 0; i < summary->line_count; i++)
-        layout.most = fmax(layout.most, figure_of(&summary->lines[i], layout.barred));
+        layout.most = fmax(layout.most, fips_column_value(layout.barred, &summary->lines[i]));
 
     int furthest = furthest_scroll(summary, &layout, height - 1);
     *scroll = FIPS_MAX(FIPS_MIN(*scroll, furthest), 0);

@@ -1,16 +1,11 @@
 /* The table in the middle of the screen. */
 #pragma once
 
-#include "model/summary.h"
+#include "model/columns.h"
 
-enum sort {
-    SORT_GPU,
-    SORT_CPU,
-    SORT_CALLS,
-    SORT_NAME,
-    SORT_COUNT
-};
+/* A sort order is an index into fips_columns, whose terminator stands for sorting by name. */
+int rows_next_sort(int sort);
 
 /* Sorts the summary's lines, and draws a heading and those from `*scroll` on in `height` rows. The
  * scroll is brought within range. */
-void rows_draw(struct fips_summary *summary, enum sort sort, int *scroll, int top, int height);
+void rows_draw(struct fips_summary *summary, int sort, int *scroll, int top, int height);

@@ -48,9 +48,12 @@ static void draw_title(const struct screen *screen)
 
 static void draw_keys(const struct screen *screen)
 {
-    static const char *const sorts[] = {"GPU", "CPU", "calls", "name"};
+    const char *heading =
+        fips_columns[screen->sort].name ? fips_columns[screen->sort].heading : "name";
+    char sort[16];
+    snprintf(sort, sizeof sort, "%.*s", (int)strcspn(heading, " "), heading);
     const char *const keys[][3] = {{"q", "quit", ""},
-                                   {"s", "sort", sorts[screen->sort]},
+                                   {"s", "sort", sort},
                                    {"g", "group", fips_by_words[screen->by]},
                                    {"p", screen->is_paused ? "resume" : "pause", ""},
                                    {"w", screen->shows_whole ? "recent" : "whole run", ""},

@@ -10,7 +10,7 @@ struct screen {
     struct symbols *symbols;
     const char *condition;
     enum fips_by by;
-    enum sort sort;
+    int sort;
     int scroll;
     bool is_paused, shows_whole, has_other_processes;
 };

@@ -78,11 +78,11 @@ static void obey(struct top *top, int key)
     struct screen *screen = &top->screen;
     switch (key) {
     case 's':
-        screen->sort = (screen->sort + 1) % SORT_COUNT;
+        screen->sort = rows_next_sort(screen->sort);
         screen->scroll = 0;
         break;
     case 'g':
-        screen->by = fips_by_words[screen->by + 1] ? screen->by + 1 : FIPS_BY_OP;
+        screen->by = (screen->by + 1) % FIPS_KEY_COUNT;
         screen->scroll = 0;
         break;
     case 'p':

@@ -12,3 +12,14 @@ uint32_t fips_catalog_add_string(struct fips_catalog *catalog, const char *strin
     catalog->string_bytes = (uint32_t)(at + length);
     return at;
 }
+
+bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row)
+{
+    bool is_split = false;
+    for (int by = 0; by < FIPS_KEY_COUNT; by++) {
+        if (row->keys[by] > catalog->last_name)
+            return false;
+        is_split |= row->keys[by] && fips_key_traits[by] & FIPS_KEY_SPLITS;
+    }
+    return row->op < FIPS_OP_COUNT && row->base <= catalog->last_row && is_split == !!row->base;
+}

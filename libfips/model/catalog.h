@@ -1,4 +1,5 @@
-/* What the rows of one process are. Ids count from 1; 0 means none. */
+/* The rows of one process, and the names (shaders, groups, passes, calls) that they refer to. Ids
+ * count from 1; 0 means none. */
 #pragma once
 
 #include <stdint.h>
@@ -12,7 +13,7 @@ enum {
     FIPS_MAX_PASSES = 4096,
     FIPS_MAX_CALLS = 32768, /* and modules */
     FIPS_MAX_NAMES = 65536,
-    /* Past this many rows, new ones have no group, pass or site, so that every shader has one. */
+    /* Past this many rows, new ones keep only their op and shader, so that every shader has one. */
     FIPS_MAX_DETAILED_ROWS = 16384,
     FIPS_MAX_ROWS = 32768,
     FIPS_MAX_STRING_BYTES = 4 << 20,
@@ -28,14 +29,32 @@ struct fips_name {
     uint32_t unused;
 };
 
-/* A row with a site is no work of its own: it is the part of its base row that came from that call
- * stack, known only in timed frames. */
+/* One combination of an op and a value for each key. A row with a `base` is no work of its own: it
+ * is the part of that row which has its splitting key (a call stack), known only in timed frames.
+ */
 struct fips_row {
     uint64_t first_frame;
-    uint32_t op;
-    uint32_t shader, group, pass;
-    uint32_t site, base;
+    uint32_t op, base;
+    union {
+        uint32_t keys[FIPS_KEY_COUNT]; /* by enum fips_by */
+        struct {
+#define X(id, word, field, traits) uint32_t field;
+            FIPS_KEYS(X)
+#undef X
+        };
+    };
 };
+
+/* Identifies a row by its op and keys. Two of a process's rows share a value in fewer than one run
+ * in 10^10. It runs whenever a program is bound, so it costs one multiplication a key. */
+static inline uint64_t fips_row_hash(const struct fips_row *row)
+{
+    uint64_t hash = row->op;
+#define X(id, word, field, traits) hash = hash * UINT64_C(0xd1342543de82ef95) + row->field;
+    FIPS_KEYS(X)
+#undef X
+    return hash;
+}
 
 struct fips_catalog {
     uint32_t last_name, last_row, string_bytes;
@@ -54,13 +73,7 @@ static inline const char *fips_catalog_string(const struct fips_catalog *catalog
 }
 
 /* Whether a row from outside this process refers only to what exists. */
-static inline bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row)
-{
-    return row->op < FIPS_OP_COUNT && row->shader <= catalog->last_name &&
-           row->group <= catalog->last_name && row->pass <= catalog->last_name &&
-           row->site <= catalog->last_name && row->base <= catalog->last_row &&
-           !row->site == !row->base;
-}
+bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row);
 
 static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
 {

@@ -1,6 +1,5 @@
 #include "model/leaves.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,34 +136,4 @@ struct fips_leaf *fips_leaves_build(const struct fips_source *source, bool by_si
     fips_map_clear(&rates, free);
     fips_map_clear(&sums, free);
     return leaves;
-}
-
-void fips_row_title(const struct fips_catalog *catalog, const struct fips_row *row,
-                    struct fips_text *title)
-{
-    const struct fips_name *name = &catalog->names[row->shader];
-    const char *members = fips_catalog_string(catalog, name->detail);
-    if (!row->shader)
-        fips_text_add(title, fips_op_titles[row->op]);
-    else if (name->kind == FIPS_NAME_PROGRAM)
-        fips_text_format(title, "Shader program %" PRIu32, name->number);
-    else if (name->kind == FIPS_NAME_PIPELINE)
-        fips_text_format(title, "Shader pipeline %s", members);
-    else if (name->kind != FIPS_NAME_ARB_PROGRAM)
-        fips_text_add(title, "Other shader programs");
-    else if (*members)
-        fips_text_format(title, "ARB programs %s", members);
-    else
-        fips_text_format(title, "ARB program %" PRIu32, name->number);
-}
-
-void fips_call_title(const struct fips_catalog *catalog, uint32_t call, struct fips_text *title)
-{
-    const struct fips_name *name = &catalog->names[call];
-    if (name->kind == FIPS_NAME_CALL && name->number)
-        fips_text_format(title, "%s+0x%" PRIx32,
-                         basename(fips_catalog_string(catalog, catalog->names[name->number].label)),
-                         name->hash);
-    else
-        fips_text_add(title, "(unknown code)");
 }

@@ -15,10 +15,3 @@ struct fips_leaf {
 /* One leaf per row, or with `by_site` per call stack of each row that has any. Free the result
  * with free(). NULL when out of memory. */
 struct fips_leaf *fips_leaves_build(const struct fips_source *source, bool by_site, size_t *count);
-
-/* "Shader program 7" or "glClear(+)". */
-void fips_row_title(const struct fips_catalog *catalog, const struct fips_row *row,
-                    struct fips_text *title);
-
-/* "libgame.so+0x1a2b". */
-void fips_call_title(const struct fips_catalog *catalog, uint32_t call, struct fips_text *title);

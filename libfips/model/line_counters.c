@@ -6,8 +6,8 @@
 /* -1 if there is none. */
 static int column_named(const struct fips_summary *summary, const char *name)
 {
-    for (size_t i = 0; name && i < summary->column_count; i++)
-        if (strcmp(summary->columns[i].name, name) == 0)
+    for (size_t i = 0; name && i < summary->counter_count; i++)
+        if (strcmp(summary->counters[i].name, name) == 0)
             return (int)i;
     return -1;
 }
@@ -23,8 +23,8 @@ static uint32_t last_name_to_search(const struct fips_source *source)
     return source->totals->tallies.count ? source->catalog->last_name : 0;
 }
 
-void fips_columns_find(struct fips_summary *summary, const struct fips_source *sources,
-                       size_t source_count)
+void fips_counter_columns_find(struct fips_summary *summary, const struct fips_source *sources,
+                               size_t source_count)
 {
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
         summary->counters_overflowed |= source->totals->tallies.overflowed;
@@ -32,24 +32,24 @@ void fips_columns_find(struct fips_summary *summary, const struct fips_source *s
             const struct fips_name *name = &source->catalog->names[id];
             const char *label = fips_catalog_string(source->catalog, name->label);
             if (is_counter(name) && column_named(summary, label) < 0 &&
-                summary->column_count < FIPS_MAX_HW_COUNTERS)
-                summary->columns[summary->column_count++] =
-                    (struct fips_column){.name = label,
-                                         .unit = fips_catalog_string(source->catalog, name->detail),
-                                         .averaged = name->hash};
+                summary->counter_count < FIPS_MAX_HW_COUNTERS)
+                summary->counters[summary->counter_count++] = (struct fips_counter_column){
+                    .name = label,
+                    .unit = fips_catalog_string(source->catalog, name->detail),
+                    .averaged = name->hash};
         }
     }
     for (const struct fips_derived *derived = fips_derived_figures; derived->name; derived++)
         if (column_named(summary, derived->inputs[0]) >= 0 &&
             (!derived->inputs[1] || column_named(summary, derived->inputs[1]) >= 0))
-            summary->columns[summary->column_count++] = (struct fips_column){
+            summary->counters[summary->counter_count++] = (struct fips_counter_column){
                 .name = derived->name, .unit = derived->unit, .derived = derived};
 }
 
-struct fips_column_slots fips_columns_locate(const struct fips_summary *summary,
-                                             const struct fips_source *source)
+struct fips_counter_slots fips_counter_columns_locate(const struct fips_summary *summary,
+                                                      const struct fips_source *source)
 {
-    struct fips_column_slots found = {0};
+    struct fips_counter_slots found = {0};
     for (uint32_t id = 1; id <= last_name_to_search(source); id++) {
         const struct fips_name *name = &source->catalog->names[id];
         int column = is_counter(name)
@@ -99,18 +99,18 @@ static void derive(const struct fips_summary *summary, const struct fips_derived
 }
 
 bool fips_line_count_leaf(const struct fips_summary *summary, const struct fips_source *source,
-                          const struct fips_column_slots *slots, const struct fips_leaf *leaf,
+                          const struct fips_counter_slots *slots, const struct fips_leaf *leaf,
                           struct fips_line *line)
 {
-    if (!summary->column_count)
+    if (!summary->counter_count)
         return true;
     if (!line->counters &&
-        !(line->counters = calloc(summary->column_count, sizeof *line->counters)))
+        !(line->counters = calloc(summary->counter_count, sizeof *line->counters)))
         return false;
-    struct fips_figure own[FIPS_MAX_COLUMNS] = {0};
+    struct fips_figure own[FIPS_MAX_COUNTER_COLUMNS] = {0};
     uint32_t row = (uint32_t)(leaf->row - source->catalog->rows);
-    for (size_t i = 0; i < summary->column_count; i++) {
-        const struct fips_column *column = &summary->columns[i];
+    for (size_t i = 0; i < summary->counter_count; i++) {
+        const struct fips_counter_column *column = &summary->counters[i];
         if (column->derived) {
             derive(summary, column->derived, own, leaf, pixels_of(source->catalog, leaf->row),
                    &line->counters[i]);
@@ -130,7 +130,7 @@ bool fips_line_count_leaf(const struct fips_summary *summary, const struct fips_
 
 void fips_line_finish_counters(const struct fips_summary *summary, struct fips_line *line)
 {
-    for (size_t i = 0; line->counters && i < summary->column_count; i++) {
+    for (size_t i = 0; line->counters && i < summary->counter_count; i++) {
         struct fips_figure *figure = &line->counters[i];
         figure->value /=
             figure->weight > 0 ? figure->weight : (double)FIPS_MAX(summary->sums.frames, 1);
@@ -159,12 +159,12 @@ void fips_line_print_counters(const struct fips_summary *summary, const struct f
     };
     size_t room = columns - (size_t)indent, used = 0;
     struct fips_text item = {0};
-    for (size_t i = 0; line->counters && i < summary->column_count; i++) {
+    for (size_t i = 0; line->counters && i < summary->counter_count; i++) {
         /* Most stages are idle in most rows. */
         if (!line->counters[i].measured || line->counters[i].value <= 0)
             continue;
         fips_text_clear(&item);
-        size_t width = fips_text_printable(&item, summary->columns[i].name, room - WIDEST_VALUE);
+        size_t width = fips_text_printable(&item, summary->counters[i].name, room - WIDEST_VALUE);
         size_t name_bytes = item.length;
         fips_text_add(&item, " ");
         add_value(&item, line->counters[i].value);

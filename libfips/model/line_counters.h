@@ -4,19 +4,19 @@
 #include "model/leaves.h"
 
 /* Lists the summary's columns. Before any line has counters. */
-void fips_columns_find(struct fips_summary *summary, const struct fips_source *sources,
-                       size_t source_count);
+void fips_counter_columns_find(struct fips_summary *summary, const struct fips_source *sources,
+                               size_t source_count);
 
 /* Which slot of one process each column has, or 0. */
-struct fips_column_slots {
-    uint8_t slots[FIPS_MAX_COLUMNS];
+struct fips_counter_slots {
+    uint8_t slots[FIPS_MAX_COUNTER_COLUMNS];
 };
-struct fips_column_slots fips_columns_locate(const struct fips_summary *summary,
-                                             const struct fips_source *source);
+struct fips_counter_slots fips_counter_columns_locate(const struct fips_summary *summary,
+                                                      const struct fips_source *source);
 
 /* False when out of memory. */
 bool fips_line_count_leaf(const struct fips_summary *summary, const struct fips_source *source,
-                          const struct fips_column_slots *slots, const struct fips_leaf *leaf,
+                          const struct fips_counter_slots *slots, const struct fips_leaf *leaf,
                           struct fips_line *line);
 
 /* Once the line has all its leaves. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "model/keys.h"
 #include "model/line_counters.h"
 
 struct builder {
@@ -12,35 +13,12 @@ struct builder {
     const struct fips_view *view;
     const struct fips_catalog *catalog;
     const struct fips_source *source;
-    struct fips_column_slots slots;
+    struct fips_counter_slots slots;
     struct fips_map indices; /* within one process: key -> 1 + index of its line */
     size_t capacity;
     double frames;
     bool failed;
 };
-
-static void write_title(const struct builder *builder, const struct fips_row *row, uint32_t id,
-                        struct fips_text *title)
-{
-    const struct fips_view *view = builder->view;
-    const struct fips_name *name = &builder->catalog->names[id];
-    if (view->by == FIPS_BY_GROUP)
-        fips_text_add(title, !id           ? "(no group)"
-                             : name->label ? fips_catalog_string(builder->catalog, name->label)
-                                           : "(unnamed)");
-    else if (view->by == FIPS_BY_PASS && name->kind == FIPS_NAME_PASS && name->number)
-        fips_text_format(title, "Framebuffer %" PRIu32, name->number);
-    else if (view->by == FIPS_BY_PASS)
-        fips_text_add(title, !id                            ? "(no framebuffer)"
-                             : name->kind == FIPS_NAME_PASS ? "Default framebuffer"
-                                                            : "Other framebuffers");
-    else if (!row->site)
-        fips_row_title(builder->catalog, row, title);
-    else if (view->name_site)
-        view->name_site(view->namer_data, builder->catalog, row->site, title);
-    else
-        fips_call_title(builder->catalog, row->site, title);
-}
 
 static bool make_room(struct builder *builder)
 {
@@ -56,21 +34,29 @@ static bool make_room(struct builder *builder)
     return lines;
 }
 
-/* The line for name `id` of this row, new if need be. Sites with one title share a line. */
+/* The line for name `id` of this row, new if need be. Under a splitting key, names with the same
+ * title share a line, and a row that lacks the key has its line by op. */
 static struct fips_line *line_for(struct builder *builder, const struct fips_row *row, uint32_t id)
 {
     struct fips_summary *summary = builder->summary;
+    const struct fips_key *shown = &fips_keys[summary->by];
+    bool splits = fips_key_traits[summary->by] & FIPS_KEY_SPLITS;
+    bool by_op = summary->by == FIPS_BY_OP || (splits && !id);
     struct fips_text title = {0};
-    uint64_t key = summary->by == FIPS_BY_GROUP || summary->by == FIPS_BY_PASS
-                       ? id
-                       : (uint64_t)id << 8 | row->op;
-    if (row->site) {
-        write_title(builder, row, id, &title);
+    uint64_t key = id;
+    if (by_op) {
+        id = row->shader;
+        key = (uint64_t)id << 8 | row->op;
+    } else if (splits) {
+        shown->title(builder->view, builder->catalog, id, &title);
         key = fips_hash(FIPS_HASH_START, title.bytes, title.length);
+        id = 0;
     }
     size_t index = fips_map_get(&builder->indices, key);
-    if (!index && !row->site)
-        write_title(builder, row, id, &title);
+    if (!index && by_op)
+        fips_row_title(builder->catalog, row, &title);
+    else if (!index && !splits)
+        shown->title(builder->view, builder->catalog, id, &title);
     if (!index && title.bytes && make_room(builder) &&
         fips_map_put(&builder->indices, key, summary->line_count + 1)) {
         index = ++summary->line_count;
@@ -119,15 +105,11 @@ static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
         summary->gpu_calls += leaf->calls / builder->frames;
         summary->unmeasured_calls += leaf->has_gpu ? 0 : leaf->calls / builder->frames;
     }
-    summary->has_key |= summary->by == FIPS_BY_GROUP ? row->group : row->site;
-
-    uint32_t id = summary->by == FIPS_BY_GROUP  ? row->group
-                  : summary->by == FIPS_BY_PASS ? row->pass
-                  : row->site                   ? 0
-                                                : row->shader;
+    uint32_t id = row->keys[summary->by];
+    summary->has_key |= id;
     add_to_line(builder, line_for(builder, row, id), leaf, true);
-    for (int depth = 0; summary->by == FIPS_BY_GROUP && depth < FIPS_MAX_GROUP_DEPTH &&
-                        (id = builder->catalog->names[id].parent);
+    for (int depth = 0; fips_key_traits[summary->by] & FIPS_KEY_NESTS &&
+                        depth < FIPS_MAX_GROUP_DEPTH && (id = builder->catalog->names[id].parent);
          depth++)
         add_to_line(builder, line_for(builder, row, id), leaf, false);
 }
@@ -201,13 +183,14 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
 {
     struct builder builder = {
         .summary = summary, .view = view, .frames = (double)FIPS_MAX(summary->sums.frames, 1)};
-    fips_columns_find(summary, sources, source_count);
+    fips_counter_columns_find(summary, sources, source_count);
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
         size_t count;
-        struct fips_leaf *leaves = fips_leaves_build(source, view->by == FIPS_BY_SITE, &count);
+        struct fips_leaf *leaves =
+            fips_leaves_build(source, fips_key_traits[view->by] & FIPS_KEY_SPLITS, &count);
         builder.catalog = source->catalog;
         builder.source = source;
-        builder.slots = fips_columns_locate(summary, source);
+        builder.slots = fips_counter_columns_locate(summary, source);
         builder.failed |= !leaves;
         for (size_t i = 0; leaves && i < count; i++)
             add_leaf(&builder, &leaves[i]);
@@ -222,7 +205,7 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
     }
     if (summary->lines)
         qsort(summary->lines, summary->line_count, sizeof *summary->lines, fips_line_compare);
-    if (view->by == FIPS_BY_GROUP)
+    if (fips_key_traits[view->by] & FIPS_KEY_NESTS)
         arrange_as_tree(summary);
     return !builder.failed;
 }

@@ -1,11 +1,13 @@
 layers += {'model': files(
     'catalog.c',
+    'columns.c',
     'derived.c',
     'details.c',
     'diagnosis.c',
     'estimate.c',
     'frame_times.c',
     'histogram.c',
+    'keys.c',
     'leaves.c',
     'line_counters.c',
     'lines.c',

@@ -1,6 +1,7 @@
 /* The caveats under a report. Each fits one line of the table. */
 #include <inttypes.h>
 
+#include "model/keys.h"
 #include "model/renderers.h"
 #include "model/summary.h"
 
@@ -25,10 +26,8 @@ static void note_lines(const struct fips_summary *summary, struct fips_text *not
 
     for (size_t i = 0; i < summary->line_count; i++)
         rough |= summary->lines[i].few_frames;
-    if (!summary->has_key && summary->by == FIPS_BY_GROUP)
-        fips_text_add(notes, "the program has no debug groups; fips.h can add regions\n");
-    if (!summary->has_key && summary->by == FIPS_BY_SITE)
-        fips_text_add(notes, "no call stacks were recorded; run with --stacks\n");
+    if (!summary->has_key && fips_keys[summary->by].absence_note)
+        fips_text_format(notes, "%s\n", fips_keys[summary->by].absence_note);
     if (rough)
         fips_text_add(notes, "~ rests on few timed frames; run longer or raise --overhead\n");
     if (summary->unmeasured_calls > 0) {

@@ -22,11 +22,11 @@ struct fips_view {
 };
 
 enum {
-    FIPS_MAX_COLUMNS = FIPS_MAX_HW_COUNTERS + FIPS_DERIVED_COUNT
+    FIPS_MAX_COUNTER_COLUMNS = FIPS_MAX_HW_COUNTERS + FIPS_DERIVED_COUNT
 };
 
 /* A counter that was measured per row, or derived from such. The strings are not yet printable. */
-struct fips_column {
+struct fips_counter_column {
     const char *name, *unit;
     bool averaged;
     const struct fips_derived *derived;
@@ -45,7 +45,7 @@ struct fips_line {
     enum fips_op op;              /* of its first row; a line by op has only one */
     double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
     double self_gpu_ms, self_calls, rough_gpu_ms;
-    struct fips_figure *counters; /* one for each of the summary's columns, if it has any */
+    struct fips_figure *counters; /* one for each of the summary's counters, if it has any */
     uint64_t timed_frames;
     uint32_t depth;        /* of a group */
     bool on_gpu;           /* it has calls that could have been timed */
@@ -93,8 +93,8 @@ struct fips_summary {
     bool has_key;            /* the run recorded what `by` asks for */
     struct fips_line *lines; /* dearest first; groups as a tree, each after its parent */
     size_t line_count;
-    struct fips_column columns[FIPS_MAX_COLUMNS];
-    size_t column_count;
+    struct fips_counter_column counters[FIPS_MAX_COUNTER_COLUMNS];
+    size_t counter_count;
     bool counters_overflowed;
 };
 

@@ -1,17 +1,21 @@
 #include "model/table.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "model/columns.h"
 #include "model/details.h"
 #include "model/line_counters.h"
 
 enum {
-    COLUMNS = 80,
-    FIGURE_COLUMNS = 37,
-    COUNTER_INDENT = 12
+    WIDTH = 80,
+    PERCENT_WIDTH = 8,
+    NAME_GAP = 3,
+    COUNTER_INDENT = 12,
+    DEEPEST_INDENT = 20
 };
 
 struct table {
@@ -19,6 +23,7 @@ struct table {
     const struct fips_table_style *style;
     const struct fips_summary *summary;
     const struct fips_catalog *catalog;
+    enum fips_column_trait place; /* FIPS_IN_TEXT or FIPS_IN_TEXT_TREE */
 };
 
 static const char bold[] = "\033[1m", dim[] = "\033[2m", yellow[] = "\033[33m", plain[] = "\033[0m";
@@ -39,10 +44,15 @@ static void paint(const struct table *table, const char *colour)
 static void print_line(const struct table *table, const char *colour, struct fips_text *line)
 {
     paint(table, colour);
-    fips_text_printable(table->out, fips_text_string(line), COLUMNS);
+    fips_text_printable(table->out, fips_text_string(line), WIDTH);
     paint(table, plain);
     fips_text_add(table->out, "\n");
     fips_text_clear(line);
+}
+
+static int width_of(const struct fips_column *column)
+{
+    return column->unit == FIPS_UNIT_MS ? 9 : 8;
 }
 
 static void print_heading(const struct table *table)
@@ -79,65 +89,65 @@ static void print_heading(const struct table *table)
         fips_text_figure(&line, summary->gpu_ms);
     fips_text_add(&line, summary->has_gpu ? " ms" : "-");
     print_line(table, bold, &line);
-    fips_text_format(&line, "   GPU %%   GPU ms  %7s   calls   per frame",
-                     summary->by == FIPS_BY_GROUP ? "self ms" : "CPU ms");
+    fips_text_format(&line, "%*s", PERCENT_WIDTH, "GPU %");
+    FIPS_EACH_COLUMN (column, table->place)
+        fips_text_format(&line, "%*s", width_of(column), column->heading);
+    fips_text_format(&line, "%*sper frame", NAME_GAP, "");
     print_line(table, dim, &line);
     fips_text_free(&line);
 }
 
-static void print_milliseconds(const struct table *table, bool measured, double ms)
+static void print_value(const struct table *table, const struct fips_column *column, double value)
 {
-    /* A fast GPU's frame would otherwise be a column of zeros. */
-    int decimals = table->summary->gpu_ms < 1 && ms < 1000 ? 3 : 2;
-    if (measured)
-        fips_text_decimal(table->out, FIPS_MIN(ms, 99999999), ms < 1e5 ? decimals : 0, 9);
-    else
-        fips_text_format(table->out, "%9s", "-");
+    int width = width_of(column);
+    if (isnan(value)) {
+        fips_text_format(table->out, "%*s", width, "-");
+    } else if (column->unit == FIPS_UNIT_MS) {
+        /* A fast GPU's frame would otherwise be a column of zeros. */
+        int decimals = table->summary->gpu_ms < 1 && value < 1000 ? 3 : 2;
+        fips_text_decimal(table->out, FIPS_MIN(value, 99999999), value < 1e5 ? decimals : 0, width);
+    } else if (value < 0.005) {
+        fips_text_format(table->out, "%*s", width, "<0.01");
+    } else {
+        value = FIPS_MIN(value, 9999999);
+        double fraction = value - (double)(uint64_t)(value + 0.5);
+        bool whole = value >= 10 || (value >= 0.5 && fraction > -0.05 && fraction < 0.05);
+        fips_text_decimal(table->out, value, whole ? 0 : value < 1 ? 2 : 1, width);
+    }
 }
 
-static void print_figures(const struct table *table, const struct fips_line *line)
+/* Returns the width that is left for the name. */
+static size_t print_figures(const struct table *table, const struct fips_line *line)
 {
     struct fips_text *out = table->out;
+    size_t room = WIDTH - PERCENT_WIDTH - NAME_GAP;
     if (line->has_gpu) {
         int width = line->percent >= 99.95 ? 5 : line->percent >= 9.95 ? 4 : 3;
-        fips_text_format(out, "%*s", 8 - width, line->few_frames ? "~" : "");
+        fips_text_format(out, "%*s", PERCENT_WIDTH - width, line->few_frames ? "~" : "");
         fips_text_decimal(out, line->percent, 1, width);
     } else {
-        fips_text_format(out, "%8s", "-");
+        fips_text_format(out, "%*s", PERCENT_WIDTH, "-");
     }
-    print_milliseconds(table, line->has_gpu, line->gpu_ms);
-    if (table->summary->by == FIPS_BY_GROUP)
-        print_milliseconds(table, line->has_gpu, line->self_gpu_ms);
-    else
-        print_milliseconds(table, line->has_cpu, line->cpu_ms);
-
-    double calls = FIPS_MIN(line->calls, 9999999),
-           fraction = calls - (double)(uint64_t)(calls + 0.5);
-    bool whole = calls >= 10 || (calls >= 0.5 && fraction > -0.05 && fraction < 0.05);
-    if (calls < 0.005)
-        fips_text_format(out, "%8s", "<0.01");
-    else
-        fips_text_decimal(out, calls, whole ? 0 : calls < 1 ? 2 : 1, 8);
-    fips_text_add(out, "   ");
+    FIPS_EACH_COLUMN (column, table->place) {
+        print_value(table, column, fips_column_value(column, line));
+        room -= (size_t)width_of(column);
+    }
+    fips_text_format(out, "%*s", NAME_GAP, "");
+    return room;
 }
 
-static void print_name(const struct table *table, const struct fips_line *line)
+static void print_name(const struct table *table, const struct fips_line *line, size_t room)
 {
-    enum {
-        ROOM = COLUMNS - FIGURE_COLUMNS,
-        DEEPEST_INDENT = 20
-    };
     struct fips_text name = {0};
     fips_text_format(&name, "%*s%s", (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT), "",
                      line->title);
     fips_line_label(line, &name);
     /* A long function name gives way to its file and line. */
     char *place =
-        table->summary->by == FIPS_BY_SITE && name.length > ROOM ? strrchr(name.bytes, '(') : NULL;
-    size_t room = ROOM;
-    if (place && place > name.bytes && strlen(place) < ROOM - 8) {
+        table->summary->by == FIPS_BY_SITE && name.length > room ? strrchr(name.bytes, '(') : NULL;
+    if (place && place > name.bytes && strlen(place) < room - 8) {
         place[-1] = '\0';
-        room -= fips_text_printable(table->out, name.bytes, ROOM - 1 - strlen(place)) + 1;
+        room -= fips_text_printable(table->out, name.bytes, room - 1 - strlen(place)) + 1;
         fips_text_add(table->out, " ");
     } else {
         place = NULL;
@@ -147,20 +157,20 @@ static void print_name(const struct table *table, const struct fips_line *line)
     fips_text_free(&name);
     if (line->counters) {
         paint(table, dim);
-        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, COLUMNS);
+        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, WIDTH);
         paint(table, plain);
     }
 }
 
 /* The dearest lines, and further down any that takes a notable part of the frame on the CPU. */
-static bool earns_line(const struct table *table, size_t index, size_t shown)
+static bool is_worth_showing(const struct table *table, size_t index, size_t shown)
 {
     const struct fips_line *line = &table->summary->lines[index];
     size_t limit = table->style->max_lines;
     if (!limit)
         return true;
     /* A group costs no more than its parent, so the tree stays whole. */
-    if (table->summary->by == FIPS_BY_GROUP)
+    if (table->place == FIPS_IN_TEXT_TREE)
         return shown < 2 * limit && (line->percent >= 1 || table->summary->line_count <= limit);
     if (line->cpu_ms > table->summary->frame_ms.mean * 0.02)
         return shown < limit + 3;
@@ -175,26 +185,29 @@ static void print_lines(const struct table *table)
     size_t shown = 0;
     for (size_t i = 0; i < summary->line_count; i++) {
         const struct fips_line *line = &summary->lines[i];
-        if (earns_line(table, i, shown)) {
-            print_figures(table, line);
-            print_name(table, line);
+        if (is_worth_showing(table, i, shown)) {
+            print_name(table, line, print_figures(table, line));
             shown++;
             continue;
         }
         last_hidden = line;
-        rest.percent += summary->gpu_ms > 0 ? 100 * line->self_gpu_ms / summary->gpu_ms : 0;
-        rest.self_gpu_ms = rest.gpu_ms += line->self_gpu_ms;
-        rest.cpu_ms += line->cpu_ms;
-        rest.calls += line->self_calls;
+        /* A group's figures include its inner groups, which are lines too. */
+        struct fips_line own = *line;
+        own.gpu_ms = line->self_gpu_ms;
+        own.calls = line->self_calls;
+        FIPS_EACH_COLUMN (column, table->place)
+            *(double *)((char *)&rest + column->offset) +=
+                *(double *)((char *)&own + column->offset);
+        rest.percent += summary->gpu_ms > 0 ? 100 * own.gpu_ms / summary->gpu_ms : 0;
         rest.has_gpu |= line->has_gpu;
         rest.has_cpu |= line->has_cpu;
         rest.few_frames |= line->few_frames;
     }
     if (!last_hidden)
         return;
-    print_figures(table, &rest);
+    size_t room = print_figures(table, &rest);
     if (shown + 1 == summary->line_count)
-        print_name(table, last_hidden);
+        print_name(table, last_hidden, room);
     else
         fips_text_format(table->out, "(%zu more)\n", summary->line_count - shown);
 }
@@ -234,7 +247,9 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
     struct fips_summary summary;
     bool built = fips_summary_init(&summary, source, 1, &style->view);
     if (built) {
-        struct table table = {out, style, &summary, source->catalog};
+        bool nests = fips_key_traits[summary.by] & FIPS_KEY_NESTS;
+        struct table table = {out, style, &summary, source->catalog,
+                              nests ? FIPS_IN_TEXT_TREE : FIPS_IN_TEXT};
         print_heading(&table);
         print_lines(&table);
         if (style->whole_run)

@@ -6,19 +6,21 @@
 
 #define WORD(id, word, ...) word,
 #define TITLE(id, word, title, traits) title,
+#define FIELD(id, word, field, traits) #field,
 #define TRAITS(id, word, title, traits) traits,
 
 const char *const fips_op_words[] = {FIPS_OPS(WORD) NULL};
 const char *const fips_op_titles[] = {FIPS_OPS(TITLE)};
 const unsigned char fips_op_traits[] = {FIPS_OPS(TRAITS)};
 
+const char *const fips_by_words[] = {FIPS_KEYS(WORD) NULL};
+const char *const fips_key_fields[] = {FIPS_KEYS(FIELD)};
+const unsigned char fips_key_traits[] = {FIPS_KEYS(TRAITS)};
+
 const char *const fips_method_words[] = {"auto", "elapsed", "timestamp", "serial", NULL};
 const char *const fips_frame_end_words[] = {"exit",   "time", "flush",  "readback",
                                             "finish", "swap", "marker", NULL};
-const char *const fips_name_kind_words[] = {"program", "pipeline", "arb_program", "merged",
-                                            "group",   "pass",     "module",      "call",
-                                            "counter", NULL};
-const char *const fips_by_words[] = {"op", "group", "pass", "site", NULL};
+const char *const fips_name_kind_words[] = {FIPS_NAME_KINDS(WORD) NULL};
 const char *const fips_cause_words[] = {"cpu",      "compile", "first_draw", "upload",
                                         "readback", "wait",    "swap",       NULL};
 const char *const fips_memory_words[] = {"vertex_buffers",

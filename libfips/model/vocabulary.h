@@ -64,26 +64,44 @@ enum fips_frame_end {
     FIPS_END_COUNT
 };
 
-/* What a name in the catalog stands for. */
+/* What a name in the catalog stands for, and what the fields of its struct fips_name hold. */
+#define FIPS_NAME_KINDS(X)                                                                         \
+    X(PROGRAM, "program")                                                                          \
+    X(PIPELINE, "pipeline")                                                                        \
+    X(ARB_PROGRAM, "arb_program")                                                                  \
+    X(MERGED, "merged")   /* all programs past the cap */                                          \
+    X(GROUP, "group")     /* parent: the group around it; detail: "file:line" for a region */      \
+    X(PASS, "pass")       /* detail: "WIDTHxHEIGHT" */                                             \
+    X(MODULE, "module")   /* label: its path; detail: its build id */                              \
+    X(CALL, "call")       /* parent: its caller; number: its module; hash: return offset */        \
+    X(COUNTER, "counter") /* number: its slot; detail: its unit; hash: 1 if it is averaged */
+
 enum fips_name_kind {
-    FIPS_NAME_PROGRAM,
-    FIPS_NAME_PIPELINE,
-    FIPS_NAME_ARB_PROGRAM,
-    FIPS_NAME_MERGED,  /* all programs past the cap */
-    FIPS_NAME_GROUP,   /* parent: the group around it; detail: "file:line" for a region */
-    FIPS_NAME_PASS,    /* detail: "WIDTHxHEIGHT" */
-    FIPS_NAME_MODULE,  /* label: its path; detail: its build id */
-    FIPS_NAME_CALL,    /* parent: the call around it; number: its module; hash: return offset */
-    FIPS_NAME_COUNTER, /* number: its slot; detail: its unit; hash: 1 if it is averaged */
+#define X(id, ...) FIPS_NAME_##id,
+    FIPS_NAME_KINDS(X)
+#undef X
     FIPS_NAME_KIND_COUNT
 };
 
-/* What a line of a report is. */
+enum fips_key_trait {
+    FIPS_KEY_NESTS = 1 << 0,  /* its names form a tree, and a line includes the lines below it */
+    FIPS_KEY_SPLITS = 1 << 1, /* known only in timed frames: its rows are parts of a base row */
+};
+
+/* The row keys: what tells one row from another, and what a report can group rows by. Each has its
+ * word for --by, and its field in struct fips_row and in a capture's row record. The field holds
+ * the id of a name, or 0. keys.c says how each key is shown. */
+#define FIPS_KEYS(X)                                                                               \
+    X(OP, "op", shader, 0)                                                                         \
+    X(GROUP, "group", group, FIPS_KEY_NESTS)                                                       \
+    X(PASS, "pass", pass, 0)                                                                       \
+    X(SITE, "site", site, FIPS_KEY_SPLITS)
+
 enum fips_by {
-    FIPS_BY_OP,
-    FIPS_BY_GROUP,
-    FIPS_BY_PASS,
-    FIPS_BY_SITE
+#define X(id, ...) FIPS_BY_##id,
+    FIPS_KEYS(X)
+#undef X
+    FIPS_KEY_COUNT
 };
 
 /* Where a frame's CPU time went. */
@@ -119,6 +137,8 @@ extern const char *const fips_memory_words[];
 
 extern const char *const fips_op_titles[];
 extern const unsigned char fips_op_traits[];
+extern const char *const fips_key_fields[];
+extern const unsigned char fips_key_traits[];
 
 /* The index of `word`, or -1. Accepts NULL. */
 int fips_word_find(const char *const *words, const char *word);

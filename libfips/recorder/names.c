@@ -161,40 +161,37 @@ uint32_t fips_hw_counter_slot_find(struct fips_recorder *recorder, const char *n
     return at < FIPS_MAX_HW_COUNTERS ? at + 1 : 0;
 }
 
-static uint32_t find_row(struct fips_recorder *recorder, uint64_t key, struct fips_row row)
+static uint32_t find_row(struct fips_recorder *recorder, struct fips_row row)
 {
     struct fips_catalog *catalog = recorder->setup.catalog;
+    uint64_t key = fips_row_hash(&row);
     uint32_t id = (uint32_t)fips_map_get(&recorder->index.rows, key);
     if (id)
         return id;
-    if ((row.group || row.pass || row.site) && catalog->last_row >= FIPS_MAX_DETAILED_ROWS) {
+    bool is_detailed = key != fips_row_hash(&(struct fips_row){.op = row.op, .shader = row.shader});
+    if (is_detailed && catalog->last_row >= FIPS_MAX_DETAILED_ROWS) {
         note_merged_detail(recorder);
         return 0;
     }
     if (!fips_map_put(&recorder->index.rows, key, id = catalog->last_row + 1))
         return 0;
-    if (row.site)
+    if (row.base)
         row.first_frame = catalog->rows[row.base].first_frame;
     else if (recorder->open)
         row.first_frame = recorder->open->frame.number;
-    recorder->cost.new_rows |= !row.site;
+    recorder->cost.new_rows |= !row.base;
     catalog->rows[id] = row;
     catalog->last_row = id;
     FIPS_TELL_SINKS(&recorder->sinks, row, id);
     return id;
 }
 
-uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row_key key, bool *first_draw)
+uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool *first_draw)
 {
     fips_recorder_lock(recorder);
-    uint32_t id =
-        find_row(recorder, fips_row_key_pack(key),
-                 (struct fips_row){
-                     .op = key.op, .shader = key.shader, .group = key.group, .pass = key.pass});
+    uint32_t id = find_row(recorder, key);
     if (!id)
-        id = find_row(recorder,
-                      fips_row_key_pack((struct fips_row_key){.op = key.op, .shader = key.shader}),
-                      (struct fips_row){.op = key.op, .shader = key.shader});
+        id = find_row(recorder, (struct fips_row){.op = key.op, .shader = key.shader});
     uint8_t *drawn = &recorder->index.drawn[key.shader / CHAR_BIT],
             bit = 1U << key.shader % CHAR_BIT;
     *first_draw = key.shader && !(*drawn & bit);
@@ -209,7 +206,7 @@ uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint3
     struct fips_row row = recorder->setup.catalog->rows[base];
     row.base = base;
     row.site = site;
-    uint32_t id = find_row(recorder, fips_site_key_pack(base, site), row);
+    uint32_t id = find_row(recorder, row);
     fips_recorder_unlock(recorder);
     return id;
 }

@@ -23,17 +23,7 @@ struct fips_new_name {
     const char *label, *detail, *sources;
 };
 
-struct fips_row_key {
-    enum fips_op op;
-    uint32_t shader, group, pass;
-};
-
-static inline uint64_t fips_row_key_pack(struct fips_row_key key)
-{
-    return (uint64_t)key.pass << 40 | (uint64_t)key.group << 24 | key.shader << 8 | key.op;
-}
-
-/* No op has the number 255, so these keys are apart from those above. */
+/* Identifies a site row without its keys, for a cache that also holds fips_row_hash values. */
 static inline uint64_t fips_site_key_pack(uint32_t base, uint32_t site)
 {
     return (uint64_t)base << 24 | site << 8 | 255;
@@ -57,7 +47,7 @@ uint32_t fips_hw_counter_slot_find(struct fips_recorder *recorder, const char *n
 
 /* The row for that key, new if need be; 0 when out of memory. Sets `first_draw` if no row had that
  * shader before. */
-uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row_key key, bool *first_draw);
+uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool *first_draw);
 
 /* 0 past the cap. */
 uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site);

@@ -65,10 +65,8 @@ void fips_capture_row(const struct fips_catalog *catalog, uint32_t id)
     const struct fips_row *row = &catalog->rows[id];
     fips_write_integer("id", id);
     fips_write_string("op", fips_op_words[row->op]);
-    fips_write_integer("shader", row->shader);
-    fips_write_integer("group", row->group);
-    fips_write_integer("pass", row->pass);
-    fips_write_integer("site", row->site);
+    for (int by = 0; by < FIPS_KEY_COUNT; by++)
+        fips_write_integer(fips_key_fields[by], row->keys[by]);
     fips_write_integer("base", row->base);
     fips_write_integer("first_frame", row->first_frame);
     fips_write_end();

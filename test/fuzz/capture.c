@@ -103,7 +103,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct capture capture;
     if (capture_load(&capture, path, NULL)) {
         /* One view for each input keeps it quick. */
-        enum fips_by by = size % (FIPS_BY_SITE + 1);
+        enum fips_by by = size % FIPS_KEY_COUNT;
         print_reports(&capture, path, by, out);
         capture_free(&capture);
         if (by == FIPS_BY_OP)

@@ -50,7 +50,7 @@ static json_t *describe_sites(const struct fips_source *source)
         uint32_t id = source->totals->used[i];
         const struct fips_estimate *estimate = &source->totals->rows[id];
         struct fips_rate rate = fips_estimate_result(estimate).rate;
-        if (source->catalog->rows[id].site && estimate->timed_calls && rate.calls > 0)
+        if (source->catalog->rows[id].base && estimate->timed_calls && rate.calls > 0)
             json_array_append_new(
                 sites, json_pack("[i f f f]", (int)id, rate.calls, rate.ns, estimate->cpu_rate.ns));
     }

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "cli.h"
-#include "model/leaves.h"
+#include "model/columns.h"
+#include "model/keys.h"
 #include "report/html/bins.h"
 #include "report/names.h"
 
@@ -41,11 +42,15 @@ static json_t *describe_row(const struct report *report, const struct fips_row *
         report->view.name_site(report->view.namer_data, catalog, row->site, &site);
     path_of_groups(&groups, catalog, row);
     path_of_row(&stack, report->symbols, catalog, row);
-    return json_pack("{so ss si si si so so so}", "title", take_text(&title), "label",
-                     fips_catalog_string(catalog, catalog->names[row->shader].label), "shader",
-                     (int)row->shader, "pass", (int)row->pass, "base", (int)row->base, "site",
-                     take_text(&site), "groups", describe_path(&groups), "stack",
-                     describe_path(&stack));
+    json_t *object = json_pack("{so ss}", "title", take_text(&title), "label",
+                               fips_catalog_string(catalog, catalog->names[row->shader].label));
+    for (int by = 0; by < FIPS_KEY_COUNT; by++)
+        if (!fips_key_traits[by])
+            json_object_set_new(object, fips_key_fields[by], json_integer(row->keys[by]));
+    json_object_update_new(object, json_pack("{si so so so}", "base", (int)row->base, "site",
+                                             take_text(&site), "groups", describe_path(&groups),
+                                             "stack", describe_path(&stack)));
+    return object;
 }
 
 static json_t *describe_rows(const struct report *report)
@@ -57,22 +62,48 @@ static json_t *describe_rows(const struct report *report)
     return rows;
 }
 
-/* [name, title, label] for each pass. */
-static json_t *describe_passes(const struct report *report)
+/* [id, title, label] for each name of a key. */
+static json_t *describe_names(const struct report *report, enum fips_by by)
 {
     struct fips_summary summary;
-    must_succeed(
-        fips_summary_init(&summary, report->sources, 1, &(struct fips_view){.by = FIPS_BY_PASS}));
-    json_t *passes = json_array();
-    for (const struct fips_line *line = summary.lines; line < summary.lines + summary.line_count;
-         line++) {
+    must_succeed(fips_summary_init(&summary, report->sources, 1, &(struct fips_view){.by = by}));
+    json_t *names = json_array();
+    for (size_t i = 0; i < summary.line_count; i++) {
+        const struct fips_line *line = &summary.lines[i];
         const struct fips_name *name = line->name ? line->name : line->catalog->names;
-        json_array_append_new(passes,
+        json_array_append_new(names,
                               json_pack("[i s s]", (int)(name - line->catalog->names), line->title,
                                         fips_catalog_string(line->catalog, name->label)));
     }
     fips_summary_free(&summary);
-    return passes;
+    return names;
+}
+
+/* The page groups rows by any key after op that neither nests nor splits. Adds each one's names to
+ * `data` under its plural, and returns [word, field, plural] for each. */
+static json_t *add_plain_keys(const struct report *report, json_t *data)
+{
+    json_t *keys = json_array();
+    for (int by = FIPS_BY_OP + 1; by < FIPS_KEY_COUNT; by++) {
+        if (fips_key_traits[by])
+            continue;
+        const char *word = fips_by_words[by];
+        char *plural = format_string("%s%s", word, word[strlen(word) - 1] == 's' ? "es" : "s");
+        json_object_set_new(data, plural, describe_names(report, by));
+        json_array_append_new(keys, json_pack("[s s s]", word, fips_key_fields[by], plural));
+        free(plural);
+    }
+    return keys;
+}
+
+static json_t *describe_columns(void)
+{
+    json_t *columns = json_array();
+    FIPS_EACH_COLUMN (column, FIPS_IN_PAGE)
+        json_array_append_new(columns, json_pack("{ss ss sb}", "field", column->name, "heading",
+                                                 column->heading, "is_count",
+                                                 column->unit >= FIPS_UNIT_PER_FRAME));
+    return columns;
 }
 
 /* A line's identity, as the page's `groupings` has it, and its value in each column. */
@@ -85,7 +116,7 @@ static json_t *describe_line_counters(const struct fips_summary *summary,
                    &(struct fips_row){.group = summary->by == FIPS_BY_GROUP ? id : 0});
     json_t *values = json_array();
     for (const struct fips_figure *figure = line->counters;
-         figure < line->counters + summary->column_count; figure++) {
+         figure < line->counters + summary->counter_count; figure++) {
         json_t *value = figure->measured ? json_real(figure->value) : NULL;
         json_array_append_new(values, value ? value : json_null());
     }
@@ -103,11 +134,11 @@ static json_t *describe_row_counters(const struct report *report)
         view.by = by;
         must_succeed(fips_summary_init(&summary, report->sources, 1, &view));
         json_t *lines = json_array();
-        for (size_t i = 0; summary.column_count && i < summary.line_count; i++)
+        for (size_t i = 0; summary.counter_count && i < summary.line_count; i++)
             json_array_append_new(lines, describe_line_counters(&summary, &summary.lines[i]));
         json_object_set_new(groupings, fips_by_words[by], lines);
-        for (size_t i = json_array_size(columns); i < summary.column_count; i++) {
-            const struct fips_column *column = &summary.columns[i];
+        for (size_t i = json_array_size(columns); i < summary.counter_count; i++) {
+            const struct fips_counter_column *column = &summary.counters[i];
             json_array_append_new(columns, json_pack("{ss ss sb}", "name", column->name, "unit",
                                                      column->unit, "summed",
                                                      !column->averaged && !column->derived));
@@ -162,19 +193,25 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     FILE *stream = must(open_memstream(&overview, &size));
     report_json(report, stream);
     must_succeed(fclose(stream) == 0);
-    json_t *root = must(
-        json_pack("{so so so so so so so}", "report", json_loads(overview, 0, NULL), "bins", bins,
-                  "rows", describe_rows(report), "passes", describe_passes(report), "whole",
-                  bins_describe_rows(report->sources, false), "whole_sites",
-                  bins_describe_rows(report->sources, true), "shaders", describe_shaders(report)));
+    json_t *root = must(json_pack("{so so so}", "report", json_loads(overview, 0, NULL), "bins",
+                                  bins, "rows", describe_rows(report)));
+    json_t *tables = must(json_pack("{so so}", "plain_keys", add_plain_keys(report, root),
+                                    "columns", describe_columns()));
+    json_object_update_new(root, json_pack("{so so so}", "whole",
+                                           bins_describe_rows(report->sources, false),
+                                           "whole_sites", bins_describe_rows(report->sources, true),
+                                           "shaders", describe_shaders(report)));
     json_object_update_new(root, timeline);
     json_object_set_new(root, "row_counters", describe_row_counters(report));
     char *json = must(json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(12)));
     fputs((const char *)html_before_data, out);
     write_escaped(json, out);
+    fputs("</script>\n<script id=\"tables\" type=\"application/json\">", out);
+    json_dumpf(tables, out, JSON_COMPACT);
     fputs((const char *)html_after_data, out);
     free(json);
     free(overview);
+    json_decref(tables);
     json_decref(root);
 }
 

@@ -49,7 +49,7 @@ document.documentElement.classList.toggle(
 byId('theme').onclick = () => document.documentElement.classList.toggle('dark');
 byId('reset').onclick = () => select(null);
 byId('keys').append(
-  ...Object.keys(groupings).map(by =>
+  ...Object.keys(data.row_counters.by).map(by =>
     html(
       'button',
       {

@@ -1,7 +1,7 @@
 // The figures for a range of bins, or for the whole run where the range is null.
 
 const data = JSON.parse(byId('data').textContent);
-const passes = new Map(data.passes.map(([id, title, label]) => [id, {title, label}]));
+const tables = JSON.parse(byId('tables').textContent);
 
 const sum = (items, pick) => items.reduce((total, item) => total + pick(item), 0);
 const addMeasured = (a, b) => (a === null ? b : a + (b ?? 0));
@@ -97,9 +97,12 @@ const groupings = {
       const path = names.slice(0, depth + 1);
       return {key: JSON.stringify(path), title: path.join(' › '), label: ''};
     }),
-  pass: row => [{key: row.pass, title: '', label: '', ...passes.get(row.pass)}],
   site: row => [row.site ? {key: `0 ${row.site}`, title: row.site, label: ''} : opOf(row)],
 };
+for (const [by, field, plural] of tables.plain_keys) {
+  const named = new Map(data[plural].map(([id, title, label]) => [id, {title, label}]));
+  groupings[by] = row => [{key: row[field], title: '', label: '', ...named.get(row[field])}];
+}
 
 const counterColumns = data.row_counters.columns.map((column, i) => ({
   ...column,
@@ -108,8 +111,10 @@ const counterColumns = data.row_counters.columns.map((column, i) => ({
 
 // Per-row counters of the whole run, by the keys of `groupings`.
 function countersByKey(by) {
-  const keyOf = ({id, title, groups}) =>
-    by === 'pass' ? id : by === 'group' ? groupings.group({groups}).at(-1).key : `${id} ${title}`;
+  const keyOf = ({id, title, groups}) => {
+    if (by === 'group') return groupings.group({groups}).at(-1).key;
+    return by === 'op' || by === 'site' ? `${id} ${title}` : id;
+  };
   const lines = groupBy(data.row_counters.by[by], keyOf);
   // Groups of one name are one line here, and an average or a ratio cannot be added up.
   const valueOf = (parts, i) =>

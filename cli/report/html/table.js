@@ -1,7 +1,11 @@
 // The sortable table of rows.
 
 const mostLines = 1000;
-const columns = {title: 'Name', gpu: 'GPU ms', percent: 'GPU %', cpu: 'CPU ms', calls: 'Calls'};
+// The page's lines name their times without the unit: `gpu` for `gpu_ms`.
+const lineColumns = tables.columns.map(each => ({...each, field: each.field.replace(/_ms$/, '')}));
+const columns = {title: 'Name'};
+for (const {field, heading} of lineColumns)
+  columns[field] = heading[0].toUpperCase() + heading.slice(1);
 for (const {field, name, unit} of counterColumns) {
   const words = name.split(/(?<=_)/).flatMap(word => [word, html('wbr')]);
   columns[field] = html('span', {class: 'counter'}, ...words, ' ', html('small', {}, unit));
@@ -60,8 +64,8 @@ function drawTable(lines) {
         'tr',
         {},
         nameCell(line),
-        ...[figure(line.gpu), figure(line.percent), figure(line.cpu), count(line.calls)].map(text =>
-          html('td', {}, text),
+        ...lineColumns.map(({field, is_count}) =>
+          html('td', {}, (is_count ? count : figure)(line[field] ?? null)),
         ),
         ...counterColumns.map(({field}) => html('td', {class: 'counter'}, count(line[field]))),
         html(

@@ -9,9 +9,9 @@
 #include "gl/state/shaders/selection.h"
 #include "recorder/names.h"
 
-static uint32_t row_for(struct fips_context *context, struct fips_row_key key, bool *first_draw)
+static uint32_t row_for(struct fips_context *context, struct fips_row key, bool *first_draw)
 {
-    uint64_t packed = fips_row_key_pack(key);
+    uint64_t packed = fips_row_hash(&key);
     uint32_t row = (uint32_t)fips_map_get(&context->rows, packed);
     if (!row && (row = fips_row_find(fips_the_recorder, key, first_draw)) &&
         context->rows.count < 2 * (size_t)FIPS_MAX_ROWS)
@@ -19,27 +19,29 @@ static uint32_t row_for(struct fips_context *context, struct fips_row_key key, b
     return row;
 }
 
-static struct fips_row_key key_for(struct fips_context *context, enum fips_op op, bool is_dispatch)
+static struct fips_row key_for(struct fips_context *context, enum fips_op op, bool is_dispatch)
 {
-    struct fips_row_key key = {.op = op, .group = context->scope.group};
+    struct fips_row key = {.op = op, .group = context->scope.group};
     if (op == FIPS_OP_SHADER)
         key.shader = fips_shader_selected(context, is_dispatch);
     if (fips_op_traits[op] & FIPS_RENDERS && !is_dispatch)
         key.pass = fips_pass_selected(context);
     if (key.pass && context->scope.whole_passes)
-        key = (struct fips_row_key){
+        key = (struct fips_row){
             .op = FIPS_OP_SHADER, .shader = FIPS_MERGED_SHADERS, .pass = key.pass};
     return key;
 }
 
 FIPS_EACH_FRAME void fips_call_retarget_draws(struct fips_context *context)
 {
-    struct fips_row_key key = {FIPS_OP_SHADER, context->shaders.draw, context->scope.group,
-                               context->scope.pass};
+    struct fips_row key = {.op = FIPS_OP_SHADER,
+                           .shader = context->shaders.draw,
+                           .group = context->scope.group,
+                           .pass = context->scope.pass};
     if (fips_thread.steady_epoch)
         fips_call_aim_draws(context,
                             key.shader && key.pass
-                                ? (uint32_t)fips_map_get(&context->rows, fips_row_key_pack(key))
+                                ? (uint32_t)fips_map_get(&context->rows, fips_row_hash(&key))
                                 : 0);
 }
 
@@ -116,7 +118,7 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
         fips_frame_follow(context);
 
     bool is_shader = op == FIPS_OP_SHADER, first_draw = false;
-    struct fips_row_key key = key_for(context, op, kind == FIPS_CALL_DISPATCH);
+    struct fips_row key = key_for(context, op, kind == FIPS_CALL_DISPATCH);
     uint32_t row = row_for(context, key, &first_draw);
     if (!row)
         return;
