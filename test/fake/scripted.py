@@ -27,12 +27,13 @@ class Truth:
     facts: dict = field(default_factory=dict)
     frames: list = field(default_factory=list)
     accounts: list = field(default_factory=list)
+    scene_ends: list = field(default_factory=list)
 
     @classmethod
     def parse(cls, output):
         truth = cls()
         keep = {"fact": truth.facts.update, "frame": truth.frames.append,
-                "account": truth.accounts.append}
+                "account": truth.accounts.append, "scene_end": truth.scene_ends.append}
         for line in output.splitlines():
             (kind, record), = json.loads(line).items()
             keep[kind](record)

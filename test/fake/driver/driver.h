@@ -21,6 +21,10 @@ enum {
     NEVER = 1000
 };
 
+enum {
+    MOST_QUEUED_BATCHES = 16
+};
+
 struct cost {
     uint64_t cpu_ns, gpu_ns;
 };
@@ -32,9 +36,16 @@ struct work_sums {
 
 struct share_group {
     pthread_mutex_t lock; /* Guards the tables. Recursive, as a list may use a program. */
-    struct names programs, buffers, lists;
+    struct names programs, buffers, lists, textures, fences;
     atomic_bool disjoint;
     unsigned contexts; /* Under the display's lock. */
+};
+
+/* Atomic, because racing threads share the pbuffer. */
+struct surface {
+    EGLint width, height;
+    _Atomic unsigned swap_interval;
+    _Alignas(8) _Atomic uint64_t flipped_at_ns;
 };
 
 /* Belongs to the thread where it is current. */
@@ -43,6 +54,7 @@ struct context {
     enum api api;
     int version;
     struct share_group *group;
+    struct surface *surface;
     bool bound, destroyed; /* Under the display's lock. */
     const char *call;      /* The entry point being run, for messages. */
 
@@ -50,6 +62,12 @@ struct context {
     uint64_t idle_at_ns;    /* When the GPU will have done all that was flushed. */
     uint64_t shown_at_ns;   /* When it will have done the last swapped frame. */
     uint64_t swaps, drains; /* So far. */
+
+    uint64_t batches;                            /* Flushed so far, with work in them. */
+    uint64_t batch_ends_ns[MOST_QUEUED_BATCHES]; /* A ring, indexed by `batches`. */
+    uint64_t last_work_ns; /* GPU time of the last work in the unflushed batch. */
+    unsigned batch_calls;  /* Of work in that batch. */
+    bool has_unflushed_fences;
 
     struct names queries;
     struct query *unflushed; /* Queries with a reading in the batch. */
@@ -61,9 +79,12 @@ struct context {
     bool monitor_active;
     GLenum error;
 
-    GLuint program;
     struct fake_account *program_account;
+    GLuint program;
     GLuint query_buffer, unpack_buffer, framebuffer;
+    struct names framebuffers;
+    GLint viewport[4];
+    GLuint texture, sampled_texture; /* Bound now, and at the last draw. */
     bool multiview;
 
     bool inside_begin;
@@ -102,12 +123,25 @@ static inline bool require(const struct context *context, bool valid, const char
 /* egl.c */
 struct context *current_context(void);
 
+/* surface.c: the pbuffer stands in for any handle that is not a window's. */
+struct surface *surface_find(EGLSurface handle);
+
+/* spending.c: these pass the calling thread's time. */
+void spend(enum fake_part part, uint64_t ns);
+void wait_until(enum fake_part part, uint64_t time_ns);
+
+/* noise.c */
+struct cost noisy_call(struct cost cost);
+uint64_t noisy_program_ns(uint64_t ns);
+
 /* timeline.c */
 struct cost scripted_cost(void);
 void timeline_work(struct context *context, struct cost cost);
 void timeline_flush(struct context *context);
+/* Waits for all work. Only a drain also brings in the results that are late. */
+void timeline_wait(struct context *context);
 void timeline_drain(struct context *context);
-void timeline_swap(struct context *context);
+void timeline_swap(struct context *context, struct surface *surface);
 
 /* ledger.c */
 struct fake_account *ledger_op(const char *op);
@@ -117,6 +151,10 @@ void ledger_charge(struct fake_account *account, unsigned calls, struct cost cos
 /* query.c */
 void queries_flush(struct context *context, uint64_t batch_start_ns);
 void queries_free(struct context *context);
+
+/* fence.c */
+void fence_free(void *fence);
+void fences_flush(struct context *context, uint64_t batch_start_ns);
 
 /* program.c */
 void program_unbind(struct context *context);

@@ -1,4 +1,4 @@
-/* Contexts and share groups, on one display with one surface. */
+/* Contexts and share groups, on one display. */
 #include "driver.h"
 
 #include <stdlib.h>
@@ -6,7 +6,6 @@
 static struct {
     pthread_mutex_t lock;
     struct names contexts; /* A handle is a name, so handles get reused. */
-    char surface;
 } the_display = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local struct context *current;
@@ -30,6 +29,8 @@ static void group_leave(struct share_group *group)
         return;
     names_free(&group->programs, free);
     names_free(&group->buffers, free);
+    names_free(&group->textures, free);
+    names_free(&group->fences, fence_free);
     names_free(&group->lists, list_free);
     pthread_mutex_destroy(&group->lock);
     free(group);
@@ -49,6 +50,7 @@ static void free_if_unused(struct context *context)
     names_set(&the_display.contexts, (uintptr_t)context->handle, NULL);
     queries_free(context);
     names_free(&context->monitors, free);
+    names_free(&context->framebuffers, free);
     program_unbind(context);
     list_free(context->open_list);
     group_leave(context->group);
@@ -81,11 +83,6 @@ EGLBoolean eglBindAPI(EGLenum api)
 {
     bound_api = api;
     return true;
-}
-
-EGLSurface eglCreatePbufferSurface(EGLDisplay display, EGLConfig config, const EGLint *attributes)
-{
-    return &the_display.surface;
 }
 
 /* The context has exactly the version asked for, so that tests can choose old ones. */
@@ -142,6 +139,8 @@ EGLBoolean eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, 
     bool allowed = !handle || (context && (context == current || !context->bound));
     if (allowed && context != current)
         switch_to(context);
+    if (allowed && context)
+        context->surface = draw ? surface_find(draw) : NULL;
     pthread_mutex_unlock(&the_display.lock);
     return allowed;
 }
@@ -160,6 +159,6 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
 {
     struct context *context = enter(__func__, ANY_API);
     if (context)
-        timeline_swap(context);
+        timeline_swap(context, surface_find(surface));
     return context != NULL;
 }

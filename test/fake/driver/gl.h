@@ -12,6 +12,7 @@ typedef int64_t GLint64;
 typedef uint64_t GLuint64;
 typedef ptrdiff_t GLintptr, GLsizeiptr;
 typedef void *EGLDisplay, *EGLConfig, *EGLContext, *EGLSurface;
+typedef struct fence_handle *GLsync;
 typedef void (*EGLProc)(void);
 
 enum {
@@ -25,6 +26,7 @@ enum {
 
     GL_CONTEXT_CORE_PROFILE_BIT = 1,
     GL_CONTEXT_COMPATIBILITY_PROFILE_BIT = 2,
+    GL_SYNC_FLUSH_COMMANDS_BIT = 1,
     GL_COLOR_BUFFER_BIT = 0x4000,
 
     GL_INVALID_OPERATION = 0x0502,
@@ -42,11 +44,13 @@ enum {
     GL_RENDERER = 0x1F01,
     GL_VERSION = 0x1F02,
     GL_EXTENSIONS = 0x1F03,
+    GL_NEAREST = 0x2600,
     GL_VIEWPORT = 0x0BA2,
     GL_NUM_EXTENSIONS = 0x821D,
     GL_CONTEXT_FLAGS = 0x821E,
     GL_DEBUG_SOURCE_APPLICATION = 0x824A,
     GL_PROGRAM_SEPARABLE = 0x8258,
+    GL_PROGRAM = 0x82E2,
     GL_VERTICES_SUBMITTED = 0x82EE,
     GL_CLIPPING_OUTPUT_PRIMITIVES = 0x82F7,
     GL_QUERY_COUNTER_BITS = 0x8864,
@@ -65,6 +69,8 @@ enum {
     GL_LINK_STATUS = 0x8B82,
     GL_CURRENT_PROGRAM = 0x8B8D,
     GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
+    GL_READ_FRAMEBUFFER = 0x8CA8,
+    GL_DRAW_FRAMEBUFFER = 0x8CA9,
     GL_COLOR_ATTACHMENT0 = 0x8CE0,
     GL_FRAMEBUFFER = 0x8D40,
     GL_GEOMETRY_SHADER = 0x8DD9,
@@ -72,6 +78,14 @@ enum {
     GL_TESS_EVALUATION_SHADER = 0x8E87,
     GL_TESS_CONTROL_SHADER = 0x8E88,
     GL_GPU_DISJOINT_EXT = 0x8FBB,
+    GL_SYNC_STATUS = 0x9114,
+    GL_SYNC_GPU_COMMANDS_COMPLETE = 0x9117,
+    GL_UNSIGNALED = 0x9118,
+    GL_SIGNALED = 0x9119,
+    GL_ALREADY_SIGNALED = 0x911A,
+    GL_TIMEOUT_EXPIRED = 0x911B,
+    GL_CONDITION_SATISFIED = 0x911C,
+    GL_WAIT_FAILED = 0x911D,
     GL_CONTEXT_PROFILE_MASK = 0x9126,
     GL_QUERY_BUFFER = 0x9192,
     GL_QUERY_BUFFER_BINDING = 0x9193,
@@ -80,6 +94,9 @@ enum {
 
     EGL_NONE = 0x3038,
     EGL_VERSION = 0x3054,
+    EGL_HEIGHT = 0x3056,
+    EGL_WIDTH = 0x3057,
+    EGL_DRAW = 0x3059,
     EGL_CONTEXT_MAJOR_VERSION = 0x3098,
     EGL_OPENGL_ES_API = 0x30A0,
     EGL_OPENGL_API = 0x30A2,
@@ -138,6 +155,12 @@ enum {
     X(EGLBoolean, eglBindAPI, EGLenum api)                                                         \
     X(EGLSurface, eglCreatePbufferSurface, EGLDisplay display, EGLConfig config,                   \
       const EGLint *attributes)                                                                    \
+    X(EGLSurface, eglCreateWindowSurface, EGLDisplay display, EGLConfig config, uintptr_t window,  \
+      const EGLint *attributes)                                                                    \
+    X(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface surface, EGLint what,            \
+      EGLint *value)                                                                               \
+    X(EGLSurface, eglGetCurrentSurface, EGLint which)                                              \
+    X(EGLBoolean, eglSwapInterval, EGLDisplay display, EGLint interval)                            \
     X(EGLContext, eglCreateContext, EGLDisplay display, EGLConfig config, EGLContext share,        \
       const EGLint *attributes)                                                                    \
     X(EGLBoolean, eglDestroyContext, EGLDisplay display, EGLContext handle)                        \
@@ -154,6 +177,10 @@ enum {
     X(void, glGetInteger64v, GLenum what, GLint64 *value)                                          \
     X(GLboolean, glIsEnabled, GLenum what)                                                         \
     X(GLuint, glCreateShader, GLenum stage)                                                        \
+    X(void, glShaderSource, GLuint name, GLsizei count, const char *const *texts,                  \
+      const GLint *lengths)                                                                        \
+    X(void, glAttachShader, GLuint program, GLuint shader)                                         \
+    X(void, glObjectLabel, GLenum kind, GLuint name, GLsizei length, const char *label)            \
     X(void, glCompileShader, GLuint name)                                                          \
     X(GLuint, glCreateProgram, void)                                                               \
     X(void, glLinkProgram, GLuint name)                                                            \
@@ -164,6 +191,14 @@ enum {
     X(void, glGenBuffers, GLsizei count, GLuint *names)                                            \
     X(void, glBindBuffer, GLenum target, GLuint name)                                              \
     X(GLboolean, glIsBuffer, GLuint name)                                                          \
+    X(void, glGenTextures, GLsizei count, GLuint *names)                                           \
+    X(void, glDeleteTextures, GLsizei count, const GLuint *names)                                  \
+    X(void, glBindTexture, GLenum target, GLuint name)                                             \
+    X(void, glViewport, GLint x, GLint y, GLsizei width, GLsizei height)                           \
+    X(void, glGenFramebuffers, GLsizei count, GLuint *names)                                       \
+    X(void, glDeleteFramebuffers, GLsizei count, const GLuint *names)                              \
+    X(void, glFramebufferTexture2D, GLenum target, GLenum attachment, GLenum texture_target,       \
+      GLuint texture, GLint level)                                                                 \
     X(void, glBindFramebuffer, GLenum target, GLuint name)                                         \
     X(void, glFramebufferTextureMultiviewOVR, GLenum target, GLenum attachment, GLuint texture,    \
       GLint level, GLint first_view, GLsizei views)                                                \
@@ -189,9 +224,17 @@ enum {
     X(void, glBufferSubData, GLenum target, GLintptr offset, GLsizeiptr size, const void *data)    \
     X(void, glTexImage2D, GLenum target, GLint level, GLint internal_format, GLsizei width,        \
       GLsizei height, GLint border, GLenum format, GLenum type, const void *pixels)                \
+    X(void, glTexSubImage2D, GLenum target, GLint level, GLint x, GLint y, GLsizei width,          \
+      GLsizei height, GLenum format, GLenum type, const void *pixels)                              \
+    X(void, glBlitFramebuffer, GLint from_x0, GLint from_y0, GLint from_x1, GLint from_y1,         \
+      GLint to_x0, GLint to_y0, GLint to_x1, GLint to_y1, GLbitfield mask, GLenum filter)          \
     X(void, glGenerateMipmap, GLenum target)                                                       \
     X(void, glReadPixels, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format,          \
       GLenum type, void *pixels)                                                                   \
+    X(GLsync, glFenceSync, GLenum condition, GLbitfield flags)                                     \
+    X(GLenum, glClientWaitSync, GLsync sync, GLbitfield flags, GLuint64 timeout_ns)                \
+    X(void, glGetSynciv, GLsync sync, GLenum what, GLsizei room, GLsizei *count, GLint *value)     \
+    X(void, glDeleteSync, GLsync sync)                                                             \
     X(void, glFlush, void)                                                                         \
     X(void, glFinish, void)                                                                        \
     FAKE_VENDOR_ENTRY_POINTS(X)                                                                    \

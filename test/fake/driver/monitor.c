@@ -49,7 +49,7 @@ void monitor_begin(struct context *context, struct monitor *monitor)
         !require(context, !context->open_list, "a list is open"))
         return;
     monitor_wait(context, monitor);
-    fake_sleep(fake_settings()->query_cpu_ns);
+    spend(FAKE_MEASURING, fake_settings()->query_cpu_ns);
     context->monitor_active = monitor->active = monitor->unread = true;
     monitor->ended = false;
     monitor->work = context->work;

@@ -34,6 +34,14 @@ void names_set(struct names *names, GLuint name, void *object)
         names->taken_up_to = name - 1;
 }
 
+void *names_take(struct names *names, GLuint name)
+{
+    void *object = names_get(names, name);
+    if (object)
+        names_set(names, name, NULL);
+    return object;
+}
+
 GLuint names_add(struct names *names, void *object)
 {
     GLuint name = names->taken_up_to + 1;

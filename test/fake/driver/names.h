@@ -16,6 +16,9 @@ void *names_get(const struct names *names, GLuint name);
 /* A NULL object frees the name. */
 void names_set(struct names *names, GLuint name, void *object);
 
+/* Frees the name, and returns its object if it had one. */
+void *names_take(struct names *names, GLuint name);
+
 GLuint names_add(struct names *names, void *object);
 void names_free(struct names *names, void (*free_object)(void *));
 

@@ -1,12 +1,15 @@
 /* Shader programs. Each successful link opens a new account. */
 #include "driver.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct program {
     struct fake_account *account;
     bool linked, deleted;
     unsigned users;
+    char label[FAKE_LABEL_SIZE];
 };
 
 static _Thread_local bool fail_next_link;
@@ -54,10 +57,20 @@ GLuint glCreateShader(GLenum stage)
     return enter(__func__, ANY_API) ? ++last_name : 0;
 }
 
+void glShaderSource(GLuint name, GLsizei count, const char *const *texts, const GLint *lengths)
+{
+    enter(__func__, ANY_API);
+}
+
+void glAttachShader(GLuint program, GLuint shader)
+{
+    enter(__func__, ANY_API);
+}
+
 void glCompileShader(GLuint name)
 {
     if (enter(__func__, ANY_API))
-        fake_sleep(fake_settings()->compile_ns);
+        spend(FAKE_DRIVER, fake_settings()->compile_ns);
 }
 
 GLuint glCreateProgram(void)
@@ -75,12 +88,13 @@ GLuint glCreateProgram(void)
  * in other contexts, until they use the program again. */
 static void link_program(struct context *context, GLuint name, struct program *program)
 {
-    fake_sleep(fake_settings()->compile_ns);
+    spend(FAKE_DRIVER, fake_settings()->compile_ns);
     program->linked = !fail_next_link;
     fail_next_link = false;
     if (!program->linked)
         return;
     program->account = ledger_open("shader", name);
+    memcpy(program->account->label, program->label, sizeof program->label);
     if (context->program == name)
         context->program_account = program->account;
 }
@@ -94,6 +108,21 @@ void glLinkProgram(GLuint name)
     if (program)
         link_program(context, name, program);
     require(context, program != NULL, "no such program");
+    unlock(context);
+}
+
+void glObjectLabel(GLenum kind, GLuint name, GLsizei length, const char *label)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (!context || !require(context, kind == GL_PROGRAM, "only programs have labels here"))
+        return;
+    struct program *program = lock_program(context, name);
+    require(context, program != NULL, "no such program");
+    if (program) {
+        snprintf(program->label, sizeof program->label, "%.*s", length, label ? label : "");
+        if (program->account)
+            memcpy(program->account->label, program->label, sizeof program->label);
+    }
     unlock(context);
 }
 

@@ -35,7 +35,7 @@ static void destroy(void *object)
 static void take_reading(struct context *context, struct query *query, struct reading *reading)
 {
     count_add(FAKE_QUERY_CALLS, 1);
-    fake_sleep(fake_settings()->query_cpu_ns);
+    spend(FAKE_MEASURING, fake_settings()->query_cpu_ns);
     *reading = (struct reading){.ns = context->batch_ns, .queued = true};
     if (query->target != GL_SAMPLES_PASSED) {
         reading->absurd = fake_settings()->absurd_first && !context->timer_was_read;
@@ -89,7 +89,7 @@ static bool is_ready(const struct context *context, const struct query *query)
     unsigned latency = fake_settings()->latency_frames;
     if (context->drains > query->drains)
         return true;
-    return !query->end.queued && query->end.ns <= fake_now_ns() &&
+    return !query->end.queued && query->end.ns + fake_settings()->latency_ns <= fake_now_ns() &&
            (latency == 0 || context->swaps > query->swaps + latency);
 }
 
@@ -173,6 +173,8 @@ static void run_begin(struct context *context, const struct command *command)
     query->active = true;
     context->batch_ns += fake_settings()->query_gpu_ns;
     take_reading(context, query, &query->begin);
+    /* This reading is taken at the top of the pipe, while earlier work is still in it. */
+    query->begin.ns -= context->last_work_ns * fake_settings()->overlap_percent / 100;
 }
 
 static void run_end(struct context *context, const struct command *command)

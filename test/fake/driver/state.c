@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *version_string(const struct context *context)
 {
@@ -80,9 +81,6 @@ static bool integer(struct context *context, GLenum what, GLint *value)
     case GL_CONTEXT_FLAGS:
         *value = 0;
         return has_version(context, 30, 32);
-    case GL_VIEWPORT: /* Of a surface with no size: the caller's other three zeros stay. */
-        *value = 0;
-        return true;
     case GL_CURRENT_PROGRAM:
         *value = context->program;
         return true;
@@ -107,7 +105,9 @@ void glGetIntegerv(GLenum what, GLint *value)
 {
     struct context *context = enter_getter(__func__, ANY_API);
     GLint answer = 0;
-    if (context && require(context, integer(context, what, &answer), "no such state"))
+    if (context && what == GL_VIEWPORT)
+        memcpy(value, context->viewport, sizeof context->viewport);
+    else if (context && require(context, integer(context, what, &answer), "no such state"))
         *value = answer;
 }
 

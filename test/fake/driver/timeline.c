@@ -1,26 +1,14 @@
-/* The scripted CPU clock, and when the GPU runs what it is given. */
+/* When the GPU runs what it is given, and when a call has to wait for it. */
 #include "driver.h"
 
-/* An hour of uptime, so that a reading mistaken for a duration stands out. */
-static _Atomic uint64_t now_ns = UINT64_C(3600000000000);
 static _Thread_local struct cost next_cost;
 static _Thread_local unsigned busy_percent;
+static _Atomic uint64_t gpu_busy_ns;
+static uint64_t one_gpu_idle_at_ns;
 
-uint64_t fake_now_ns(void)
+uint64_t fake_gpu_busy_ns(void)
 {
-    return atomic_load_explicit(&now_ns, memory_order_relaxed);
-}
-
-void fake_sleep(uint64_t ns)
-{
-    atomic_fetch_add_explicit(&now_ns, ns, memory_order_relaxed);
-}
-
-static void sleep_until(uint64_t time_ns)
-{
-    uint64_t seen_ns = fake_now_ns();
-    if (time_ns > seen_ns)
-        fake_sleep(time_ns - seen_ns);
+    return atomic_load_explicit(&gpu_busy_ns, memory_order_relaxed);
 }
 
 void fake_cost(uint64_t cpu_ns, uint64_t gpu_ns)
@@ -38,40 +26,92 @@ struct cost scripted_cost(void)
     return next_cost;
 }
 
+static uint64_t later(uint64_t a_ns, uint64_t b_ns)
+{
+    return a_ns > b_ns ? a_ns : b_ns;
+}
+
+static void wait_for_room(struct context *context)
+{
+    unsigned depth = fake_settings()->queue_batches;
+    if (depth && require(context, depth <= MOST_QUEUED_BATCHES, "queue_batches is too large") &&
+        context->batches >= depth)
+        wait_until(FAKE_GPU_WAIT,
+                   context->batch_ends_ns[(context->batches - depth) % MOST_QUEUED_BATCHES]);
+}
+
+static void add_to_batch(struct context *context, uint64_t gpu_ns)
+{
+    atomic_fetch_add_explicit(&gpu_busy_ns, gpu_ns, memory_order_relaxed);
+    context->batch_ns += gpu_ns;
+    context->last_work_ns = gpu_ns;
+    context->batch_calls++;
+}
+
 void timeline_work(struct context *context, struct cost cost)
 {
-    fake_sleep(cost.cpu_ns);
-    context->batch_ns += cost.gpu_ns;
+    if (context->batch_calls == 0)
+        wait_for_room(context);
+    spend(FAKE_DRIVER, cost.cpu_ns);
+    add_to_batch(context, cost.gpu_ns);
     context->work.calls++;
     context->work.gpu_ns += cost.gpu_ns;
     context->work.busy += cost.gpu_ns * busy_percent;
     context->polling = false;
+    if (context->batch_calls == fake_settings()->batch_calls)
+        timeline_flush(context);
 }
 
 void timeline_flush(struct context *context)
 {
-    uint64_t start_ns = fake_now_ns();
-    if (start_ns < context->idle_at_ns)
-        start_ns = context->idle_at_ns;
+    uint64_t start_ns = later(fake_now_ns(), context->idle_at_ns);
+    if (fake_settings()->one_gpu && context->batch_ns) {
+        start_ns = later(start_ns, one_gpu_idle_at_ns);
+        one_gpu_idle_at_ns = start_ns + context->batch_ns;
+    }
     queries_flush(context, start_ns);
+    fences_flush(context, start_ns);
     context->idle_at_ns = start_ns + context->batch_ns;
-    context->batch_ns = 0;
+    if (context->batch_calls)
+        context->batch_ends_ns[context->batches++ % MOST_QUEUED_BATCHES] = context->idle_at_ns;
+    context->batch_ns = context->last_work_ns = context->batch_calls = 0;
+}
+
+void timeline_wait(struct context *context)
+{
+    timeline_flush(context);
+    wait_until(FAKE_GPU_WAIT, context->idle_at_ns);
 }
 
 void timeline_drain(struct context *context)
 {
-    timeline_flush(context);
-    sleep_until(context->idle_at_ns);
+    timeline_wait(context);
     context->drains++;
 }
 
-void timeline_swap(struct context *context)
+static void wait_for_refresh(struct surface *surface)
 {
-    timeline_flush(context);
-    sleep_until(fake_settings()->swap_ahead ? context->shown_at_ns : context->idle_at_ns);
     uint64_t refresh_ns = fake_settings()->refresh_ns;
-    if (refresh_ns)
-        sleep_until((fake_now_ns() / refresh_ns + 1) * refresh_ns);
+    if (!refresh_ns || !surface->swap_interval)
+        return;
+    uint64_t flip_ns = (fake_now_ns() / refresh_ns + 1) * refresh_ns;
+    if (surface->swap_interval > 1)
+        flip_ns = later(flip_ns, surface->flipped_at_ns + surface->swap_interval * refresh_ns);
+    surface->flipped_at_ns = flip_ns;
+    wait_until(FAKE_DISPLAY_WAIT, flip_ns);
+}
+
+void timeline_swap(struct context *context, struct surface *surface)
+{
+    if (fake_settings()->swap_gpu_ns) {
+        struct cost cost = noisy_call((struct cost){.gpu_ns = fake_settings()->swap_gpu_ns});
+        add_to_batch(context, cost.gpu_ns);
+        ledger_charge(ledger_op("swap"), 1, cost);
+    }
+    timeline_flush(context);
+    wait_until(FAKE_GPU_WAIT,
+               fake_settings()->swap_ahead ? context->shown_at_ns : context->idle_at_ns);
+    wait_for_refresh(surface);
     context->shown_at_ns = context->idle_at_ns;
     context->swaps++;
     context->polling = false;
@@ -91,5 +131,5 @@ void glFinish(void)
         return;
     count_add(FAKE_FINISHES, 1);
     timeline_drain(context);
-    fake_sleep(fake_settings()->finish_ns);
+    spend(FAKE_DRIVER, fake_settings()->finish_ns);
 }

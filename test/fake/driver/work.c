@@ -5,12 +5,14 @@ static void run_work(struct context *context, const struct command *command)
 {
     require(context, !context->multiview || !context->elapsed_query,
             "several views under an elapsed query");
-    timeline_work(context, command->cost);
+    struct cost cost = noisy_call(command->cost);
+    timeline_work(context, cost);
+    if (!command->op)
+        context->sampled_texture = context->texture;
     if (context->list_account)
-        ledger_charge(context->list_account, 0, command->cost);
+        ledger_charge(context->list_account, 0, cost);
     else
-        ledger_charge(command->op ? ledger_op(command->op) : context->program_account, 1,
-                      command->cost);
+        ledger_charge(command->op ? ledger_op(command->op) : context->program_account, 1, cost);
 }
 
 static struct command work(const char *op)
@@ -93,6 +95,37 @@ void glTexImage2D(GLenum target, GLint level, GLint internal_format, GLsizei wid
                   GLint border, GLenum format, GLenum type, const void *pixels)
 {
     dispatch(enter(__func__, ANY_API), work("tex_image"));
+}
+
+static void run_texture_update(struct context *context, const struct command *command)
+{
+    if (fake_settings()->upload_waits && context->texture &&
+        context->texture == context->sampled_texture)
+        timeline_wait(context);
+    run_work(context, command);
+}
+
+void glTexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+                     GLenum format, GLenum type, const void *pixels)
+{
+    struct command command = work("tex_image");
+    command.run = run_texture_update;
+    dispatch(enter(__func__, ANY_API), command);
+}
+
+static void run_blit(struct context *context, const struct command *command)
+{
+    if (fake_settings()->blit_waits)
+        timeline_wait(context);
+    run_work(context, command);
+}
+
+void glBlitFramebuffer(GLint from_x0, GLint from_y0, GLint from_x1, GLint from_y1, GLint to_x0,
+                       GLint to_y0, GLint to_x1, GLint to_y1, GLbitfield mask, GLenum filter)
+{
+    struct command command = work("blit_framebuffer");
+    command.run = run_blit;
+    dispatch(enter(__func__, ANY_API), command);
 }
 
 void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage)

@@ -73,9 +73,10 @@ void scenario_hitch(void)
         const char *name;
         void (*plant)(uint64_t ns);
     } causes[] = {
-        {"cpu", fake_sleep},        {"compile", compile_fragment}, {"link", link_new},
-        {"first_draw", draw_first}, {"buffer", upload_buffer},     {"texture", upload_texture},
-        {"readback", read_back},    {"wait", wait_for_gpu},        {"swap", delay_swap},
+        {"cpu", fake_work},          {"sleep", fake_sleep},      {"compile", compile_fragment},
+        {"link", link_new},          {"first_draw", draw_first}, {"buffer", upload_buffer},
+        {"texture", upload_texture}, {"readback", read_back},    {"wait", wait_for_gpu},
+        {"swap", delay_swap},
     };
     uint64_t cpu_ns = MS(option("cpu_ms", 5)), extra_ns = MS(option("extra_ms", 40));
     const char *cause = text_option("cause", "");
@@ -84,7 +85,7 @@ void scenario_hitch(void)
     for (int frame = 0; frame < 100; frame++) {
         draw_with(program, TRIFLE_NS);
         glFinish();
-        fake_sleep(cpu_ns - TRIFLE_NS);
+        fake_work(cpu_ns - TRIFLE_NS);
         for (size_t i = 0; frame == 41 && i < LENGTH(causes); i++)
             if (strcmp(causes[i].name, cause) == 0)
                 causes[i].plant(extra_ns);
@@ -113,7 +114,7 @@ void scenario_dear_calls(void)
 static void idle_frame(uint64_t ms)
 {
     draw(TRIFLE_NS);
-    fake_sleep(MS(ms) - TRIFLE_NS);
+    fake_work(MS(ms) - TRIFLE_NS);
     swap();
 }
 
@@ -139,7 +140,7 @@ void scenario_balance(void)
         glFinish();
     }
     for (uint64_t frames = option("frames", 200); frames > 0; frames--) {
-        fake_sleep(cpu_ns);
+        fake_work(cpu_ns);
         draw(gpu_ns);
         if (finish)
             glFinish();

@@ -50,6 +50,32 @@ static const struct scenario {
     {ROW(numbered_passes)},
     {ROW(killed)},
     {ROW(vendor_counters)},
+    {ROW(two_windows)},
+    {ROW(new_context)},
+    {ROW(limiter)},
+    {ROW(gpu_spike)},
+    {ROW(upload_waits)},
+    {ROW(blit_waits)},
+    {ROW(loading)},
+    {ROW(pause_then_play)},
+    {ROW(numbered_group)},
+    {ROW(temporary_target)},
+    {ROW(one_in_four)},
+    {ROW(goes_offscreen)},
+    {ROW(gpu_bound)},
+    {ROW(cpu_bound)},
+    {ROW(driver_bound)},
+    {ROW(vsync)},
+    {ROW(uncapped)},
+    {ROW(rare_draw)},
+    {ROW(many_spans)},
+    {ROW(dynamic_resolution)},
+    {ROW(heavy_tail)},
+    {ROW(periodic)},
+    {ROW(probe_spans)},
+    {ROW(probe_latency)},
+    {ROW(probe_fence)},
+    {ROW(probe_clocks)},
 };
 
 void fail(const char *file, int line, const char *condition)
@@ -77,6 +103,22 @@ static void configure_driver(void)
     SETTING(vendors);
     SETTING(most_monitors);
     SETTING(unit_busy);
+    SETTING(seed);
+    SETTING(gpu_noise_percent);
+    SETTING(cpu_noise_percent);
+    SETTING(gpu_tail_per_mille);
+    SETTING(cpu_tail_per_mille);
+    SETTING(overlap_percent);
+    SETTING(batch_calls);
+    SETTING(swap_gpu_ns);
+    SETTING(latency_ns);
+    SETTING(one_gpu);
+    SETTING(queue_batches);
+    SETTING(upload_waits);
+    SETTING(blit_waits);
+    SETTING(spin_for_gpu);
+    SETTING(spin_for_display);
+    SETTING(cpu_clock_ns);
     settings->renderer = text_option("renderer", settings->renderer);
 }
 
@@ -98,16 +140,17 @@ int main(int argc, char **argv)
     options_init(argv + 2);
     configure_driver();
 
-    fake_sleep(option("seed", 0)); /* fips draws its lots from the clock. */
+    fake_sleep(fake_settings()->seed); /* fips draws its lots from the clock. */
     EXPECT(eglInitialize(display(), NULL, NULL));
     make_current(create_context(text_option("api", "compat"), option("version", 0), NULL));
-    uint64_t start_ns = fake_now_ns();
+    EXPECT(eglSwapInterval(display(), option("swap_interval", 1)));
+    set_cpu_costs(US(5), US(200));
+    start_run();
     if (option("log_frames", false))
         log_frames();
     scenario->run();
     if (eglGetCurrentContext())
         glFinish();
-    print_fact("wall_ns", fake_now_ns() - start_ns);
     print_truth();
 
     if (unused_option()) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MOST_OPTIONS = 32
+    MOST_OPTIONS = 64
 };
 
 static struct {

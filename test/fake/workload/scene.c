@@ -70,6 +70,6 @@ void draw_with(GLuint program, uint64_t gpu_ns)
 
 void swap(void)
 {
-    EXPECT(eglSwapBuffers(display(), surface()));
+    EXPECT(eglSwapBuffers(display(), eglGetCurrentSurface(EGL_DRAW)));
     note_frame_end();
 }

@@ -46,5 +46,4 @@ void scenario_vendor_counters(void)
         swap();
         EXPECT(glGetError() == error && glGetError() == 0);
     }
-    print_fact("monitors_made", fake_count(FAKE_MONITORS_MADE));
 }

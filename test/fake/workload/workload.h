@@ -30,8 +30,34 @@ void draw(uint64_t gpu_ns);
 void draw_with(GLuint program, uint64_t gpu_ns);
 void swap(void);
 
+/* game.c: the parts of a program whose calls cost what a game's do. */
+/* Of a call, and of the program in a frame. The options `call_ns` and `program_ns` come first. */
+void set_cpu_costs(uint64_t usual_call_ns, uint64_t usual_program_ns);
+/* Starts the scene "play", and returns its length: the option `frames`, else `usual`. */
+uint64_t start_play(uint64_t usual);
+/* A linked program with a label, and with sources that follow from the label. */
+GLuint labelled_program(const char *label);
+void fill(GLuint program, uint64_t gpu_ns, unsigned times);
+/* The program's own work for one frame, or one of so many equal parts of it. */
+void think(void);
+void think_in_part(unsigned parts);
+/* Thinks, and swaps. */
+void present(void);
+
+struct target {
+    GLuint framebuffer, texture;
+};
+
+/* These leave what they create bound. */
+GLuint create_texture(GLsizei side);
+struct target create_target(GLsizei side);
+void delete_target(struct target target);
+
 /* truth.c: what really happened, as JSON Lines on stdout. */
+void start_run(void);
 void log_frames(void);
+/* Ends the scene so far, if any. */
+void start_scene(const char *name);
 void note_frame_end(void);
 void print_fact(const char *name, uint64_t value);
 void print_truth(void);
@@ -74,3 +100,29 @@ void scenario_balance(void);
 void scenario_vendor_counters(void);
 void scenario_numbered_passes(void);
 void scenario_killed(void);
+void scenario_two_windows(void);
+void scenario_new_context(void);
+void scenario_limiter(void);
+void scenario_gpu_spike(void);
+void scenario_upload_waits(void);
+void scenario_blit_waits(void);
+void scenario_loading(void);
+void scenario_pause_then_play(void);
+void scenario_numbered_group(void);
+void scenario_temporary_target(void);
+void scenario_one_in_four(void);
+void scenario_goes_offscreen(void);
+void scenario_gpu_bound(void);
+void scenario_cpu_bound(void);
+void scenario_driver_bound(void);
+void scenario_vsync(void);
+void scenario_uncapped(void);
+void scenario_rare_draw(void);
+void scenario_many_spans(void);
+void scenario_dynamic_resolution(void);
+void scenario_heavy_tail(void);
+void scenario_periodic(void);
+void scenario_probe_spans(void);
+void scenario_probe_latency(void);
+void scenario_probe_fence(void);
+void scenario_probe_clocks(void);
