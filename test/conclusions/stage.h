@@ -1,0 +1,41 @@
+/* What the cases draw with: windows, textures, and shaders of a chosen cost.
+ *
+ * Every side in pixels is divided by the program's second argument, if it has one, so that a slow
+ * renderer can run the same frames. */
+#ifndef CONCLUSIONS_STAGE_H
+#define CONCLUSIONS_STAGE_H
+
+#include "program.h"
+
+/* The side of most windows and draws. */
+enum {
+    SIDE = 256
+};
+
+struct target {
+    GLuint framebuffer, texture;
+};
+
+/* An X window with a context of its own, which becomes current. */
+struct context open_window(int side);
+void use_window(const struct context *window);
+void close_context(const struct context *window);
+
+/* Each fragment reads the bound texture and then costs `sines` sines. */
+GLuint create_shader(int sines, const char *label);
+
+/* Covers a square `times` times. */
+void fill(GLuint program, int side, int times);
+
+/* Replaces the bound texture's image with one that the driver has to convert. At most 4096. */
+void upload(int side);
+
+/* Leaves the framebuffer bound. */
+struct target create_target(int side);
+void delete_target(struct target target);
+void blit_to_window(struct target target, int side);
+
+/* Swaps, and ends the frame. */
+void present(const struct context *window);
+
+#endif

@@ -1,0 +1,201 @@
+"""What is true of each case, and how to hold a default run of fips against it.
+
+A check takes the JSON report and what the program printed, and raises AssertionError where the
+report is wrong. `check(name, capture, env, driver)` does a whole run; `env` names an X server.
+"""
+
+import json
+
+import pytest
+
+import harness
+
+SHARE_POINTS = 6
+FPS_TOLERANCE = 0.05
+# Scenes are found from the frames' contents, so an edge may be a few frames off.
+EDGE_FRAMES = 10
+# The program divides its sides by these, so that a run takes about as long on each renderer.
+DIVISORS = {"llvmpipe": 1, "zink": 1, "softpipe": 8}
+ACCOUNT = ("program_ms", "sleep_ms", "driver_ms", "gpu_wait_ms", "display_wait_ms", "fips_ms")
+
+
+def main_scene(report):
+    scenes = [scene for scene in report["scenes"] if scene["main"]]
+    assert len(scenes) == 1, report["scenes"]
+    return scenes[0]
+
+
+def mean(figure):
+    """`fps` and `frame_ms` are tables with percentiles at the top level, and need not be below."""
+    return figure["mean"] if isinstance(figure, dict) else figure
+
+
+def expect_sound(report):
+    """What holds of any report."""
+    for stretch in (report, main_scene(report)):
+        assert all(stretch["account"][part] >= 0 for part in ACCOUNT), stretch["account"]
+        assert sum(stretch["account"][part] for part in ACCOUNT) == pytest.approx(
+            mean(stretch["frame_ms"]), rel=0.02)
+        assert stretch["unattributed_ms"] >= 0
+    assert main_scene(report)["kind"] == "steady"
+
+
+def expect_shares(stretch, **shares):
+    for label, share in shares.items():
+        rows = [row for row in stretch["rows"] if row.get("label") == label]
+        assert len(rows) == 1, f"{len(rows)} rows for {label}"
+        row, = rows
+        assert row["percent"] == pytest.approx(share, abs=SHARE_POINTS), label
+        assert row["percent_low"] <= row["percent"] <= row["percent_high"]
+    assert stretch["unattributed_ms"] <= 0.15 * stretch["gpu_ms"]
+
+
+def expect_rate(stretch, truth):
+    assert mean(stretch["fps"]) == pytest.approx(truth["fps"], rel=FPS_TOLERANCE)
+
+
+def expect_limit(stretch, limit, part):
+    assert stretch["limit"] == limit
+    assert max(ACCOUNT, key=stretch["account"].get) == part, stretch["account"]
+
+
+def expect_hitches(report, truth, cause, part, culprit=None):
+    """A busy machine adds hitches of its own, so only the planted ones are looked at."""
+    planted = truth["hitches"]
+    # A wait for the GPU can surface one frame late.
+    listed = [hitch for hitch in report["hitches"]
+              if hitch["frame"] in planted or hitch["frame"] - 1 in planted]
+    assert listed, report["hitches"]
+    assert len(listed) <= 2, "like hitches are listed once"
+    hitch = max(listed, key=lambda hitch: hitch["repeats"])
+    assert (hitch["cause"], hitch["culprit"]) == (cause, culprit)
+    assert hitch["repeats"] >= len(planted) - 1
+    assert max(ACCOUNT, key=hitch["account"].get) == part, hitch["account"]
+
+
+def windows(report, truth):
+    assert report["frames"] == pytest.approx(truth["frames"], abs=EDGE_FRAMES)
+    expect_rate(main_scene(report), truth)
+    assert report["rows"][0]["label"] == "scene"
+
+
+def offscreen(report, truth):
+    assert report["frames"] == pytest.approx(truth["frames"], rel=0.1)
+    expect_rate(main_scene(report), truth)
+    expect_limit(main_scene(report), "gpu", "gpu_wait_ms")
+
+
+def limited_by(limit, part):
+    def limited(report, truth):
+        expect_limit(main_scene(report), limit, part)
+        assert report["limit"] == limit
+        expect_rate(main_scene(report), truth)
+    return limited
+
+
+def gpu_hitches(culprit):
+    def waited(report, truth):
+        expect_hitches(report, truth, "wait", "gpu_wait_ms", culprit)
+        expect_limit(report, "gpu", "gpu_wait_ms")
+    return waited
+
+
+def cpu_hitches(cause, part):
+    def held_up(report, truth):
+        expect_hitches(report, truth, cause, part)
+    return held_up
+
+
+def play(report, truth):
+    scene = main_scene(report)
+    assert (scene["start"], scene["end"]) == pytest.approx((truth["start"], truth["end"]),
+                                                           abs=EDGE_FRAMES)
+    expect_shares(scene, a=75, b=25)
+    expect_limit(scene, "gpu", "gpu_wait_ms")
+    expect_rate(scene, truth)
+
+
+def loading(report, truth):
+    play(report, truth)
+    assert report["scenes"][0]["kind"] == "loading"
+    assert not [row for row in main_scene(report)["rows"] if row.get("op") == "tex_image"]
+
+
+def two_levels(report, truth):
+    play(report, truth)
+    menu, *_, cave = (scene for scene in report["scenes"] if scene["frames"] >= 2 * EDGE_FRAMES)
+    assert menu["limit"] == "sleep"
+    assert cave["rows"][0]["label"] == "cave"
+
+
+def whole_run_has(**shares):
+    def shared(report, truth):
+        expect_shares(report, **shares)
+    return shared
+
+
+def one_scene_has(**shares):
+    def steady(report, truth):
+        expect_shares(report, **shares)
+        assert main_scene(report)["frames"] >= 0.9 * truth["frames"]
+    return steady
+
+
+# A name is a case of the program, on GLX unless it ends in "-egl".
+CASES = {
+    "two_windows": windows,
+    "three_windows-egl": windows,
+    "goes_offscreen": offscreen,
+    "goes_to_readback-egl": offscreen,
+
+    "limiter": limited_by("sleep", "sleep_ms"),
+    "poll_limiter-egl": limited_by("sleep", "sleep_ms"),
+    "busy_program": limited_by("program", "program_ms"),
+    "busy_driver": limited_by("driver", "driver_ms"),
+
+    "gpu_spike": gpu_hitches("blast"),
+    "upload_waits": gpu_hitches("a"),
+    "blit_waits": gpu_hitches("burst"),
+    "readback_waits-egl": gpu_hitches("a"),
+    "cpu_spike": cpu_hitches("cpu", "program_ms"),
+    "sleep_spike-egl": cpu_hitches("sleep", "sleep_ms"),
+    "compile_spike": cpu_hitches("compile", "driver_ms"),
+    "upload_spike": cpu_hitches("upload", "driver_ms"),
+
+    "loading": loading,
+    "pause_then_play": play,
+    "two_levels-egl": two_levels,
+
+    "new_context": whole_run_has(a=67, b=33),
+    "relink-egl": one_scene_has(a=75, b=25),
+    "numbered_group": one_scene_has(a=75, b=25),
+    "nested_groups-egl": one_scene_has(a=75, b=25),
+    "temporary_target": one_scene_has(a=75, b=25),
+    "dynamic_resolution": one_scene_has(a=75, b=25),
+    "one_in_four": one_scene_has(a=50, b=50),
+    "rare_draw": one_scene_has(a=63, b=37),
+}
+
+
+def command(name, driver="llvmpipe"):
+    case, _, window_system = name.partition("-")
+    program = harness.need_built(f"conclusions/conclusions-{window_system or 'glx'}")
+    return [program, case, DIVISORS[driver]]
+
+
+def environment(env, driver="llvmpipe"):
+    """Without its cache, Mesa compiles in every run as it does in the first."""
+    return {**env, **harness.DRIVERS[driver], "MESA_SHADER_CACHE_DISABLE": "true"}
+
+
+def profile(name, capture, env, driver="llvmpipe", options=()):
+    """The report, and the program's own figures from the same run."""
+    run = harness.profile(capture, *command(name, driver), options=options,
+                          env=environment(env, driver))
+    return run.report, json.loads(run.stdout)
+
+
+def check(name, capture, env, driver="llvmpipe"):
+    report, truth = profile(name, capture, env, driver)
+    expect_sound(report)
+    CASES[name](report, truth)
