@@ -1,6 +1,5 @@
 #include "launch/monitor.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
@@ -8,7 +7,10 @@
 #include <string.h>
 
 #include "cli.h"
+#include "system/nvml.h"
 #include "system/usage_format.h"
+
+struct fips_nvml_library fips_nvml_library;
 
 struct monitor {
     const struct session *session;
@@ -34,8 +36,7 @@ static void write_record(struct monitor *monitor, const struct fips_usage_line *
     fips_usage_add_members(&text, line);
     fips_text_add(&text, "}\n");
     struct fips_channel *capture = &monitor->outputs.capture;
-    check_write(text.failed ? ENOMEM : fips_channel_write(capture, text.bytes, text.length),
-                capture, monitor->settings->output);
+    check_write(fips_channel_write(capture, &text), capture, monitor->settings->output);
     fips_text_free(&text);
 }
 
@@ -77,7 +78,7 @@ static void *serve(void *data)
 {
     struct monitor *monitor = data;
     struct fips_session *header = monitor->session->header;
-    for (uint32_t seen = header->wakings; !monitor->stopping; seen = header->wakings) {
+    for (uint32_t seen = header->wakeups; !monitor->stopping; seen = header->wakeups) {
         serve_all(monitor, false);
         fips_session_wait(header, seen);
     }

@@ -10,8 +10,6 @@
 #include "gl/loader/symbols.h"
 #include "system/session.h"
 
-static const char *run_id = "";
-
 static void copy_variable(char *copy, size_t size, const char *name)
 {
     const char *value = getenv(name);
@@ -47,10 +45,4 @@ void fips_environment_read(struct fips_environment *environment, struct fips_set
     fips_settings_anchor_paths(settings);
     if ((*settings->output || *settings->monitor) && !*environment->run)
         begin_run(environment, settings);
-    run_id = environment->run;
-}
-
-const char *fips_environment_run(void)
-{
-    return run_id;
 }

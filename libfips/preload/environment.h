@@ -9,6 +9,3 @@ struct fips_environment {
 };
 
 void fips_environment_read(struct fips_environment *environment, struct fips_settings *settings);
-
-/* The run's id, from the environment that was read, which must last. */
-const char *fips_environment_run(void);

@@ -1,4 +1,6 @@
 layers += {'preload': files(
     'environment.c',
+    'globals.c',
     'process.c',
+    'sinks.c',
 )}

@@ -8,15 +8,10 @@
 #include "gl/measure/hw_counters/selection.h"
 #include "gl/state/scopes/sites.h"
 #include "preload/environment.h"
+#include "preload/sinks.h"
 #include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "runtime/messages.h"
-#include "sinks/capture.h"
-#include "sinks/control/control.h"
-#include "sinks/launcher.h"
-#include "sinks/monitor.h"
-#include "sinks/sinks.h"
-#include "sinks/writer.h"
 #include "system/usage_reader.h"
 
 struct fips_settings fips_settings;
@@ -41,13 +36,8 @@ static void forked(void)
     fips_current_forget();
     fips_registry_forget();
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
-    fips_writer_forget();
-    fips_capture_forget();
-    if (fips_settings.control)
-        fips_control_forget();
-    if (*fips_settings.monitor)
-        fips_monitor_forget();
-    fips_messages_forget();
+    fips_sinks_forget(&fips_process_sinks);
+    fips_channel_close(&fips_stderr.kept);
 }
 
 static void load(void)
@@ -92,7 +82,9 @@ static void start(const char *renderer)
     fips_text_free(&environment.complaints);
     fips_clock_cost_ns = measure_clock_cost();
 
-    struct fips_run *run = fips_launcher_attach(environment.session, environment.run);
+    fips_process_sinks = (struct fips_process_sinks){
+        .launcher = {.path = environment.session, .run = environment.run}};
+    struct fips_run *run = fips_launcher_attach(&fips_process_sinks.launcher, &fips_settings);
     if (!run)
         run = fips_pages_create(sizeof *run);
     fips_the_recorder =
@@ -109,11 +101,7 @@ static void start(const char *renderer)
         fips_catalog_add_string(catalog, program_invocation_short_name, FIPS_MAX_LABEL_BYTES);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_run = run;
-    fips_writer_start(environment.run);
-    fips_capture_start(catalog);
-    fips_recorder_add_sink(fips_the_recorder, &fips_all_sinks, NULL);
-    fips_recorder_start(fips_the_recorder);
-    fips_sinks_start();
+    fips_sinks_start(&fips_process_sinks, fips_the_recorder, run, &fips_hw_counter_selection);
 }
 
 bool fips_process_start(const char *renderer)

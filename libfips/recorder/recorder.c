@@ -373,7 +373,7 @@ static void stop(struct fips_recorder *recorder)
     fips_backlog_free(&recorder->backlog);
     recorder->open = NULL;
     publish(recorder, 0);
-    for (size_t i = 0; i < recorder->sinks.count; i++)
+    for (size_t i = recorder->sinks.count; i-- > 0;)
         if (recorder->sinks.all[i].calls->stop)
             recorder->sinks.all[i].calls->stop(recorder->sinks.all[i].data);
     recorder->sinks.count = 0;

@@ -32,13 +32,20 @@ struct fips_sink_calls {
     void (*thumbnail)(void *sink, const struct fips_thumbnail *thumbnail);
     bool (*keeps_thumbnails)(void *sink);
 
-    /* The last call. */
+    /* The last call. It goes to the sinks in reverse order, so each may still use earlier ones. */
     void (*stop)(void *sink);
 };
 
 enum {
-    FIPS_MAX_SINKS = 8
+    FIPS_MAX_SINKS = 8,
+    FIPS_LOADING_FRAMES = 30
 };
+
+/* Early frames that only the clock ends are usually a program loading, and not worth reporting. */
+static inline bool fips_frame_may_be_loading(const struct fips_frame *frame)
+{
+    return frame->end == FIPS_END_TIME && frame->number < FIPS_LOADING_FRAMES;
+}
 
 struct fips_sinks {
     struct fips_sink {

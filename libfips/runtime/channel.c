@@ -6,20 +6,14 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/util.h"
 
 /* Below select()'s limit, and above what shells use for themselves. */
 enum {
     HIGH_FD = 900,
     SPARE_FDS = 8
-};
-enum {
-    PATIENCE_MS = 500
 };
 
 struct fips_channel fips_channel_watch(int fd)
@@ -27,7 +21,7 @@ struct fips_channel fips_channel_watch(int fd)
     struct stat status;
     if (fstat(fd, &status) != 0)
         return (struct fips_channel){.fd = -1};
-    return (struct fips_channel){fd, status.st_dev, status.st_ino, !S_ISREG(status.st_mode)};
+    return (struct fips_channel){fd, status.st_dev, status.st_ino, !S_ISREG(status.st_mode), false};
 }
 
 struct fips_channel fips_channel_duplicate(int fd)
@@ -46,24 +40,24 @@ bool fips_channel_is_ours(const struct fips_channel *channel)
 
 void fips_channel_close(struct fips_channel *channel)
 {
-    if (channel->fd >= 0 && fips_channel_is_ours(channel))
+    if (channel->fd > 0 && fips_channel_is_ours(channel))
         close(channel->fd);
     channel->fd = -1;
 }
 
 /* A slow reader is waited for briefly. One that has stopped must not stop the program. */
-static bool has_room(int fd)
+static bool has_room(struct fips_channel *channel)
 {
-    static atomic_bool stalled;
-    stalled =
-        poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, stalled ? 0 : PATIENCE_MS) == 0;
-    return !stalled;
+    int wait_ms = channel->is_stalled ? 0 : 500;
+    channel->is_stalled =
+        poll(&(struct pollfd){.fd = channel->fd, .events = POLLOUT}, 1, wait_ms) == 0;
+    return !channel->is_stalled;
 }
 
-static int write_all(const struct fips_channel *channel, const char *bytes, size_t length)
+static int write_all(struct fips_channel *channel, const char *bytes, size_t length)
 {
     while (length) {
-        if (channel->has_reader && !has_room(channel->fd))
+        if (channel->has_reader && !has_room(channel))
             return EAGAIN;
         ssize_t written =
             write(channel->fd, bytes, channel->has_reader ? FIPS_MIN(length, PIPE_BUF) : length);
@@ -85,7 +79,7 @@ static void discard_signal(int number)
     sigtimedwait(&only, NULL, &(struct timespec){0});
 }
 
-int fips_channel_write(const struct fips_channel *channel, const char *bytes, size_t length)
+int fips_channel_write(struct fips_channel *channel, const struct fips_text *text)
 {
     sigset_t blocked, before, pending;
     sigemptyset(&pending);
@@ -93,14 +87,14 @@ int fips_channel_write(const struct fips_channel *channel, const char *bytes, si
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ);
     sigaddset(&blocked, SIGTTOU);
-    /* A thread cancelled in write() would take the process lock with it. */
+    /* A thread cancelled in write() would take the recorder's lock with it. */
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
     if (sigismember(&before, SIGPIPE) || sigismember(&before, SIGXFSZ))
         sigpending(&pending);
 
-    int error = write_all(channel, bytes, length);
+    int error = text->failed ? ENOMEM : write_all(channel, text->bytes, text->length);
 
     int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
     if (raised && !sigismember(&pending, raised))

@@ -1,15 +1,18 @@
-/* A descriptor in someone else's process, who may close it and reuse its number at any time. */
+/* A descriptor of ours in the profiled program, which may close it and reuse its number at any
+ * time. So it is kept with the identity of its file. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdatomic.h>
 #include <sys/types.h>
+
+#include "base/text.h"
 
 struct fips_channel {
     int fd; /* -1 if closed */
     dev_t device;
     ino_t inode;
-    bool has_reader; /* a pipe, socket or terminal, which may stop reading */
+    bool has_reader;        /* a pipe, socket or terminal, which may stop reading */
+    atomic_bool is_stalled; /* it has stopped, and is no longer waited for */
 };
 
 /* Remembers which file `fd` is now. */
@@ -19,8 +22,9 @@ struct fips_channel fips_channel_watch(int fd);
 struct fips_channel fips_channel_duplicate(int fd);
 
 bool fips_channel_is_ours(const struct fips_channel *channel);
+
+/* Accepts one that is closed or zeroed. */
 void fips_channel_close(struct fips_channel *channel);
 
-/* Writes everything, raising no signal, unless the reader has stalled. Returns 0 or an errno value.
- */
-int fips_channel_write(const struct fips_channel *channel, const char *bytes, size_t length);
+/* Writes it all, raising no signal, unless the reader has stalled. Returns 0 or an errno value. */
+int fips_channel_write(struct fips_channel *channel, const struct fips_text *text);

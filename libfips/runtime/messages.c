@@ -3,39 +3,29 @@
 #include <unistd.h>
 
 #include "model/table.h"
-#include "runtime/channel.h"
-
-static struct fips_channel original = {.fd = -1}, kept = {.fd = -1};
 
 void fips_messages_init(void)
 {
-    original = fips_channel_watch(STDERR_FILENO);
+    fips_stderr.original = fips_channel_watch(STDERR_FILENO);
 }
 
 void fips_messages_start(void)
 {
-    if (fips_channel_is_ours(&original))
-        kept = fips_channel_duplicate(original.fd);
-}
-
-void fips_messages_forget(void)
-{
-    fips_channel_close(&kept);
-}
-
-bool fips_messages_want_colour(void)
-{
-    return fips_table_wants_colour(kept.fd);
+    if (fips_channel_is_ours(&fips_stderr.original))
+        fips_stderr.kept = fips_channel_duplicate(fips_stderr.original.fd);
+    fips_stderr.has_colour = fips_table_wants_colour(fips_stderr.kept.fd);
 }
 
 void fips_messages_print(const struct fips_text *text)
 {
     if (!text->length)
         return;
-    if (fips_channel_is_ours(&kept))
-        fips_channel_write(&kept, text->bytes, text->length);
-    else if (fips_channel_is_ours(&original))
-        fips_channel_write(&original, text->bytes, text->length);
+    /* If memory ran out, part of a message is better than none. */
+    const struct fips_text part = {.bytes = text->bytes, .length = text->length};
+    if (fips_channel_is_ours(&fips_stderr.kept))
+        fips_channel_write(&fips_stderr.kept, &part);
+    else if (fips_channel_is_ours(&fips_stderr.original))
+        fips_channel_write(&fips_stderr.original, &part);
 }
 
 void fips_warn(const char *format, ...)

@@ -2,9 +2,15 @@
  */
 #pragma once
 
-#include <stdatomic.h>
+#include "runtime/channel.h"
 
-#include "base/text.h"
+struct fips_stderr {
+    struct fips_channel original, kept; /* descriptor 2, and our duplicate of it */
+    bool has_colour;
+};
+
+/* Whatever links this module defines it, with both channels closed. */
+extern struct fips_stderr fips_stderr;
 
 /* At load: notes which file stderr is. */
 void fips_messages_init(void);
@@ -12,10 +18,6 @@ void fips_messages_init(void);
 /* When profiling starts: keeps that file at hand. Processes without GL hold nothing extra open. */
 void fips_messages_start(void);
 
-/* In the child of a fork. */
-void fips_messages_forget(void);
-
-bool fips_messages_want_colour(void);
 void fips_messages_print(const struct fips_text *text);
 
 FIPS_PRINTF(1) void fips_warn(const char *format, ...);

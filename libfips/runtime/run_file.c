@@ -33,18 +33,16 @@ static bool starts_with(int fd, const struct fips_text *header)
 }
 
 /* Every writer holds a shared lock, so whoever gets the exclusive one is alone. */
-static int join(const struct fips_channel *channel, const struct fips_text *header, bool *in_use)
+static int join(struct fips_channel *channel, const struct fips_text *header, bool *in_use)
 {
     struct stat status;
     if (fstat(channel->fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return fips_channel_write(channel, header->bytes, header->length);
+        return fips_channel_write(channel, header);
 
     int error = 0;
     bool alone = flock(channel->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
     if (alone && !starts_with(channel->fd, header))
-        error = ftruncate(channel->fd, 0)
-                    ? errno
-                    : fips_channel_write(channel, header->bytes, header->length);
+        error = ftruncate(channel->fd, 0) ? errno : fips_channel_write(channel, header);
     for (int i = 0;
          i < LOCK_TRIES && flock(channel->fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
         usleep(LOCK_PAUSE_US);
@@ -77,8 +75,10 @@ int fips_capture_file_open(struct fips_channel *channel, const char *path, const
     return error;
 }
 
-bool fips_capture_file_reopen(struct fips_channel *channel, const char *path)
+bool fips_run_file_keep_open(struct fips_channel *channel, const char *path)
 {
+    if (fips_channel_is_ours(channel))
+        return true;
     struct fips_channel again;
     if (open_high(&again, path, 0))
         return false;

@@ -16,5 +16,6 @@ int fips_capture_file_open(struct fips_channel *channel, const char *path, const
 int fips_run_file_open(struct fips_channel *channel, const char *path,
                        const struct fips_text *header, bool *in_use);
 
-/* After the program has closed our descriptor. False if the path names another file by now. */
-bool fips_capture_file_reopen(struct fips_channel *channel, const char *path);
+/* Opens it again if the program has closed our descriptor. False if that fails, or if the path
+ * names another file by now. */
+bool fips_run_file_keep_open(struct fips_channel *channel, const char *path);

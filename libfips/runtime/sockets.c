@@ -53,7 +53,7 @@ static int open_socket(const char *folder, uint32_t pid, bool listens)
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const size_t room = sizeof address.sun_path;
     int shortcut = -1;
-    /* An address holds far less than a path. */
+    /* sun_path is far shorter than PATH_MAX, so a long path goes through /proc/self/fd. */
     if ((size_t)snprintf(address.sun_path, room, "%s/%" PRIu32 SUFFIX, folder, pid) >= room) {
         shortcut = open(folder, O_PATH | O_CLOEXEC);
         snprintf(address.sun_path, room, "/proc/self/fd/%d/%" PRIu32 SUFFIX, shortcut, pid);

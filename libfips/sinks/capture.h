@@ -1,20 +1,21 @@
-/* Writes this process's records to the capture, if there is one (docs/capture-format.md). All calls
- * need the process lock. */
+/* The sink that writes this process's records (docs/capture-format.md). */
 #pragma once
 
-#include "model/catalog.h"
-#include "model/frame.h"
-#include "recorder/thumbnail.h"
+#include "base/map.h"
+#include "recorder/sink.h"
+#include "sinks/writer.h"
 
-void fips_capture_start(const struct fips_catalog *catalog);
+/* Set the catalog, open the writer and zero the rest. Then begin the stream. */
+struct fips_capture {
+    const struct fips_catalog *catalog;
+    struct fips_writer writer;
+    uint64_t frames, written_until_ns;
+    struct fips_map written_sources;
+    struct fips_memory written_memory;
+};
 
-/* A name may be written again, when its label changes. */
-void fips_capture_name(const struct fips_catalog *catalog, uint32_t id);
-void fips_capture_row(const struct fips_catalog *catalog, uint32_t id);
-void fips_capture_source(uint64_t hash, const char *text, size_t length);
-void fips_capture_frame(const struct fips_frame *frame);
-void fips_capture_thumbnail(const struct fips_thumbnail *thumbnail);
-void fips_capture_merge_startup(bool keep);
+extern const struct fips_sink_calls fips_capture_sink;
 
-/* In the child of a fork, without the lock. */
-void fips_capture_forget(void);
+/* Writes the process record. Call it again for a reader that joins later: the next frame then
+ * repeats what frames leave out while it does not change. */
+void fips_capture_begin_stream(struct fips_capture *capture);

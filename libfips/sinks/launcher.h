@@ -1,19 +1,24 @@
 /* The library's side of system/session.h. */
 #pragma once
 
-#include "model/totals.h"
-#include "system/periods.h"
+#include "system/session.h"
 
-/* A slot in the launcher's memory; NULL without a launcher, or if it has none left. The strings
- * must last. */
-struct fips_run *fips_launcher_attach(const char *path, const char *run);
+/* Set the strings, which must last, and zero the rest. */
+struct fips_launcher {
+    const char *path, *run;       /* from FIPS_SESSION and FIPS_RUN */
+    struct fips_session *session; /* NULL unless this process has a slot */
+    struct fips_periods *periods; /* NULL unless the launcher writes its usage */
+};
+
+/* A slot in the launcher's memory; NULL without a launcher, or if it has none left. */
+struct fips_run *fips_launcher_attach(struct fips_launcher *launcher,
+                                      const struct fips_settings *settings);
 
 /* Whether a launcher will print this process's final report. */
-bool fips_launcher_will_report(void);
+static inline bool fips_launcher_will_report(const struct fips_launcher *launcher)
+{
+    return launcher->session && !launcher->session->closed;
+}
 
-/* Where to put periods for the launcher to write; NULL if it will not. */
-struct fips_periods *fips_launcher_periods(void);
-
-/* These two need periods. The second takes a look in /proc. */
-void fips_launcher_wake(void);
-bool fips_launcher_is_alive(void);
+/* Slow: it looks in /proc. */
+bool fips_launcher_is_alive(const struct fips_launcher *launcher);

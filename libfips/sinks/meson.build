@@ -9,6 +9,6 @@ layers += {'sinks': files(
     'monitor.c',
     'monitor_output.c',
     'period_sampler.c',
-    'sinks.c',
+    'tables.c',
     'writer.c',
 )}

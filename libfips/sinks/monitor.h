@@ -1,21 +1,40 @@
-/* CPU and GPU usage, a period at a time. Called only with --monitor, and with the process lock. */
+/* The sink behind --monitor: CPU and GPU usage, a period at a time (docs/monitor.md). */
 #pragma once
 
-#include "model/frame.h"
-#include "recorder/sampler.h"
+#include "recorder/recorder.h"
+#include "sinks/monitor_output.h"
+#include "sinks/period_sampler.h"
 
-void fips_monitor_start(void);
+struct fips_cpu_times {
+    uint64_t at_ns;
+    double user_s, system_s;
+};
 
-/* A recorded frame begins. May ask for it to be timed after all. */
-struct fips_plan fips_monitor_frame_begins(struct fips_plan plan, uint64_t number, uint64_t now_ns);
+struct fips_frame_start {
+    uint64_t number, ns;
+};
 
-/* A recorded frame has its results, and is in the run's totals. */
-void fips_monitor_frame(const struct fips_frame *frame);
+/* Set the first four members, and zero the rest. */
+struct fips_monitor {
+    const struct fips_settings *settings;
+    const struct fips_recorder *recorder;
+    const struct fips_run *run; /* whose sink must come before this one, as must the capture */
+    struct fips_monitor_output output;
 
-/* See fips_totals_merge_startup. */
-void fips_monitor_merge_startup(bool keep);
+    struct fips_periods *periods; /* NULL unless monitoring */
+    struct fips_totals *totals;   /* of the oldest period that is not complete */
+    uint64_t totals_end_ns;
 
-void fips_monitor_stop(void);
+    struct fips_frame_start latest;
+    struct fips_cpu_times cpu_at_start, cpu_lately;
+    uint64_t frames;  /* begun in the open period */
+    bool was_certain; /* the sampler left the latest frame no chance of going untimed */
+    bool is_held;     /* it was due when the latest frame began, but the program may be loading */
+    double frame_ns;  /* the last period's mean */
+    struct fips_period_sampler sampler;
+};
 
-/* In the child of a fork, without the lock. */
-void fips_monitor_forget(void);
+extern const struct fips_sink_calls fips_monitor_sink;
+
+/* Once the recorder has started. Warns on failure. */
+void fips_monitor_start(struct fips_monitor *monitor);

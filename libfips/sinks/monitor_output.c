@@ -4,12 +4,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "preload/environment.h"
-#include "preload/process.h"
 #include "runtime/messages.h"
 #include "runtime/run_file.h"
-#include "sinks/launcher.h"
-#include "sinks/writer.h"
+#include "system/nvml.h"
 #include "system/usage_format.h"
 
 /* A launcher that is behind by a multiple of this many periods may have been killed. */
@@ -17,109 +14,100 @@ enum {
     SUSPICIOUS_PERIODS = 8
 };
 
-static struct fips_periods *periods;
-static struct fips_usage_writer *writer; /* NULL while the launcher does the work */
-static struct fips_channel file = {.fd = -1};
-
-static void give_up(const char *why)
+static void give_up(struct fips_monitor_output *output, const char *why)
 {
-    fips_warn("cannot write %s: %s; it gets no more usage", fips_settings.monitor, why);
-    fips_channel_close(&file);
+    fips_warn("cannot write %s: %s; it gets no more usage", output->path, why);
+    fips_channel_close(&output->file);
 }
 
-static void write_line(void *unused, const struct fips_usage_line *line)
+static void write_line(void *data, const struct fips_usage_line *line)
 {
-    if (fips_write_begin("usage")) {
-        fips_usage_add_members(&fips_written, line);
-        fips_write_end();
-        fips_writer_flush();
+    struct fips_monitor_output *output = data;
+    struct fips_text *out = fips_writer_begin(output->capture, "usage");
+    if (out) {
+        fips_usage_add_members(out, line);
+        fips_writer_end(output->capture);
+        fips_writer_flush(output->capture);
     }
-    if (file.fd < 0)
+    if (output->file.fd < 0)
         return;
-    if (!fips_channel_is_ours(&file) && !fips_capture_file_reopen(&file, fips_settings.monitor)) {
-        give_up("the program closed it");
+    if (!fips_run_file_keep_open(&output->file, output->path)) {
+        give_up(output, "the program closed it");
         return;
     }
-    int error = fips_usage_file_write(&file, line);
+    int error = fips_usage_file_write(&output->file, line);
     if (error)
-        give_up(strerror(error));
+        give_up(output, strerror(error));
 }
 
-static bool is_the_capture(const char *path)
+static bool is_the_capture(struct fips_monitor_output *output)
 {
     struct stat ours, capture;
-    return stat(path, &ours) == 0 && stat(fips_settings.output, &capture) == 0 &&
+    return stat(output->path, &ours) == 0 && stat(output->capture->path, &capture) == 0 &&
            S_ISREG(ours.st_mode) && ours.st_dev == capture.st_dev && ours.st_ino == capture.st_ino;
 }
 
-static void open_file(const char *path)
+static void open_file(struct fips_monitor_output *output)
 {
-    if (is_the_capture(path)) {
-        give_up("it is the capture");
+    if (is_the_capture(output)) {
+        give_up(output, "it is the capture");
         return;
     }
     bool in_use;
-    int error = fips_usage_file_open(&file, path, fips_environment_run(), &in_use);
+    int error = fips_usage_file_open(&output->file, output->path, output->launcher->run, &in_use);
     if (error)
-        give_up(strerror(error));
+        give_up(output, strerror(error));
     else if (in_use)
-        fips_warn("another run is writing %s; adding to it", path);
+        fips_warn("another run is writing %s; adding to it", output->path);
 }
 
-static void take_over(void)
+static void take_over(struct fips_monitor_output *output)
 {
-    writer = fips_pages_create(sizeof *writer);
-    if (!writer) {
+    output->writer = fips_pages_create(sizeof *output->writer);
+    if (!output->writer) {
         FIPS_WARN_ONCE("out of memory; usage is not monitored");
         return;
     }
-    writer->periods = periods;
-    writer->write = write_line;
-    open_file(fips_settings.monitor);
+    output->writer->periods = output->periods;
+    output->writer->write = write_line;
+    output->writer->data = output;
+    open_file(output);
 }
 
-struct fips_periods *fips_monitor_output_open(void)
+struct fips_periods *fips_monitor_output_open(struct fips_monitor_output *output)
 {
-    if ((periods = fips_launcher_periods()))
-        return periods;
-    if ((periods = fips_pages_create(sizeof *periods)))
-        take_over();
-    else
-        fips_warn("out of memory; usage is not monitored");
-    return periods;
+    output->file.fd = -1;
+    output->periods = output->launcher->periods;
+    if (!output->periods && (output->periods = fips_pages_create(sizeof *output->periods)))
+        take_over(output);
+    return output->periods;
 }
 
-static void serve(bool is_last)
+static void serve(struct fips_monitor_output *output, bool is_last)
 {
-    /* A thread cancelled in read() would take the process lock with it. */
+    /* A thread cancelled in read() would take the recorder's lock with it. */
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    uint32_t behind = periods->completed - periods->written;
-    bool doubts = behind && (is_last || behind % SUSPICIOUS_PERIODS == 0);
-    if (!writer && (!fips_launcher_will_report() || (doubts && !fips_launcher_is_alive())))
-        take_over();
-    if (writer)
-        fips_usage_writer_serve(writer, is_last);
+    uint32_t behind = output->periods->completed - output->periods->written;
+    bool may_be_dead = behind && (is_last || behind % SUSPICIOUS_PERIODS == 0);
+    if (!output->writer && (!fips_launcher_will_report(output->launcher) ||
+                            (may_be_dead && !fips_launcher_is_alive(output->launcher))))
+        take_over(output);
+    if (output->writer)
+        fips_usage_writer_serve(output->writer, is_last);
     else
-        fips_launcher_wake();
+        fips_session_wake(output->launcher->session);
     pthread_setcancelstate(cancel_state, NULL);
 }
 
-void fips_monitor_output_announce(void)
+void fips_monitor_output_update(struct fips_monitor_output *output)
 {
-    serve(false);
+    serve(output, false);
 }
 
-void fips_monitor_output_close(void)
+void fips_monitor_output_close(struct fips_monitor_output *output)
 {
-    fips_usage_reader_before_exit();
-    serve(true);
-    fips_monitor_output_forget();
-}
-
-void fips_monitor_output_forget(void)
-{
-    fips_channel_close(&file);
-    writer = NULL;
-    periods = NULL;
+    fips_nvml_library.is_exiting = true;
+    serve(output, true);
+    fips_channel_close(&output->file);
 }

@@ -5,7 +5,7 @@
 void fips_period_sampler_begin(struct fips_period_sampler *sampler, uint64_t frames)
 {
     sampler->frames_left = FIPS_MAX(frames, 1);
-    sampler->lot = (double)(fips_random(&sampler->random) >> 11) * 0x1p-53;
+    sampler->pick = (double)(fips_random(&sampler->random) >> 11) * 0x1p-53;
     sampler->spent = 0;
 }
 
@@ -18,7 +18,7 @@ struct fips_plan fips_period_sampler_draw(struct fips_period_sampler *sampler,
         return plan;
     double before = sampler->spent;
     sampler->spent = frames_left > 1 ? before + (1 - before) / frames_left : 1;
-    plan.timed |= sampler->lot >= before && sampler->lot < sampler->spent;
+    plan.timed |= sampler->pick >= before && sampler->pick < sampler->spent;
 
     /* Estimates weigh a timed frame by its chance, which is now that of either draw. */
     double missed = (1 - 1.0 / plan.one_in) * (1 - (sampler->spent - before));

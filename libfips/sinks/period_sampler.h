@@ -6,7 +6,7 @@
 struct fips_period_sampler {
     uint64_t random;
     uint64_t frames_left; /* lowering it gives the rest of the chance to fewer frames */
-    double lot;           /* the frame whose share of 0..1 holds this wins */
+    double pick;          /* the frame whose share of 0..1 holds this wins */
     double spent;         /* the shares so far */
 };
 

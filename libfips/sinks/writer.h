@@ -1,49 +1,42 @@
-/* Writes JSON Lines records for this process, if anything takes them. All calls need the process
- * lock. */
+/* Writes this process's JSON Lines records to the capture file and to a subscriber, if there is
+ * either. All calls need the recorder's lock. */
 #pragma once
 
 #include "base/text.h"
+#include "runtime/channel.h"
 
-#pragma GCC visibility push(hidden)
-/* The open record ends here, for values that the calls below cannot write. */
-extern struct fips_text fips_written;
-#pragma GCC visibility pop
-
-void fips_writer_start(const char *run);
-
-/* What tells this process's records from others': process ids repeat. */
-uint32_t fips_writer_stream(void);
-
-bool fips_writer_has_file(void);
-
-/* A second taker of records, besides the file. It is offered each one whole, as it ends. */
-struct fips_tap {
-    bool (*wants)(const char *type);
-    void (*take)(const char *type, const char *record, size_t length);
+/* Is offered each record whole, as it ends. */
+struct fips_subscriber {
+    bool (*wants)(void *data, const char *type);
+    void (*take)(void *data, const char *type, const char *record, size_t length);
+    void *data;
 };
 
-/* NULL for none. */
-void fips_writer_tap(const struct fips_tap *tap);
+struct fips_writer {
+    struct fips_text text; /* the records not yet flushed, and then the open one */
+    const char *path, *open_type;
+    size_t open_start;
+    struct fips_channel file;
+    uint32_t stream; /* tells this process's records from others', since process ids repeat */
+    struct fips_subscriber subscriber; /* zeroed for none */
+    struct fips_text *redirect;        /* while this is set, records go there and nowhere else */
+};
 
-/* Until this is called with NULL, records go to `text` and nowhere else. */
-void fips_writer_divert(struct fips_text *text);
+/* `path`, which must last, is "" for no file. Warns on failure. */
+void fips_writer_open(struct fips_writer *writer, const char *path, const char *run);
 
-/* False if nobody would read the record; it must then not be written or ended. */
-bool fips_write_begin(const char *type);
-void fips_write_end(void);
+/* Ended records are buffered until this is called, or until there are 64 KiB. */
+void fips_writer_flush(struct fips_writer *writer);
+
+/* Opens a record, and returns the text to add its members to. NULL if nobody would read it: it must
+ * then not be ended. */
+struct fips_text *fips_writer_begin(struct fips_writer *writer, const char *type);
+void fips_writer_end(struct fips_writer *writer);
 
 /* Zeros, false and empty strings are left out. */
-void fips_write_integer(const char *key, uint64_t value);
-void fips_write_flag(const char *key, bool value);
-void fips_write_string(const char *key, const char *value);
+void fips_write_integer(struct fips_text *out, const char *key, uint64_t value);
+void fips_write_flag(struct fips_text *out, const char *key, bool value);
+void fips_write_string(struct fips_text *out, const char *key, const char *value);
 
-void fips_write_key(const char *key);
-void fips_write_array(const uint64_t *values, size_t count);
-
-/* Ended records are gathered until this is called, or until there are 64 KiB. */
-void fips_writer_flush(void);
-
-void fips_writer_stop(void);
-
-/* In the child of a fork: what is gathered is the parent's to write. */
-void fips_writer_forget(void);
+void fips_write_key(struct fips_text *out, const char *key);
+void fips_write_array(struct fips_text *out, const uint64_t *values, size_t count);

@@ -32,7 +32,7 @@ static void note_client(struct fips_clients *clients, const struct fips_path *pr
     struct fips_client found = {.fd = fd};
     snprintf(found.node, sizeof found.node, "%.15s", node);
     read_info(&found.info, process, fd);
-    /* It keeps no accounts: NVML does. */
+    /* NVIDIA's driver reports no usage in fdinfo, only through NVML. */
     if (strcmp(found.info.driver, "nvidia-drm") == 0)
         return;
     for (size_t i = 0; i < clients->count; i++) {

@@ -55,7 +55,7 @@ static size_t find_engine(const struct fips_fdinfo *info, const char *name)
     return at;
 }
 
-/* NULL if there is no room, or the name could not stand in a column. */
+/* NULL if there is no room, or the name has characters that the monitor's file cannot hold. */
 static struct fips_fdinfo_engine *engine_named(struct fips_fdinfo *info, const char *name)
 {
     size_t at = find_engine(info, name);

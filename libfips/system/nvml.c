@@ -42,38 +42,25 @@ struct sample {
 
 static const char *const engine_names[FIPS_NVML_ENGINES] = {"sm", "mem", "enc", "dec"};
 
-static struct {
-    int (*init)(void);
-    int (*shutdown)(void);
-    int (*count)(unsigned *);
-    int (*by_index)(unsigned, void **);
-    int (*minor)(void *, unsigned *);
-    int (*rates)(void *, struct rates *);
-    int (*memory)(void *, struct memory *);
-    int (*clock)(void *, int, unsigned *);
-    int (*power)(void *, unsigned *);
-    int (*processes)(void *, unsigned *, struct process *);
-    int (*samples)(void *, struct sample *, unsigned *, uint64_t);
-} api;
+static struct fips_nvml_library *const api = &fips_nvml_library;
 
-/* Old drivers lack some functions. */
-#define CALL(function, ...) (api.function ? api.function(__VA_ARGS__) : -1)
+#define CALL(function, ...) (api->function ? api->function(__VA_ARGS__) : -1)
 
 static void load(void)
 {
     void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY | RTLD_LOCAL);
     if (library) {
-        api.shutdown = dlsym(library, "nvmlShutdown");
-        api.count = dlsym(library, "nvmlDeviceGetCount_v2");
-        api.by_index = dlsym(library, "nvmlDeviceGetHandleByIndex_v2");
-        api.minor = dlsym(library, "nvmlDeviceGetMinorNumber");
-        api.rates = dlsym(library, "nvmlDeviceGetUtilizationRates");
-        api.memory = dlsym(library, "nvmlDeviceGetMemoryInfo");
-        api.clock = dlsym(library, "nvmlDeviceGetClockInfo");
-        api.power = dlsym(library, "nvmlDeviceGetPowerUsage");
-        api.processes = dlsym(library, "nvmlDeviceGetGraphicsRunningProcesses_v2");
-        api.samples = dlsym(library, "nvmlDeviceGetProcessUtilization");
-        api.init = dlsym(library, "nvmlInit_v2");
+        api->shutdown = dlsym(library, "nvmlShutdown");
+        api->count = dlsym(library, "nvmlDeviceGetCount_v2");
+        api->by_index = dlsym(library, "nvmlDeviceGetHandleByIndex_v2");
+        api->minor = dlsym(library, "nvmlDeviceGetMinorNumber");
+        api->rates = dlsym(library, "nvmlDeviceGetUtilizationRates");
+        api->memory = dlsym(library, "nvmlDeviceGetMemoryInfo");
+        api->clock = dlsym(library, "nvmlDeviceGetClockInfo");
+        api->power = dlsym(library, "nvmlDeviceGetPowerUsage");
+        api->processes = dlsym(library, "nvmlDeviceGetGraphicsRunningProcesses_v2");
+        api->samples = dlsym(library, "nvmlDeviceGetProcessUtilization");
+        api->init = dlsym(library, "nvmlInit_v2");
     }
     dlerror();
 }
@@ -129,7 +116,7 @@ static void choose_device(struct fips_nvml *nvml, uint32_t pid, uint64_t minors)
         chosen = candidate;
     if (chosen && chosen != nvml->device)
         *nvml = (struct fips_nvml){.tried = true, .started = true, .device = chosen};
-    nvml->has_rivals = candidates > 1;
+    nvml->has_other_devices = candidates > 1;
     nvml->chosen_for_ns = 0;
 }
 
@@ -178,14 +165,16 @@ static bool follow_process(struct fips_nvml *nvml, uint32_t pid, uint64_t wall_n
 void fips_nvml_read(struct fips_nvml *nvml, uint32_t pid, uint64_t minors, uint64_t wall_ns,
                     struct fips_usage *usage)
 {
+    if (api->is_exiting)
+        return;
     if (!nvml->tried) {
         nvml->tried = true;
         fips_nvml_load();
-        nvml->started = api.init && api.init() == SUCCESS;
+        nvml->started = api->init && api->init() == SUCCESS;
     }
     nvml->chosen_for_ns += wall_ns;
     if (nvml->started &&
-        (!nvml->device || (nvml->has_rivals && nvml->chosen_for_ns >= choice_lasts_ns)))
+        (!nvml->device || (nvml->has_other_devices && nvml->chosen_for_ns >= choice_lasts_ns)))
         choose_device(nvml, pid, minors);
     if (!nvml->device)
         return;
@@ -215,7 +204,7 @@ void fips_nvml_read(struct fips_nvml *nvml, uint32_t pid, uint64_t minors, uint6
 
 void fips_nvml_close(struct fips_nvml *nvml)
 {
-    if (nvml->started && api.shutdown)
-        api.shutdown();
+    if (nvml->started && api->shutdown && !api->is_exiting)
+        api->shutdown();
     *nvml = (struct fips_nvml){0};
 }

@@ -1,7 +1,7 @@
 /*
- * The periods of one process, on their way from the render thread to whoever writes them: the
- * launcher if there is one, else the process itself. Valid when zeroed, with one layout in 32- and
- * 64-bit processes.
+ * A period is the stretch of frames behind one line of --monitor. This ring takes them from the
+ * render thread to whoever writes them: the launcher if there is one, else the process itself.
+ * Valid when zeroed, with one layout in 32- and 64-bit processes.
  */
 #pragma once
 

@@ -36,7 +36,7 @@ struct fips_session {
     _Atomic uint32_t slots_taken;
     _Atomic uint32_t closed; /* the launcher has reported; latecomers report for themselves */
     uint32_t monitor_key;    /* 0 unless the launcher writes usage */
-    _Atomic uint32_t wakings;
+    _Atomic uint32_t wakeups;
 };
 
 static inline int64_t fips_session_offset(uint32_t slot)
@@ -49,7 +49,8 @@ static inline int64_t fips_session_periods_offset(uint32_t slot)
     return fips_session_offset(FIPS_SESSION_SLOTS) + (int64_t)slot * FIPS_SESSION_PERIODS_BYTES;
 }
 
-/* A script may give a process other files than the launcher's. That one writes its own usage. */
+/* Identifies the output files. A script may give a process other files than the launcher's, and
+ * that process writes its own usage. */
 static inline uint32_t fips_session_monitor_key(const struct fips_settings *settings)
 {
     uint64_t hash = fips_hash(FIPS_HASH_START, settings->monitor, strlen(settings->monitor) + 1);
@@ -59,11 +60,11 @@ static inline uint32_t fips_session_monitor_key(const struct fips_settings *sett
 /* A futex takes no descriptor in the program, and sandboxes allow it. */
 static inline void fips_session_wake(struct fips_session *session)
 {
-    session->wakings++;
-    syscall(SYS_futex, &session->wakings, FUTEX_WAKE, 1, NULL, NULL, 0);
+    session->wakeups++;
+    syscall(SYS_futex, &session->wakeups, FUTEX_WAKE, 1, NULL, NULL, 0);
 }
 
-static inline void fips_session_wait(struct fips_session *session, uint32_t seen_wakings)
+static inline void fips_session_wait(struct fips_session *session, uint32_t seen_wakeups)
 {
-    syscall(SYS_futex, &session->wakings, FUTEX_WAIT, seen_wakings, NULL, NULL, 0);
+    syscall(SYS_futex, &session->wakeups, FUTEX_WAIT, seen_wakeups, NULL, NULL, 0);
 }

@@ -1,6 +1,5 @@
 #include "system/usage_format.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 #include "runtime/run_file.h"
@@ -49,7 +48,7 @@ int fips_usage_file_open(struct fips_channel *channel, const char *path, const c
     return error;
 }
 
-int fips_usage_file_write(const struct fips_channel *channel, const struct fips_usage_line *line)
+int fips_usage_file_write(struct fips_channel *channel, const struct fips_usage_line *line)
 {
     const struct fips_usage *usage = &line->usage;
     struct fips_text text = {0};
@@ -68,7 +67,7 @@ int fips_usage_file_write(const struct fips_channel *channel, const struct fips_
     }
     fips_text_format(&text, "%s\t%s\t%" PRIu32 "\n", usage->engine_count ? "" : "NaN",
                      usage->source ? fips_usage_source_words[usage->source] : "NaN", line->pid);
-    int error = text.failed ? ENOMEM : fips_channel_write(channel, text.bytes, text.length);
+    int error = fips_channel_write(channel, &text);
     fips_text_free(&text);
     return error;
 }

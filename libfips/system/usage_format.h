@@ -10,7 +10,7 @@ int fips_usage_file_open(struct fips_channel *channel, const char *path, const c
                          bool *in_use);
 
 /* One write, so that the lines of several processes do not mix. Returns 0 or an errno value. */
-int fips_usage_file_write(const struct fips_channel *channel, const struct fips_usage_line *line);
+int fips_usage_file_write(struct fips_channel *channel, const struct fips_usage_line *line);
 
 /* The record's members after "type" and "stream", each with a comma before it. */
 void fips_usage_add_members(struct fips_text *text, const struct fips_usage_line *line);

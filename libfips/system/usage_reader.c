@@ -33,8 +33,6 @@ struct fips_usage_reader {
     struct fips_nvml nvml;
 };
 
-static bool is_exiting;
-
 static bool names_nvidia(const char *renderer)
 {
     /* Older drivers leave the maker out: "GeForce GTX 1080/PCIe/SSE2". */
@@ -78,7 +76,7 @@ static bool read_process(struct fips_usage_reader *reader, uint64_t wall_ns,
     const char *words = fips_file_read(&path, stat, sizeof stat) ? strrchr(stat, ')') : NULL;
     if (!words++)
         return false;
-    /* Another start means that the id is in new hands, and no pages that the process has ended. */
+    /* With another start time, the id has been reused. With no pages, the process has ended. */
     double start_ticks = fips_number_at(words, STAT_START_TICKS);
     if (isnan(reader->start_ticks))
         reader->start_ticks = start_ticks;
@@ -103,8 +101,7 @@ static void read_gpu(struct fips_usage_reader *reader, uint64_t wall_ns, struct 
     }
     /* With two GPUs, libglvnd has both drivers open their devices. */
     if (clients->nvidia_minors && (reader->names_nvidia || !clients->count)) {
-        if (!is_exiting)
-            fips_nvml_read(&reader->nvml, reader->pid, clients->nvidia_minors, wall_ns, usage);
+        fips_nvml_read(&reader->nvml, reader->pid, clients->nvidia_minors, wall_ns, usage);
         return;
     }
     const struct fips_client *client = fips_clients_read(clients, &reader->process, wall_ns, usage);
@@ -135,14 +132,9 @@ void fips_usage_reader_restart(struct fips_usage_reader *reader)
         reader->was_read = false;
 }
 
-void fips_usage_reader_before_exit(void)
-{
-    is_exiting = true;
-}
-
 void fips_usage_reader_close(struct fips_usage_reader *reader)
 {
-    if (reader && !is_exiting)
+    if (reader)
         fips_nvml_close(&reader->nvml);
     fips_pages_destroy(reader, sizeof *reader);
 }

@@ -31,8 +31,5 @@ bool fips_usage_reader_read(struct fips_usage_reader *reader, uint64_t now_ns,
 /* Makes the next reading like a first. Accepts NULL. */
 void fips_usage_reader_restart(struct fips_usage_reader *reader);
 
-/* For exit handlers, when NVML may have been finalised: no reader calls it again. */
-void fips_usage_reader_before_exit(void);
-
 /* Accepts NULL. */
 void fips_usage_reader_close(struct fips_usage_reader *reader);

@@ -59,8 +59,9 @@ static void take_reading(struct fips_usage_writer *writer, struct fips_usage *re
     fips_usage_reader_read(writer->reader, fips_now_ns(), reading);
 }
 
-/* A reading must not count a pause. Returns whether the period follows one that is news. */
-static bool pass_start(struct fips_usage_writer *writer, uint32_t index)
+/* Restarts the reader if the period follows a pause, which a reading must not span. Returns whether
+ * it did so, which is at most once for a period. */
+static bool restart_after_gap(struct fips_usage_writer *writer, uint32_t index)
 {
     if (precedes(index, writer->baselined))
         return false;
@@ -76,14 +77,14 @@ void fips_usage_writer_serve(struct fips_usage_writer *writer, bool is_last)
     struct fips_periods *periods = writer->periods;
     uint32_t written = periods->written, ended = periods->ended;
     if (ended - written > FIPS_PERIOD_RING)
-        return; /* the program has scribbled on it */
+        return; /* the program has corrupted the shared memory */
     if (writer->sampled - written > ended - written)
         writer->baselined = writer->sampled = written; /* another writer has been at work */
 
     /* Periods that ended while we were busy share a reading. */
     struct fips_usage reading;
     for (uint32_t index = writer->sampled; index != ended; index++)
-        pass_start(writer, index);
+        restart_after_gap(writer, index);
     if (writer->sampled != ended)
         take_reading(writer, &reading);
     write_sampled(writer, is_last);
@@ -91,6 +92,6 @@ void fips_usage_writer_serve(struct fips_usage_writer *writer, bool is_last)
         writer->readings[writer->sampled++ % FIPS_USAGE_WRITER_READINGS] = reading;
         write_sampled(writer, is_last);
     }
-    if (!is_last && periods->begun != ended && pass_start(writer, ended))
+    if (!is_last && periods->begun != ended && restart_after_gap(writer, ended))
         take_reading(writer, &reading);
 }

@@ -23,7 +23,7 @@ struct fips_usage_writer {
     void *data;
 
     struct fips_usage_reader *reader;
-    uint32_t sampled, baselined; /* counts of periods */
+    uint32_t sampled, baselined; /* how many periods have a reading, and were checked for a gap */
     struct fips_usage readings[FIPS_USAGE_WRITER_READINGS];
 };
 

@@ -1,3 +1,4 @@
-executable('units', 'main.c', 'estimate.c', 'histogram.c', 'map.c', 'settings.c', 'text.c',
+executable('units', 'main.c', 'estimate.c', 'histogram.c', 'map.c', 'recorder.c', 'settings.c',
+           'text.c',
            link_with: layer_libraries['recorder'],
            dependencies: [gl_free_layers, dependency('check', required: false, disabler: true)])

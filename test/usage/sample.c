@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "system/nvml.h"
 #include "system/usage_format.h"
+
+struct fips_nvml_library fips_nvml_library;
 
 int main(int argc, char **argv)
 {

@@ -26,11 +26,6 @@ bool fips_connection_send(struct fips_connection *connection)
 void fips_connection_close(struct fips_connection *connection)
 {
     fips_text_free(&connection->unsent);
-    fips_connection_forget(connection);
-}
-
-void fips_connection_forget(struct fips_connection *connection)
-{
     if (connection->is_open)
         fips_channel_close(&connection->channel);
     *connection = (struct fips_connection){0};

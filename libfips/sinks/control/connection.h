@@ -15,6 +15,3 @@ struct fips_connection {
 bool fips_connection_send(struct fips_connection *connection);
 
 void fips_connection_close(struct fips_connection *connection);
-
-/* In the child of a fork, where another thread may have left the text half changed. */
-void fips_connection_forget(struct fips_connection *connection);

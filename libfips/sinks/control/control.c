@@ -7,42 +7,28 @@
 
 #include "base/clock.h"
 #include "runtime/sockets.h"
-#include "sinks/control/listener.h"
 #include "sinks/control/requests.h"
-#include "sinks/control/watchers.h"
-#include "sinks/writer.h"
 
 enum {
-    MAX_CLIENTS = 16,
-    ARRIVALS_PER_TURN = 16
+    MAX_CLIENTS = FIPS_MAX_CONTROL_CLIENTS,
+    ARRIVALS_PER_POLL = 16
 };
-static const uint64_t turn_ns = 10 * FIPS_MS, repair_ns = FIPS_SECOND;
+static const uint64_t poll_ns = 10 * FIPS_MS, repair_ns = FIPS_SECOND;
 
-/* It makes one request, and is closed once the reply is sent. */
-struct client {
-    struct fips_connection connection;
-    struct fips_text request;
-    uint64_t arrival;
-    bool is_answered;
-};
-
-static struct client clients[MAX_CLIENTS];
-static uint64_t arrivals, next_turn_ns, next_repair_ns;
-
-static void dismiss(struct client *client)
+static void close_client(struct fips_control_client *client)
 {
     fips_connection_close(&client->connection);
     fips_text_free(&client->request);
-    *client = (struct client){0};
+    *client = (struct fips_control_client){0};
 }
 
-/* Whether the request is as complete as it will get. */
-static bool receive(struct client *client)
+/* Returns whether the request has ended: at a newline, at the end of the stream, or too long. */
+static bool receive(struct fips_control_client *client)
 {
     char bytes[FIPS_MAX_REQUEST_BYTES + 1];
     struct fips_text *request = &client->request;
     if (!fips_channel_is_ours(&client->connection.channel)) {
-        dismiss(client);
+        close_client(client);
         return false;
     }
     ssize_t count =
@@ -53,44 +39,45 @@ static bool receive(struct client *client)
     if (count > 0)
         fips_text_bytes(request, bytes, (size_t)(newline ? newline - bytes : count));
     if (count < 0 || request->failed || (!count && !request->length)) {
-        dismiss(client);
+        close_client(client);
         return false;
     }
     return newline || !count || request->length > FIPS_MAX_REQUEST_BYTES;
 }
 
-static void attend(struct client *client, const struct fips_moment *moment)
+static void serve(struct fips_control *control, struct fips_control_client *client)
 {
     struct fips_connection *connection = &client->connection;
     if (!client->is_answered) {
         if (!receive(client))
             return;
         client->is_answered = true;
-        fips_request_answer(connection, &client->request, moment);
+        fips_request_answer(control, connection, &client->request);
     }
     if (!fips_connection_send(connection) || !connection->unsent.length)
-        dismiss(client);
+        close_client(client);
 }
 
 /* Idle clients cannot keep others out: the one that came first gives way. */
-static void admit(struct fips_channel channel, const struct fips_moment *moment)
+static void add_client(struct fips_control *control, struct fips_channel channel)
 {
-    struct client *place = clients;
-    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++)
-        if (client->arrival < place->arrival)
-            place = client;
-    dismiss(place);
-    *place =
-        (struct client){.connection = {.is_open = true, .channel = channel}, .arrival = ++arrivals};
-    attend(place, moment);
+    struct fips_control_client *place = control->clients;
+    for (size_t i = 0; i < MAX_CLIENTS; i++)
+        if (control->clients[i].arrival < place->arrival)
+            place = &control->clients[i];
+    close_client(place);
+    *place = (struct fips_control_client){.connection = {.is_open = true, .channel = channel},
+                                          .arrival = ++control->arrivals};
+    serve(control, place);
 }
 
-static void take_turn(const struct fips_moment *moment)
+static void poll_sockets(struct fips_control *control)
 {
-    struct pollfd polls[1 + MAX_CLIENTS] = {{.fd = fips_listener_fd(), .events = POLLIN}};
-    struct client *polled[1 + MAX_CLIENTS];
+    struct pollfd polls[1 + MAX_CLIENTS] = {{.fd = control->listener.socket.fd, .events = POLLIN}};
+    struct fips_control_client *polled[1 + MAX_CLIENTS];
     nfds_t count = 1;
-    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
+    for (size_t i = 0; i < MAX_CLIENTS; i++) {
+        struct fips_control_client *client = &control->clients[i];
         if (!client->connection.is_open)
             continue;
         polled[count] = client;
@@ -100,26 +87,27 @@ static void take_turn(const struct fips_moment *moment)
     poll(polls, count, 0);
     for (nfds_t i = 1; i < count; i++)
         if (polls[i].revents)
-            attend(polled[i], moment);
-    if (polls[0].revents || moment->now_ns >= next_repair_ns) {
-        next_repair_ns = moment->now_ns + repair_ns;
-        fips_listener_repair();
+            serve(control, polled[i]);
+    if (polls[0].revents || control->now_ns >= control->next_repair_ns) {
+        control->next_repair_ns = control->now_ns + repair_ns;
+        fips_listener_repair(&control->listener);
     }
     struct fips_channel channel;
-    for (int i = 0; polls[0].revents && i < ARRIVALS_PER_TURN && fips_listener_accept(&channel);
+    for (int i = 0; polls[0].revents && i < ARRIVALS_PER_POLL &&
+                    fips_listener_accept(&control->listener, &channel);
          i++)
         if (channel.fd >= 0)
-            admit(channel, moment);
-    fips_watchers_feed(fips_state_word(moment->next_frame));
+            add_client(control, channel);
+    fips_watchers_send(&control->watchers, fips_state_word(control));
     /* While paused, no later frame would push out the last ones. */
-    fips_writer_flush();
+    fips_writer_flush(&control->watchers.capture->writer);
 }
 
 struct guard {
     int saved_errno, cancel_state;
 };
 
-/* A thread cancelled in a system call of ours would take the process lock with it. */
+/* A thread cancelled in a system call of ours would take the recorder's lock with it. */
 static struct guard enter(void)
 {
     struct guard guard = {.saved_errno = errno};
@@ -133,41 +121,46 @@ static void leave(struct guard guard)
     errno = guard.saved_errno;
 }
 
-void fips_control_start(void)
+void fips_control_start(struct fips_control *control)
 {
     struct guard guard = enter();
-    fips_listener_start();
+    fips_listener_start(&control->listener);
     leave(guard);
 }
 
-void fips_control_serve(uint64_t next_frame, uint64_t now_ns)
+static void between_frames(void *sink, uint64_t next_frame, uint64_t now_ns)
 {
-    if (now_ns < next_turn_ns)
+    struct fips_control *control = sink;
+    if (now_ns < control->next_poll_ns)
         return;
-    next_turn_ns = now_ns + turn_ns;
+    control->next_poll_ns = now_ns + poll_ns;
+    control->next_frame = next_frame;
+    control->now_ns = now_ns;
     struct guard guard = enter();
-    take_turn(&(struct fips_moment){next_frame, now_ns});
+    poll_sockets(control);
     leave(guard);
 }
 
-void fips_control_stop(void)
+static void stop(void *sink)
 {
+    struct fips_control *control = sink;
     struct guard guard = enter();
-    fips_listener_stop();
-    fips_watchers_stop();
-    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++)
-        dismiss(client);
+    fips_listener_stop(&control->listener);
+    fips_watchers_stop(&control->watchers);
+    for (size_t i = 0; i < MAX_CLIENTS; i++)
+        close_client(&control->clients[i]);
     leave(guard);
 }
 
-void fips_control_forget(void)
+const struct fips_sink_calls fips_control_sink = {.between_frames = between_frames, .stop = stop};
+
+void fips_control_forget(struct fips_control *control)
 {
     struct guard guard = enter();
-    fips_listener_forget();
-    fips_watchers_forget();
-    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
-        fips_connection_forget(&client->connection);
-        *client = (struct client){0};
-    }
+    fips_channel_close(&control->listener.socket);
+    for (size_t i = 0; i < FIPS_MAX_WATCHERS; i++)
+        fips_channel_close(&control->watchers.all[i].connection.channel);
+    for (size_t i = 0; i < MAX_CLIENTS; i++)
+        fips_channel_close(&control->clients[i].connection.channel);
     leave(guard);
 }

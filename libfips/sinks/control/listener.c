@@ -8,65 +8,59 @@
 #include "runtime/messages.h"
 #include "runtime/sockets.h"
 
-static struct fips_channel listener = {.fd = -1};
-static char folder[PATH_MAX], path[PATH_MAX];
-
-/* Why not, or NULL. */
-static const char *begin_listening(void)
+/* Returns why it failed, or NULL. */
+static const char *begin_listening(struct fips_listener *listener)
 {
     uint32_t pid = (uint32_t)getpid();
-    if (!fips_socket_path(path, folder, pid))
+    if (!fips_socket_path(listener->path, listener->folder, pid))
         return strerror(ENAMETOOLONG);
-    if (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST)
+    if (mkdir(listener->folder, S_IRWXU) != 0 && errno != EEXIST)
         return strerror(errno);
-    const char *objection = fips_sockets_objection(folder);
-    if (objection)
-        return objection;
-    fips_sockets_sweep(folder, NULL, NULL);
-    int fd = fips_socket_listen(folder, pid);
+    const char *fault = fips_sockets_objection(listener->folder);
+    if (fault)
+        return fault;
+    fips_sockets_sweep(listener->folder, NULL, NULL);
+    int fd = fips_socket_listen(listener->folder, pid);
     if (fd < 0)
         return strerror(errno);
-    chmod(path, S_IRUSR | S_IWUSR);
-    listener = fips_channel_duplicate(fd);
+    chmod(listener->path, S_IRUSR | S_IWUSR);
+    listener->socket = fips_channel_duplicate(fd);
     close(fd);
-    return listener.fd < 0 ? strerror(EMFILE) : NULL;
+    return listener->socket.fd < 0 ? strerror(EMFILE) : NULL;
 }
 
-static void listen_or_warn(void)
+static void listen_or_warn(struct fips_listener *listener)
 {
-    const char *why = begin_listening();
+    const char *why = begin_listening(listener);
     if (why)
         fips_warn("cannot listen in %s: %s; 'fips ctl' and 'fips top' will not find this process",
-                  folder, why);
+                  listener->folder, why);
 }
 
-void fips_listener_start(void)
+void fips_listener_start(struct fips_listener *listener)
 {
-    fips_sockets_folder(folder);
-    listen_or_warn();
+    listener->socket.fd = -1;
+    fips_sockets_folder(listener->folder);
+    listen_or_warn(listener);
 }
 
-int fips_listener_fd(void)
+void fips_listener_repair(struct fips_listener *listener)
 {
-    return listener.fd;
-}
-
-void fips_listener_repair(void)
-{
-    if (listener.fd < 0)
+    if (listener->socket.fd < 0)
         return;
     /* After a change of user, the file may be out of our reach and yet there. */
-    if (fips_channel_is_ours(&listener) && (access(path, F_OK) == 0 || errno != ENOENT))
+    if (fips_channel_is_ours(&listener->socket) &&
+        (access(listener->path, F_OK) == 0 || errno != ENOENT))
         return;
-    fips_channel_close(&listener);
-    listen_or_warn();
+    fips_channel_close(&listener->socket);
+    listen_or_warn(listener);
 }
 
-bool fips_listener_accept(struct fips_channel *channel)
+bool fips_listener_accept(struct fips_listener *listener, struct fips_channel *channel)
 {
-    if (!fips_channel_is_ours(&listener))
+    if (!fips_channel_is_ours(&listener->socket))
         return false;
-    int fd = accept4(listener.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    int fd = accept4(listener->socket.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (fd < 0)
         return false;
     *channel = fips_socket_peer(fd, &(struct ucred){0}) ? fips_channel_duplicate(fd)
@@ -75,14 +69,9 @@ bool fips_listener_accept(struct fips_channel *channel)
     return true;
 }
 
-void fips_listener_stop(void)
+void fips_listener_stop(struct fips_listener *listener)
 {
-    if (listener.fd >= 0)
-        unlink(path);
-    fips_listener_forget();
-}
-
-void fips_listener_forget(void)
-{
-    fips_channel_close(&listener);
+    if (listener->socket.fd >= 0)
+        unlink(listener->path);
+    fips_channel_close(&listener->socket);
 }

@@ -1,21 +1,22 @@
-/* This process's listening socket. All calls need the process lock. */
+/* This process's listening socket. */
 #pragma once
+
+#include <limits.h>
 
 #include "runtime/channel.h"
 
-/* Warns on failure. */
-void fips_listener_start(void);
+struct fips_listener {
+    struct fips_channel socket;
+    char folder[PATH_MAX], path[PATH_MAX];
+};
 
-/* To poll; -1 if there is none. */
-int fips_listener_fd(void);
+/* Warns on failure. */
+void fips_listener_start(struct fips_listener *listener);
 
 /* Listens anew if the program has closed the descriptor, or someone has removed the file. */
-void fips_listener_repair(void);
+void fips_listener_repair(struct fips_listener *listener);
 
 /* False if nobody is waiting. The channel is closed if the caller was turned away. */
-bool fips_listener_accept(struct fips_channel *channel);
+bool fips_listener_accept(struct fips_listener *listener, struct fips_channel *channel);
 
-void fips_listener_stop(void);
-
-/* In the child of a fork: the file stays, for the parent. */
-void fips_listener_forget(void);
+void fips_listener_stop(struct fips_listener *listener);

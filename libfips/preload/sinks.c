@@ -1,0 +1,50 @@
+#include "preload/sinks.h"
+
+void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *recorder,
+                      struct fips_run *run, struct fips_hw_counter_selection *selection)
+{
+    const struct fips_settings *settings = fips_recorder_setup(recorder)->settings;
+    sinks->totals = (struct fips_run_totals){settings, run, &sinks->launcher};
+    sinks->capture.catalog = &run->catalog;
+    fips_writer_open(&sinks->capture.writer, settings->output, sinks->launcher.run);
+    fips_capture_begin_stream(&sinks->capture);
+    sinks->control = (struct fips_control){.settings = settings,
+                                           .recorder = recorder,
+                                           .counters = {selection, selection->names,
+                                                        fips_hw_counter_selection_describe,
+                                                        fips_hw_counter_selection_enable},
+                                           .watchers = {.capture = &sinks->capture, .run = run}};
+    sinks->monitor = (struct fips_monitor){.settings = settings,
+                                           .recorder = recorder,
+                                           .run = run,
+                                           .output = {.path = settings->monitor,
+                                                      .launcher = &sinks->launcher,
+                                                      .capture = &sinks->capture.writer}};
+    sinks->live_table = (struct fips_live_table){.settings = settings, .catalog = &run->catalog};
+    if (!settings->quiet && (settings->period || settings->interval_s > 0))
+        sinks->live_table.totals = fips_pages_create(sizeof(struct fips_totals));
+
+    /* They stop in reverse order: the monitor's last record still reaches the capture and control's
+     * watchers, and the final report follows every warning. */
+    fips_recorder_add_sink(recorder, &fips_run_totals_sink, &sinks->totals);
+    if (settings->control)
+        fips_recorder_add_sink(recorder, &fips_control_sink, &sinks->control);
+    fips_recorder_add_sink(recorder, &fips_capture_sink, &sinks->capture);
+    if (*settings->monitor)
+        fips_recorder_add_sink(recorder, &fips_monitor_sink, &sinks->monitor);
+    if (sinks->live_table.totals)
+        fips_recorder_add_sink(recorder, &fips_live_table_sink, &sinks->live_table);
+
+    fips_recorder_start(recorder);
+    if (*settings->monitor)
+        fips_monitor_start(&sinks->monitor);
+    if (settings->control)
+        fips_control_start(&sinks->control);
+}
+
+void fips_sinks_forget(struct fips_process_sinks *sinks)
+{
+    fips_channel_close(&sinks->capture.writer.file);
+    fips_channel_close(&sinks->monitor.output.file);
+    fips_control_forget(&sinks->control);
+}
