@@ -1,12 +1,9 @@
 #include "cli.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#include "runtime/settings.h"
 
 void must_succeed(bool allocated)
 {
@@ -37,12 +34,9 @@ char *format_string(const char *format, ...)
     return string;
 }
 
-void complain(const char *format, ...)
+static void complain_with(const char *format, va_list arguments)
 {
-    va_list arguments;
-    va_start(arguments, format);
     char *message = format_arguments(format, arguments);
-    va_end(arguments);
     struct fips_text line = {0};
     fips_text_printable(&line, message, SIZE_MAX);
     fprintf(stderr, "fips: %s\n", fips_text_string(&line));
@@ -50,46 +44,21 @@ void complain(const char *format, ...)
     free(message);
 }
 
-void complain_about_option(int code, char **argv, const char *help_command)
+void complain(const char *format, ...)
 {
-    const char *word = argv[optind - 1];
-    if (code == ':')
-        complain("option %s needs a value", word);
-    else if (optopt && optopt < 256 && strncmp(word, "--", 2) != 0)
-        complain("unknown option -%c; see '%s --help'", optopt, help_command);
-    else
-        complain("unknown or misused option %s; see '%s --help'", word, help_command);
+    va_list arguments;
+    va_start(arguments, format);
+    complain_with(format, arguments);
+    va_end(arguments);
 }
 
-static void parse_value(void *result, const struct fips_setting *setting, const char *value)
+void refuse(const char *format, ...)
 {
-    struct fips_text why = {0};
-    if (fips_setting_parse(result, setting, value, &why))
-        return;
-    complain("%s: %s", setting->option, fips_text_string(&why));
-    fips_text_free(&why);
+    va_list arguments;
+    va_start(arguments, format);
+    complain_with(format, arguments);
+    va_end(arguments);
     exit(EXIT_ERROR);
-}
-
-uint64_t parse_whole_number(const char *option, const char *value, uint64_t least, uint64_t most)
-{
-    uint64_t number;
-    parse_value(&number,
-                &(struct fips_setting){.option = option,
-                                       .type = FIPS_SETTING_INTEGER,
-                                       .least = (double)least,
-                                       .most = (double)most},
-                value);
-    return number;
-}
-
-int parse_word(const char *option, const char *value, const char *const *words)
-{
-    int index;
-    parse_value(&index,
-                &(struct fips_setting){.option = option, .type = FIPS_SETTING_WORD, .words = words},
-                value);
-    return index;
 }
 
 FILE *output_open(const char *path)

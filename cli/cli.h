@@ -1,4 +1,4 @@
-/* What all commands share: their entry points, exit codes and way of complaining. */
+/* What all commands share: exit codes, error messages and output files. */
 #pragma once
 
 #include <stdio.h>
@@ -13,28 +13,11 @@ enum {
     EXIT_NOT_FOUND = 127,
 };
 
-/* argv[0] is the command's name. */
-int launch_command(int argc, char **argv);
-int report_command(int argc, char **argv);
-int diff_command(int argc, char **argv);
-int doctor_command(int argc, char **argv);
-int counters_command(int argc, char **argv);
-int ctl_command(int argc, char **argv);
-int top_command(int argc, char **argv);
-int oa_command(int argc, char **argv);
-
-void print_usage(FILE *out);
-void print_settings_help(FILE *out);
-
 /* One line on stderr, after "fips: ". Whatever the arguments hold stays text. */
 FIPS_PRINTF(1) void complain(const char *format, ...);
 
-/* For getopt_long's '?' and ':'. */
-void complain_about_option(int code, char **argv, const char *help_command);
-
-/* An option's value. These exit with EXIT_ERROR on a bad one. */
-uint64_t parse_whole_number(const char *option, const char *value, uint64_t least, uint64_t most);
-int parse_word(const char *option, const char *value, const char *const *words);
+/* The same, and exits with EXIT_ERROR. */
+FIPS_PRINTF(1) _Noreturn void refuse(const char *format, ...);
 
 /* These exit when memory runs out. */
 void *must(void *allocation);

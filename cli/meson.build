@@ -10,7 +10,7 @@ libdir_from_bindir = run_command(
     'realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'),
     get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
 
-cli_sources = files('cli.c')
+cli_sources = files('cli.c', 'command.c')
 foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa', 'report',
                   'report/html', 'symbols', 'top']
     subdir(folder)

@@ -1,4 +1,5 @@
 # Completion of fips for bash. Needs bash-completion.
+# The options come from `fips --list-completions`, which cli/command.h describes.
 # shellcheck shell=bash
 
 _fips_offer() {
@@ -8,7 +9,7 @@ _fips_offer() {
 # The last name of a list with commas.
 _fips_counters() {
     local names chosen=${cur%"${cur##*,}"} word=${cur##*,}
-    names=$("${words[0]/#~\//$HOME/}" counters 2>/dev/null | awk -v dotted="${word//[^.]/}" '
+    names=$("$fips" counters 2>/dev/null | awk -v dotted="${word//[^.]/}" '
         /^[a-z0-9_]+$/ { print set = $1 }
         /^  [a-z0-9_]/ { print (dotted ? set "." : "") $1 }')
     mapfile -t COMPREPLY < <(compgen -P "$chosen" -W "$names" -- "$word")
@@ -32,69 +33,63 @@ _fips() {
     local cur prev words cword split
     _init_completion -s -n : || return
 
-    local commands='report diff doctor counters ctl top oa' command=''
-    local flags valued formats='text json'
-    ((cword > 1)) && [[ " $commands " == *" ${words[1]} "* ]] && command=${words[1]}
-    case $command in
-    report)
-        flags='--per-frame' valued='-f --format --by --start --end --pid --shader -o --output'
-        formats='text json csv folded trace html'
-        ;;
-    diff)
-        flags='--vs' valued='--fail-above -f --format --start --end -o --output'
-        formats='text json markdown'
-        ;;
-    doctor) valued='--frames -f --format' ;;
-    counters) valued='-f --format' ;;
-    ctl) valued='--pid --timeout -f --format' ;;
-    top) valued='--pid --by' ;;
-    oa) flags='-t --totals' valued='-f --format -o --output' formats='text csv json' ;;
-    *)
-        flags='--stacks --timeline --control --paused -q --quiet -v --verbose --version'
-        valued='-o --output --interval -p --period --start --end --method --sample --overhead'
-        valued+=' --by --counters --monitor --filmstrip --filmstrip-scale'
-        ;;
-    esac
+    local fips=${words[0]/#~\//$HOME/} kind name letter argument values _
+    local command='' operands='' choices='' flags='' valued='' value_argument='' value_words=''
+    local -A word_arguments=()
+    command -v "$fips" >/dev/null || fips=fips
+    ((cword > 1)) && command=${words[1]}
+    while IFS='|' read -r kind name letter argument values _; do
+        case $kind in
+        command) command=$name ;;
+        operands) operands=$name ;;
+        word) choices+=" $name" word_arguments[$name]=$argument ;;
+        option)
+            if [[ $argument ]]; then valued+=" $name $letter"; else flags+=" $name $letter"; fi
+            [[ $prev == "$name" || ($letter && $prev == "$letter") ]] &&
+                value_argument=$argument value_words=$values
+            ;;
+        esac
+    done < <("$fips" --list-completions "$command" 2>/dev/null)
 
     # The first word that is no option or value is the program, or ctl's verb.
     local first=1 options_ended=false
     [[ $command ]] && first=2
     while ((first < cword)) && [[ ${words[first]} == -* ]] && ! $options_ended; do
         [[ ${words[first]} == -- ]] && options_ended=true
-        [[ " $valued " == *" ${words[first]} "* || ${words[first]} =~ ^-[qv]+[op]$ ]] &&
-            first=$((first + 1))
+        # In a cluster such as -qo, only the last letter can take the next word.
+        name=${words[first]}
+        while [[ $name == -[^-]?* && " $flags " == *" ${name:0:2} "* ]]; do name=-${name:2}; done
+        [[ " $valued " == *" $name "* ]] && first=$((first + 1))
         first=$((first + 1))
     done
 
     if [[ ! $command ]] && { ((first < cword)) || $options_ended; }; then
         _fips_program "$first"
-    elif [[ " $valued " == *" $prev "* ]]; then
-        case $prev in
-        -f | --format) _fips_offer "$formats" ;;
-        --by) _fips_offer 'op group pass site' ;;
-        --method) _fips_offer 'auto elapsed timestamp serial' ;;
-        --counters) _fips_counters ;;
-        --pid) _pids ;;
-        -o | --output | --monitor) _filedir ;;
+    elif [[ $value_argument ]]; then
+        case $value_argument in
+        NAME,...) _fips_counters ;;
+        PID) _pids ;;
+        FILE) _filedir ;;
+        *) _fips_offer "$value_words" ;;
         esac
     elif [[ $split == true ]]; then
         return
     elif [[ $cur == -* ]]; then
-        _fips_offer "$flags $valued -h --help"
+        _fips_offer "$flags $valued"
     elif [[ ! $command ]]; then
         # Among all the programs on PATH, the commands would be lost.
-        ((cword == 1)) && _fips_offer "$commands"
+        ((cword == 1)) && _fips_offer "$choices"
         ((cword == 1)) && [[ ! $cur ]] && return
         local matches=("${COMPREPLY[@]}")
         _fips_program "$first"
         COMPREPLY+=("${matches[@]}")
-    elif [[ $command == ctl ]]; then
+    elif [[ $operands == verb ]]; then
         if ((first == cword)); then
-            _fips_offer 'start stop mark status counters enable'
-        elif [[ ${words[first]} == enable ]]; then
+            _fips_offer "$choices"
+        elif [[ ${words[first]} && ${word_arguments[${words[first]}]-} == NAME,... ]]; then
             _fips_counters
         fi
-    elif [[ $command != doctor && $command != counters ]]; then
+    elif [[ $operands != none ]]; then
         _filedir
     fi
 }

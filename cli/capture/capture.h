@@ -29,7 +29,7 @@ struct source_text {
 /* Zeroed, it selects everything. */
 struct capture_options {
     uint64_t start, end; /* frames start <= number < end; an end of 0 is none */
-    uint32_t pid;        /* 0 is all */
+    uint64_t pid;        /* 0 is all */
     bool quiet;          /* no warnings, for a file that has been read before */
 
     /* Each selected frame, in the order of the file, once it is in the process's totals. The frame

@@ -1,10 +1,9 @@
 /* fips counters */
-#include <getopt.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "command.h"
 #include "doctor/headless.h"
 #include "gl/driver/hw_counters/list.h"
 #include "model/derived.h"
@@ -14,36 +13,11 @@ enum {
     NAME_COLUMNS = 40
 };
 
-static const char usage[] =
-    "Usage: fips counters [OPTIONS]\n\n"
-    "Lists what 'fips --counters NAME,...' can measure per row on this driver.\n"
-    "Needs no display.\n\n"
-    "  -f, --format FORMAT   text (the default) or json\n"
-    "  -h, --help            show this\n";
+struct request {
+    int as_json;
+};
 
-/* Returns whether JSON is wanted. */
-static bool parse_options(int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"format", required_argument, NULL, 'f'}, {"help", no_argument, NULL, 'h'}, {0}};
-    bool as_json = false;
-    for (int code; (code = getopt_long(argc, argv, ":f:h", options, NULL)) != -1;) {
-        if (code == 'h') {
-            fputs(usage, stdout);
-            exit(EXIT_SUCCESS);
-        } else if (code == 'f') {
-            as_json = parse_word("--format", optarg, (const char *const[]){"text", "json", NULL});
-        } else {
-            complain_about_option(code, argv, "fips counters");
-            exit(EXIT_ERROR);
-        }
-    }
-    if (optind < argc) {
-        complain("counters takes no argument such as '%s'", argv[optind]);
-        exit(EXIT_ERROR);
-    }
-    return as_json;
-}
+static const struct fips_setting options[] = {FORMAT_OPTION(as_json, text_or_json), {0}};
 
 static void (*function_of(const void *unused, const char *name))(void)
 {
@@ -121,9 +95,10 @@ static void print_json(const struct fips_hw_counter_list *available, const char 
     fips_text_free(&text);
 }
 
-int counters_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    bool as_json = parse_options(argc, argv);
+    struct request request = {0};
+    command_parse(&counters_command, argc, argv, &request);
     struct headless headless;
     const char *failure = headless_open(&headless, 1);
     if (failure) {
@@ -136,7 +111,18 @@ int counters_command(int argc, char **argv)
     unsigned error = 0;
     fips_hw_counter_list_init(&available, &source, &error);
     must(available.gl);
-    (as_json ? print_json : print_text)(&available, (const char *)glGetString(GL_RENDERER));
+    (request.as_json ? print_json : print_text)(&available, (const char *)glGetString(GL_RENDERER));
     fips_hw_counter_list_free(&available);
     return output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }
+
+const struct command counters_command = {
+    .name = "counters",
+    .arguments = "[OPTIONS]",
+    .summary = "list what --counters can measure here",
+    .usage = "Usage: fips counters [OPTIONS]\n\n"
+             "Lists what 'fips --counters NAME,...' can measure per row on this driver.\n"
+             "Needs no display.\n",
+    .options = options,
+    .run = run,
+};

@@ -1,30 +1,22 @@
 /* fips ctl VERB */
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "command.h"
 #include "ctl/client.h"
-#include "runtime/settings.h"
 
-static const char usage[] =
-    "Usage: fips ctl VERB [OPTIONS]\n\n"
-    "Steers a program that runs under fips with --control or --paused.\n\n"
-    "  start                 record from the next frame on\n"
-    "  stop                  record nothing until the next start\n"
-    "  mark TEXT             note this moment in the capture\n"
-    "  status                say what the run is doing\n"
-    "  counters              list the counters that the run offers\n"
-    "  enable NAME,...       measure these counters and no others; \"\" for none\n\n"
-    "      --pid PID         the program or its launcher, if there are several\n"
-    "      --timeout SECONDS give up, with nothing done, after this long (5)\n"
-    "  -f, --format FORMAT   text (the default) or json\n"
-    "  -h, --help            show this\n";
-
-struct options {
-    uint32_t pid;
+struct request {
+    uint64_t pid;
     double timeout_s;
-    bool wants_json;
+    int as_json;
+};
+
+static const struct fips_setting options[] = {
+    PID_OPTION(pid, "the program or its launcher, if there are several"),
+    {"timeout", 0, FIPS_SETTING_DECIMAL, "SECONDS",
+     "give up, with nothing done, after this long (5)", AT(timeout_s), .least = 0.001, .most = 1e6},
+    FORMAT_OPTION(as_json, text_or_json),
+    {0},
 };
 
 static const char *string_at(const json_t *object, const char *key)
@@ -98,105 +90,59 @@ static void print_enabled(const json_t *reply)
                integer_at(reply, "frame"));
 }
 
-static const struct verb {
-    const char *word;
-    const char *argument, *joint; /* NULL without one */
-    void (*print)(const json_t *reply);
-} verbs[] = {
-    {"start", .print = print_state},       {"stop", .print = print_state},
-    {"mark", "a text", " ", print_mark},   {"status", .print = print_status},
-    {"counters", .print = print_counters}, {"enable", "a list of counters", ",", print_enabled},
+static const struct verb verbs[] = {
+    {"start", "", "record from the next frame on", .print = print_state},
+    {"stop", "", "record nothing until the next start", .print = print_state},
+    {"mark", "TEXT", "note this moment in the capture", print_mark, "a text", " "},
+    {"status", "", "say what the run is doing", .print = print_status},
+    {"counters", "", "list the counters that the run offers", .print = print_counters},
+    {"enable", "NAME,...", "measure these counters and no others; \"\" for none", print_enabled,
+     "a list of counters", ","},
+    {0},
 };
 
-static double parse_timeout(const char *value)
-{
-    static const struct fips_setting setting = {
-        .type = FIPS_SETTING_DECIMAL, .least = 0.001, .most = 1e6};
-    struct fips_text why = {0};
-    double seconds;
-    if (fips_setting_parse(&seconds, &setting, value, &why))
-        return seconds;
-    complain("--timeout: %s", fips_text_string(&why));
-    fips_text_free(&why);
-    exit(EXIT_ERROR);
-}
-
-static struct options parse_options(int argc, char **argv)
-{
-    static const char *const formats[] = {"text", "json", NULL};
-    static const struct option known[] = {{"pid", required_argument, NULL, 'P'},
-                                          {"timeout", required_argument, NULL, 'T'},
-                                          {"format", required_argument, NULL, 'f'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
-    struct options options = {.timeout_s = 5};
-    for (int code; (code = getopt_long(argc, argv, ":f:h", known, NULL)) != -1;) {
-        switch (code) {
-        case 'P':
-            options.pid = (uint32_t)parse_whole_number("--pid", optarg, 1, UINT32_MAX);
-            break;
-        case 'T':
-            options.timeout_s = parse_timeout(optarg);
-            break;
-        case 'f':
-            options.wants_json = parse_word("--format", optarg, formats);
-            break;
-        case 'h':
-            fputs(usage, stdout);
-            exit(EXIT_SUCCESS);
-        default:
-            complain_about_option(code, argv, "fips ctl");
-            exit(EXIT_ERROR);
-        }
-    }
-    return options;
-}
-
-/* NULL after a complaint. */
 static const struct verb *find_verb(const char *word)
 {
-    for (size_t i = 0; word && i < FIPS_COUNT(verbs); i++)
-        if (strcmp(word, verbs[i].word) == 0)
-            return &verbs[i];
-    if (word)
-        complain("unknown verb '%s'; see 'fips ctl --help'", word);
-    else
-        complain("ctl needs a verb; see 'fips ctl --help'");
-    return NULL;
+    if (!word)
+        refuse("ctl needs a verb; see 'fips ctl --help'");
+    for (const struct verb *verb = verbs; verb->word; verb++)
+        if (strcmp(word, verb->word) == 0)
+            return verb;
+    refuse("unknown verb '%s'; see 'fips ctl --help'", word);
 }
 
 /* False after a complaint. */
-static bool compose(struct fips_text *request, const struct verb *verb, char **words)
+static bool compose(struct fips_text *line, const struct verb *verb, char **words)
 {
-    if (!*words != !verb->argument) {
+    if (!*words != !verb->takes) {
         complain("%s takes %s; see 'fips ctl --help'", verb->word,
-                 verb->argument ? verb->argument : "no argument");
+                 verb->takes ? verb->takes : "no argument");
         return false;
     }
-    fips_text_add(request, verb->word);
+    fips_text_add(line, verb->word);
     for (char **word = words; *word; word++)
-        fips_text_format(request, "%s%s", word == words ? " " : verb->joint, *word);
-    must_succeed(!request->failed);
-    if (strchr(request->bytes, '\n'))
+        fips_text_format(line, "%s%s", word == words ? " " : verb->joint, *word);
+    must_succeed(!line->failed);
+    if (strchr(line->bytes, '\n'))
         complain("%s takes a single line", verb->word);
-    else if (request->length >= FIPS_MAX_REQUEST_BYTES)
+    else if (line->length >= FIPS_MAX_REQUEST_BYTES)
         complain("a request must be under %d bytes", FIPS_MAX_REQUEST_BYTES);
     else
         return true;
     return false;
 }
 
-static bool exchange(const struct verb *verb, const char *request, const struct options *options)
+static bool exchange(const struct verb *verb, const char *line, const struct request *request)
 {
     struct run run;
-    if (!run_find(&run, options->pid))
+    if (!run_find(&run, (uint32_t)request->pid))
         return false;
     struct client client;
-    bool answered = client_ask(&client, &run, request, options->timeout_s) &&
-                    client_await(&client, options->timeout_s);
+    bool answered = client_ask(&client, &run, line, request->timeout_s) &&
+                    client_await(&client, request->timeout_s);
     json_t *reply = answered ? client_acknowledgement(&client) : NULL;
     bool acknowledged = reply;
-    if (reply && options->wants_json)
+    if (reply && request->as_json)
         fputs(fips_text_string(&client.reply), stdout);
     else if (reply)
         verb->print(reply);
@@ -205,13 +151,25 @@ static bool exchange(const struct verb *verb, const char *request, const struct 
     return acknowledged;
 }
 
-int ctl_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    struct options options = parse_options(argc, argv);
-    const struct verb *verb = find_verb(argv[optind]);
-    struct fips_text request = {0};
-    bool done = verb && compose(&request, verb, argv + optind + 1) &&
-                exchange(verb, request.bytes, &options);
-    fips_text_free(&request);
+    struct request request = {.timeout_s = 5};
+    char **words = argv + command_parse(&ctl_command, argc, argv, &request);
+    const struct verb *verb = find_verb(*words);
+    struct fips_text line = {0};
+    bool done = compose(&line, verb, words + 1) && exchange(verb, line.bytes, &request);
+    fips_text_free(&line);
     return done && output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }
+
+const struct command ctl_command = {
+    .name = "ctl",
+    .arguments = "VERB [OPTIONS]",
+    .summary = "steer a run that has --control",
+    .usage = "Usage: fips ctl VERB [OPTIONS]\n\n"
+             "Steers a program that runs under fips with --control or --paused.\n",
+    .options = options,
+    .operands = VERB,
+    .verbs = verbs,
+    .run = run,
+};

@@ -1,16 +1,14 @@
 /* fips diff BEFORE AFTER */
 #include <dirent.h>
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "command.h"
 #include "diff/formats.h"
 
 enum {
-    EXIT_REGRESSION = 1,
-    ARGUMENT = 1 /* from getopt_long, for what is not an option */
+    EXIT_REGRESSION = 1
 };
 
 enum format {
@@ -24,34 +22,16 @@ static const char *const format_suffixes[] = {".txt", ".json", ".md", NULL};
 static void (*const printers[])(const struct comparison *, FILE *) = {diff_text, diff_json,
                                                                       diff_markdown};
 
-static const char usage[] =
-    "Usage: fips diff BEFORE AFTER [OPTIONS]\n"
-    "       fips diff BEFORE... --vs AFTER... [OPTIONS]\n\n"
-    "Says what got slower or faster between captures made with fips -o.\n"
-    "A folder stands for the *.jsonl files in it.\n\n"
-    "      --fail-above PERCENT  exit 1 for a sure regression above this\n"
-    "  -f, --format FORMAT       text (the default), json or markdown\n"
-    "      --start N, --end N    compare frames from N, and up to but not N\n"
-    "  -o, --output FILE         write there; .json and .md choose the format\n"
-    "  -h, --help                show this\n";
-
 struct request {
     char **paths;
     size_t path_count, argument_count;
     size_t before_count; /* paths before --vs, or without it those of the first argument */
     bool has_vs;
     const char *output;
-    enum format format;
+    int format;
     double fail_above;
     struct capture_options selection;
 };
-
-static _Noreturn void refuse(char *why)
-{
-    complain("%s", why);
-    free(why);
-    exit(EXIT_ERROR);
-}
 
 static bool ends_with(const char *name, const char *suffix)
 {
@@ -70,12 +50,13 @@ static void add_path(struct request *request, char *path)
     request->paths[request->path_count++] = path;
 }
 
-static void add_argument(struct request *request, const char *path)
+static void add_argument(void *data, const char *path)
 {
+    struct request *request = data;
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_capture_name, alphasort);
     if (!count)
-        refuse(format_string("%s is a folder with no *.jsonl captures in it", path));
+        refuse("%s is a folder with no *.jsonl captures in it", path);
     if (count < 0)
         add_path(request, format_string("%s", path));
     for (int i = 0; i < count; i++) {
@@ -87,71 +68,50 @@ static void add_argument(struct request *request, const char *path)
         request->before_count = request->path_count;
 }
 
-static double parse_percent(const char *value)
+static void take_limit(void *request, const char *value)
 {
     char *end;
     double percent = strtod(value, &end);
     if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
-        refuse(format_string("--fail-above: '%s' is not a percentage of 0 or more", value));
-    return percent;
+        refuse("--fail-above: '%s' is not a percentage of 0 or more", value);
+    ((struct request *)request)->fail_above = percent;
 }
 
-static void parse_option(struct request *request, int code, char **argv)
+static void take_vs(void *data, const char *unused)
 {
-    switch (code) {
-    case ARGUMENT:
-        add_argument(request, optarg);
-        break;
-    case 'v':
-        if (request->has_vs)
-            refuse(format_string("--vs is given twice"));
-        request->has_vs = true;
-        request->before_count = request->path_count;
-        break;
-    case 'a':
-        request->fail_above = parse_percent(optarg);
-        break;
-    case 'f':
-        request->format = parse_word("--format", optarg, format_words);
-        break;
-    case 's':
-        request->selection.start = parse_whole_number("--start", optarg, 0, UINT32_MAX);
-        break;
-    case 'e':
-        request->selection.end = parse_whole_number("--end", optarg, 1, UINT32_MAX);
-        break;
-    case 'o':
-        request->output = optarg;
-        break;
-    case 'h':
-        fputs(usage, stdout);
-        exit(EXIT_SUCCESS);
-    default:
-        complain_about_option(code, argv, "fips diff");
-        exit(EXIT_ERROR);
-    }
+    struct request *request = data;
+    if (request->has_vs)
+        refuse("--vs is given twice");
+    request->has_vs = true;
+    request->before_count = request->path_count;
 }
+
+static const struct fips_setting options[] = {
+    {"vs", .help = "separate the captures before from those after", .handle = take_vs,
+     .in_usage = true},
+    {"fail-above", .argument = "PERCENT", .help = "exit 1 for a sure regression above this",
+     .handle = take_limit},
+    FORMAT_OPTION(format, format_words),
+    {"start", 0, FIPS_SETTING_INTEGER, "N", NULL, AT(selection.start), .most = UINT32_MAX},
+    {"end", 0, FIPS_SETTING_INTEGER, "N", "compare frames from N, and up to but not N",
+     AT(selection.end), .least = 1, .most = UINT32_MAX},
+    {"output", 'o', FIPS_SETTING_STRING, "FILE", "write there; .json and .md choose the format",
+     AT(output)},
+    {0},
+};
 
 static void parse_request(struct request *request, int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"vs", no_argument, NULL, 'v'},           {"fail-above", required_argument, NULL, 'a'},
-        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
-        {"start", required_argument, NULL, 's'},  {"end", required_argument, NULL, 'e'},
-        {"help", no_argument, NULL, 'h'},         {0}};
     *request = (struct request){.format = FORMAT_UNSTATED, .fail_above = -1};
-    for (int code; (code = getopt_long(argc, argv, "-:f:o:h", options, NULL)) != -1;)
-        parse_option(request, code, argv);
-    while (optind < argc)
-        add_argument(request, argv[optind++]);
-
+    for (int i = command_parse(&diff_command, argc, argv, request); i < argc; i++)
+        add_argument(request, argv[i]);
     if (!request->before_count || request->before_count == request->path_count ||
         (!request->has_vs && request->argument_count != 2))
-        refuse(format_string("diff takes two captures, or two lists parted by --vs; see "
-                             "'fips diff --help'"));
+        refuse("diff takes two captures, or two lists parted by --vs; see "
+               "'fips diff --help'");
     for (size_t i = 0; request->output && i < request->path_count; i++)
         if (is_same_file(request->paths[i], request->output))
-            refuse(format_string("cannot write %s: it is a capture being read", request->output));
+            refuse("cannot write %s: it is a capture being read", request->output);
 }
 
 static enum format format_for(const struct request *request)
@@ -186,7 +146,7 @@ static int compare(const struct request *request, const struct samples *captures
     return !written ? EXIT_ERROR : comparison.fails ? EXIT_REGRESSION : EXIT_SUCCESS;
 }
 
-int diff_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
     struct request request;
     parse_request(&request, argc, argv);
@@ -203,3 +163,18 @@ int diff_command(int argc, char **argv)
     free(request.paths);
     return status;
 }
+
+const struct command diff_command = {
+    .name = "diff",
+    .arguments = "BEFORE AFTER",
+    .summary = "say what got slower or faster",
+    .usage = "Usage: fips diff BEFORE AFTER [OPTIONS]\n"
+             "       fips diff BEFORE... --vs AFTER... [OPTIONS]\n\n"
+             "Says what got slower or faster between captures made with fips -o.\n"
+             "A folder stands for the *.jsonl files in it.\n",
+    .help_indent = 28,
+    .options = options,
+    .operands = MANY_FILES,
+    .take_operand = add_argument,
+    .run = run,
+};

@@ -1,50 +1,23 @@
 /* fips doctor */
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "command.h"
 #include "doctor/findings.h"
 #include "launch/preload.h"
 #include "model/renderers.h"
 
-enum {
-    DEFAULT_FRAMES = 20,
-    MAX_FRAMES = 10000
+struct request {
+    uint64_t frames;
+    int as_json;
 };
 
-static const char usage[] =
-    "Usage: fips doctor [OPTIONS]\n\n"
-    "Draws a frame of known costs, and shows how far each timing method is from\n"
-    "the truth on this driver. Needs no display.\n\n"
-    "      --frames N        frames to average (20)\n"
-    "  -f, --format FORMAT   text (the default) or json\n"
-    "  -h, --help            show this\n";
-
-static void parse_options(int argc, char **argv, int *frames, bool *as_json)
-{
-    static const struct option options[] = {{"frames", required_argument, NULL, 'n'},
-                                            {"format", required_argument, NULL, 'f'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    for (int code; (code = getopt_long(argc, argv, ":f:h", options, NULL)) != -1;) {
-        if (code == 'h') {
-            fputs(usage, stdout);
-            exit(EXIT_SUCCESS);
-        } else if (code == 'n') {
-            *frames = (int)parse_whole_number("--frames", optarg, 1, MAX_FRAMES);
-        } else if (code == 'f') {
-            *as_json = parse_word("--format", optarg, (const char *const[]){"text", "json", NULL});
-        } else {
-            complain_about_option(code, argv, "fips doctor");
-            exit(EXIT_ERROR);
-        }
-    }
-    if (optind < argc) {
-        complain("doctor takes no argument such as '%s'", argv[optind]);
-        exit(EXIT_ERROR);
-    }
-}
+static const struct fips_setting options[] = {
+    {"frames", 0, FIPS_SETTING_INTEGER, "N", "frames to average (20)", AT(frames), .least = 1,
+     .most = 10000},
+    FORMAT_OPTION(as_json, text_or_json),
+    {0},
+};
 
 static void time_in_frame(const struct scene *scene, struct findings *findings)
 {
@@ -81,13 +54,14 @@ static bool examine(const struct scene *scene, struct findings *findings)
     return alive;
 }
 
-int doctor_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], SUBJECT_ARGUMENT) == 0)
         return subject_main();
-    struct findings findings = {.frames = DEFAULT_FRAMES, .truth.complete = true};
-    bool as_json = false, has_32_bit_library;
-    parse_options(argc, argv, &findings.frames, &as_json);
+    struct request request = {.frames = 20};
+    command_parse(&doctor_command, argc, argv, &request);
+    struct findings findings = {.frames = (int)request.frames, .truth.complete = true};
+    bool has_32_bit_library;
     if (!preload_arrange(&has_32_bit_library))
         return EXIT_ERROR;
 
@@ -103,7 +77,18 @@ int doctor_command(int argc, char **argv)
     scene_calibrate(&scene);
     bool examined = examine(&scene, &findings);
     if (examined)
-        (as_json ? findings_print_json : findings_print_text)(&findings);
+        (request.as_json ? findings_print_json : findings_print_text)(&findings);
     scene_close(&scene);
     return examined ? EXIT_SUCCESS : EXIT_ERROR;
 }
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .arguments = "[OPTIONS]",
+    .summary = "check how well this driver can be timed",
+    .usage = "Usage: fips doctor [OPTIONS]\n\n"
+             "Draws a frame of known costs, and shows how far each timing method is from\n"
+             "the truth on this driver. Needs no display.\n",
+    .options = options,
+    .run = run,
+};

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "command.h"
 #include "launch/child.h"
 #include "launch/monitor.h"
-#include "launch/options.h"
 #include "launch/outputs.h"
 #include "launch/preload.h"
 #include "launch/session.h"
@@ -57,10 +56,31 @@ static void report(const struct session *session, uint32_t slots,
         complain("saw no OpenGL frame: the program made a context, but finished no drawing");
 }
 
-int launch_command(int argc, char **argv)
+/* Reads the variables and then the options, and leaves the outcome in both `settings` and the
+ * environment. Returns the index of PROGRAM. */
+static int parse_settings(int argc, char **argv, struct fips_settings *settings)
+{
+    /* Bad variables are reported here and removed, or every process of the run would repeat it. */
+    struct fips_text complaints = {0};
+    fips_settings_init(settings);
+    fips_settings_read_environment(settings, &complaints, unsetenv);
+    fputs(fips_text_string(&complaints), stderr);
+    fips_text_free(&complaints);
+
+    int program = command_parse(&launch_command, argc, argv, settings);
+    if (settings->end <= settings->start)
+        complain("--end must be greater than --start");
+    else if (program == argc)
+        command_print_help(&launch_command, stderr);
+    else
+        return program;
+    exit(EXIT_LAUNCH_FAILED);
+}
+
+static int launch(int argc, char **argv)
 {
     struct fips_settings settings;
-    argv += options_parse(argc, argv, &settings);
+    argv += parse_settings(argc, argv, &settings);
     struct target target;
     int failure = target_inspect(&target, argv[0]);
     if (failure)
@@ -84,3 +104,12 @@ int launch_command(int argc, char **argv)
     free(target.path);
     return status < 0 ? EXIT_LAUNCH_FAILED : child_mirror_status(status);
 }
+
+const struct command launch_command = {
+    .usage = "\nRuns an OpenGL program and prints on stderr where its GPU time goes.\n",
+    .epilogue = "With LD_PRELOAD=libfips.so, each option is a variable: --sample is FIPS_SAMPLE.\n",
+    .help_indent = 30,
+    .options = fips_setting_table,
+    .operands = PROGRAM,
+    .run = launch,
+};

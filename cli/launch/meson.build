@@ -2,7 +2,6 @@ cli_sources += files(
     'child.c',
     'launch.c',
     'monitor.c',
-    'options.c',
     'outputs.c',
     'preload.c',
     'session.c',

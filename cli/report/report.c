@@ -1,11 +1,10 @@
 /* fips report CAPTURE */
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "capture/capture.h"
-#include "cli.h"
+#include "command.h"
 #include "report/csv.h"
 #include "report/formats.h"
 #include "symbols/symbols.h"
@@ -35,27 +34,29 @@ static const struct writer {
     [CSV_FRAMES] = {.replay = report_csv_frames},
 };
 
-static const char usage[] =
-    "Usage: fips report CAPTURE [OPTIONS]\n\n"
-    "Prints the whole-run report of a capture made with fips -o.\n\n"
-    "  -f, --format FORMAT   text (the default), json, csv, folded, trace or html\n"
-    "      --by KEY          what a row is: op (the default), group, pass or site\n"
-    "      --per-frame       with csv, a line for each frame instead of each row\n"
-    "      --start N         leave out the frames before N\n"
-    "      --end N           leave out frame N and those after it\n"
-    "      --pid PID         leave out all other processes\n"
-    "      --shader NAME     print a program's sources, by label, hash or number\n"
-    "  -o, --output FILE     write there; its extension chooses the format\n"
-    "  -h, --help            show this\n";
-
-static const uint64_t last_frame = 1e15;
-
 struct request {
     const char *input, *output, *shader;
-    enum fips_by by;
+    int by;
     int format; /* -1 until it is chosen */
     bool per_frame;
     struct capture_options selection;
+};
+
+static const struct fips_setting options[] = {
+    FORMAT_OPTION(format, format_words),
+    BY_OPTION(by),
+    {"per-frame", 0, FIPS_SETTING_FLAG, NULL, "with csv, a line for each frame instead of each row",
+     AT(per_frame)},
+    {"start", 0, FIPS_SETTING_INTEGER, "N", "leave out the frames before N", AT(selection.start),
+     .most = 1e15},
+    {"end", 0, FIPS_SETTING_INTEGER, "N", "leave out frame N and those after it", AT(selection.end),
+     .least = 1, .most = 1e15},
+    PID_OPTION(selection.pid, "leave out all other processes"),
+    {"shader", 0, FIPS_SETTING_STRING, "NAME",
+     "print a program's sources, by label, hash or number", AT(shader)},
+    {"output", 'o', FIPS_SETTING_STRING, "FILE", "write there; its extension chooses the format",
+     AT(output)},
+    {0},
 };
 
 static enum format format_of_file(const char *path)
@@ -70,80 +71,26 @@ static enum format format_of_file(const char *path)
     return format;
 }
 
-/* NULL if nothing is. */
-static const char *what_is_wrong(const struct request *request)
-{
-    struct stat input;
-    if (request->per_frame && request->format != CSV_FRAMES)
-        return "--per-frame needs --format csv";
-    if (request->selection.end && request->selection.end <= request->selection.start)
-        return "--end must be past --start";
-    if (writers[request->format].replay && stat(request->input, &input) == 0 &&
-        !S_ISREG(input.st_mode))
-        return "this format reads the capture twice, so it needs a regular file, not a pipe";
-    return NULL;
-}
-
 static struct request parse_request(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
-        {"by", required_argument, NULL, 'b'},     {"shader", required_argument, NULL, 's'},
-        {"start", required_argument, NULL, 'S'},  {"end", required_argument, NULL, 'E'},
-        {"pid", required_argument, NULL, 'P'},    {"per-frame", no_argument, NULL, 'F'},
-        {"help", no_argument, NULL, 'h'},         {0}};
     struct request request = {.format = -1};
-    for (int code; (code = getopt_long(argc, argv, ":f:o:h", options, NULL)) != -1;) {
-        switch (code) {
-        case 'f':
-            request.format = parse_word("--format", optarg, format_words);
-            break;
-        case 'S':
-            request.selection.start = parse_whole_number("--start", optarg, 0, last_frame);
-            break;
-        case 'E':
-            request.selection.end = parse_whole_number("--end", optarg, 1, last_frame);
-            break;
-        case 'P':
-            request.selection.pid = (uint32_t)parse_whole_number("--pid", optarg, 1, UINT32_MAX);
-            break;
-        case 'F':
-            request.per_frame = true;
-            break;
-        case 'b':
-            request.by = parse_word("--by", optarg, fips_by_words);
-            break;
-        case 's':
-            request.shader = optarg;
-            break;
-        case 'o':
-            request.output = optarg;
-            break;
-        case 'h':
-            fputs(usage, stdout);
-            exit(EXIT_SUCCESS);
-        default:
-            complain_about_option(code, argv, "fips report");
-            exit(EXIT_ERROR);
-        }
-    }
-    if (argc - optind != 1) {
-        complain("report takes one capture; see 'fips report --help'");
-        exit(EXIT_ERROR);
-    }
-    request.input = argv[optind];
-    if (request.output && is_same_file(request.input, request.output)) {
-        complain("cannot write %s: it is the capture being read", request.output);
-        exit(EXIT_ERROR);
-    }
+    if (command_parse(&report_command, argc, argv, &request) != argc - 1)
+        refuse("report takes one capture; see 'fips report --help'");
+    request.input = argv[argc - 1];
+    if (request.output && is_same_file(request.input, request.output))
+        refuse("cannot write %s: it is the capture being read", request.output);
     if (request.format < 0)
         request.format = format_of_file(request.output);
-    if (request.format == CSV && request.per_frame)
+    if (request.per_frame && request.format != CSV)
+        refuse("--per-frame needs --format csv");
+    if (request.per_frame)
         request.format = CSV_FRAMES;
-    if (what_is_wrong(&request)) {
-        complain("%s", what_is_wrong(&request));
-        exit(EXIT_ERROR);
-    }
+    if (request.selection.end && request.selection.end <= request.selection.start)
+        refuse("--end must be past --start");
+    struct stat input;
+    if (writers[request.format].replay && stat(request.input, &input) == 0 &&
+        !S_ISREG(input.st_mode))
+        refuse("this format reads the capture twice, so it needs a regular file, not a pipe");
     return request;
 }
 
@@ -165,7 +112,7 @@ static bool write_report(const struct request *request, const struct report *rep
     return out && output_close(out, request->output) && read;
 }
 
-int report_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
     struct request request = parse_request(argc, argv);
     struct capture capture;
@@ -186,3 +133,14 @@ int report_command(int argc, char **argv)
     capture_free(&capture);
     return written ? EXIT_SUCCESS : EXIT_ERROR;
 }
+
+const struct command report_command = {
+    .name = "report",
+    .arguments = "CAPTURE [OPTIONS]",
+    .summary = "print a capture made with -o",
+    .usage = "Usage: fips report CAPTURE [OPTIONS]\n\n"
+             "Prints the whole-run report of a capture made with fips -o.\n",
+    .options = options,
+    .operands = ONE_FILE,
+    .run = run,
+};

@@ -1,24 +1,13 @@
 /* fips top [CAPTURE] */
 #include <curses.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cli.h"
+#include "command.h"
 #include "top/feed.h"
 #include "top/screen.h"
 #include "top/terminal.h"
-
-static const char usage[] =
-    "Usage: fips top [CAPTURE] [OPTIONS]\n\n"
-    "Shows the last second or two of a program that runs under fips with --control,\n"
-    "or of a capture as it grows.\n\n"
-    "      --pid PID         the program or its launcher, if there are several\n"
-    "      --by KEY          what a row is: op (the default), group, pass or site\n"
-    "  -h, --help            show this\n\n"
-    "Keys: s sorts, g regroups, p pauses the display, w shows the whole run, n goes to\n"
-    "a capture's next process, j and k or the arrows scroll, and q quits.\n";
 
 enum {
     /* Often enough that a program at thousands of frames a second never finds its socket full. */
@@ -35,34 +24,16 @@ struct top {
     bool is_chosen; /* by the user */
 };
 
-static void parse_options(struct top *top, int argc, char **argv)
-{
-    static const struct option options[] = {{"pid", required_argument, NULL, 'P'},
-                                            {"by", required_argument, NULL, 'b'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    for (int code; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-        switch (code) {
-        case 'P':
-            top->pid = (uint32_t)parse_whole_number("--pid", optarg, 1, UINT32_MAX);
-            break;
-        case 'b':
-            top->screen.by = parse_word("--by", optarg, fips_by_words);
-            break;
-        case 'h':
-            fputs(usage, stdout);
-            exit(EXIT_SUCCESS);
-        default:
-            complain_about_option(code, argv, "fips top");
-            exit(EXIT_ERROR);
-        }
-    }
-    if (argc - optind > 1) {
-        complain("top takes one capture at most; see 'fips top --help'");
-        exit(EXIT_ERROR);
-    }
-    top->path = argv[optind];
-}
+struct request {
+    uint64_t pid;
+    int by;
+};
+
+static const struct fips_setting options[] = {
+    PID_OPTION(pid, "the program or its launcher, if there are several"),
+    BY_OPTION(by),
+    {0},
+};
 
 static void take_snapshot(struct top *top)
 {
@@ -164,16 +135,32 @@ static bool watch(struct top *top)
     return true;
 }
 
-int top_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    struct top top = {0};
-    parse_options(&top, argc, argv);
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
-        complain("top needs a terminal; in a script, use 'fips report' or 'fips ctl status'");
-        return EXIT_ERROR;
-    }
+    struct request request = {0};
+    int first = command_parse(&top_command, argc, argv, &request);
+    if (argc - first > 1)
+        refuse("top takes one capture at most; see 'fips top --help'");
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        refuse("top needs a terminal; in a script, use 'fips report' or 'fips ctl status'");
+    struct top top = {.path = argv[first], .pid = (uint32_t)request.pid, .screen.by = request.by};
     bool succeeded = begin(&top) && read_on(&top) && terminal_open() && watch(&top);
     terminal_close();
     end(&top);
     return succeeded ? EXIT_SUCCESS : EXIT_ERROR;
 }
+
+const struct command top_command = {
+    .name = "top",
+    .arguments = "[CAPTURE] [OPTIONS]",
+    .summary = "watch a run, full screen",
+    .usage = "Usage: fips top [CAPTURE] [OPTIONS]\n\n"
+             "Shows the last second or two of a program that runs under fips with --control,\n"
+             "or of a capture as it grows.\n",
+    .epilogue =
+        "Keys: s sorts, g regroups, p pauses the display, w shows the whole run, n goes to\n"
+        "a capture's next process, j and k or the arrows scroll, and q quits.\n",
+    .options = options,
+    .operands = ONE_FILE,
+    .run = run,
+};

@@ -7,42 +7,42 @@
 #define AT(field) .offset = offsetof(struct fips_settings, field)
 
 const struct fips_setting fips_setting_table[] = {
-    {"output", "FIPS_OUTPUT", 'o', FIPS_SETTING_PATH, "FILE", "keep a capture", AT(output)},
-    {"interval", "FIPS_INTERVAL", 0, FIPS_SETTING_DECIMAL, "SECONDS",
-     "report this often (1); 0 only at the end", AT(interval_s), .most = 1e6},
-    {"period", "FIPS_PERIOD", 'p', FIPS_SETTING_INTEGER, "FRAMES",
-     "report by frames instead; 1 also times each", AT(period), .least = 1, .most = 1e15},
-    {"start", "FIPS_START", 0, FIPS_SETTING_INTEGER, "N",
-     "record from frame N; frames count from 0", AT(start), .most = 1e15},
-    {"end", "FIPS_END", 0, FIPS_SETTING_INTEGER, "N", "stop recording before frame N", AT(end),
+    {"output", 'o', FIPS_SETTING_PATH, "FILE", "keep a capture", "FIPS_OUTPUT", AT(output)},
+    {"interval", 0, FIPS_SETTING_DECIMAL, "SECONDS", "report this often (1); 0 only at the end",
+     "FIPS_INTERVAL", AT(interval_s), .most = 1e6},
+    {"period", 'p', FIPS_SETTING_INTEGER, "FRAMES", "report by frames instead; 1 also times each",
+     "FIPS_PERIOD", AT(period), .least = 1, .most = 1e15},
+    {"start", 0, FIPS_SETTING_INTEGER, "N", "record from frame N; frames count from 0",
+     "FIPS_START", AT(start), .most = 1e15},
+    {"end", 0, FIPS_SETTING_INTEGER, "N", "stop recording before frame N", "FIPS_END", AT(end),
      .least = 1, .most = 1e15},
-    {"method", "FIPS_METHOD", 0, FIPS_SETTING_WORD, "METHOD", "auto, elapsed, timestamp or serial",
-     AT(method), .words = fips_method_words},
-    {"sample", "FIPS_SAMPLE", 0, FIPS_SETTING_INTEGER, "N",
-     "time one frame in N, whatever it costs", AT(sample), .least = 1, .most = 1e9},
-    {"overhead", "FIPS_OVERHEAD", 0, FIPS_SETTING_DECIMAL, "PERCENT",
-     "time as many frames as this allows (1)", AT(overhead_percent), .least = 0.001, .most = 1000},
-    {"by", "FIPS_BY", 0, FIPS_SETTING_WORD, "KEY", "what a row is: op, group, pass or site", AT(by),
+    {"method", 0, FIPS_SETTING_WORD, "METHOD", "", "FIPS_METHOD", AT(method),
+     .words = fips_method_words},
+    {"sample", 0, FIPS_SETTING_INTEGER, "N", "time one frame in N, whatever it costs",
+     "FIPS_SAMPLE", AT(sample), .least = 1, .most = 1e9},
+    {"overhead", 0, FIPS_SETTING_DECIMAL, "PERCENT", "time as many frames as this allows (1)",
+     "FIPS_OVERHEAD", AT(overhead_percent), .least = 0.001, .most = 1000},
+    {"by", 0, FIPS_SETTING_WORD, "KEY", "what a row is: ", "FIPS_BY", AT(by),
      .words = fips_by_words},
-    {"stacks", "FIPS_STACKS", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does",
+    {"stacks", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does", "FIPS_STACKS",
      AT(stacks)},
-    {"timeline", "FIPS_TIMELINE", 0, FIPS_SETTING_FLAG, NULL,
-     "record when each span ran, for a trace", AT(timeline)},
-    {"counters", "FIPS_COUNTERS", 0, FIPS_SETTING_NAMES, "NAME,...",
-     "measure these per row; see 'fips counters'", AT(counters)},
-    {"monitor", "FIPS_MONITOR", 0, FIPS_SETTING_PATH, "FILE", "write CPU and GPU usage there",
+    {"timeline", 0, FIPS_SETTING_FLAG, NULL, "record when each span ran, for a trace",
+     "FIPS_TIMELINE", AT(timeline)},
+    {"counters", 0, FIPS_SETTING_NAMES, "NAME,...", "measure these per row; see 'fips counters'",
+     "FIPS_COUNTERS", AT(counters)},
+    {"monitor", 0, FIPS_SETTING_PATH, "FILE", "write CPU and GPU usage there", "FIPS_MONITOR",
      AT(monitor)},
-    {"filmstrip", "FIPS_FILMSTRIP", 0, FIPS_SETTING_INTEGER, "N",
-     "keep a thumbnail of every Nth frame", AT(filmstrip), .least = 1, .most = 1e9},
-    {"filmstrip-scale", "FIPS_FILMSTRIP_SCALE", 0, FIPS_SETTING_INTEGER, "N",
-     "shrink thumbnails N times (8)", AT(filmstrip_scale), .least = 1, .most = 64},
-    {"control", "FIPS_CONTROL", 0, FIPS_SETTING_FLAG, NULL, "accept 'fips ctl' and 'fips top'",
+    {"filmstrip", 0, FIPS_SETTING_INTEGER, "N", "keep a thumbnail of every Nth frame",
+     "FIPS_FILMSTRIP", AT(filmstrip), .least = 1, .most = 1e9},
+    {"filmstrip-scale", 0, FIPS_SETTING_INTEGER, "N", "shrink thumbnails N times (8)",
+     "FIPS_FILMSTRIP_SCALE", AT(filmstrip_scale), .least = 1, .most = 64},
+    {"control", 0, FIPS_SETTING_FLAG, NULL, "accept 'fips ctl' and 'fips top'", "FIPS_CONTROL",
      AT(control)},
-    {"paused", "FIPS_PAUSED", 0, FIPS_SETTING_FLAG, NULL, "the same, and wait for 'fips ctl start'",
+    {"paused", 0, FIPS_SETTING_FLAG, NULL, "the same, and wait for 'fips ctl start'", "FIPS_PAUSED",
      AT(paused)},
-    {"quiet", "FIPS_QUIET", 'q', FIPS_SETTING_FLAG, NULL, "print warnings only, no reports",
+    {"quiet", 'q', FIPS_SETTING_FLAG, NULL, "print warnings only, no reports", "FIPS_QUIET",
      AT(quiet)},
-    {"verbose", "FIPS_VERBOSE", 'v', FIPS_SETTING_FLAG, NULL, "show every row and the details",
+    {"verbose", 'v', FIPS_SETTING_FLAG, NULL, "show every row and the details", "FIPS_VERBOSE",
      AT(verbose)},
     {0},
 };
@@ -87,6 +87,9 @@ static bool store(void *field, const struct fips_setting *setting, const char *v
         if (word >= 0)
             *(int *)field = word;
         return word >= 0;
+    case FIPS_SETTING_STRING:
+        *(const char **)field = value;
+        return true;
     case FIPS_SETTING_PATH:
     case FIPS_SETTING_NAMES:
         if (!*value || strlen(value) >= PATH_MAX)
@@ -105,6 +108,14 @@ static bool store(void *field, const struct fips_setting *setting, const char *v
     }
 }
 
+void fips_setting_list_words(const struct fips_setting *setting, const char *after_first,
+                             struct fips_text *text)
+{
+    fips_text_format(text, "%s%s", setting->words[0], after_first);
+    for (const char *const *word = setting->words + 1; *word; word++)
+        fips_text_format(text, "%s%s", word[1] ? ", " : " or ", *word);
+}
+
 static void describe_values(const struct fips_setting *setting, struct fips_text *text)
 {
     if (setting->type == FIPS_SETTING_FLAG) {
@@ -114,12 +125,7 @@ static void describe_values(const struct fips_setting *setting, struct fips_text
     } else if (setting->type == FIPS_SETTING_NAMES) {
         fips_text_add(text, "a list of names under 4096 bytes");
     } else if (setting->type == FIPS_SETTING_WORD) {
-        for (const char *const *word = setting->words; *word; word++)
-            fips_text_format(text, "%s%s",
-                             word == setting->words ? ""
-                             : word[1]              ? ", "
-                                                    : " or ",
-                             *word);
+        fips_setting_list_words(setting, "", text);
     } else {
         fips_text_format(text, "a %snumber from ",
                          setting->type == FIPS_SETTING_INTEGER ? "whole " : "");

@@ -1,4 +1,5 @@
-/* Every setting, declared once: the table yields its option, its variable and its help line. */
+/* The settings of libfips. One table yields each one's variable, and its option, help line and
+ * completion in the launcher. The subcommands describe their options with the same struct. */
 #pragma once
 
 #include <limits.h>
@@ -7,7 +8,6 @@
 #include "model/vocabulary.h"
 
 struct fips_settings {
-
     double interval_s, overhead_percent;
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
@@ -15,23 +15,29 @@ struct fips_settings {
     char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX];
 };
 
+/* With the type of the field that takes the value. */
 enum fips_setting_type {
-    FIPS_SETTING_FLAG,
-    FIPS_SETTING_PATH,
-    FIPS_SETTING_NAMES, /* parted by commas; as long as a path */
-    FIPS_SETTING_INTEGER,
-    FIPS_SETTING_DECIMAL,
-    FIPS_SETTING_WORD,
+    FIPS_SETTING_FLAG,    /* bool */
+    FIPS_SETTING_PATH,    /* char[PATH_MAX] */
+    FIPS_SETTING_NAMES,   /* the same; separated by commas */
+    FIPS_SETTING_STRING,  /* const char *: the value itself, so only for a command line */
+    FIPS_SETTING_INTEGER, /* uint64_t, from `least` to `most` */
+    FIPS_SETTING_DECIMAL, /* double, likewise */
+    FIPS_SETTING_WORD,    /* int: an index into `words` */
 };
 
 struct fips_setting {
-    const char *option, *variable;
+    const char *option;
     char letter;
     enum fips_setting_type type;
-    const char *argument, *help;
+    const char *argument; /* its name in the help, or NULL; FILE, PID and NAME,... are completed */
+    const char *help;     /* `words` are listed after it; NULL shares the next option's line */
+    const char *variable; /* NULL for a subcommand's option */
     size_t offset;
     double least, most;
     const char *const *words;
+    void (*handle)(void *request, const char *value); /* a subcommand's own parser, if any */
+    bool in_usage; /* the usage lines show it, so it has no help line */
 };
 
 /* Ends with a NULL option. */
@@ -43,6 +49,10 @@ void fips_settings_init(struct fips_settings *settings);
  * appends "'x' is not ..." to `complaint`. */
 bool fips_setting_parse(void *settings, const struct fips_setting *setting, const char *value,
                         struct fips_text *complaint);
+
+/* Appends "a, b or c", with `after_first` after the a. */
+void fips_setting_list_words(const struct fips_setting *setting, const char *after_first,
+                             struct fips_text *text);
 
 /* Reads all variables, appending a line to `complaints` for each that it ignores, and
  * passing its name to `discard` unless that is NULL. */
