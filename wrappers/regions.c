@@ -1,6 +1,7 @@
 /* The way in for the macros of the public header. */
 #include "../include/fips.h"
 #include "gl/intercept/boundaries.h"
+#include "gl/intercept/call.h"
 #include "gl/state/scopes/groups.h"
 
 __attribute__((visibility("default"))) void fips_event(int event, const char *name,
@@ -10,10 +11,11 @@ __attribute__((visibility("default"))) void fips_event(int event, const char *na
     if (!fips_call_enter(&call, true, NULL))
         return;
     if (event == FIPS_EVENT_REGION_BEGIN)
-        fips_region_begun(call.context, name, file, line);
+        fips_region_begun(&call.context->state, name, file, line);
     else if (event == FIPS_EVENT_REGION_END)
-        fips_group_popped(call.context);
+        fips_group_popped(&call.context->state);
     else if (event == FIPS_EVENT_FRAME_END)
         fips_frame_marked(call.context);
+    fips_fast_path_follow(&call.context->state);
     fips_call_leave(&call);
 }

@@ -39,6 +39,10 @@
 #define FIPS_NEEDS_CONTEXT_STATE true
 #define FIPS_NEEDS_CONTEXT_WINDOW false
 
+#define FIPS_HOOK_VARIABLES(current)                                                               \
+    struct fips_context *context = (current);                                                      \
+    __attribute__((unused)) struct fips_gl_state *state = context ? &context->state : NULL
+
 #define FIPS_WRAP(kind, entry, name, returns, type, parameters, arguments, op, when, before,       \
                   counting, after, is_hot)                                                         \
     __attribute__((noinline)) type fips_full_##name parameters                                     \
@@ -50,7 +54,7 @@
         struct fips_call call[1];                                                                  \
         if (!(when) || !fips_call_enter(call, FIPS_NEEDS_CONTEXT_##kind, caller))                  \
             FIPS_RETURN_##returns(real arguments);                                                 \
-        __attribute__((unused)) struct fips_context *context = call->context;                      \
+        FIPS_HOOK_VARIABLES(call->context);                                                        \
         FIPS_UNPACK before;                                                                        \
         FIPS_START_##kind(op);                                                                     \
         fips_call_restore_errno(call);                                                             \
@@ -65,6 +69,8 @@
             FIPS_UNPACK counting;                                                                  \
         }                                                                                          \
         FIPS_UNPACK after;                                                                         \
+        if (FIPS_NEEDS_CONTEXT_##kind)                                                             \
+            fips_fast_path_follow(state);                                                          \
         fips_call_leave(call);                                                                     \
         return FIPS_RESULT_##returns;                                                              \
     }
@@ -75,7 +81,7 @@
     __attribute__((flatten, aligned(64))) type fips_shortcut_##lane##_##name parameters            \
     {                                                                                              \
         __typeof__(&fips_full_##name) real = (__typeof__(real))FIPS_TARGET_##kind(entry, lane);    \
-        __attribute__((unused)) struct fips_context *context = fips_thread.context;                \
+        FIPS_HOOK_VARIABLES(fips_thread.context);                                                  \
         if (__builtin_expect(real && FIPS_HANDLED_##kind(hook), 1))                                \
             FIPS_RETURN_##returns(real arguments);                                                 \
         fips_thread.real = fips_binding(entry, lane);                                              \

@@ -1,17 +1,18 @@
 /* The life of libfips in a process: loaded, started by the first context, forked, exiting. */
 #pragma once
 
-#include "model/totals.h"
-#include "recorder/recorder.h"
+#include "gl/intercept/process.h"
+#include "preload/environment.h"
+#include "preload/sinks.h"
 
-#pragma GCC visibility push(hidden)
-/* Fixed once fips_process_start has succeeded. The run's contents need the process lock. */
-extern struct fips_settings fips_settings;
-extern struct fips_run *fips_run;
-extern struct fips_recorder *fips_the_recorder;
-extern struct fips_hw_counter_selection fips_hw_counter_selection;
-extern uint64_t fips_clock_cost_ns;
-#pragma GCC visibility pop
+/* What the layers below know nothing of. */
+extern __attribute__((visibility("hidden"))) struct fips_library {
+    struct fips_settings settings; /* these two are read at load */
+    struct fips_environment environment;
+    pthread_mutex_t lock; /* guards starting */
+    _Atomic pid_t started_pid;
+    struct fips_process_sinks sinks;
+} fips_library;
 
-/* Starts profiling if it has not started. False if that is impossible. */
+/* For the member `start` of struct fips_process. */
 bool fips_process_start(const char *renderer);

@@ -16,8 +16,6 @@ struct fips_process_sinks {
     struct fips_control control;
 };
 
-extern struct fips_process_sinks fips_process_sinks;
-
 /* Starts the recorder too. The run's catalog must describe the process by now. */
 void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *recorder,
                       struct fips_run *run, struct fips_hw_counter_selection *selection);

@@ -1,10 +1,11 @@
 /* Where frames end, seen from the context that ends them and from those that follow. */
 #pragma once
 
-#include "gl/intercept/call.h"
+#include "gl/intercept/context.h"
 
-void fips_frame_swapping(struct fips_call *call);
-void fips_frame_swapped(struct fips_call *call, bool succeeded);
+/* Ends the frame, unless the program has shown a better kind of boundary than `end`. */
+void fips_frame_end(struct fips_context *context, enum fips_frame_end end,
+                    enum fips_urgency urgency);
 
 /* The program says that a frame ends here. From then on, swaps end none. */
 void fips_frame_marked(struct fips_context *context);

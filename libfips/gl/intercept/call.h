@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "gl/intercept/current.h"
+#include "gl/intercept/fast_path.h"
 
 enum fips_call_kind {
     FIPS_CALL_PLAIN,
@@ -66,17 +67,6 @@ static inline void fips_call_start(struct fips_call *call, enum fips_op op,
         fips_call_start_any(call, op, kind);
 }
 
-/* In a steady context, says where the next draws count; 0 if that is not known yet. */
-static inline void fips_call_aim_draws(struct fips_context *context, uint32_t row)
-{
-    fips_thread.draw_row = row;
-    fips_thread.open_epoch = 0;
-    if (row && !(fips_thread.steady_epoch & FIPS_EPOCH_TIMED)) {
-        fips_thread.draw_cell = fips_part_cell(&context->part, row);
-        fips_thread.open_epoch = fips_thread.steady_epoch;
-    }
-}
-
 void fips_call_stop_clock(struct fips_call *call);
 
 /* Does nothing for a call that was not started. */
@@ -85,7 +75,3 @@ static inline void fips_call_stop(struct fips_call *call)
     if (call->cell && call->clocked)
         fips_call_stop_clock(call);
 }
-
-/* After the shader, group or pass has changed: keeps the fast path open if the new row is at hand.
- */
-void fips_call_retarget_draws(struct fips_context *context);

@@ -3,35 +3,39 @@
 #include <stdlib.h>
 
 #include "base/util.h"
-#include "gl/measure/filmstrip/filmstrip.h"
-#include "gl/measure/hw_counters/selection.h"
-#include "gl/state/api_counters/draws.h"
+#include "gl/state/lifetime.h"
 #include "gl/state/scopes/passes.h"
-#include "preload/process.h"
-#include "recorder/recorder.h"
 #include "runtime/messages.h"
 
-struct fips_context *fips_context_create(struct fips_registration *registration,
+struct fips_context *fips_context_create(struct fips_process *process,
+                                         struct fips_registration *registration,
                                          const struct fips_window_system *system,
                                          fips_function neighbour)
 {
     struct fips_driver driver = {0};
-    if (!fips_driver_init(&driver, system, neighbour) || !fips_process_start(driver.renderer))
+    if (!fips_driver_init(&driver, system, neighbour) || !process->start(driver.renderer))
         return NULL;
     struct fips_context *context = calloc(1, sizeof *context);
-    if (!context || !fips_part_init(&context->part)) {
+    if (!context || !fips_part_init(&context->state.part)) {
         FIPS_WARN_ONCE("out of memory; a context is not measured");
         free(context);
         return NULL;
     }
-    context->registration = registration;
-    context->group = registration->group;
-    context->driver = driver;
-    fips_draw_counts_init(&context->draws);
-    fips_timer_init(context);
-    fips_passes_init(context);
-    if (fips_settings.control)
-        fips_hw_counter_selection_widen(&fips_hw_counter_selection, context);
+    struct fips_gl_state *state = &context->state;
+    state->recorder = process->recorder;
+    state->settings = fips_recorder_setup(process->recorder)->settings;
+    state->group = registration->group;
+    state->driver = driver;
+    state->scope.program_path = state->settings->stacks ? process->program_path : NULL;
+    uint32_t serial = ++process->contexts_made;
+    fips_draw_counts_init(&state->draws);
+    fips_timer_init(&context->timer, state, &process->hw_counters, serial);
+    fips_passes_init(state, serial);
+    if (state->settings->control)
+        fips_hw_counter_selection_widen(&process->hw_counters, state);
+    if (state->settings->filmstrip)
+        context->filmstrip =
+            fips_filmstrip_create(&context->timer, registration->handle, &registration->destroyed);
     return context;
 }
 
@@ -39,52 +43,69 @@ void fips_context_destroy(struct fips_context *context)
 {
     if (!context)
         return;
-    fips_queries_abandon(&context->timer, false);
+    fips_timer_abandon(&context->timer, false);
     fips_queries_free(&context->timer.queries);
     fips_hw_counters_destroy(context->timer.hw_counters);
     fips_timeline_destroy(context->timer.timeline);
-    fips_map_clear(&context->rows, NULL);
-    fips_map_clear(&context->shaders.pipelines, free);
+
     fips_filmstrip_destroy(context->filmstrip);
-    fips_scope_free(&context->scope);
-    fips_part_free(&context->part);
+    fips_state_free(&context->state);
     free(context);
-}
-
-FIPS_EACH_FRAME void fips_context_pause(struct fips_context *context)
-{
-    if (context->timer.span.row && fips_context_may_time(context))
-        fips_timer_switch_clocked(context, 0, 0, 1);
-}
-
-void fips_context_barrier(struct fips_context *context)
-{
-    if (context->timer.method == FIPS_METHOD_SERIAL)
-        fips_context_pause(context);
 }
 
 FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
 {
+    struct fips_part *part = &context->state.part;
     fips_fast_path_close();
-    fips_draw_counts_take(&context->draws, &context->part.counters);
-    context->timer.frame_draws += context->part.counters.draw_calls;
-    context->part.method = context->timer.method;
-    context->part.quick_calls = fips_thread.quick_calls;
+    fips_draw_counts_take(&context->state.draws, &part->counters);
+    context->timer.frame_draws += part->counters.draw_calls;
+    part->method = context->timer.method;
+    part->quick_calls = fips_thread.quick_calls;
     fips_thread.quick_calls = 0;
-    context->part.awaited_spans = context->timer.queries.unclaimed_spans;
+    part->awaited_spans = context->timer.queries.unclaimed_spans;
     struct fips_samples *samples =
         context->timer.hw_counters ? &context->timer.hw_counters->samples : NULL;
-    context->part.awaited_samples = samples ? samples->end - samples->claimed : 0;
+    part->awaited_samples = samples ? samples->end - samples->claimed : 0;
     struct fips_timeline *timeline = context->timer.timeline;
     if (timeline) {
-        context->part.timeline = timeline->spans;
-        context->part.timeline_count = timeline->count;
-        context->part.timeline_omitted = timeline->omitted;
+        part->timeline = timeline->spans;
+        part->timeline_count = timeline->count;
+        part->timeline_omitted = timeline->omitted;
         timeline->omitted = timeline->count = 0;
     }
-    struct fips_receipt receipt = fips_recorder_add_part(fips_the_recorder, &context->part);
+    struct fips_receipt receipt = fips_recorder_add_part(context->state.recorder, part);
     fips_queries_claim(&context->timer.queries, receipt);
     if (samples)
         fips_samples_claim(samples, receipt.record);
-    fips_part_clear(&context->part);
+    fips_part_clear(part);
+}
+
+FIPS_EACH_FRAME void fips_context_collect(struct fips_context *context, enum fips_urgency urgency)
+{
+    if (fips_timer_collect(&context->timer, urgency))
+        return;
+    FIPS_WARN_ONCE("the driver's timer always reads 0; using serial");
+    fips_context_give_up_queries(context);
+}
+
+void fips_context_catch_up(struct fips_context *context)
+{
+    fips_context_hand_over(context);
+    fips_context_collect(context, FIPS_AT_ONCE);
+}
+
+void fips_context_give_up_queries(struct fips_context *context)
+{
+    struct fips_timer *timer = &context->timer;
+    if (timer->method == FIPS_METHOD_SERIAL)
+        return;
+    fips_timer_pause(timer);
+    fips_context_hand_over(context);
+    /* Serial is about to drain the GPU anyway, so the results in flight cost nothing to keep. */
+    context->state.driver.Finish();
+    timer->method = FIPS_METHOD_SERIAL;
+    fips_context_collect(context, FIPS_AT_ONCE);
+    fips_timer_abandon(timer, true);
+    fips_queries_delete_all(&timer->queries);
+    timer->drained = false;
 }

@@ -1,31 +1,48 @@
 #include "gl/intercept/current.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/util.h"
 #include "gl/loader/bindings.h"
-#include "gl/measure/filmstrip/filmstrip.h"
+#include "gl/state/lifetime.h"
 #include "runtime/messages.h"
 
-_Thread_local struct fips_thread fips_thread;
+static void release(struct fips_registration *registration)
+{
+    if (!registration || --registration->references)
+        return;
+    fips_context_destroy(registration->context);
+    fips_share_group_release(registration->group, fips_process.recorder);
+    free(registration);
+}
 
-static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
-static pthread_key_t exit_key;
-static bool has_exit_key;
+static void release_all(struct fips_registration *removed)
+{
+    for (struct fips_registration *next; removed; removed = next) {
+        next = removed->next;
+        release(removed);
+    }
+}
 
-/* The child of a fork sees its parent's context as current, and must leave it alone. */
-static atomic_bool forked_with_context;
+void fips_context_created(void *display, void *handle, void *share_handle)
+{
+    if (handle)
+        release_all(fips_registry_add(&fips_process.registry, display, handle, share_handle));
+}
 
-/* To notice that the library behind the current context has been unloaded. */
-static _Thread_local unsigned checked_generation;
+void fips_contexts_destroying(void *display, void *handle)
+{
+    release_all(fips_registry_remove(&fips_process.registry, display, handle));
+}
 
 static void unbind(void)
 {
-    struct fips_context *context = fips_thread.context;
+    struct fips_registration *registration = fips_thread.registration;
+    fips_thread.registration = NULL;
     fips_thread.context = NULL;
     fips_fast_path_close();
-    if (context)
-        fips_registry_release(context->registration);
+    release(registration);
 }
 
 /* A context that left this thread unseen may be in use on another by now. */
@@ -48,18 +65,18 @@ static void thread_exiting(void *unused)
 
 static void create_exit_key(void)
 {
-    has_exit_key = pthread_key_create(&exit_key, thread_exiting) == 0;
+    fips_process.has_exit_key = pthread_key_create(&fips_process.exit_key, thread_exiting) == 0;
 }
 
 static bool is_still_current(const struct fips_context *context)
 {
     unsigned generation = fips_bindings_generation();
-    fips_function function = (fips_function)context->driver.get_current_context;
-    if (checked_generation != generation &&
-        fips_driver_symbol(function, context->driver.system->get_current_context) != function)
+    fips_function function = (fips_function)context->state.driver.get_current_context;
+    if (fips_thread.checked_generation != generation &&
+        fips_driver_symbol(function, context->state.driver.system->get_current_context) != function)
         return false;
-    checked_generation = generation;
-    return context->driver.get_current_context() == context->registration->handle;
+    fips_thread.checked_generation = generation;
+    return context->state.driver.get_current_context() == fips_thread.registration->handle;
 }
 
 /* Most interposers chain onward. MangoHud reads libc's symbol table to get past our dlsym. */
@@ -74,25 +91,29 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
                  void *handle, bool adopted)
 {
     unbind();
-    struct fips_registration *registration = fips_registry_find(display, handle);
+    struct fips_registration *registration =
+        fips_registry_find(&fips_process.registry, display, handle);
     if (registration && !registration->context && !registration->unusable) {
-        registration->context = fips_context_create(registration, system, neighbour);
+        registration->context = fips_context_create(&fips_process, registration, system, neighbour);
         registration->unusable = !registration->context;
         warn_of_overlay(system);
     }
     if (!registration || !registration->context) {
-        fips_registry_release(registration);
+        release(registration);
         return;
     }
     struct fips_context *context = fips_thread.context = registration->context;
+    fips_thread.registration = registration;
     context->owner = &fips_thread;
     context->adopted = context->in_doubt = adopted;
-    context->shaders.unknown |= adopted;
+    context->state.shaders.unknown |= adopted;
     context->timer.drained = false;
+    context->state.key_changes = 0; /* unbind has closed the fast path */
     fips_timeline_bind(context->timer.timeline);
-    pthread_once(&exit_key_once, create_exit_key);
-    if (has_exit_key)
-        pthread_setspecific(exit_key, context);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+    if (fips_process.has_exit_key)
+        pthread_setspecific(fips_process.exit_key, context);
 }
 
 void fips_context_leaving(void *next_handle)
@@ -107,16 +128,16 @@ void fips_context_leaving(void *next_handle)
     bool usable = is_still_current(context);
     /* Ending a serial span flushes, and so may polling. If that is unwanted, both wait until the
      * context is current again. */
-    bool may_flush = context->driver.flushes_on_release;
+    bool may_flush = context->state.driver.flushes_on_release;
     if (usable && (may_flush || context->timer.method != FIPS_METHOD_SERIAL))
-        fips_context_pause(context);
-    if (usable && may_flush && context->filmstrip && fips_context_may_time(context))
-        fips_filmstrip_leaving(context);
+        fips_timer_pause(&context->timer);
+    if (usable && may_flush && context->filmstrip && fips_state_may_time(&context->state))
+        fips_filmstrip_leaving(context->filmstrip);
     fips_context_hand_over(context);
     if (!usable)
         unbind();
-    else if (may_flush && next_handle != context->registration->handle)
-        fips_queries_collect(context, next_handle ? FIPS_ONCE_A_FRAME : FIPS_AT_ONCE);
+    else if (may_flush && next_handle != fips_thread.registration->handle)
+        fips_context_collect(context, next_handle ? FIPS_ONCE_A_FRAME : FIPS_AT_ONCE);
 }
 
 void fips_context_made_current(const struct fips_window_system *system, fips_function real,
@@ -128,7 +149,7 @@ void fips_context_made_current(const struct fips_window_system *system, fips_fun
     if (!succeeded) {
         if (context)
             context->in_doubt = true;
-    } else if (context && context->registration->handle == handle)
+    } else if (context && fips_thread.registration->handle == handle)
         context->adopted = context->in_doubt = false;
     else if (handle)
         bind(system, real, display, handle, false);
@@ -151,7 +172,7 @@ struct fips_context *fips_context_adopt(void)
     }
     /* Asking is slow, and a context of a kind that we do not know will never answer. */
     uint32_t calls = fips_thread.contextless_calls++;
-    if (forked_with_context || (calls > 64 && calls % 256))
+    if (fips_process.forked_with_context || (calls > 64 && calls % 256))
         return NULL;
 
     const struct fips_window_system *systems[] = {&fips_egl, &fips_glx};
@@ -166,7 +187,8 @@ struct fips_context *fips_context_adopt(void)
 
 void fips_current_forget(void)
 {
-    forked_with_context |= fips_thread.context != NULL;
-    fips_thread.context = NULL;
-    fips_fast_path_close();
+    fips_process.forked_with_context |= fips_thread.context != NULL;
+    fips_thread.registration = NULL; /* dropped unread, like the others */
+    unbind();
+    fips_registry_forget(&fips_process.registry);
 }

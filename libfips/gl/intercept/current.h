@@ -1,7 +1,13 @@
-/* Follows which context is current on the calling thread. */
+/* Follows which contexts exist, and which is current on the calling thread. */
 #pragma once
 
 #include "gl/intercept/context.h"
+
+void fips_context_created(void *display, void *handle, void *share_handle);
+
+/* A NULL `handle` means all of the display's. This comes before the real call: after it, another
+ * thread could be given the same handle. */
+void fips_contexts_destroying(void *display, void *handle);
 
 /* Before a MakeCurrent to `next_handle`, which may yet fail. */
 void fips_context_leaving(void *next_handle);

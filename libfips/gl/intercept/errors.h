@@ -6,13 +6,13 @@
 
 static inline bool fips_error_is_held(void)
 {
-    return fips_thread.context && fips_thread.context->held_error;
+    return fips_thread.context && fips_thread.context->state.held_error;
 }
 
 /* GL keeps the first error, and forgets those that follow it. */
 static inline GLenum fips_error_release(struct fips_context *context, GLenum later)
 {
-    GLenum error = context->held_error;
-    context->held_error = 0;
+    GLenum error = context->state.held_error;
+    context->state.held_error = 0;
     return error ? error : later;
 }

@@ -11,15 +11,7 @@ void fips_primitive_opening(const struct fips_call *call, GLenum mode);
 void fips_primitive_closed(struct fips_context *context);
 
 void fips_list_opening(struct fips_context *context, GLuint list, GLenum mode);
-void fips_list_closed(struct fips_context *context);
+void fips_list_closed(struct fips_gl_state *state);
 
 void fips_list_calling(struct fips_call *call);
 void fips_list_called(struct fips_call *call);
-
-/* For a call that changes the shader in use. False if it has no effect now. */
-static inline bool fips_list_lets_bind(struct fips_context *context)
-{
-    if (context->list_mode)
-        context->group->lists_bind_programs = true;
-    return context->list_mode != GL_COMPILE && context->primitive != FIPS_INSIDE_BEGIN;
-}

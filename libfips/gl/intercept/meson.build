@@ -3,7 +3,10 @@ layers += {'gl/intercept': files(
     'call.c',
     'context.c',
     'current.c',
+    'fast_path.c',
     'lists.c',
+    'lookup.c',
+    'program_queries.c',
     'registry.c',
-    'switches.c',
+    'swaps.c',
 )}

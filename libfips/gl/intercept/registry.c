@@ -2,105 +2,89 @@
 
 #include <stdlib.h>
 
-#include "gl/intercept/context.h"
+#include "gl/state/lifetime.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards `registrations` */
-static struct fips_map registrations;
-
-void fips_registry_release(struct fips_registration *registration)
+static struct fips_registration *find(struct fips_registry *registry, void *handle)
 {
-    if (!registration || --registration->references)
-        return;
-    fips_context_destroy(registration->context);
-    fips_share_group_release(registration->group);
-    free(registration);
+    return (struct fips_registration *)fips_map_get(&registry->by_handle, (uintptr_t)handle);
 }
 
-static struct fips_registration *find(void *handle)
+static void unregister(struct fips_registry *registry, struct fips_registration *registration,
+                       struct fips_registration **removed)
 {
-    return (struct fips_registration *)fips_map_get(&registrations, (uintptr_t)handle);
-}
-
-static void unregister(struct fips_registration *registration)
-{
-    fips_map_remove(&registrations, (uintptr_t)registration->handle);
+    fips_map_remove(&registry->by_handle, (uintptr_t)registration->handle);
     registration->destroyed = true;
-    fips_registry_release(registration);
+    registration->next = *removed;
+    *removed = registration;
 }
 
-static struct fips_registration *add(void *display, void *handle, void *share_handle)
+static struct fips_registration *add(struct fips_registry *registry, void *display, void *handle,
+                                     void *share_handle)
 {
-    struct fips_registration *sharer = find(share_handle);
-    struct fips_share_group *group =
-        sharer ? fips_share_group_retain(sharer->group) : fips_share_group_create();
-    if (!group)
-        return NULL;
+    struct fips_registration *sharer = find(registry, share_handle);
     struct fips_registration *registration =
-        fips_map_object(&registrations, (uintptr_t)handle, sizeof *registration);
-    if (!registration) {
-        fips_share_group_release(group);
+        fips_map_object(&registry->by_handle, (uintptr_t)handle, sizeof *registration);
+    if (!registration)
+        return NULL;
+    *registration =
+        (struct fips_registration){.display = display,
+                                   .handle = handle,
+                                   .references = 1,
+                                   .group = sharer ? sharer->group : fips_share_group_create()};
+    if (!registration->group) {
+        free((void *)fips_map_remove(&registry->by_handle, (uintptr_t)handle));
         return NULL;
     }
-    registration->display = display;
-    registration->handle = handle;
-    registration->references = 1;
-    registration->group = group;
+    registration->group->references++;
     return registration;
 }
 
-void fips_context_created(void *display, void *handle, void *share_handle)
+struct fips_registration *fips_registry_add(struct fips_registry *registry, void *display,
+                                            void *handle, void *share_handle)
 {
-    if (!handle)
-        return;
-    pthread_mutex_lock(&lock);
-    /* XCloseDisplay destroys contexts behind our back, and their handles come round again. */
-    struct fips_registration *stale = find(handle);
+    pthread_mutex_lock(&registry->lock);
+    /* XCloseDisplay destroys contexts without a call that we see, and their handles are reused. */
+    struct fips_registration *stale = find(registry, handle), *removed = NULL;
     if (stale)
-        unregister(stale);
-    add(display, handle, share_handle);
-    pthread_mutex_unlock(&lock);
+        unregister(registry, stale, &removed);
+    add(registry, display, handle, share_handle);
+    pthread_mutex_unlock(&registry->lock);
+    return removed;
 }
 
-void fips_context_destroying(void *display, void *handle)
+struct fips_registration *fips_registry_remove(struct fips_registry *registry, void *display,
+                                               void *handle)
 {
-    pthread_mutex_lock(&lock);
-    struct fips_registration *registration = find(handle);
+    pthread_mutex_lock(&registry->lock);
+    struct fips_registration *registration = find(registry, handle), *removed = NULL;
     if (registration && registration->display == display)
-        unregister(registration);
-    pthread_mutex_unlock(&lock);
-}
-
-void fips_display_terminating(void *display)
-{
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; display && i < registrations.capacity;) {
-        struct fips_registration *registration = (void *)registrations.entries[i].value;
+        unregister(registry, registration, &removed);
+    for (size_t i = 0; !handle && i < registry->by_handle.capacity;) {
+        registration = (void *)registry->by_handle.entries[i].value;
         if (registration && registration->display == display)
-            unregister(registration); /* another may have moved into its place */
+            unregister(registry, registration, &removed); /* another may move into its place */
         else
             i++;
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&registry->lock);
+    return removed;
 }
 
-struct fips_registration *fips_registry_find(void *display, void *handle)
+struct fips_registration *fips_registry_find(struct fips_registry *registry, void *display,
+                                             void *handle)
 {
-    pthread_mutex_lock(&lock);
-    struct fips_registration *registration = find(handle);
+    pthread_mutex_lock(&registry->lock);
+    struct fips_registration *registration = find(registry, handle);
     if (!registration)
-        registration = add(display, handle, NULL);
+        registration = add(registry, display, handle, NULL);
     if (registration)
         registration->references++;
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&registry->lock);
     return registration;
 }
 
-void fips_registry_forget(void)
+void fips_registry_forget(struct fips_registry *registry)
 {
-    /* The old table stays reachable, or a leak checker in the child would blame the program. */
-    static volatile struct fips_map inherited;
-    inherited = registrations;
-    (void)inherited;
-    registrations = (struct fips_map){0};
-    pthread_mutex_init(&lock, NULL);
+    *registry =
+        (struct fips_registry){.lock = PTHREAD_MUTEX_INITIALIZER, .inherited = registry->by_handle};
 }

@@ -1,11 +1,15 @@
-/* What each thread knows, laid out for the wrappers' fast path. */
+/* What each thread knows, laid out for the wrappers' fast path: while that is open, a draw only
+ * adds to a few counts. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "gl/loader/symbols.h"
-#include "model/frame.h"
-#include "recorder/epoch.h"
+#include "recorder/recorder.h"
+
+struct fips_last_lookup {
+    const void *caller;
+    unsigned generation;
+    bool is_lower_layer;
+};
 
 struct fips_thread {
     fips_function real; /* passed from a lane to its wrapper; must come first */
@@ -13,12 +17,16 @@ struct fips_thread {
     struct fips_cell *draw_cell; /* valid while the fast path is open */
     uint32_t open_epoch;         /* the frame for which it is open, or 0 */
     uint32_t inside;             /* in a wrapper: nested calls belong to a lower layer */
-    /* The frame in which the context was last found to need no special care, or 0. While that
-     * holds, the next draw's row is `draw_row`, or unknown if that is 0. */
+    /* The frame in which draws may be timed with no further checks, or 0. While that holds, the
+     * next draw's row is `draw_row`, or unknown if that is 0. */
     uint32_t steady_epoch, draw_row;
     uint32_t contextless_calls;
-    uint32_t quick_calls; /* since the last hand-over */
+    uint32_t quick_calls; /* calls that a quick hook has dealt with since the last hand-over */
     bool reentered;       /* a nested call has come */
+
+    struct fips_registration *registration; /* of `context`; the thread holds a reference */
+    unsigned checked_generation; /* of the bindings, when the driver was last seen to be loaded */
+    struct fips_last_lookup last_lookup;
 };
 
 #pragma GCC visibility push(hidden)

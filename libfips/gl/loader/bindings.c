@@ -4,13 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/loader/lookup.h"
+#include "gl/loader/dlsym.h"
 #include "runtime/messages.h"
-
-_Atomic fips_function fips_bindings[FIPS_LANES][FIPS_ENTRY_COUNT];
-_Atomic fips_function fips_plain_bindings[FIPS_ENTRY_COUNT][FIPS_SHORTCUT_LANES];
-static atomic_bool any_bound, is_layered[FIPS_ENTRY_COUNT];
-static atomic_uint generation;
 
 static int compare_names(const void *name, const void *entry)
 {
@@ -35,7 +30,7 @@ fips_function fips_binding_resolve(int entry, const void *caller)
         real = chosen ? chosen : real;
     }
     if (real) {
-        any_bound = true;
+        fips_loader.any_bound = true;
         fips_bindings[0][entry] = real;
     } else {
         FIPS_WARN_ONCE("the program called %s, which no loaded library provides", name);
@@ -51,7 +46,7 @@ fips_function fips_binding_wrap(int entry, fips_function real)
     if (!fips_binding(entry, 0) &&
         fips_symbol_after_us(fips_entry_names[entry], &certain) == real && certain)
         fips_bindings[0][entry] = real;
-    any_bound = true;
+    fips_loader.any_bound = true;
 
     for (int lane = 0; lane < FIPS_LANES; lane++)
         if (fips_binding(entry, lane) == real || fips_lane_address(entry, lane) == real)
@@ -69,14 +64,14 @@ fips_function fips_binding_wrap(int entry, fips_function real)
 
 void fips_binding_review(int entry, fips_function real, bool reentered)
 {
-    if (is_layered[entry])
+    if (fips_is_layered[entry])
         return;
     if (reentered)
-        is_layered[entry] = true;
+        fips_is_layered[entry] = true;
     for (int lane = 0; lane < FIPS_SHORTCUT_LANES; lane++) {
         if (!reentered && fips_binding(entry, lane) == real)
             fips_plain_bindings[entry][lane] = real;
-        if (is_layered[entry])
+        if (fips_is_layered[entry])
             fips_plain_bindings[entry][lane] = NULL;
     }
 }
@@ -103,16 +98,11 @@ int fips_bindings_unload(void *handle)
     int (*next_dlclose)(void *) = (int (*)(void *))fips_symbol_after_us("dlclose", NULL);
     /* Stubs that a driver generates belong to no object, and so stay bound. */
     size_t count = 0;
-    struct fips_code *before = any_bound ? fips_code_list(&count) : NULL;
+    struct fips_code *before = fips_loader.any_bound ? fips_code_list(&count) : NULL;
     int result = next_dlclose(handle);
-    generation++;
+    fips_loader.unloads++;
     for (size_t i = 0; i < count; i++)
         forget_if_gone(before[i]);
     free(before);
     return result;
-}
-
-unsigned fips_bindings_generation(void)
-{
-    return atomic_load_explicit(&generation, memory_order_relaxed);
 }

@@ -17,8 +17,10 @@
 extern _Atomic fips_function fips_bindings[FIPS_LANES][FIPS_ENTRY_COUNT];
 
 /* The same for the lanes that may be shortcuts, once the function has been seen to call no wrapper.
- * Only then is a jump to it safe: a layer's own GL calls must find the thread marked as inside. */
+ * Only then is a jump to it safe: a layer's own GL calls must find fips_thread.inside set. */
 extern _Atomic fips_function fips_plain_bindings[FIPS_ENTRY_COUNT][FIPS_SHORTCUT_LANES];
+
+extern atomic_bool fips_is_layered[FIPS_ENTRY_COUNT]; /* it has been seen to call a wrapper */
 
 /* Generated. The names are sorted. */
 extern const char fips_entry_names[FIPS_ENTRY_COUNT][FIPS_ENTRY_NAME_BYTES];
@@ -66,4 +68,7 @@ fips_function fips_binding_wrap(int entry, fips_function real);
 int fips_bindings_unload(void *handle);
 
 /* Changes whenever a library may have been unloaded. */
-unsigned fips_bindings_generation(void);
+static inline unsigned fips_bindings_generation(void)
+{
+    return atomic_load_explicit(&fips_loader.unloads, memory_order_relaxed);
+}

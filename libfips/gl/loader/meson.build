@@ -1,5 +1,5 @@
 layers += {'gl/loader': files(
     'bindings.c',
-    'lookup.c',
+    'dlsym.c',
     'symbols.c',
 )}

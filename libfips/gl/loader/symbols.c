@@ -1,8 +1,6 @@
 #include "gl/loader/symbols.h"
 
 #include <dlfcn.h>
-#include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +10,6 @@ struct tables {
     const char *strings;
     const uint32_t *gnu_hash, *sysv_hash;
 };
-
-static _Atomic size_t startup_objects;
 
 static struct tables tables_of(uintptr_t base, const ElfW(Dyn) * dynamic)
 {
@@ -88,10 +84,10 @@ const struct link_map *fips_object_at(const void *address)
 
 const struct link_map *fips_own_object(void)
 {
-    static const struct link_map *_Atomic own;
-    if (!own)
-        own = fips_object_at((const void *)&own);
-    return own;
+
+    if (!fips_loader.own_object)
+        fips_loader.own_object = fips_object_at((const void *)&fips_loader.own_object);
+    return fips_loader.own_object;
 }
 
 bool fips_object_precedes_us(const struct link_map *object)
@@ -134,7 +130,7 @@ static int search_object(struct dl_phdr_info *info, size_t size, void *data)
         return 1;
     }
     search->found = found;
-    return search->position <= startup_objects;
+    return search->position <= fips_loader.startup_objects;
 }
 
 fips_function fips_symbol_after_us(const char *name, bool *certain)
@@ -156,7 +152,7 @@ void fips_symbols_note_startup(void)
 {
     size_t count = 0;
     dl_iterate_phdr(count_object, &count);
-    startup_objects = count;
+    fips_loader.startup_objects = count;
 }
 
 static int holds_code(struct dl_phdr_info *info, size_t size, void *address)

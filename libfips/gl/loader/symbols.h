@@ -9,6 +9,16 @@
 #include <stdint.h>
 
 typedef void (*fips_function)(void);
+typedef void *(*fips_dlsym_function)(void *handle, const char *name);
+
+/* Global, because dlsym and dlclose are called before anything of ours has been set up. */
+extern __attribute__((visibility("hidden"))) struct fips_loader {
+    const struct link_map *_Atomic own_object;
+    _Atomic size_t startup_objects;
+    _Atomic fips_dlsym_function libc_dlsym, next_dlsym;
+    _Atomic unsigned unloads;
+    _Atomic bool any_bound; /* some wrapper has been given its real function */
+} fips_loader;
 
 /* The object that holds the address, or NULL. */
 const struct link_map *fips_object_at(const void *address);

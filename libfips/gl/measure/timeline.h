@@ -1,10 +1,7 @@
 /* For --timeline: when each span of one context ran. The context must be current. */
 #pragma once
 
-#include "model/frame.h"
-
-struct fips_call;
-struct fips_context;
+#include "gl/measure/queries.h"
 
 struct fips_timeline {
     uint32_t context, thread;
@@ -18,16 +15,13 @@ struct fips_timeline {
     struct fips_frame_span spans[FIPS_MAX_FRAME_SPANS];
 };
 
-/* NULL without --timeline. These three accept NULL. */
-struct fips_timeline *fips_timeline_create(void);
+/* NULL when out of memory. The next two accept NULL. */
+struct fips_timeline *fips_timeline_create(uint32_t context);
 void fips_timeline_destroy(struct fips_timeline *timeline);
 void fips_timeline_bind(struct fips_timeline *timeline);
 
-/* Records the open span's CPU side and returns its slot. */
-uint32_t fips_timeline_close_span(struct fips_context *context);
+/* Records when the span's calls were made, and returns its slot. */
+uint32_t fips_timeline_close_span(struct fips_timeline *timeline, const struct fips_span *span);
 
-/* Records a call that belongs to no span, such as a swap or a wait. */
-void fips_timeline_add_call(const struct fips_call *call);
-
-/* Compares the two clocks. Does not wait for the GPU. */
-void fips_timeline_read_gpu_clock(struct fips_context *context);
+/* Returns the slot, which is past the end if there was no room. */
+uint32_t fips_timeline_add(struct fips_timeline *timeline, struct fips_frame_span span);

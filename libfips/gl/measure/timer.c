@@ -2,9 +2,7 @@
 
 #include "base/clock.h"
 #include "base/util.h"
-#include "gl/intercept/context.h"
 #include "model/renderers.h"
-#include "preload/process.h"
 #include "runtime/messages.h"
 
 enum {
@@ -23,46 +21,51 @@ static enum fips_method choose_method(const struct fips_driver *driver, enum fip
     return driver->elapsed_bits ? FIPS_METHOD_ELAPSED : FIPS_METHOD_SERIAL;
 }
 
-void fips_timer_init(struct fips_context *context)
+void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
+                     struct fips_hw_counter_selection *selection, uint32_t serial)
 {
-    enum fips_method wanted = fips_settings.method;
-    enum fips_method method = choose_method(&context->driver, wanted);
+    timer->state = timer->queries.state = state;
+    timer->selection = selection;
+    timer->clock_cost_ns = fips_recorder_setup(timer->state->recorder)->clock_cost_ns;
+    enum fips_method wanted = timer->state->settings->method;
+    enum fips_method method = choose_method(&timer->state->driver, wanted);
     if (wanted != FIPS_METHOD_AUTO && method != wanted)
         FIPS_WARN_ONCE("the driver has no %s timer in this context; using %s",
                        fips_method_words[wanted], fips_method_words[method]);
-    context->timer.timeline = fips_timeline_create();
+    timer->timeline = timer->state->settings->timeline ? fips_timeline_create(serial) : NULL;
     /* An elapsed result does not say when its span ran. */
-    if (context->timer.timeline && method == FIPS_METHOD_ELAPSED && context->driver.timestamp_bits)
+    if (timer->timeline && method == FIPS_METHOD_ELAPSED && timer->state->driver.timestamp_bits)
         method = FIPS_METHOD_TIMESTAMP;
-    context->timer.method = method;
-    context->timer.clock_stride = 1;
-    context->timer.random = context->timer.last_clock_ns = fips_now_ns();
-    context->timer.queries.disjoints_seen = context->group->disjoints;
-    context->timer.queries.disjoints_given = context->group->disjoints_taken_from_program;
+    timer->method = method;
+    timer->clock_stride = 1;
+    timer->random = timer->last_clock_ns = fips_now_ns();
+    timer->queries.disjoints_seen = timer->state->group->disjoints;
+    timer->queries.disjoints_given = timer->state->group->disjoints_taken_from_program;
 }
 
-FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_context *context)
+FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
 {
-    struct fips_timer *timer = &context->timer;
     /* A timeline needs the end of each span's last call, and any call may be the last. */
     uint64_t stride = timer->timeline ? 1 : timer->frame_draws / CLOCKED_DRAWS_PER_FRAME;
     timer->clock_stride = (uint32_t)FIPS_MIN(FIPS_MAX(stride, 1), MAX_CLOCK_STRIDE);
     timer->clock_countdown = FIPS_MIN(timer->clock_countdown, 2 * timer->clock_stride - 2);
     timer->frame_draws = 0;
     timer->drained = false;
-    if (context->epoch & FIPS_EPOCH_TIMED) {
-        fips_hw_counters_follow_selection(context);
-        fips_timer_read_clock(context);
+    if (timer->state->epoch & FIPS_EPOCH_TIMED) {
+        if (!timer->hw_counters && !timer->span.row && timer->selection->generation)
+            timer->hw_counters =
+                fips_hw_counters_create(timer->state, timer->selection, &timer->random);
+        fips_timer_read_clock(timer);
     }
 }
 
-FIPS_EACH_FRAME uint64_t fips_timer_read_clock(struct fips_context *context)
+FIPS_EACH_FRAME uint64_t fips_timer_read_clock(struct fips_timer *timer)
 {
-    context->part.clock_reads++;
-    return context->timer.last_clock_ns = fips_now_ns();
+    timer->state->part.clock_reads++;
+    return timer->last_clock_ns = fips_now_ns();
 }
 
-unsigned fips_timer_draw_lot(struct fips_timer *timer)
+unsigned fips_timer_restart_countdown(struct fips_timer *timer)
 {
     if (timer->method == FIPS_METHOD_SERIAL || timer->clock_stride == 1)
         return 1;
@@ -70,163 +73,149 @@ unsigned fips_timer_draw_lot(struct fips_timer *timer)
     return timer->clock_stride;
 }
 
-static uint64_t timed_finish(struct fips_context *context)
+static uint64_t timed_finish(struct fips_timer *timer)
 {
-    uint64_t start_ns = fips_timer_read_clock(context);
-    context->driver.Finish();
-    return fips_timer_read_clock(context) - start_ns;
+    uint64_t start_ns = fips_timer_read_clock(timer);
+    timer->state->driver.Finish();
+    return fips_timer_read_clock(timer) - start_ns;
 }
 
-static void calibrate(struct fips_context *context)
+static void calibrate(struct fips_timer *timer)
 {
-    struct fips_timer *timer = &context->timer;
     timer->calibrated = true;
     timer->empty_finish_ns = UINT64_MAX;
     for (int i = 0; i < CALIBRATION_ROUNDS; i++) {
-        uint64_t finish_ns = timed_finish(context);
+        uint64_t finish_ns = timed_finish(timer);
         timer->empty_finish_ns = FIPS_MIN(timer->empty_finish_ns, finish_ns);
     }
 }
 
-/* Drains the GPU. Returns how long its work took beyond an empty glFinish. That wait is not booked
+/* Drains the GPU. Returns how long its work took beyond an empty glFinish. That wait is not counted
  * as our cost: the program would have spent much of it later. */
-static uint64_t drain(struct fips_context *context)
+static uint64_t drain(struct fips_timer *timer)
 {
-    struct fips_timer *timer = &context->timer;
-    uint64_t finish_ns = timed_finish(context);
+    uint64_t finish_ns = timed_finish(timer);
     if (!timer->calibrated)
-        calibrate(context);
+        calibrate(timer);
     uint64_t work_ns = fips_minus_or_zero(finish_ns, timer->empty_finish_ns);
-    context->part.waited_ns += work_ns;
+    timer->state->part.waited_ns += work_ns;
     timer->drained = true;
     return work_ns;
 }
 
 /* Returns the GPU time of the span that ends. */
-static uint64_t switch_serial(struct fips_context *context)
+static uint64_t switch_serial(struct fips_timer *timer)
 {
-    struct fips_timer *timer = &context->timer;
     struct fips_cell result = {.timed_calls = timer->span.calls};
     if (timer->span.row) {
-        result.gpu_ns = timer->span.cpu_ns + drain(context);
-        fips_cell_add(fips_part_cell(&context->part, timer->span.row), &result);
+        result.gpu_ns = timer->span.cpu_ns + drain(timer);
+        fips_cell_add(fips_part_cell(&timer->state->part, timer->span.row), &result);
         if (timer->span.site_row)
-            fips_cell_add(fips_part_cell(&context->part, timer->span.site_row), &result);
+            fips_cell_add(fips_part_cell(&timer->state->part, timer->span.site_row), &result);
     } else if (!timer->drained) {
-        drain(context);
+        drain(timer);
     }
     return result.gpu_ns;
 }
 
 /* Returns the GPU time of the span that ends, if that is known at once. */
-static inline uint64_t switch_span(struct fips_context *context, uint32_t row, uint32_t site_row)
+static inline uint64_t switch_span(struct fips_timer *timer, uint32_t row, uint32_t site_row)
 {
     uint64_t gpu_ns = 0;
-    struct fips_timer *timer = &context->timer;
     struct fips_span next = {.row = row, .site_row = site_row, .earliest_ns = timer->last_clock_ns};
     if (timer->method == FIPS_METHOD_SERIAL)
-        gpu_ns = switch_serial(context);
+        gpu_ns = switch_serial(timer);
     else
-        fips_queries_switch(context, &timer->span, &next);
+        fips_queries_switch(&timer->queries, timer->method, &timer->span, &next);
     timer->span = next;
-    context->part.spans += row != 0;
+    timer->state->part.spans += row != 0;
     return gpu_ns;
 }
 
-__attribute__((noinline)) static void switch_on_timeline(struct fips_context *context, uint32_t row,
+__attribute__((noinline)) static void switch_on_timeline(struct fips_timer *timer, uint32_t row,
                                                          uint32_t site_row)
 {
-    struct fips_timer *timer = &context->timer;
     struct fips_timeline *timeline = timer->timeline;
-    uint32_t slot = timer->span.row ? fips_timeline_close_span(context) : FIPS_MAX_FRAME_SPANS;
+    uint32_t slot =
+        timer->span.row ? fips_timeline_close_span(timeline, &timer->span) : FIPS_MAX_FRAME_SPANS;
     timer->span.slot = slot;
-    uint64_t gpu_ns = switch_span(context, row, site_row);
+    uint64_t gpu_ns = switch_span(timer, row, site_row);
     if (gpu_ns && slot < timeline->count) {
         /* The serial method knows only that the work was over when its drain returned. */
         timeline->spans[slot].gpu_start_ns = timer->last_clock_ns - gpu_ns;
         timeline->spans[slot].gpu_ns = gpu_ns;
     }
-    timeline->opened_ns = fips_timer_read_clock(context);
+    timeline->opened_ns = fips_timer_read_clock(timer);
 }
 
-static inline void switch_timer(struct fips_context *context, uint32_t row, uint32_t site_row)
+static inline void switch_timer(struct fips_timer *timer, uint32_t row, uint32_t site_row)
 {
-    if (FIPS_UNLIKELY(context->timer.timeline))
-        switch_on_timeline(context, row, site_row);
+    if (FIPS_UNLIKELY(timer->timeline))
+        switch_on_timeline(timer, row, site_row);
     else
-        switch_span(context, row, site_row);
+        switch_span(timer, row, site_row);
 }
 
 /* The hardware counters begin before a span's time does and end after it, so that they are no part
  * of it. But under serial they end before the drain, which then brings their results. */
-__attribute__((noinline)) static void switch_with_hw_counters(struct fips_context *context,
+__attribute__((noinline)) static void switch_with_hw_counters(struct fips_timer *timer,
                                                               uint32_t row, uint32_t site_row)
 {
-    struct fips_timer *timer = &context->timer;
     struct fips_span ending = timer->span;
     bool is_serial = timer->method == FIPS_METHOD_SERIAL;
     if (ending.row) {
-        size_t mark = timer->queries.end;
-        uint64_t gpu_ns = fips_part_cell(&context->part, ending.row)->gpu_ns;
+        size_t position = timer->queries.end;
+        uint64_t gpu_ns = fips_part_cell(&timer->state->part, ending.row)->gpu_ns;
         if (is_serial)
-            fips_hw_counters_stop_counting(context);
-        switch_timer(context, 0, 0);
+            fips_hw_counters_stop_counting(timer->hw_counters);
+        switch_timer(timer, 0, 0);
         if (!is_serial)
-            fips_hw_counters_stop_counting(context);
-        gpu_ns = is_serial ? fips_part_cell(&context->part, ending.row)->gpu_ns - gpu_ns : 0;
-        if (fips_hw_counters_end_span(context, &ending, gpu_ns,
-                                      ending.query && timer->queries.end != mark))
-            fips_mark_at(&timer->queries, mark)->has_sample = true;
+            fips_hw_counters_stop_counting(timer->hw_counters);
+        gpu_ns = is_serial ? fips_part_cell(&timer->state->part, ending.row)->gpu_ns - gpu_ns : 0;
+        if (fips_hw_counters_end_span(timer->hw_counters, &ending, gpu_ns,
+                                      ending.query && timer->queries.end != position))
+            fips_pending_at(&timer->queries, position)->has_sample = true;
     }
     if (row) {
-        fips_hw_counters_begin_span(context);
-        switch_timer(context, row, site_row);
+        fips_hw_counters_begin_span(timer->hw_counters);
+        switch_timer(timer, row, site_row);
     }
 }
 
-void fips_timer_switch(struct fips_context *context, uint32_t row, uint32_t site_row)
+void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row)
 {
-    if (FIPS_UNLIKELY(context->timer.hw_counters))
-        switch_with_hw_counters(context, row, site_row);
+    if (FIPS_UNLIKELY(timer->hw_counters))
+        switch_with_hw_counters(timer, row, site_row);
     else
-        switch_timer(context, row, site_row);
+        switch_timer(timer, row, site_row);
 }
 
-uint64_t fips_timer_switch_clocked(struct fips_context *context, uint32_t row, uint32_t site_row,
+uint64_t fips_timer_switch_clocked(struct fips_timer *timer, uint32_t row, uint32_t site_row,
                                    unsigned stands_for)
 {
-    uint64_t waited_ns = context->part.waited_ns, start_ns = fips_timer_read_clock(context);
-    fips_timer_switch(context, row, site_row);
-    uint64_t end_ns = fips_timer_read_clock(context);
-    /* A full queue hands the part over, which zeroes it. */
-    waited_ns = fips_minus_or_zero(context->part.waited_ns, waited_ns);
-    uint64_t cost_ns = fips_minus_or_zero(end_ns - start_ns, waited_ns + fips_clock_cost_ns);
-    context->part.timing_ns += cost_ns * stands_for;
+    uint64_t waited_ns = timer->state->part.waited_ns, start_ns = fips_timer_read_clock(timer);
+    fips_timer_switch(timer, row, site_row);
+    uint64_t end_ns = fips_timer_read_clock(timer);
+    waited_ns = timer->state->part.waited_ns - waited_ns;
+    uint64_t cost_ns = fips_minus_or_zero(end_ns - start_ns, waited_ns + timer->clock_cost_ns);
+    timer->state->part.timing_ns += cost_ns * stands_for;
     return end_ns;
 }
 
-void fips_timer_give_up_elapsed(struct fips_context *context)
+FIPS_EACH_FRAME void fips_timer_pause(struct fips_timer *timer)
 {
-    if (context->timer.method != FIPS_METHOD_ELAPSED)
-        return;
-    fips_context_pause(context);
-    if (context->timer.span.row)
-        return;
-    context->timer.method =
-        context->driver.timestamp_bits ? FIPS_METHOD_TIMESTAMP : FIPS_METHOD_SERIAL;
-    context->timer.drained = false;
+    if (timer->span.row && fips_state_may_time(timer->state))
+        fips_timer_switch_clocked(timer, 0, 0, 1);
 }
 
-void fips_timer_give_up_queries(struct fips_context *context)
+void fips_timer_give_up_elapsed(struct fips_timer *timer)
 {
-    if (context->timer.method == FIPS_METHOD_SERIAL)
+    if (timer->method != FIPS_METHOD_ELAPSED)
         return;
-    fips_context_pause(context);
-    fips_context_hand_over(context);
-    /* Serial is about to drain the GPU anyway, so the results in flight cost nothing to keep. */
-    context->driver.Finish();
-    context->timer.method = FIPS_METHOD_SERIAL; /* collecting may come back here */
-    fips_queries_collect(context, FIPS_AT_ONCE);
-    fips_queries_delete_all(context);
-    context->timer.drained = false;
+    fips_timer_pause(timer);
+    if (timer->span.row)
+        return;
+    timer->method =
+        timer->state->driver.timestamp_bits ? FIPS_METHOD_TIMESTAMP : FIPS_METHOD_SERIAL;
+    timer->drained = false;
 }

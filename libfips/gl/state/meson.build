@@ -1,6 +1,7 @@
 layers += {'gl/state': files(
     'api_counters/draw_counts.c',
     'api_counters/transfers.c',
+    'lifetime.c',
     'memory/buffers.c',
     'memory/storage.c',
     'memory/targets.c',
@@ -10,9 +11,10 @@ layers += {'gl/state': files(
     'scopes/passes.c',
     'scopes/sites.c',
     'shaders/arb_programs.c',
+    'shaders/links.c',
     'shaders/pipelines.c',
     'shaders/programs.c',
     'shaders/selection.c',
     'shaders/sources.c',
-    'share_group.c',
+    'switches.c',
 )}

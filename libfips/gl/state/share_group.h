@@ -24,8 +24,3 @@ struct fips_share_group {
     /* Reading the disjoint flag clears it, in Mesa for the whole group. */
     atomic_uint disjoints, disjoints_taken_from_program;
 };
-
-/* NULL when out of memory. */
-struct fips_share_group *fips_share_group_create(void);
-struct fips_share_group *fips_share_group_retain(struct fips_share_group *group);
-void fips_share_group_release(struct fips_share_group *group);

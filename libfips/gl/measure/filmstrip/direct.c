@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "preload/process.h"
 #include "runtime/messages.h"
 
 enum {
@@ -254,19 +253,19 @@ static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_si
 
 /* A driver may refuse even a valid read, as Mesa 25 does of a multisampled pbuffer. That shows
  * without glGetError, which is then needed only to keep the error from the program. */
-static bool was_refused(struct fips_context *context, const struct reader *reader,
+static bool was_refused(struct fips_gl_state *state, const struct reader *reader,
                         const uint8_t *rgba)
 {
     if (memcmp(rgba, unwritten, sizeof unwritten) != 0 || !reader->GetError)
         return false;
     GLenum error = reader->GetError();
-    if (error != GL_INVALID_OPERATION && !context->held_error)
-        context->held_error = error;
+    if (error != GL_INVALID_OPERATION && !state->held_error)
+        state->held_error = error;
     return error != GL_NO_ERROR;
 }
 
-static struct fips_thumbnail *take(struct fips_context *context, bool at_swap,
-                                   struct fips_size size)
+struct fips_thumbnail *fips_direct_read(struct fips_gl_state *state, bool at_swap,
+                                        struct fips_size size, bool *refused)
 {
     struct reader reader;
     struct fips_thumbnail *thumbnail = NULL;
@@ -275,33 +274,29 @@ static struct fips_thumbnail *take(struct fips_context *context, bool at_swap,
     uint8_t *rgba = fits ? fips_pages_create(bytes) : NULL;
     if (rgba)
         memcpy(rgba, unwritten, sizeof unwritten);
-    if (!rgba || !reader_init(&reader, &context->driver) ||
+    if (!rgba || !reader_init(&reader, &state->driver) ||
         !read_framebuffer(&reader, at_swap, size, rgba)) {
         fips_recorder_miss_thumbnail(
-            fips_the_recorder, at_swap ? "the window's pixels cannot be read"
-                                       : "the program never swaps, and the framebuffer that it "
-                                         "draws to cannot be read");
-    } else if (was_refused(context, &reader, rgba)) {
-        context->refuses_reads = true;
+            state->recorder, at_swap ? "the window's pixels cannot be read"
+                                     : "the program never swaps, and the framebuffer that it "
+                                       "draws to cannot be read");
+    } else if (was_refused(state, &reader, rgba)) {
+        *refused = true;
         FIPS_WARN_ONCE("the driver refuses to read a context's pixels, so its thumbnails end here");
     } else {
         thumbnail = fips_thumbnail_create(
-            fips_thumbnail_size(size, (uint32_t)fips_settings.filmstrip_scale), rgba, size);
+            fips_thumbnail_size(size, (uint32_t)state->settings->filmstrip_scale), rgba, size);
     }
     fips_pages_destroy(rgba, bytes);
     return thumbnail;
 }
 
-struct fips_thumbnail *fips_direct_read_window(struct fips_context *context, struct fips_size size)
-{
-    return take(context, true, size);
-}
-
-struct fips_thumbnail *fips_direct_read_target(struct fips_context *context)
+struct fips_thumbnail *fips_direct_read_target(struct fips_gl_state *state, bool *refused)
 {
     GLint viewport[4] = {0};
-    context->driver.GetIntegerv(GL_VIEWPORT, viewport);
-    return take(context, false,
-                (struct fips_size){(uint32_t)viewport[0] + (uint32_t)viewport[2],
-                                   (uint32_t)viewport[1] + (uint32_t)viewport[3]});
+    state->driver.GetIntegerv(GL_VIEWPORT, viewport);
+    return fips_direct_read(state, false,
+                            (struct fips_size){(uint32_t)viewport[0] + (uint32_t)viewport[2],
+                                               (uint32_t)viewport[1] + (uint32_t)viewport[3]},
+                            refused);
 }

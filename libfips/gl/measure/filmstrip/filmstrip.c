@@ -1,15 +1,13 @@
-/* Which frames get a thumbnail, by which route, and when those on their way are fetched. */
+/* Which frames get a thumbnail, by which route, and when pending ones are fetched. */
 #include "gl/measure/filmstrip/filmstrip.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "gl/measure/filmstrip/direct.h"
+#include "gl/measure/filmstrip/helper.h"
 #include "gl/measure/filmstrip/shrinker.h"
-#include "gl/measure/filmstrip/side.h"
 #include "model/renderers.h"
-#include "preload/process.h"
-#include "recorder/recorder.h"
 #include "runtime/messages.h"
 
 enum {
@@ -18,246 +16,254 @@ enum {
 };
 
 struct fips_filmstrip {
-    struct fips_side side;
-    struct fips_shrinker shrinker; /* valid while the side context exists */
+    struct fips_gl_state *state;
+    struct fips_timer *timer;
+    const atomic_bool *destroyed;
+    struct fips_helper helper;
+    struct fips_shrinker shrinker; /* valid while the helper context exists */
     unsigned swaps_waited;
-    unsigned swaps_to_stay;            /* until its leaving may be for good */
-    uint64_t marked_frames;            /* those that end at markers and have been seen to */
-    struct fips_thumbnail *unnumbered; /* of the first swap, which may begin the numbers again */
-    bool has_swapped;
+    unsigned swaps_to_stay;            /* until a release of the context may be its last */
+    uint64_t marked_frames;            /* frames ended by markers that need no more thumbnails */
+    struct fips_thumbnail *unnumbered; /* of the first swap, which may restart frame numbers */
+    bool has_swapped, refused;
 };
 
-static struct fips_filmstrip *filmstrip_of(struct fips_context *context)
+struct fips_filmstrip *fips_filmstrip_create(struct fips_timer *timer, void *handle,
+                                             const atomic_bool *destroyed)
 {
-    if (context->refuses_reads)
-        return NULL;
-    if (!context->filmstrip && (context->filmstrip = calloc(1, sizeof *context->filmstrip)))
-        context->filmstrip->side = (struct fips_side){
-            .driver = &context->driver, .program_handle = context->registration->handle};
-    return context->filmstrip;
+    struct fips_filmstrip *filmstrip = calloc(1, sizeof *filmstrip);
+    if (filmstrip)
+        *filmstrip = (struct fips_filmstrip){
+            .state = timer->state,
+            .timer = timer,
+            .destroyed = destroyed,
+            .helper = {.driver = &timer->state->driver, .program_handle = handle}};
+    return filmstrip;
 }
 
-static struct fips_recorder_state recorder_state(void)
+static struct fips_recorder_state recorder_state(const struct fips_filmstrip *filmstrip)
 {
-    fips_recorder_lock(fips_the_recorder);
-    struct fips_recorder_state state = fips_recorder_state(fips_the_recorder);
-    fips_recorder_unlock(fips_the_recorder);
-    return state;
+    fips_recorder_lock(filmstrip->state->recorder);
+    struct fips_recorder_state now = fips_recorder_state(filmstrip->state->recorder);
+    fips_recorder_unlock(filmstrip->state->recorder);
+    return now;
 }
 
-static bool has_capture(void)
+static bool is_wanted(const struct fips_filmstrip *filmstrip)
 {
-    if (!*fips_settings.output)
+    if (!*filmstrip->state->settings->output)
         FIPS_WARN_ONCE("--filmstrip has nowhere to keep its thumbnails; add -o FILE");
-    return fips_recorder_wants_thumbnails(fips_the_recorder);
+    return fips_recorder_wants_thumbnails(filmstrip->state->recorder) && !filmstrip->refused;
 }
 
-static bool is_due(uint64_t frame, const struct fips_recorder_state *state)
+static bool is_due(const struct fips_filmstrip *filmstrip, uint64_t frame,
+                   const struct fips_recorder_state *now)
 {
-    bool recorded = frame == state->frame ? state->recording
-                                          : frame >= fips_settings.start &&
-                                                frame < fips_settings.end && !state->paused;
-    return recorded && frame % fips_settings.filmstrip == 0;
+    const struct fips_settings *settings = filmstrip->state->settings;
+    bool recorded = frame == now->frame
+                        ? now->recording
+                        : frame >= settings->start && frame < settings->end && !now->paused;
+    return recorded && frame % settings->filmstrip == 0;
 }
 
 /* A software renderer has no GPU to keep busy, and compiles its blits slowly. One that is
  * timed by queries stands in for hardware. */
-static bool is_software(const struct fips_context *context)
+static bool is_software(const struct fips_filmstrip *filmstrip)
 {
-    return context->timer.method == FIPS_METHOD_SERIAL &&
-           fips_renderer_is_software(context->driver.renderer);
+    return filmstrip->timer->method == FIPS_METHOD_SERIAL &&
+           fips_renderer_is_software(filmstrip->state->driver.renderer);
 }
 
-/* A software renderer would finish the program's drawing in the swap, so that is no cost of ours.
- */
-static uint64_t begin_work(struct fips_context *context)
+/* Drains a software renderer first: it would do so in the swap, so that is no cost of ours. */
+static uint64_t begin_work(struct fips_filmstrip *filmstrip)
 {
     uint64_t start_ns = fips_now_ns();
-    if (!is_software(context))
+    if (!is_software(filmstrip))
         return start_ns;
-    context->driver.Finish();
+    filmstrip->state->driver.Finish();
     uint64_t drained_ns = fips_now_ns();
-    context->part.waited_ns += drained_ns - start_ns;
+    filmstrip->state->part.waited_ns += drained_ns - start_ns;
     return drained_ns;
 }
 
-static void end_work(struct fips_context *context, uint64_t start_ns)
+static void end_work(struct fips_filmstrip *filmstrip, uint64_t start_ns)
 {
-    context->timer.drained = false;
-    fips_recorder_book_extra(fips_the_recorder, fips_now_ns() - start_ns);
+    filmstrip->timer->drained = false;
+    fips_recorder_book_extra(filmstrip->state->recorder, fips_now_ns() - start_ns);
 }
 
-static bool enter_side(struct fips_filmstrip *filmstrip)
+static bool enter_helper(struct fips_filmstrip *filmstrip)
 {
-    struct fips_side *side = &filmstrip->side;
-    if (!fips_side_enter(side))
+    struct fips_helper *helper = &filmstrip->helper;
+    if (!fips_helper_enter(helper))
         return false;
     if (filmstrip->shrinker.driver.renderer ||
-        fips_shrinker_init(&filmstrip->shrinker, side->driver))
+        fips_shrinker_init(&filmstrip->shrinker, filmstrip->state))
         return true;
-    fips_side_leave(side);
-    fips_side_destroy(side);
-    side->unavailable = true;
+    fips_helper_leave(helper);
+    fips_helper_destroy(helper);
+    helper->unavailable = true;
     return false;
 }
 
-/* Collects, and starts on `frame` unless that is NULL. Returns whether it has. */
-static bool visit_side(struct fips_context *context, const uint64_t *frame, bool wait)
+/* In the helper context: fetches finished thumbnails, and starts one for `frame` unless that is
+ * NULL. Returns whether it has started one. */
+static bool visit_helper(struct fips_filmstrip *filmstrip, const uint64_t *frame, bool wait)
 {
-    struct fips_filmstrip *filmstrip = context->filmstrip;
     /* A context that has been destroyed would not survive being switched away from. */
-    if (context->registration->destroyed || !enter_side(filmstrip))
+    if (*filmstrip->destroyed || !enter_helper(filmstrip))
         return false;
     fips_shrinker_collect(&filmstrip->shrinker, false);
     bool started =
-        frame && fips_shrinker_start(&filmstrip->shrinker, filmstrip->side.window.size, *frame);
+        frame && fips_shrinker_start(&filmstrip->shrinker, filmstrip->helper.window.size, *frame);
     if (wait)
         fips_shrinker_collect(&filmstrip->shrinker, true);
-    fips_side_leave(&filmstrip->side);
+    fips_helper_leave(&filmstrip->helper);
     return started;
 }
 
-/* Returns the thumbnail of `frame` if it had to be read directly. With NULL, only collects. */
-static struct fips_thumbnail *visit_window(struct fips_context *context, const uint64_t *frame)
+/* Returns the thumbnail of `frame` if it had to be read directly. NULL only fetches. */
+static struct fips_thumbnail *visit_window(struct fips_filmstrip *filmstrip, const uint64_t *frame)
 {
-    struct fips_side *side = &context->filmstrip->side;
-    struct fips_window before = side->window;
-    const struct fips_window *window = &side->window;
-    bool found = fips_side_begin(side);
+    struct fips_helper *helper = &filmstrip->helper;
+    struct fips_window before = helper->window;
+    const struct fips_window *window = &helper->window;
+    bool found = fips_helper_begin(helper);
     /* At a switch of contexts, drivers catch up with a resize, and drop what has been drawn. */
     bool is_steady = window->draw == before.draw && fips_size_equal(window->size, before.size);
     bool reads_elsewhere = window->read != window->draw;
-    bool goes_aside = reads_elsewhere || (is_steady && !is_software(context));
-    bool started = found && goes_aside && visit_side(context, frame, is_software(context));
-    fips_side_end(side);
+    bool uses_helper = reads_elsewhere || (is_steady && !is_software(filmstrip));
+    bool started = found && uses_helper && visit_helper(filmstrip, frame, is_software(filmstrip));
+    fips_helper_end(helper);
     if (started || !frame)
         return NULL;
     if (found && !reads_elsewhere)
-        return fips_direct_read_window(context, window->size);
-    fips_recorder_miss_thumbnail(fips_the_recorder, "the context has no window that can be read");
+        return fips_direct_read(filmstrip->state, true, window->size, &filmstrip->refused);
+    fips_recorder_miss_thumbnail(filmstrip->state->recorder,
+                                 "the context has no window that can be read");
     return NULL;
 }
 
 /* Between markers there may be any number of swaps. One that follows its marker shows that frame.
  */
-static bool choose_frame(struct fips_context *context, const struct fips_recorder_state *state,
+static bool choose_frame(struct fips_filmstrip *filmstrip, const struct fips_recorder_state *now,
                          uint64_t *frame)
 {
-    *frame = state->frame;
-    if (!state->ends_at_markers)
-        return is_due(*frame, state);
-    *frame -= !context->part.used_count;
-    bool is_new = *frame >= context->filmstrip->marked_frames;
-    context->filmstrip->marked_frames = *frame + 1;
-    return is_new && is_due(*frame, state);
+    *frame = now->frame;
+    if (!now->ends_at_markers)
+        return is_due(filmstrip, *frame, now);
+    *frame -= !filmstrip->state->part.used_count;
+    bool is_new = *frame >= filmstrip->marked_frames;
+    filmstrip->marked_frames = *frame + 1;
+    return is_new && is_due(filmstrip, *frame, now);
 }
 
-void fips_filmstrip_swapping(struct fips_context *context)
+void fips_filmstrip_swapping(struct fips_filmstrip *filmstrip)
 {
-    struct fips_filmstrip *filmstrip = has_capture() ? filmstrip_of(context) : NULL;
-    if (!filmstrip)
+    if (!is_wanted(filmstrip))
         return;
     filmstrip->has_swapped = true;
     filmstrip->swaps_to_stay -= filmstrip->swaps_to_stay > 0;
-    struct fips_recorder_state state = recorder_state();
-    bool is_first = !state.ends_at_swaps && !state.ends_at_markers;
+    struct fips_recorder_state now = recorder_state(filmstrip);
+    bool is_first = !now.ends_at_swaps && !now.ends_at_markers;
     uint64_t frame = 0;
-    bool due = is_first ? is_due(0, &state) : choose_frame(context, &state, &frame);
+    bool due = is_first ? is_due(filmstrip, 0, &now) : choose_frame(filmstrip, &now, &frame);
     if (!due && (!fips_shrinker_is_busy(&filmstrip->shrinker) ||
                  ++filmstrip->swaps_waited % SWAPS_BEFORE_COLLECTING))
         return;
     filmstrip->swaps_waited = 0;
-    uint64_t start_ns = begin_work(context);
+    uint64_t start_ns = begin_work(filmstrip);
     if (is_first)
-        filmstrip->side.window = (struct fips_window){0};
-    struct fips_thumbnail *thumbnail = visit_window(context, due ? &frame : NULL);
+        filmstrip->helper.window = (struct fips_window){0};
+    struct fips_thumbnail *thumbnail = visit_window(filmstrip, due ? &frame : NULL);
     if (is_first) {
         free(filmstrip->unnumbered);
         filmstrip->unnumbered = thumbnail;
     } else {
-        fips_recorder_add_thumbnail(fips_the_recorder, thumbnail, frame);
+        fips_recorder_add_thumbnail(filmstrip->state->recorder, thumbnail, frame);
     }
-    end_work(context, start_ns);
+    end_work(filmstrip, start_ns);
 }
 
 /* For a frame that no swap shows. Asking the window system would reset eglGetError here. */
-static void read_target(struct fips_context *context, uint64_t frame, enum fips_frame_end end)
+static void read_target(struct fips_filmstrip *filmstrip, uint64_t frame, enum fips_frame_end end)
 {
     if (end == FIPS_END_TIME) {
         fips_recorder_miss_thumbnail(
-            fips_the_recorder,
+            filmstrip->state->recorder,
             "no swap, glFinish, glFlush or readback shows when a frame is whole");
         return;
     }
-    if (!fips_context_may_time(context))
+    if (!fips_state_may_time(filmstrip->state))
         return;
-    uint64_t start_ns = begin_work(context);
-    fips_recorder_add_thumbnail(fips_the_recorder, fips_direct_read_target(context), frame);
-    end_work(context, start_ns);
+    uint64_t start_ns = begin_work(filmstrip);
+    fips_recorder_add_thumbnail(filmstrip->state->recorder,
+                                fips_direct_read_target(filmstrip->state, &filmstrip->refused),
+                                frame);
+    end_work(filmstrip, start_ns);
     if (end == FIPS_END_MARKER)
-        context->filmstrip->marked_frames = frame + 1;
+        filmstrip->marked_frames = frame + 1;
 }
 
 /* A start-up merge waits for its frame's GPU times, and a short run could end before they come. */
-static void hasten_merge_startup(struct fips_context *context)
+static void hasten_startup_merge(struct fips_filmstrip *filmstrip)
 {
     uint64_t start_ns = fips_now_ns();
-    context->driver.Finish();
-    fips_queries_collect(context, FIPS_AT_ONCE);
-    end_work(context, start_ns);
+    filmstrip->state->driver.Finish();
+    fips_timer_collect(filmstrip->timer, FIPS_AT_ONCE);
+    end_work(filmstrip, start_ns);
 }
 
-void fips_filmstrip_frame_ended(struct fips_context *context, enum fips_frame_end end)
+void fips_filmstrip_frame_ended(struct fips_filmstrip *filmstrip, enum fips_frame_end end)
 {
-    struct fips_filmstrip *filmstrip = has_capture() ? filmstrip_of(context) : NULL;
-    struct fips_recorder_state state = recorder_state();
-    if (!filmstrip || !state.frame)
+
+    struct fips_recorder_state now = recorder_state(filmstrip);
+    if (!is_wanted(filmstrip) || !now.frame)
         return;
-    uint64_t frame = state.frame - 1;
+    uint64_t frame = now.frame - 1;
     if (end == FIPS_END_SWAP) {
-        if (is_due(frame, &state))
-            fips_recorder_add_thumbnail(fips_the_recorder, filmstrip->unnumbered, frame);
+        if (is_due(filmstrip, frame, &now))
+            fips_recorder_add_thumbnail(filmstrip->state->recorder, filmstrip->unnumbered, frame);
         else
             free(filmstrip->unnumbered);
         filmstrip->unnumbered = NULL;
-    } else if (!filmstrip->has_swapped && is_due(frame, &state)) {
-        read_target(context, frame, end);
+    } else if (!filmstrip->has_swapped && is_due(filmstrip, frame, &now)) {
+        read_target(filmstrip, frame, end);
     }
-    if (recorder_state().holds_thumbnails && fips_context_may_time(context))
-        hasten_merge_startup(context);
+    if (recorder_state(filmstrip).holds_thumbnails && fips_state_may_time(filmstrip->state))
+        hasten_startup_merge(filmstrip);
 }
 
-void fips_filmstrip_leaving(struct fips_context *context)
+void fips_filmstrip_leaving(struct fips_filmstrip *filmstrip)
 {
-    struct fips_filmstrip *filmstrip = context->filmstrip;
-    struct fips_side *side = &filmstrip->side;
-    if (!side->handle)
+    struct fips_helper *helper = &filmstrip->helper;
+    if (!helper->handle)
         return;
-    /* This may be the last chance. But a program that lets go at every frame must not be stalled.
-     */
+    /* The context may never be current again, so wait for its thumbnails; but do not stall a
+     * program that releases it in every frame. */
     bool collects = fips_shrinker_is_busy(&filmstrip->shrinker) && !filmstrip->swaps_to_stay;
-    bool is_destroyed = context->registration->destroyed;
+    bool is_destroyed = *filmstrip->destroyed;
     filmstrip->swaps_to_stay = SWAPS_OF_A_LONG_STAY;
     if (!collects && !is_destroyed)
         return;
     uint64_t start_ns = fips_now_ns();
-    bool found = fips_side_begin(side);
+    bool found = fips_helper_begin(helper);
     if (found && is_destroyed)
-        fips_side_destroy(side);
+        fips_helper_destroy(helper);
     else if (found)
-        visit_side(context, NULL, true);
-    fips_side_end(side);
+        visit_helper(filmstrip, NULL, true);
+    fips_helper_end(helper);
     /* After eglTerminate, its handle may come to name a context of the program's. */
     if (is_destroyed)
-        side->handle = NULL;
-    end_work(context, start_ns);
+        helper->handle = NULL;
+    end_work(filmstrip, start_ns);
 }
 
 void fips_filmstrip_destroy(struct fips_filmstrip *filmstrip)
 {
     if (!filmstrip)
         return;
-    fips_side_destroy(&filmstrip->side);
+    fips_helper_destroy(&filmstrip->helper);
     free(filmstrip->unnumbered);
     free(filmstrip);
 }

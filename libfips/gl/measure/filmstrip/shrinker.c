@@ -2,14 +2,15 @@
 
 #include "base/clock.h"
 #include "base/util.h"
-#include "preload/process.h"
 
 static const uint64_t patience_ns = 60 * FIPS_SECOND;
 
-bool fips_shrinker_init(struct fips_shrinker *shrinker, const struct fips_driver *program)
+bool fips_shrinker_init(struct fips_shrinker *shrinker, const struct fips_gl_state *program)
 {
     struct fips_driver *driver = &shrinker->driver;
-    if (!fips_driver_init(driver, program->system, (fips_function)program->get_current_context) ||
+    shrinker->program = program;
+    if (!fips_driver_init(driver, program->driver.system,
+                          (fips_function)program->driver.get_current_context) ||
         driver->version < 30 ||
         !(driver->is_es || driver->version >= 32 || fips_driver_has_extension(driver, "ARB_sync")))
         return false;
@@ -124,8 +125,9 @@ static bool collect_oldest(struct fips_shrinker *shrinker, bool wait)
     const uint8_t *rgba =
         shrinker->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, slot_bytes(slot), GL_MAP_READ_BIT);
     if (rgba) {
-        fips_recorder_add_thumbnail(
-            fips_the_recorder, fips_thumbnail_create(slot->size, rgba, slot->size), slot->frame);
+        fips_recorder_add_thumbnail(shrinker->program->recorder,
+                                    fips_thumbnail_create(slot->size, rgba, slot->size),
+                                    slot->frame);
         shrinker->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
     }
     return true;
@@ -143,7 +145,8 @@ bool fips_shrinker_start(struct fips_shrinker *shrinker, struct fips_size window
         collect_oldest(shrinker, true);
     struct fips_shrinker_slot *slot = &shrinker->slots[shrinker->started % FIPS_SHRINKER_SLOTS];
     slot->frame = frame;
-    slot->size = fips_thumbnail_size(window, (uint32_t)fips_settings.filmstrip_scale);
+    slot->size =
+        fips_thumbnail_size(window, (uint32_t)shrinker->program->settings->filmstrip_scale);
     if (!shrink(shrinker, window, slot->size))
         return false;
     if (!slot->buffer)

@@ -1,8 +1,8 @@
 /* Shrinks a window on the GPU and reads it back without waiting. Its GL objects and state belong to
- * the side context, which must be current, and go with it. */
+ * the helper context, which must be current, and go with it. */
 #pragma once
 
-#include "gl/driver/driver.h"
+#include "gl/state/state.h"
 #include "recorder/thumbnail.h"
 
 enum {
@@ -30,6 +30,7 @@ enum {
     X(UnmapBuffer)
 
 struct fips_shrinker {
+    const struct fips_gl_state *program;
     struct fips_driver driver;
 #define X(name) gl##name##_function name;
     FIPS_SHRINKER_FUNCTIONS(X)
@@ -48,8 +49,8 @@ struct fips_shrinker {
     unsigned started, collected;
 };
 
-/* `program` is the driver of the program's context. False if the side context lacks something. */
-bool fips_shrinker_init(struct fips_shrinker *shrinker, const struct fips_driver *program);
+/* `program` is the state of the program's context. False if the helper context lacks something. */
+bool fips_shrinker_init(struct fips_shrinker *shrinker, const struct fips_gl_state *program);
 
 /* False if the GPU cannot shrink this window. With every slot in use, waits for the oldest. */
 bool fips_shrinker_start(struct fips_shrinker *shrinker, struct fips_size window, uint64_t frame);

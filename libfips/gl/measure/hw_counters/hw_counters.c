@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-#include "gl/intercept/context.h"
-#include "gl/measure/hw_counters/selection.h"
-#include "gl/measure/hw_counters/yield.h"
-#include "preload/process.h"
 #include "runtime/messages.h"
 
 enum {
@@ -14,40 +10,41 @@ enum {
 
 static const size_t ring_bytes = FIPS_MAX_SAMPLES * sizeof(struct fips_sample);
 
-void fips_hw_counters_follow_selection(struct fips_context *context)
+struct fips_hw_counters *fips_hw_counters_create(struct fips_gl_state *state,
+                                                 struct fips_hw_counter_selection *selection,
+                                                 uint64_t *random)
 {
-    if (context->timer.hw_counters || context->timer.span.row ||
-        !fips_hw_counter_selection.generation)
-        return;
     struct fips_hw_counters *counters = calloc(1, sizeof *counters);
-    if (counters && (counters->samples.ring = fips_pages_create(ring_bytes))) {
-        context->timer.hw_counters = counters;
-    } else {
+    if (!counters || !(counters->samples.ring = fips_pages_create(ring_bytes))) {
         FIPS_WARN_ONCE("out of memory; counters are not measured");
         free(counters);
+        return NULL;
     }
+    counters->state = state;
+    counters->selection = selection;
+    counters->random = random;
+    return counters;
 }
 
-static bool is_usable(const struct fips_context *context, const struct fips_batch *batch)
+static bool is_usable(const struct fips_hw_counters *counters, const struct fips_batch *batch)
 {
     if (batch->off)
         return false;
     if (fips_batch_is_vendors(batch))
-        return !fips_vendors_are_taken;
-    return !context->group->lists_hold_queries &&
-           !(context->timer.program_statistics & fips_statistic_bit(batch->run.counters->group));
+        return !counters->selection->vendors_are_taken;
+    return !counters->state->group->lists_hold_queries &&
+           !(counters->state->program_statistics & fips_statistic_bit(batch->run.counters->group));
 }
 
 /* The vendor's batches take turns. Each keeps its turn for a random number of frames, or work done
  * every other frame could always fall to the same one. */
-static void choose_turn(struct fips_context *context)
+static void choose_turn(struct fips_hw_counters *counters)
 {
-    struct fips_hw_counters *counters = context->timer.hw_counters;
     struct fips_batch *batches = counters->plan.batches, *first = NULL, *next = NULL;
     counters->turns = 0;
     for (struct fips_batch *batch = batches; batch < batches + counters->plan.batch_count;
          batch++) {
-        if (!fips_batch_is_vendors(batch) || !is_usable(context, batch))
+        if (!fips_batch_is_vendors(batch) || !is_usable(counters, batch))
             continue;
         counters->turns++;
         first = first ? first : batch;
@@ -55,36 +52,35 @@ static void choose_turn(struct fips_context *context)
             next = batch;
     }
     next = next ? next : first;
-    if (counters->turn_frames && counters->last_turn && is_usable(context, counters->last_turn)) {
+    if (counters->turn_frames && counters->last_turn && is_usable(counters, counters->last_turn)) {
         counters->turn_frames--;
         next = counters->last_turn;
     } else if (next != counters->last_turn && counters->samples.vendors) {
         next = NULL; /* Intel refuses another set until the last one's results have been read */
     } else {
-        counters->turn_frames = (uint32_t)(fips_random(&context->timer.random) % MAX_TURN_FRAMES);
+        counters->turn_frames = (uint32_t)(fips_random(counters->random) % MAX_TURN_FRAMES);
     }
     counters->turn = next;
     counters->last_turn = next ? next : counters->last_turn;
 }
 
-static void begin_frame(struct fips_context *context)
+static void begin_frame(struct fips_hw_counters *counters)
 {
-    struct fips_hw_counters *counters = context->timer.hw_counters;
     struct fips_hw_counter_plan *plan = &counters->plan;
-    counters->epoch = context->epoch;
-    if (fips_vendors_are_taken)
+    counters->epoch = counters->state->epoch;
+    if (counters->selection->vendors_are_taken)
         fips_vendors_leave(counters);
-    bool outdated = plan->generation != fips_hw_counter_selection.generation;
+    bool outdated = plan->generation != counters->selection->generation;
     /* Deleting a handle whose result is pending would wait for it. */
-    counters->resting = outdated && counters->samples.first != counters->samples.end;
-    if (outdated && !counters->resting) {
+    counters->paused = outdated && counters->samples.first != counters->samples.end;
+    if (outdated && !counters->paused) {
         for (size_t i = 0; i < plan->batch_count; i++)
             fips_batch_free(&plan->batches[i], &plan->gl);
         fips_map_clear(&counters->query_names, NULL);
-        fips_hw_counter_plan_make(plan, context);
+        fips_hw_counter_plan_make(plan, counters->state, counters->selection);
         counters->last_turn = counters->proven = NULL;
     }
-    choose_turn(context);
+    choose_turn(counters);
 }
 
 /* Only a vendor's first span in a turn can be refused: the unit may be busy, or closed to users. */
@@ -101,18 +97,18 @@ static bool begin_batch(struct fips_hw_counters *counters, struct fips_batch *ba
     return counters->proven;
 }
 
-void fips_hw_counters_begin_span(struct fips_context *context)
+void fips_hw_counters_begin_span(struct fips_hw_counters *counters)
 {
-    struct fips_hw_counters *counters = context->timer.hw_counters;
-    if (counters->epoch != context->epoch)
-        begin_frame(context);
+    if (counters->epoch != counters->state->epoch)
+        begin_frame(counters);
     struct fips_hw_counter_plan *plan = &counters->plan;
-    if (counters->resting ||
+    if (counters->paused ||
         counters->samples.end - counters->samples.first + plan->batch_count > FIPS_MAX_SAMPLES)
         return;
     for (struct fips_batch *batch = plan->batches; batch < plan->batches + plan->batch_count;
          batch++) {
-        if (!is_usable(context, batch) || (fips_batch_is_vendors(batch) && batch != counters->turn))
+        if (!is_usable(counters, batch) ||
+            (fips_batch_is_vendors(batch) && batch != counters->turn))
             continue;
         GLuint handle = fips_batch_take(batch, &plan->gl);
         if (handle && !fips_batch_is_vendors(batch))
@@ -130,9 +126,9 @@ void fips_hw_counters_begin_span(struct fips_context *context)
     }
 }
 
-void fips_hw_counters_stop_counting(struct fips_context *context)
+void fips_hw_counters_stop_counting(struct fips_hw_counters *counters)
 {
-    const struct fips_hw_counter_plan *plan = &context->timer.hw_counters->plan;
+    const struct fips_hw_counter_plan *plan = &counters->plan;
     for (size_t i = plan->batch_count; i-- > 0;) {
         const struct fips_batch *batch = &plan->batches[i];
         if (batch->active)
@@ -140,10 +136,9 @@ void fips_hw_counters_stop_counting(struct fips_context *context)
     }
 }
 
-bool fips_hw_counters_end_span(struct fips_context *context, const struct fips_span *span,
+bool fips_hw_counters_end_span(struct fips_hw_counters *counters, const struct fips_span *span,
                                uint64_t ns, bool awaits_time)
 {
-    struct fips_hw_counters *counters = context->timer.hw_counters;
     bool any_awaits = false;
     for (size_t i = 0; i < counters->plan.batch_count; i++) {
         struct fips_batch *batch = &counters->plan.batches[i];
@@ -170,10 +165,45 @@ void fips_hw_counters_destroy(struct fips_hw_counters *counters)
 {
     if (!counters)
         return;
-    fips_samples_collect(&counters->samples, NULL);
+    fips_samples_collect(counters->state->recorder, &counters->samples, NULL);
     for (size_t i = 0; i < counters->plan.batch_count; i++)
         fips_batch_free(&counters->plan.batches[i], NULL);
     fips_map_clear(&counters->query_names, NULL);
     fips_pages_destroy(counters->samples.ring, ring_bytes);
     free(counters);
+}
+
+bool fips_hw_counters_delete(struct fips_hw_counters *counters, bool vendors, GLuint name)
+{
+    const struct fips_hw_counter_gl *gl = &counters->plan.gl;
+    bool any = false;
+    for (size_t at = counters->samples.first; at != counters->samples.end; at++) {
+        struct fips_sample *sample = fips_sample_at(&counters->samples, at);
+        if (sample->handle && fips_batch_is_vendors(sample->batch) == vendors &&
+            (!name || sample->handle == name)) {
+            sample->batch->run.counters->backend->destroy(gl, sample->handle);
+            sample->batch->handle_count--;
+            sample->handle = 0;
+        }
+    }
+    for (size_t i = 0; i < counters->plan.batch_count; i++) {
+        struct fips_batch *batch = &counters->plan.batches[i];
+        if (fips_batch_is_vendors(batch) != vendors)
+            continue;
+        any = true;
+        for (size_t at = batch->idle_count; at-- > 0;) {
+            if (name && batch->idle[at] != name)
+                continue;
+            batch->run.counters->backend->destroy(gl, batch->idle[at]);
+            batch->idle[at] = batch->idle[--batch->idle_count];
+            batch->handle_count--;
+        }
+    }
+    return any;
+}
+
+void fips_vendors_leave(struct fips_hw_counters *counters)
+{
+    if (fips_hw_counters_delete(counters, true, 0))
+        FIPS_WARN_ONCE("the program uses the hardware's counters itself; ours end here");
 }

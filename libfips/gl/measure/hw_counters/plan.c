@@ -1,31 +1,30 @@
 #include "gl/measure/hw_counters/plan.h"
-#include "preload/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "gl/driver/hw_counters/choice.h"
-#include "gl/measure/hw_counters/selection.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
 
-static void warn_once_per_selection(unsigned generation, const struct fips_text *complaints)
+static void warn_once_per_selection(_Atomic unsigned *warned, unsigned generation,
+                                    const struct fips_text *complaints)
 {
-    static _Atomic unsigned warned;
-    if (!complaints->length || atomic_exchange(&warned, generation) == generation)
+
+    if (!complaints->length || atomic_exchange(warned, generation) == generation)
         return;
     for (const char *line = complaints->bytes, *end; (end = strchr(line, '\n')); line = end + 1)
         fips_warn("%.*s", (int)(end - line), line);
 }
 
-static uint8_t slot_of(const struct fips_chosen *chosen)
+static uint8_t slot_of(struct fips_recorder *recorder, const struct fips_chosen *chosen)
 {
     struct fips_text name = {0};
     if (chosen->with_set)
         fips_hw_counter_full_name(chosen->counter, &name);
     else
         fips_text_add(&name, chosen->counter->name);
-    uint32_t slot = fips_hw_counter_slot_find(fips_the_recorder, fips_text_string(&name),
+    uint32_t slot = fips_hw_counter_slot_find(recorder, fips_text_string(&name),
                                               chosen->counter->unit, chosen->counter->averaged);
     fips_text_free(&name);
     if (!slot)
@@ -35,8 +34,8 @@ static uint8_t slot_of(const struct fips_chosen *chosen)
 }
 
 /* Moves the first chosen counter, and those that can go with it, into a batch. */
-static void add_batch(struct fips_hw_counter_plan *plan, struct fips_choice *choice, size_t first,
-                      size_t *used)
+static void add_batch(struct fips_recorder *recorder, struct fips_hw_counter_plan *plan,
+                      struct fips_choice *choice, size_t first, size_t *used)
 {
     const struct fips_hw_counter *leader = choice->chosen[first].counter;
     struct fips_batch batch = {.run.counters = &plan->counters[*used],
@@ -45,7 +44,7 @@ static void add_batch(struct fips_hw_counter_plan *plan, struct fips_choice *cho
         const struct fips_hw_counter *counter = choice->chosen[i].counter;
         if (!counter || counter->backend != leader->backend || counter->group != leader->group)
             continue;
-        if ((plan->slots[*used] = slot_of(&choice->chosen[i]))) {
+        if ((plan->slots[*used] = slot_of(recorder, &choice->chosen[i]))) {
             plan->counters[*used] = *counter;
             plan->counters[(*used)++].description = NULL;
             batch.run.count++;
@@ -56,16 +55,17 @@ static void add_batch(struct fips_hw_counter_plan *plan, struct fips_choice *cho
         plan->batches[plan->batch_count++] = batch;
 }
 
-void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_context *context)
+void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_gl_state *state,
+                               struct fips_hw_counter_selection *selection)
 {
     char names[PATH_MAX];
-    fips_recorder_lock(fips_the_recorder);
-    memcpy(names, fips_hw_counter_selection.names, sizeof names);
-    plan->generation = fips_hw_counter_selection.generation;
-    fips_recorder_unlock(fips_the_recorder);
+    fips_recorder_lock(state->recorder);
+    memcpy(names, selection->names, sizeof names);
+    plan->generation = selection->generation;
+    fips_recorder_unlock(state->recorder);
     plan->batch_count = 0;
     struct fips_hw_counter_list available;
-    fips_hw_counters_list(context, &available);
+    fips_hw_counters_list(state, &available);
     if (!available.gl)
         return;
     plan->gl = *available.gl;
@@ -73,11 +73,11 @@ void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_co
     struct fips_choice choice;
     struct fips_text complaints = {0};
     fips_choose(&choice, &available, names, &complaints);
-    warn_once_per_selection(plan->generation, &complaints);
+    warn_once_per_selection(&selection->warned_generation, plan->generation, &complaints);
     fips_text_free(&complaints);
     for (size_t i = 0, used = 0; i < choice.count; i++)
         if (choice.chosen[i].counter)
-            add_batch(plan, &choice, i, &used);
+            add_batch(state->recorder, plan, &choice, i, &used);
     fips_hw_counter_list_free(&available);
 }
 

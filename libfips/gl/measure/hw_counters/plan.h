@@ -1,10 +1,9 @@
-/* The selected counters of one context, parted into batches that one handle can measure. */
+/* The selected counters of one context, split into batches that one handle can measure. */
 #pragma once
 
 #include "gl/driver/hw_counters/backend.h"
+#include "gl/measure/hw_counters/selection.h"
 #include "model/readings.h"
-
-struct fips_context;
 
 struct fips_batch {
     struct fips_hw_counter_run run;
@@ -26,7 +25,8 @@ struct fips_hw_counter_plan {
 };
 
 /* Follows the process's selection. The plan must have no handles. */
-void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_context *context);
+void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_gl_state *state,
+                               struct fips_hw_counter_selection *selection);
 
 /* A handle to begin, pooled or new; 0 if the driver gives no more. */
 GLuint fips_batch_take(struct fips_batch *batch, const struct fips_hw_counter_gl *gl);

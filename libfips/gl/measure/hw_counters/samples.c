@@ -1,7 +1,4 @@
 #include "gl/measure/hw_counters/samples.h"
-#include "preload/process.h"
-
-#include "recorder/recorder.h"
 
 /* Larger values are garbage, and would not fit a capture. */
 static const double largest_value = 1e17;
@@ -56,7 +53,8 @@ static bool read_sample(const struct fips_sample *sample, const struct fips_hw_c
     return true;
 }
 
-void fips_samples_collect(struct fips_samples *samples, const struct fips_hw_counter_gl *gl)
+void fips_samples_collect(struct fips_recorder *recorder, struct fips_samples *samples,
+                          const struct fips_hw_counter_gl *gl)
 {
     for (; samples->first != samples->claimed; samples->first++) {
         const struct fips_sample *sample = fips_sample_at(samples, samples->first);
@@ -67,7 +65,6 @@ void fips_samples_collect(struct fips_samples *samples, const struct fips_hw_cou
             return;
         samples->vendors -= fips_batch_is_vendors(sample->batch);
         samples->timed += samples->timed == samples->first;
-        fips_recorder_add_readings(fips_the_recorder, sample->record, sample->site_row, readings,
-                                   count);
+        fips_recorder_add_readings(recorder, sample->record, sample->site_row, readings, count);
     }
 }

@@ -15,7 +15,7 @@ struct fips_sample {
     uint64_t calls, ns, record;
 };
 
-/* A ring, indexed by ever-growing positions: first <= claimed <= end.  */
+/* A ring, indexed by ever-growing positions: first <= claimed <= end, as in queries.h. */
 struct fips_samples {
     size_t first, claimed, end;
     size_t timed;             /* no sample before this awaits its time */
@@ -39,4 +39,5 @@ void fips_samples_claim(struct fips_samples *samples, uint64_t record);
 
 /* Passes finished, claimed samples to the recorder. With a NULL `gl`, gives all those up instead.
  * No query buffer may be bound. */
-void fips_samples_collect(struct fips_samples *samples, const struct fips_hw_counter_gl *gl);
+void fips_samples_collect(struct fips_recorder *recorder, struct fips_samples *samples,
+                          const struct fips_hw_counter_gl *gl);

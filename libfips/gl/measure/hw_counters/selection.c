@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "gl/driver/hw_counters/choice.h"
-#include "gl/intercept/context.h"
-#include "preload/process.h"
 
 void fips_hw_counter_selection_init(struct fips_hw_counter_selection *selection, const char *names)
 {
@@ -23,26 +21,26 @@ static bool has_extension(const void *driver, const char *name)
     return fips_driver_has_extension(driver, name);
 }
 
-void fips_hw_counters_list(struct fips_context *context, struct fips_hw_counter_list *available)
+void fips_hw_counters_list(struct fips_gl_state *state, struct fips_hw_counter_list *available)
 {
-    const struct fips_driver *driver = &context->driver;
+    const struct fips_driver *driver = &state->driver;
     struct fips_gl_source source = {driver, function_of, has_extension, driver->version,
                                     driver->is_es};
-    fips_hw_counter_list_init(available, &source, &context->held_error);
+    fips_hw_counter_list_init(available, &source, &state->held_error);
 }
 
 void fips_hw_counter_selection_widen(struct fips_hw_counter_selection *selection,
-                                     struct fips_context *context)
+                                     struct fips_gl_state *state)
 {
     struct fips_hw_counter_list available;
-    fips_hw_counters_list(context, &available);
-    fips_recorder_lock(fips_the_recorder);
+    fips_hw_counters_list(state, &available);
+    fips_recorder_lock(state->recorder);
     if (available.count > selection->widest.count) {
         struct fips_hw_counter_list narrower = selection->widest;
         selection->widest = available;
         available = narrower;
     }
-    fips_recorder_unlock(fips_the_recorder);
+    fips_recorder_unlock(state->recorder);
     fips_hw_counter_list_free(&available);
 }
 

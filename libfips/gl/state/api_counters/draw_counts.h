@@ -10,8 +10,7 @@ enum {
     FIPS_MODES = 16
 };
 
-/* A draw only checks that its vertices make whole primitives. Dividing waits for the frame's end.
- */
+/* A draw only checks that it makes whole primitives; the division waits for the frame's end. */
 struct fips_mode_count {
     uint64_t calls, instanced_calls;
     uint64_t vertices, spare_vertices; /* spare ones are part of no primitive */
@@ -24,8 +23,7 @@ struct fips_mode_count {
 enum {
     FIPS_ARRAYS,
     FIPS_ELEMENTS,
-    FIPS_RESTARTED, /* with primitive restart on, only the indices' values would tell the primitives
-                     */
+    FIPS_RESTARTED, /* with primitive restart, which leaves the number of primitives unknown */
     FIPS_DRAW_KINDS
 };
 

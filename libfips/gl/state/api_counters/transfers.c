@@ -2,41 +2,41 @@
 
 #include "gl/driver/formats.h"
 
-static bool has_source(struct fips_context *context, const void *pointer)
+static bool has_source(struct fips_gl_state *state, const void *pointer)
 {
-    return pointer || fips_target_object(context, GL_PIXEL_UNPACK_BUFFER);
+    return pointer || fips_bound_object(state, GL_PIXEL_UNPACK_BUFFER);
 }
 
-void fips_count_buffer_upload(struct fips_context *context, GLsizeiptr size, const void *data)
+void fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data)
 {
     if (data && size > 0)
-        context->part.counters.buffer_upload_bytes += (uint64_t)size;
+        state->part.counters.buffer_upload_bytes += (uint64_t)size;
 }
 
-void fips_count_texture_upload(struct fips_context *context, GLenum target, GLsizei width,
+void fips_count_texture_upload(struct fips_gl_state *state, GLenum target, GLsizei width,
                                GLsizei height, GLsizei depth, GLenum format, GLenum type,
                                const void *pixels)
 {
-    if (!fips_target_is_proxy(target) && has_source(context, pixels))
-        context->part.counters.texture_upload_bytes +=
+    if (!fips_target_is_proxy(target) && has_source(state, pixels))
+        state->part.counters.texture_upload_bytes +=
             fips_pixels_bytes(width, height, depth, format, type);
 }
 
-void fips_count_compressed_upload(struct fips_context *context, GLenum target, GLsizei size,
+void fips_count_compressed_upload(struct fips_gl_state *state, GLenum target, GLsizei size,
                                   const void *data)
 {
-    if (size > 0 && !fips_target_is_proxy(target) && has_source(context, data))
-        context->part.counters.texture_upload_bytes += (uint64_t)size;
+    if (size > 0 && !fips_target_is_proxy(target) && has_source(state, data))
+        state->part.counters.texture_upload_bytes += (uint64_t)size;
 }
 
-void fips_count_readback(struct fips_context *context, GLsizeiptr size)
+void fips_count_readback(struct fips_gl_state *state, GLsizeiptr size)
 {
     if (size > 0)
-        context->part.counters.readback_bytes += (uint64_t)size;
+        state->part.counters.readback_bytes += (uint64_t)size;
 }
 
-void fips_count_pixel_readback(struct fips_context *context, GLsizei width, GLsizei height,
+void fips_count_pixel_readback(struct fips_gl_state *state, GLsizei width, GLsizei height,
                                GLsizei depth, GLenum format, GLenum type)
 {
-    context->part.counters.readback_bytes += fips_pixels_bytes(width, height, depth, format, type);
+    state->part.counters.readback_bytes += fips_pixels_bytes(width, height, depth, format, type);
 }

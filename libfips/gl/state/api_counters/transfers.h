@@ -1,21 +1,21 @@
 /* Count hooks for uploads and readbacks. Bytes are the pixels' own, without row padding. */
 #pragma once
 
-#include "gl/intercept/context.h"
+#include "gl/state/state.h"
 
-void fips_count_buffer_upload(struct fips_context *context, GLsizeiptr size, const void *data);
-void fips_count_texture_upload(struct fips_context *context, GLenum target, GLsizei width,
+void fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data);
+void fips_count_texture_upload(struct fips_gl_state *state, GLenum target, GLsizei width,
                                GLsizei height, GLsizei depth, GLenum format, GLenum type,
                                const void *pixels);
-void fips_count_compressed_upload(struct fips_context *context, GLenum target, GLsizei size,
+void fips_count_compressed_upload(struct fips_gl_state *state, GLenum target, GLsizei size,
                                   const void *data);
 
-void fips_count_readback(struct fips_context *context, GLsizeiptr size);
-void fips_count_pixel_readback(struct fips_context *context, GLsizei width, GLsizei height,
+void fips_count_readback(struct fips_gl_state *state, GLsizeiptr size);
+void fips_count_pixel_readback(struct fips_gl_state *state, GLsizei width, GLsizei height,
                                GLsizei depth, GLenum format, GLenum type);
 
-static inline bool fips_count_uniforms(struct fips_context *context, unsigned bytes, GLsizei count)
+static inline bool fips_count_uniforms(struct fips_gl_state *state, unsigned bytes, GLsizei count)
 {
-    context->part.counters.uniform_bytes += (uint64_t)bytes * (uint32_t)(count > 0 ? count : 0);
+    state->part.counters.uniform_bytes += (uint64_t)bytes * (uint32_t)(count > 0 ? count : 0);
     return true;
 }

@@ -18,43 +18,44 @@ static bool tells_purpose(GLenum target)
     return target && target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER;
 }
 
-void fips_buffer_used_as(struct fips_context *context, GLenum target, GLuint name)
+void fips_buffer_used_as(struct fips_gl_state *state, GLenum target, GLuint name)
 {
     if (!tells_purpose(target))
         return;
-    pthread_mutex_lock(&context->group->lock);
+    pthread_mutex_lock(&state->group->lock);
     struct buffer *buffer =
-        name ? fips_map_object(&context->group->buffers, name, sizeof *buffer) : NULL;
+        name ? fips_map_object(&state->group->buffers, name, sizeof *buffer) : NULL;
     if (buffer && !buffer->classified) {
-        fips_storage_set(&buffer->storage, class_of(target), buffer->storage.bytes);
+        fips_storage_set(state->recorder, &buffer->storage, class_of(target),
+                         buffer->storage.bytes);
         buffer->classified = true;
     }
-    pthread_mutex_unlock(&context->group->lock);
-    context->targets.classified[name % FIPS_COUNT(context->targets.classified)] = name;
+    pthread_mutex_unlock(&state->group->lock);
+    state->targets.classified[name % FIPS_COUNT(state->targets.classified)] = name;
 }
 
-void fips_buffers_used_as(struct fips_context *context, GLenum target, GLsizei count,
+void fips_buffers_used_as(struct fips_gl_state *state, GLenum target, GLsizei count,
                           const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++)
-        fips_buffer_used_as(context, target, names[i]);
+        fips_buffer_used_as(state, target, names[i]);
 }
 
-void fips_buffer_bound(struct fips_context *context, GLenum target, GLuint name)
+void fips_buffer_bound(struct fips_gl_state *state, GLenum target, GLuint name)
 {
-    fips_target_bind(&context->targets, target, name);
-    fips_buffer_used_as(context, target, name);
+    fips_target_bind(&state->targets, target, name);
+    fips_buffer_used_as(state, target, name);
 }
 
-void fips_buffer_stored(struct fips_context *context, GLenum target, GLuint name, GLsizeiptr size)
+void fips_buffer_stored(struct fips_gl_state *state, GLenum target, GLuint name, GLsizeiptr size)
 {
-    if (size < 0 || !(name = target ? fips_target_object(context, target) : name))
+    if (size < 0 || !(name = target ? fips_bound_object(state, target) : name))
         return;
-    struct fips_share_group *group = context->group;
+    struct fips_share_group *group = state->group;
     pthread_mutex_lock(&group->lock);
     struct buffer *buffer = fips_map_object(&group->buffers, name, sizeof *buffer);
     if (buffer) {
-        fips_storage_set(&buffer->storage,
+        fips_storage_set(state->recorder, &buffer->storage,
                          buffer->classified ? buffer->storage.class : class_of(target),
                          (uint64_t)size);
         buffer->classified |= tells_purpose(target);

@@ -5,33 +5,32 @@
 #include "base/util.h"
 #include "gl/state/memory/storage.h"
 
-static inline bool fips_buffer_is_classified(const struct fips_context *context, GLuint name)
+static inline bool fips_buffer_is_classified(const struct fips_gl_state *state, GLuint name)
 {
-    const struct fips_targets *targets = &context->targets;
-    return !atomic_load_explicit(&context->group->has_unclassified_buffers, memory_order_relaxed) ||
+    const struct fips_targets *targets = &state->targets;
+    return !atomic_load_explicit(&state->group->has_unclassified_buffers, memory_order_relaxed) ||
            !name || targets->classified[name % FIPS_COUNT(targets->classified)] == name;
 }
 
-static inline bool fips_buffers_are_classified(const struct fips_context *context, GLsizei count,
+static inline bool fips_buffers_are_classified(const struct fips_gl_state *state, GLsizei count,
                                                const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++)
-        if (!fips_buffer_is_classified(context, names[i]))
+        if (!fips_buffer_is_classified(state, names[i]))
             return false;
     return true;
 }
 
-static inline bool fips_buffer_bind_quickly(struct fips_context *context, GLenum target,
-                                            GLuint name)
+static inline bool fips_buffer_bind_quickly(struct fips_gl_state *state, GLenum target, GLuint name)
 {
-    return fips_buffer_is_classified(context, name) &&
-           fips_target_bind(&context->targets, target, name);
+    return fips_buffer_is_classified(state, name) &&
+           fips_target_bind(&state->targets, target, name);
 }
 
-void fips_buffer_bound(struct fips_context *context, GLenum target, GLuint name);
-void fips_buffer_used_as(struct fips_context *context, GLenum target, GLuint name);
-void fips_buffers_used_as(struct fips_context *context, GLenum target, GLsizei count,
+void fips_buffer_bound(struct fips_gl_state *state, GLenum target, GLuint name);
+void fips_buffer_used_as(struct fips_gl_state *state, GLenum target, GLuint name);
+void fips_buffers_used_as(struct fips_gl_state *state, GLenum target, GLsizei count,
                           const GLuint *names);
 
 /* One of `target` and `name` is 0. */
-void fips_buffer_stored(struct fips_context *context, GLenum target, GLuint name, GLsizeiptr size);
+void fips_buffer_stored(struct fips_gl_state *state, GLenum target, GLuint name, GLsizeiptr size);

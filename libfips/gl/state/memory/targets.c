@@ -1,7 +1,6 @@
 #include "gl/state/memory/targets.h"
 
 #include "base/util.h"
-#include "gl/intercept/context.h"
 
 static const struct known_target {
     GLenum target, binding;
@@ -56,18 +55,17 @@ static bool surely_exists(const struct fips_driver *driver, const struct known_t
            (kind->is_texture && !driver->is_es && driver->version >= 44);
 }
 
-GLuint fips_target_object(struct fips_context *context, GLenum target)
+GLuint fips_target_object(struct fips_targets *targets, const struct fips_driver *driver,
+                          bool may_ask, GLenum target)
 {
-    struct fips_targets *targets = &context->targets;
     struct fips_target *slot = &targets->slots[target % FIPS_TARGET_SLOTS];
     const struct known_target *kind = find(target);
     /* A target that was never bound may not exist here, and asking would raise an error. */
-    if (!kind || (slot->target != target && !surely_exists(&context->driver, kind)))
+    if (!kind || (slot->target != target && !surely_exists(driver, kind)))
         return 0;
     bool stale = slot->stale || (kind->is_texture && slot->unit_epoch != targets->unit_epoch);
-    if (stale && fips_context_may_ask(context))
-        fips_target_bind(targets, target,
-                         (GLuint)fips_driver_integer(&context->driver, kind->binding));
+    if (stale && may_ask)
+        fips_target_bind(targets, target, (GLuint)fips_driver_integer(driver, kind->binding));
     return slot->name;
 }
 

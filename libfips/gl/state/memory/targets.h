@@ -1,20 +1,16 @@
 /*
- * Which object is bound to each buffer, texture and renderbuffer target. Binds are hot, so they
- * only leave a note. Where a note has gone stale, the next allocation asks the driver; programs
+ * Which object is bound to each buffer, texture and renderbuffer target. Binds are frequent, so
+ * they only store the name. Where that may be stale, the next allocation asks the driver; programs
  * mostly bind just before they allocate, so that is rare.
  */
 #pragma once
 
-#include <stdbool.h>
-
-#include "gl_api.h"
+#include "gl/driver/driver.h"
 
 /* The least number that gives every target a slot of its own. */
 enum {
     FIPS_TARGET_SLOTS = 104
 };
-
-struct fips_context;
 
 struct fips_targets {
     struct fips_target {
@@ -51,7 +47,8 @@ static inline bool fips_targets_forget_textures(struct fips_targets *targets)
 void fips_targets_forget(struct fips_targets *targets);
 
 /* The bound object, or 0. */
-GLuint fips_target_object(struct fips_context *context, GLenum target);
+GLuint fips_target_object(struct fips_targets *targets, const struct fips_driver *driver,
+                          bool may_ask, GLenum target);
 
-/* The target that this texture was last bound to, if that is still noted; else 0. */
+/* The target that this texture was last bound to, if it is still there; else 0. */
 GLenum fips_target_of_texture(const struct fips_targets *targets, GLuint name);

@@ -3,7 +3,6 @@
 #include "base/util.h"
 #include "gl/driver/formats.h"
 #include "gl/state/api_counters/transfers.h"
-#include "gl/state/scopes/passes.h"
 
 enum {
     LEVELS = 16,
@@ -31,38 +30,38 @@ static bool is_cube_face(GLenum target)
 }
 
 /* Takes the group's lock, even if it returns NULL. */
-static struct texture *lock_texture(struct fips_context *context, struct fips_map *objects,
+static struct texture *lock_texture(struct fips_gl_state *state, struct fips_map *objects,
                                     GLenum target, GLuint name)
 {
     target = is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : target;
     if (!name)
-        name = fips_target_object(context, target);
-    pthread_mutex_lock(&context->group->lock);
+        name = fips_bound_object(state, target);
+    pthread_mutex_lock(&state->group->lock);
     if (fips_target_is_proxy(target) || (!name && (!target || target == GL_RENDERBUFFER)))
         return NULL;
     /* Each target has a default texture named 0. */
     struct texture *texture =
         fips_map_object(objects, name ? name : (uint64_t)target << 32, sizeof *texture);
     if (texture && !texture->target)
-        texture->target = target ? target : fips_target_of_texture(&context->targets, name);
+        texture->target = target ? target : fips_target_of_texture(&state->targets, name);
     return texture;
 }
 
-static void account_and_unlock(struct fips_context *context, struct texture *texture)
+static void account_and_unlock(struct fips_gl_state *state, struct texture *texture)
 {
     if (texture) {
         uint64_t bytes = 0;
         for (const struct level *level = texture->levels; level < texture->levels + LEVELS; level++)
             bytes += level->face_bytes * (unsigned)__builtin_popcount(level->faces);
         fips_storage_set(
-            &texture->storage,
+            state->recorder, &texture->storage,
             texture->is_render_target ? FIPS_MEMORY_RENDER_TARGETS : FIPS_MEMORY_TEXTURES, bytes);
         if (texture->is_render_target) {
-            context->group->render_target_generation++;
-            fips_pass_reselect(context);
+            state->group->render_target_generation++;
+            fips_pass_reselect(state);
         }
     }
-    pthread_mutex_unlock(&context->group->lock);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 static bool is_possible(const struct fips_image *image)
@@ -105,37 +104,36 @@ static void set_smaller_levels(struct texture *texture, int count)
     }
 }
 
-void fips_textures_created(struct fips_context *context, GLenum target, GLsizei count,
+void fips_textures_created(struct fips_gl_state *state, GLenum target, GLsizei count,
                            const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++)
-        account_and_unlock(context,
-                           lock_texture(context, &context->group->textures, target, names[i]));
+        account_and_unlock(state, lock_texture(state, &state->group->textures, target, names[i]));
 }
 
-void fips_texture_level_stored(struct fips_context *context, GLint level, GLenum type,
-                               GLsizei bytes, const struct fips_image *image)
+void fips_texture_level_stored(struct fips_gl_state *state, GLint level, GLenum type, GLsizei bytes,
+                               const struct fips_image *image)
 {
     struct texture *texture =
-        lock_texture(context, &context->group->textures, image->target, image->name);
+        lock_texture(state, &state->group->textures, image->target, image->name);
     if (texture && !texture->is_immutable && (unsigned)level < LEVELS && is_possible(image)) {
         texture->format = image->format;
         /* Only GLES sizes an unsized format by the data's type. */
-        texture->type = context->driver.is_es ? type : 0;
+        texture->type = state->driver.is_es ? type : 0;
         unsigned face =
             is_cube_face(image->target) ? image->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0;
         set_level(texture, level, image, (uint8_t)(1U << face));
         if (bytes >= 0)
             texture->levels[level].face_bytes = (uint64_t)bytes;
     }
-    account_and_unlock(context, texture);
+    account_and_unlock(state, texture);
 }
 
-void fips_texture_stored(struct fips_context *context, GLsizei levels,
+void fips_texture_stored(struct fips_gl_state *state, GLsizei levels,
                          const struct fips_image *image)
 {
     struct texture *texture =
-        lock_texture(context, &context->group->textures, image->target, image->name);
+        lock_texture(state, &state->group->textures, image->target, image->name);
     if (texture && !texture->is_immutable && levels > 0 && is_possible(image)) {
         bool has_samples = image->samples > 1 || texture->target == GL_TEXTURE_2D_MULTISAMPLE ||
                            texture->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
@@ -147,57 +145,57 @@ void fips_texture_stored(struct fips_context *context, GLsizei levels,
         set_level(texture, 0, image, texture->target == GL_TEXTURE_CUBE_MAP ? ALL_FACES : 1);
         set_smaller_levels(texture, levels);
     }
-    account_and_unlock(context, texture);
+    account_and_unlock(state, texture);
 }
 
-void fips_texture_mipmapped(struct fips_context *context, GLenum target, GLuint name)
+void fips_texture_mipmapped(struct fips_gl_state *state, GLenum target, GLuint name)
 {
-    struct texture *texture = lock_texture(context, &context->group->textures, target, name);
+    struct texture *texture = lock_texture(state, &state->group->textures, target, name);
     if (texture && !texture->is_immutable)
         set_smaller_levels(texture, LEVELS);
-    account_and_unlock(context, texture);
+    account_and_unlock(state, texture);
 }
 
-void fips_renderbuffer_stored(struct fips_context *context, const struct fips_image *image)
+void fips_renderbuffer_stored(struct fips_gl_state *state, const struct fips_image *image)
 {
     struct texture *texture =
-        lock_texture(context, &context->group->renderbuffers, GL_RENDERBUFFER, image->name);
+        lock_texture(state, &state->group->renderbuffers, GL_RENDERBUFFER, image->name);
     if (texture && is_possible(image)) {
         texture->is_render_target = true;
         set_level(texture, 0, image, 1);
     }
-    account_and_unlock(context, texture);
+    account_and_unlock(state, texture);
 }
 
-void fips_texture_read(struct fips_context *context, GLenum target, GLuint name, GLint index,
+void fips_texture_read(struct fips_gl_state *state, GLenum target, GLuint name, GLint index,
                        GLenum format, GLenum type)
 {
-    const struct texture *texture = lock_texture(context, &context->group->textures, target, name);
+    const struct texture *texture = lock_texture(state, &state->group->textures, target, name);
     if (texture && (unsigned)index < LEVELS) {
         const struct level *level = &texture->levels[index];
         int faces = is_cube_face(target) ? 1 : __builtin_popcount(level->faces);
         if (format)
-            fips_count_pixel_readback(context, level->width, level->height, level->depth * faces,
+            fips_count_pixel_readback(state, level->width, level->height, level->depth * faces,
                                       format, type);
         else
-            fips_count_readback(context, (GLsizeiptr)level->face_bytes * faces);
+            fips_count_readback(state, (GLsizeiptr)level->face_bytes * faces);
     }
-    pthread_mutex_unlock(&context->group->lock);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
-void fips_texture_attached(struct fips_context *context, GLuint name)
+void fips_texture_attached(struct fips_gl_state *state, GLuint name)
 {
-    struct texture *texture = lock_texture(context, &context->group->textures, 0, name);
+    struct texture *texture = lock_texture(state, &state->group->textures, 0, name);
     bool changes = texture && !texture->is_render_target;
     if (changes)
         texture->is_render_target = true;
-    account_and_unlock(context, changes ? texture : NULL);
+    account_and_unlock(state, changes ? texture : NULL);
 }
 
-void fips_attachment_size(struct fips_context *context, bool is_renderbuffer, GLuint name,
+void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLuint name,
                           GLint level, uint32_t size[2])
 {
-    struct fips_share_group *group = context->group;
+    struct fips_share_group *group = state->group;
     pthread_mutex_lock(&group->lock);
     const struct texture *texture =
         (void *)fips_map_get(is_renderbuffer ? &group->renderbuffers : &group->textures, name);

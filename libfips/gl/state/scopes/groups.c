@@ -1,16 +1,15 @@
 #include "gl/state/scopes/groups.h"
-#include "preload/process.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "base/util.h"
-#include "gl/intercept/call.h"
 #include "recorder/names.h"
 
-static uint32_t find_group(struct fips_scope *scope, const char *text, size_t length,
+static uint32_t find_group(struct fips_gl_state *state, const char *text, size_t length,
                            const char *file, int line)
 {
+    struct fips_scope *scope = &state->scope;
     /* A region's file is a literal, so its address will do. */
     uint64_t place = (uint64_t)(uintptr_t)file << 16 ^ (uint64_t)line << 40 ^ scope->group;
     uint64_t key = fips_hash(fips_random(&place), text, length);
@@ -23,7 +22,7 @@ static uint32_t find_group(struct fips_scope *scope, const char *text, size_t le
     if (file)
         snprintf(detail, sizeof detail, "%s:%d", basename(file), line);
     group = fips_name_find(
-        fips_the_recorder,
+        state->recorder,
         &(struct fips_new_name){
             .kind = FIPS_NAME_GROUP, .parent = scope->group, .label = label, .detail = detail},
         0);
@@ -32,36 +31,36 @@ static uint32_t find_group(struct fips_scope *scope, const char *text, size_t le
     return group ? group : scope->group;
 }
 
-static void push(struct fips_context *context, const char *text, GLsizei length, const char *file,
+static void push(struct fips_gl_state *state, const char *text, GLsizei length, const char *file,
                  int line)
 {
-    struct fips_scope *scope = &context->scope;
+    struct fips_scope *scope = &state->scope;
     if (scope->group_depth++ >= FIPS_MAX_GROUP_DEPTH)
         return;
     text = text ? text : "";
     size_t limit =
         length < 0 ? FIPS_MAX_LABEL_BYTES : FIPS_MIN((size_t)length, FIPS_MAX_LABEL_BYTES);
     scope->outer_groups[scope->group_depth - 1] = scope->group;
-    scope->group = find_group(scope, text, strnlen(text, limit), file, line);
-    context->part.changes++;
-    fips_call_retarget_draws(context);
+    scope->group = find_group(state, text, strnlen(text, limit), file, line);
+    state->part.changes++;
+    state->key_changes |= FIPS_KEY_CHANGED;
 }
 
-void fips_group_pushed(struct fips_context *context, const char *text, GLsizei length)
+void fips_group_pushed(struct fips_gl_state *state, const char *text, GLsizei length)
 {
-    push(context, text, length, NULL, 0);
+    push(state, text, length, NULL, 0);
 }
 
-void fips_region_begun(struct fips_context *context, const char *name, const char *file, int line)
+void fips_region_begun(struct fips_gl_state *state, const char *name, const char *file, int line)
 {
-    push(context, name, -1, file, line);
+    push(state, name, -1, file, line);
 }
 
-void fips_group_popped(struct fips_context *context)
+void fips_group_popped(struct fips_gl_state *state)
 {
-    struct fips_scope *scope = &context->scope;
+    struct fips_scope *scope = &state->scope;
     if (scope->group_depth && --scope->group_depth < FIPS_MAX_GROUP_DEPTH) {
         scope->group = scope->outer_groups[scope->group_depth];
-        fips_call_retarget_draws(context);
+        state->key_changes |= FIPS_KEY_CHANGED;
     }
 }

@@ -7,16 +7,16 @@
 #include "gl/state/shaders/programs.h"
 #include "recorder/names.h"
 
-void fips_object_labelled(struct fips_context *context, GLenum type, GLuint name, const char *label,
+void fips_object_labelled(struct fips_gl_state *state, GLenum type, GLuint name, const char *label,
                           GLsizei length)
 {
     label = label ? label : "";
     size_t size = strnlen(label, length < 0 || length > FIPS_MAX_LABEL_BYTES ? FIPS_MAX_LABEL_BYTES
                                                                              : (size_t)length);
     if (type == GL_PROGRAM || type == GL_PROGRAM_OBJECT_EXT)
-        fips_program_labelled(context, name, label, size);
+        fips_program_labelled(state, name, label, size);
     else if (type == GL_PROGRAM_PIPELINE || type == GL_PROGRAM_PIPELINE_OBJECT_EXT)
-        fips_pipeline_labelled(context, name, label, size);
+        fips_pipeline_labelled(state, name, label, size);
     else if (type == GL_FRAMEBUFFER)
-        fips_framebuffer_labelled(context, name, label, size);
+        fips_framebuffer_labelled(state, name, label, size);
 }

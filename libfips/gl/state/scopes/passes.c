@@ -2,12 +2,10 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-#include "gl/intercept/call.h"
-#include "gl/measure/filmstrip/side.h"
 #include "gl/state/memory/textures.h"
 #include "model/renderers.h"
-#include "preload/process.h"
 #include "recorder/names.h"
 
 enum {
@@ -29,101 +27,93 @@ struct framebuffer {
     } attachments[POINTS];
 };
 
-static struct framebuffer *framebuffer_for(struct fips_context *context, GLuint name)
+static struct framebuffer *framebuffer_for(struct fips_gl_state *state, GLuint name)
 {
-    return fips_map_object(&context->scope.framebuffers, name, sizeof(struct framebuffer));
+    return fips_map_object(&state->scope.framebuffers, name, sizeof(struct framebuffer));
 }
 
-static void changed(struct fips_context *context, struct framebuffer *framebuffer)
+static void changed(struct fips_gl_state *state, struct framebuffer *framebuffer)
 {
     if (framebuffer)
         framebuffer->pass = 0;
-    fips_pass_reselect(context);
+    fips_pass_reselect(state);
 }
 
 /* Asking the window system can raise an X error or reset eglGetError. The viewport starts out as
  * the window, and a program that resizes makes it follow. */
-static void read_window_size(struct fips_context *context)
+static void read_window_size(struct fips_gl_state *state)
 {
     GLint viewport[4] = {0};
-    uint32_t *size = context->scope.window_size;
-    context->driver.GetIntegerv(GL_VIEWPORT, viewport);
+    uint32_t *size = state->scope.window_size;
+    state->driver.GetIntegerv(GL_VIEWPORT, viewport);
     if (!viewport[0] && !viewport[1] &&
         ((uint32_t)viewport[2] > size[0] || (uint32_t)viewport[3] > size[1])) {
         size[0] = (uint32_t)viewport[2];
         size[1] = (uint32_t)viewport[3];
-        changed(context, framebuffer_for(context, 0));
+        changed(state, framebuffer_for(state, 0));
     }
 }
 
-void fips_passes_init(struct fips_context *context)
+void fips_passes_init(struct fips_gl_state *state, uint32_t serial)
 {
-    static _Atomic uint32_t contexts;
-    context->scope.serial = ++contexts;
-    context->scope.records_sites = fips_settings.stacks;
-    context->scope.whole_passes =
-        fips_settings.by == FIPS_BY_PASS && fips_renderer_is_tiler(context->driver.renderer);
-    read_window_size(context);
+    state->scope.serial = serial;
+    state->scope.whole_passes =
+        state->settings->by == FIPS_BY_PASS && fips_renderer_is_tiler(state->driver.renderer);
+    read_window_size(state);
 }
 
-void fips_pass_measure_window(struct fips_context *context)
+void fips_pass_set_window(struct fips_gl_state *state, uint32_t width, uint32_t height)
 {
-    struct fips_side side = {.driver = &context->driver,
-                             .program_handle = context->registration->handle};
-    uint32_t *size = context->scope.window_size;
-    bool found = fips_side_begin(&side);
-    fips_side_end(&side);
-    context->scope.window_is_measured = found;
-    if (found && (side.window.size.width != size[0] || side.window.size.height != size[1])) {
-        size[0] = side.window.size.width;
-        size[1] = side.window.size.height;
-        changed(context, framebuffer_for(context, 0));
+    uint32_t *size = state->scope.window_size;
+    state->scope.window_is_measured = width > 0;
+    if (width && (width != size[0] || height != size[1])) {
+        size[0] = width;
+        size[1] = height;
+        changed(state, framebuffer_for(state, 0));
     }
 }
 
-FIPS_EACH_FRAME void fips_pass_check_window(struct fips_context *context)
+FIPS_EACH_FRAME void fips_pass_check_window(struct fips_gl_state *state)
 {
-    struct fips_scope *scope = &context->scope;
-    if (context->epoch & FIPS_EPOCH_TIMED && !scope->draw_framebuffer &&
-        !scope->window_is_measured && fips_context_may_ask(context) &&
-        scope->timed_swaps++ % WINDOW_CHECK_PERIOD == 0)
-        read_window_size(context);
+    struct fips_scope *scope = &state->scope;
+    if (state->epoch & FIPS_EPOCH_TIMED && !scope->draw_framebuffer && !scope->window_is_measured &&
+        fips_state_may_ask(state) && scope->timed_swaps++ % WINDOW_CHECK_PERIOD == 0)
+        read_window_size(state);
 }
 
-static uint32_t known_pass(const struct fips_context *context,
-                           const struct framebuffer *framebuffer)
+static uint32_t known_pass(const struct fips_gl_state *state, const struct framebuffer *framebuffer)
 {
-    return framebuffer && framebuffer->generation == context->group->render_target_generation
+    return framebuffer && framebuffer->generation == state->group->render_target_generation
                ? framebuffer->pass
                : 0;
 }
 
-void fips_framebuffer_bound(struct fips_context *context, GLenum target, GLuint name)
+void fips_framebuffer_bound(struct fips_gl_state *state, GLenum target, GLuint name)
 {
-    struct fips_scope *scope = &context->scope;
-    fips_context_assume_outside(context);
+    struct fips_scope *scope = &state->scope;
+    fips_state_assume_outside(state);
     if (target == GL_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER)
         scope->read_framebuffer = name;
     if ((target != GL_FRAMEBUFFER && target != GL_DRAW_FRAMEBUFFER) ||
-        name == scope->draw_framebuffer || !fips_context_may_ask(context))
+        name == scope->draw_framebuffer || !fips_state_may_ask(state))
         return;
     struct framebuffer *framebuffer = (void *)fips_map_get(&scope->framebuffers, name);
     /* Only the driver knows whether the name was ever generated, so it is asked once. */
     if (name && !(framebuffer && framebuffer->verified)) {
-        if ((GLuint)fips_driver_integer(&context->driver, GL_DRAW_FRAMEBUFFER_BINDING) != name)
+        if ((GLuint)fips_driver_integer(&state->driver, GL_DRAW_FRAMEBUFFER_BINDING) != name)
             return;
-        if ((framebuffer = framebuffer_for(context, name)))
+        if ((framebuffer = framebuffer_for(state, name)))
             framebuffer->verified = true;
     }
     scope->draw_framebuffer = name;
-    scope->pass = known_pass(context, framebuffer);
-    context->part.counters.framebuffer_switches++;
-    fips_call_retarget_draws(context);
+    scope->pass = known_pass(state, framebuffer);
+    state->part.counters.framebuffer_switches++;
+    state->key_changes |= FIPS_KEY_CHANGED;
 }
 
-void fips_framebuffers_deleted(struct fips_context *context, GLsizei count, const GLuint *names)
+void fips_framebuffers_deleted(struct fips_gl_state *state, GLsizei count, const GLuint *names)
 {
-    struct fips_scope *scope = &context->scope;
+    struct fips_scope *scope = &state->scope;
     for (GLsizei i = 0; names && i < count; i++) {
         free((void *)fips_map_remove(&scope->framebuffers, names[i]));
         if (scope->draw_framebuffer == names[i])
@@ -131,25 +121,25 @@ void fips_framebuffers_deleted(struct fips_context *context, GLsizei count, cons
         if (scope->read_framebuffer == names[i])
             scope->read_framebuffer = 0;
     }
-    fips_pass_reselect(context);
+    fips_pass_reselect(state);
 }
 
-void fips_framebuffer_labelled(struct fips_context *context, GLuint name, const char *label,
+void fips_framebuffer_labelled(struct fips_gl_state *state, GLuint name, const char *label,
                                size_t length)
 {
-    struct framebuffer *framebuffer = name ? framebuffer_for(context, name) : NULL;
+    struct framebuffer *framebuffer = name ? framebuffer_for(state, name) : NULL;
     if (framebuffer)
         snprintf(framebuffer->label, sizeof framebuffer->label, "%.*s", (int)length, label);
-    changed(context, framebuffer);
+    changed(state, framebuffer);
 }
 
-void fips_framebuffer_attach(struct fips_context *context, GLenum target, GLuint name, GLenum point,
+void fips_framebuffer_attach(struct fips_gl_state *state, GLenum target, GLuint name, GLenum point,
                              bool is_renderbuffer, GLuint object, GLint level)
 {
     if (target)
-        name = target == GL_READ_FRAMEBUFFER ? context->scope.read_framebuffer
-                                             : context->scope.draw_framebuffer;
-    struct framebuffer *framebuffer = name ? framebuffer_for(context, name) : NULL;
+        name = target == GL_READ_FRAMEBUFFER ? state->scope.read_framebuffer
+                                             : state->scope.draw_framebuffer;
+    struct framebuffer *framebuffer = name ? framebuffer_for(state, name) : NULL;
     if (!framebuffer)
         return;
     struct attachment attachment = {object, level, is_renderbuffer};
@@ -160,32 +150,32 @@ void fips_framebuffer_attach(struct fips_context *context, GLenum target, GLuint
     if (point == GL_STENCIL_ATTACHMENT || point == GL_DEPTH_STENCIL_ATTACHMENT)
         framebuffer->attachments[STENCIL_POINT] = attachment;
     if (object && !is_renderbuffer)
-        fips_texture_attached(context, object);
-    changed(context, framebuffer);
+        fips_texture_attached(state, object);
+    changed(state, framebuffer);
 }
 
-void fips_pass_divert(struct fips_context *context, GLuint name)
+void fips_pass_divert(struct fips_gl_state *state, GLuint name)
 {
-    context->scope.diverted_framebuffer = context->scope.draw_framebuffer;
-    context->scope.draw_framebuffer = name;
-    fips_pass_reselect(context);
+    state->scope.diverted_framebuffer = state->scope.draw_framebuffer;
+    state->scope.draw_framebuffer = name;
+    fips_pass_reselect(state);
 }
 
-void fips_pass_resume(struct fips_context *context)
+void fips_pass_resume(struct fips_gl_state *state)
 {
-    context->scope.draw_framebuffer = context->scope.diverted_framebuffer;
-    fips_pass_reselect(context);
+    state->scope.draw_framebuffer = state->scope.diverted_framebuffer;
+    fips_pass_reselect(state);
 }
 
 /* GL draws where all attachments overlap. */
-static void measure(struct fips_context *context, const struct framebuffer *framebuffer,
+static void measure(struct fips_gl_state *state, const struct framebuffer *framebuffer,
                     uint32_t size[2])
 {
     for (const struct attachment *attachment = framebuffer->attachments;
          attachment < framebuffer->attachments + POINTS; attachment++) {
         uint32_t own[2] = {0};
         if (attachment->object)
-            fips_attachment_size(context, attachment->is_renderbuffer, attachment->object,
+            fips_attachment_size(state, attachment->is_renderbuffer, attachment->object,
                                  attachment->level, own);
         for (int axis = 0; axis < 2; axis++)
             if (own[axis] && (!size[axis] || own[axis] < size[axis]))
@@ -193,25 +183,25 @@ static void measure(struct fips_context *context, const struct framebuffer *fram
     }
 }
 
-uint32_t fips_pass_select(struct fips_context *context)
+uint32_t fips_pass_select(struct fips_gl_state *state)
 {
-    struct fips_scope *scope = &context->scope;
+    struct fips_scope *scope = &state->scope;
     GLuint name = scope->draw_framebuffer;
-    struct framebuffer *framebuffer = framebuffer_for(context, name);
+    struct framebuffer *framebuffer = framebuffer_for(state, name);
     if (!framebuffer)
         return FIPS_MERGED_PASSES;
-    if ((scope->pass = known_pass(context, framebuffer)))
+    if ((scope->pass = known_pass(state, framebuffer)))
         return scope->pass;
 
-    framebuffer->generation = context->group->render_target_generation;
+    framebuffer->generation = state->group->render_target_generation;
     uint32_t size[2] = {name ? 0 : scope->window_size[0], name ? 0 : scope->window_size[1]};
-    measure(context, framebuffer, size);
+    measure(state, framebuffer, size);
     char detail[32] = "";
     if (size[0])
         snprintf(detail, sizeof detail, "%" PRIu32 "x%" PRIu32, size[0], size[1]);
     /* Contexts number their framebuffers apart, but may well draw to one window. */
     uint32_t pass = fips_name_find(
-        fips_the_recorder,
+        state->recorder,
         &(struct fips_new_name){
             .kind = FIPS_NAME_PASS, .number = name, .label = framebuffer->label, .detail = detail},
         name ? scope->serial : 0);

@@ -1,8 +1,6 @@
 /* Where in the frame a context is: its debug group, its draw framebuffer and its call stack. */
 #pragma once
 
-#include <stdlib.h>
-
 #include "base/map.h"
 #include "gl_api.h"
 #include "model/catalog.h"
@@ -21,13 +19,6 @@ struct fips_scope {
     uint64_t serial, timed_swaps;
     bool whole_passes; /* on a tiler, each pass is timed as one span */
 
-    bool records_sites;
-    struct fips_map stacks; /* hash of return addresses -> site */
+    const char *program_path; /* NULL unless call stacks are recorded */
+    struct fips_map stacks;   /* hash of return addresses -> site */
 };
-
-static inline void fips_scope_free(struct fips_scope *scope)
-{
-    fips_map_clear(&scope->groups, NULL);
-    fips_map_clear(&scope->framebuffers, free);
-    fips_map_clear(&scope->stacks, NULL);
-}

@@ -1,11 +1,11 @@
 #include "gl/state/scopes/sites.h"
 
 #include <execinfo.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "gl/loader/bindings.h"
-#include "preload/process.h"
 #include "recorder/names.h"
 
 enum {
@@ -13,22 +13,13 @@ enum {
     MAX_BUILD_ID_BYTES = 32
 };
 
-static char program_path[PATH_MAX];
-
-static void load_unwinder(void)
+void fips_sites_prepare(char program_path[PATH_MAX])
 {
     /* glibc's backtrace reads the unwind tables, so it needs no frame pointers. */
     void *frame;
     backtrace(&frame, 1);
-    if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
+    if (readlink("/proc/self/exe", program_path, PATH_MAX - 1) < 0)
         *program_path = '\0';
-}
-
-void fips_sites_prepare(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (fips_settings.stacks)
-        pthread_once(&once, load_unwinder);
 }
 
 struct module {
@@ -64,7 +55,8 @@ static int match_module(struct dl_phdr_info *info, size_t size, void *data)
     if (!holds)
         return 0;
     module->base = info->dlpi_addr;
-    module->path = *info->dlpi_name ? info->dlpi_name : program_path;
+    if (*info->dlpi_name)
+        module->path = info->dlpi_name;
     for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < end; segment++)
         if (segment->p_type == PT_NOTE)
             read_build_id(module, segment);
@@ -72,14 +64,14 @@ static int match_module(struct dl_phdr_info *info, size_t size, void *data)
 }
 
 /* 0 past the cap. Code in no module, such as a JIT's, is one call. */
-static uint32_t name_call(uint32_t outer, const void *address)
+static uint32_t name_call(const struct fips_gl_state *state, uint32_t outer, const void *address)
 {
-    struct module module = {.address = (uintptr_t)address};
+    struct module module = {.address = (uintptr_t)address, .path = state->scope.program_path};
     struct fips_new_name call = {.kind = FIPS_NAME_CALL, .parent = outer};
     if (dl_iterate_phdr(match_module, &module)) {
         char *absolute = *module.path == '/' ? NULL : realpath(module.path, NULL);
         call.number =
-            fips_name_find(fips_the_recorder,
+            fips_name_find(state->recorder,
                            &(struct fips_new_name){.kind = FIPS_NAME_MODULE,
                                                    .label = absolute ? absolute : module.path,
                                                    .detail = module.build_id},
@@ -87,11 +79,12 @@ static uint32_t name_call(uint32_t outer, const void *address)
         call.hash = (uint32_t)(module.address - module.base);
         free(absolute);
     }
-    return fips_name_find(fips_the_recorder, &call, 0);
+    return fips_name_find(state->recorder, &call, 0);
 }
 
-static uint32_t find_site(struct fips_scope *scope, const void *caller)
+static uint32_t find_site(struct fips_gl_state *state, const void *caller)
 {
+    struct fips_scope *scope = &state->scope;
     void *frames[MAX_FRAMES];
     int end = backtrace(frames, MAX_FRAMES), first = 0;
     while (first < end && frames[first] != caller)
@@ -108,20 +101,18 @@ static uint32_t find_site(struct fips_scope *scope, const void *caller)
     if (site || scope->stacks.count >= FIPS_MAX_CALLS)
         return site;
     for (int i = end - 1; i >= first && (site || i == end - 1); i--)
-        site = name_call(site, frames[i]);
+        site = name_call(state, site, frames[i]);
     if (site)
         fips_map_put(&scope->stacks, key, site);
     return site;
 }
 
-uint32_t fips_site_row(struct fips_context *context, uint32_t base, const void *caller)
+uint32_t fips_site_row(struct fips_gl_state *state, uint32_t base, const void *caller)
 {
-    uint64_t start_ns = fips_timer_read_clock(context);
-    uint32_t site = find_site(&context->scope, caller);
+    uint32_t site = find_site(state, caller);
     uint64_t key = fips_site_key_pack(base, site);
-    uint32_t row = (uint32_t)fips_map_get(&context->rows, key);
-    if (site && !row && (row = fips_site_row_find(fips_the_recorder, base, site)))
-        fips_map_put(&context->rows, key, row);
-    context->part.timing_ns += fips_timer_read_clock(context) - start_ns;
+    uint32_t row = (uint32_t)fips_map_get(&state->rows, key);
+    if (site && !row && (row = fips_site_row_find(state->recorder, base, site)))
+        fips_map_put(&state->rows, key, row);
     return row;
 }

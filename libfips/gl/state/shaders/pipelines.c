@@ -3,72 +3,70 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "gl/intercept/lists.h"
 #include "gl/state/shaders/programs.h"
-#include "gl/state/shaders/selection.h"
 
-static struct fips_pipeline *pipeline_for(struct fips_context *context, GLuint name)
+static struct fips_pipeline *pipeline_for(struct fips_gl_state *state, GLuint name)
 {
-    return fips_map_object(&context->shaders.pipelines, name, sizeof(struct fips_pipeline));
+    return fips_map_object(&state->shaders.pipelines, name, sizeof(struct fips_pipeline));
 }
 
-void fips_pipeline_bound(struct fips_context *context, GLuint name)
+void fips_pipeline_bound(struct fips_gl_state *state, GLuint name)
 {
-    struct fips_shader_state *state = &context->shaders;
-    fips_context_assume_outside(context);
-    if (!context->driver.has_pipelines || !fips_context_may_ask(context) || name == state->pipeline)
+    struct fips_shader_state *shaders = &state->shaders;
+    fips_state_assume_outside(state);
+    if (!state->driver.has_pipelines || !fips_state_may_ask(state) || name == shaders->pipeline)
         return;
-    struct fips_pipeline *pipeline = (void *)fips_map_get(&state->pipelines, name);
+    struct fips_pipeline *pipeline = (void *)fips_map_get(&shaders->pipelines, name);
     /* Only the driver knows whether the name was ever generated, so it is asked once. */
-    if (state->feedback_active || (name && !(pipeline && pipeline->verified))) {
-        if ((GLuint)fips_driver_integer(&context->driver, GL_PROGRAM_PIPELINE_BINDING) != name)
+    if (shaders->feedback_active || (name && !(pipeline && pipeline->verified))) {
+        if ((GLuint)fips_driver_integer(&state->driver, GL_PROGRAM_PIPELINE_BINDING) != name)
             return;
-        if (name && (pipeline = pipeline_for(context, name)))
+        if (name && (pipeline = pipeline_for(state, name)))
             pipeline->verified = true;
     }
-    state->pipeline = name;
-    context->part.counters.program_switches++;
-    fips_shader_reselect(context);
+    shaders->pipeline = name;
+    state->part.counters.program_switches++;
+    fips_shader_reselect(state);
 }
 
-void fips_pipeline_staged(struct fips_context *context, GLuint name, GLbitfield stages,
+void fips_pipeline_staged(struct fips_gl_state *state, GLuint name, GLbitfield stages,
                           GLuint program)
 {
-    if (!context->driver.has_pipelines || !name || !fips_list_lets_bind(context) ||
+    if (!state->driver.has_pipelines || !name || !fips_list_lets_bind(state) ||
         (stages != GL_ALL_SHADER_BITS && stages >> FIPS_STAGES))
         return;
-    uint32_t shader = program ? fips_program_shader(context, program, FIPS_SEPARABLE_PROGRAM) : 0;
-    struct fips_pipeline *pipeline = program && !shader ? NULL : pipeline_for(context, name);
+    uint32_t shader = program ? fips_program_shader(state, program, FIPS_SEPARABLE_PROGRAM) : 0;
+    struct fips_pipeline *pipeline = program && !shader ? NULL : pipeline_for(state, name);
     for (int stage = 0; pipeline && stage < FIPS_STAGES; stage++)
         if (stages & 1U << stage)
             pipeline->stages[stage] = (struct fips_binding){program, shader};
-    context->part.counters.program_switches += pipeline && name == context->shaders.pipeline;
-    fips_shader_reselect(context);
+    state->part.counters.program_switches += pipeline && name == state->shaders.pipeline;
+    fips_shader_reselect(state);
 }
 
-void fips_pipeline_labelled(struct fips_context *context, GLuint name, const char *label,
+void fips_pipeline_labelled(struct fips_gl_state *state, GLuint name, const char *label,
                             size_t length)
 {
-    struct fips_pipeline *pipeline = name ? pipeline_for(context, name) : NULL;
+    struct fips_pipeline *pipeline = name ? pipeline_for(state, name) : NULL;
     if (pipeline)
         snprintf(pipeline->label, sizeof pipeline->label, "%.*s", (int)length, label);
-    fips_shader_reselect(context);
+    fips_shader_reselect(state);
 }
 
-void fips_pipelines_deleted(struct fips_context *context, GLsizei count, const GLuint *names)
+void fips_pipelines_deleted(struct fips_gl_state *state, GLsizei count, const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++) {
-        free((void *)fips_map_remove(&context->shaders.pipelines, names[i]));
-        if (names[i] == context->shaders.pipeline)
-            context->shaders.pipeline = 0;
+        free((void *)fips_map_remove(&state->shaders.pipelines, names[i]));
+        if (names[i] == state->shaders.pipeline)
+            state->shaders.pipeline = 0;
     }
-    fips_shader_reselect(context);
+    fips_shader_reselect(state);
 }
 
-uint32_t fips_pipeline_shader(struct fips_context *context, bool compute)
+uint32_t fips_pipeline_shader(struct fips_gl_state *state, bool compute)
 {
     struct fips_pipeline *pipeline =
-        (void *)fips_map_get(&context->shaders.pipelines, context->shaders.pipeline);
+        (void *)fips_map_get(&state->shaders.pipelines, state->shaders.pipeline);
     if (!pipeline)
         return 0;
     /* In the order that they run: task, mesh, vertex, tessellation, geometry, fragment. */
@@ -78,12 +76,12 @@ uint32_t fips_pipeline_shader(struct fips_context *context, bool compute)
     for (size_t i = 0; i < (compute ? 1 : FIPS_COUNT(draw_stages)); i++) {
         struct fips_binding *stage =
             &pipeline->stages[compute ? FIPS_COMPUTE_STAGE : draw_stages[i]];
-        fips_binding_refresh(context, stage);
+        fips_binding_refresh(state, stage);
         bool repeated = !stage->shader;
         for (size_t earlier = 0; earlier < count; earlier++)
             repeated |= members[earlier].shader == stage->shader;
         if (!repeated)
             members[count++] = *stage;
     }
-    return fips_shader_combine(context, FIPS_NAME_PIPELINE, members, count, pipeline->label);
+    return fips_shader_combine(state, FIPS_NAME_PIPELINE, members, count, pipeline->label);
 }

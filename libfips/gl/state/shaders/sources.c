@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/state/shaders/programs.h"
-#include "preload/process.h"
 #include "recorder/names.h"
 
 struct code {
@@ -71,8 +69,8 @@ static char *find_defined_name(const char *source)
 }
 
 /* Hashes the text, however it was split into strings, and gives it to the capture. */
-static void digest(struct code *code, GLsizei count, const GLchar *const *strings,
-                   const GLint *lengths)
+static void digest(struct fips_recorder *recorder, struct code *code, GLsizei count,
+                   const GLchar *const *strings, const GLint *lengths)
 {
     struct fips_text text = {0};
     for (GLsizei i = 0; strings && i < count && strings[i]; i++)
@@ -83,20 +81,20 @@ static void digest(struct code *code, GLsizei count, const GLchar *const *string
     code->name = find_defined_name(fips_text_string(&text));
     code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
     code->is_text = true;
-    fips_recorder_add_source(fips_the_recorder, code->hash, fips_text_string(&text), text.length);
+    fips_recorder_add_source(recorder, code->hash, fips_text_string(&text), text.length);
     fips_text_free(&text);
 }
 
 /* Takes the group's lock, even if there is no such object. */
-static struct fips_shader_object *lock_object(struct fips_context *context, GLuint name)
+static struct fips_shader_object *lock_object(struct fips_gl_state *state, GLuint name)
 {
-    pthread_mutex_lock(&context->group->lock);
-    return (void *)fips_map_get(&context->group->shader_objects, name);
+    pthread_mutex_lock(&state->group->lock);
+    return (void *)fips_map_get(&state->group->shader_objects, name);
 }
 
-static void unlock(struct fips_context *context)
+static void unlock(struct fips_gl_state *state)
 {
-    pthread_mutex_unlock(&context->group->lock);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 void fips_shader_object_release(void *released)
@@ -109,22 +107,22 @@ void fips_shader_object_release(void *released)
     }
 }
 
-void fips_shader_object_created(struct fips_context *context, GLuint name, GLenum type)
+void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum type)
 {
-    struct fips_shader_object *object = lock_object(context, name);
+    struct fips_shader_object *object = lock_object(state, name);
     if (name && !object &&
-        (object = fips_map_object(&context->group->shader_objects, name, sizeof *object)))
+        (object = fips_map_object(&state->group->shader_objects, name, sizeof *object)))
         *object = (struct fips_shader_object){.references = 1, .type = type};
-    unlock(context);
+    unlock(state);
 }
 
-void fips_shader_object_sourced(struct fips_context *context, GLuint name, GLsizei count,
+void fips_shader_object_sourced(struct fips_gl_state *state, GLuint name, GLsizei count,
                                 const GLchar *const *strings, const GLint *lengths)
 {
-    struct fips_shader_object *object = lock_object(context, name);
+    struct fips_shader_object *object = lock_object(state, name);
     if (object)
-        digest(&object->source, count, strings, lengths);
-    unlock(context);
+        digest(state->recorder, &object->source, count, strings, lengths);
+    unlock(state);
 }
 
 static void take_source(struct fips_shader_object *object)
@@ -139,59 +137,56 @@ static uint64_t hash_binary(const void *binary, GLsizei length)
     return fips_hash(FIPS_HASH_START, binary, binary && length > 0 ? (size_t)length : 0);
 }
 
-void fips_shader_objects_loaded(struct fips_context *context, GLsizei count, const GLuint *names,
+void fips_shader_objects_loaded(struct fips_gl_state *state, GLsizei count, const GLuint *names,
                                 const void *binary, GLsizei length)
 {
     for (GLsizei i = 0; names && i < count; i++) {
-        struct fips_shader_object *object = lock_object(context, names[i]);
+        struct fips_shader_object *object = lock_object(state, names[i]);
         if (object) {
             free(object->source.name);
             object->source = (struct code){.hash = hash_binary(binary, length)};
             /* Other binaries than SPIR-V need no further step. */
             take_source(object);
         }
-        unlock(context);
+        unlock(state);
     }
 }
 
-void fips_shader_object_specialized(struct fips_context *context, GLuint name, const GLchar *entry,
+void fips_shader_object_specialized(struct fips_gl_state *state, GLuint name, const GLchar *entry,
                                     GLuint count, const GLuint *indices, const GLuint *values)
 {
-    struct fips_shader_object *object = lock_object(context, name);
+    struct fips_shader_object *object = lock_object(state, name);
     if (object && !object->source.is_text && entry) {
         size_t size = indices && values ? count * sizeof(GLuint) : 0;
         object->source.hash = fips_hash(
             fips_hash(fips_hash(object->source.hash, entry, strlen(entry)), indices, size), values,
             size);
     }
-    unlock(context);
+    unlock(state);
 }
 
-void fips_shader_object_attached(struct fips_context *context, GLuint program_name, GLuint name,
-                                 bool attached)
+void fips_attachments_change(struct fips_attachments *attachments, struct fips_share_group *group,
+                             GLuint name, bool attached)
 {
-    struct fips_shader_object *object = lock_object(context, name);
-    struct fips_program *program =
-        fips_map_object(&context->group->programs, program_name, sizeof *program);
-    struct fips_map *objects = program ? &program->attachments.objects : NULL;
-    if (objects && !attached)
+    struct fips_shader_object *object = (void *)fips_map_get(&group->shader_objects, name);
+    struct fips_map *objects = &attachments->objects;
+    if (!attached)
         fips_shader_object_release((void *)fips_map_remove(objects, name));
-    else if (objects && object && !fips_map_get(objects, name) &&
+    else if (object && !fips_map_get(objects, name) &&
              fips_map_put(objects, name, (uintptr_t)object))
         object->references++;
-    unlock(context);
 }
 
-void fips_shader_object_deleted(struct fips_context *context, GLuint name)
+void fips_shader_object_deleted(struct fips_gl_state *state, GLuint name)
 {
-    if (lock_object(context, name))
-        fips_shader_object_release((void *)fips_map_remove(&context->group->shader_objects, name));
-    unlock(context);
+    if (lock_object(state, name))
+        fips_shader_object_release((void *)fips_map_remove(&state->group->shader_objects, name));
+    unlock(state);
 }
 
-void fips_count_compile(struct fips_context *context, GLenum type, unsigned compiles, uint64_t ns)
+void fips_count_compile(struct fips_gl_state *state, GLenum type, unsigned compiles, uint64_t ns)
 {
-    union fips_counters *counters = &context->part.counters;
+    union fips_counters *counters = &state->part.counters;
     counters->shaders_compiled += compiles;
     counters->compile_ns += ns;
     size_t stage = stage_of(type);
@@ -201,13 +196,14 @@ void fips_count_compile(struct fips_context *context, GLenum type, unsigned comp
     }
 }
 
-void fips_shader_object_compiled(const struct fips_call *call, GLuint name, unsigned compiles)
+void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
+                                 unsigned compiles)
 {
-    struct fips_shader_object *object = lock_object(call->context, name);
+    struct fips_shader_object *object = lock_object(state, name);
     if (object && compiles)
         take_source(object);
-    fips_count_compile(call->context, object ? object->type : 0, compiles, call->cpu_ns);
-    unlock(call->context);
+    fips_count_compile(state, object ? object->type : 0, compiles, cpu_ns);
+    unlock(state);
 }
 
 void fips_attachments_free(struct fips_attachments *attachments)
@@ -244,11 +240,12 @@ struct fips_identity fips_identity_of_attachments(const struct fips_attachments 
     return identify(attachments->objects.entries, attachments->objects.capacity);
 }
 
-struct fips_identity fips_identity_of_source(GLenum type, GLsizei count,
-                                             const GLchar *const *strings, const GLint *lengths)
+struct fips_identity fips_identity_of_source(struct fips_recorder *recorder, GLenum type,
+                                             GLsizei count, const GLchar *const *strings,
+                                             const GLint *lengths)
 {
     struct fips_shader_object object = {.type = type};
-    digest(&object.compiled, count, strings, lengths);
+    digest(recorder, &object.compiled, count, strings, lengths);
     struct fips_identity identity =
         identify(&(struct fips_map_entry){.value = (uintptr_t)&object}, 1);
     free(object.compiled.name);

@@ -1,7 +1,7 @@
 /* Shader objects, followed from source to link so that a program can be named without a getter. */
 #pragma once
 
-#include "gl/intercept/context.h"
+#include "gl/state/state.h"
 
 /* What a linked program is known by. The strings may be NULL. */
 struct fips_identity {
@@ -15,26 +15,28 @@ struct fips_attachments {
     struct fips_map objects;
 };
 
-void fips_shader_object_created(struct fips_context *context, GLuint name, GLenum type);
-void fips_shader_object_sourced(struct fips_context *context, GLuint name, GLsizei count,
+void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum type);
+void fips_shader_object_sourced(struct fips_gl_state *state, GLuint name, GLsizei count,
                                 const GLchar *const *strings, const GLint *lengths);
-void fips_shader_objects_loaded(struct fips_context *context, GLsizei count, const GLuint *names,
+void fips_shader_objects_loaded(struct fips_gl_state *state, GLsizei count, const GLuint *names,
                                 const void *binary, GLsizei length);
-void fips_shader_object_specialized(struct fips_context *context, GLuint name, const GLchar *entry,
+void fips_shader_object_specialized(struct fips_gl_state *state, GLuint name, const GLchar *entry,
                                     GLuint count, const GLuint *indices, const GLuint *values);
-void fips_shader_object_attached(struct fips_context *context, GLuint program, GLuint name,
-                                 bool attached);
-void fips_shader_object_deleted(struct fips_context *context, GLuint name);
+void fips_shader_object_deleted(struct fips_gl_state *state, GLuint name);
 void fips_shader_object_release(void *object);
 
-/* Books the call's time, and `compiles` compiles, to the object's stage. */
-void fips_shader_object_compiled(const struct fips_call *call, GLuint name, unsigned compiles);
-void fips_count_compile(struct fips_context *context, GLenum type, unsigned compiles, uint64_t ns);
+/* Counts the call's time, and `compiles` compiles, under the object's stage. */
+void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
+                                 unsigned compiles);
+void fips_count_compile(struct fips_gl_state *state, GLenum type, unsigned compiles, uint64_t ns);
 
+void fips_attachments_change(struct fips_attachments *attachments, struct fips_share_group *group,
+                             GLuint name, bool attached);
 void fips_attachments_free(struct fips_attachments *attachments);
 
 struct fips_identity fips_identity_of_attachments(const struct fips_attachments *attachments);
-struct fips_identity fips_identity_of_source(GLenum type, GLsizei count,
-                                             const GLchar *const *strings, const GLint *lengths);
+struct fips_identity fips_identity_of_source(struct fips_recorder *recorder, GLenum type,
+                                             GLsizei count, const GLchar *const *strings,
+                                             const GLint *lengths);
 struct fips_identity fips_identity_of_binary(const void *binary, GLsizei length);
 void fips_identity_free(struct fips_identity *identity);

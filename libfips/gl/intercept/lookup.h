@@ -4,13 +4,8 @@
 
 #include "gl/loader/bindings.h"
 
-typedef void *(*fips_dlsym_function)(void *handle, const char *name);
-
 /* For the stub in wrappers/dlsym.S: the function that should answer. */
 fips_dlsym_function fips_dlsym_route(void *handle, const char *name, const void *caller);
 
 /* What to give `caller`, who asked for `name` and was to get `real`. */
 fips_function fips_lookup_wrap(const char *name, fips_function real, const void *caller);
-
-/* What the loader would bind for `caller` if libfips were absent. Sets or clears dlerror. */
-fips_function fips_lookup_without_us(const char *name, const void *caller);

@@ -1,4 +1,4 @@
-#include "gl/measure/filmstrip/side.h"
+#include "gl/measure/filmstrip/helper.h"
 
 enum {
     EGL_CONFIG_ID = 0x3028,
@@ -25,19 +25,19 @@ typedef void *eglCreateContext_function(void *display, void *config, void *share
 typedef unsigned eglMakeCurrent_function(void *display, void *draw, void *read, void *context);
 typedef unsigned eglDestroyContext_function(void *display, void *context);
 
-#define EGL(name) FIPS_SIDE_FUNCTION(side, name)
+#define EGL(name) FIPS_HELPER_FUNCTION(helper, name)
 
 /* 0 on failure. */
-static int32_t query_surface(const struct fips_side *side, int32_t name)
+static int32_t query_surface(const struct fips_helper *helper, int32_t name)
 {
     int32_t value = 0;
-    EGL(eglQuerySurface)(side->window.display, (void *)side->window.draw, name, &value);
+    EGL(eglQuerySurface)(helper->window.display, (void *)helper->window.draw, name, &value);
     return value < 0 ? 0 : value;
 }
 
-static bool begin(struct fips_side *side)
+static bool begin(struct fips_helper *helper)
 {
-    struct fips_window *window = &side->window;
+    struct fips_window *window = &helper->window;
     if (!EGL(eglGetCurrentDisplay) || !EGL(eglGetCurrentSurface) || !EGL(eglQuerySurface))
         return false;
     window->display = EGL(eglGetCurrentDisplay)();
@@ -45,38 +45,38 @@ static bool begin(struct fips_side *side)
     window->read = (uintptr_t)EGL(eglGetCurrentSurface)(EGL_READ);
     if (!window->draw)
         return false;
-    window->size.width = (uint32_t)query_surface(side, EGL_WIDTH);
-    window->size.height = (uint32_t)query_surface(side, EGL_HEIGHT);
+    window->size.width = (uint32_t)query_surface(helper, EGL_WIDTH);
+    window->size.height = (uint32_t)query_surface(helper, EGL_HEIGHT);
     /* The context could not be given back a read surface that has been destroyed. */
     return window->read == window->draw ||
            EGL(eglQuerySurface)(window->display, (void *)window->read, EGL_WIDTH, &(int32_t){0});
 }
 
-static void *create(struct fips_side *side)
+static void *create(struct fips_helper *helper)
 {
-    const int32_t wanted[] = {EGL_CONFIG_ID, query_surface(side, EGL_CONFIG_ID), EGL_NONE};
-    bool is_es = side->driver->is_es;
+    const int32_t wanted[] = {EGL_CONFIG_ID, query_surface(helper, EGL_CONFIG_ID), EGL_NONE};
+    bool is_es = helper->driver->is_es;
     const int32_t attributes[] = {is_es ? EGL_CONTEXT_CLIENT_VERSION : EGL_NONE, 3, EGL_NONE};
     void *config;
     int32_t count = 0;
     if (!EGL(eglChooseConfig) || !EGL(eglQueryAPI) ||
-        !EGL(eglChooseConfig)(side->display, wanted, &config, 1, &count) || !count)
+        !EGL(eglChooseConfig)(helper->display, wanted, &config, 1, &count) || !count)
         return NULL;
     unsigned api = EGL(eglQueryAPI)();
     EGL(eglBindAPI)(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-    void *handle = EGL(eglCreateContext)(side->display, config, NULL, attributes);
+    void *handle = EGL(eglCreateContext)(helper->display, config, NULL, attributes);
     EGL(eglBindAPI)(api);
     return handle;
 }
 
-static bool bind(struct fips_side *side, void *handle, uintptr_t read)
+static bool bind(struct fips_helper *helper, void *handle, uintptr_t read)
 {
-    return EGL(eglMakeCurrent)(side->display, (void *)side->window.draw, (void *)read, handle);
+    return EGL(eglMakeCurrent)(helper->display, (void *)helper->window.draw, (void *)read, handle);
 }
 
-static void destroy(struct fips_side *side)
+static void destroy(struct fips_helper *helper)
 {
-    EGL(eglDestroyContext)(side->display, side->handle);
+    EGL(eglDestroyContext)(helper->display, helper->handle);
 }
 
-const struct fips_side_system fips_side_egl = {begin, NULL, create, bind, destroy};
+const struct fips_helper_system fips_helper_egl = {begin, NULL, create, bind, destroy};

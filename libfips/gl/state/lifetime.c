@@ -1,4 +1,4 @@
-#include "gl/state/share_group.h"
+#include "gl/state/lifetime.h"
 
 #include <stdlib.h>
 
@@ -8,30 +8,32 @@
 struct fips_share_group *fips_share_group_create(void)
 {
     struct fips_share_group *group = calloc(1, sizeof *group);
-    if (group) {
+    if (group)
         pthread_mutex_init(&group->lock, NULL);
-        group->references = 1;
-    }
     return group;
 }
 
-struct fips_share_group *fips_share_group_retain(struct fips_share_group *group)
-{
-    group->references++;
-    return group;
-}
-
-void fips_share_group_release(struct fips_share_group *group)
+void fips_share_group_release(struct fips_share_group *group, struct fips_recorder *recorder)
 {
     if (--group->references)
         return;
     fips_map_clear(&group->programs, fips_program_free);
     fips_map_clear(&group->arb_programs, fips_program_free);
     fips_map_clear(&group->shader_objects, fips_shader_object_release);
-    fips_map_clear(&group->buffers, fips_storage_free);
-    fips_map_clear(&group->textures, fips_storage_free);
-    fips_map_clear(&group->renderbuffers, fips_storage_free);
+    fips_storage_clear(recorder, &group->buffers);
+    fips_storage_clear(recorder, &group->textures);
+    fips_storage_clear(recorder, &group->renderbuffers);
     fips_map_clear(&group->combinations, NULL);
     pthread_mutex_destroy(&group->lock);
     free(group);
+}
+
+void fips_state_free(struct fips_gl_state *state)
+{
+    fips_map_clear(&state->rows, NULL);
+    fips_map_clear(&state->shaders.pipelines, free);
+    fips_map_clear(&state->scope.groups, NULL);
+    fips_map_clear(&state->scope.framebuffers, free);
+    fips_map_clear(&state->scope.stacks, NULL);
+    fips_part_free(&state->part);
 }

@@ -1,7 +1,7 @@
 /* The few glEnable switches that change what a draw means. */
 #pragma once
 
-#include "gl/intercept/context.h"
+#include "gl/state/state.h"
 
 static inline bool fips_switch_matters(GLenum cap)
 {
@@ -11,5 +11,5 @@ static inline bool fips_switch_matters(GLenum cap)
             cap == GL_PRIMITIVE_RESTART || cap == GL_PRIMITIVE_RESTART_FIXED_INDEX);
 }
 
-void fips_switch_set(struct fips_context *context, GLenum cap, bool on);
-void fips_attributes_popped(struct fips_context *context);
+void fips_switch_set(struct fips_gl_state *state, GLenum cap, bool on);
+void fips_attributes_popped(struct fips_gl_state *state);

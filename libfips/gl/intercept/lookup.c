@@ -1,53 +1,27 @@
-#include "gl/loader/lookup.h"
+#include "gl/intercept/lookup.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 
 #include "gl/intercept/thread.h"
-
-#if defined(__x86_64__)
-#define FIRST_GLIBC "GLIBC_2.2.5"
-#elif defined(__i386__)
-#define FIRST_GLIBC "GLIBC_2.0"
-#else
-#define FIRST_GLIBC "GLIBC_2.17"
-#endif
-
-/* Sanitizer runtimes call dlsym while they start, before instrumented code can run. */
-#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
-
-static _Atomic fips_dlsym_function libc_dlsym, next_dlsym;
-
-UNINSTRUMENTED static void find_dlsym(void)
-{
-    if (next_dlsym)
-        return;
-    void *found = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
-    libc_dlsym = (fips_dlsym_function)(found ? found : dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC));
-    /* An overlay loaded after us may hook dlsym too. */
-    next_dlsym = (fips_dlsym_function)libc_dlsym(RTLD_NEXT, "dlsym");
-}
+#include "gl/loader/dlsym.h"
 
 /* A driver, a GL-on-GL layer or an interposer after us is looking for the layer below itself. We
  * measure the calls going into it, so it gets the real functions. */
 static bool is_lower_layer(const void *caller)
 {
     /* Loaders ask for hundreds of names from one place. */
-    static _Thread_local struct {
-        const void *caller;
-        unsigned generation;
-        bool answer;
-    } last;
-    if (last.caller != caller || last.generation != fips_bindings_generation()) {
+    struct fips_last_lookup *last = &fips_thread.last_lookup;
+    if (last->caller != caller || last->generation != fips_bindings_generation()) {
         const struct link_map *object = fips_object_at(caller);
-        last.caller = caller;
-        last.generation = fips_bindings_generation();
-        last.answer = object != fips_own_object() && !fips_object_precedes_us(object) &&
-                      (fips_symbol_in(object, "eglGetProcAddress") ||
-                       fips_symbol_in(object, "glXGetProcAddressARB") ||
-                       fips_symbol_in(object, "EGL_GetProcAddress"));
+        last->caller = caller;
+        last->generation = fips_bindings_generation();
+        last->is_lower_layer = object != fips_own_object() && !fips_object_precedes_us(object) &&
+                               (fips_symbol_in(object, "eglGetProcAddress") ||
+                                fips_symbol_in(object, "glXGetProcAddressARB") ||
+                                fips_symbol_in(object, "EGL_GetProcAddress"));
     }
-    return last.answer;
+    return last->is_lower_layer;
 }
 
 /* apitrace answers dlopen("libGL.so.1") with itself. Linked calls reach it before us, so we must be
@@ -64,27 +38,10 @@ fips_function fips_lookup_wrap(const char *name, fips_function real, const void 
     return entry < 0 || is_lower_layer(caller) ? real : fips_binding_wrap(entry, real);
 }
 
-fips_function fips_lookup_without_us(const char *name, const void *caller)
-{
-    find_dlsym();
-    void *found = libc_dlsym(RTLD_NEXT, name);
-    const struct link_map *object = found ? NULL : fips_object_at(caller);
-    /* A plugin opened with RTLD_LOCAL also sees its own dependencies. */
-    if (object && object != fips_own_object() && !fips_object_precedes_us(object)) {
-        void *handle = dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
-        found = handle ? libc_dlsym(handle, name) : NULL;
-        if (handle)
-            ((int (*)(void *))fips_symbol_after_us("dlclose", NULL))(handle);
-        if (!found)
-            libc_dlsym(RTLD_NEXT, name); /* fails again, for dlerror's sake */
-    }
-    return (fips_function)found;
-}
-
 /* RTLD_NEXT on behalf of an object ahead of libfips. */
 static void *find_next(const struct link_map *object, const char *name, int entry)
 {
-    void *after_us = libc_dlsym(RTLD_NEXT, name);
+    void *after_us = fips_loader.libc_dlsym(RTLD_NEXT, name);
     for (object = object->l_next; object != fips_own_object(); object = object->l_next) {
         fips_function between = fips_symbol_in(object, name);
         if (between) {
@@ -100,7 +57,7 @@ static void *find_wrapped(void *handle, const char *name, const void *caller)
     int entry = fips_entry_find(name);
     if (handle == RTLD_NEXT)
         return find_next(fips_object_at(caller), name, entry);
-    fips_function found = (fips_function)next_dlsym(handle, name);
+    fips_function found = (fips_function)fips_loader.next_dlsym(handle, name);
     if (found == fips_lane_address(entry, 0))
         found = fips_lookup_without_us(name, handle == RTLD_DEFAULT ? caller : NULL);
     /* A variable may be named like a GL function. */
@@ -119,17 +76,17 @@ static void *dlsym_for_wrapped_name(void *handle, const char *name)
     return found;
 }
 
-UNINSTRUMENTED fips_dlsym_function fips_dlsym_route(void *handle, const char *name,
-                                                    const void *caller)
+FIPS_UNINSTRUMENTED fips_dlsym_function fips_dlsym_route(void *handle, const char *name,
+                                                         const void *caller)
 {
-    find_dlsym();
+    fips_dlsym_find();
     const char *stem = name && name[0] == 'e' ? name + 1 : name;
     bool named_like_gl =
         stem && stem[0] == 'g' && stem[1] == 'l' && stem[2] >= 'A' && stem[2] <= 'Z';
     if (!named_like_gl || fips_entry_find(name) < 0)
-        return next_dlsym;
+        return fips_loader.next_dlsym;
     /* What comes next for an object after us cannot be us. */
     if (handle == RTLD_NEXT && !fips_object_precedes_us(fips_object_at(caller)))
-        return next_dlsym;
+        return fips_loader.next_dlsym;
     return dlsym_for_wrapped_name;
 }
