@@ -11,7 +11,7 @@ __attribute__((visibility("default"))) void fips_event(int event, const char *na
     if (!fips_call_enter(&call, true, NULL))
         return;
     if (event == FIPS_EVENT_REGION_BEGIN)
-        fips_region_begun(&call.context->state, name, file, line);
+        fips_group_pushed(&call.context->state, name, -1, file, line);
     else if (event == FIPS_EVENT_REGION_END)
         fips_group_popped(&call.context->state);
     else if (event == FIPS_EVENT_FRAME_END)

@@ -25,26 +25,12 @@
 #define FIPS_NOTHING_VOID
 #define FIPS_NOTHING_VALUE 0
 
-/* What each kind does around the real call. */
-#define FIPS_START_OP(op) fips_call_start(call, op, FIPS_CALL_PLAIN)
-#define FIPS_START_DISPATCH(op) fips_call_start(call, op, FIPS_CALL_DISPATCH)
-#define FIPS_START_STATE(op)
-#define FIPS_START_WINDOW(op)
-#define FIPS_STOP_OP fips_call_stop(call)
-#define FIPS_STOP_DISPATCH fips_call_stop(call)
-#define FIPS_STOP_STATE
-#define FIPS_STOP_WINDOW
-#define FIPS_NEEDS_CONTEXT_OP true
-#define FIPS_NEEDS_CONTEXT_DISPATCH true
-#define FIPS_NEEDS_CONTEXT_STATE true
-#define FIPS_NEEDS_CONTEXT_WINDOW false
-
 #define FIPS_HOOK_VARIABLES(current)                                                               \
     struct fips_context *context = (current);                                                      \
     __attribute__((unused)) struct fips_gl_state *state = context ? &context->state : NULL
 
-#define FIPS_WRAP(kind, entry, name, returns, type, parameters, arguments, op, when, before,       \
-                  counting, after, is_hot)                                                         \
+#define FIPS_WRAP(needs_context, entry, name, returns, type, parameters, arguments, stop, when,    \
+                  before, counting, after, is_hot)                                                 \
     __attribute__((noinline)) type fips_full_##name parameters                                     \
     {                                                                                              \
         const void *caller = __builtin_return_address(0);                                          \
@@ -52,24 +38,23 @@
         if (!real && !(real = (__typeof__(real))fips_binding_resolve(entry, caller)))              \
             return FIPS_NOTHING_##returns;                                                         \
         struct fips_call call[1];                                                                  \
-        if (!(when) || !fips_call_enter(call, FIPS_NEEDS_CONTEXT_##kind, caller))                  \
+        if (!(when) || !fips_call_enter(call, needs_context, caller))                              \
             FIPS_RETURN_##returns(real arguments);                                                 \
         FIPS_HOOK_VARIABLES(call->context);                                                        \
         FIPS_UNPACK before;                                                                        \
-        FIPS_START_##kind(op);                                                                     \
         fips_call_restore_errno(call);                                                             \
         if (is_hot)                                                                                \
             fips_thread.reentered = false;                                                         \
         FIPS_KEEP_##returns(type) real arguments;                                                  \
         fips_call_save_errno(call);                                                                \
-        FIPS_STOP_##kind;                                                                          \
+        stop;                                                                                      \
         if (is_hot)                                                                                \
             fips_binding_observe(entry, (fips_function)real, fips_thread.reentered);               \
         if (call->cell) {                                                                          \
             FIPS_UNPACK counting;                                                                  \
         }                                                                                          \
         FIPS_UNPACK after;                                                                         \
-        if (FIPS_NEEDS_CONTEXT_##kind)                                                             \
+        if (needs_context)                                                                         \
             fips_fast_path_follow(state);                                                          \
         fips_call_leave(call);                                                                     \
         return FIPS_RESULT_##returns;                                                              \

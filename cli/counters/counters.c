@@ -55,31 +55,30 @@ static void print_wrapped(const char *words, int indent)
     }
 }
 
-static void print_text(const struct fips_hw_counter_list *available, const char *renderer)
+static void print_text(const struct fips_hw_counter_list *list, const char *renderer)
 {
     struct fips_text text = {0};
     printable(&text, renderer);
-    printf("%s offers %zu counters.\n", fips_text_string(&text), available->count);
-    for (const struct fips_hw_counter *counter = available->counters;
-         counter < available->counters + available->count; counter++) {
-        if (counter == available->counters || strcmp(counter->set, counter[-1].set) != 0)
+    printf("%s offers %zu counters.\n", fips_text_string(&text), list->count);
+    for (const struct fips_hw_counter *counter = list->counters;
+         counter < list->counters + list->count; counter++) {
+        if (counter == list->counters || strcmp(counter->set, counter[-1].set) != 0)
             printf("\n%s\n", counter->set);
         printf("  %-*s %s, %s\n", NAME_COLUMNS, counter->name, counter->unit, combination(counter));
         printable(&text, counter->description);
         print_wrapped(fips_text_string(&text), 6);
     }
-    puts(available->count
-             ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
-             : "It has no pipeline statistics, and neither Intel's nor AMD's extension.");
+    puts(list->count ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
+                     : "It has no pipeline statistics, and neither Intel's nor AMD's extension.");
     fips_text_free(&text);
 }
 
-static void print_json(const struct fips_hw_counter_list *available, const char *renderer)
+static void print_json(const struct fips_hw_counter_list *list, const char *renderer)
 {
     struct fips_text text = {0};
     json_t *counters = json_array();
-    for (size_t i = 0; i < available->count; i++) {
-        const struct fips_hw_counter *counter = &available->counters[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const struct fips_hw_counter *counter = &list->counters[i];
         printable(&text, counter->description);
         json_array_append_new(counters, json_pack("{ss ss ss ss ss}", "name", counter->name, "set",
                                                   counter->set, "unit", counter->unit, "kind",
@@ -107,12 +106,12 @@ static int run(int argc, char **argv)
     }
     struct fips_gl_source source = {NULL, function_of, has_extension, epoxy_gl_version(),
                                     !epoxy_is_desktop_gl()};
-    struct fips_hw_counter_list available;
+    struct fips_hw_counter_list list;
     unsigned error = 0;
-    fips_hw_counter_list_init(&available, &source, &error);
-    must(available.gl);
-    (request.as_json ? print_json : print_text)(&available, (const char *)glGetString(GL_RENDERER));
-    fips_hw_counter_list_free(&available);
+    fips_hw_counter_list_init(&list, &source, &error);
+    must(list.gl);
+    (request.as_json ? print_json : print_text)(&list, (const char *)glGetString(GL_RENDERER));
+    fips_hw_counter_list_free(&list);
     return output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }
 

@@ -1,4 +1,4 @@
-"""Writes the C. It holds no logic: each wrapper expands a macro from wrappers/wrapper.h."""
+"""Writes the C. Each wrapper expands a macro from wrappers/wrapper.h."""
 
 from typing import Iterator
 
@@ -36,9 +36,12 @@ def _shortcut(call: Call) -> tuple[str, str] | None:
 
 def _wrapper(index: int, call: Call) -> Iterator[str]:
     command = call.command
-    kind, op = call.kind.upper(), "FIPS_OP_SHADER"
-    if call.kind not in ("dispatch", "state", "window"):
-        kind, op = "OP", op if call.kind == "draw" else f"FIPS_OP_{kind}"
+    before, stop = call.hooks.get("before", ""), ""
+    if call.kind not in ("state", "window"):
+        op = "SHADER" if call.kind in ("draw", "dispatch") else call.kind.upper()
+        kind = "DISPATCH" if call.kind == "dispatch" else "PLAIN"
+        before += f"; fips_call_start(call, FIPS_OP_{op}, FIPS_CALL_{kind})"
+        stop = "fips_call_stop(call)"
     arguments = "(" + ", ".join(parameter.name for parameter in command.parameters) + ")"
     after = call.hooks.get("after", "")
     # A call can get here without its shortcut having run the quick hook, as every first call does.
@@ -46,9 +49,9 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         after = f"if (!({call.hooks['quick']})) {{ {after}; }}"
     returns = "VOID" if command.result == "void" else "VALUE"
     fields = [
-        kind, str(index), command.name, returns,
-        command.result, _parameters(command), arguments, op, f"({call.hooks.get('when', 'true')})",
-        *(f"({call.hooks.get(hook, '')})" for hook in ("before", "count")), f"({after})",
+        str(call.kind != "window").lower(), str(index), command.name, returns, command.result,
+        _parameters(command), arguments, stop, f"({call.hooks.get('when', 'true')})",
+        f"({before})", f"({call.hooks.get('count', '')})", f"({after})",
         "true" if call.kind == "draw" or "quick" in call.hooks else "false"]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if shortcut := _shortcut(call):

@@ -46,7 +46,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_timer_abandon(&context->timer, false);
     fips_queries_free(&context->timer.queries);
     fips_hw_counters_destroy(context->timer.hw_counters);
-    fips_timeline_destroy(context->timer.timeline);
+    fips_pages_destroy(context->timer.timeline, sizeof(struct fips_timeline));
 
     fips_filmstrip_destroy(context->filmstrip);
     fips_state_free(&context->state);

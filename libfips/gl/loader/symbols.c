@@ -84,7 +84,6 @@ const struct link_map *fips_object_at(const void *address)
 
 const struct link_map *fips_own_object(void)
 {
-
     if (!fips_loader.own_object)
         fips_loader.own_object = fips_object_at((const void *)&fips_loader.own_object);
     return fips_loader.own_object;

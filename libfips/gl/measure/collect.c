@@ -250,8 +250,7 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
         read_gpu_clock(timer);
     retire(timer, finished, true, true);
     if (timer->hw_counters)
-        fips_samples_collect(timer->state->recorder, &timer->hw_counters->samples,
-                             &timer->hw_counters->plan.gl);
+        fips_samples_collect(timer->state->recorder, &timer->hw_counters->samples, true);
     if (buffer)
         driver->BindBuffer(GL_QUERY_BUFFER, buffer);
     if ((ptrdiff_t)(queries->spoiled_end - queries->first) < 0)

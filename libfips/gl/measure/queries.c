@@ -154,7 +154,6 @@ void fips_queries_delete(struct fips_queries *queries, GLuint name)
 
 void fips_queries_delete_all(struct fips_queries *queries)
 {
-
     for (size_t i = 0; i < queries->names.capacity; i++) {
         GLuint name = (GLuint)queries->names.entries[i].key;
         if (queries->names.entries[i].value)

@@ -8,18 +8,12 @@
 
 struct fips_timeline *fips_timeline_create(uint32_t context)
 {
-
     struct fips_timeline *timeline = fips_pages_create(sizeof *timeline);
     if (timeline)
         timeline->context = context;
     else
         FIPS_WARN_ONCE("out of memory; a context is missing from the timeline");
     return timeline;
-}
-
-void fips_timeline_destroy(struct fips_timeline *timeline)
-{
-    fips_pages_destroy(timeline, sizeof *timeline);
 }
 
 void fips_timeline_bind(struct fips_timeline *timeline)
@@ -42,7 +36,6 @@ uint32_t fips_timeline_add(struct fips_timeline *timeline, struct fips_frame_spa
 
 uint32_t fips_timeline_close_span(struct fips_timeline *timeline, const struct fips_span *span)
 {
-
     /* It ends with its last call: what the program does until the next key is no part of it. */
     return fips_timeline_add(
         timeline, (struct fips_frame_span){

@@ -5,9 +5,8 @@
 
 struct fips_timeline {
     uint32_t context, thread;
-    uint64_t opened_ns; /* when the open span began */
-    uint64_t gpu_clock_ns,
-        gpu_clock_at_ns; /* a reading of the GPU's clock, and when it was taken */
+    uint64_t opened_ns;                     /* when the open span began */
+    uint64_t gpu_clock_ns, gpu_clock_at_ns; /* a reading of the GPU's clock, and its time */
 
     /* Since the last hand-over. A span's slot is its index here, and later in its frame record. */
     uint32_t count;
@@ -15,9 +14,10 @@ struct fips_timeline {
     struct fips_frame_span spans[FIPS_MAX_FRAME_SPANS];
 };
 
-/* NULL when out of memory. The next two accept NULL. */
+/* NULL when out of memory. Free it with fips_pages_destroy. */
 struct fips_timeline *fips_timeline_create(uint32_t context);
-void fips_timeline_destroy(struct fips_timeline *timeline);
+
+/* When the context becomes current on a thread. Accepts NULL. */
 void fips_timeline_bind(struct fips_timeline *timeline);
 
 /* Records when the span's calls were made, and returns its slot. */

@@ -18,15 +18,14 @@ static uint32_t size_of(GLenum type)
     return type == GL_UNSIGNED_INT || type == GL_FLOAT || type == GL_PERCENTAGE_AMD ? 4 : 0;
 }
 
-static void list_counter(struct fips_hw_counter_list *available, struct fips_hw_counter counter,
+static void list_counter(struct fips_hw_counter_list *list, struct fips_hw_counter counter,
                          const char *group_name)
 {
     /* A name that is cut short comes without its NUL. */
     char name[NAME_BYTES + 1] = "";
-    available->gl->GetPerfMonitorCounterStringAMD(counter.group, counter.id, NAME_BYTES, NULL,
-                                                  name);
-    available->gl->GetPerfMonitorCounterInfoAMD(counter.group, counter.id, GL_COUNTER_TYPE_AMD,
-                                                &counter.type);
+    list->gl->GetPerfMonitorCounterStringAMD(counter.group, counter.id, NAME_BYTES, NULL, name);
+    list->gl->GetPerfMonitorCounterInfoAMD(counter.group, counter.id, GL_COUNTER_TYPE_AMD,
+                                           &counter.type);
     counter.averaged = counter.type == GL_PERCENTAGE_AMD || counter.type == GL_FLOAT;
     counter.unit = counter.type == GL_PERCENTAGE_AMD ? "percent"
                    : counter.averaged                ? "level"
@@ -35,19 +34,18 @@ static void list_counter(struct fips_hw_counter_list *available, struct fips_hw_
     fips_text_format(&description, "%s, of the group %s (%u at once).", name, group_name,
                      counter.most_at_once);
     if (size_of(counter.type))
-        fips_hw_counter_list_add(available, counter, group_name, name,
-                                 fips_text_string(&description));
+        fips_hw_counter_list_add(list, counter, group_name, name, fips_text_string(&description));
     fips_text_free(&description);
 }
 
-static void list_group(struct fips_hw_counter_list *available, GLuint group, GLuint *ids)
+static void list_group(struct fips_hw_counter_list *list, GLuint group, GLuint *ids)
 {
     char name[NAME_BYTES + 1] = "";
     GLint count = 0, most_at_once = 0;
-    available->gl->GetPerfMonitorGroupStringAMD(group, NAME_BYTES, NULL, name);
-    available->gl->GetPerfMonitorCountersAMD(group, &count, &most_at_once, MAX_IDS, ids);
+    list->gl->GetPerfMonitorGroupStringAMD(group, NAME_BYTES, NULL, name);
+    list->gl->GetPerfMonitorCountersAMD(group, &count, &most_at_once, MAX_IDS, ids);
     for (GLint i = 0; most_at_once > 0 && i < FIPS_MIN(count, MAX_IDS); i++)
-        list_counter(available,
+        list_counter(list,
                      (struct fips_hw_counter){.backend = &fips_amd_backend,
                                               .group = group,
                                               .most_at_once = (uint32_t)most_at_once,
@@ -55,50 +53,49 @@ static void list_group(struct fips_hw_counter_list *available, GLuint group, GLu
                      name);
 }
 
-static void list(struct fips_hw_counter_list *available, const struct fips_gl_source *source)
+static void enumerate(struct fips_hw_counter_list *list, const struct fips_gl_source *source)
 {
     if (!source->has_extension(source->data, "AMD_performance_monitor"))
         return;
     GLuint *groups = calloc(2 * (size_t)MAX_IDS, sizeof *groups);
     GLint count = 0;
     if (groups)
-        available->gl->GetPerfMonitorGroupsAMD(&count, MAX_IDS, groups);
+        list->gl->GetPerfMonitorGroupsAMD(&count, MAX_IDS, groups);
     for (GLint i = 0; i < FIPS_MIN(count, MAX_IDS); i++)
-        list_group(available, groups[i], groups + MAX_IDS);
+        list_group(list, groups[i], groups + MAX_IDS);
     free(groups);
 }
 
-static void destroy(const struct fips_hw_counter_gl *gl, GLuint monitor)
+static void destroy(struct fips_hw_counter_run run, GLuint monitor)
 {
-    gl->DeletePerfMonitorsAMD(1, &monitor);
+    run.gl->DeletePerfMonitorsAMD(1, &monitor);
 }
 
-static GLuint create(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run)
+static GLuint create(struct fips_hw_counter_run run)
 {
     GLuint monitor = 0, ids[FIPS_MAX_HW_COUNTERS];
     for (size_t i = 0; i < run.count; i++)
         ids[i] = run.counters[i].id;
-    fips_hw_counter_attempt_begin(gl);
-    gl->GenPerfMonitorsAMD(1, &monitor);
+    fips_hw_counter_attempt_begin(run.gl);
+    run.gl->GenPerfMonitorsAMD(1, &monitor);
     if (monitor)
-        gl->SelectPerfMonitorCountersAMD(monitor, GL_TRUE, run.counters->group, (GLint)run.count,
-                                         ids);
-    if (fips_hw_counter_attempt_succeeded(gl))
+        run.gl->SelectPerfMonitorCountersAMD(monitor, GL_TRUE, run.counters->group,
+                                             (GLint)run.count, ids);
+    if (fips_hw_counter_attempt_succeeded(run.gl))
         return monitor;
     if (monitor)
-        destroy(gl, monitor);
+        destroy(run, monitor);
     return 0;
 }
 
-static void begin(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
-                  GLuint monitor)
+static void begin(struct fips_hw_counter_run run, GLuint monitor)
 {
-    gl->BeginPerfMonitorAMD(monitor);
+    run.gl->BeginPerfMonitorAMD(monitor);
 }
 
-static void end(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint monitor)
+static void end(struct fips_hw_counter_run run, GLuint monitor)
 {
-    gl->EndPerfMonitorAMD(monitor);
+    run.gl->EndPerfMonitorAMD(monitor);
 }
 
 static double value_of(GLenum type, const GLuint *words)
@@ -113,16 +110,16 @@ static double value_of(GLenum type, const GLuint *words)
                                          : value.single;
 }
 
-static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
-                        GLuint monitor, double *values)
+static bool read_result(struct fips_hw_counter_run run, GLuint monitor, double *values)
 {
     GLuint available = 0, words[FIPS_MAX_HW_COUNTERS * MAX_ENTRY_WORDS] = {0};
     GLint written = 0;
-    gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AVAILABLE_AMD, sizeof available,
-                                     &available, &written);
+    run.gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AVAILABLE_AMD, sizeof available,
+                                         &available, &written);
     if (!available)
         return false;
-    gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AMD, sizeof words, words, &written);
+    run.gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AMD, sizeof words, words,
+                                         &written);
     /* Each entry is a group, a counter and a value, in any order and with no padding. */
     size_t length = FIPS_MIN((size_t)written, sizeof words) / sizeof *words;
     for (size_t at = 0; at + 2 < length && words[at] == run.counters->group;) {
@@ -138,10 +135,5 @@ static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_coun
     return true;
 }
 
-const struct fips_hw_counter_backend fips_amd_backend = {.is_vendors = true,
-                                                         .list = list,
-                                                         .create = create,
-                                                         .destroy = destroy,
-                                                         .begin = begin,
-                                                         .end = end,
-                                                         .read = read_result};
+const struct fips_hw_counter_backend fips_amd_backend = {true,  enumerate, create,     destroy,
+                                                         begin, end,       read_result};

@@ -1,5 +1,4 @@
-/* One way of counting: pipeline statistics, or a vendor's extension. The context must be current.
- */
+/* A source of counters: pipeline statistics, or a vendor's extension. Needs a current context. */
 #pragma once
 
 #include "gl/driver/hw_counters/list.h"
@@ -49,6 +48,8 @@ bool fips_hw_counter_attempt_succeeded(const struct fips_hw_counter_gl *gl);
 
 /* Hardware counters of one back end and one group, measured together. */
 struct fips_hw_counter_run {
+    const struct fips_hw_counter_gl *gl;
+    const struct fips_hw_counter_backend *backend;
     const struct fips_hw_counter *counters;
     size_t count;
 };
@@ -56,18 +57,16 @@ struct fips_hw_counter_run {
 struct fips_hw_counter_backend {
     /* A vendor's counters share one unit: only one of their handles is active at a time. */
     bool is_vendors;
-    void (*list)(struct fips_hw_counter_list *available, const struct fips_gl_source *source);
+    void (*enumerate)(struct fips_hw_counter_list *list, const struct fips_gl_source *source);
 
     /* 0 on failure. */
-    GLuint (*create)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run);
-    void (*destroy)(const struct fips_hw_counter_gl *gl, GLuint handle);
-    void (*begin)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
-                  GLuint handle);
-    void (*end)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint handle);
+    GLuint (*create)(struct fips_hw_counter_run run);
+    void (*destroy)(struct fips_hw_counter_run run, GLuint handle);
+    void (*begin)(struct fips_hw_counter_run run, GLuint handle);
+    void (*end)(struct fips_hw_counter_run run, GLuint handle);
 
     /* Never waits: false while the result is pending. Leaves alone the values that it lacks. */
-    bool (*read)(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint handle,
-                 double *values);
+    bool (*read)(struct fips_hw_counter_run run, GLuint handle, double *values);
 };
 
 extern const struct fips_hw_counter_backend fips_statistics_backend, fips_intel_backend,

@@ -15,7 +15,7 @@ struct wish {
 
 struct chooser {
     struct fips_choice *choice;
-    const struct fips_hw_counter_list *available;
+    const struct fips_hw_counter_list *list;
     const char *names;
     bool overflowed;
 };
@@ -44,8 +44,8 @@ static bool answers(const struct fips_hw_counter *counter, const struct wish *wi
 /* How many of the names the counter's set could serve. Fewer sets mean fewer turns. */
 static size_t usefulness(const struct chooser *chooser, const struct fips_hw_counter *counter)
 {
-    const struct fips_hw_counter *counters = chooser->available->counters,
-                                 *end = counters + chooser->available->count;
+    const struct fips_hw_counter *counters = chooser->list->counters,
+                                 *end = counters + chooser->list->count;
     const struct fips_hw_counter *other = counter;
     while (other > counters && strcmp(other[-1].set, counter->set) == 0)
         other--;
@@ -62,8 +62,8 @@ static const struct fips_hw_counter *find(const struct chooser *chooser, const s
 {
     const struct fips_hw_counter *best = NULL;
     size_t most = 0;
-    for (size_t i = 0; i < chooser->available->count; i++) {
-        const struct fips_hw_counter *counter = &chooser->available->counters[i];
+    for (size_t i = 0; i < chooser->list->count; i++) {
+        const struct fips_hw_counter *counter = &chooser->list->counters[i];
         if (!answers(counter, wish))
             continue;
         if (!counter->backend || !counter->backend->is_vendors)
@@ -110,9 +110,9 @@ static bool take_set(struct chooser *chooser, const struct wish *wish)
 {
     const char *set = !*wish->set ? wish->name : *wish->name ? "" : wish->set;
     bool found = false;
-    for (size_t i = 0; i < chooser->available->count; i++) {
-        if (strcmp(chooser->available->counters[i].set, set) == 0) {
-            take(chooser, &chooser->available->counters[i], true);
+    for (size_t i = 0; i < chooser->list->count; i++) {
+        if (strcmp(chooser->list->counters[i].set, set) == 0) {
+            take(chooser, &chooser->list->counters[i], true);
             found = true;
         }
     }
@@ -144,15 +144,14 @@ static bool is_among(const char *name, const char *const *names, size_t count)
     return false;
 }
 
-static void suggest(const struct fips_hw_counter_list *available, const struct wish *wish,
+static void suggest(const struct fips_hw_counter_list *list, const struct wish *wish,
                     struct fips_text *out)
 {
     const char *shown[SUGGESTIONS];
     for (size_t count = 0; count < SUGGESTIONS; count++) {
         size_t least = SIZE_MAX;
-        for (size_t i = 0; i < 2 * available->count; i++) {
-            const char *name =
-                i % 2 ? available->counters[i / 2].set : available->counters[i / 2].name;
+        for (size_t i = 0; i < 2 * list->count; i++) {
+            const char *name = i % 2 ? list->counters[i / 2].set : list->counters[i / 2].name;
             size_t apart = distance(*wish->name ? wish->name : wish->set, name);
             if (apart < least && !is_among(name, shown, count)) {
                 least = apart;
@@ -163,13 +162,13 @@ static void suggest(const struct fips_hw_counter_list *available, const struct w
             break;
         fips_text_format(out, "%s%s", count ? ", " : "; nearest: ", shown[count]);
     }
-    fips_text_add(out, available->count ? "\n" : "; this context offers none\n");
+    fips_text_add(out, list->count ? "\n" : "; this context offers none\n");
 }
 
-void fips_choose(struct fips_choice *choice, const struct fips_hw_counter_list *available,
+void fips_choose(struct fips_choice *choice, const struct fips_hw_counter_list *list,
                  const char *names, struct fips_text *complaints)
 {
-    struct chooser chooser = {choice, available, names, false};
+    struct chooser chooser = {choice, list, names, false};
     choice->count = 0;
     for (struct wish wish; next_wish(&names, &wish);) {
         const struct fips_hw_counter *counter = find(&chooser, &wish);
@@ -178,7 +177,7 @@ void fips_choose(struct fips_choice *choice, const struct fips_hw_counter_list *
         } else if (!take_set(&chooser, &wish)) {
             fips_text_format(complaints, "no counter '%s%s%s'", wish.set, *wish.set ? "." : "",
                              wish.name);
-            suggest(available, &wish, complaints);
+            suggest(list, &wish, complaints);
         }
     }
     if (chooser.overflowed)

@@ -12,7 +12,7 @@ struct fips_choice {
     size_t count;
 };
 
-/* `names` are parted by commas; each is a counter, set.counter, or a whole set. Takes what it can,
- * and adds a line to `complaints` for each name that it cannot. */
-void fips_choose(struct fips_choice *choice, const struct fips_hw_counter_list *available,
+/* `names` are separated by commas; each is a counter, set.counter, or a whole set. Takes what it
+ * can, and adds a line to `complaints` for each name that it cannot. */
+void fips_choose(struct fips_choice *choice, const struct fips_hw_counter_list *list,
                  const char *names, struct fips_text *complaints);

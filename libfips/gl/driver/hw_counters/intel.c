@@ -48,12 +48,12 @@ static void classify(struct fips_hw_counter *counter, GLenum kind, const char *n
                                                                       : "events";
 }
 
-static void list_set(struct fips_hw_counter_list *available, GLuint set)
+static void list_set(struct fips_hw_counter_list *list, GLuint set)
 {
     char set_name[NAME_BYTES + 1] = "";
     GLuint data_size = 0, count = 0, instances, capabilities;
-    available->gl->GetPerfQueryInfoINTEL(set, NAME_BYTES, set_name, &data_size, &count, &instances,
-                                         &capabilities);
+    list->gl->GetPerfQueryInfoINTEL(set, NAME_BYTES, set_name, &data_size, &count, &instances,
+                                    &capabilities);
     for (GLuint id = 1; id <= count && data_size <= MAX_DATA_BYTES; id++) {
         char name[NAME_BYTES + 1] = "", description[DESCRIPTION_BYTES + 1] = "";
         struct fips_hw_counter counter = {.backend = &fips_intel_backend,
@@ -62,54 +62,52 @@ static void list_set(struct fips_hw_counter_list *available, GLuint set)
                                           .data_size = data_size};
         GLuint size, kind = 0;
         GLuint64 most = 0;
-        available->gl->GetPerfCounterInfoINTEL(set, id, NAME_BYTES, name, DESCRIPTION_BYTES,
-                                               description, &counter.offset, &size, &kind,
-                                               &counter.type, &most);
+        list->gl->GetPerfCounterInfoINTEL(set, id, NAME_BYTES, name, DESCRIPTION_BYTES, description,
+                                          &counter.offset, &size, &kind, &counter.type, &most);
         classify(&counter, kind, name, most);
         /* A moment in time can be neither summed nor averaged. */
         if (kind != GL_PERFQUERY_COUNTER_TIMESTAMP_INTEL && size_of(counter.type) &&
             (uint64_t)counter.offset + size_of(counter.type) <= data_size)
-            fips_hw_counter_list_add(available, counter, set_name, name, description);
+            fips_hw_counter_list_add(list, counter, set_name, name, description);
     }
 }
 
-static void list(struct fips_hw_counter_list *available, const struct fips_gl_source *source)
+static void enumerate(struct fips_hw_counter_list *list, const struct fips_gl_source *source)
 {
     if (!source->has_extension(source->data, "INTEL_performance_query"))
         return;
     GLuint set = 0;
-    fips_hw_counter_attempt_begin(available->gl);
-    available->gl->GetFirstPerfQueryIdINTEL(&set);
-    if (!fips_hw_counter_attempt_succeeded(available->gl))
+    fips_hw_counter_attempt_begin(list->gl);
+    list->gl->GetFirstPerfQueryIdINTEL(&set);
+    if (!fips_hw_counter_attempt_succeeded(list->gl))
         return;
     for (int sets = 0; set && sets < MAX_SETS; sets++) {
-        list_set(available, set);
-        available->gl->GetNextPerfQueryIdINTEL(set, &set);
+        list_set(list, set);
+        list->gl->GetNextPerfQueryIdINTEL(set, &set);
     }
 }
 
-static GLuint create(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run)
+static GLuint create(struct fips_hw_counter_run run)
 {
     GLuint handle = 0;
-    fips_hw_counter_attempt_begin(gl);
-    gl->CreatePerfQueryINTEL(run.counters->group, &handle);
-    return fips_hw_counter_attempt_succeeded(gl) ? handle : 0;
+    fips_hw_counter_attempt_begin(run.gl);
+    run.gl->CreatePerfQueryINTEL(run.counters->group, &handle);
+    return fips_hw_counter_attempt_succeeded(run.gl) ? handle : 0;
 }
 
-static void destroy(const struct fips_hw_counter_gl *gl, GLuint handle)
+static void destroy(struct fips_hw_counter_run run, GLuint handle)
 {
-    gl->DeletePerfQueryINTEL(handle);
+    run.gl->DeletePerfQueryINTEL(handle);
 }
 
-static void begin(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
-                  GLuint handle)
+static void begin(struct fips_hw_counter_run run, GLuint handle)
 {
-    gl->BeginPerfQueryINTEL(handle);
+    run.gl->BeginPerfQueryINTEL(handle);
 }
 
-static void end(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint handle)
+static void end(struct fips_hw_counter_run run, GLuint handle)
 {
-    gl->EndPerfQueryINTEL(handle);
+    run.gl->EndPerfQueryINTEL(handle);
 }
 
 static double value_of(const struct fips_hw_counter *counter, const char *data)
@@ -135,15 +133,14 @@ static double value_of(const struct fips_hw_counter *counter, const char *data)
     }
 }
 
-static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
-                        GLuint handle, double *values)
+static bool read_result(struct fips_hw_counter_run run, GLuint handle, double *values)
 {
     /* Mesa writes the whole set, whatever size it is told. */
     char *data = calloc(1, run.counters->data_size);
     GLuint written = 0;
     if (data)
-        gl->GetPerfQueryDataINTEL(handle, GL_PERFQUERY_DONOT_FLUSH_INTEL,
-                                  (GLsizei)run.counters->data_size, data, &written);
+        run.gl->GetPerfQueryDataINTEL(handle, GL_PERFQUERY_DONOT_FLUSH_INTEL,
+                                      (GLsizei)run.counters->data_size, data, &written);
     for (size_t i = 0; written && i < run.count; i++)
         if (run.counters[i].offset < written)
             values[i] = value_of(&run.counters[i], data);
@@ -151,10 +148,5 @@ static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_coun
     return written;
 }
 
-const struct fips_hw_counter_backend fips_intel_backend = {.is_vendors = true,
-                                                           .list = list,
-                                                           .create = create,
-                                                           .destroy = destroy,
-                                                           .begin = begin,
-                                                           .end = end,
-                                                           .read = read_result};
+const struct fips_hw_counter_backend fips_intel_backend = {true,  enumerate, create,     destroy,
+                                                           begin, end,       read_result};

@@ -47,68 +47,63 @@ void fips_hw_counter_spell(char spelling[FIPS_MAX_HW_COUNTER_NAME], const char *
     spelling[used] = '\0';
 }
 
-void fips_hw_counter_list_add(struct fips_hw_counter_list *available,
-                              struct fips_hw_counter counter, const char *set, const char *name,
-                              const char *description)
+void fips_hw_counter_list_add(struct fips_hw_counter_list *list, struct fips_hw_counter counter,
+                              const char *set, const char *name, const char *description)
 {
-    if (available->count == available->capacity) {
-        size_t capacity = available->capacity * 2 + 16;
+    if (list->count == list->capacity) {
+        size_t capacity = list->capacity * 2 + 16;
         struct fips_hw_counter *counters =
-            available->count < MAX_LISTED
-                ? realloc(available->counters, capacity * sizeof *counters)
-                : NULL;
+            list->count < MAX_LISTED ? realloc(list->counters, capacity * sizeof *counters) : NULL;
         if (!counters)
             return;
-        available->counters = counters;
-        available->capacity = capacity;
+        list->counters = counters;
+        list->capacity = capacity;
     }
     fips_hw_counter_spell(counter.set, set, strlen(set));
     fips_hw_counter_spell(counter.name, name, strlen(name));
     if (*counter.set && *counter.name && (counter.description = strdup(description)))
-        available->counters[available->count++] = counter;
+        list->counters[list->count++] = counter;
 }
 
-static bool has_hw_counter(const struct fips_hw_counter_list *available, const char *name)
+static bool has_counter(const struct fips_hw_counter_list *list, const char *name)
 {
-    for (size_t i = 0; name && i < available->count; i++)
-        if (strcmp(available->counters[i].name, name) == 0)
+    for (size_t i = 0; name && i < list->count; i++)
+        if (strcmp(list->counters[i].name, name) == 0)
             return true;
     return !name;
 }
 
-static void list_derived(struct fips_hw_counter_list *available)
+static void list_derived(struct fips_hw_counter_list *list)
 {
     for (const struct fips_derived *derived = fips_derived_figures; derived->name; derived++)
-        if (has_hw_counter(available, derived->inputs[0]) &&
-            has_hw_counter(available, derived->inputs[1]))
-            fips_hw_counter_list_add(available, (struct fips_hw_counter){.unit = derived->unit},
+        if (has_counter(list, derived->inputs[0]) && has_counter(list, derived->inputs[1]))
+            fips_hw_counter_list_add(list, (struct fips_hw_counter){.unit = derived->unit},
                                      "pipeline", derived->name, derived->description);
 }
 
-void fips_hw_counter_list_init(struct fips_hw_counter_list *available,
+void fips_hw_counter_list_init(struct fips_hw_counter_list *list,
                                const struct fips_gl_source *source, unsigned *held_error)
 {
-    *available = (struct fips_hw_counter_list){.gl = calloc(1, sizeof *available->gl)};
-    if (!available->gl)
+    *list = (struct fips_hw_counter_list){.gl = calloc(1, sizeof *list->gl)};
+    if (!list->gl)
         return;
-    available->gl->held_error = held_error;
-#define X(name)                                                                                    \
-    available->gl->name = (gl##name##_function)source->function(source->data, "gl" #name);
+    list->gl->held_error = held_error;
+#define X(name) list->gl->name = (gl##name##_function)source->function(source->data, "gl" #name);
     FIPS_HW_COUNTER_FUNCTIONS(X)
 #undef X
-    fips_statistics_backend.list(available, source);
-    list_derived(available);
-    fips_intel_backend.list(available, source);
-    fips_amd_backend.list(available, source);
+    fips_statistics_backend.enumerate(list, source);
+    list_derived(list);
+    fips_intel_backend.enumerate(list, source);
+    fips_amd_backend.enumerate(list, source);
 }
 
-void fips_hw_counter_list_free(struct fips_hw_counter_list *available)
+void fips_hw_counter_list_free(struct fips_hw_counter_list *list)
 {
-    for (size_t i = 0; i < available->count; i++)
-        free(available->counters[i].description);
-    free(available->counters);
-    free(available->gl);
-    *available = (struct fips_hw_counter_list){0};
+    for (size_t i = 0; i < list->count; i++)
+        free(list->counters[i].description);
+    free(list->counters);
+    free(list->gl);
+    *list = (struct fips_hw_counter_list){0};
 }
 
 void fips_hw_counter_full_name(const struct fips_hw_counter *counter, struct fips_text *name)
@@ -118,13 +113,12 @@ void fips_hw_counter_full_name(const struct fips_hw_counter *counter, struct fip
     fips_text_add(name, counter->name);
 }
 
-void fips_hw_counter_list_describe(const struct fips_hw_counter_list *available,
-                                   struct fips_text *out)
+void fips_hw_counter_list_describe(const struct fips_hw_counter_list *list, struct fips_text *out)
 {
-    for (size_t i = 0; i < available->count; i++) {
-        fips_hw_counter_full_name(&available->counters[i], out);
-        fips_text_format(out, "\t%s\t", available->counters[i].unit);
-        fips_text_printable(out, available->counters[i].description, SIZE_MAX);
+    for (size_t i = 0; i < list->count; i++) {
+        fips_hw_counter_full_name(&list->counters[i], out);
+        fips_text_format(out, "\t%s\t", list->counters[i].unit);
+        fips_text_printable(out, list->counters[i].description, SIZE_MAX);
         fips_text_add(out, "\n");
     }
 }

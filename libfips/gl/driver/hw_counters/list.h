@@ -38,21 +38,19 @@ struct fips_hw_counter_list {
 };
 
 /* Asks the current context. `held_error` is as in struct fips_hw_counter_gl. */
-void fips_hw_counter_list_init(struct fips_hw_counter_list *available,
+void fips_hw_counter_list_init(struct fips_hw_counter_list *list,
                                const struct fips_gl_source *source, unsigned *held_error);
-void fips_hw_counter_list_free(struct fips_hw_counter_list *available);
+void fips_hw_counter_list_free(struct fips_hw_counter_list *list);
 
-/* For back ends. Copies the strings, and spells the names. */
-void fips_hw_counter_list_add(struct fips_hw_counter_list *available,
-                              struct fips_hw_counter counter, const char *set, const char *name,
-                              const char *description);
+/* For back ends. Copies the strings, and passes the names through fips_hw_counter_spell. */
+void fips_hw_counter_list_add(struct fips_hw_counter_list *list, struct fips_hw_counter counter,
+                              const char *set, const char *name, const char *description);
 
 /* "set.name" for a vendor's counter, whose name other sets may have too. */
 void fips_hw_counter_full_name(const struct fips_hw_counter *counter, struct fips_text *name);
 
-/* A line for each: name, unit and description, parted by tabs. */
-void fips_hw_counter_list_describe(const struct fips_hw_counter_list *available,
-                                   struct fips_text *out);
+/* A line for each: name, unit and description, separated by tabs. */
+void fips_hw_counter_list_describe(const struct fips_hw_counter_list *list, struct fips_text *out);
 
 /* "GPU Busy" becomes gpu_busy. */
 void fips_hw_counter_spell(char spelling[FIPS_MAX_HW_COUNTER_NAME], const char *name,

@@ -1,5 +1,4 @@
-/* ARB_pipeline_statistics_query. Each target is a group of its own, and all may be active at once.
- */
+/* ARB_pipeline_statistics_query. Each target is its own group; all may be active at once. */
 #include "gl/driver/hw_counters/backend.h"
 
 static const struct stage {
@@ -36,7 +35,7 @@ static const struct statistic {
      "Runs of the compute shader.", &compute},
 };
 
-static void list(struct fips_hw_counter_list *available, const struct fips_gl_source *source)
+static void enumerate(struct fips_hw_counter_list *list, const struct fips_gl_source *source)
 {
     if (source->is_es || (source->version < 46 &&
                           !source->has_extension(source->data, "ARB_pipeline_statistics_query")))
@@ -48,9 +47,9 @@ static void list(struct fips_hw_counter_list *available, const struct fips_gl_so
         GLint bits = 0;
         if (!each->stage || source->version >= each->stage->version ||
             source->has_extension(source->data, each->stage->extension))
-            available->gl->GetQueryiv(each->target, GL_QUERY_COUNTER_BITS, &bits);
+            list->gl->GetQueryiv(each->target, GL_QUERY_COUNTER_BITS, &bits);
         if (bits)
-            fips_hw_counter_list_add(available,
+            fips_hw_counter_list_add(list,
                                      (struct fips_hw_counter){.backend = &fips_statistics_backend,
                                                               .unit = each->unit,
                                                               .group = each->target,
@@ -59,44 +58,39 @@ static void list(struct fips_hw_counter_list *available, const struct fips_gl_so
     }
 }
 
-static GLuint create(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run)
+static GLuint create(struct fips_hw_counter_run run)
 {
     GLuint query = 0;
-    gl->GenQueries(1, &query);
+    run.gl->GenQueries(1, &query);
     return query;
 }
 
-static void destroy(const struct fips_hw_counter_gl *gl, GLuint query)
+static void destroy(struct fips_hw_counter_run run, GLuint query)
 {
-    gl->DeleteQueries(1, &query);
+    run.gl->DeleteQueries(1, &query);
 }
 
-static void begin(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint query)
+static void begin(struct fips_hw_counter_run run, GLuint query)
 {
-    gl->BeginQuery(run.counters->group, query);
+    run.gl->BeginQuery(run.counters->group, query);
 }
 
-static void end(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run, GLuint query)
+static void end(struct fips_hw_counter_run run, GLuint query)
 {
-    gl->EndQuery(run.counters->group);
+    run.gl->EndQuery(run.counters->group);
 }
 
-static bool read_result(const struct fips_hw_counter_gl *gl, struct fips_hw_counter_run run,
-                        GLuint query, double *values)
+static bool read_result(struct fips_hw_counter_run run, GLuint query, double *values)
 {
     GLuint available = 0;
-    gl->GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &available);
+    run.gl->GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &available);
     if (available) {
         GLuint64 count = 0;
-        gl->GetQueryObjectui64v(query, GL_QUERY_RESULT, &count);
+        run.gl->GetQueryObjectui64v(query, GL_QUERY_RESULT, &count);
         *values = (double)count;
     }
     return available;
 }
 
-const struct fips_hw_counter_backend fips_statistics_backend = {.list = list,
-                                                                .create = create,
-                                                                .destroy = destroy,
-                                                                .begin = begin,
-                                                                .end = end,
-                                                                .read = read_result};
+const struct fips_hw_counter_backend fips_statistics_backend = {
+    false, enumerate, create, destroy, begin, end, read_result};

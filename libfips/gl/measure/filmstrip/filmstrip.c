@@ -216,7 +216,6 @@ static void hasten_startup_merge(struct fips_filmstrip *filmstrip)
 
 void fips_filmstrip_frame_ended(struct fips_filmstrip *filmstrip, enum fips_frame_end end)
 {
-
     struct fips_recorder_state now = recorder_state(filmstrip);
     if (!is_wanted(filmstrip) || !now.frame)
         return;

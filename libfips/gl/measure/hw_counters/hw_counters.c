@@ -36,8 +36,8 @@ static bool is_usable(const struct fips_hw_counters *counters, const struct fips
            !(counters->state->program_statistics & fips_statistic_bit(batch->run.counters->group));
 }
 
-/* The vendor's batches take turns. Each keeps its turn for a random number of frames, or work done
- * every other frame could always fall to the same one. */
+/* A vendor's unit measures one batch at a time, so batches take turns. Each keeps its turn for a
+ * random number of frames, or work done every other frame could always fall to the same one. */
 static void choose_turn(struct fips_hw_counters *counters)
 {
     struct fips_batch *batches = counters->plan.batches, *first = NULL, *next = NULL;
@@ -75,7 +75,7 @@ static void begin_frame(struct fips_hw_counters *counters)
     counters->paused = outdated && counters->samples.first != counters->samples.end;
     if (outdated && !counters->paused) {
         for (size_t i = 0; i < plan->batch_count; i++)
-            fips_batch_free(&plan->batches[i], &plan->gl);
+            fips_batch_free(&plan->batches[i], true);
         fips_map_clear(&counters->query_names, NULL);
         fips_hw_counter_plan_make(plan, counters->state, counters->selection);
         counters->last_turn = counters->proven = NULL;
@@ -86,14 +86,13 @@ static void begin_frame(struct fips_hw_counters *counters)
 /* Only a vendor's first span in a turn can be refused: the unit may be busy, or closed to users. */
 static bool begin_batch(struct fips_hw_counters *counters, struct fips_batch *batch, GLuint handle)
 {
-    const struct fips_hw_counter_gl *gl = &counters->plan.gl;
     bool in_doubt = fips_batch_is_vendors(batch) && batch != counters->proven;
     if (in_doubt)
-        fips_hw_counter_attempt_begin(gl);
-    batch->run.counters->backend->begin(gl, batch->run, handle);
+        fips_hw_counter_attempt_begin(batch->run.gl);
+    batch->run.backend->begin(batch->run, handle);
     if (!in_doubt)
         return true;
-    counters->proven = fips_hw_counter_attempt_succeeded(gl) ? batch : NULL;
+    counters->proven = fips_hw_counter_attempt_succeeded(batch->run.gl) ? batch : NULL;
     return counters->proven;
 }
 
@@ -110,7 +109,7 @@ void fips_hw_counters_begin_span(struct fips_hw_counters *counters)
         if (!is_usable(counters, batch) ||
             (fips_batch_is_vendors(batch) && batch != counters->turn))
             continue;
-        GLuint handle = fips_batch_take(batch, &plan->gl);
+        GLuint handle = fips_batch_take(batch);
         if (handle && !fips_batch_is_vendors(batch))
             fips_map_put(&counters->query_names, handle, 1);
         if (handle && begin_batch(counters, batch, handle)) {
@@ -132,7 +131,7 @@ void fips_hw_counters_stop_counting(struct fips_hw_counters *counters)
     for (size_t i = plan->batch_count; i-- > 0;) {
         const struct fips_batch *batch = &plan->batches[i];
         if (batch->active)
-            batch->run.counters->backend->end(&plan->gl, batch->run, batch->active);
+            batch->run.backend->end(batch->run, batch->active);
     }
 }
 
@@ -165,9 +164,9 @@ void fips_hw_counters_destroy(struct fips_hw_counters *counters)
 {
     if (!counters)
         return;
-    fips_samples_collect(counters->state->recorder, &counters->samples, NULL);
+    fips_samples_collect(counters->state->recorder, &counters->samples, false);
     for (size_t i = 0; i < counters->plan.batch_count; i++)
-        fips_batch_free(&counters->plan.batches[i], NULL);
+        fips_batch_free(&counters->plan.batches[i], false);
     fips_map_clear(&counters->query_names, NULL);
     fips_pages_destroy(counters->samples.ring, ring_bytes);
     free(counters);
@@ -175,13 +174,12 @@ void fips_hw_counters_destroy(struct fips_hw_counters *counters)
 
 bool fips_hw_counters_delete(struct fips_hw_counters *counters, bool vendors, GLuint name)
 {
-    const struct fips_hw_counter_gl *gl = &counters->plan.gl;
     bool any = false;
     for (size_t at = counters->samples.first; at != counters->samples.end; at++) {
         struct fips_sample *sample = fips_sample_at(&counters->samples, at);
         if (sample->handle && fips_batch_is_vendors(sample->batch) == vendors &&
             (!name || sample->handle == name)) {
-            sample->batch->run.counters->backend->destroy(gl, sample->handle);
+            sample->batch->run.backend->destroy(sample->batch->run, sample->handle);
             sample->batch->handle_count--;
             sample->handle = 0;
         }
@@ -194,7 +192,7 @@ bool fips_hw_counters_delete(struct fips_hw_counters *counters, bool vendors, GL
         for (size_t at = batch->idle_count; at-- > 0;) {
             if (name && batch->idle[at] != name)
                 continue;
-            batch->run.counters->backend->destroy(gl, batch->idle[at]);
+            batch->run.backend->destroy(batch->run, batch->idle[at]);
             batch->idle[at] = batch->idle[--batch->idle_count];
             batch->handle_count--;
         }

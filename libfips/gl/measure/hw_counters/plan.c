@@ -10,7 +10,6 @@
 static void warn_once_per_selection(_Atomic unsigned *warned, unsigned generation,
                                     const struct fips_text *complaints)
 {
-
     if (!complaints->length || atomic_exchange(warned, generation) == generation)
         return;
     for (const char *line = complaints->bytes, *end; (end = strchr(line, '\n')); line = end + 1)
@@ -38,7 +37,7 @@ static void add_batch(struct fips_recorder *recorder, struct fips_hw_counter_pla
                       struct fips_choice *choice, size_t first, size_t *used)
 {
     const struct fips_hw_counter *leader = choice->chosen[first].counter;
-    struct fips_batch batch = {.run.counters = &plan->counters[*used],
+    struct fips_batch batch = {.run = {&plan->gl, leader->backend, &plan->counters[*used], 0},
                                .slots = &plan->slots[*used]};
     for (size_t i = first; i < choice->count && batch.run.count < leader->most_at_once; i++) {
         const struct fips_hw_counter *counter = choice->chosen[i].counter;
@@ -64,24 +63,24 @@ void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_gl
     plan->generation = selection->generation;
     fips_recorder_unlock(state->recorder);
     plan->batch_count = 0;
-    struct fips_hw_counter_list available;
-    fips_hw_counters_list(state, &available);
-    if (!available.gl)
+    struct fips_hw_counter_list list;
+    fips_hw_counters_list(state, &list);
+    if (!list.gl)
         return;
-    plan->gl = *available.gl;
+    plan->gl = *list.gl;
 
     struct fips_choice choice;
     struct fips_text complaints = {0};
-    fips_choose(&choice, &available, names, &complaints);
+    fips_choose(&choice, &list, names, &complaints);
     warn_once_per_selection(&selection->warned_generation, plan->generation, &complaints);
     fips_text_free(&complaints);
     for (size_t i = 0, used = 0; i < choice.count; i++)
         if (choice.chosen[i].counter)
             add_batch(state->recorder, plan, &choice, i, &used);
-    fips_hw_counter_list_free(&available);
+    fips_hw_counter_list_free(&list);
 }
 
-GLuint fips_batch_take(struct fips_batch *batch, const struct fips_hw_counter_gl *gl)
+GLuint fips_batch_take(struct fips_batch *batch)
 {
     if (batch->idle_count)
         return batch->idle[--batch->idle_count];
@@ -92,15 +91,15 @@ GLuint fips_batch_take(struct fips_batch *batch, const struct fips_hw_counter_gl
             return 0;
         batch->idle = idle;
     }
-    GLuint handle = batch->run.counters->backend->create(gl, batch->run);
+    GLuint handle = batch->run.backend->create(batch->run);
     batch->handle_count += handle != 0;
     return handle;
 }
 
-void fips_batch_free(struct fips_batch *batch, const struct fips_hw_counter_gl *gl)
+void fips_batch_free(struct fips_batch *batch, bool is_current)
 {
-    for (size_t i = 0; gl && i < batch->idle_count; i++)
-        batch->run.counters->backend->destroy(gl, batch->idle[i]);
+    for (size_t i = 0; is_current && i < batch->idle_count; i++)
+        batch->run.backend->destroy(batch->run, batch->idle[i]);
     free(batch->idle);
     batch->idle = NULL;
     batch->idle_count = batch->handle_count = 0;

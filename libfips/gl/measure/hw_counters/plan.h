@@ -29,17 +29,17 @@ void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_gl
                                struct fips_hw_counter_selection *selection);
 
 /* A handle to begin, pooled or new; 0 if the driver gives no more. */
-GLuint fips_batch_take(struct fips_batch *batch, const struct fips_hw_counter_gl *gl);
+GLuint fips_batch_take(struct fips_batch *batch);
 
 static inline void fips_batch_give_back(struct fips_batch *batch, GLuint handle)
 {
     batch->idle[batch->idle_count++] = handle;
 }
 
-/* Empties the pool, deleting the handles unless `gl` is NULL. */
-void fips_batch_free(struct fips_batch *batch, const struct fips_hw_counter_gl *gl);
+/* Empties the pool, deleting the handles if their context `is_current`. */
+void fips_batch_free(struct fips_batch *batch, bool is_current);
 
 static inline bool fips_batch_is_vendors(const struct fips_batch *batch)
 {
-    return batch->run.counters->backend->is_vendors;
+    return batch->run.backend->is_vendors;
 }

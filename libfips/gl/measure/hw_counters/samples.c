@@ -31,14 +31,14 @@ void fips_samples_claim(struct fips_samples *samples, uint64_t record)
 }
 
 /* False while the result is pending. */
-static bool read_sample(const struct fips_sample *sample, const struct fips_hw_counter_gl *gl,
-                        struct fips_reading *readings, size_t *count)
+static bool read_sample(const struct fips_sample *sample, struct fips_reading *readings,
+                        size_t *count)
 {
     struct fips_hw_counter_run run = sample->batch->run;
     double values[FIPS_MAX_HW_COUNTERS];
     for (size_t i = 0; i < run.count; i++)
         values[i] = -1;
-    if (!run.counters->backend->read(gl, run, sample->handle, values))
+    if (!run.backend->read(run, sample->handle, values))
         return false;
     for (size_t i = 0; i < run.count; i++)
         if (values[i] >= 0 && values[i] < largest_value)
@@ -54,14 +54,14 @@ static bool read_sample(const struct fips_sample *sample, const struct fips_hw_c
 }
 
 void fips_samples_collect(struct fips_recorder *recorder, struct fips_samples *samples,
-                          const struct fips_hw_counter_gl *gl)
+                          bool is_current)
 {
     for (; samples->first != samples->claimed; samples->first++) {
         const struct fips_sample *sample = fips_sample_at(samples, samples->first);
         struct fips_reading readings[FIPS_MAX_HW_COUNTERS];
         size_t count = 0;
-        if (gl &&
-            (sample->awaits_time || (sample->handle && !read_sample(sample, gl, readings, &count))))
+        if (is_current &&
+            (sample->awaits_time || (sample->handle && !read_sample(sample, readings, &count))))
             return;
         samples->vendors -= fips_batch_is_vendors(sample->batch);
         samples->timed += samples->timed == samples->first;

@@ -37,7 +37,7 @@ void fips_samples_time(struct fips_samples *samples, uint64_t ns);
 /* Notes which frame record awaits the samples added since the last claim. */
 void fips_samples_claim(struct fips_samples *samples, uint64_t record);
 
-/* Passes finished, claimed samples to the recorder. With a NULL `gl`, gives all those up instead.
- * No query buffer may be bound. */
+/* Passes finished, claimed samples to the recorder. Unless their context `is_current`, gives them
+ * up. No query buffer may be bound. */
 void fips_samples_collect(struct fips_recorder *recorder, struct fips_samples *samples,
-                          const struct fips_hw_counter_gl *gl);
+                          bool is_current);

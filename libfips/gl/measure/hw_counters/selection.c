@@ -21,27 +21,27 @@ static bool has_extension(const void *driver, const char *name)
     return fips_driver_has_extension(driver, name);
 }
 
-void fips_hw_counters_list(struct fips_gl_state *state, struct fips_hw_counter_list *available)
+void fips_hw_counters_list(struct fips_gl_state *state, struct fips_hw_counter_list *list)
 {
     const struct fips_driver *driver = &state->driver;
     struct fips_gl_source source = {driver, function_of, has_extension, driver->version,
                                     driver->is_es};
-    fips_hw_counter_list_init(available, &source, &state->held_error);
+    fips_hw_counter_list_init(list, &source, &state->held_error);
 }
 
 void fips_hw_counter_selection_widen(struct fips_hw_counter_selection *selection,
                                      struct fips_gl_state *state)
 {
-    struct fips_hw_counter_list available;
-    fips_hw_counters_list(state, &available);
+    struct fips_hw_counter_list list;
+    fips_hw_counters_list(state, &list);
     fips_recorder_lock(state->recorder);
-    if (available.count > selection->widest.count) {
+    if (list.count > selection->widest.count) {
         struct fips_hw_counter_list narrower = selection->widest;
-        selection->widest = available;
-        available = narrower;
+        selection->widest = list;
+        list = narrower;
     }
     fips_recorder_unlock(state->recorder);
-    fips_hw_counter_list_free(&available);
+    fips_hw_counter_list_free(&list);
 }
 
 void fips_hw_counter_selection_describe(void *data, struct fips_text *out)

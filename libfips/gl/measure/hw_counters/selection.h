@@ -18,7 +18,7 @@ struct fips_hw_counter_selection {
 void fips_hw_counter_selection_init(struct fips_hw_counter_selection *selection, const char *names);
 
 /* The context must be current. */
-void fips_hw_counters_list(struct fips_gl_state *state, struct fips_hw_counter_list *available);
+void fips_hw_counters_list(struct fips_gl_state *state, struct fips_hw_counter_list *list);
 
 /* With --control, for each new context while it is current: notes which counters it has. */
 void fips_hw_counter_selection_widen(struct fips_hw_counter_selection *selection,

@@ -41,12 +41,6 @@ void fips_buffers_used_as(struct fips_gl_state *state, GLenum target, GLsizei co
         fips_buffer_used_as(state, target, names[i]);
 }
 
-void fips_buffer_bound(struct fips_gl_state *state, GLenum target, GLuint name)
-{
-    fips_target_bind(&state->targets, target, name);
-    fips_buffer_used_as(state, target, name);
-}
-
 void fips_buffer_stored(struct fips_gl_state *state, GLenum target, GLuint name, GLsizeiptr size)
 {
     if (size < 0 || !(name = target ? fips_bound_object(state, target) : name))

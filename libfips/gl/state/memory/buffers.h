@@ -27,7 +27,6 @@ static inline bool fips_buffer_bind_quickly(struct fips_gl_state *state, GLenum 
            fips_target_bind(&state->targets, target, name);
 }
 
-void fips_buffer_bound(struct fips_gl_state *state, GLenum target, GLuint name);
 void fips_buffer_used_as(struct fips_gl_state *state, GLenum target, GLuint name);
 void fips_buffers_used_as(struct fips_gl_state *state, GLenum target, GLsizei count,
                           const GLuint *names);

@@ -20,7 +20,7 @@ struct fips_targets {
         uint32_t unit_epoch; /* for textures: current if it equals the one below */
     } slots[FIPS_TARGET_SLOTS];
     uint32_t unit_epoch;
-    GLuint classified[256]; /* buffers whose class needs no second look */
+    GLuint classified[256]; /* buffers whose memory class is settled */
 };
 
 /* These return true, to serve as quick hooks. */

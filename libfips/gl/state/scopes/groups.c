@@ -31,8 +31,8 @@ static uint32_t find_group(struct fips_gl_state *state, const char *text, size_t
     return group ? group : scope->group;
 }
 
-static void push(struct fips_gl_state *state, const char *text, GLsizei length, const char *file,
-                 int line)
+void fips_group_pushed(struct fips_gl_state *state, const char *text, GLsizei length,
+                       const char *file, int line)
 {
     struct fips_scope *scope = &state->scope;
     if (scope->group_depth++ >= FIPS_MAX_GROUP_DEPTH)
@@ -44,16 +44,6 @@ static void push(struct fips_gl_state *state, const char *text, GLsizei length, 
     scope->group = find_group(state, text, strnlen(text, limit), file, line);
     state->part.changes++;
     state->key_changes |= FIPS_KEY_CHANGED;
-}
-
-void fips_group_pushed(struct fips_gl_state *state, const char *text, GLsizei length)
-{
-    push(state, text, length, NULL, 0);
-}
-
-void fips_region_begun(struct fips_gl_state *state, const char *name, const char *file, int line)
-{
-    push(state, name, -1, file, line);
 }
 
 void fips_group_popped(struct fips_gl_state *state)

@@ -11,9 +11,8 @@ void fips_count_link_time(struct fips_part *part, GLuint name, uint64_t cpu_ns)
     part->counters.link_ns += cpu_ns;
 }
 
-/* Without an identity, takes that of the attached shaders. */
-static void begin_generation(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
-                             struct fips_identity *identity)
+void fips_program_linked(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
+                         struct fips_identity *identity)
 {
     struct fips_program *program = fips_program_lock(state, name);
     if (program) {
@@ -35,16 +34,11 @@ static void begin_generation(struct fips_gl_state *state, uint64_t cpu_ns, GLuin
     fips_count_link_time(&state->part, name, cpu_ns);
 }
 
-void fips_program_linked(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name)
-{
-    begin_generation(state, cpu_ns, name, NULL);
-}
-
 void fips_program_loaded(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
                          const void *binary, GLsizei length)
 {
     struct fips_identity identity = fips_identity_of_binary(binary, length);
-    begin_generation(state, cpu_ns, name, &identity);
+    fips_program_linked(state, cpu_ns, name, &identity);
 }
 
 void fips_program_built(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name, GLenum type,
@@ -53,5 +47,5 @@ void fips_program_built(struct fips_gl_state *state, uint64_t cpu_ns, GLuint nam
     struct fips_identity identity =
         fips_identity_of_source(state->recorder, type, count, strings, NULL);
     fips_count_compile(state, type, 1, 0);
-    begin_generation(state, cpu_ns, name, &identity);
+    fips_program_linked(state, cpu_ns, name, &identity);
 }

@@ -1,10 +1,13 @@
 /* Each link of a GLSL program makes a new shader. `cpu_ns` is the time that the call took. */
 #pragma once
 
-#include "gl/state/state.h"
+#include "gl/state/shaders/sources.h"
 
-/* Three ways to link: from attached shaders, from a binary, and straight from source. */
-void fips_program_linked(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name);
+/* Takes the identity over. NULL means that of the attached shader objects. */
+void fips_program_linked(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
+                         struct fips_identity *identity);
+
+/* The same from a binary, and straight from source. */
 void fips_program_loaded(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
                          const void *binary, GLsizei length);
 void fips_program_built(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name, GLenum type,

@@ -23,7 +23,7 @@ void fips_program_free(void *object)
     struct fips_program *program = object;
     if (!program)
         return;
-    fips_attachments_free(&program->attachments);
+    fips_map_clear(&program->attachments, fips_shader_object_release);
     fips_identity_free(&program->identity);
     free(program->label);
     free(program);

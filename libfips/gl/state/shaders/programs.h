@@ -16,7 +16,7 @@ struct fips_program {
     bool separable;
     GLenum arb_target;
     char *label;
-    struct fips_attachments attachments;
+    struct fips_map attachments;
     struct fips_identity identity; /* of the latest link */
     uint32_t shader;               /* 0 until that link is first used */
 };

@@ -92,11 +92,6 @@ static struct fips_shader_object *lock_object(struct fips_gl_state *state, GLuin
     return (void *)fips_map_get(&state->group->shader_objects, name);
 }
 
-static void unlock(struct fips_gl_state *state)
-{
-    pthread_mutex_unlock(&state->group->lock);
-}
-
 void fips_shader_object_release(void *released)
 {
     struct fips_shader_object *object = released;
@@ -113,7 +108,7 @@ void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum
     if (name && !object &&
         (object = fips_map_object(&state->group->shader_objects, name, sizeof *object)))
         *object = (struct fips_shader_object){.references = 1, .type = type};
-    unlock(state);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 void fips_shader_object_sourced(struct fips_gl_state *state, GLuint name, GLsizei count,
@@ -122,7 +117,7 @@ void fips_shader_object_sourced(struct fips_gl_state *state, GLuint name, GLsize
     struct fips_shader_object *object = lock_object(state, name);
     if (object)
         digest(state->recorder, &object->source, count, strings, lengths);
-    unlock(state);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 static void take_source(struct fips_shader_object *object)
@@ -148,7 +143,7 @@ void fips_shader_objects_loaded(struct fips_gl_state *state, GLsizei count, cons
             /* Other binaries than SPIR-V need no further step. */
             take_source(object);
         }
-        unlock(state);
+        pthread_mutex_unlock(&state->group->lock);
     }
 }
 
@@ -162,18 +157,18 @@ void fips_shader_object_specialized(struct fips_gl_state *state, GLuint name, co
             fips_hash(fips_hash(object->source.hash, entry, strlen(entry)), indices, size), values,
             size);
     }
-    unlock(state);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
-void fips_attachments_change(struct fips_attachments *attachments, struct fips_share_group *group,
+void fips_attachments_change(struct fips_map *attachments, struct fips_share_group *group,
                              GLuint name, bool attached)
 {
     struct fips_shader_object *object = (void *)fips_map_get(&group->shader_objects, name);
-    struct fips_map *objects = &attachments->objects;
+
     if (!attached)
-        fips_shader_object_release((void *)fips_map_remove(objects, name));
-    else if (object && !fips_map_get(objects, name) &&
-             fips_map_put(objects, name, (uintptr_t)object))
+        fips_shader_object_release((void *)fips_map_remove(attachments, name));
+    else if (object && !fips_map_get(attachments, name) &&
+             fips_map_put(attachments, name, (uintptr_t)object))
         object->references++;
 }
 
@@ -181,7 +176,7 @@ void fips_shader_object_deleted(struct fips_gl_state *state, GLuint name)
 {
     if (lock_object(state, name))
         fips_shader_object_release((void *)fips_map_remove(&state->group->shader_objects, name));
-    unlock(state);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 void fips_count_compile(struct fips_gl_state *state, GLenum type, unsigned compiles, uint64_t ns)
@@ -203,12 +198,7 @@ void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, G
     if (object && compiles)
         take_source(object);
     fips_count_compile(state, object ? object->type : 0, compiles, cpu_ns);
-    unlock(state);
-}
-
-void fips_attachments_free(struct fips_attachments *attachments)
-{
-    fips_map_clear(&attachments->objects, fips_shader_object_release);
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 /* The hash is a sum, so it does not depend on the order of attaching or on GL's names. The last
@@ -235,9 +225,9 @@ static struct fips_identity identify(const struct fips_map_entry *entries, size_
                                   sources.bytes};
 }
 
-struct fips_identity fips_identity_of_attachments(const struct fips_attachments *attachments)
+struct fips_identity fips_identity_of_attachments(const struct fips_map *attachments)
 {
-    return identify(attachments->objects.entries, attachments->objects.capacity);
+    return identify(attachments->entries, attachments->capacity);
 }
 
 struct fips_identity fips_identity_of_source(struct fips_recorder *recorder, GLenum type,

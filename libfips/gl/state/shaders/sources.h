@@ -10,11 +10,6 @@ struct fips_identity {
     char *sources; /* as in struct fips_name */
 };
 
-/* A program keeps its shader objects alive. Guarded by the share group's lock. */
-struct fips_attachments {
-    struct fips_map objects;
-};
-
 void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum type);
 void fips_shader_object_sourced(struct fips_gl_state *state, GLuint name, GLsizei count,
                                 const GLchar *const *strings, const GLint *lengths);
@@ -30,11 +25,11 @@ void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, G
                                  unsigned compiles);
 void fips_count_compile(struct fips_gl_state *state, GLenum type, unsigned compiles, uint64_t ns);
 
-void fips_attachments_change(struct fips_attachments *attachments, struct fips_share_group *group,
+/* `attachments` maps names to the shader objects that a program keeps alive. Needs the lock. */
+void fips_attachments_change(struct fips_map *attachments, struct fips_share_group *group,
                              GLuint name, bool attached);
-void fips_attachments_free(struct fips_attachments *attachments);
 
-struct fips_identity fips_identity_of_attachments(const struct fips_attachments *attachments);
+struct fips_identity fips_identity_of_attachments(const struct fips_map *attachments);
 struct fips_identity fips_identity_of_source(struct fips_recorder *recorder, GLenum type,
                                              GLsizei count, const GLchar *const *strings,
                                              const GLint *lengths);
