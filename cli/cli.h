@@ -13,7 +13,8 @@ enum {
     EXIT_NOT_FOUND = 127,
 };
 
-/* One line on stderr, after "fips: ". Whatever the arguments hold stays text. */
+/* Prints one line on stderr, after "fips: ", with control characters made harmless. "After a
+ * complaint", in other comments, means that this has already told the user why. */
 FIPS_PRINTF(1) void complain(const char *format, ...);
 
 /* The same, and exits with EXIT_ERROR. */

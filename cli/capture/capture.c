@@ -26,7 +26,8 @@ struct capture_reader {
     bool has_header;
 };
 
-/* jansson builds a tree many times the size of its text, so a line is sized up first. */
+/* jansson builds a tree many times the size of its text, so a line's depth and values are counted
+ * before it is parsed. */
 static const char *limit_passed(const struct lines *lines)
 {
     size_t depth = 0, values = 0;
@@ -49,7 +50,7 @@ static const char *limit_passed(const struct lines *lines)
     return NULL;
 }
 
-/* What to do about a file that may be a capture in another wrapping. */
+/* Advice for a file that may be a capture, but is compressed or otherwise encoded. */
 static const char *foreign_hint(const struct lines *lines)
 {
     static const struct {
@@ -108,8 +109,8 @@ static struct record_fault apply(struct capture_reader *reader, const json_t *re
     return record_apply_frame(reader->capture, reader->frame);
 }
 
-/* jansson takes a string a byte at a time, and pixels can be most of a capture. NULL unless the
- * line is a thumbnail in the form that fips writes. */
+/* A fast path: jansson parses strings a byte at a time, and thumbnails can be most of a capture.
+ * NULL unless the line is a thumbnail in the form that fips writes. */
 static json_t *scan_thumbnail(const struct lines *lines)
 {
     static const char start[] = "{\"type\":\"thumbnail\",", key[] = ",\"rgb\":\"";
@@ -155,7 +156,7 @@ static bool read_line(struct capture_reader *reader)
     return read;
 }
 
-/* Why the lines ran out, if that was a fault. False after a complaint. */
+/* Reports why reading stopped, if that was an error, and then returns false. */
 static bool ended_well(const struct capture_reader *reader, int error)
 {
     const struct lines *lines = &reader->lines;
@@ -222,7 +223,7 @@ enum capture_progress capture_reader_advance(struct capture_reader *reader, uint
     }
     if (!ended_well(reader, errno))
         return CAPTURE_FAILED;
-    /* The end of a first line is not worth waiting for if it cannot be a header. */
+    /* Refuse an unfinished first line at once if its first byte shows that it is no header. */
     bool is_foreign =
         !reader->has_header && lines->length && (!*lines->text || !strchr("{\xef\r", *lines->text));
     return is_foreign && !check_header(reader, NULL) ? CAPTURE_FAILED : CAPTURE_CAUGHT_UP;

@@ -36,8 +36,9 @@ struct capture_options {
      * lasts for the call only. One that ends with FIPS_END_EXIT is the work after the last frame.
      */
     void (*on_frame)(void *data, const struct process *process, const struct fips_frame *frame);
-    /* The process's frames so far were only the start of frame 0, and numbers begin again. Unless
-     * `keep`, they are not part of the selection after all. */
+    /* The start-up merge: the process has found a better kind of frame end, so its frames so far
+     * become part of frame 0, and numbering restarts. Unless `keep`, they are not part of the
+     * selection after all. */
     void (*on_merge_startup)(void *data, const struct process *process, bool keep);
     /* Each record of a selected process that adds nothing to the totals: usage, a thumbnail, a
      * mark, or a type unknown to us. One whose "frame" (0 if absent) is not selected is left out.

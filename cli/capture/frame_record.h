@@ -22,5 +22,6 @@ struct frame_record {
 /* False if a value has the wrong type or range. Rows are not checked against a catalog. */
 bool frame_record_decode(struct frame_record *record, const json_t *object);
 
-/* False for whatever it is not sure of, which says nothing about the line: ask jansson. */
+/* False for any line not in that plain form. Such a line may still be valid: parse it with jansson.
+ */
 bool frame_record_scan(struct frame_record *record, const char *text, size_t length);

@@ -1,4 +1,5 @@
-/* Frame records without a tree in between: known keys, each once, and no escapes. */
+/* Decodes a frame record straight from its text. Accepts only known keys, each once, and no
+ * escapes. */
 #include "capture/frame_keys.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* How far a long reading has come, on stderr if that is a terminal. */
+/* Shows the progress of reading a large capture, on stderr if that is a terminal. */
 #pragma once
 
 #include <stdbool.h>

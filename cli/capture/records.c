@@ -14,7 +14,7 @@ enum {
     MAX_STARTUP_MERGES = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
 };
 
-/* A missing key is 0, but one of the wrong type or sign marks the record. */
+/* A missing key reads as 0. One of the wrong type or sign sets `malformed`. */
 struct fields {
     const json_t *record;
     struct capture *capture;
@@ -52,7 +52,7 @@ static uint32_t word(struct fields *fields, const char *key, const char *const *
     return index < 0 ? 0 : (uint32_t)index;
 }
 
-/* A name that is written again mostly keeps its strings. */
+/* A relabelled name is written again in full. Reusing its unchanged strings saves catalog space. */
 static uint32_t keep_string(struct fips_catalog *catalog, const char *text, uint32_t before)
 {
     bool unchanged = text && strcmp(text, fips_catalog_string(catalog, before)) == 0;
@@ -145,7 +145,7 @@ static bool selects_number(const struct capture_options *options, uint64_t numbe
 static bool selects_frame(const struct capture_options *options, const struct process *process,
                           const struct fips_frame *frame)
 {
-    /* Alone, the work after the last frame would pass for a frame. */
+    /* If no frame is selected, the totals would count the work after the last frame as one. */
     if (frame->end == FIPS_END_EXIT && process->has_frames && !process->run.totals.sums.frames)
         return false;
     return selects_number(options, frame->number);
@@ -205,7 +205,7 @@ static struct record_fault apply_source(struct capture *capture, const struct fi
         return DAMAGED("a source lacks its hash or its text");
     uint64_t key = strtoull(hash, NULL, 16);
     size_t length = strlen(text), size = sizeof(struct source_text) + length + 1;
-    /* Small sources cost more than their bytes to keep. */
+    /* The 64 bytes stand for a source's map entry and allocation, so tiny ones count too. */
     if (fips_map_get(&capture->sources, key) ||
         (capture->source_bytes += size + 64) > MAX_KEPT_SOURCE_BYTES)
         return FINE;

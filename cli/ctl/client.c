@@ -43,7 +43,7 @@ bool client_ask(struct client *client, const struct run *run, const char *reques
         complain("process %" PRIu32 " belongs to another user", run->pid);
         return false;
     }
-    /* A sandboxed program names its socket by an id that means something else here. */
+    /* In a PID namespace, the pid in the socket's name is not the one that we see. */
     if (peer.pid > 0)
         client->pid = (uint32_t)peer.pid;
     char *line = format_string("%s\n", request);
@@ -86,7 +86,8 @@ bool client_await(struct client *client, double timeout_s)
     if (receive_within(client, timeout_s) ||
         (client->reply.length && receive_within(client, timeout_s)))
         return true;
-    /* The program acts only once it has sent the reply's first byte, which this makes impossible.
+    /* Withdraw the request: the program acts only after sending the reply's first byte, and that
+     * send now fails.
      */
     shutdown(client->fd, SHUT_RD);
     client_receive(client);

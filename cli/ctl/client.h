@@ -1,4 +1,4 @@
-/* The asking side of the control protocol (docs/control.md). */
+/* The client side of the control protocol (docs/control.md). */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* Finds the running program that a command means. */
+/* Finds the running program that fips ctl or fips top should connect to. */
 #pragma once
 
 #include "runtime/sockets.h"

@@ -11,7 +11,7 @@ enum {
 /* A row known so far, or a series of the capture in hand. */
 struct candidate {
     const struct identity *identity;
-    uint64_t key; /* 0 if it sits this round out */
+    uint64_t key; /* 0 if this round does not apply to it */
     long row;     /* NO_ROW until it is matched */
     size_t index; /* of the row or the series */
 };
@@ -101,7 +101,8 @@ static void play_round(struct comparison *comparison, struct candidates *known,
         uint64_t key = fresh->all[fresh_at].key;
         size_t known_run = find_run(known, &known_at, key);
         fresh_run = find_run(fresh, &fresh_at, key);
-        /* With one more on a side, link order cannot tell the edited from the added. */
+        /* If one side has more programs here, link order cannot tell edited ones from added ones.
+         */
         if (!key || (!round->key && known_run != fresh_run))
             continue;
         for (size_t i = 0; i < FIPS_MIN(known_run, fresh_run); i++) {

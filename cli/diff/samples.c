@@ -36,7 +36,8 @@ static void add_rate(struct fips_rate *sum, struct fips_rate more)
     sum->ns += more.ns;
 }
 
-/* NULL for a row with no GPU time of its own. After a fold, a process starts new tracks. */
+/* NULL for a row with no GPU time of its own. After a start-up merge, a process starts new tracks.
+ */
 static struct track *track_for(struct sampler *sampler, const struct process *process, uint32_t id)
 {
     const struct fips_row *row = &process->run.catalog.rows[id];
@@ -113,7 +114,7 @@ static void add_frame(void *data, const struct process *process, const struct fi
     }
 }
 
-/* Labels can come late, so this waits for the end of the capture. */
+/* Call once the whole capture is read, since a program can be labelled after its first draw. */
 static struct identity identify(const struct track *track)
 {
     const struct fips_catalog *catalog = &track->process->run.catalog;

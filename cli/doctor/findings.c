@@ -9,7 +9,7 @@ static const double good_points = 3, good_percent = 15;
 
 struct grade {
     bool available;
-    bool in_frame; /* which truth it is held against */
+    bool in_frame; /* compared with findings.in_frame, not findings.truth */
     double total_ms, shares[PART_COUNT];
     double worst_points;  /* of any share from the true one */
     double total_percent; /* of the total from the true one, with its sign */
@@ -38,7 +38,8 @@ static struct grade grade(const struct measurement *truth, const struct measurem
 
 static struct grade grade_method(const struct findings *findings, enum fips_method method)
 {
-    /* Draining keeps the parts apart, and queries leave them as they are. */
+    /* The serial method drains the GPU between parts, so it measures each alone. Queries measure
+     * them as they overlap in the frame. */
     bool in_frame =
         findings->in_frame.complete && findings->methods[method].method != FIPS_METHOD_SERIAL;
     struct grade result =

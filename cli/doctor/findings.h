@@ -1,4 +1,4 @@
-/* Compares each method with the truth, and says so. */
+/* Compares what each timing method measured with the reference times, and prints the result. */
 #pragma once
 
 #include "doctor/subject.h"

@@ -99,7 +99,7 @@ double scene_time_through_ms(const struct scene *scene, enum part last)
     return time_parts_ms(scene, PART_CLEAR, last);
 }
 
-/* The first run compiles, so the better of two counts. */
+/* The first run includes compiling shaders, so take the faster of two. */
 static double warm_time_ms(const struct scene *scene, enum part part)
 {
     double first_ms = scene_time_alone_ms(scene, part),

@@ -36,7 +36,7 @@ void scene_close(struct scene *scene);
 /* Chooses `size`. */
 void scene_calibrate(struct scene *scene);
 
-/* The truth: the part's time when the GPU does nothing else. */
+/* The reference: the part's time when the GPU does nothing else. */
 double scene_time_alone_ms(const struct scene *scene, enum part part);
 
 /* The time of all parts up to and with this one, drawn together. */

@@ -1,5 +1,6 @@
 /* A copy of this command that draws the scene under libfips, one frame whenever it is told to. So
- * the doctor checks the real library, and can alternate it with the truth on a noisy machine. */
+ * the doctor checks the real library, and can alternate its frames with the reference measurements,
+ * so that noise affects both alike. */
 #pragma once
 
 #include <sys/types.h>
@@ -31,5 +32,5 @@ bool subject_start(struct subject *subject, enum fips_method method, const struc
 bool subject_draw(const struct subject *subject);
 struct measurement subject_finish(struct subject *subject);
 
-/* The other end, on stdin. */
+/* The copy's main function. It takes its orders on stdin. */
 int subject_main(void);

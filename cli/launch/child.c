@@ -60,7 +60,7 @@ int child_run(const char *path, char **argv)
         complain("cannot start %s: %s", path, strerror(errno));
         return -1;
     }
-    /* A dead stderr must not replace the program's status with ours. */
+    /* A failed write to stderr must not kill us, which would hide the program's exit status. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     return wait_relaying(child, &signals);

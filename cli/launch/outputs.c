@@ -14,7 +14,7 @@
 
 static const char in_use_objection[] = "another run is writing it";
 
-/* Returns whether there was none. */
+/* Reports why `path` cannot be written. Returns true if `objection` is NULL. */
 static bool raise_objection(const char *path, const char *objection)
 {
     if (objection)
@@ -38,7 +38,8 @@ static const char *objection_to_replacing(const char *path, const struct target 
     return NULL;
 }
 
-/* Tries the monitor's file without emptying it, before the old capture is lost. */
+/* Checks that the monitor's file can be written, without truncating it, so that a failure is known
+ * before the old capture is overwritten. */
 static const char *objection_to_monitor(const struct fips_settings *settings)
 {
     int fd = open(settings->monitor, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);

@@ -10,6 +10,7 @@ struct outputs {
     struct fips_channel capture, monitor; /* closed if not asked for */
 };
 
-/* Starts them afresh and tells the environment. False after a complaint, with both as they were. */
+/* Empties them, and exports their paths in the environment. False after a complaint, with both as
+ * they were. */
 bool outputs_open(struct outputs *outputs, struct fips_settings *settings, const char *run,
                   const struct target *target, char **argv);

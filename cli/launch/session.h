@@ -9,13 +9,13 @@ struct session {
     struct fips_session *header; /* NULL if it could not be made: processes then report alone */
 };
 
-/* Names a new run, and tells the environment about it. */
+/* Gives the run an id and its shared memory, and exports both in the environment. */
 void session_create(struct session *session);
 
 /* Admits no more processes. Returns how many slots are taken. */
 uint32_t session_close(struct session *session);
 
-/* A checked copy of a slot, or NULL if the program has scribbled on it. Free it with
+/* A checked copy of a slot, or NULL if the program has corrupted it. Free it with
  * fips_pages_destroy. */
 struct fips_run *session_read(const struct session *session, uint32_t slot);
 

@@ -1,4 +1,4 @@
-/* What the program to be run is, as far as that decides whether a preload can reach it. */
+/* Inspects the program's file for what decides whether LD_PRELOAD works on it. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,5 +12,5 @@ struct target {
 /* Looks the name up as a shell would. Returns 0, or an exit code after a complaint. */
 int target_inspect(struct target *target, const char *name);
 
-/* For a run in which no process made a context current. */
+/* Prints the likely reason why no process made a GL context current. */
 void target_explain_silence(const struct target *target, bool has_32_bit_library, bool failed);

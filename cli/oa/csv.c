@@ -74,7 +74,7 @@ static void end(const struct oa_tally *tally, bool with_pairs, FILE *out)
     }
     fprintf(out, "total,,,%" PRIu64 ",", tally->reports_lost);
     end_line(out, tally, &tally->total);
-    /* The table has no place for them. */
+    /* A CSV file has no place for notes, so they go to stderr. */
     for (size_t i = 0; i < tally->note_count; i++)
         complain("note: %s", tally->notes[i]);
 }

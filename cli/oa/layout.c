@@ -62,7 +62,7 @@ enum {
 static bool is_haswell(uint32_t pci_id)
 {
     uint32_t group = pci_id >> 8;
-    /* The low byte keeps out a Broxton, 0x0a84. */
+    /* Testing the low byte excludes Broxton, whose id is 0x0a84. */
     return (group == 0x04 || group == 0x0a || group == 0x0c || group == 0x0d) &&
            (pci_id & 0xff) < 0x30;
 }

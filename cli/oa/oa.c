@@ -66,7 +66,7 @@ static int run(int argc, char **argv)
         return EXIT_ERROR;
     }
     struct oa_recording *recording = oa_recording_open(in);
-    /* A file that is refused must not cost the user an earlier output. */
+    /* The output is opened only for a valid recording, so that a bad one overwrites nothing. */
     bool succeeded = !recording->error && print(recording, &request) && !recording->error;
     if (recording->error)
         complain("%s: %s", request.input, recording->error);

@@ -24,8 +24,8 @@ static void add_frame(struct fips_text *text, const char *name)
             text->bytes[i] = ',';
 }
 
-static char *fold(const struct report *report, const struct fips_catalog *catalog,
-                  const struct fips_row *row)
+static char *stack_text(const struct report *report, const struct fips_catalog *catalog,
+                        const struct fips_row *row)
 {
     struct fips_text text = {0}, title = {0};
     struct path path;
@@ -52,7 +52,8 @@ static void write_source(const struct report *report, const struct fips_source *
         fips_leaves_build(source, !(fips_key_traits[report->view.by] & FIPS_KEY_NESTS), &count));
     struct stack *stacks = must(calloc(count + 1, sizeof *stacks));
     for (size_t i = 0; i < count; i++)
-        stacks[i] = (struct stack){fold(report, source->catalog, leaves[i].row), leaves[i].gpu_ns};
+        stacks[i] =
+            (struct stack){stack_text(report, source->catalog, leaves[i].row), leaves[i].gpu_ns};
     qsort(stacks, count, sizeof *stacks, compare_stacks);
     for (size_t i = 0; i < count; i++) {
         if (i + 1 < count && compare_stacks(&stacks[i], &stacks[i + 1]) == 0)

@@ -21,7 +21,8 @@ void report_folded(const struct report *report, FILE *out);
 bool report_html(const struct report *report, const char *path, FILE *out);
 bool report_trace(const struct report *report, const char *path, FILE *out);
 
-/* That second reading: the same selection, with the callbacks and data of `callbacks`. */
+/* Reads the capture a second time: the same selection, with the callbacks and data of `callbacks`.
+ */
 bool report_replay(const struct report *report, const char *path, struct capture_options callbacks);
 
 /* The sources of the programs with that label, hash or GL name. False after a complaint. */

@@ -186,7 +186,8 @@ void report_json(const struct report *report, FILE *out)
 {
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
-    /* Groups come as a tree, but rows are promised by GPU time. */
+    /* The summary orders groups as a tree, but the JSON's rows are documented as sorted by GPU
+     * time. */
     if (summary.line_count)
         qsort(summary.lines, summary.line_count, sizeof *summary.lines, fips_line_compare);
     json_t *rows = json_array(), *counters = json_object(), *processes = json_array();

@@ -9,7 +9,7 @@ enum {
     MAX_ENGINE_NAME_BYTES = 31
 };
 
-/* Far past any real figure, and safe to sum. */
+/* A limit far above any real figure, and low enough that sums cannot overflow. */
 static const double largest_figure = 1e18;
 
 static const struct {

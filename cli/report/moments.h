@@ -1,4 +1,4 @@
-/* The records that lie along a run beside its frames, checked: usage and marks. */
+/* Validates and decodes a capture's usage records and marks. */
 #pragma once
 
 #include "report/formats.h"

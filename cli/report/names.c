@@ -4,7 +4,7 @@
 
 #include "model/keys.h"
 
-/* Paths are found from the inside out. */
+/* A path is built from its innermost name outwards, by following parents. */
 static void prepend(struct path *path, const char *name, uint32_t id)
 {
     if (path->depth == MAX_PATH_DEPTH)

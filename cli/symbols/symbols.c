@@ -91,7 +91,8 @@ static struct module *module_for(struct symbols *symbols, const char *path, cons
     return module;
 }
 
-/* Only a template's name has one. It ends at the last space that is not within brackets. */
+/* Only a template's demangled name has a return type. That ends at the last space that is not
+ * within brackets. */
 static void drop_return_type(char *name)
 {
     const char *start = name;

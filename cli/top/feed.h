@@ -18,7 +18,7 @@ struct feed {
     bool is_behind, has_ended;
     uint64_t heard_ns; /* when a frame last came; 0 if all were in the file to begin with */
     bool has_caught_up;
-    char state[16]; /* a running program's own word for it */
+    char state[16]; /* as the running program last reported it */
 
     struct fips_usage_reader *sampler;
     uint64_t sampled_ns;
@@ -36,7 +36,7 @@ bool feed_is_replaced(struct feed *feed);
 
 void feed_close(struct feed *feed);
 
-/* A few words on how things stand. */
+/* The state to show in the title bar. */
 const char *feed_condition(const struct feed *feed);
 
 /* The process that has the most frames, of those still drawing; NULL if none has any. */

@@ -93,7 +93,8 @@ static uint64_t integer_at(const json_t *record, const char *key)
     return value > 0 ? (uint64_t)value : 0;
 }
 
-/* As if an earlier window had measured it: the rate holds until a newer one comes. */
+/* Takes a row's time per call, as measured before we connected. It is used until the row is timed
+ * again. */
 static void take_rate(struct recent *recent, const struct fips_catalog *catalog,
                       const json_t *record)
 {

@@ -1,4 +1,4 @@
-/* What one process has been doing lately. */
+/* The totals, frame times and hitches of one process's last second or two. */
 #pragma once
 
 #include "capture/capture.h"
@@ -39,7 +39,7 @@ void recent_merge_startup(struct recent *recent, bool keep);
 void recent_add_record(struct recent *recent, const struct process *process, const char *type,
                        const json_t *record);
 
-/* A still picture of a process, which later frames leave alone. */
+/* A copy of a process's figures, which later frames do not change. */
 struct snapshot {
     const struct fips_catalog *catalog;
     struct history history;

@@ -9,7 +9,7 @@
 
 enum {
     AXIS_COLUMNS = 9,
-    METER_COLUMNS = 10,
+    GAUGE_COLUMNS = 10,
     KEY_VALUES_FROM = 60, /* columns of screen */
     /* Rows of screen from which each part is shown. */
     KEYS_FROM = 3,
@@ -71,7 +71,7 @@ static void draw_keys(const struct screen *screen)
     }
 }
 
-static void draw_pace(int row, const struct fips_summary *summary)
+static void draw_frame_rate(int row, const struct fips_summary *summary)
 {
     bool known = summary->frame_ms.mean > 0;
     int column =
@@ -86,16 +86,16 @@ static void draw_pace(int row, const struct fips_summary *summary)
                    summary->sums.first_number, summary->sums.last_number);
 }
 
-static int draw_meter(int row, int column, const char *name, double percent)
+static int draw_gauge(int row, int column, const char *name, double percent)
 {
     if (isnan(percent))
         return terminal_print(row, column, STYLE_PLAIN, "%s    -   ", name);
     column = terminal_print(row, column, STYLE_PLAIN, "%s %3.0f%% ", name, fmin(percent, 99999));
-    if (COLS < 6 * METER_COLUMNS)
+    if (COLS < 6 * GAUGE_COLUMNS)
         return column + 2;
     column = terminal_print(row, column, STYLE_DIM, "[");
-    terminal_bar(row, column, METER_COLUMNS, percent / 100);
-    return terminal_print(row, column + METER_COLUMNS, STYLE_DIM, "] ");
+    terminal_bar(row, column, GAUGE_COLUMNS, percent / 100);
+    return terminal_print(row, column + GAUGE_COLUMNS, STYLE_DIM, "] ");
 }
 
 static void draw_usage(int row, struct fips_usage usage, const struct fips_summary *summary)
@@ -105,8 +105,8 @@ static void draw_usage(int row, struct fips_usage usage, const struct fips_summa
         fips_usage_offer_load(
             &usage, 100 * summary->gpu_ms * 1e6 * (double)sums->frames / (double)sums->duration_ns,
             FIPS_USAGE_TIMING);
-    int column = draw_meter(row, 0, "CPU", usage.cpu_user_percent + usage.cpu_system_percent);
-    column = draw_meter(row, column + 1, "GPU", usage.gpu_percent);
+    int column = draw_gauge(row, 0, "CPU", usage.cpu_user_percent + usage.cpu_system_percent);
+    column = draw_gauge(row, column + 1, "GPU", usage.gpu_percent);
     if (usage.source)
         column =
             terminal_print(row, column, STYLE_DIM, "%s", fips_usage_source_words[usage.source]);
@@ -123,7 +123,8 @@ static void draw_usage(int row, struct fips_usage usage, const struct fips_summa
                                     levels[i].value, levels[i].after);
 }
 
-/* A spike of our own making is none of the program's, unless all frames have it. */
+/* The longest of these frames, less the time that timing may have added to it. If nearly all frames
+ * were timed, that time is left in, as in the summary. */
 static double longest_ms(const struct history *history, const struct fips_summary *summary,
                          uint64_t first, uint64_t count)
 {
@@ -215,7 +216,7 @@ static void draw_figures(struct screen *screen)
     must_succeed(fips_summary_init(&summary, &source, 1, &view));
 
     int top = 1, bottom = LINES - 1;
-    draw_pace(top++, &summary);
+    draw_frame_rate(top++, &summary);
     if (LINES >= USAGE_FROM)
         draw_usage(top++, snapshot->history.usage, &summary);
     if (LINES >= CHART_FROM) {

@@ -37,7 +37,7 @@ bool terminal_open(void)
     signal(SIGINT, on_interrupt);
     setlocale(LC_CTYPE, "");
     is_utf8 = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    /* ncurses would keep to these, whatever the terminal's size. */
+    /* ncurses prefers these variables to the terminal's real size. */
     unsetenv("COLUMNS");
     unsetenv("LINES");
     screen = newterm(NULL, stdout, stdin);
@@ -61,7 +61,7 @@ bool terminal_open(void)
     }
     real_stderr = stderr;
     stderr = must(open_memstream(&complaints, &complaints_length));
-    /* Running out of memory exits on the spot. */
+    /* Restores the terminal when must() exits for lack of memory. */
     atexit(terminal_close);
     return true;
 }
@@ -91,7 +91,7 @@ int terminal_key(int timeout_ms)
 {
     timeout(timeout_ms);
     int key = getch();
-    /* Under nohup, no signal says so. */
+    /* Under nohup there is no SIGHUP, but a closed terminal polls as ready. */
     bool is_gone = key == ERR && poll(&(struct pollfd){.fd = STDIN_FILENO}, 1, 0) > 0;
     return is_gone || is_interrupted ? 'q' : key;
 }

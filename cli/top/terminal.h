@@ -12,18 +12,18 @@ enum style {
     STYLE_WARNING
 };
 
-/* Complaints are held back from now until the close. False after one. */
+/* Error messages are held back until terminal_close. False after a complaint. */
 bool terminal_open(void);
 void terminal_close(void);
 
-/* The latest of those, or "". */
+/* The latest message held back, or "". */
 const char *terminal_complaint(void);
 
 /* The next key, as ncurses has it: ERR if none comes in time, and 'q' at Ctrl-C or if the terminal
  * is gone. */
 int terminal_key(int timeout_ms);
 
-/* Whatever the arguments hold stays text. Returns the column after it. */
+/* Control characters in the arguments are made harmless. Returns the column after it. */
 FIPS_PRINTF(4) int terminal_print(int row, int column, enum style style, const char *format, ...);
 
 /* A cell filled to `share` of its height. */

@@ -109,7 +109,7 @@ static bool read_on(struct top *top)
 {
     if (!feed_is_replaced(&top->feed))
         return feed_advance(&top->feed);
-    /* The paused picture refers to the old capture's names. */
+    /* The paused snapshot refers to the old capture's names. */
     if (top->screen.is_paused)
         return true;
     end(top);

@@ -25,7 +25,7 @@ struct fips_name {
     uint32_t hash;
     uint32_t label, detail; /* strings */
     uint32_t parent;
-    uint32_t sources; /* string: "stage:hash" for each shader, parted by spaces */
+    uint32_t sources; /* string: "stage:hash" for each shader, separated by spaces */
     uint32_t unused;
 };
 
@@ -72,7 +72,7 @@ static inline const char *fips_catalog_string(const struct fips_catalog *catalog
     return catalog->strings + string;
 }
 
-/* Whether a row from outside this process refers only to what exists. */
+/* Whether a row read from a capture or shared memory refers only to existing names and rows. */
 bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row);
 
 static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)

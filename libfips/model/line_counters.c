@@ -17,7 +17,7 @@ static bool is_counter(const struct fips_name *name)
     return name->kind == FIPS_NAME_COUNTER && name->number - 1 < FIPS_MAX_HW_COUNTERS;
 }
 
-/* Names are many, and most runs have no counters. */
+/* Skips the search through all names in a run with no hardware counters, as most are. */
 static uint32_t last_name_to_search(const struct fips_source *source)
 {
     return source->totals->tallies.count ? source->catalog->last_name : 0;
@@ -160,7 +160,7 @@ void fips_line_print_counters(const struct fips_summary *summary, const struct f
     size_t room = columns - (size_t)indent, used = 0;
     struct fips_text item = {0};
     for (size_t i = 0; line->counters && i < summary->counter_count; i++) {
-        /* Most stages are idle in most rows. */
+        /* Zeros are left out: most rows use few of the pipeline's stages. */
         if (!line->counters[i].measured || line->counters[i].value <= 0)
             continue;
         fips_text_clear(&item);

@@ -142,7 +142,7 @@ static void print_name(const struct table *table, const struct fips_line *line, 
     fips_text_format(&name, "%*s%s", (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT), "",
                      line->title);
     fips_line_label(line, &name);
-    /* A long function name gives way to its file and line. */
+    /* In a long call site, shorten the function's name and keep its "(file:line)". */
     char *place =
         table->summary->by == FIPS_BY_SITE && name.length > room ? strrchr(name.bytes, '(') : NULL;
     if (place && place > name.bytes && strlen(place) < room - 8) {

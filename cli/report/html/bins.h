@@ -1,4 +1,5 @@
-/* A run cut into a bounded number of stretches, each estimated as a live report is. */
+/* Cuts a run into a bounded number of bins of consecutive frames, for the page's charts. Each bin
+ * is estimated as one live report is. */
 #pragma once
 
 #include <jansson.h>

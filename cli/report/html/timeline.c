@@ -17,7 +17,7 @@ struct timeline {
     struct usage_chart usage;
     json_t *marks;
     uint64_t mark_count, damaged;
-    bool has_loading; /* --start has not left it out */
+    bool has_loading; /* the selection includes frame 0, the program's start-up */
 };
 
 struct timeline *timeline_create(const struct report *report)

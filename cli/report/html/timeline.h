@@ -10,7 +10,7 @@ struct timeline;
 struct timeline *timeline_create(const struct report *report);
 void timeline_destroy(struct timeline *timeline);
 
-/* Takes any record. `is_loading` if a fold is yet to come. */
+/* Takes any record. `is_loading` if a start-up merge is yet to come. */
 void timeline_add(struct timeline *timeline, const char *type, const json_t *record,
                   bool is_loading);
 
