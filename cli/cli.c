@@ -34,13 +34,18 @@ char *format_string(const char *format, ...)
     return string;
 }
 
-static void complain_with(const char *format, va_list arguments)
+char *printable(const char *string)
 {
-    char *message = format_arguments(format, arguments);
-    struct fips_text line = {0};
-    fips_text_printable(&line, message, SIZE_MAX);
-    fprintf(stderr, "fips: %s\n", fips_text_string(&line));
-    fips_text_free(&line);
+    struct fips_text text = {0};
+    fips_text_printable(&text, string, SIZE_MAX);
+    return text.bytes ? text.bytes : must(strdup(""));
+}
+
+void print_line_to(FILE *out, const char *prefix, const char *format, va_list arguments)
+{
+    char *message = format_arguments(format, arguments), *line = printable(message);
+    fprintf(out, "%s%s\n", prefix, line);
+    free(line);
     free(message);
 }
 
@@ -48,7 +53,7 @@ void complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain_with(format, arguments);
+    print_line_to(stderr, "fips: ", format, arguments);
     va_end(arguments);
 }
 
@@ -56,7 +61,7 @@ void refuse(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain_with(format, arguments);
+    print_line_to(stderr, "fips: ", format, arguments);
     va_end(arguments);
     exit(EXIT_ERROR);
 }

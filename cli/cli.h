@@ -20,7 +20,10 @@ FIPS_PRINTF(1) void complain(const char *format, ...);
 /* The same, and exits with EXIT_ERROR. */
 FIPS_PRINTF(1) _Noreturn void refuse(const char *format, ...);
 
+void print_line_to(FILE *out, const char *prefix, const char *format, va_list arguments);
+
 /* These exit when memory runs out. */
+char *printable(const char *string); /* a copy in valid UTF-8 with no control characters; free it */
 void *must(void *allocation);
 void must_succeed(bool allocated);
 FIPS_PRINTF(1) char *format_string(const char *format, ...);

@@ -69,7 +69,7 @@ void command_print_help(const struct command *command, FILE *out)
     struct option_list options = options_of(command);
     struct fips_text line = {0};
     for (const struct fips_setting **at = options.all, *option; (option = *at); at++) {
-        if (option->in_usage)
+        if (option->type == FIPS_SETTING_DIVIDER)
             continue;
         char letter[] = {'-', option->letter, ',', '\0'};
         if (!line.length)

@@ -39,18 +39,13 @@ extern const struct command launch_command, report_command, diff_command, doctor
 /* Options are stored in the `struct request` of the file that lists them. */
 #define AT(field) .offset = offsetof(struct request, field)
 
-#define FORMAT_OPTION(field, choices)                                                              \
-    {                                                                                              \
-        "format", 'f', FIPS_SETTING_WORD, "FORMAT", "", AT(field), .words = (choices)              \
-    }
+/* The fields of options that several commands have. */
+#define FORMAT_OPTION(field, list)                                                                 \
+    "format", 'f', FIPS_SETTING_WORD, "FORMAT", "", AT(field), .words = (list)
 #define BY_OPTION(field)                                                                           \
-    {                                                                                              \
-        "by", 0, FIPS_SETTING_WORD, "KEY", "what a row is: ", AT(field), .words = fips_by_words    \
-    }
+    "by", 0, FIPS_SETTING_WORD, "KEY", "what a row is: ", AT(field), .words = fips_by_words
 #define PID_OPTION(field, help)                                                                    \
-    {                                                                                              \
-        "pid", 0, FIPS_SETTING_INTEGER, "PID", help, AT(field), .least = 1, .most = UINT32_MAX     \
-    }
+    "pid", 0, FIPS_SETTING_INTEGER, "PID", help, AT(field), .least = 1, .most = UINT32_MAX
 
 extern const char *const text_or_json[];
 

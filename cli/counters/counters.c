@@ -17,7 +17,7 @@ struct request {
     int as_json;
 };
 
-static const struct fips_setting options[] = {FORMAT_OPTION(as_json, text_or_json), {0}};
+static const struct fips_setting options[] = {{FORMAT_OPTION(as_json, text_or_json)}, {0}};
 
 static void (*function_of(const void *unused, const char *name))(void)
 {
@@ -38,7 +38,7 @@ static const char *combination(const struct fips_hw_counter *counter)
 }
 
 /* Vendors' strings need not be UTF-8. */
-static void printable(struct fips_text *text, const char *string)
+static void set_printable(struct fips_text *text, const char *string)
 {
     fips_text_clear(text);
     fips_text_printable(text, string, SIZE_MAX);
@@ -58,14 +58,14 @@ static void print_wrapped(const char *words, int indent)
 static void print_text(const struct fips_hw_counter_list *list, const char *renderer)
 {
     struct fips_text text = {0};
-    printable(&text, renderer);
+    set_printable(&text, renderer);
     printf("%s offers %zu counters.\n", fips_text_string(&text), list->count);
     for (const struct fips_hw_counter *counter = list->counters;
          counter < list->counters + list->count; counter++) {
         if (counter == list->counters || strcmp(counter->set, counter[-1].set) != 0)
             printf("\n%s\n", counter->set);
         printf("  %-*s %s, %s\n", NAME_COLUMNS, counter->name, counter->unit, combination(counter));
-        printable(&text, counter->description);
+        set_printable(&text, counter->description);
         print_wrapped(fips_text_string(&text), 6);
     }
     puts(list->count ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
@@ -79,13 +79,13 @@ static void print_json(const struct fips_hw_counter_list *list, const char *rend
     json_t *counters = json_array();
     for (size_t i = 0; i < list->count; i++) {
         const struct fips_hw_counter *counter = &list->counters[i];
-        printable(&text, counter->description);
+        set_printable(&text, counter->description);
         json_array_append_new(counters, json_pack("{ss ss ss ss ss}", "name", counter->name, "set",
                                                   counter->set, "unit", counter->unit, "kind",
                                                   combination(counter), "description",
                                                   fips_text_string(&text)));
     }
-    printable(&text, renderer);
+    set_printable(&text, renderer);
     json_t *root = must(json_pack("{si ss so}", "version", 1, "renderer", fips_text_string(&text),
                                   "counters", counters));
     json_dumpf(root, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);

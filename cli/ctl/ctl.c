@@ -12,10 +12,10 @@ struct request {
 };
 
 static const struct fips_setting options[] = {
-    PID_OPTION(pid, "the program or its launcher, if there are several"),
+    {PID_OPTION(pid, "the program or its launcher, if there are several")},
     {"timeout", 0, FIPS_SETTING_DECIMAL, "SECONDS",
      "give up, with nothing done, after this long (5)", AT(timeout_s), .least = 0.001, .most = 1e6},
-    FORMAT_OPTION(as_json, text_or_json),
+    {FORMAT_OPTION(as_json, text_or_json)},
     {0},
 };
 
@@ -32,15 +32,10 @@ static long long integer_at(const json_t *object, const char *key)
 
 FIPS_PRINTF(1) static void print_line(const char *format, ...)
 {
-    struct fips_text line = {0}, printable = {0};
     va_list arguments;
     va_start(arguments, format);
-    fips_text_vformat(&line, format, arguments);
+    print_line_to(stdout, "", format, arguments);
     va_end(arguments);
-    fips_text_printable(&printable, fips_text_string(&line), SIZE_MAX);
-    puts(fips_text_string(&printable));
-    fips_text_free(&line);
-    fips_text_free(&printable);
 }
 
 static void print_state(const json_t *reply)

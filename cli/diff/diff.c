@@ -87,11 +87,11 @@ static void take_vs(void *data, const char *unused)
 }
 
 static const struct fips_setting options[] = {
-    {"vs", .help = "separate the captures before from those after", .handle = take_vs,
-     .in_usage = true},
+    {"vs", 0, FIPS_SETTING_DIVIDER, NULL, "separate the captures before from those after",
+     .handle = take_vs},
     {"fail-above", .argument = "PERCENT", .help = "exit 1 for a sure regression above this",
      .handle = take_limit},
-    FORMAT_OPTION(format, format_words),
+    {FORMAT_OPTION(format, format_words)},
     {"start", 0, FIPS_SETTING_INTEGER, "N", NULL, AT(selection.start), .most = UINT32_MAX},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "compare frames from N, and up to but not N",
      AT(selection.end), .least = 1, .most = UINT32_MAX},
@@ -150,7 +150,7 @@ static int run(int argc, char **argv)
 {
     struct request request;
     parse_request(&request, argc, argv);
-    struct samples *captures = must(calloc(request.path_count, sizeof *captures));
+    struct samples *captures = must(calloc(request.path_count + 1, sizeof *captures));
     bool loaded = true;
     for (size_t i = 0; loaded && i < request.path_count; i++)
         loaded = samples_load(&captures[i], request.paths[i], &request.selection);

@@ -15,7 +15,7 @@ struct request {
 static const struct fips_setting options[] = {
     {"frames", 0, FIPS_SETTING_INTEGER, "N", "frames to average (20)", AT(frames), .least = 1,
      .most = 10000},
-    FORMAT_OPTION(as_json, text_or_json),
+    {FORMAT_OPTION(as_json, text_or_json)},
     {0},
 };
 

@@ -17,7 +17,7 @@ struct request {
 };
 
 static const struct fips_setting options[] = {
-    FORMAT_OPTION(format, format_words),
+    {FORMAT_OPTION(format, format_words)},
     {"totals", 't', FIPS_SETTING_FLAG, NULL,
      "print only the contexts and the total, not every pair", AT(totals_only)},
     {"output", 'o', FIPS_SETTING_STRING, "FILE", "write there; its extension chooses the format",

@@ -61,7 +61,7 @@ static json_t *describe_counters(const struct fips_summary *summary, const struc
     return counters;
 }
 
-static json_t *describe_columns(const struct fips_summary *summary)
+static json_t *describe_counter_columns(const struct fips_summary *summary)
 {
     json_t *columns = json_object();
     for (size_t i = 0; i < summary->counter_count; i++) {
@@ -205,7 +205,7 @@ void report_json(const struct report *report, FILE *out)
                         fips_by_words[summary.by], "rows", rows, "hitches",
                         describe_hitches(&summary), "memory", describe_memory(&summary.sums.memory),
                         "counters", counters, "processes", processes));
-    json_object_set_new(root, "row_counters", describe_columns(&summary));
+    json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     fputc('\n', out);
     json_decref(root);

@@ -43,15 +43,15 @@ struct request {
 };
 
 static const struct fips_setting options[] = {
-    FORMAT_OPTION(format, format_words),
-    BY_OPTION(by),
+    {FORMAT_OPTION(format, format_words)},
+    {BY_OPTION(by)},
     {"per-frame", 0, FIPS_SETTING_FLAG, NULL, "with csv, a line for each frame instead of each row",
      AT(per_frame)},
     {"start", 0, FIPS_SETTING_INTEGER, "N", "leave out the frames before N", AT(selection.start),
      .most = 1e15},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "leave out frame N and those after it", AT(selection.end),
      .least = 1, .most = 1e15},
-    PID_OPTION(selection.pid, "leave out all other processes"),
+    {PID_OPTION(selection.pid, "leave out all other processes")},
     {"shader", 0, FIPS_SETTING_STRING, "NAME",
      "print a program's sources, by label, hash or number", AT(shader)},
     {"output", 'o', FIPS_SETTING_STRING, "FILE", "write there; its extension chooses the format",

@@ -142,14 +142,6 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return number;
 }
 
-/* Names in an ELF file are any bytes, and every format needs UTF-8. */
-static char *printable(const char *name)
-{
-    struct fips_text text = {0};
-    fips_text_printable(&text, name, SIZE_MAX);
-    return must(text.bytes);
-}
-
 /* Frees `function`. */
 static void add_place(struct places *places, char *function, const char *file, int line)
 {

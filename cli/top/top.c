@@ -30,8 +30,8 @@ struct request {
 };
 
 static const struct fips_setting options[] = {
-    PID_OPTION(pid, "the program or its launcher, if there are several"),
-    BY_OPTION(by),
+    {PID_OPTION(pid, "the program or its launcher, if there are several")},
+    {BY_OPTION(by)},
     {0},
 };
 

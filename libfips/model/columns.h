@@ -36,7 +36,7 @@ struct fips_column {
 extern const struct fips_column fips_columns[];
 
 #define FIPS_EACH_COLUMN(column, place)                                                            \
-    for (const struct fips_column *column = fips_columns; (column)->name; (column)++)              \
+    for (const struct fips_column *(column) = fips_columns; (column)->name; (column)++)            \
         if ((column)->traits & (place))
 
 /* NAN where unmeasured. */

@@ -18,6 +18,7 @@ struct fips_settings {
 /* With the type of the field that takes the value. */
 enum fips_setting_type {
     FIPS_SETTING_FLAG,    /* bool */
+    FIPS_SETTING_DIVIDER, /* none: it separates operands, and only the usage lines show it */
     FIPS_SETTING_PATH,    /* char[PATH_MAX] */
     FIPS_SETTING_NAMES,   /* the same; separated by commas */
     FIPS_SETTING_STRING,  /* const char *: the value itself, so only for a command line */
@@ -37,7 +38,6 @@ struct fips_setting {
     double least, most;
     const char *const *words;
     void (*handle)(void *request, const char *value); /* a subcommand's own parser, if any */
-    bool in_usage; /* the usage lines show it, so it has no help line */
 };
 
 /* Ends with a NULL option. */
