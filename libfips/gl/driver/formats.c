@@ -2,218 +2,107 @@
 
 #include "base/util.h"
 
-/* Bytes per square block of that side. */
-static const struct {
-    uint16_t format;
-    uint8_t bytes, side;
-} sized_formats[] = {
-    {GL_ALPHA8, 1, 1},
-    {GL_LUMINANCE8, 1, 1},
-    {GL_INTENSITY8, 1, 1},
-    {GL_LUMINANCE4_ALPHA4, 1, 1},
-    {GL_SR8_EXT, 1, 1},
-    {GL_R8, 1, 1},
-    {GL_R8I, 1, 1},
-    {GL_R8UI, 1, 1},
-    {GL_R8_SNORM, 1, 1},
-    {GL_R3_G3_B2, 1, 1},
-    {GL_RGBA2, 1, 1},
-    {GL_STENCIL_INDEX8, 1, 1},
-    {GL_SLUMINANCE8, 1, 1},
-    {GL_INTENSITY, 1, 1},
-    {GL_ALPHA16, 2, 1},
-    {GL_LUMINANCE16, 2, 1},
-    {GL_INTENSITY16, 2, 1},
-    {GL_ALPHA16F_ARB, 2, 1},
-    {GL_LUMINANCE16F_ARB, 2, 1},
-    {GL_INTENSITY16F_ARB, 2, 1},
-    {GL_R16, 2, 1},
-    {GL_RG8, 2, 1},
-    {GL_R16F, 2, 1},
-    {GL_R16I, 2, 1},
-    {GL_R16UI, 2, 1},
-    {GL_RG8I, 2, 1},
-    {GL_RG8UI, 2, 1},
-    {GL_RG8_SNORM, 2, 1},
-    {GL_R16_SNORM, 2, 1},
-    {GL_RGB4, 2, 1},
-    {GL_RGB5, 2, 1},
-    {GL_RGB565, 2, 1},
-    {GL_RGBA4, 2, 1},
-    {GL_RGB5_A1, 2, 1},
-    {GL_LUMINANCE8_ALPHA8, 2, 1},
-    {GL_DEPTH_COMPONENT16, 2, 1},
-    {GL_RGB8, 3, 1},
-    {GL_RGB8UI, 3, 1},
-    {GL_RGB8I, 3, 1},
-    {GL_RGB8_SNORM, 3, 1},
-    {GL_SRGB8, 3, 1},
-    {GL_DEPTH_COMPONENT24, 3, 1},
-    {GL_RGBA8, 4, 1},
-    {GL_RG16, 4, 1},
-    {GL_R32F, 4, 1},
-    {GL_RG16F, 4, 1},
-    {GL_R32I, 4, 1},
-    {GL_R32UI, 4, 1},
-    {GL_RG16I, 4, 1},
-    {GL_RG16UI, 4, 1},
-    {GL_RGBA8UI, 4, 1},
-    {GL_RGBA8I, 4, 1},
-    {GL_RGBA8_SNORM, 4, 1},
-    {GL_RG16_SNORM, 4, 1},
-    {GL_SRGB8_ALPHA8, 4, 1},
-    {GL_BGRA8_EXT, 4, 1},
-    {GL_RGB10, 4, 1},
-    {GL_RGB10_A2, 4, 1},
-    {GL_RGB10_A2UI, 4, 1},
-    {GL_R11F_G11F_B10F, 4, 1},
-    {GL_RGB9_E5, 4, 1},
-    {GL_LUMINANCE16_ALPHA16, 4, 1},
-    {GL_DEPTH_COMPONENT, 4, 1},
-    {GL_DEPTH_COMPONENT32, 4, 1},
-    {GL_DEPTH_COMPONENT32F, 4, 1},
-    {GL_DEPTH_STENCIL, 4, 1},
-    {GL_DEPTH24_STENCIL8, 4, 1},
-    {GL_RGB16, 6, 1},
-    {GL_RGB16F, 6, 1},
-    {GL_RGB16UI, 6, 1},
-    {GL_RGB16I, 6, 1},
-    {GL_RGB16_SNORM, 6, 1},
-    {GL_RGB12, 6, 1},
-    {GL_RGBA12, 6, 1},
-    {GL_LUMINANCE_ALPHA32F_ARB, 8, 1},
-    {GL_RGBA16, 8, 1},
-    {GL_RG32F, 8, 1},
-    {GL_RG32I, 8, 1},
-    {GL_RG32UI, 8, 1},
-    {GL_RGBA16F, 8, 1},
-    {GL_RGBA16UI, 8, 1},
-    {GL_RGBA16I, 8, 1},
-    {GL_RGBA16_SNORM, 8, 1},
-    {GL_DEPTH32F_STENCIL8, 8, 1},
-    {GL_RGB32F, 12, 1},
-    {GL_RGB32UI, 12, 1},
-    {GL_RGB32I, 12, 1},
-    {GL_RGBA32F, 16, 1},
-    {GL_RGBA32UI, 16, 1},
-    {GL_RGBA32I, 16, 1},
-    {GL_ETC1_RGB8_OES, 8, 4},
-    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, 8, 4},
-    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, 8, 4},
-    {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, 8, 4},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, 8, 4},
-    {GL_COMPRESSED_RED_RGTC1, 8, 4},
-    {GL_COMPRESSED_SIGNED_RED_RGTC1, 8, 4},
-    {GL_COMPRESSED_R11_EAC, 8, 4},
-    {GL_COMPRESSED_SIGNED_R11_EAC, 8, 4},
-    {GL_COMPRESSED_RGB8_ETC2, 8, 4},
-    {GL_COMPRESSED_SRGB8_ETC2, 8, 4},
-    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, 8, 4},
-    {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, 8, 4},
-    {GL_COMPRESSED_RED, 8, 4},
-    {GL_COMPRESSED_RGB, 8, 4},
-    {GL_COMPRESSED_SRGB, 8, 4},
-    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, 16, 4},
-    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 16, 4},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, 16, 4},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, 16, 4},
-    {GL_COMPRESSED_RG_RGTC2, 16, 4},
-    {GL_COMPRESSED_SIGNED_RG_RGTC2, 16, 4},
-    {GL_COMPRESSED_RGBA_BPTC_UNORM, 16, 4},
-    {GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM, 16, 4},
-    {GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT, 16, 4},
-    {GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT, 16, 4},
-    {GL_COMPRESSED_RG11_EAC, 16, 4},
-    {GL_COMPRESSED_SIGNED_RG11_EAC, 16, 4},
-    {GL_COMPRESSED_RGBA8_ETC2_EAC, 16, 4},
-    {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, 16, 4},
-    {GL_COMPRESSED_RG, 16, 4},
-    {GL_COMPRESSED_RGBA, 16, 4},
-    {GL_COMPRESSED_SRGB_ALPHA, 16, 4},
+/* Formats or types that have one size. Both a table of these and `members` end with a zero. */
+struct size_class {
+    unsigned size;
+    const uint16_t *members;
+};
+#define ENUMS(...) ((const uint16_t[]){__VA_ARGS__, 0})
+
+/* Of uncompressed internal formats. */
+static const struct size_class texel_bytes[] = {
+    {1, ENUMS(GL_ALPHA8, GL_LUMINANCE8, GL_INTENSITY8, GL_LUMINANCE4_ALPHA4, GL_SR8_EXT, GL_R8,
+              GL_R8I, GL_R8UI, GL_R8_SNORM, GL_R3_G3_B2, GL_RGBA2, GL_STENCIL_INDEX8,
+              GL_SLUMINANCE8, GL_INTENSITY)},
+    {2, ENUMS(GL_ALPHA16, GL_LUMINANCE16, GL_INTENSITY16, GL_ALPHA16F_ARB, GL_LUMINANCE16F_ARB,
+              GL_INTENSITY16F_ARB, GL_R16, GL_RG8, GL_R16F, GL_R16I, GL_R16UI, GL_RG8I, GL_RG8UI,
+              GL_RG8_SNORM, GL_R16_SNORM, GL_RGB4, GL_RGB5, GL_RGB565, GL_RGBA4, GL_RGB5_A1,
+              GL_LUMINANCE8_ALPHA8, GL_DEPTH_COMPONENT16)},
+    {3, ENUMS(GL_RGB8, GL_RGB8UI, GL_RGB8I, GL_RGB8_SNORM, GL_SRGB8, GL_DEPTH_COMPONENT24)},
+    {4, ENUMS(GL_RGBA8, GL_RG16, GL_R32F, GL_RG16F, GL_R32I, GL_R32UI, GL_RG16I, GL_RG16UI,
+              GL_RGBA8UI, GL_RGBA8I, GL_RGBA8_SNORM, GL_RG16_SNORM, GL_SRGB8_ALPHA8, GL_BGRA8_EXT,
+              GL_RGB10, GL_RGB10_A2, GL_RGB10_A2UI, GL_R11F_G11F_B10F, GL_RGB9_E5,
+              GL_LUMINANCE16_ALPHA16, GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT32,
+              GL_DEPTH_COMPONENT32F, GL_DEPTH_STENCIL, GL_DEPTH24_STENCIL8)},
+    {6, ENUMS(GL_RGB16, GL_RGB16F, GL_RGB16UI, GL_RGB16I, GL_RGB16_SNORM, GL_RGB12, GL_RGBA12)},
+    {8, ENUMS(GL_LUMINANCE_ALPHA32F_ARB, GL_RGBA16, GL_RG32F, GL_RG32I, GL_RG32UI, GL_RGBA16F,
+              GL_RGBA16UI, GL_RGBA16I, GL_RGBA16_SNORM, GL_DEPTH32F_STENCIL8)},
+    {12, ENUMS(GL_RGB32F, GL_RGB32UI, GL_RGB32I)},
+    {16, ENUMS(GL_RGBA32F, GL_RGBA32UI, GL_RGBA32I)},
+    {0},
+};
+
+/* Of internal formats that are compressed in blocks of 4 by 4 texels. */
+static const struct size_class block_bytes[] = {
+    {8, ENUMS(GL_ETC1_RGB8_OES, GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_RGBA_S3TC_DXT1_EXT,
+              GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT,
+              GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_SIGNED_RED_RGTC1, GL_COMPRESSED_R11_EAC,
+              GL_COMPRESSED_SIGNED_R11_EAC, GL_COMPRESSED_RGB8_ETC2, GL_COMPRESSED_SRGB8_ETC2,
+              GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2,
+              GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, GL_COMPRESSED_RED, GL_COMPRESSED_RGB,
+              GL_COMPRESSED_SRGB)},
+    {16, ENUMS(GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
+               GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT,
+               GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_SIGNED_RG_RGTC2, GL_COMPRESSED_RGBA_BPTC_UNORM,
+               GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM, GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT,
+               GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT, GL_COMPRESSED_RG11_EAC,
+               GL_COMPRESSED_SIGNED_RG11_EAC, GL_COMPRESSED_RGBA8_ETC2_EAC,
+               GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, GL_COMPRESSED_RG, GL_COMPRESSED_RGBA,
+               GL_COMPRESSED_SRGB_ALPHA)},
+    {0},
+};
+
+/* Of the formats of a program's pixel data. */
+static const struct size_class components[] = {
+    {1, ENUMS(GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_LUMINANCE, GL_RED_INTEGER, GL_GREEN_INTEGER,
+              GL_BLUE_INTEGER, GL_ALPHA_INTEGER, GL_COLOR_INDEX, GL_STENCIL_INDEX,
+              GL_DEPTH_COMPONENT)},
+    {2, ENUMS(GL_RG, GL_RG_INTEGER, GL_LUMINANCE_ALPHA)},
+    {3, ENUMS(GL_RGB, GL_BGR, GL_SRGB, GL_RGB_INTEGER, GL_BGR_INTEGER)},
+    {4, ENUMS(GL_RGBA, GL_BGRA, GL_ABGR_EXT, GL_SRGB_ALPHA, GL_RGBA_INTEGER, GL_BGRA_INTEGER)},
+    {0},
+};
+
+/* Of types that hold one component. */
+static const struct size_class component_bytes[] = {
+    {1, ENUMS(GL_BYTE, GL_UNSIGNED_BYTE)},
+    {2, ENUMS(GL_SHORT, GL_UNSIGNED_SHORT, GL_HALF_FLOAT, GL_HALF_FLOAT_OES)},
+    {4, ENUMS(GL_INT, GL_UNSIGNED_INT, GL_FLOAT)},
+    {0},
+};
+
+/* Of types that hold a whole pixel. */
+static const struct size_class packed_bytes[] = {
+    {1, ENUMS(GL_UNSIGNED_BYTE_3_3_2, GL_UNSIGNED_BYTE_2_3_3_REV)},
+    {2,
+     ENUMS(GL_UNSIGNED_SHORT_5_6_5, GL_UNSIGNED_SHORT_5_6_5_REV, GL_UNSIGNED_SHORT_4_4_4_4,
+           GL_UNSIGNED_SHORT_4_4_4_4_REV, GL_UNSIGNED_SHORT_5_5_5_1, GL_UNSIGNED_SHORT_1_5_5_5_REV,
+           GL_UNSIGNED_SHORT_8_8_APPLE, GL_UNSIGNED_SHORT_8_8_REV_APPLE)},
+    {4, ENUMS(GL_UNSIGNED_INT_8_8_8_8, GL_UNSIGNED_INT_8_8_8_8_REV, GL_UNSIGNED_INT_10_10_10_2,
+              GL_UNSIGNED_INT_2_10_10_10_REV, GL_UNSIGNED_INT_24_8, GL_UNSIGNED_INT_10F_11F_11F_REV,
+              GL_UNSIGNED_INT_5_9_9_9_REV)},
+    {8, ENUMS(GL_FLOAT_32_UNSIGNED_INT_24_8_REV)},
+    {0},
 };
 
 static const uint8_t astc_blocks[][2] = {{4, 4},  {5, 4},   {5, 5},   {6, 5},  {6, 6},
                                          {8, 5},  {8, 6},   {8, 8},   {10, 5}, {10, 6},
                                          {10, 8}, {10, 10}, {12, 10}, {12, 12}};
 
-static unsigned components(GLenum format)
+/* 0 if the table does not have it. */
+static unsigned size_of(const struct size_class *table, GLenum name)
 {
-    switch (format) {
-    case GL_RED:
-    case GL_GREEN:
-    case GL_BLUE:
-    case GL_ALPHA:
-    case GL_LUMINANCE:
-    case GL_RED_INTEGER:
-    case GL_GREEN_INTEGER:
-    case GL_BLUE_INTEGER:
-    case GL_ALPHA_INTEGER:
-    case GL_COLOR_INDEX:
-    case GL_STENCIL_INDEX:
-    case GL_DEPTH_COMPONENT:
-        return 1;
-    case GL_RG:
-    case GL_RG_INTEGER:
-    case GL_LUMINANCE_ALPHA:
-        return 2;
-    case GL_RGB:
-    case GL_BGR:
-    case GL_SRGB:
-    case GL_RGB_INTEGER:
-    case GL_BGR_INTEGER:
-        return 3;
-    case GL_RGBA:
-    case GL_BGRA:
-    case GL_ABGR_EXT:
-    case GL_SRGB_ALPHA:
-    case GL_RGBA_INTEGER:
-    case GL_BGRA_INTEGER:
-        return 4;
-    default:
-        return 0;
-    }
+    for (; table->size; table++)
+        for (const uint16_t *member = table->members; *member; member++)
+            if (*member == name)
+                return table->size;
+    return 0;
 }
 
 static unsigned pixel_bytes(GLenum format, GLenum type)
 {
-    switch (type) {
-    case GL_BYTE:
-    case GL_UNSIGNED_BYTE:
-        return components(format);
-    case GL_SHORT:
-    case GL_UNSIGNED_SHORT:
-    case GL_HALF_FLOAT:
-    case GL_HALF_FLOAT_OES:
-        return 2 * components(format);
-    case GL_INT:
-    case GL_UNSIGNED_INT:
-    case GL_FLOAT:
-        return 4 * components(format);
-    case GL_UNSIGNED_BYTE_3_3_2:
-    case GL_UNSIGNED_BYTE_2_3_3_REV:
-        return 1;
-    case GL_UNSIGNED_SHORT_5_6_5:
-    case GL_UNSIGNED_SHORT_5_6_5_REV:
-    case GL_UNSIGNED_SHORT_4_4_4_4:
-    case GL_UNSIGNED_SHORT_4_4_4_4_REV:
-    case GL_UNSIGNED_SHORT_5_5_5_1:
-    case GL_UNSIGNED_SHORT_1_5_5_5_REV:
-    case GL_UNSIGNED_SHORT_8_8_APPLE:
-    case GL_UNSIGNED_SHORT_8_8_REV_APPLE:
-        return 2;
-    case GL_UNSIGNED_INT_8_8_8_8:
-    case GL_UNSIGNED_INT_8_8_8_8_REV:
-    case GL_UNSIGNED_INT_10_10_10_2:
-    case GL_UNSIGNED_INT_2_10_10_10_REV:
-    case GL_UNSIGNED_INT_24_8:
-    case GL_UNSIGNED_INT_10F_11F_11F_REV:
-    case GL_UNSIGNED_INT_5_9_9_9_REV:
-        return 4;
-    case GL_FLOAT_32_UNSIGNED_INT_24_8_REV:
-        return 8;
-    default:
-        return 0;
-    }
+    unsigned bytes = size_of(component_bytes, type);
+    return bytes ? bytes * size_of(components, format) : size_of(packed_bytes, type);
 }
 
 uint64_t fips_pixels_bytes(GLsizei width, GLsizei height, GLsizei depth, GLenum format, GLenum type)
@@ -231,11 +120,11 @@ static uint64_t blocks(uint64_t texels, unsigned side)
 uint64_t fips_image_bytes(GLenum internal_format, GLenum type, uint64_t width, uint64_t height,
                           uint64_t depth)
 {
-    for (size_t i = 0; i < FIPS_COUNT(sized_formats); i++) {
-        unsigned side = sized_formats[i].side;
-        if (sized_formats[i].format == internal_format)
-            return blocks(width, side) * blocks(height, side) * depth * sized_formats[i].bytes;
-    }
+    unsigned bytes = size_of(texel_bytes, internal_format);
+    if (bytes)
+        return width * height * depth * bytes;
+    if ((bytes = size_of(block_bytes, internal_format)))
+        return blocks(width, 4) * blocks(height, 4) * depth * bytes;
     bool is_srgb = internal_format >= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4;
     GLenum astc = internal_format -
                   (is_srgb ? GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4 : GL_COMPRESSED_RGBA_ASTC_4x4);
@@ -244,9 +133,8 @@ uint64_t fips_image_bytes(GLenum internal_format, GLenum type, uint64_t width, u
                16;
 
     /* GL 1.0 gave a count of components. A format that we do not know is taken for RGBA8. */
-    unsigned bytes = internal_format <= 4
-                         ? internal_format
-                         : pixel_bytes(internal_format, type ? type : GL_UNSIGNED_BYTE);
+    bytes = internal_format <= 4 ? internal_format
+                                 : pixel_bytes(internal_format, type ? type : GL_UNSIGNED_BYTE);
     return width * height * depth * (bytes ? bytes : 4);
 }
 
