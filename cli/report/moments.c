@@ -4,28 +4,10 @@
 #include <string.h>
 
 #include "cli.h"
-
-enum {
-    MAX_ENGINE_NAME_BYTES = 31
-};
+#include "system/usage_format.h"
 
 /* A limit far above any real figure, and low enough that sums cannot overflow. */
 static const double largest_figure = 1e18;
-
-static const struct {
-    const char *key, *title;
-} figures[] = {
-    {"fps", "Frame rate fps"},
-    {"cpu_user_percent", "CPU user %"},
-    {"cpu_system_percent", "CPU system %"},
-    {"gpu_percent", "GPU busy %"},
-    {"gpu_idle_percent", "GPU idle %"},
-    {"frequency_mhz", "GPU clock MHz"},
-    {"voltage_v", "GPU voltage V"},
-    {"power_w", "GPU power W"},
-    {"gpu_memory_bytes", "GPU memory bytes"},
-    {"resident_bytes", "Resident bytes"},
-};
 
 bool moment_integer(const json_t *record, const char *key, uint64_t *value)
 {
@@ -52,14 +34,14 @@ void usage_each_figure(const json_t *record,
                        void *data)
 {
     json_t *value;
-    for (size_t i = 0; i < FIPS_COUNT(figures); i++)
-        if (is_figure(value = json_object_get(record, figures[i].key)))
-            take(data, figures[i].key, figures[i].title, json_number_value(value));
+    for (const struct fips_usage_figure *figure = fips_usage_figures; figure->key; figure++)
+        if (is_figure(value = json_object_get(record, figure->key)))
+            take(data, figure->key, figure->title, json_number_value(value));
     const char *name;
     size_t engines = 0;
     json_object_foreach(json_object_get(record, "engines"), name, value)
     {
-        if (!is_figure(value) || strlen(name) > MAX_ENGINE_NAME_BYTES || engines++ >= MAX_ENGINES)
+        if (!is_figure(value) || strlen(name) >= FIPS_ENGINE_NAME_BYTES || engines++ >= MAX_ENGINES)
             continue;
         char key[64], title[MAX_FIGURE_TITLE_BYTES];
         snprintf(key, sizeof key, "engine:%s", name);

@@ -33,5 +33,5 @@ struct mark {
 /* False if the record is damaged. */
 bool mark_read(const json_t *record, struct mark *mark);
 
-/* Warns of them, if there are any. */
+/* Warns of the damaged records that were skipped, if there are any. */
 void moments_complain(const char *path, uint64_t damaged);

@@ -206,7 +206,6 @@ struct usage_event {
 /* A viewer holds a counter's value until its next event, so it goes at the period's start. */
 static void write_usage_figure(void *data, const char *key, const char *title, double value)
 {
-    (void)key;
     const struct usage_event *event = data;
     write_counter(event->trace, event->track, title, event->period.start_ns, value);
 }

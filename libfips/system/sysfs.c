@@ -32,11 +32,10 @@ static void find_files(struct fips_sysfs *sysfs, const char *root, const struct 
     memcpy(sysfs->node, client->node, sizeof sysfs->node);
     struct fips_path device = fips_path_format("%s/sys/class/drm/%s/device", root, client->node);
     for (size_t i = 0; i < FIPS_COUNT(files); i++) {
-        if (*sysfs->gauges[files[i].gauge].path.text)
-            continue;
-        sysfs->gauges[files[i].gauge].path = fips_path_find(&device, files[i].pattern);
-        sysfs->gauges[files[i].gauge].scale = files[i].scale;
-        sysfs->gauges[files[i].gauge].last = NAN;
+        struct fips_gauge_file *file = &sysfs->gauges[files[i].gauge];
+        if (!*file->path.text)
+            *file = (struct fips_gauge_file){fips_path_find(&device, files[i].pattern),
+                                             files[i].scale, NAN};
     }
     /* msm's nodes belong to the display controller, and its one GPU is a device of its own. */
     if (!*sysfs->gauges[FIPS_GAUGE_MHZ].path.text && strcmp(client->info.driver, "msm") == 0) {

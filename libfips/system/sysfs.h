@@ -15,7 +15,7 @@ enum fips_gauge {
 
 struct fips_sysfs {
     char node[sizeof((struct fips_client *)0)->node];
-    struct {
+    struct fips_gauge_file {
         struct fips_path path;
         double scale, last;
     } gauges[FIPS_GAUGE_COUNT];

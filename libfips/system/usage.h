@@ -1,5 +1,4 @@
-/* What one process used over a stretch of time. docs/monitor.md says where each figure comes from.
- */
+/* What one process used over a stretch of time. docs/monitor.md gives each figure's source. */
 #pragma once
 
 #include <math.h>

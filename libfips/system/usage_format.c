@@ -4,30 +4,24 @@
 
 #include "runtime/run_file.h"
 
-/* clang-format off */
-#define FIGURE(name, decimals) {#name, offsetof(struct fips_usage_line, usage.name), decimals}
-/* clang-format on */
+#define FIGURE(name) #name, offsetof(struct fips_usage_line, usage.name)
 
-/* Columns 3 to 12. */
-static const struct figure {
-    const char *name;
-    size_t offset;
-    int decimals;
-} figures[] = {
-    {"fps", offsetof(struct fips_usage_line, fps), 2},
-    FIGURE(cpu_user_percent, 2),
-    FIGURE(cpu_system_percent, 2),
-    FIGURE(gpu_percent, 2),
-    FIGURE(gpu_idle_percent, 2),
-    FIGURE(frequency_mhz, 0),
-    FIGURE(voltage_v, 3),
-    FIGURE(power_w, 3),
-    FIGURE(gpu_memory_bytes, 0),
-    FIGURE(resident_bytes, 0),
+const struct fips_usage_figure fips_usage_figures[] = {
+    {"fps", offsetof(struct fips_usage_line, fps), 2, "Frame rate fps"},
+    {FIGURE(cpu_user_percent), 2, "CPU user %"},
+    {FIGURE(cpu_system_percent), 2, "CPU system %"},
+    {FIGURE(gpu_percent), 2, "GPU busy %"},
+    {FIGURE(gpu_idle_percent), 2, "GPU idle %"},
+    {FIGURE(frequency_mhz), 0, "GPU clock MHz"},
+    {FIGURE(voltage_v), 3, "GPU voltage V"},
+    {FIGURE(power_w), 3, "GPU power W"},
+    {FIGURE(gpu_memory_bytes), 0, "GPU memory bytes"},
+    {FIGURE(resident_bytes), 0, "Resident bytes"},
+    {0},
 };
 
 /* A JSON reader may refuse a whole number past 2^63. */
-static double value_of(const struct fips_usage_line *line, const struct figure *figure)
+static double value_of(const struct fips_usage_line *line, const struct fips_usage_figure *figure)
 {
     double value = *(const double *)((const char *)line + figure->offset);
     return value < 0x1p63 ? value : NAN;
@@ -38,8 +32,8 @@ int fips_usage_file_open(struct fips_channel *channel, const char *path, const c
 {
     struct fips_text header = {0};
     fips_text_add(&header, "# time_s\tframe");
-    for (size_t i = 0; i < FIPS_COUNT(figures); i++)
-        fips_text_format(&header, "\t%s", figures[i].name);
+    for (const struct fips_usage_figure *figure = fips_usage_figures; figure->key; figure++)
+        fips_text_format(&header, "\t%s", figure->key);
     fips_text_add(&header, "\tengines\tsource\tpid\n# run ");
     fips_text_printable(&header, run, 64);
     fips_text_add(&header, "\n");
@@ -54,7 +48,7 @@ int fips_usage_file_write(struct fips_channel *channel, const struct fips_usage_
     struct fips_text text = {0};
     fips_text_decimal(&text, line->time_s, 6, 0);
     fips_text_format(&text, "\t%" PRIu64 "\t", line->frame);
-    for (const struct figure *figure = figures; figure < figures + FIPS_COUNT(figures); figure++) {
+    for (const struct fips_usage_figure *figure = fips_usage_figures; figure->key; figure++) {
         if (isnan(value_of(line, figure)))
             fips_text_add(&text, "NaN");
         else
@@ -77,10 +71,10 @@ void fips_usage_add_members(struct fips_text *text, const struct fips_usage_line
     const struct fips_usage *usage = &line->usage;
     fips_text_format(text, ",\"frame\":%" PRIu64 ",\"start_ns\":%" PRIu64 ",\"end_ns\":%" PRIu64,
                      line->frame, line->start_ns, line->end_ns);
-    for (const struct figure *figure = figures; figure < figures + FIPS_COUNT(figures); figure++) {
+    for (const struct fips_usage_figure *figure = fips_usage_figures; figure->key; figure++) {
         if (isnan(value_of(line, figure)))
             continue;
-        fips_text_format(text, ",\"%s\":", figure->name);
+        fips_text_format(text, ",\"%s\":", figure->key);
         fips_text_decimal(text, value_of(line, figure), figure->decimals, 0);
     }
     for (size_t i = 0; i < usage->engine_count; i++) {

@@ -1,11 +1,18 @@
 /* The monitor's file and the capture's usage record, as docs/monitor.md describes them. */
 #pragma once
 
-#include "base/text.h"
 #include "runtime/channel.h"
 #include "system/usage_writer.h"
 
-/* Like fips_capture_file_open. */
+/* The file's columns 3 to 12, which are also keys of the record. Ends with a NULL key. */
+extern const struct fips_usage_figure {
+    const char *key;
+    size_t offset; /* of a double in struct fips_usage_line */
+    int decimals;
+    const char *title; /* for charts; its last word is the unit */
+} fips_usage_figures[];
+
+/* Opens the monitor's file as fips_run_file_open does. */
 int fips_usage_file_open(struct fips_channel *channel, const char *path, const char *run,
                          bool *in_use);
 
