@@ -10,6 +10,7 @@ enum {
     MAX_CHANGES = 32
 };
 
+/* Put in the first pixel before a read, to tell afterwards whether the driver wrote anything. */
 static const uint8_t unwritten[4] = {0x13, 0xe9, 0x5b, 0x07};
 
 #define FUNCTIONS(X)                                                                               \
@@ -18,15 +19,15 @@ static const uint8_t unwritten[4] = {0x13, 0xe9, 0x5b, 0x07};
 #define FRAMEBUFFER_FUNCTIONS(X)                                                                   \
     X(BindFramebuffer) X(CheckFramebufferStatus) X(GetFramebufferAttachmentParameteriv)
 
-struct change {
-    enum {
+/* A piece of GL state, by the function that sets it: glEnable, glPixelStore or glPixelTransfer. */
+struct setting {
+    enum setter {
         SWITCH,
         STORE,
         TRANSFER
-    } kind;
+    } setter;
     GLenum name;
-    GLint integer;
-    GLfloat real;
+    double value;
 };
 
 struct reader {
@@ -36,7 +37,7 @@ struct reader {
     FRAMEBUFFER_FUNCTIONS(X)
 #undef X
     bool has_framebuffers, has_read_framebuffer, has_read_buffer;
-    struct change undo[MAX_CHANGES];
+    struct setting undo[MAX_CHANGES];
     size_t undo_count;
 };
 
@@ -81,44 +82,29 @@ static GLint integer(const struct reader *reader, GLenum name)
     return fips_driver_integer(reader->driver, name);
 }
 
-static void switch_off(struct reader *reader, GLenum name)
+static void apply(const struct reader *reader, struct setting setting)
 {
-    if (!reader->driver->IsEnabled(name))
-        return;
-    reader->undo[reader->undo_count++] = (struct change){.kind = SWITCH, .name = name};
-    reader->Disable(name);
+    if (setting.setter == SWITCH)
+        (setting.value ? reader->Enable : reader->Disable)(setting.name);
+    else if (setting.setter == STORE)
+        reader->PixelStorei(setting.name, (GLint)setting.value);
+    else
+        reader->PixelTransferf(setting.name, (GLfloat)setting.value);
 }
 
-static void store(struct reader *reader, GLenum name, GLint value)
+/* Keeps the program's value in `undo`, if it differs. */
+static void change(struct reader *reader, enum setter setter, GLenum name, double value)
 {
-    GLint before = integer(reader, name);
+    GLfloat real = (GLfloat)value;
+    if (setter == TRANSFER)
+        reader->GetFloatv(name, &real);
+    double before = setter == SWITCH  ? reader->driver->IsEnabled(name)
+                    : setter == STORE ? integer(reader, name)
+                                      : (double)real;
     if (before == value)
         return;
-    reader->undo[reader->undo_count++] = (struct change){STORE, name, .integer = before};
-    reader->PixelStorei(name, value);
-}
-
-static void transfer(struct reader *reader, GLenum name, GLfloat value)
-{
-    GLfloat before = value;
-    reader->GetFloatv(name, &before);
-    if (before == value)
-        return;
-    reader->undo[reader->undo_count++] = (struct change){TRANSFER, name, .real = before};
-    reader->PixelTransferf(name, value);
-}
-
-static void undo_changes(struct reader *reader)
-{
-    while (reader->undo_count) {
-        const struct change *change = &reader->undo[--reader->undo_count];
-        if (change->kind == SWITCH)
-            reader->Enable(change->name);
-        else if (change->kind == STORE)
-            reader->PixelStorei(change->name, change->integer);
-        else
-            reader->PixelTransferf(change->name, change->real);
-    }
+    reader->undo[reader->undo_count++] = (struct setting){setter, name, before};
+    apply(reader, (struct setting){setter, name, value});
 }
 
 static void reset_pixel_transfer(struct reader *reader)
@@ -133,32 +119,32 @@ static void reset_pixel_transfer(struct reader *reader)
                                      GL_SEPARABLE_2D,
                                      GL_HISTOGRAM,
                                      GL_MINMAX};
-    transfer(reader, GL_MAP_COLOR, 0);
+    change(reader, TRANSFER, GL_MAP_COLOR, 0);
     for (size_t i = 0; i < FIPS_COUNT(colours); i++) {
-        transfer(reader, colours[i][0], 1);
-        transfer(reader, colours[i][1], 0);
+        change(reader, TRANSFER, colours[i][0], 1);
+        change(reader, TRANSFER, colours[i][1], 0);
     }
     if (has(reader, 0, 0, "ARB_imaging"))
         for (size_t i = 0; i < FIPS_COUNT(imaging); i++)
-            switch_off(reader, imaging[i]);
+            change(reader, SWITCH, imaging[i], false);
 }
 
 /* Scissor, rasteriser discard, conditional rendering and queries do not touch glReadPixels. */
 static void reset_pixel_path(struct reader *reader)
 {
-    store(reader, GL_PACK_ALIGNMENT, 4);
+    change(reader, STORE, GL_PACK_ALIGNMENT, 4);
     if (has(reader, 10, 30, "NV_pack_subimage")) {
-        store(reader, GL_PACK_ROW_LENGTH, 0);
-        store(reader, GL_PACK_SKIP_ROWS, 0);
-        store(reader, GL_PACK_SKIP_PIXELS, 0);
+        change(reader, STORE, GL_PACK_ROW_LENGTH, 0);
+        change(reader, STORE, GL_PACK_SKIP_ROWS, 0);
+        change(reader, STORE, GL_PACK_SKIP_PIXELS, 0);
     }
     if (has(reader, 0, 0, "MESA_pack_invert"))
-        store(reader, GL_PACK_INVERT_MESA, 0);
+        change(reader, STORE, GL_PACK_INVERT_MESA, 0);
     if (has(reader, 0, 0, "ANGLE_pack_reverse_row_order"))
-        store(reader, GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0);
+        change(reader, STORE, GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0);
     /* Drivers disagree on whether it makes glReadPixels decode. */
     if (has(reader, 30, 0, NULL))
-        switch_off(reader, GL_FRAMEBUFFER_SRGB);
+        change(reader, SWITCH, GL_FRAMEBUFFER_SRGB, false);
     if (reader->driver->is_compatibility)
         reset_pixel_transfer(reader);
 }
@@ -238,7 +224,7 @@ static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_si
     bool rebinds = draw != source || read != source;
     /* A driver may remark on the stall. */
     if (has(reader, 43, 32, "KHR_debug"))
-        switch_off(reader, GL_DEBUG_OUTPUT);
+        change(reader, SWITCH, GL_DEBUG_OUTPUT, false);
     if (rebinds)
         reader->BindFramebuffer(GL_FRAMEBUFFER, source);
     GLenum buffer = choose_buffer(reader, source, at_swap);
@@ -247,7 +233,8 @@ static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_si
         reader->BindFramebuffer(GL_FRAMEBUFFER, draw);
     if (read != draw)
         reader->BindFramebuffer(GL_READ_FRAMEBUFFER, read);
-    undo_changes(reader);
+    while (reader->undo_count)
+        apply(reader, reader->undo[--reader->undo_count]);
     return done;
 }
 

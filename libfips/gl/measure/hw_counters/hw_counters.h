@@ -1,5 +1,4 @@
-/* The counters of one context, run over the same spans as its timer. The context must be current.
- */
+/* One context's hardware counters, measured over its timer's spans. The context must be current. */
 #pragma once
 
 #include "gl/measure/hw_counters/samples.h"

@@ -4,7 +4,8 @@
 
 #define AT FIPS_COUNTER_AT
 
-/* By GL's mode numbers. A quad counts as two triangles. */
+/* By GL's mode numbers. A run of n >= `least` vertices makes (n - skipped) / step * each
+ * primitives, which go to the counters `total` and `topology`. A quad counts as two triangles. */
 static const struct {
     uint8_t least, skipped, step, each;
     uint8_t total, topology;

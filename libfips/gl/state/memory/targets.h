@@ -23,7 +23,7 @@ struct fips_targets {
     GLuint classified[256]; /* buffers whose memory class is settled */
 };
 
-/* These return true, to serve as quick hooks. */
+/* These return true, as a `quick` hook in specs/calls.txt does when it has dealt with the call. */
 
 static inline bool fips_target_bind(struct fips_targets *targets, GLenum target, GLuint name)
 {

@@ -2,7 +2,6 @@
 
 #include <execinfo.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "gl/loader/bindings.h"

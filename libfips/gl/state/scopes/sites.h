@@ -6,5 +6,6 @@
 /* Loads the unwinder and finds the program now, not in a frame or a sandbox. Hold no lock. */
 void fips_sites_prepare(char program_path[PATH_MAX]);
 
-/* The part of row `base` that belongs to the stack above `caller`; 0 if there is no room. */
+/* The row for those calls of row `base` that have this call stack, from `caller` outwards. 0 if the
+ * catalog is full. */
 uint32_t fips_site_row(struct fips_gl_state *state, uint32_t base, const void *caller);

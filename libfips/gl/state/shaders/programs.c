@@ -5,12 +5,6 @@
 
 #include "recorder/names.h"
 
-static bool is_program(const struct fips_gl_state *state, GLuint name)
-{
-    return name && state->driver.has_programs && fips_state_may_ask(state) &&
-           state->driver.IsProgram(name);
-}
-
 static bool program_flag(const struct fips_gl_state *state, GLuint name, GLenum flag)
 {
     GLint value = 0;
@@ -46,12 +40,12 @@ uint32_t fips_program_publish(struct fips_recorder *recorder, struct fips_progra
 
 static void ask_link_status(struct fips_gl_state *state, GLuint name)
 {
-    if (!is_program(state, name))
+    if (!name || !state->driver.has_programs || !fips_state_may_ask(state) ||
+        !state->driver.IsProgram(name))
         return;
     bool linked = program_flag(state, name, GL_LINK_STATUS);
     bool separable = state->driver.has_pipelines && program_flag(state, name, GL_PROGRAM_SEPARABLE);
-    pthread_mutex_lock(&state->group->lock);
-    struct fips_program *program = fips_map_object(&state->group->programs, name, sizeof *program);
+    struct fips_program *program = fips_program_lock(state, name);
     if (program) {
         program->link = linked ? FIPS_LINKED : FIPS_LINK_FAILED;
         program->separable = separable;

@@ -3,8 +3,6 @@
 #pragma once
 
 #include "gl/state/shaders/sources.h"
-#include "gl/state/state.h"
-#include "model/catalog.h"
 
 /* Guarded by its share group's lock. */
 struct fips_program {

@@ -2,9 +2,7 @@
  * function. */
 #pragma once
 
-#include "base/util.h"
 #include "gl/state/state.h"
-#include "model/catalog.h"
 
 uint32_t fips_shader_select(struct fips_gl_state *state, bool compute);
 
