@@ -37,13 +37,6 @@ static const char *combination(const struct fips_hw_counter *counter)
     return fips_counter_kind_word(!counter->backend, counter->averaged);
 }
 
-/* Vendors' strings need not be UTF-8. */
-static void set_printable(struct fips_text *text, const char *string)
-{
-    fips_text_clear(text);
-    fips_text_printable(text, string, SIZE_MAX);
-}
-
 static void print_wrapped(const char *words, int indent)
 {
     for (int room = COLUMNS - indent; *words; words += strspn(words, " ")) {
@@ -57,41 +50,37 @@ static void print_wrapped(const char *words, int indent)
 
 static void print_text(const struct fips_hw_counter_list *list, const char *renderer)
 {
-    struct fips_text text = {0};
-    set_printable(&text, renderer);
-    printf("%s offers %zu counters.\n", fips_text_string(&text), list->count);
+    printf("%s offers %zu counters.\n", renderer, list->count);
     for (const struct fips_hw_counter *counter = list->counters;
          counter < list->counters + list->count; counter++) {
         if (counter == list->counters || strcmp(counter->set, counter[-1].set) != 0)
             printf("\n%s\n", counter->set);
         printf("  %-*s %s, %s\n", NAME_COLUMNS, counter->name, counter->unit, combination(counter));
-        set_printable(&text, counter->description);
-        print_wrapped(fips_text_string(&text), 6);
+        char *description = printable(counter->description);
+        print_wrapped(description, 6);
+        free(description);
     }
     puts(list->count ? "\nGive --counters a NAME, a SET.NAME or a whole SET."
                      : "It has no pipeline statistics, and neither Intel's nor AMD's extension.");
-    fips_text_free(&text);
 }
 
 static void print_json(const struct fips_hw_counter_list *list, const char *renderer)
 {
-    struct fips_text text = {0};
     json_t *counters = json_array();
     for (size_t i = 0; i < list->count; i++) {
         const struct fips_hw_counter *counter = &list->counters[i];
-        set_printable(&text, counter->description);
-        json_array_append_new(counters, json_pack("{ss ss ss ss ss}", "name", counter->name, "set",
-                                                  counter->set, "unit", counter->unit, "kind",
-                                                  combination(counter), "description",
-                                                  fips_text_string(&text)));
+        char *description = printable(counter->description);
+        json_array_append_new(counters,
+                              json_pack("{ss ss ss ss ss}", "name", counter->name, "set",
+                                        counter->set, "unit", counter->unit, "kind",
+                                        combination(counter), "description", description));
+        free(description);
     }
-    set_printable(&text, renderer);
-    json_t *root = must(json_pack("{si ss so}", "version", 1, "renderer", fips_text_string(&text),
-                                  "counters", counters));
+    json_t *root =
+        must(json_pack("{si ss so}", "version", 1, "renderer", renderer, "counters", counters));
     json_dumpf(root, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     putchar('\n');
     json_decref(root);
-    fips_text_free(&text);
 }
 
 static int run(int argc, char **argv)
@@ -100,17 +89,17 @@ static int run(int argc, char **argv)
     command_parse(&counters_command, argc, argv, &request);
     struct headless headless;
     const char *failure = headless_open(&headless, 1);
-    if (failure) {
-        complain("cannot open a GL context: %s", failure);
-        return EXIT_ERROR;
-    }
+    if (failure)
+        refuse("cannot open a GL context: %s", failure);
     struct fips_gl_source source = {NULL, function_of, has_extension, epoxy_gl_version(),
                                     !epoxy_is_desktop_gl()};
     struct fips_hw_counter_list list;
     unsigned error = 0;
     fips_hw_counter_list_init(&list, &source, &error);
     must(list.gl);
-    (request.as_json ? print_json : print_text)(&list, (const char *)glGetString(GL_RENDERER));
+    char *renderer = printable((const char *)glGetString(GL_RENDERER));
+    (request.as_json ? print_json : print_text)(&list, renderer);
+    free(renderer);
     fips_hw_counter_list_free(&list);
     return output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }

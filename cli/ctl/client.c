@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "cli.h"
+#include "runtime/sockets.h"
 
 enum {
     MAX_REPLY_BYTES = 16 << 20,
@@ -27,20 +28,25 @@ static void complain_of_silence(uint32_t pid, double timeout_s)
              pid, timeout_s);
 }
 
-bool client_ask(struct client *client, const struct run *run, const char *request, double timeout_s)
+bool client_ask(struct client *client, uint32_t pid, const char *request, double timeout_s)
 {
-    *client = (struct client){.pid = run->pid};
+    char folder[PATH_MAX];
+    fips_sockets_folder(folder);
+    pid = run_find(folder, pid);
+    *client = (struct client){.fd = -1, .pid = pid};
+    if (!pid)
+        return false;
     uint64_t deadline_ns = deadline_after(timeout_s);
-    while ((client->fd = fips_socket_connect(run->folder, run->pid)) < 0 && errno == EAGAIN) {
+    while ((client->fd = fips_socket_connect(folder, pid)) < 0 && errno == EAGAIN) {
         if (fips_now_ns() >= deadline_ns) {
-            complain_of_silence(run->pid, timeout_s);
+            complain_of_silence(pid, timeout_s);
             return false;
         }
         usleep(RETRY_US);
     }
     struct ucred peer = {0};
     if (client->fd >= 0 && !fips_socket_peer(client->fd, &peer)) {
-        complain("process %" PRIu32 " belongs to another user", run->pid);
+        complain("process %" PRIu32 " belongs to another user", pid);
         return false;
     }
     /* In a PID namespace, the pid in the socket's name is not the one that we see. */
@@ -50,7 +56,7 @@ bool client_ask(struct client *client, const struct run *run, const char *reques
     bool sent = client->fd >= 0 &&
                 send(client->fd, line, strlen(line), MSG_NOSIGNAL) == (ssize_t)strlen(line);
     if (!sent)
-        complain("cannot reach process %" PRIu32 ": %s", run->pid, strerror(errno));
+        complain("cannot reach process %" PRIu32 ": %s", pid, strerror(errno));
     free(line);
     return sent;
 }

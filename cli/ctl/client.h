@@ -4,7 +4,6 @@
 #include <jansson.h>
 
 #include "base/text.h"
-#include "ctl/runs.h"
 
 struct client {
     int fd;
@@ -13,9 +12,13 @@ struct client {
     bool is_done; /* the reply is whole, or no more will come */
 };
 
-/* Connects and sends the request. False after a complaint; close the client either way. */
-bool client_ask(struct client *client, const struct run *run, const char *request,
-                double timeout_s);
+/* `pid` is a program's or its launcher's; 0 stands for the only run. Returns the pid that names the
+ * program's socket in `folder`, or 0 after a complaint. */
+uint32_t run_find(const char *folder, uint32_t pid);
+
+/* Finds the run as run_find does, and sends it the request. False after a complaint; close the
+ * client either way. */
+bool client_ask(struct client *client, uint32_t pid, const char *request, double timeout_s);
 
 /* Takes what has come of the reply, and nothing after it. Never waits. Returns `is_done`. */
 bool client_receive(struct client *client);

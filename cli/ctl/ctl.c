@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "ctl/client.h"
+#include "runtime/sockets.h"
 
 struct request {
     uint64_t pid;
@@ -106,44 +107,22 @@ static const struct verb *find_verb(const char *word)
     refuse("unknown verb '%s'; see 'fips ctl --help'", word);
 }
 
-/* False after a complaint. */
-static bool compose(struct fips_text *line, const struct verb *verb, char **words)
+/* The request's line, for the caller to free. Exits if the words do not suit the verb. */
+static char *compose(const struct verb *verb, char **words)
 {
-    if (!*words != !verb->takes) {
-        complain("%s takes %s; see 'fips ctl --help'", verb->word,
-                 verb->takes ? verb->takes : "no argument");
-        return false;
-    }
-    fips_text_add(line, verb->word);
+    if (!*words != !verb->takes)
+        refuse("%s takes %s; see 'fips ctl --help'", verb->word,
+               verb->takes ? verb->takes : "no argument");
+    struct fips_text line = {0};
+    fips_text_add(&line, verb->word);
     for (char **word = words; *word; word++)
-        fips_text_format(line, "%s%s", word == words ? " " : verb->joint, *word);
-    must_succeed(!line->failed);
-    if (strchr(line->bytes, '\n'))
-        complain("%s takes a single line", verb->word);
-    else if (line->length >= FIPS_MAX_REQUEST_BYTES)
-        complain("a request must be under %d bytes", FIPS_MAX_REQUEST_BYTES);
-    else
-        return true;
-    return false;
-}
-
-static bool exchange(const struct verb *verb, const char *line, const struct request *request)
-{
-    struct run run;
-    if (!run_find(&run, (uint32_t)request->pid))
-        return false;
-    struct client client;
-    bool answered = client_ask(&client, &run, line, request->timeout_s) &&
-                    client_await(&client, request->timeout_s);
-    json_t *reply = answered ? client_acknowledgement(&client) : NULL;
-    bool acknowledged = reply;
-    if (reply && request->as_json)
-        fputs(fips_text_string(&client.reply), stdout);
-    else if (reply)
-        verb->print(reply);
-    json_decref(reply);
-    client_close(&client);
-    return acknowledged;
+        fips_text_format(&line, "%s%s", word == words ? " " : verb->joint, *word);
+    must_succeed(!line.failed);
+    if (strchr(line.bytes, '\n'))
+        refuse("%s takes a single line", verb->word);
+    if (line.length >= FIPS_MAX_REQUEST_BYTES)
+        refuse("a request must be under %d bytes", FIPS_MAX_REQUEST_BYTES);
+    return line.bytes;
 }
 
 static int run(int argc, char **argv)
@@ -151,10 +130,20 @@ static int run(int argc, char **argv)
     struct request request = {.timeout_s = 5};
     char **words = argv + command_parse(&ctl_command, argc, argv, &request);
     const struct verb *verb = find_verb(*words);
-    struct fips_text line = {0};
-    bool done = compose(&line, verb, words + 1) && exchange(verb, line.bytes, &request);
-    fips_text_free(&line);
-    return done && output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
+    char *line = compose(verb, words + 1);
+    struct client client;
+    bool answered = client_ask(&client, (uint32_t)request.pid, line, request.timeout_s) &&
+                    client_await(&client, request.timeout_s);
+    json_t *reply = answered ? client_acknowledgement(&client) : NULL;
+    if (reply && request.as_json)
+        fputs(fips_text_string(&client.reply), stdout);
+    else if (reply)
+        verb->print(reply);
+    bool done = reply && output_close(stdout, NULL);
+    json_decref(reply);
+    client_close(&client);
+    free(line);
+    return done ? EXIT_SUCCESS : EXIT_ERROR;
 }
 
 const struct command ctl_command = {

@@ -1,4 +1,5 @@
-#include "ctl/runs.h"
+/* Finds the running program that fips ctl or fips top should connect to. */
+#include "ctl/client.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -7,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "cli.h"
+#include "runtime/sockets.h"
 #include "system/session.h"
 
 struct pids {
@@ -31,15 +33,15 @@ static char *find_in_proc(uint32_t pid, const char *file, char separator, const 
     FILE *entries = fopen(path, "re");
     free(path);
     size_t size = 0;
-    while (entries && getdelim(&entry, &size, separator, entries) > 0) {
-        if (strncmp(entry, prefix, strlen(prefix)) == 0) {
-            fclose(entries);
-            *strchrnul(entry, separator) = '\0';
-            return entry;
-        }
+    bool found = false;
+    while (entries && !found && getdelim(&entry, &size, separator, entries) > 0) {
+        *strchrnul(entry, separator) = '\0';
+        found = strncmp(entry, prefix, strlen(prefix)) == 0;
     }
     if (entries)
         fclose(entries);
+    if (found)
+        return entry;
     free(entry);
     return NULL;
 }
@@ -54,15 +56,6 @@ static bool was_launched_by(uint32_t pid, uint32_t launcher)
     return found;
 }
 
-static struct pids meant_by(const struct pids *running, uint32_t pid)
-{
-    struct pids meant = {0};
-    for (size_t i = 0; i < running->count; i++)
-        if (!pid || running->all[i] == pid || was_launched_by(running->all[i], pid))
-            add_pid(&meant, running->all[i]);
-    return meant;
-}
-
 static void list(const struct pids *pids)
 {
     for (size_t i = 0; i < pids->count; i++) {
@@ -72,33 +65,33 @@ static void list(const struct pids *pids)
     }
 }
 
-bool run_find(struct run *run, uint32_t pid)
+uint32_t run_find(const char *folder, uint32_t pid)
 {
-    fips_sockets_folder(run->folder);
-    struct pids running = {0};
-    if (lstat(run->folder, &(struct stat){0}) == 0 || errno != ENOENT) {
-        const char *objection = fips_sockets_objection(run->folder);
+    struct pids running = {0}, meant = {0};
+    if (lstat(folder, &(struct stat){0}) == 0 || errno != ENOENT) {
+        const char *objection = fips_sockets_objection(folder);
         if (objection) {
-            complain("cannot use %s: %s", run->folder, objection);
-            return false;
+            complain("cannot use %s: %s", folder, objection);
+            return 0;
         }
-        fips_sockets_sweep(run->folder, add_pid, &running);
+        fips_sockets_sweep(folder, add_pid, &running);
     }
-    struct pids meant = meant_by(&running, pid);
-    if (meant.count == 1) {
-        run->pid = meant.all[0];
-    } else if (meant.count) {
+    for (size_t i = 0; i < running.count; i++)
+        if (!pid || running.all[i] == pid || was_launched_by(running.all[i], pid))
+            add_pid(&meant, running.all[i]);
+    uint32_t found = meant.count == 1 ? meant.all[0] : 0;
+    if (meant.count > 1) {
         complain("several programs are running with --control; choose one:");
         list(&meant);
-    } else if (running.count) {
-        complain("process %" PRIu32 " is not running with --control; these are:", pid);
-        list(&running);
-    } else {
+    } else if (!running.count) {
         complain("no program is running with --control, or it has no OpenGL context yet "
                  "(looked in %s)",
-                 run->folder);
+                 folder);
+    } else if (!found) {
+        complain("process %" PRIu32 " is not running with --control; these are:", pid);
+        list(&running);
     }
     free(running.all);
     free(meant.all);
-    return meant.count == 1;
+    return found;
 }

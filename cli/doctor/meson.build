@@ -1,7 +1,1 @@
-cli_sources += files(
-    'doctor.c',
-    'findings.c',
-    'headless.c',
-    'scene.c',
-    'subject.c',
-)
+cli_sources += files('doctor.c', 'headless.c', 'scene.c', 'subject.c')

@@ -1,10 +1,9 @@
 #include "doctor/scene.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cli.h"
+#include "base/util.h"
 
 enum {
     FULL_PIXELS = 512,
@@ -17,6 +16,7 @@ const char *const part_titles[] = {"clear", "light", "corner", "medium", "vertex
 const enum fips_op part_ops[] = {FIPS_OP_CLEAR,  FIPS_OP_SHADER, FIPS_OP_SHADER,
                                  FIPS_OP_SHADER, FIPS_OP_SHADER, FIPS_OP_TEX_IMAGE};
 static const double wanted_ms[] = {0, 5, 25, 13, 7, 3};
+static uint32_t texels[FULL_PIXELS * FULL_PIXELS];
 
 #define PLAIN_VERTEX                                                                               \
     "attribute vec2 position; void main() { gl_Position = vec4(position, 0.0, 1.0); }"
@@ -44,18 +44,12 @@ const char *scene_open(struct scene *scene)
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 
-    scene->texels = must(calloc((size_t)FULL_PIXELS * FULL_PIXELS, 4));
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, FULL_PIXELS, FULL_PIXELS, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 scene->texels);
+                 texels);
     return NULL;
-}
-
-void scene_close(struct scene *scene)
-{
-    free(scene->texels);
 }
 
 static void run_part(const struct scene *scene, enum part part, int repeats)
@@ -69,7 +63,7 @@ static void run_part(const struct scene *scene, enum part part, int repeats)
             glClear(GL_COLOR_BUFFER_BIT);
         else if (part == PART_UPLOAD)
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, FULL_PIXELS, FULL_PIXELS, GL_RGBA,
-                            GL_UNSIGNED_BYTE, scene->texels);
+                            GL_UNSIGNED_BYTE, texels);
         else if (part == PART_VERTEX)
             glDrawArrays(GL_TRIANGLES, 0, VERTICES / FULL_PIXELS * pixels);
         else
@@ -77,7 +71,7 @@ static void run_part(const struct scene *scene, enum part part, int repeats)
     }
 }
 
-static double time_parts_ms(const struct scene *scene, enum part first, enum part last)
+double scene_time_ms(const struct scene *scene, enum part first, enum part last)
 {
     glFinish();
     uint64_t start_ns = fips_now_ns();
@@ -89,21 +83,11 @@ static double time_parts_ms(const struct scene *scene, enum part first, enum par
     return (double)fips_minus_or_zero(end_ns - start_ns, fips_now_ns() - end_ns) / 1e6;
 }
 
-double scene_time_alone_ms(const struct scene *scene, enum part part)
-{
-    return time_parts_ms(scene, part, part);
-}
-
-double scene_time_through_ms(const struct scene *scene, enum part last)
-{
-    return time_parts_ms(scene, PART_CLEAR, last);
-}
-
 /* The first run includes compiling shaders, so take the faster of two. */
 static double warm_time_ms(const struct scene *scene, enum part part)
 {
-    double first_ms = scene_time_alone_ms(scene, part),
-           second_ms = scene_time_alone_ms(scene, part);
+    double first_ms = scene_time_ms(scene, part, part),
+           second_ms = scene_time_ms(scene, part, part);
     return FIPS_MIN(first_ms, second_ms);
 }
 

@@ -23,7 +23,6 @@ struct scene {
     struct headless gl;
     struct scene_size size;
     GLuint programs[PART_COUNT]; /* 0 for a part that is no draw */
-    void *texels;
 };
 
 extern const char *const part_titles[PART_COUNT];
@@ -31,16 +30,12 @@ extern const enum fips_op part_ops[PART_COUNT];
 
 /* Returns NULL, or what went wrong. */
 const char *scene_open(struct scene *scene);
-void scene_close(struct scene *scene);
 
 /* Chooses `size`. */
 void scene_calibrate(struct scene *scene);
 
-/* The reference: the part's time when the GPU does nothing else. */
-double scene_time_alone_ms(const struct scene *scene, enum part part);
-
-/* The time of all parts up to and with this one, drawn together. */
-double scene_time_through_ms(const struct scene *scene, enum part last);
+/* The reference: the time of these parts, drawn together while the GPU does nothing else. */
+double scene_time_ms(const struct scene *scene, enum part first, enum part last);
 
 /* All parts, with a CPU sleep between two draws of the light one, and a swap. */
 void scene_draw_frame(struct scene *scene);

@@ -25,15 +25,10 @@ int subject_main(void)
     struct scene scene;
     if (scene_open(&scene))
         return EXIT_ERROR;
-    char token;
     if (hear(STDIN_FILENO, &scene.size, sizeof scene.size) &&
-        say(STDIN_FILENO, scene.programs, sizeof scene.programs)) {
-        while (hear(STDIN_FILENO, &token, 1)) {
+        say(STDIN_FILENO, scene.programs, sizeof scene.programs))
+        for (char token; hear(STDIN_FILENO, &token, 1); say(STDIN_FILENO, &token, 1))
             scene_draw_frame(&scene);
-            say(STDIN_FILENO, &token, 1);
-        }
-    }
-    scene_close(&scene);
     return EXIT_SUCCESS;
 }
 

@@ -12,12 +12,6 @@ static void next_number(FILE *out, bool is_known, uint64_t number)
         fprintf(out, "%" PRIu64, number);
 }
 
-static void next_time(FILE *out, const struct oa_tally *tally, bool is_known, uint64_t ticks)
-{
-    next_number(out, is_known && tally->has_time,
-                tally->has_time ? oa_nanoseconds(tally, ticks) : 0);
-}
-
 static void next_context(FILE *out, uint64_t context)
 {
     if (context == OA_OTHER_CONTEXTS)
@@ -31,7 +25,8 @@ static void end_line(FILE *out, const struct oa_tally *tally, const struct oa_su
     const struct oa_layout *layout = &tally->recording->layout;
     next_number(out, true, sum->pairs);
     bool is_measured = sum->pairs > 0;
-    next_time(out, tally, is_measured, sum->deltas[OA_TIMESTAMP]);
+    next_number(out, is_measured && tally->has_time,
+                oa_nanoseconds(tally, sum->deltas[OA_TIMESTAMP]));
     fputc(',', out);
     double percent;
     if (oa_busy_percent(tally, sum, &percent))
@@ -43,9 +38,8 @@ static void end_line(FILE *out, const struct oa_tally *tally, const struct oa_su
     fputs("\r\n", out);
 }
 
-static void begin(const struct oa_tally *tally, bool with_pairs, FILE *out)
+static void begin(const struct oa_tally *tally, FILE *out)
 {
-    (void)with_pairs;
     const struct oa_layout *layout = &tally->recording->layout;
     fputs(
         "kind,report,start_ns,reports_lost,context,pairs,time_ns,gpu_busy_percent,timestamp,clock",
@@ -58,15 +52,14 @@ static void begin(const struct oa_tally *tally, bool with_pairs, FILE *out)
 static void print_pair(const struct oa_tally *tally, const struct oa_pair *pair, FILE *out)
 {
     fprintf(out, "pair,%" PRIu64, pair->report);
-    next_time(out, tally, true, pair->start_ticks);
+    next_number(out, tally->has_time, oa_nanoseconds(tally, pair->start_ticks));
     next_number(out, true, pair->reports_lost);
     next_context(out, pair->sum.context);
     end_line(out, tally, &pair->sum);
 }
 
-static void end(const struct oa_tally *tally, bool with_pairs, FILE *out)
+static void end(const struct oa_tally *tally, FILE *out)
 {
-    (void)with_pairs;
     for (size_t i = 0; i < tally->context_count; i++) {
         fputs("context,,,", out);
         next_context(out, tally->contexts[i]->context);

@@ -50,7 +50,7 @@ static void print_sum(const char *key, const struct oa_tally *tally, const struc
     fputs("}}", out);
 }
 
-static void begin(const struct oa_tally *tally, bool with_pairs, FILE *out)
+static void begin(const struct oa_tally *tally, FILE *out)
 {
     const struct oa_recording *recording = tally->recording;
     fprintf(out,
@@ -61,7 +61,7 @@ static void begin(const struct oa_tally *tally, bool with_pairs, FILE *out)
     print_string(recording->metric_set, out);
     fputs(", \"metric_set_uuid\": ", out);
     print_string(recording->metric_set_uuid, out);
-    if (with_pairs)
+    if (tally->with_pairs)
         fputs(",\n \"pairs\": [", out);
 }
 
@@ -75,9 +75,9 @@ static void print_pair(const struct oa_tally *tally, const struct oa_pair *pair,
     print_sum("deltas", tally, &pair->sum, out);
 }
 
-static void end(const struct oa_tally *tally, bool with_pairs, FILE *out)
+static void end(const struct oa_tally *tally, FILE *out)
 {
-    fprintf(out, "%s,\n \"contexts\": [", with_pairs ? "]" : "");
+    fprintf(out, "%s,\n \"contexts\": [", tally->with_pairs ? "]" : "");
     for (size_t i = 0; i < tally->context_count; i++) {
         const struct oa_sum *sum = tally->contexts[i];
         fputs(i ? ",\n  {" : "\n  {", out);

@@ -11,9 +11,9 @@ static const char *const format_words[] = {"text", "csv", "json", NULL};
 static const struct oa_printer *const printers[] = {&oa_text, &oa_csv, &oa_json};
 
 struct request {
-    const char *input, *output;
+    const char *output;
     int format; /* -1 until it is chosen */
-    bool reads_stdin, totals_only;
+    bool totals_only;
 };
 
 static const struct fips_setting options[] = {
@@ -34,20 +34,6 @@ static int format_of_file(const char *path)
     return 0;
 }
 
-static struct request parse_request(int argc, char **argv)
-{
-    struct request request = {.format = -1};
-    if (command_parse(&oa_command, argc, argv, &request) != argc - 1)
-        refuse("oa takes one recording; see 'fips oa --help'");
-    request.reads_stdin = strcmp(argv[argc - 1], "-") == 0;
-    request.input = request.reads_stdin ? "/dev/stdin" : argv[argc - 1];
-    if (request.output && is_same_file(request.input, request.output))
-        refuse("cannot write %s: it is the recording being read", request.output);
-    if (request.format < 0)
-        request.format = format_of_file(request.output);
-    return request;
-}
-
 static bool print(struct oa_recording *recording, const struct request *request)
 {
     FILE *out = output_open(request->output);
@@ -59,17 +45,23 @@ static bool print(struct oa_recording *recording, const struct request *request)
 
 static int run(int argc, char **argv)
 {
-    struct request request = parse_request(argc, argv);
-    FILE *in = request.reads_stdin ? stdin : fopen(request.input, "re");
-    if (!in) {
-        complain("cannot read %s: %s", request.input, strerror(errno));
-        return EXIT_ERROR;
-    }
+    struct request request = {.format = -1};
+    if (command_parse(&oa_command, argc, argv, &request) != argc - 1)
+        refuse("oa takes one recording; see 'fips oa --help'");
+    bool reads_stdin = strcmp(argv[argc - 1], "-") == 0;
+    const char *input = reads_stdin ? "/dev/stdin" : argv[argc - 1];
+    if (request.output && is_same_file(input, request.output))
+        refuse("cannot write %s: it is the recording being read", request.output);
+    if (request.format < 0)
+        request.format = format_of_file(request.output);
+    FILE *in = reads_stdin ? stdin : fopen(input, "re");
+    if (!in)
+        refuse("cannot read %s: %s", input, strerror(errno));
     struct oa_recording *recording = oa_recording_open(in);
     /* The output is opened only for a valid recording, so that a bad one overwrites nothing. */
     bool succeeded = !recording->error && print(recording, &request) && !recording->error;
     if (recording->error)
-        complain("%s: %s", request.input, recording->error);
+        complain("%s: %s", input, recording->error);
     oa_recording_free(recording);
     fclose(in);
     return succeeded ? EXIT_SUCCESS : EXIT_ERROR;

@@ -71,15 +71,6 @@ static bool check_size(struct oa_recording *recording)
     return fail_damaged(recording, what);
 }
 
-/* There is no magic number, but the version always comes first. */
-static bool check_first_header(struct oa_recording *recording, size_t length)
-{
-    if (length == HEADER_SIZE && recording->type == OA_VERSION)
-        return true;
-    const char *why = length ? "it does not begin with a version record" : "it is empty";
-    return fail(recording, format_string("not a recording by i915-perf-recorder: %s", why));
-}
-
 /* False at the end of the file, where `type` stays the last record's, and on an error. */
 static bool read_record(struct oa_recording *recording)
 {
@@ -94,8 +85,11 @@ static bool read_record(struct oa_recording *recording)
 
     recording->type = oa_u32(header);
     recording->size = oa_u32(header + 4) >> 16;
-    if (is_first && !check_first_header(recording, length))
-        return false;
+    /* There is no magic number, but the version always comes first. */
+    if (is_first && (length < sizeof header || recording->type != OA_VERSION))
+        return fail(recording, format_string("not a recording by i915-perf-recorder: %s",
+                                             length ? "it does not begin with a version record"
+                                                    : "it is empty"));
     if (length < sizeof header)
         return fail_short_read(recording);
     if (!check_size(recording))
@@ -122,27 +116,29 @@ static bool read_useful_record(struct oa_recording *recording)
     return false;
 }
 
-static bool read_version(struct oa_recording *recording)
+/* The version record, and then the device's. */
+static bool read_preamble(struct oa_recording *recording)
 {
     if (!read_record(recording))
         return false;
     uint32_t version = oa_u32(recording->payload);
-    return version == KNOWN_VERSION ||
-           fail(recording, format_string("the recording has version %u; only version %d is known",
-                                         version, KNOWN_VERSION));
+    if (version != KNOWN_VERSION)
+        return fail(recording,
+                    format_string("the recording has version %u; only version %d is known", version,
+                                  KNOWN_VERSION));
+    if (read_useful_record(recording))
+        return recording->type == OA_DEVICE ||
+               fail_damaged(recording, "the device record is missing");
+    return !recording->error &&
+           fail(recording, format_string("truncated: it ends before the device record"));
 }
 
-static void read_device(struct oa_recording *recording)
+struct oa_recording *oa_recording_open(FILE *in)
 {
-    if (!read_useful_record(recording)) {
-        if (!recording->error)
-            fail(recording, format_string("truncated: it ends before the device record"));
-        return;
-    }
-    if (recording->type != OA_DEVICE) {
-        fail_damaged(recording, "the device record is missing");
-        return;
-    }
+    struct oa_recording *recording = must(calloc(1, sizeof *recording));
+    recording->in = in;
+    if (!read_preamble(recording))
+        return recording;
     const uint8_t *device = recording->payload;
     recording->timestamp_hz = (uint64_t)oa_u32(device + 4) << 32 | oa_u32(device);
     recording->pci_id = oa_u32(device + DEVICE_PCI_ID);
@@ -153,14 +149,6 @@ static void read_device(struct oa_recording *recording)
            sizeof recording->metric_set_uuid - 1);
     recording->error = oa_layout_find(&recording->layout, recording->format_id, recording->pci_id,
                                       recording->metric_set);
-}
-
-struct oa_recording *oa_recording_open(FILE *in)
-{
-    struct oa_recording *recording = must(calloc(1, sizeof *recording));
-    recording->in = in;
-    if (read_version(recording))
-        read_device(recording);
     return recording;
 }
 

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "cli.h"
-
-static const uint64_t ns_per_second = 1000000000;
 
 /* What the next report is compared with. */
 struct cursor {
@@ -18,7 +17,7 @@ struct cursor {
 uint64_t oa_nanoseconds(const struct oa_tally *tally, uint64_t ticks)
 {
     uint64_t hz = tally->recording->timestamp_hz;
-    return ticks / hz * ns_per_second + ticks % hz * ns_per_second / hz;
+    return tally->has_time ? ticks / hz * FIPS_SECOND + ticks % hz * FIPS_SECOND / hz : 0;
 }
 
 bool oa_busy_percent(const struct oa_tally *tally, const struct oa_sum *sum, double *percent)
@@ -114,29 +113,24 @@ static void sort_contexts(struct oa_tally *tally)
     qsort(tally->contexts, tally->context_count, sizeof(struct oa_sum *), longest_first);
 }
 
-/* Takes `text`. */
-static void note(struct oa_tally *tally, char *text)
-{
-    tally->notes[tally->note_count++] = text;
-}
+#define NOTE(tally, ...) ((tally)->notes[(tally)->note_count++] = format_string(__VA_ARGS__))
 
 static void note_count(struct oa_tally *tally, uint64_t count, const char *noun, const char *rest)
 {
     if (count)
-        note(tally, format_string("%" PRIu64 " %s%s%s", count, noun, count == 1 ? "" : "s", rest));
+        NOTE(tally, "%" PRIu64 " %s%s%s", count, noun, count == 1 ? "" : "s", rest);
 }
 
 static void write_notes(struct oa_tally *tally)
 {
     const struct oa_recording *recording = tally->recording;
     if (!recording->layout.has_known_tick)
-        note(tally, format_string("no times: the length of a tick in this format is unconfirmed"));
+        NOTE(tally, "no times: the length of a tick in this format is unconfirmed");
     else if (!tally->has_time)
-        note(tally,
-             format_string("no times: a timestamp frequency of %" PRIu64 " Hz is implausible",
-                           recording->timestamp_hz));
+        NOTE(tally, "no times: a timestamp frequency of %" PRIu64 " Hz is implausible",
+             recording->timestamp_hz);
     if (!tally->total.pairs)
-        note(tally, format_string("nothing was measured: there is no pair of reports"));
+        NOTE(tally, "nothing was measured: there is no pair of reports");
     note_count(tally, tally->reports_lost, "report-lost record",
                ": totals hold, but a context switch may be missing");
     note_count(tally, tally->buffers_lost, "buffer-lost record",
@@ -145,10 +139,9 @@ static void write_notes(struct oa_tally *tally)
                " lasted long enough for a 32-bit counter to wrap unseen");
     note_count(tally, recording->unknown_records, "record", " of unknown type skipped");
     if (fips_map_get(&tally->by_context, OA_OTHER_CONTEXTS))
-        note(tally, format_string("contexts after the first %d are summed as \"other\"",
-                                  OA_CONTEXTS_MOST));
+        NOTE(tally, "contexts after the first %d are summed as \"other\"", OA_CONTEXTS_MOST);
     if (!recording->error && feof(recording->in) && recording->type != OA_CORRELATION)
-        note(tally, format_string("the closing timestamp record is missing: the end may be too"));
+        NOTE(tally, "the closing timestamp record is missing: the end may be too");
 }
 
 void oa_decode(struct oa_recording *recording, const struct oa_printer *printer, bool with_pairs,
@@ -157,9 +150,10 @@ void oa_decode(struct oa_recording *recording, const struct oa_printer *printer,
     struct oa_tally tally = {
         .recording = recording,
         .has_time = recording->layout.has_known_tick && is_plausible(recording->timestamp_hz),
+        .with_pairs = with_pairs,
     };
     struct cursor cursor = {0};
-    printer->begin(&tally, with_pairs, out);
+    printer->begin(&tally, out);
     for (enum oa_record type; !ferror(out) && (type = oa_recording_next(recording)) != OA_END;) {
         struct oa_pair pair;
         if (type == OA_REPORT_LOST) {
@@ -174,7 +168,7 @@ void oa_decode(struct oa_recording *recording, const struct oa_printer *printer,
     }
     sort_contexts(&tally);
     write_notes(&tally);
-    printer->end(&tally, with_pairs, out);
+    printer->end(&tally, out);
 
     for (size_t i = 0; i < tally.note_count; i++)
         free(tally.notes[i]);

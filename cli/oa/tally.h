@@ -23,7 +23,7 @@ struct oa_pair {
 
 struct oa_tally {
     struct oa_recording *recording;
-    bool has_time;
+    bool has_time, with_pairs;
     uint64_t reports, reports_lost, buffers_lost, long_pairs;
     struct oa_sum total;
     struct fips_map by_context;
@@ -37,9 +37,9 @@ struct oa_tally {
 
 /* An output format. */
 struct oa_printer {
-    void (*begin)(const struct oa_tally *tally, bool with_pairs, FILE *out);
+    void (*begin)(const struct oa_tally *tally, FILE *out);
     void (*pair)(const struct oa_tally *tally, const struct oa_pair *pair, FILE *out);
-    void (*end)(const struct oa_tally *tally, bool with_pairs, FILE *out);
+    void (*end)(const struct oa_tally *tally, FILE *out);
 };
 
 extern const struct oa_printer oa_text, oa_csv, oa_json;
@@ -49,7 +49,7 @@ extern const struct oa_printer oa_text, oa_csv, oa_json;
 void oa_decode(struct oa_recording *recording, const struct oa_printer *printer, bool with_pairs,
                FILE *out);
 
-/* Only if has_time. */
+/* 0 unless has_time. */
 uint64_t oa_nanoseconds(const struct oa_tally *tally, uint64_t ticks);
 
 /* False if the metric set has no such figure, or the clock stood still. */

@@ -1,5 +1,6 @@
 /* For people. The totals come last, so that they stay on the screen. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "cli.h"
 #include "oa/tally.h"
@@ -49,15 +50,13 @@ static void print_context(uint64_t context, FILE *out)
         fprintf(out, "0x%" PRIx64, context);
 }
 
-static void begin(const struct oa_tally *tally, bool with_pairs, FILE *out)
+static void begin(const struct oa_tally *tally, FILE *out)
 {
-    (void)with_pairs;
     const struct oa_recording *recording = tally->recording;
-    struct fips_text set = {0};
-    fips_text_printable(&set, recording->metric_set, SIZE_MAX);
-    fprintf(out, "Device 0x%04x, metric set %s, format %s\n", recording->pci_id,
-            fips_text_string(&set), recording->layout.name);
-    fips_text_free(&set);
+    char *set = printable(recording->metric_set);
+    fprintf(out, "Device 0x%04x, metric set %s, format %s\n", recording->pci_id, set,
+            recording->layout.name);
+    free(set);
 }
 
 static void print_pair(const struct oa_tally *tally, const struct oa_pair *pair, FILE *out)
@@ -73,9 +72,8 @@ static void print_pair(const struct oa_tally *tally, const struct oa_pair *pair,
     print_deltas(tally, &pair->sum, out);
 }
 
-static void end(const struct oa_tally *tally, bool with_pairs, FILE *out)
+static void end(const struct oa_tally *tally, FILE *out)
 {
-    (void)with_pairs;
     for (size_t i = 0; i < tally->context_count; i++) {
         const struct oa_sum *sum = tally->contexts[i];
         fputs("\nContext ", out);

@@ -1,3 +1,1 @@
-cli_sources += files(
-    'symbols.c',
-)
+cli_sources += files('symbols.c')

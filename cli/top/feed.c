@@ -65,9 +65,8 @@ bool feed_open(struct feed *feed, const char *path, uint32_t pid)
 {
     *feed = (struct feed){
         .path = path, .pid = path ? pid : 0, .client.fd = -1, .sampled = fips_usage_unknown()};
-    struct run run;
     if (!path)
-        return run_find(&run, pid) && client_ask(&feed->client, &run, "watch", CONNECT_TIMEOUT_S);
+        return client_ask(&feed->client, pid, "watch", CONNECT_TIMEOUT_S);
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         complain("cannot read %s: %s", path, strerror(errno));
@@ -95,7 +94,7 @@ bool feed_is_replaced(struct feed *feed)
     return false;
 }
 
-/* False after a complaint. */
+/* Goes over from the reply to the records that follow it. False after a complaint. */
 static bool take_reply(struct feed *feed)
 {
     json_t *reply = client_acknowledgement(&feed->client);
