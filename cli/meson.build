@@ -17,7 +17,7 @@ foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa'
 endforeach
 
 # Callbacks have fixed signatures.
-cli_arguments = ['-Wno-unused-parameter',
+cli_arguments = ['-Wno-unused-parameter', '-Wno-missing-field-initializers',
                  '-DFIPS_VERSION="@0@"'.format(meson.project_version()),
                  '-DFIPS_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)]
 cli = declare_dependency(

@@ -17,6 +17,8 @@ library_arguments = [
     '-fno-math-errno',
     # Callbacks and hooks have fixed signatures.
     '-Wno-unused-parameter',
+    # Structures are often given only their first members.
+    '-Wno-missing-field-initializers',
 ]
 library_link_arguments = ['-Wl,-Bsymbolic', '-Wl,-z,nodelete']
 library_includes = [include_directories('.', '../wrappers')]

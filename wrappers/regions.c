@@ -15,7 +15,7 @@ __attribute__((visibility("default"))) void fips_event(int event, const char *na
     else if (event == FIPS_EVENT_REGION_END)
         fips_group_popped(&call.context->state);
     else if (event == FIPS_EVENT_FRAME_END)
-        fips_frame_marked(call.context);
+        fips_frame_presented(call.context, FIPS_END_MARKER, 0);
     fips_fast_path_follow(&call.context->state);
     fips_call_leave(&call);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/map.h"
+#include "model/run.h"
 #include "model/summary.h"
 
 enum {

@@ -46,8 +46,16 @@ static bool store_cell(struct frame_record *record, const uint64_t *values)
                                                                    .clocked_calls = values[2],
                                                                    .cpu_ns = values[3],
                                                                    .timed_calls = values[4],
-                                                                   .gpu_ns = values[5]};
+                                                                   .gpu_ns = values[5],
+                                                                   .wait_ns = values[6],
+                                                                   .sought = values[7]};
     return true;
+}
+
+static bool store_account(struct frame_record *record, const uint64_t *values)
+{
+    memcpy(record->frame.account, values, sizeof record->frame.account);
+    return record->frame.has_account = true;
 }
 
 static bool store_span(struct frame_record *record, const uint64_t *values)
@@ -107,12 +115,16 @@ const struct frame_key frame_keys[] = {
     INTEGER(merged_details),
     INTEGER(doubt_ns),
     INTEGER(drain_ns),
+    {"account", KEY_ARRAY, .width = FIPS_PART_COUNT, .store = store_account},
+    INTEGER(preempted_ns),
+    FIELD(has_gpu_time, KEY_FLAG, 1),
+    INTEGER(gpu_ns),
     BLAME(links),
     BLAME(first_draws),
     {"memory", KEY_ARRAY, .width = FIPS_MEMORY_CLASS_COUNT, .store = store_memory},
     {"memory_peak", KEY_ARRAY, .width = FIPS_MEMORY_CLASS_COUNT, .store = store_memory_peak},
     {.name = "counters", .type = KEY_COUNTERS},
-    {"cells", KEY_TABLE, .width = 6, .store = store_cell},
+    {"cells", KEY_TABLE, .width = 8, .store = store_cell},
     INTEGER(omitted_spans),
     {"spans", KEY_TABLE, .width = 8, .store = store_span},
     {"readings", KEY_TABLE, .width = 7, .store = store_reading},

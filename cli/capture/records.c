@@ -89,6 +89,7 @@ static struct record_fault apply_name(struct process *process, struct fields *fi
     struct fips_name name = {.kind = word(fields, "kind", fips_name_kind_words),
                              .number = small_integer(fields, "number"),
                              .hash = small_integer(fields, "hash"),
+                             .label_is_from_source = flag(fields, "label_is_from_source"),
                              .parent = small_integer(fields, "parent")};
     if (fields->malformed || !fips_name_is_sound(&name, (uint32_t)FIPS_MIN(id, UINT32_MAX)))
         return DAMAGED("a name has a bad value");
@@ -179,7 +180,7 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
     bool selected = selects_frame(options, process, frame);
     process->has_frames = true;
     if (selected)
-        fips_totals_add(&process->run.totals, &process->run.catalog, frame);
+        fips_run_add(&process->run, frame);
     if (selected && options->on_frame)
         options->on_frame(options->data, process, frame);
     return FINE;
@@ -219,8 +220,11 @@ static void pass_on(const struct capture *capture, struct fields *fields)
 {
     const struct capture_options *options = &capture->options;
     struct record_fault ignored;
-    const struct process *process = find_process(capture, integer(fields, "stream"), &ignored);
-    const char *type = string(fields, "type");
+    struct process *process = find_process(capture, integer(fields, "stream"), &ignored);
+    const char *type = string(fields, "type"), *text = string(fields, "text");
+    if (process && text && record_has_type(fields->record, "mark") &&
+        selects_number(options, integer(fields, "frame")))
+        fips_run_mark(&process->run, integer(fields, "frame"), text);
     if (options->on_record && process && type && selects_number(options, integer(fields, "frame")))
         options->on_record(options->data, process, type, fields->record);
 }

@@ -62,18 +62,6 @@ static bool catalog_is_sound(struct fips_catalog *catalog)
     return sound;
 }
 
-static bool totals_are_sound(const struct fips_run *run)
-{
-    const struct fips_totals *totals = &run->totals;
-    if (totals->used_count > run->catalog.last_row)
-        return false;
-    for (size_t i = 0; i < totals->used_count; i++)
-        if (totals->used[i] > run->catalog.last_row ||
-            totals->rows[totals->used[i]].stratum_count > FIPS_STRATA)
-            return false;
-    return true;
-}
-
 struct fips_run *session_read(const struct session *session, uint32_t slot)
 {
     struct fips_run *run = must(fips_pages_create(sizeof *run));
@@ -87,7 +75,7 @@ struct fips_run *session_read(const struct session *session, uint32_t slot)
             break;
         at += length;
     }
-    if (catalog_is_sound(&run->catalog) && totals_are_sound(run))
+    if (catalog_is_sound(&run->catalog) && fips_totals_are_sound(&run->totals, &run->catalog))
         return run;
     fips_pages_destroy(run, sizeof *run);
     return NULL;

@@ -133,6 +133,8 @@ void report_csv_rows(const struct report *report, FILE *out)
 /* One frame record, or all those that the start-up merge makes into frame 0. */
 struct frame_line {
     uint64_t records, start_ns, duration_ns, cost_ns, gpu_ns;
+    uint64_t account[FIPS_PART_COUNT];
+    bool has_account;
     bool has_gap; /* some GPU calls were not timed */
     union fips_counters counters;
 };
@@ -150,9 +152,13 @@ static void add_record(struct frame_line *line, const struct fips_catalog *catal
         line->start_ns = frame->start_ns;
     line->duration_ns += frame->duration_ns;
     line->cost_ns += frame->cost_ns;
-    line->has_gap |= !frame->timed;
     fips_counters_add(&line->counters, &frame->counters);
-    for (size_t i = 0; i < frame->cell_count; i++) {
+    line->has_account = frame->has_account;
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        line->account[part] += frame->account[part];
+    line->gpu_ns += frame->gpu_ns;
+    line->has_gap |= !frame->timed && !frame->has_gpu_time;
+    for (size_t i = 0; i < frame->cell_count && !frame->has_gpu_time; i++) {
         const struct fips_cell *cell = &frame->cells[i];
         const struct fips_row *row = &catalog->rows[cell->row];
         if (row->base || !(fips_op_traits[row->op] & FIPS_ON_GPU))
@@ -181,6 +187,8 @@ static void write_frame(void *data, const struct process *process, const struct 
     fprintf(out, ",%d,%d,%s,%" PRIu64, frame->timed, frame->slowed,
             fips_frame_end_words[frame->end], frame->memory.live[FIPS_MEMORY_TOTAL]);
     write_api_counters(out, &line->counters);
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        next_figure(out, line->has_account, (double)line->account[part] / 1e6);
     fputs("\r\n", out);
     *line = (struct frame_line){0};
 }
@@ -199,6 +207,8 @@ bool report_csv_frames(const struct report *report, const char *path, FILE *out)
                                   must(calloc(whole->process_count + 1, sizeof *writer.lines))};
     fputs("pid,frame,start_ms,frame_ms,gpu_ms,cost_ms,timed,slowed,end,memory_bytes", out);
     write_api_heading(out, "");
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        fprintf(out, ",%s_ms", fips_part_words[part]);
     fputs("\r\n", out);
     struct capture_options callbacks = {
         .on_frame = write_frame, .on_merge_startup = merge_startup, .data = &writer};

@@ -48,8 +48,8 @@ static int compare_stacks(const void *left, const void *right)
 static void write_source(const struct report *report, const struct fips_source *source, FILE *out)
 {
     size_t count;
-    struct fips_leaf *leaves = must(
-        fips_leaves_build(source, !(fips_key_traits[report->view.by] & FIPS_KEY_NESTS), &count));
+    struct fips_leaf *leaves = must(fips_leaves_build(
+        source, !(fips_key_traits[report->view.by] & FIPS_KEY_NESTS), &count, NULL));
     struct stack *stacks = must(calloc(count + 1, sizeof *stacks));
     for (size_t i = 0; i < count; i++)
         stacks[i] =

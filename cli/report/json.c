@@ -7,7 +7,9 @@
 #include "cli.h"
 #include "model/columns.h"
 #include "model/keys.h"
+#include "model/verdict.h"
 #include "report/formats.h"
+#include "report/scenes.h"
 
 enum {
     REPORT_VERSION = 1
@@ -96,21 +98,46 @@ static json_t *describe_line(const struct fips_summary *summary, const struct fi
     return row;
 }
 
+/* NULL gives null. */
+static json_t *describe_account(const double *ms)
+{
+    json_t *account = ms ? json_object() : json_null();
+    for (int part = 0; ms && part < FIPS_PART_COUNT; part++) {
+        char *key = format_string("%s_ms", fips_part_words[part]);
+        json_object_set_new(account, key, json_real(ms[part]));
+        free(key);
+    }
+    return account;
+}
+
+static json_t *describe_hitch(const struct fips_hitch *hitch, const struct fips_catalog *catalog)
+{
+    struct fips_text text = {0}, culprit = {0};
+    double account_ms[FIPS_PART_COUNT];
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        account_ms[part] = (double)hitch->account[part] / 1e6;
+    fips_hitch_describe(hitch, catalog, &text);
+    if (hitch->culprit)
+        fips_hitch_name_culprit(hitch, catalog, &culprit);
+    json_t *object = json_pack(
+        "{so sf ss sf so so ss sf ss? so so}", "frame", count(hitch->frame), "ms",
+        (double)hitch->duration_ns / 1e6, "cause", fips_cause_words[fips_hitch_cause(hitch)],
+        "cause_ms", FIPS_MIN(hitch->cause_ns, (double)hitch->duration_ns) / 1e6, "program",
+        hitch->has_program ? count(hitch->program) : json_null(), "pid", count(catalog->pid),
+        "text", fips_text_string(&text), "growth_ms", hitch->growth_ns / 1e6, "culprit",
+        culprit.bytes, "repeats", count(hitch->repeats), "account",
+        describe_account(hitch->has_account ? account_ms : NULL));
+    fips_text_free(&text);
+    fips_text_free(&culprit);
+    return object;
+}
+
 static json_t *describe_hitches(const struct fips_summary *summary)
 {
     json_t *hitches = json_array();
-    for (const struct fips_hitch *hitch = summary->hitches;
-         hitch < summary->hitches + summary->hitch_count; hitch++) {
-        struct fips_text text = {0};
-        fips_hitch_describe(hitch, &text);
-        json_array_append_new(hitches,
-                              json_pack("{so sf ss sf so so ss}", "frame", count(hitch->frame),
-                                        "ms", hitch->ms, "cause", fips_cause_words[hitch->cause],
-                                        "cause_ms", hitch->cause_ms, "program",
-                                        hitch->has_program ? count(hitch->program) : json_null(),
-                                        "pid", count(hitch->pid), "text", fips_text_string(&text)));
-        fips_text_free(&text);
-    }
+    for (size_t i = 0; i < summary->hitch_count; i++)
+        json_array_append_new(
+            hitches, describe_hitch(&summary->hitches[i].worst, summary->hitches[i].catalog));
     return hitches;
 }
 
@@ -148,7 +175,7 @@ static json_t *describe_frame_times(const struct fips_summary *summary)
                      summary->frame_ms.p99, "max", summary->frame_ms.max);
 }
 
-/* The figures that the whole capture and each process have alike. */
+/* The figures that the whole capture, each process and each scene have alike. */
 static void describe_overview(json_t *object, const struct fips_summary *summary)
 {
     const struct fips_frame_totals *sums = &summary->sums;
@@ -162,10 +189,50 @@ static void describe_overview(json_t *object, const struct fips_summary *summary
                   summary->cost_percent, "dropped_spans", count(sums->dropped_spans),
                   "merged_programs", count(sums->merged_programs)));
     json_object_update_new(object,
-                           json_pack("{ss s{so so so}}", "bound", fips_bound_words[summary->bound],
+                           json_pack("{ss s{so so so}}", "bound", fips_bound_word(summary->limit),
                                      "fps", "mean", rate(summary->frame_ms.mean), "low_1_percent",
                                      rate(summary->frame_ms.worst_1_percent), "low_0_1_percent",
                                      rate(summary->frame_ms.worst_01_percent)));
+    json_object_update_new(
+        object,
+        json_pack("{ss so so}", "limit", fips_limit_words[summary->limit], "account",
+                  describe_account(summary->has_account ? summary->account_ms : NULL),
+                  "unattributed_ms", measured(summary->has_whole_gpu, summary->unattributed_ms)));
+}
+
+static json_t *describe_lines(struct fips_summary *summary)
+{
+    /* The summary orders groups as a tree, but the JSON's rows are documented as sorted by GPU
+     * time. */
+    if (summary->line_count)
+        qsort(summary->lines, summary->line_count, sizeof *summary->lines, fips_line_compare);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < summary->line_count; i++)
+        json_array_append_new(rows, describe_line(summary, &summary->lines[i]));
+    return rows;
+}
+
+static json_t *describe_scenes(const struct report *report)
+{
+    size_t count_of_scenes;
+    struct run_scene *all = scenes_list(report->sources, report->source_count, &count_of_scenes);
+    json_t *scenes = json_array();
+    for (const struct run_scene *it = all; it < all + count_of_scenes; it++) {
+        struct fips_summary summary;
+        must_succeed(fips_summary_init(&summary, &it->source, 1, &report->view));
+        json_t *scene =
+            json_pack("{so so so so ss sb ss?}", "number", count(it->number), "pid",
+                      count(it->source.catalog->pid), "start", count(it->scene.start), "end",
+                      count(it->scene.end), "kind", it->scene.is_loading ? "loading" : "steady",
+                      "main", it->is_main, "mark", *it->scene.mark ? it->scene.mark : NULL);
+        describe_overview(scene, &summary);
+        json_object_set_new(scene, "rows", describe_lines(&summary));
+        json_object_set_new(scene, "hitches", describe_hitches(&summary));
+        json_array_append_new(scenes, scene);
+        fips_summary_free(&summary);
+    }
+    free(all);
+    return scenes;
 }
 
 static json_t *describe_process(const struct fips_source *source)
@@ -186,13 +253,7 @@ void report_json(const struct report *report, FILE *out)
 {
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
-    /* The summary orders groups as a tree, but the JSON's rows are documented as sorted by GPU
-     * time. */
-    if (summary.line_count)
-        qsort(summary.lines, summary.line_count, sizeof *summary.lines, fips_line_compare);
-    json_t *rows = json_array(), *counters = json_object(), *processes = json_array();
-    for (size_t i = 0; i < summary.line_count; i++)
-        json_array_append_new(rows, describe_line(&summary, &summary.lines[i]));
+    json_t *rows = describe_lines(&summary), *counters = json_object(), *processes = json_array();
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         json_object_set_new(counters, fips_counter_words[i], count(summary.sums.counters.all[i]));
     for (size_t i = 0; i < report->source_count; i++)
@@ -206,6 +267,7 @@ void report_json(const struct report *report, FILE *out)
                         describe_hitches(&summary), "memory", describe_memory(&summary.sums.memory),
                         "counters", counters, "processes", processes));
     json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
+    json_object_set_new(root, "scenes", describe_scenes(report));
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     fputc('\n', out);
     json_decref(root);

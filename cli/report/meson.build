@@ -6,6 +6,7 @@ cli_sources += files(
     'names.c',
     'replay.c',
     'report.c',
+    'scenes.c',
     'shader.c',
     'text.c',
     'trace.c',

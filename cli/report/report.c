@@ -7,6 +7,7 @@
 #include "command.h"
 #include "report/csv.h"
 #include "report/formats.h"
+#include "report/scenes.h"
 #include "symbols/symbols.h"
 
 enum format {
@@ -35,7 +36,7 @@ static const struct writer {
 };
 
 struct request {
-    const char *input, *output, *shader;
+    const char *input, *output, *shader, *scene;
     int by;
     int format; /* -1 until it is chosen */
     bool per_frame;
@@ -51,6 +52,8 @@ static const struct fips_setting options[] = {
      .most = 1e15},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "leave out frame N and those after it", AT(selection.end),
      .least = 1, .most = 1e15},
+    {"scene", 0, FIPS_SETTING_STRING, "N|MARK", "only that scene: its number, its mark, or main",
+     AT(scene)},
     {PID_OPTION(selection.pid, "leave out all other processes")},
     {"shader", 0, FIPS_SETTING_STRING, "NAME",
      "print a program's sources, by label, hash or number", AT(shader)},
@@ -127,6 +130,17 @@ static int run(int argc, char **argv)
     bool misses = !report.source_count && (selection->start || selection->end || selection->pid);
     if (misses)
         complain("no frame of %s is within --start, --end and --pid", request.input);
+    report.is_slice = selection->start || selection->end;
+    struct run_scene scene;
+    if (request.scene && !misses &&
+        !(misses =
+              !scenes_select(&scene, sources, report.source_count, request.scene, request.input))) {
+        report.sources = &scene.source;
+        report.source_count = 1;
+        /* For the formats that read the capture again. */
+        capture.options.start = scene.scene.start;
+        capture.options.end = scene.scene.end;
+    }
     bool written = !misses && write_report(&request, &report);
     free(sources);
     symbols_destroy(symbols);

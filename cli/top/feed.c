@@ -34,7 +34,7 @@ static void on_frame(void *data, const struct process *process, const struct fip
 
 static void on_merge_startup(void *data, const struct process *process, bool keep)
 {
-    recent_merge_startup(recent_of(data, process), keep);
+    recent_merge_startup(recent_of(data, process), &process->run.catalog, keep);
 }
 
 static void on_record(void *data, const struct process *process, const char *type,

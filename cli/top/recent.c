@@ -32,7 +32,7 @@ static void find_hitches(struct recent *recent, const struct fips_catalog *catal
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, &source, 1, &(struct fips_view){0}));
     for (size_t i = 0; i < summary.hitch_count; i++)
-        remember_hitch(&recent->history, &summary.hitches[i]);
+        remember_hitch(&recent->history, &summary.hitches[i].worst);
     fips_summary_free(&summary);
 }
 
@@ -55,14 +55,15 @@ void recent_add_frame(struct recent *recent, const struct process *process,
     /* Frame 0 is the program starting up, as in the reports. */
     struct history *history = &recent->history;
     if (frame->number)
-        history->frames[history->frame_count++ % RECENT_FRAMES] = (struct frame_time){
-            (float)frame->duration_ns / 1e6F, frame->slowed ? (float)frame->doubt_ns / 1e6F : 0};
+        history->frames[history->frame_count++ % RECENT_FRAMES] =
+            (struct frame_time){(float)frame->duration_ns / 1e6F,
+                                (float)FIPS_MAX(frame->doubt_ns, frame->cost_ns) / 1e6F};
 }
 
-void recent_merge_startup(struct recent *recent, bool keep)
+void recent_merge_startup(struct recent *recent, const struct fips_catalog *catalog, bool keep)
 {
     for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++)
-        fips_totals_merge_startup(&recent->windows[i], keep);
+        fips_totals_merge_startup(&recent->windows[i], catalog, keep);
     recent->history.frame_count = recent->history.hitch_count = recent->history.mark_frame = 0;
 }
 
@@ -98,25 +99,11 @@ static uint64_t integer_at(const json_t *record, const char *key)
 static void take_rate(struct recent *recent, const struct fips_catalog *catalog,
                       const json_t *record)
 {
-    enum {
-        CALLS = 1000
-    }; /* whose nanoseconds are one call's picoseconds */
-    uint64_t row = integer_at(record, "row"), cpu_ps = integer_at(record, "cpu_ps");
-    if (row > catalog->last_row)
-        return;
-    struct fips_cell cell = {.calls = CALLS,
-                             .timed_calls = CALLS,
-                             .gpu_ns = integer_at(record, "gpu_ps"),
-                             .clocked_calls = cpu_ps ? CALLS : 0,
-                             .cpu_ns = cpu_ps};
-    for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++) {
-        struct fips_estimate *estimate = &recent->windows[i].rows[row];
-        if (estimate->listed)
-            continue;
-        fips_estimate_add(estimate, &(struct fips_frame){.number = INT64_MAX}, &cell,
-                          &catalog->rows[row]);
-        fips_estimate_restart(estimate);
-    }
+    uint64_t row = integer_at(record, "row");
+    for (size_t i = 0; row && row <= catalog->last_row && i < FIPS_COUNT(recent->windows); i++)
+        fips_strata_assume(&recent->windows[i].strata, (uint32_t)row,
+                           (double)integer_at(record, "gpu_ps") / 1000,
+                           (double)integer_at(record, "cpu_ps") / 1000);
 }
 
 void recent_add_record(struct recent *recent, const struct process *process, const char *type,
@@ -135,27 +122,14 @@ void recent_add_record(struct recent *recent, const struct process *process, con
     }
 }
 
-/* Touches only the rows in use. */
-static void copy_totals(struct fips_totals *copy, const struct fips_totals *totals)
-{
-    memcpy(copy, totals, offsetof(struct fips_totals, used));
-    for (size_t i = 0; i < totals->used_count; i++) {
-        uint32_t row = copy->used[i] = totals->used[i];
-        copy->rows[row] = totals->rows[row];
-    }
-    memcpy(&copy->tallies, &totals->tallies,
-           offsetof(struct fips_tallies, tallies) +
-               totals->tallies.count * sizeof totals->tallies.tallies[0]);
-}
-
 struct snapshot *snapshot_take(struct recent *recent, const struct process *process)
 {
     struct snapshot *snapshot = must(fips_pages_create(sizeof *snapshot));
     snapshot->catalog = &process->run.catalog;
     find_hitches(recent, snapshot->catalog);
     snapshot->history = recent->history;
-    copy_totals(&snapshot->window, &recent->windows[recent->older]);
-    copy_totals(&snapshot->whole, &process->run.totals);
+    fips_totals_copy(&snapshot->window, &recent->windows[recent->older]);
+    fips_totals_copy(&snapshot->whole, &process->run.totals);
     return snapshot;
 }
 

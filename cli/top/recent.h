@@ -10,7 +10,7 @@ enum {
 };
 
 struct frame_time {
-    float ms, doubt_ms;
+    float ms, cost_ms;
 };
 
 struct history {
@@ -35,7 +35,7 @@ struct recent {
 
 void recent_add_frame(struct recent *recent, const struct process *process,
                       const struct fips_frame *frame);
-void recent_merge_startup(struct recent *recent, bool keep);
+void recent_merge_startup(struct recent *recent, const struct fips_catalog *catalog, bool keep);
 void recent_add_record(struct recent *recent, const struct process *process, const char *type,
                        const json_t *record);
 

@@ -131,7 +131,7 @@ static double longest_ms(const struct history *history, const struct fips_summar
     double longest = 0;
     for (uint64_t i = first; i < FIPS_MIN(first + count, history->frame_count); i++) {
         struct frame_time time = history->frames[i % RECENT_FRAMES];
-        double ms = summary->frames_slowed ? time.ms : time.ms - time.doubt_ms;
+        double ms = time.ms - time.cost_ms;
         longest = fmax(longest, fmax(ms, fmin(time.ms, summary->frame_ms.p50)));
     }
     return longest;
@@ -190,7 +190,8 @@ static int draw_notes(int bottom, const struct fips_summary *summary)
     return bottom;
 }
 
-static int draw_hitches(int bottom, const struct history *history)
+static int draw_hitches(int bottom, const struct history *history,
+                        const struct fips_catalog *catalog)
 {
     if (*history->mark)
         terminal_print(--bottom, 0, STYLE_PLAIN, "mark   frame %" PRIu64 ": %s",
@@ -199,7 +200,7 @@ static int draw_hitches(int bottom, const struct history *history)
         terminal_print(--bottom, 0, STYLE_DIM, "no hitches");
     for (size_t i = FIPS_MIN(history->hitch_count, (size_t)LINES / 7); i-- > 0;) {
         struct fips_text text = {0};
-        fips_hitch_describe(&history->hitches[i], &text);
+        fips_hitch_describe(&history->hitches[i], catalog, &text);
         terminal_print(--bottom, 0, STYLE_PLAIN, "hitch  %s", fips_text_string(&text));
         fips_text_free(&text);
     }
@@ -227,7 +228,7 @@ static void draw_figures(struct screen *screen)
     if (LINES >= NOTES_FROM)
         bottom = draw_notes(bottom, &summary);
     if (LINES >= HITCHES_FROM)
-        bottom = draw_hitches(bottom, &snapshot->history);
+        bottom = draw_hitches(bottom, &snapshot->history, snapshot->catalog);
     rows_draw(&summary, screen->sort, &screen->scroll, top, bottom - top);
     fips_summary_free(&summary);
 }

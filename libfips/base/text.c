@@ -137,27 +137,43 @@ static size_t columns_of(uint32_t code)
     return code >= 0x1100 && !steers_terminal(code) ? 2 : 1;
 }
 
-size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns)
+/* If the string is too wide, dots stand before its last `tail` columns. */
+static size_t add_printable(struct fips_text *text, const char *string, size_t columns, size_t tail)
 {
     const char *end = string + strlen(string);
-    size_t needed = 0, used = 0;
+    size_t left = 0, used = 0;
     for (const char *at = string; at < end;)
-        needed += columns_of(next_character(&at, end));
-    size_t dots = needed > columns ? FIPS_MIN(columns, 3) : 0;
+        left += columns_of(next_character(&at, end));
+    size_t dots = left > columns ? FIPS_MIN(columns, 3) : 0;
+    tail = dots ? FIPS_MIN(tail, columns - dots) : 0;
 
+    bool is_cut = false;
     for (const char *at = string; at < end;) {
         const char *start = at;
         uint32_t code = next_character(&at, end);
-        if (used + columns_of(code) + dots > columns)
-            break;
-        used += columns_of(code);
-        if (steers_terminal(code))
+        if (!is_cut && dots && used + columns_of(code) + dots + tail > columns) {
+            fips_text_bytes(text, "...", dots);
+            is_cut = true;
+        }
+        bool is_kept = !is_cut || left <= tail;
+        left -= columns_of(code);
+        used += is_kept ? columns_of(code) : 0;
+        if (is_kept && steers_terminal(code))
             fips_text_add(text, "?");
-        else
+        else if (is_kept)
             fips_text_bytes(text, start, (size_t)(at - start));
     }
-    fips_text_bytes(text, "...", dots);
     return used + dots;
+}
+
+size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns)
+{
+    return columns ? add_printable(text, string, columns, 0) : 0;
+}
+
+size_t fips_text_abridged(struct fips_text *text, const char *string, size_t columns)
+{
+    return columns ? add_printable(text, string, columns, columns * 2 / 5) : 0;
 }
 
 void fips_text_json(struct fips_text *text, const char *bytes, size_t length)

@@ -33,5 +33,8 @@ void fips_text_figure(struct fips_text *text, double value);
 /* Text from the program, made harmless to a terminal and cut to `columns`. Returns those used. */
 size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns);
 
+/* The same, cut in the middle: names often differ only at their ends. */
+size_t fips_text_abridged(struct fips_text *text, const char *string, size_t columns);
+
 /* A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void fips_text_json(struct fips_text *text, const char *bytes, size_t length);

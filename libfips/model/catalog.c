@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/util.h"
+
 uint32_t fips_catalog_add_string(struct fips_catalog *catalog, const char *string, size_t limit)
 {
     size_t length = string ? strnlen(string, limit) : 0;
@@ -22,4 +24,15 @@ bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row
         is_split |= row->keys[by] && fips_key_traits[by] & FIPS_KEY_SPLITS;
     }
     return row->op < FIPS_OP_COUNT && row->base <= catalog->last_row && is_split == !!row->base;
+}
+
+uint64_t fips_shader_identity(const struct fips_catalog *catalog, const struct fips_row *row)
+{
+    const struct fips_name *name = &catalog->names[row->shader];
+    const char *label = fips_catalog_string(catalog, name->label);
+    uint64_t identity = fips_hash(FIPS_HASH_START + row->op, label, strlen(label));
+    if (*label && !name->label_is_from_source)
+        return identity;
+    return fips_hash_word(fips_random(&identity),
+                          name->hash ? name->hash : (uint64_t)row->shader << 32);
 }

@@ -25,8 +25,8 @@ struct fips_name {
     uint32_t hash;
     uint32_t label, detail; /* strings */
     uint32_t parent;
-    uint32_t sources; /* string: "stage:hash" for each shader, separated by spaces */
-    uint32_t unused;
+    uint32_t sources;              /* string: "stage:hash" for each shader, separated by spaces */
+    uint32_t label_is_from_source; /* by `#define SHADER_NAME`, which variants share */
 };
 
 /* One combination of an op and a value for each key. A row with a `base` is no work of its own: it
@@ -72,7 +72,12 @@ static inline const char *fips_catalog_string(const struct fips_catalog *catalog
     return catalog->strings + string;
 }
 
-/* Whether a row read from a capture or shared memory refers only to existing names and rows. */
+/* The same for all rows of one op and shader. A shader is known by the label that the program gave
+ * it, else by its sources, and only failing both by its GL name: a new context or a relink does not
+ * make another. */
+uint64_t fips_shader_identity(const struct fips_catalog *catalog, const struct fips_row *row);
+
+/* Whether a row from outside this process refers only to what exists. */
 bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row);
 
 static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)

@@ -19,6 +19,8 @@ const struct fips_column fips_columns[] = {
     {FIELD(calls), "calls", FIPS_UNIT_PER_FRAME, DATA | SCREENS | FIPS_IN_TEXT_TREE},
     {FIELD(timed_frames), NULL, FIPS_UNIT_COUNT, DATA},
     {FIELD(few_frames), NULL, FIPS_UNIT_FLAG, DATA},
+    {FIELD(percent_low), NULL, FIPS_UNIT_PERCENT, DATA | FIPS_NEEDS_GPU},
+    {FIELD(percent_high), NULL, FIPS_UNIT_PERCENT, DATA | FIPS_NEEDS_GPU},
     {0},
 };
 

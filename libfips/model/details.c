@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/verdict.h"
+
 enum {
     BRIEF_HITCHES = 3
 };
@@ -13,15 +15,47 @@ static void print_figure(struct fips_text *out, const char *before, double value
     fips_text_add(out, after);
 }
 
+/* Appends a line, and breaks it after a semicolon if it is too wide. */
+static void print_wrapped(struct fips_text *out, struct fips_text *line)
+{
+    char *joint = line->length > FIPS_TABLE_WIDTH - 2 ? strrchr(line->bytes, ';') : NULL;
+    if (joint)
+        joint[1] = '\0';
+    fips_text_add(out, "  ");
+    fips_text_printable(out, fips_text_string(line), FIPS_TABLE_WIDTH - 2);
+    fips_text_format(out, "\n%s%s%s", joint ? "    " : "", joint ? joint + 2 : "",
+                     joint ? "\n" : "");
+    fips_text_clear(line);
+}
+
 static void print_verdict(struct fips_text *out, const struct fips_summary *summary)
 {
-    static const char *const verdicts[] = {
-        "cannot tell what bounds the frame rate", "bound by the GPU",
-        "bound by the CPU (or a frame limiter)", "bound by presentation (vsync)"};
-    fips_text_format(out, "  %s", verdicts[summary->bound]);
+    struct fips_text line = {0};
+    fips_limit_describe(summary, &line);
     if (summary->sums.frames >= 100 && summary->frame_ms.worst_1_percent > 0)
-        print_figure(out, "; 1% low ", 1000 / summary->frame_ms.worst_1_percent, " fps");
-    fips_text_add(out, "\n");
+        print_figure(&line, "; 1% low ", 1000 / summary->frame_ms.worst_1_percent, " fps");
+    print_wrapped(out, &line);
+    fips_text_free(&line);
+}
+
+/* Largest first, without the parts that round to nothing. */
+static void print_account(struct fips_text *out, const struct fips_summary *summary)
+{
+    static const char *const titles[] = {"program",  "sleep",        "driver",
+                                         "GPU wait", "display wait", "fips"};
+    const double *ms = summary->account_ms;
+    const char *joint = "  frame: ";
+    for (unsigned left = (1U << FIPS_PART_COUNT) - 1; summary->has_account && left; joint = ", ") {
+        int largest = __builtin_ctz(left);
+        for (int part = 0; part < FIPS_PART_COUNT; part++)
+            largest = left >> part & 1 && ms[part] > ms[largest] ? part : largest;
+        left &= ~(1U << largest);
+        int percent =
+            (int)FIPS_MIN(100 * ms[largest] / FIPS_MAX(summary->frame_ms.mean, 1e-9) + 0.5, 100);
+        if (percent)
+            fips_text_format(out, "%s%s %d%%", joint, titles[largest], percent);
+    }
+    fips_text_add(out, summary->has_account && summary->frame_ms.mean > 0 ? "\n" : "");
 }
 
 static void print_frame_times(struct fips_text *out, const struct fips_summary *summary)
@@ -82,12 +116,14 @@ static void print_memory(struct fips_text *out, const struct fips_memory *memory
 void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all)
 {
     print_verdict(out, summary);
+    print_account(out, summary);
     if (all)
         print_frame_times(out, summary);
     for (size_t i = 0; i < summary->hitch_count && (all || i < BRIEF_HITCHES); i++) {
-        fips_text_add(out, "  ");
-        fips_hitch_describe(&summary->hitches[i], out);
-        fips_text_add(out, "\n");
+        struct fips_text line = {0};
+        fips_hitch_describe(&summary->hitches[i].worst, summary->hitches[i].catalog, &line);
+        print_wrapped(out, &line);
+        fips_text_free(&line);
     }
     if (all) {
         print_counters(out, &summary->sums);

@@ -3,5 +3,10 @@
 
 #include "model/summary.h"
 
-/* The verdict and the worst hitches; with `all`, also frame times, counters and memory. */
+enum {
+    FIPS_TABLE_WIDTH = 80
+};
+
+/* The verdict, the account and the worst hitches; with `all`, also frame times, counters and
+ * memory. */
 void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all);

@@ -1,74 +1,38 @@
 /*
- * A row's time over many frames, of which only some were timed.
+ * The one estimator of rows' times: tables, reports and `fips top` all use it.
  *
- * Measured calls count as measured. The others are charged the time per call of measured ones in
- * frames of the same shape (similar numbers of calls and key changes), each weighted by the
- * untimed frames it stands for. A row's first frame stands for no other, because drivers compile
- * and allocate on first use. Under the serial method that compiling would pass for GPU time, so
- * what a first frame spends in its draws far beyond later frames is left out of it.
+ * Every frame's whole GPU time is known, and spans only divide it. Timed calls count as measured.
+ * Each other call gets the share of its frame that timed calls of its row had in frames of the same
+ * level (strata.h). What that cannot explain is unattributed. docs/timing.md has the details.
  */
 #pragma once
 
-#include "model/catalog.h"
-#include "model/frame.h"
+#include "model/strata.h"
 
-enum {
-    FIPS_STRATA = 8
-};
-
-struct fips_rate {
-    double calls, ns;
-};
-
-struct fips_stratum {
-    double untimed_calls;
-    struct fips_rate rate;
-    uint32_t calls_class, changes_class;
-};
-
+/* One row over some segments. Times are totals. */
 struct fips_estimate {
-    uint64_t calls, timed_calls, gpu_ns, clocked_calls, cpu_ns;
-    uint64_t frames, timed_frames;
-    uint64_t first_use_gpu_ns;
-    struct fips_rate cpu_rate;
-    struct fips_rate first_use_cpu; /* where it is part of gpu_ns */
-    uint32_t stratum_count;
-    uint16_t listed, has_had_calls;
-    struct fips_stratum strata[FIPS_STRATA];
-};
-
-struct fips_estimated {
+    double calls, timed_calls, timed_frames, clocked_calls;
     double gpu_ns, cpu_ns;
-    double first_use_ns; /* part of gpu_ns */
-    double calls;
-    double guessed_calls;  /* charged at a rate from unlike or earlier frames */
-    double unpriced_calls; /* left out of gpu_ns, for want of any rate */
+    double measured_gpu_ns, measured_cpu_ns;
+    double first_use_ns;   /* part of gpu_ns */
+    double variance;       /* of gpu_ns, from sampling */
+    double unseen_ns;      /* time of frames never timed, which may be this row's */
+    double unpriced_calls; /* left out of gpu_ns, for want of any timed call like them */
     double uncosted_calls; /* left out of cpu_ns likewise */
-    struct fips_rate rate; /* all that was measured after the first use, weighted */
+    struct fips_rate gpu_rate, cpu_rate; /* weighted, and without the first use */
+    bool is_used;
 };
 
-/* Any fresh measurement outweighs a rate kept from an earlier report. */
-#define FIPS_KEPT_WEIGHT 1e-12
+struct fips_estimates {
+    struct fips_estimate *rows; /* by id; free with free() */
+    double unattributed_ns;
+};
 
-/* A frame that was sure to be timed stands for no other, yet beats having no rate at all. */
-static inline double fips_frames_stood_for(double one_in)
-{
-    return one_in > 1 ? one_in - 1 : 1e-3;
-}
+/* `segments` has a bit for each to include. The others still lend their prices. False when out of
+ * memory. */
+bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
+                   const struct fips_catalog *catalog, uint64_t segments);
 
-/* A damaged capture can price calls past what an integer holds. */
-static inline uint64_t fips_whole_ns(double ns)
-{
-    return ns < 0x1p63 ? (uint64_t)ns : INT64_MAX;
-}
-
-void fips_estimate_add(struct fips_estimate *estimate, const struct fips_frame *frame,
-                       const struct fips_cell *cell, const struct fips_row *row);
-
-/* Starts again from zero, but keeps the rates until newer ones are measured. */
-void fips_estimate_restart(struct fips_estimate *estimate);
-
-/* The frames so far were pieces of the first, and give no rate for those to come. */
-void fips_estimate_merge_startup(struct fips_estimate *estimate);
-
-struct fips_estimated fips_estimate_result(const struct fips_estimate *estimate);
+/* Weighted prices per call of one row, from all segments. */
+void fips_estimate_rates(const struct fips_strata *strata, uint32_t row, struct fips_rate *gpu,
+                         struct fips_rate *cpu);

@@ -1,6 +1,7 @@
 /* The frame record: all that libfips measures, and all that a capture holds per frame. */
 #pragma once
 
+#include "base/util.h"
 #include "model/api_counters.h"
 #include "model/vocabulary.h"
 
@@ -9,7 +10,9 @@ struct fips_cell {
     uint64_t calls;
     uint64_t timed_calls, gpu_ns;
     uint64_t clocked_calls, cpu_ns;
+    uint64_t wait_ns; /* that the clocked calls spent waiting; no part of cpu_ns */
     uint32_t row;
+    bool sought; /* the row was sure to be timed in this frame, whatever the frame's chance */
 };
 
 /* One counter's share of one row in one frame. */
@@ -49,19 +52,23 @@ struct fips_frame_span {
 
 struct fips_frame {
     uint64_t number;
-    uint64_t start_ns, duration_ns; /* CLOCK_MONOTONIC */
-    uint64_t cost_ns;               /* what fips added, by its own estimate */
-    uint64_t changes;               /* key changes: how many spans timing this frame takes */
-    uint64_t doubt_ns;              /* the most that timing may have added, if `slowed` */
-    uint64_t drain_ns;              /* the serial method's waits for the GPU */
+    uint64_t start_ns, duration_ns;    /* CLOCK_MONOTONIC */
+    uint64_t account[FIPS_PART_COUNT]; /* if has_account */
+    uint64_t preempted_ns; /* within the account: the thread could have run, but had no core */
+    uint64_t gpu_ns;       /* of the whole frame, if has_gpu_time */
+    uint64_t cost_ns;      /* what fips added */
+    uint64_t changes;      /* changes of row: how many spans timing all of this frame takes */
+    uint64_t doubt_ns;     /* without an account: the most that timing may have added */
+    uint64_t drain_ns;     /* the serial method's waits for the GPU */
     uint64_t dropped_spans, merged_programs, merged_details;
     struct fips_blame links, first_draws;
     struct fips_memory memory;
-    uint32_t one_in; /* the frame had one chance in this many of being timed */
+    uint32_t one_in; /* each span had one chance in this many of being timed */
     enum fips_frame_end end;
     enum fips_method method;
-    bool timed;
-    bool slowed; /* timing may have made it noticeably longer */
+    bool has_account, has_gpu_time;
+    bool timed;  /* in whole, or a slice of it */
+    bool slowed; /* fips made it noticeably longer */
     union fips_counters counters;
     struct fips_cell *cells; /* at most one per row */
     size_t cell_count;
@@ -72,6 +79,12 @@ struct fips_frame {
     uint64_t omitted_spans; /* those that `spans` had no room for */
 };
 
+/* How long the frame would have taken without fips. */
+static inline uint64_t fips_frame_bare_ns(const struct fips_frame *frame)
+{
+    return fips_minus_or_zero(frame->duration_ns, frame->cost_ns);
+}
+
 static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *more)
 {
     sum->calls += more->calls;
@@ -79,6 +92,8 @@ static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *
     sum->gpu_ns += more->gpu_ns;
     sum->clocked_calls += more->clocked_calls;
     sum->cpu_ns += more->cpu_ns;
+    sum->wait_ns += more->wait_ns;
+    sum->sought |= more->sought;
 }
 
 static inline void fips_blame_add(struct fips_blame *sum, const struct fips_blame *more)

@@ -34,14 +34,17 @@ void fips_histogram_add(struct fips_histogram *histogram, uint64_t ns)
     size_t bucket = bucket_of(ns);
     histogram->buckets[bucket].count++;
     histogram->buckets[bucket].sum_ns += ns;
-    histogram->count++;
+    histogram->min_ns = histogram->count++ ? FIPS_MIN(histogram->min_ns, ns) : ns;
     histogram->sum_ns += ns;
     histogram->max_ns = FIPS_MAX(histogram->max_ns, ns);
 }
 
 void fips_histogram_merge(struct fips_histogram *sum, const struct fips_histogram *more)
 {
-    for (size_t i = 0, last = bucket_of(more->max_ns); i <= last; i++) {
+    if (!more->count)
+        return;
+    sum->min_ns = sum->count ? FIPS_MIN(sum->min_ns, more->min_ns) : more->min_ns;
+    for (size_t i = bucket_of(more->min_ns), last = bucket_of(more->max_ns); i <= last; i++) {
         sum->buckets[i].count += more->buckets[i].count;
         sum->buckets[i].sum_ns += more->buckets[i].sum_ns;
     }
@@ -50,10 +53,19 @@ void fips_histogram_merge(struct fips_histogram *sum, const struct fips_histogra
     sum->max_ns = FIPS_MAX(sum->max_ns, more->max_ns);
 }
 
+/* Touches only the buckets in use, so that the others' pages stay unmapped. */
+void fips_histogram_clear(struct fips_histogram *histogram)
+{
+    for (size_t i = bucket_of(histogram->min_ns);
+         histogram->count && i <= bucket_of(histogram->max_ns); i++)
+        histogram->buckets[i].count = histogram->buckets[i].sum_ns = 0;
+    histogram->count = histogram->sum_ns = histogram->min_ns = histogram->max_ns = 0;
+}
+
 double fips_histogram_percentile(const struct fips_histogram *histogram, double fraction)
 {
     uint64_t rank = rank_of(histogram, fraction), seen = 0;
-    for (size_t i = 0; i < FIPS_HISTOGRAM_BUCKETS; i++)
+    for (size_t i = bucket_of(histogram->min_ns); i <= bucket_of(histogram->max_ns); i++)
         if ((seen += histogram->buckets[i].count) >= rank)
             return bucket_mean(histogram, i);
     return 0;

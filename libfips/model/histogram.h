@@ -8,7 +8,7 @@ enum {
 };
 
 struct fips_histogram {
-    uint64_t count, sum_ns, max_ns;
+    uint64_t count, sum_ns, min_ns, max_ns;
     struct {
         uint64_t count, sum_ns;
     } buckets[FIPS_HISTOGRAM_BUCKETS];
@@ -16,6 +16,7 @@ struct fips_histogram {
 
 void fips_histogram_add(struct fips_histogram *histogram, uint64_t ns);
 void fips_histogram_merge(struct fips_histogram *sum, const struct fips_histogram *more);
+void fips_histogram_clear(struct fips_histogram *histogram);
 
 /* The least duration that `fraction` of all do not exceed (nearest rank). 0 if empty. */
 double fips_histogram_percentile(const struct fips_histogram *histogram, double fraction);

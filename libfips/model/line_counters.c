@@ -150,6 +150,23 @@ static void add_value(struct fips_text *text, double value)
     fips_text_add(text, suffixes[scale]);
 }
 
+/* A row's whole time over its vertices means nothing if fragments took that time, and the reverse.
+ */
+static bool misleads(const struct fips_summary *summary, const struct fips_line *line,
+                     const struct fips_derived *derived)
+{
+    enum {
+        FRAGMENTS_PER_VERTEX = 10 /* from here on, the fragments most likely matter more */
+    };
+    int vertices = column_named(summary, "vertex_shader_invocations"),
+        fragments = column_named(summary, "fragment_shader_invocations");
+    if (!derived || derived->how != FIPS_TIME_EACH || vertices < 0 || fragments < 0)
+        return false;
+    double ratio = line->counters[fragments].value / FIPS_MAX(line->counters[vertices].value, 1);
+    return column_named(summary, derived->inputs[0]) == vertices ? ratio > 1
+                                                                 : ratio < FRAGMENTS_PER_VERTEX;
+}
+
 void fips_line_print_counters(const struct fips_summary *summary, const struct fips_line *line,
                               struct fips_text *out, int indent, size_t columns)
 {
@@ -161,7 +178,8 @@ void fips_line_print_counters(const struct fips_summary *summary, const struct f
     struct fips_text item = {0};
     for (size_t i = 0; line->counters && i < summary->counter_count; i++) {
         /* Zeros are left out: most rows use few of the pipeline's stages. */
-        if (!line->counters[i].measured || line->counters[i].value <= 0)
+        if (!line->counters[i].measured || line->counters[i].value <= 0 ||
+            misleads(summary, line, summary->counters[i].derived))
             continue;
         fips_text_clear(&item);
         size_t width = fips_text_printable(&item, summary->counters[i].name, room - WIDEST_VALUE);

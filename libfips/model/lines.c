@@ -17,6 +17,7 @@ struct builder {
     struct fips_map indices; /* within one process: key -> 1 + index of its line */
     size_t capacity;
     double frames;
+    double variance; /* of all leaves, in square milliseconds per frame */
     bool failed;
 };
 
@@ -46,7 +47,7 @@ static struct fips_line *line_for(struct builder *builder, const struct fips_row
     uint64_t key = id;
     if (by_op) {
         id = row->shader;
-        key = (uint64_t)id << 8 | row->op;
+        key = fips_shader_identity(builder->catalog, row);
     } else if (splits) {
         shown->title(builder->view, builder->catalog, id, &title);
         key = fips_hash(FIPS_HASH_START, title.bytes, title.length);
@@ -83,7 +84,8 @@ static void add_to_line(struct builder *builder, struct fips_line *line,
     line->calls += calls;
     line->self_gpu_ms += is_own ? gpu_ms : 0;
     line->self_calls += is_own ? calls : 0;
-    line->rough_gpu_ms += leaf->rough ? gpu_ms : 0;
+    line->variance += leaf->variance / (builder->frames * builder->frames * 1e12);
+    line->unseen_ms = FIPS_MAX(line->unseen_ms, leaf->unseen_ns / builder->frames / 1e6);
     line->timed_frames = FIPS_MAX(line->timed_frames, leaf->timed_frames);
     line->on_gpu |= fips_op_traits[leaf->row->op] & FIPS_ON_GPU;
     line->has_gpu |= leaf->has_gpu;
@@ -98,11 +100,11 @@ static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
     const struct fips_row *row = leaf->row;
     summary->gpu_ms += leaf->gpu_ns / builder->frames / 1e6;
     summary->first_use_ms += leaf->first_use_ns / builder->frames / 1e6;
-    if (row->first_frame == 0 && builder->source->totals->sums.first_number == 0)
-        summary->startup_ms += leaf->first_use_ns / builder->frames / 1e6;
+    builder->variance += leaf->variance / (builder->frames * builder->frames * 1e12);
     summary->has_gpu |= leaf->has_gpu;
     if (fips_op_traits[row->op] & FIPS_ON_GPU) {
         summary->gpu_calls += leaf->calls / builder->frames;
+        summary->timed_calls += leaf->timed_calls / builder->frames;
         summary->unmeasured_calls += leaf->has_gpu ? 0 : leaf->calls / builder->frames;
     }
     uint32_t id = row->keys[summary->by];
@@ -178,6 +180,30 @@ static void arrange_as_tree(struct fips_summary *summary)
     free(tree);
 }
 
+/* A share errs by its own line and by all the others. Timed in the same frames, one is low where
+ * the others are high, so the two errors are added outright. */
+static void find_share(struct fips_line *line, const struct fips_summary *summary,
+                       double all_variance)
+{
+    static const double normal_95 = 1.96, wide_points = 10, negligible_percent = 1;
+    static const double tail_factor =
+        1.5; /* a sample misses rare, dear calls more often than not */
+    if (summary->gpu_ms <= 0)
+        return;
+    double share = line->gpu_ms / summary->gpu_ms;
+    double own_ms = __builtin_sqrt(line->variance),
+           others_ms = __builtin_sqrt(FIPS_MAX(all_variance - line->variance, 0));
+    double error = normal_95 * ((1 - share) * own_ms + share * others_ms) / summary->gpu_ms;
+    double unseen = line->unseen_ms / summary->gpu_ms;
+    line->percent = 100 * line->gpu_ms / summary->gpu_ms;
+    line->percent_low = FIPS_MAX(line->percent - 100 * error, 0);
+    line->percent_high = FIPS_MAX(
+        FIPS_MIN(line->percent + 100 * (tail_factor * error + unseen), 100), line->percent);
+    line->few_frames =
+        line->has_gpu && line->percent_high - line->percent_low >
+                             FIPS_MIN(wide_points, FIPS_MAX(line->percent, 2 * negligible_percent));
+}
+
 bool fips_lines_build(struct fips_summary *summary, const struct fips_source *sources,
                       size_t source_count, const struct fips_view *view)
 {
@@ -186,8 +212,13 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
     fips_counter_columns_find(summary, sources, source_count);
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
         size_t count;
-        struct fips_leaf *leaves =
-            fips_leaves_build(source, fips_key_traits[view->by] & FIPS_KEY_SPLITS, &count);
+        double unattributed_ns;
+        struct fips_leaf *leaves = fips_leaves_build(
+            source, fips_key_traits[view->by] & FIPS_KEY_SPLITS, &count, &unattributed_ns);
+        summary->unattributed_ms += unattributed_ns / builder.frames / 1e6;
+        FIPS_EACH_SEGMENT (index, fips_source_segments(source))
+            for (int level = 1; level < FIPS_LEVELS; level++)
+                summary->has_whole_gpu |= source->totals->strata.levels[index][level].frames > 0;
         builder.catalog = source->catalog;
         builder.source = source;
         builder.slots = fips_counter_columns_locate(summary, source);
@@ -197,10 +228,11 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
         fips_map_clear(&builder.indices, NULL);
         free(leaves);
     }
+    summary->gpu_ms += summary->unattributed_ms;
+    summary->has_gpu |= summary->unattributed_ms > 0;
     for (size_t i = 0; i < summary->line_count; i++) {
         struct fips_line *line = &summary->lines[i];
-        line->percent = summary->gpu_ms > 0 ? 100 * line->gpu_ms / summary->gpu_ms : 0;
-        line->few_frames = line->rough_gpu_ms > line->gpu_ms / 5;
+        find_share(line, summary, builder.variance);
         fips_line_finish_counters(summary, line);
     }
     if (summary->lines)

@@ -29,10 +29,13 @@ static void note_lines(const struct fips_summary *summary, struct fips_text *not
     if (!summary->has_key && fips_keys[summary->by].absence_note)
         fips_text_format(notes, "%s\n", fips_keys[summary->by].absence_note);
     if (rough)
-        fips_text_add(notes, "~ rests on few timed frames; run longer or raise --overhead\n");
+        fips_text_add(notes, "~ marks an uncertain share; run longer or raise --overhead\n");
     if (summary->unmeasured_calls > 0) {
         fips_text_figure(notes, 100 * summary->unmeasured_calls / summary->gpu_calls);
-        fips_text_add(notes, "% of GPU calls are of kinds never timed, and not in the GPU total\n");
+        fips_text_add(notes,
+                      summary->has_whole_gpu
+                          ? "% of GPU calls are of kinds never timed, and are unattributed\n"
+                          : "% of GPU calls are of kinds never timed, and not in the GPU total\n");
     }
 }
 
@@ -45,15 +48,42 @@ static void note_first_uses(const struct fips_summary *summary, struct fips_text
                          (int)(100 * FIPS_MIN(share, 1) + 0.5));
 }
 
+static void note_gpu_time(const struct fips_summary *summary, struct fips_text *notes)
+{
+    bool is_serial = summary->method == FIPS_METHOD_SERIAL;
+    double frame_ms = summary->frame_ms.mean;
+    if (summary->steady_frames && summary->gpu_ms > 1.05 * frame_ms)
+        fips_text_format(notes, "GPU time exceeds frame time: %s\n",
+                         summary->gpu_ms - summary->first_use_ms <= frame_ms
+                             ? "it includes first uses, such as loading"
+                         : !summary->has_whole_gpu ? "rows were timed apart, but run side by side"
+                         : is_serial               ? "the driver's threads work side by side"
+                                                   : "contexts or frames overlap on the GPU");
+    else if (!is_serial && summary->limit > FIPS_LIMIT_GPU &&
+             summary->limit != FIPS_LIMIT_DISPLAY && summary->whole_gpu_ms > 0.85 * frame_ms)
+        fips_text_add(
+            notes, "GPU time is an upper bound: it includes gaps in which the GPU had no work\n");
+}
+
+static void note_cost(const struct fips_summary *summary, struct fips_text *notes)
+{
+    const struct fips_frame_totals *sums = &summary->sums;
+    if (summary->cost_percent > 10)
+        fips_text_add(notes, "frame times include fips's cost, which is spread evenly over them\n");
+    if (summary->has_account && (double)sums->preempted_ns / 1e6 >
+                                    0.1 * summary->frame_ms.mean * (double)sums->account_frames)
+        fips_text_add(
+            notes, "the machine is busy: the rendering thread often had to wait for a CPU core\n");
+}
+
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)
 {
     const struct fips_frame_totals *sums = &summary->sums;
     note_frame_ends(summary, notes);
     note_lines(summary, notes);
     note_first_uses(summary, notes);
-    if (summary->frames_slowed)
-        fips_text_add(notes,
-                      "frame times include the cost of timing; fips may cost more than shown\n");
+    note_gpu_time(summary, notes);
+    note_cost(summary, notes);
     if (sums->dropped_spans)
         fips_text_format(notes,
                          "%" PRIu64 " spans dropped (implausible, disjoint, late or too many)\n",

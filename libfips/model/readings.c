@@ -1,7 +1,7 @@
 #include "model/readings.h"
 
 #include "base/util.h"
-#include "model/estimate.h"
+#include "model/strata.h"
 
 enum {
     FRAMES_PER_TURN = 16 /* far more than it takes, with the wait for its results */
@@ -9,6 +9,8 @@ enum {
 
 /* A row's first frame is often a program loading. */
 static const double first_frame_weight = 1e-9;
+/* Any fresh measurement outweighs a rate kept from an earlier report. */
+static const double kept_weight = 1e-12;
 
 void fips_tallies_add(struct fips_tallies *tallies, const struct fips_catalog *catalog,
                       const struct fips_frame *frame)
@@ -53,7 +55,7 @@ void fips_tallies_outdate(struct fips_tallies *tallies)
     for (uint32_t index = 0; index < tallies->count; index++)
         for (int slot = 0; slot < FIPS_MAX_HW_COUNTERS; slot++)
             if (tallies->tallies[index][slot].weight > 0)
-                reweigh(&tallies->tallies[index][slot], FIPS_KEPT_WEIGHT);
+                reweigh(&tallies->tallies[index][slot], kept_weight);
 }
 
 void fips_tallies_restart(struct fips_tallies *tallies, bool keep)
@@ -64,7 +66,7 @@ void fips_tallies_restart(struct fips_tallies *tallies, bool keep)
             if (tally->weight <= 0)
                 continue;
             tally->calls = tally->value = 0;
-            reweigh(tally, keep && tallies->patience[slot] ? FIPS_KEPT_WEIGHT : 0);
+            reweigh(tally, keep && tallies->patience[slot] ? kept_weight : 0);
         }
     }
 }
@@ -77,6 +79,9 @@ bool fips_tallies_result(const struct fips_tallies *tallies, uint32_t row, uint3
         return false;
     const struct fips_tally *tally = &tallies->tallies[index][slot - 1];
     double rate = tally->weighted_value / tally->weight;
-    *result = averaged ? rate : tally->value + FIPS_MAX(calls - tally->calls, 0) * rate;
+    /* Tallies are of the whole run, and so may cover more calls than one scene has. */
+    *result = averaged               ? rate
+              : calls < tally->calls ? tally->value * calls / tally->calls
+                                     : tally->value + (calls - tally->calls) * rate;
     return *result >= 0 && *result < 1e100;
 }

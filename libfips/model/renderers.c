@@ -18,6 +18,16 @@ bool fips_renderer_is_software(const char *renderer)
     return mentions(renderer, words);
 }
 
+bool fips_renderer_may_have_threads(const char *renderer)
+{
+    return mentions(renderer, (const char *const[]){"llvmpipe", "LLVMPIPE", "lavapipe", NULL});
+}
+
+bool fips_renderer_is_plain_software(const char *renderer)
+{
+    return strstr(renderer, "llvmpipe") == renderer || strstr(renderer, "softpipe") == renderer;
+}
+
 bool fips_renderer_is_tiler(const char *renderer)
 {
     static const char *const words[] = {"Mali", "Adreno", "FD3", "FD4",   "FD5",     "FD6",

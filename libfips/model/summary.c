@@ -2,31 +2,23 @@
 
 #include <stdlib.h>
 
-#include "model/diagnosis.h"
 #include "model/lines.h"
+#include "model/scenes.h"
+#include "model/verdict.h"
 
-static void add_sums(struct fips_frame_totals *sum, const struct fips_frame_totals *more)
+/* Processes run side by side, so their memory adds up. */
+static void add_source(struct fips_frame_totals *sum, const struct fips_source *source)
 {
-    if (!sum->frames) {
-        sum->first_number = more->first_number;
-        sum->last_number = more->last_number;
-    }
-    sum->frames += more->frames;
-    sum->timed_frames += more->timed_frames;
-    sum->duration_ns += more->duration_ns;
-    sum->cost_ns += more->cost_ns;
-    sum->dropped_spans += more->dropped_spans;
-    sum->merged_programs += more->merged_programs;
-    sum->merged_details += more->merged_details;
+    struct fips_frame_totals own =
+        source->segments ? (struct fips_frame_totals){0} : source->totals->sums;
+    FIPS_EACH_SEGMENT (index, source->segments)
+        fips_frame_totals_add(&own, &source->totals->segments[index].sums);
+    struct fips_memory memory = sum->memory;
+    fips_frame_totals_add(sum, &own);
     for (int i = 0; i < FIPS_MEMORY_CLASS_COUNT; i++) {
-        sum->memory.live[i] += more->memory.live[i];
-        sum->memory.peak[i] += more->memory.peak[i];
+        sum->memory.live[i] = memory.live[i] + own.memory.live[i];
+        sum->memory.peak[i] = memory.peak[i] + own.memory.peak[i];
     }
-    for (int i = 0; i < FIPS_END_COUNT; i++)
-        sum->ends[i] += more->ends[i];
-    for (int i = 0; i < FIPS_METHOD_COUNT; i++)
-        sum->methods[i] += more->methods[i];
-    fips_counters_add(&sum->counters, &more->counters);
 }
 
 static int commonest(const uint64_t *counts, int size)
@@ -38,36 +30,81 @@ static int commonest(const uint64_t *counts, int size)
     return best;
 }
 
+/* fips's own cost is spread evenly over the frames, so that it makes none of them stand out. */
 static bool summarise_frame_times(struct fips_summary *summary, const struct fips_source *sources,
                                   size_t source_count)
 {
     struct fips_histogram *times = calloc(1, sizeof *times);
     if (!times)
         return false;
-    uint64_t slowed = 0;
-    for (size_t i = 0; i < source_count; i++) {
-        fips_histogram_merge(times, &sources[i].totals->undisturbed.times);
-        slowed += sources[i].totals->slowed.times.count;
-    }
-    /* Frames that chance left alone are a fair sample, if there are a few. Where all were timed,
-     * the undisturbed ones are merely the cheap ones. */
-    bool sampled = summary->sums.timed_frames * 10 < summary->sums.frames * 9;
-    summary->frames_slowed = slowed > 3 * times->count && !(sampled && times->count >= 5);
-    for (size_t i = 0; i < source_count && summary->frames_slowed; i++)
-        fips_histogram_merge(times, &sources[i].totals->slowed.times);
-    for (size_t i = 0, only_startup = !times->count; i < source_count && only_startup; i++)
+    for (size_t i = 0; i < source_count; i++)
+        FIPS_EACH_SEGMENT (index, fips_source_segments(&sources[i]))
+            fips_histogram_merge(times, &sources[i].totals->segments[index].times);
+    summary->steady_frames = times->count;
+    for (size_t i = 0; i < source_count && !summary->steady_frames; i++)
         if (sources[i].totals->sums.frames)
             fips_histogram_add(times, sources[i].totals->sums.startup_ns);
 
-    summary->frame_ms.mean = (double)times->sum_ns / (double)FIPS_MAX(times->count, 1) / 1e6;
-    summary->frame_ms.p50 = fips_histogram_percentile(times, 0.5) / 1e6;
-    summary->frame_ms.p90 = fips_histogram_percentile(times, 0.9) / 1e6;
-    summary->frame_ms.p99 = fips_histogram_percentile(times, 0.99) / 1e6;
-    summary->frame_ms.max = (double)times->max_ns / 1e6;
-    summary->frame_ms.worst_1_percent = fips_histogram_tail_mean(times, 0.01) / 1e6;
-    summary->frame_ms.worst_01_percent = fips_histogram_tail_mean(times, 0.001) / 1e6;
+    double frames = (double)FIPS_MAX(times->count, 1),
+           cost_ns = (double)summary->sums.steady_cost_ns / frames;
+    summary->frame_ms.mean = ((double)times->sum_ns / frames + cost_ns) / 1e6;
+    summary->frame_ms.p50 = (fips_histogram_percentile(times, 0.5) + cost_ns) / 1e6;
+    summary->frame_ms.p90 = (fips_histogram_percentile(times, 0.9) + cost_ns) / 1e6;
+    summary->frame_ms.p99 = (fips_histogram_percentile(times, 0.99) + cost_ns) / 1e6;
+    summary->frame_ms.max = ((double)times->max_ns + cost_ns) / 1e6;
+    summary->frame_ms.worst_1_percent = (fips_histogram_tail_mean(times, 0.01) + cost_ns) / 1e6;
+    summary->frame_ms.worst_01_percent = (fips_histogram_tail_mean(times, 0.001) + cost_ns) / 1e6;
     free(times);
     return true;
+}
+
+static void summarise_accounts(struct fips_summary *summary)
+{
+    const struct fips_frame_totals *sums = &summary->sums;
+    summary->has_account = sums->account_frames && sums->account_frames == summary->steady_frames;
+    for (int part = 0; summary->has_account && part < FIPS_PART_COUNT; part++)
+        summary->account_ms[part] =
+            (double)sums->account[part] / (double)sums->account_frames / 1e6;
+    summary->whole_gpu_ms = (double)sums->gpu_ns / (double)FIPS_MAX(sums->gpu_frames, 1) / 1e6;
+}
+
+static void list_if_among_worst(struct fips_summary *summary, struct fips_listed_hitch hitch)
+{
+    size_t at = summary->hitch_count;
+    for (; at > 0 && summary->hitches[at - 1].worst.duration_ns < hitch.worst.duration_ns; at--)
+        if (at < FIPS_LISTED_HITCHES)
+            summary->hitches[at] = summary->hitches[at - 1];
+    if (at < FIPS_LISTED_HITCHES)
+        summary->hitches[at] = hitch;
+    summary->hitch_count = FIPS_MIN(summary->hitch_count + 1, FIPS_LISTED_HITCHES);
+}
+
+/* Loading is expected to be uneven. And a frame that was long beside its neighbours is still no
+ * hitch if its scene has many such. */
+static void list_hitches(struct fips_summary *summary, const struct fips_source *source)
+{
+    struct fips_scenes scenes;
+    struct fips_hitches kinds = {0};
+    fips_scenes_find(&scenes, source->totals);
+    for (const struct fips_scene *scene = scenes.all; scene < scenes.all + scenes.count; scene++) {
+        FIPS_EACH_SEGMENT (index,
+                           scene->is_loading ? 0 : scene->segments & fips_source_segments(source)) {
+            const struct fips_segment *segment = &source->totals->segments[index];
+            double median_ns = segment->is_lead_in || segment->is_candidate
+                                   ? 0
+                                   : fips_histogram_percentile(&segment->times, 0.5);
+            for (size_t i = 0; i < segment->hitches.count; i++) {
+                const struct fips_hitch *kind = &segment->hitches.kinds[i];
+                if (fips_is_hitch((double)kind->duration_ns - (double)kind->account[FIPS_PART_FIPS],
+                                  median_ns))
+                    fips_hitches_add(&kinds, source->catalog, kind);
+            }
+        }
+    }
+    for (size_t i = 0; i < kinds.count; i++) {
+        kinds.kinds[i].repeats = FIPS_MAX(kinds.kinds[i].repeats, 1);
+        list_if_among_worst(summary, (struct fips_listed_hitch){kinds.kinds[i], source->catalog});
+    }
 }
 
 bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
@@ -77,7 +114,8 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     uint64_t most_frames = 0;
     for (size_t i = 0; i < source_count; i++) {
         const struct fips_catalog *catalog = sources[i].catalog;
-        add_sums(&summary->sums, &sources[i].totals->sums);
+        add_source(&summary->sums, &sources[i]);
+        list_hitches(summary, &sources[i]);
         if (sources[i].totals->sums.frames >= most_frames) {
             most_frames = sources[i].totals->sums.frames;
             summary->renderer = fips_catalog_string(catalog, catalog->renderer);
@@ -93,7 +131,8 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     if (!summarise_frame_times(summary, sources, source_count) ||
         !fips_lines_build(summary, sources, source_count, view))
         return false;
-    fips_diagnose(summary, sources, source_count);
+    summarise_accounts(summary);
+    summary->limit = fips_limit_find(summary);
     return true;
 }
 

@@ -8,7 +8,13 @@
 struct fips_source {
     const struct fips_catalog *catalog;
     const struct fips_totals *totals;
+    uint64_t segments; /* a bit for each to include; 0 for all */
 };
+
+static inline uint64_t fips_source_segments(const struct fips_source *source)
+{
+    return source->segments ? source->segments : source->totals->used_segments;
+}
 
 /* Names the code at a call in the catalog, as "function (file:line)". */
 typedef void (*fips_site_namer)(void *data, const struct fips_catalog *catalog, uint32_t call,
@@ -44,29 +50,33 @@ struct fips_line {
     const struct fips_name *name; /* the shader, group or pass; NULL for any other line */
     enum fips_op op;              /* of its first row; a line by op has only one */
     double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
-    double self_gpu_ms, self_calls, rough_gpu_ms;
+    double percent_low, percent_high;      /* the 95% interval */
+    double self_gpu_ms, self_calls;
+    double variance, unseen_ms;   /* as in struct fips_estimate */
     struct fips_figure *counters; /* one for each of the summary's counters, if it has any */
     uint64_t timed_frames;
     uint32_t depth;        /* of a group */
     bool on_gpu;           /* it has calls that could have been timed */
     bool has_gpu, has_cpu; /* false where unmeasured */
-    bool few_frames;       /* the GPU time is a rough estimate */
+    bool few_frames;       /* the interval is wide */
 };
 
-enum fips_bound {
-    FIPS_BOUND_UNKNOWN,
-    FIPS_BOUND_GPU,
-    FIPS_BOUND_CPU,
-    FIPS_BOUND_PRESENTATION
+enum fips_limit {
+    FIPS_LIMIT_UNKNOWN,
+    FIPS_LIMIT_GPU,
+    FIPS_LIMIT_PROGRAM,
+    FIPS_LIMIT_DRIVER,
+    FIPS_LIMIT_SLEEP,
+    FIPS_LIMIT_DISPLAY
 };
 
-struct fips_hitch {
-    uint64_t frame;
-    uint32_t pid;
-    double ms, cause_ms;
-    enum fips_cause cause;
-    bool has_program;
-    uint64_t program;
+enum {
+    FIPS_LISTED_HITCHES = 10
+};
+
+struct fips_listed_hitch {
+    struct fips_hitch worst;
+    const struct fips_catalog *catalog;
 };
 
 struct fips_summary {
@@ -78,17 +88,20 @@ struct fips_summary {
         double mean, p50, p90, p99, max;
         double worst_1_percent, worst_01_percent; /* means of the longest frames */
     } frame_ms;
-    bool frames_slowed; /* too few frames were undisturbed, so frame_ms includes timing */
-    double gpu_ms;
-    double first_use_ms; /* part of gpu_ms: each row's first frame, which includes loading */
-    double startup_ms;   /* part of first_use_ms: frame 0 */
-    bool has_gpu;
+    uint64_t steady_frames; /* all but frame 0; they make the frame times and the account */
+    double account_ms[FIPS_PART_COUNT];
+    bool has_account;
+    double gpu_ms;          /* the lines and what is unattributed */
+    double unattributed_ms; /* 0 unless whole frames were timed */
+    double first_use_ms;    /* part of gpu_ms: each shader's and op's first frame */
+    double whole_gpu_ms;    /* of the steady frames, as measured; 0 if unknown */
+    bool has_gpu, has_whole_gpu;
     double cost_percent;
-    enum fips_bound bound;
-    struct fips_hitch hitches[FIPS_WORST_FRAMES]; /* longest first */
+    enum fips_limit limit;
+    struct fips_listed_hitch hitches[FIPS_LISTED_HITCHES]; /* longest first */
     size_t hitch_count;
 
-    double gpu_calls, unmeasured_calls;
+    double gpu_calls, timed_calls, unmeasured_calls;
     enum fips_by by;
     bool has_key;            /* the run recorded what `by` asks for */
     struct fips_line *lines; /* dearest first; groups as a tree, each after its parent */
@@ -108,11 +121,6 @@ void fips_line_label(const struct fips_line *line, struct fips_text *text);
 
 /* For qsort: dearest first. */
 int fips_line_compare(const void *left, const void *right);
-
-/* "frame 412: 58 ms, of which 41 ms linking program 9". */
-void fips_hitch_describe(const struct fips_hitch *hitch, struct fips_text *text);
-
-extern const char *const fips_bound_words[];
 
 /* Why the figures may not be right, a line each. */
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes);

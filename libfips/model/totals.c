@@ -2,88 +2,175 @@
 
 #include <string.h>
 
-#include "base/util.h"
+/* A live table's interval may have few timed frames, so the last few intervals help it. */
+static const double kept_weight = 0.25;
 
-static void add_frame_time(struct fips_totals *totals, const struct fips_catalog *catalog,
-                           const struct fips_frame *frame)
+void fips_frame_totals_add(struct fips_frame_totals *sum, const struct fips_frame_totals *more)
 {
-    struct fips_frame_totals *sums = &totals->sums;
-    if (!sums->frames++)
-        sums->first_number = frame->number;
-    sums->last_number = frame->number;
-    sums->timed_frames += frame->timed;
-    if (frame->number == 0)
-        sums->startup_ns += frame->duration_ns;
-    else
-        fips_frame_times_add(frame->slowed ? &totals->slowed : &totals->undisturbed, catalog,
-                             frame);
+    if (more->frames) {
+        sum->first_number =
+            sum->frames ? FIPS_MIN(sum->first_number, more->first_number) : more->first_number;
+        if (!sum->frames || more->last_number >= sum->last_number) {
+            sum->last_number = more->last_number;
+            sum->memory = more->memory;
+        }
+    }
+    uint64_t *into = (uint64_t *)sum;
+    for (size_t i = offsetof(struct fips_frame_totals, frames) / sizeof *into;
+         i < sizeof *sum / sizeof *into; i++)
+        into[i] += ((const uint64_t *)more)[i];
 }
 
-void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *catalog,
-                     const struct fips_frame *frame)
+static void add_steady_frame(struct fips_frame_totals *sums, const struct fips_frame *frame)
 {
-    for (size_t i = 0; i < frame->cell_count; i++) {
-        const struct fips_cell *cell = &frame->cells[i];
-        struct fips_estimate *estimate = &totals->rows[cell->row];
-        if (!estimate->listed)
-            totals->used[totals->used_count++] = cell->row;
-        estimate->listed = true;
-        fips_estimate_add(estimate, frame, cell, &catalog->rows[cell->row]);
-    }
+    sums->steady_cost_ns += FIPS_MIN(frame->cost_ns, frame->duration_ns);
+    sums->account_frames += frame->has_account;
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        sums->account[part] += frame->account[part];
+    sums->preempted_ns += frame->preempted_ns;
+    sums->gpu_frames += frame->has_gpu_time;
+    sums->gpu_ns += frame->gpu_ns;
+}
 
-    if (frame->reading_count || (frame->timed && totals->tallies.count))
-        fips_tallies_add(&totals->tallies, catalog, frame);
-
-    struct fips_frame_totals *sums = &totals->sums;
+/* The work after the last frame counts, but is no frame. */
+static void add_sums(struct fips_frame_totals *sums, const struct fips_frame *frame, bool is_frame,
+                     const double *use_ns)
+{
     fips_counters_add(&sums->counters, &frame->counters);
-    sums->cost_ns += frame->cost_ns;
     sums->dropped_spans += frame->dropped_spans;
     sums->merged_programs += frame->merged_programs;
     sums->merged_details += frame->merged_details;
     sums->methods[frame->method]++;
     memcpy(sums->memory.peak, frame->memory.peak, sizeof sums->memory.peak);
-    if (frame->end == FIPS_END_EXIT && sums->frames)
+    if (!is_frame)
         return;
+    if (!sums->frames++)
+        sums->first_number = frame->number;
+    sums->last_number = frame->number;
+    sums->timed_frames += frame->timed;
     sums->duration_ns += frame->duration_ns;
+    sums->cost_ns += frame->cost_ns;
     sums->ends[frame->end]++;
     sums->memory = frame->memory;
-    add_frame_time(totals, catalog, frame);
+    sums->loading_ns += (uint64_t)FIPS_MIN(
+        use_ns[FIPS_USE_COMPILE] + use_ns[FIPS_USE_FIRST_DRAW] + use_ns[FIPS_USE_UPLOAD], 0x1p62);
+    if (frame->number)
+        add_steady_frame(sums, frame);
+    else
+        sums->startup_ns += frame->duration_ns;
+}
+
+void fips_totals_add_to(struct fips_totals *totals, unsigned index, unsigned usual,
+                        const struct fips_catalog *catalog, const struct fips_frame *frame,
+                        const double use_ns[FIPS_USE_COUNT])
+{
+    struct fips_segment *segment = &totals->segments[index];
+    bool is_frame = frame->end != FIPS_END_EXIT || !totals->sums.frames;
+    totals->used_segments |= UINT64_C(1) << index;
+    if (is_frame && frame->number) {
+        fips_histogram_add(&segment->times, fips_frame_bare_ns(frame));
+        fips_hitches_judge(&segment->hitches, &totals->usual, catalog, frame, use_ns,
+                           &totals->strata, usual);
+    }
+    fips_strata_add(&totals->strata, index, catalog, frame);
+    if (frame->reading_count || (frame->timed && totals->tallies.count))
+        fips_tallies_add(&totals->tallies, catalog, frame);
+    add_sums(&segment->sums, frame, is_frame, use_ns);
+    add_sums(&totals->sums, frame, is_frame, use_ns);
+}
+
+void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *catalog,
+                     const struct fips_frame *frame)
+{
+    double use_ns[FIPS_USE_COUNT];
+    fips_frame_uses(catalog, frame, use_ns);
+    fips_totals_add_to(totals, 0, 0, catalog, frame, use_ns);
+}
+
+static void clear_frames(struct fips_segment *segment)
+{
+    segment->hitches.count = 0;
+    fips_histogram_clear(&segment->times);
+}
+
+void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_catalog *catalog,
+                                unsigned into, unsigned from)
+{
+    struct fips_segment *sum = &totals->segments[into], *more = &totals->segments[from];
+    totals->used_segments = (totals->used_segments | UINT64_C(1) << into) & ~(UINT64_C(1) << from);
+    fips_frame_totals_add(&sum->sums, &more->sums);
+    fips_histogram_merge(&sum->times, &more->times);
+    for (size_t i = 0; i < more->hitches.count; i++)
+        fips_hitches_add(&sum->hitches, catalog, &more->hitches.kinds[i]);
+    fips_strata_merge(&totals->strata, into, from);
+    more->sums = (struct fips_frame_totals){0};
+    *more->mark = '\0';
+    clear_frames(more);
+}
+
+static void restart(struct fips_totals *totals, double kept)
+{
+    fips_strata_restart(&totals->strata, 0, kept);
+    fips_tallies_restart(&totals->tallies, kept > 0);
+    totals->segments->sums = totals->sums = (struct fips_frame_totals){0};
+    clear_frames(totals->segments);
 }
 
 void fips_totals_restart(struct fips_totals *totals)
 {
-    for (size_t i = 0; i < totals->used_count; i++)
-        fips_estimate_restart(&totals->rows[totals->used[i]]);
-    totals->used_count = 0;
-    fips_tallies_restart(&totals->tallies, true);
-    totals->sums = (struct fips_frame_totals){0};
-    fips_frame_times_clear(&totals->undisturbed);
-    fips_frame_times_clear(&totals->slowed);
+    restart(totals, kept_weight);
 }
 
-void fips_totals_merge_startup(struct fips_totals *totals, bool keep)
+void fips_totals_merge_startup(struct fips_totals *totals, const struct fips_catalog *catalog,
+                               bool keep)
 {
+    uint64_t others = totals->used_segments & ~UINT64_C(1);
+    FIPS_EACH_SEGMENT (index, others)
+        fips_totals_merge_segments(totals, catalog, 0, index);
+    fips_strata_mark_as_startup(&totals->strata, 0, catalog);
+    totals->usual = (struct fips_usual_frame){0};
     if (!keep) {
-        for (size_t i = 0; i < totals->used_count; i++)
-            totals->rows[totals->used[i]] = (struct fips_estimate){0};
-        fips_tallies_restart(&totals->tallies, false);
-        fips_totals_restart(totals);
+        restart(totals, 0);
         return;
     }
-    for (size_t i = 0; i < totals->used_count; i++)
-        fips_estimate_merge_startup(&totals->rows[totals->used[i]]);
     fips_tallies_outdate(&totals->tallies);
-    totals->sums.frames = totals->sums.timed_frames = 0;
-    totals->sums.startup_ns = totals->sums.duration_ns;
-    memset(totals->sums.ends, 0, sizeof totals->sums.ends);
-    memset(totals->sums.methods, 0, sizeof totals->sums.methods);
-    fips_frame_times_clear(&totals->undisturbed);
-    fips_frame_times_clear(&totals->slowed);
+    const struct fips_frame_totals *sums = &totals->sums;
+    totals->segments->sums = totals->sums =
+        (struct fips_frame_totals){.memory = sums->memory,
+                                   .duration_ns = sums->duration_ns,
+                                   .cost_ns = sums->cost_ns,
+                                   .dropped_spans = sums->dropped_spans,
+                                   .merged_programs = sums->merged_programs,
+                                   .merged_details = sums->merged_details,
+                                   .loading_ns = sums->loading_ns,
+                                   .startup_ns = sums->duration_ns,
+                                   .counters = sums->counters};
+    clear_frames(totals->segments);
 }
 
-void fips_run_merge_startup(struct fips_run *run, bool keep)
+void fips_totals_copy(struct fips_totals *copy, const struct fips_totals *totals)
 {
-    for (uint32_t row = 1; row <= run->catalog.last_row; row++)
-        run->catalog.rows[row].first_frame = 0;
-    fips_totals_merge_startup(&run->totals, keep);
+    memcpy(copy, totals, offsetof(struct fips_totals, segments));
+    FIPS_EACH_SEGMENT (index, totals->used_segments)
+        copy->segments[index] = totals->segments[index];
+    memcpy(&copy->strata, &totals->strata, offsetof(struct fips_strata, of_row));
+    memcpy(copy->strata.all, totals->strata.all,
+           (totals->strata.last + 1) * sizeof *copy->strata.all);
+    memcpy(&copy->tallies, &totals->tallies,
+           offsetof(struct fips_tallies, tallies) +
+               totals->tallies.count * sizeof *copy->tallies.tallies);
+}
+
+bool fips_totals_are_sound(struct fips_totals *totals, const struct fips_catalog *catalog)
+{
+    bool sound = fips_strata_are_sound(&totals->strata, catalog);
+    FIPS_EACH_SEGMENT (index, totals->used_segments) {
+        struct fips_segment *segment = &totals->segments[index];
+        segment->mark[FIPS_MARK_BYTES - 1] = '\0';
+        sound &= segment->hitches.count <= FIPS_HITCH_KINDS;
+        for (size_t i = 0; sound && i < segment->hitches.count; i++)
+            sound = segment->hitches.kinds[i].use <= FIPS_USE_GPU &&
+                    segment->hitches.kinds[i].culprit <= catalog->last_row;
+    }
+    return sound;
 }

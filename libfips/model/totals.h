@@ -1,51 +1,85 @@
 /*
- * The aggregator: sums frame records. Live tables, the final report and `fips report` all use it.
+ * Sums frame records. Live tables, the final report and `fips report` all use it.
  *
  * These structures are valid when zeroed, hold no pointers, and have one layout in 32- and 64-bit
  * processes, because the launcher reads them from shared memory.
  */
 #pragma once
 
-#include "model/catalog.h"
-#include "model/estimate.h"
-#include "model/frame_times.h"
+#include "model/histogram.h"
+#include "model/hitches.h"
 #include "model/readings.h"
 
 struct fips_frame_totals {
-    uint64_t frames, timed_frames;
     uint64_t first_number, last_number;
-    uint64_t duration_ns, cost_ns;
-    uint64_t startup_ns; /* frame 0, which is kept out of the frame times */
-    uint64_t dropped_spans, merged_programs, merged_details;
     struct fips_memory memory; /* after the last frame */
+    /* From here on, all is summed. */
+    uint64_t frames, timed_frames;
+    uint64_t duration_ns, cost_ns;
+    uint64_t dropped_spans, merged_programs, merged_details;
     uint64_t ends[FIPS_END_COUNT];
     uint64_t methods[FIPS_METHOD_COUNT]; /* frames under each */
+    uint64_t loading_ns;                 /* compiling and uploading */
+    /* Frame 0 is start-up, and is kept out of the frame times and of these: */
+    uint64_t startup_ns, steady_cost_ns;
+    uint64_t account_frames, account[FIPS_PART_COUNT], preempted_ns;
+    uint64_t gpu_frames, gpu_ns; /* where the whole frame's GPU time is known */
     union fips_counters counters;
+};
+
+void fips_frame_totals_add(struct fips_frame_totals *sum, const struct fips_frame_totals *more);
+
+enum {
+    FIPS_MARK_BYTES = 256
+};
+
+/* Consecutive frames. scenes.h cuts a run into these; other totals use only the first. */
+struct fips_segment {
+    uint64_t order;        /* later segments have larger ones */
+    uint32_t is_lead_in;   /* the first frames of a scene, which may be loading it */
+    uint32_t is_candidate; /* it has yet to last long enough for a scene */
+    char mark[FIPS_MARK_BYTES];
+    struct fips_frame_totals sums;
+    struct fips_hitches hitches;
+    struct fips_histogram times; /* without fips's cost */
 };
 
 struct fips_totals {
     struct fips_frame_totals sums;
-    struct fips_frame_times undisturbed, slowed;
-    uint64_t used_count;
-    uint32_t used[FIPS_MAX_ROWS];
-    struct fips_estimate rows[FIPS_MAX_ROWS];
+    uint64_t used_segments; /* a bit for each */
+    struct fips_usual_frame usual;
+    struct fips_segment segments[FIPS_MAX_SEGMENTS];
+    struct fips_strata strata;
     struct fips_tallies tallies;
-};
-
-/* The whole run of one process. */
-struct fips_run {
-    struct fips_catalog catalog;
-    struct fips_totals totals;
 };
 
 /* Every cell's row must be in the catalog. */
 void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *catalog,
                      const struct fips_frame *frame);
 
-/* Begins the next live report. */
+/* The same, into one segment. The usual frames are those of segment `usual`. */
+void fips_totals_add_to(struct fips_totals *totals, unsigned segment, unsigned usual,
+                        const struct fips_catalog *catalog, const struct fips_frame *frame,
+                        const double use_ns[FIPS_USE_COUNT]);
+
+/* Appends segment `from` to `into`, and frees it. */
+void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_catalog *catalog,
+                                unsigned into, unsigned from);
+
+/* Begins the next live report. What was measured goes on pricing calls, at less weight. */
 void fips_totals_restart(struct fips_totals *totals);
 
 /* At a program's first swap: the frames so far were only the start of frame 0. `keep` is false if
- * that frame is not being recorded. */
-void fips_totals_merge_startup(struct fips_totals *totals, bool keep);
-void fips_run_merge_startup(struct fips_run *run, bool keep);
+ * that frame is not being recorded. Leaves all in the first segment. */
+void fips_totals_merge_startup(struct fips_totals *totals, const struct fips_catalog *catalog,
+                               bool keep);
+
+/* `copy` must be zeroed. Touches only what is in use. */
+void fips_totals_copy(struct fips_totals *copy, const struct fips_totals *totals);
+
+/* For totals from another process's memory: whether a summary can read them. */
+bool fips_totals_are_sound(struct fips_totals *totals, const struct fips_catalog *catalog);
+
+#define FIPS_EACH_SEGMENT(index, bits)                                                             \
+    for (unsigned index = 0; (index) < FIPS_MAX_SEGMENTS; (index)++)                               \
+        if ((uint64_t)(bits) >> (index)&1)

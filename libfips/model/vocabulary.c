@@ -21,8 +21,10 @@ const char *const fips_method_words[] = {"auto", "elapsed", "timestamp", "serial
 const char *const fips_frame_end_words[] = {"exit",   "time", "flush",  "readback",
                                             "finish", "swap", "marker", NULL};
 const char *const fips_name_kind_words[] = {FIPS_NAME_KINDS(WORD) NULL};
-const char *const fips_cause_words[] = {"cpu",      "compile", "first_draw", "upload",
-                                        "readback", "wait",    "swap",       NULL};
+const char *const fips_cause_words[] = {"cpu",  "compile", "first_draw", "upload", "readback",
+                                        "wait", "swap",    "sleep",      NULL};
+const char *const fips_part_words[] = {"program",      "sleep", "driver", "gpu_wait",
+                                       "display_wait", "fips",  NULL};
 const char *const fips_memory_words[] = {"vertex_buffers",
                                          "uniform_buffers",
                                          "other_buffers",

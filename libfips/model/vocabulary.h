@@ -11,6 +11,7 @@ enum fips_op_trait {
     FIPS_RENDERS = 1 << 1,    /* makes a following glFinish, glFlush or readback a frame's end */
     FIPS_READS_BACK = 1 << 2, /* waits for the GPU */
     FIPS_LISTABLE = 1 << 3,   /* is recorded, not run, under glNewList(GL_COMPILE) */
+    FIPS_UPLOADS = 1 << 4,
     FIPS_DRAWING = FIPS_ON_GPU | FIPS_RENDERS | FIPS_LISTABLE,
 };
 
@@ -19,7 +20,7 @@ enum fips_op_trait {
     X(ACCUM, "accum", "glAccum", FIPS_DRAWING)                                                     \
     X(BITMAP, "bitmap", "glBitmap", FIPS_DRAWING)                                                  \
     X(BLIT_FRAMEBUFFER, "blit_framebuffer", "glBlitFramebuffer(+)", FIPS_DRAWING)                  \
-    X(BUFFER_DATA, "buffer_data", "glBufferData(+)", FIPS_ON_GPU)                                  \
+    X(BUFFER_DATA, "buffer_data", "glBufferData(+)", FIPS_ON_GPU | FIPS_UPLOADS)                   \
     X(COPY_BUFFER, "copy_buffer", "glCopyBufferSubData(+)", FIPS_ON_GPU)                           \
     X(CLEAR, "clear", "glClear(+)", FIPS_DRAWING)                                                  \
     X(CLEAR_BUFFER_DATA, "clear_buffer_data", "glClearBufferData(+)", FIPS_ON_GPU)                 \
@@ -28,10 +29,10 @@ enum fips_op_trait {
     X(COPY_TEX_IMAGE, "copy_tex_image", "glCopyTexImage*(+)", FIPS_ON_GPU | FIPS_LISTABLE)         \
     X(COPY_IMAGE, "copy_image", "glCopyImageSubData(+)", FIPS_ON_GPU)                              \
     X(DRAW_PIXELS, "draw_pixels", "glDrawPixels(+)", FIPS_DRAWING)                                 \
-    X(GENERATE_MIPMAP, "generate_mipmap", "glGenerateMipmap(+)", FIPS_ON_GPU)                      \
+    X(GENERATE_MIPMAP, "generate_mipmap", "glGenerateMipmap(+)", FIPS_ON_GPU | FIPS_UPLOADS)       \
     X(GET_TEX_IMAGE, "get_tex_image", "glGetTexImage(+)", FIPS_ON_GPU | FIPS_READS_BACK)           \
     X(READ_PIXELS, "read_pixels", "glReadPixels(+)", FIPS_ON_GPU | FIPS_READS_BACK)                \
-    X(TEX_IMAGE, "tex_image", "glTexImage*(+)", FIPS_ON_GPU | FIPS_LISTABLE)                       \
+    X(TEX_IMAGE, "tex_image", "glTexImage*(+)", FIPS_ON_GPU | FIPS_UPLOADS | FIPS_LISTABLE)        \
     X(GET_BUFFER_DATA, "get_buffer_data", "glGetBufferSubData(+)", FIPS_ON_GPU | FIPS_READS_BACK)  \
     X(COMPILE, "compile", "glCompileShader(+)", 0)                                                 \
     X(MAP_BUFFER, "map_buffer", "glMapBuffer(+)", 0)                                               \
@@ -104,15 +105,27 @@ enum fips_by {
     FIPS_KEY_COUNT
 };
 
-/* Where a frame's CPU time went. */
+/* The parts of a frame's account, which add up to its wall time. docs/timing.md defines each. */
+enum fips_account_part {
+    FIPS_PART_PROGRAM,
+    FIPS_PART_SLEEP,
+    FIPS_PART_DRIVER,
+    FIPS_PART_GPU_WAIT,
+    FIPS_PART_DISPLAY_WAIT,
+    FIPS_PART_FIPS,
+    FIPS_PART_COUNT
+};
+
+/* What made a frame long. */
 enum fips_cause {
-    FIPS_CAUSE_CPU, /* all that is not below */
+    FIPS_CAUSE_CPU, /* running, in the program or in a GL call that is not below */
     FIPS_CAUSE_COMPILE,
     FIPS_CAUSE_FIRST_DRAW,
     FIPS_CAUSE_UPLOAD,
     FIPS_CAUSE_READBACK,
     FIPS_CAUSE_WAIT,
     FIPS_CAUSE_SWAP,
+    FIPS_CAUSE_SLEEP,
     FIPS_CAUSE_COUNT
 };
 
@@ -132,6 +145,7 @@ extern const char *const fips_method_words[];
 extern const char *const fips_frame_end_words[];
 extern const char *const fips_name_kind_words[];
 extern const char *const fips_by_words[];
+extern const char *const fips_part_words[];
 extern const char *const fips_cause_words[];
 extern const char *const fips_memory_words[];
 

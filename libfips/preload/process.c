@@ -1,6 +1,7 @@
 #include "preload/process.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -8,6 +9,7 @@
 #include "gl/state/scopes/sites.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
+#include "system/files.h"
 #include "system/usage_reader.h"
 
 static pthread_once_t load_once = PTHREAD_ONCE_INIT;
@@ -20,6 +22,8 @@ static void forked(void)
     fips_library.started_pid = 0;
     fips_process.recorder = NULL;
     fips_current_forget();
+    fips_thread.clock = (struct fips_thread_clock){0};
+    fips_process.render_threads.count = 0;
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
     fips_sinks_forget(&fips_library.sinks);
     fips_channel_close(&fips_stderr.kept);
@@ -42,7 +46,7 @@ __attribute__((constructor)) static void on_load(void)
     errno = saved_errno;
 }
 
-static uint64_t measure_clock_cost(void)
+static uint64_t measure_clock_cost(clockid_t clock)
 {
     enum {
         ROUNDS = 4,
@@ -50,12 +54,29 @@ static uint64_t measure_clock_cost(void)
     };
     uint64_t least_ns = UINT64_MAX;
     for (int round = 0; round < ROUNDS; round++) {
-        uint64_t start_ns = fips_now_ns(), end_ns = start_ns;
+        uint64_t start_ns = fips_now_ns();
         for (int i = 0; i < READINGS; i++)
-            end_ns = fips_now_ns();
+            fips_clock_ns(clock);
+        uint64_t end_ns = fips_now_ns();
         least_ns = FIPS_MIN(least_ns, (end_ns - start_ns) / READINGS);
     }
     return least_ns;
+}
+
+/* Wine's loader starts under its own name, and then rewrites its arguments to the Windows
+ * program's. */
+static uint32_t add_command(struct fips_catalog *catalog)
+{
+    char first_argument[PATH_MAX];
+    const char *name = program_invocation_short_name;
+    if (fips_file_read(&(struct fips_path){"/proc/self/cmdline"}, first_argument,
+                       sizeof first_argument) &&
+        strcasestr(first_argument, ".exe")) {
+        name = first_argument + strlen(first_argument);
+        while (name > first_argument && !strchr("/\\", name[-1]))
+            name--;
+    }
+    return fips_catalog_add_string(catalog, name, FIPS_MAX_LABEL_BYTES);
 }
 
 /* Opens everything now, in case the program enters a sandbox later. */
@@ -73,18 +94,19 @@ static void start(const char *renderer)
         fips_launcher_attach(&fips_library.sinks.launcher, &fips_library.settings);
     if (!run)
         run = fips_pages_create(sizeof *run);
-    struct fips_recorder *recorder = run ? fips_recorder_create(&(struct fips_recorder_setup){
-                                               &fips_library.settings, &run->catalog, &fips_epoch,
-                                               fips_now_ns, measure_clock_cost()})
-                                         : NULL;
+    struct fips_recorder *recorder =
+        run ? fips_recorder_create(&(struct fips_recorder_setup){
+                  &fips_library.settings, &run->catalog, &fips_epoch, fips_now_ns,
+                  measure_clock_cost(CLOCK_MONOTONIC), measure_clock_cost(CLOCK_THREAD_CPUTIME_ID),
+                  &fips_process.render_threads})
+            : NULL;
     if (!recorder) {
         fips_warn("out of memory; this process is not measured");
         return;
     }
     struct fips_catalog *catalog = &run->catalog;
     catalog->pid = (uint32_t)fips_library.started_pid;
-    catalog->command =
-        fips_catalog_add_string(catalog, program_invocation_short_name, FIPS_MAX_LABEL_BYTES);
+    catalog->command = add_command(catalog);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_sinks_start(&fips_library.sinks, recorder, run, &fips_process.hw_counters);
     fips_process.recorder = recorder;
@@ -117,5 +139,8 @@ __attribute__((destructor)) static void on_unload(void)
     if (!fips_process.recorder || fips_library.started_pid != getpid())
         return;
     fips_current_hand_over();
-    fips_recorder_stop(fips_process.recorder);
+    if (fips_thread.clock.long_ns)
+        fips_thread_clock_lap(&fips_thread.clock, FIPS_IN_PROGRAM);
+    fips_recorder_stop(fips_process.recorder,
+                       fips_thread.clock.long_ns ? &fips_thread.clock : NULL);
 }

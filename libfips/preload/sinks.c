@@ -4,7 +4,7 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
                       struct fips_run *run, struct fips_hw_counter_selection *selection)
 {
     const struct fips_settings *settings = fips_recorder_setup(recorder)->settings;
-    sinks->totals = (struct fips_run_totals){settings, run, &sinks->launcher};
+    sinks->totals = (struct fips_run_totals){settings, run, &sinks->launcher, recorder};
     sinks->capture.catalog = &run->catalog;
     fips_writer_open(&sinks->capture.writer, settings->output, sinks->launcher.run);
     fips_capture_begin_stream(&sinks->capture);

@@ -148,15 +148,52 @@ static void free_details(struct fips_record *record)
     record->frame.readings = NULL;
 }
 
+/* The record was only the beginning of the next one's frame. */
+static void join(struct fips_backlog *backlog, struct fips_record *next,
+                 const struct fips_record *record)
+{
+    const struct fips_frame *first = &record->frame;
+    struct fips_frame *frame = &next->frame;
+    frame->start_ns = first->start_ns;
+    frame->duration_ns += first->duration_ns;
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        frame->account[part] += first->account[part];
+    frame->preempted_ns += first->preempted_ns;
+    frame->gpu_ns += first->gpu_ns;
+    frame->cost_ns += first->cost_ns;
+    frame->changes += first->changes;
+    frame->drain_ns += first->drain_ns;
+    frame->dropped_spans += first->dropped_spans;
+    frame->merged_programs += first->merged_programs;
+    frame->merged_details += first->merged_details;
+    frame->omitted_spans += first->omitted_spans;
+    frame->timed |= first->timed;
+    frame->has_gpu_time &= first->has_gpu_time;
+    next->evidence.lacks_gpu_time |= !first->has_gpu_time;
+    next->has_results |= record->has_results;
+    fips_blame_add(&frame->links, &first->links);
+    fips_blame_add(&frame->first_draws, &first->first_draws);
+    fips_counters_add(&frame->counters, &first->counters);
+    for (size_t i = 0; i < first->cell_count; i++)
+        fips_backlog_add_cell(backlog, next, &first->cells[i]);
+    for (size_t i = 0; i < first->reading_count; i++)
+        fips_record_add_reading(next, &first->readings[i]);
+    fips_record_add_spans(next, first->spans, first->span_count);
+}
+
 static void release_oldest(struct fips_backlog *backlog)
 {
     struct fips_record *record = record_at(backlog, backlog->oldest++);
     if ((record->awaited_spans || record->lacks_results) && !record->has_results)
         record->frame.timed = false;
+    record->evidence.lacks_gpu_time |= record->awaited_spans > 0;
+    fips_account_settle(backlog->accountant, backlog->catalog, &record->frame, &record->evidence);
     backlog->pending_merges -= record->ends_startup;
     if (record->ends_startup)
         FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);
-    if (record->wanted)
+    if (record->joins_next)
+        join(backlog, record_at(backlog, backlog->oldest), record);
+    else if (record->wanted)
         FIPS_TELL_SINKS(backlog->sinks, frame, &record->frame);
     if (record->ends_startup && !backlog->pending_merges)
         fips_backlog_release_thumbnails(backlog, true);
@@ -183,9 +220,10 @@ FIPS_EACH_FRAME struct fips_record *fips_backlog_advance(struct fips_backlog *ba
     struct fips_record *oldest = record_at(backlog, backlog->oldest);
     uint64_t waiting = backlog->open - backlog->oldest;
     if (waiting == FIPS_BACKLOG_FRAMES ||
-        (waiting >= PATIENT_FRAMES && !backlog->gathers &&
+        (waiting >= PATIENT_FRAMES && !backlog->gathers && !oldest->is_provisional &&
          closed->start_ns - oldest->frame.start_ns > patient_ns)) {
-        oldest->frame.dropped_spans += oldest->awaited_spans;
+        oldest->frame.dropped_spans +=
+            fips_minus_or_zero(oldest->awaited_spans, oldest->awaited_intervals);
         release_oldest(backlog);
     }
     struct fips_record *record = record_at(backlog, ++backlog->open);
@@ -198,7 +236,7 @@ FIPS_EACH_FRAME void fips_backlog_release(struct fips_backlog *backlog, bool all
 {
     while (backlog->oldest < backlog->open && (all || !backlog->gathers)) {
         const struct fips_record *oldest = record_at(backlog, backlog->oldest);
-        if (!all && (oldest->awaited_spans || oldest->awaited_samples))
+        if (!all && (oldest->awaited_spans || oldest->awaited_samples || oldest->is_provisional))
             return;
         release_oldest(backlog);
     }

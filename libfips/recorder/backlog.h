@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "model/catalog.h"
+#include "recorder/account.h"
 #include "recorder/sink.h"
 
 enum {
@@ -17,15 +18,21 @@ struct fips_record {
     size_t cell_capacity, span_capacity;
     struct fips_map readings; /* row and slot -> 1 + index in the frame */
     uint64_t awaited_spans, awaited_samples;
+    uint64_t awaited_intervals; /* part of awaited_spans */
+    struct fips_evidence evidence;
     bool has_results, lacks_results;
-    bool wanted;       /* within --start and --end */
-    bool ends_startup; /* the frames before it turned out to be its beginning */
+    bool is_provisional; /* ended by a flush or a wait, in case the swap never comes */
+    bool joins_next;     /* it did come */
+    bool wanted;         /* within --start and --end */
+    bool ends_startup;   /* the frames before it turned out to be its beginning */
 };
 
-/* Valid when zeroed, but for `sinks`. Records are numbered from 0, apart from frames, which may be
- * renumbered. */
+/* Valid when zeroed, but for the first three. Records are numbered from 0, apart from frames, which
+ * may be renumbered. */
 struct fips_backlog {
     const struct fips_sinks *sinks;
+    const struct fips_catalog *catalog;
+    struct fips_accountant *accountant;
     uint64_t oldest, open;
     unsigned pending_merges;
     struct fips_thumbnail

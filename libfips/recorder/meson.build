@@ -1,9 +1,13 @@
 layers += {'recorder': files(
+    'account.c',
     'backlog.c',
-    'cost_model.c',
+    'boundaries.c',
     'names.c',
     'part.c',
     'recorder.c',
     'sampler.c',
+    'slicer.c',
+    'thread_clock.c',
     'thumbnail.c',
+    'windows.c',
 )}

@@ -16,6 +16,7 @@ static uint32_t add_name(struct fips_recorder *recorder, const struct fips_new_n
                            .number = name->number,
                            .hash = name->hash,
                            .parent = name->parent,
+                           .label_is_from_source = name->label_is_from_source,
                            .label = fips_catalog_add_string(catalog, name->label, label_limit),
                            .detail = fips_catalog_add_string(catalog, name->detail, PATH_MAX),
                            .sources = fips_catalog_add_string(catalog, name->sources, PATH_MAX)};
@@ -73,6 +74,7 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
     }
     name.hash = fips_hash_short(hash);
     name.label = *label ? label : fips_text_string(&labels);
+    name.label_is_from_source = !*label && labels.length;
     name.detail = fips_text_string(&numbers);
     name.sources = fips_text_string(&sources);
     uint32_t id = add_shader(recorder, &name);
@@ -83,7 +85,8 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
     return id;
 }
 
-void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label)
+void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
+                         bool is_from_source)
 {
     fips_recorder_lock(recorder);
     struct fips_catalog *catalog = recorder->setup.catalog;
@@ -92,6 +95,7 @@ void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const 
     if (shader != FIPS_MERGED_SHADERS && catalog->string_bytes < FIPS_MAX_STRING_BYTES / 2 &&
         strcmp(fips_catalog_string(catalog, name->label), label ? label : "") != 0) {
         name->label = fips_catalog_add_string(catalog, label, FIPS_MAX_LABEL_BYTES);
+        name->label_is_from_source = is_from_source;
         FIPS_TELL_SINKS(&recorder->sinks, name, shader);
     }
     fips_recorder_unlock(recorder);
@@ -179,7 +183,6 @@ static uint32_t find_row(struct fips_recorder *recorder, struct fips_row row)
         row.first_frame = catalog->rows[row.base].first_frame;
     else if (recorder->open)
         row.first_frame = recorder->open->frame.number;
-    recorder->cost.new_rows |= !row.base;
     catalog->rows[id] = row;
     catalog->last_row = id;
     FIPS_TELL_SINKS(&recorder->sinks, row, id);

@@ -21,6 +21,7 @@ struct fips_new_name {
     enum fips_name_kind kind;
     uint32_t number, hash, parent;
     const char *label, *detail, *sources;
+    bool label_is_from_source;
 };
 
 /* Identifies a site row without its keys, for a cache that also holds fips_row_hash values. */
@@ -33,7 +34,8 @@ static inline uint64_t fips_site_key_pack(uint32_t base, uint32_t site)
 uint32_t fips_shader_add(struct fips_recorder *recorder, const struct fips_new_name *name);
 uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_name_kind kind,
                                      const uint32_t *members, size_t count, const char *label);
-void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label);
+void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
+                         bool is_from_source);
 uint32_t fips_shader_number(struct fips_recorder *recorder, uint32_t shader);
 
 /* The group, pass, module or call that looks like this, new if need be; 0 past its cap. `owner`

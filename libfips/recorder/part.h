@@ -3,11 +3,33 @@
 
 #include "model/catalog.h"
 #include "model/frame.h"
-#include "recorder/cost_model.h"
 
 struct fips_part_tables {
     uint32_t used[FIPS_MAX_ROWS];
     struct fips_cell cells[FIPS_MAX_ROWS]; /* by row; in use once its `row` is set */
+};
+
+/* How a context's whole GPU time in a frame is known. */
+enum fips_gpu_source {
+    FIPS_GPU_UNKNOWN,
+    FIPS_GPU_BY_TIMESTAMPS,
+    FIPS_GPU_BY_THREADS,      /* a software renderer's */
+    FIPS_GPU_BY_SOME_THREADS, /* the same, under a layer that has more */
+    FIPS_GPU_INLINE           /* a software renderer that works in the calls */
+};
+
+/* What measuring took, and what it found beyond the cells. All are sums. */
+struct fips_part_costs {
+    uint64_t spans, spans_ns;
+    uint64_t unclocked_ns;         /* the part of spans_ns that is an estimate */
+    uint64_t gpu_ns, spans_gpu_ns; /* likewise, on the GPU: all queries, and those of spans */
+    uint64_t extra_ns;             /* for what the user asked for besides, such as thumbnails */
+    uint64_t frame_end_ns;         /* what ending the last frame took */
+    uint64_t full_calls, quick_calls, laps;
+    uint64_t flush_ns;
+    uint64_t drains, drained_work_ns, spill_ns; /* the spill was earlier frames' work */
+    uint64_t wakings_ns;                        /* the render threads' time that was no work */
+    uint64_t drained_cpu_ns, drained_wall_ns;   /* their work, by each clock */
 };
 
 struct fips_part {
@@ -15,12 +37,12 @@ struct fips_part {
     size_t used_count;
     union fips_counters counters;
     enum fips_method method;
+    enum fips_gpu_source source;
+    bool lacks_gpu_time;
+    struct fips_part_costs costs;
     uint64_t changes;
     struct fips_blame links, first_draws;
-    uint64_t spans, awaited_spans, awaited_samples, dropped_spans;
-    uint64_t timing_ns, waited_ns; /* as in struct fips_frame_cost */
-    uint64_t frame_end_ns;         /* what ending the last frame took */
-    uint64_t full_calls, quick_calls, clock_reads;
+    uint64_t awaited_spans, awaited_intervals, awaited_samples, dropped_spans;
     const struct fips_frame_span *timeline; /* with --timeline; borrowed until the hand-over */
     uint64_t timeline_count, timeline_omitted;
 };
@@ -28,10 +50,6 @@ struct fips_part {
 bool fips_part_init(struct fips_part *part);
 void fips_part_free(struct fips_part *part);
 void fips_part_clear(struct fips_part *part);
-
-/* Adds what fips has cost during the part. */
-void fips_part_add_cost(const struct fips_part *part, uint64_t clock_cost_ns,
-                        struct fips_frame_cost *cost);
 
 /* Valid until the part is cleared. */
 static inline struct fips_cell *fips_part_cell(struct fips_part *part, uint32_t row)

@@ -7,6 +7,7 @@
 #include "recorder/backlog.h"
 #include "recorder/names.h"
 #include "recorder/recorder.h"
+#include "recorder/windows.h"
 
 /* How good a frame boundary is. A program's frames end at the best kind that it has shown. */
 enum fips_boundary_rank {
@@ -36,12 +37,22 @@ struct fips_recorder {
     bool paused, was_recording, has_thumbnails;
     enum fips_method method;
     struct fips_memory memory;
-    struct fips_frame_cost cost;
+    enum fips_gpu_source source;
+    bool is_first;                            /* the open frame is timed whatever it costs */
+    uint64_t provisional_frames;              /* just before the open one */
+    uint64_t swapped_at_ns, swapped_frame_ns; /* the last frame that a swap ended */
+    struct fips_plan plan;
+    struct fips_windows windows;
     struct fips_sampler sampler;
     struct fips_sinks sinks;
     struct fips_catalog_index index;
     struct fips_backlog backlog;
+    struct fips_accountant accountant;
 };
+
+/* These need the lock. In boundaries.c. */
+void fips_frames_start(struct fips_recorder *recorder);
+void fips_frames_stop(struct fips_recorder *recorder, struct fips_thread_clock *clock);
 
 /* Adds the names that every process has. */
 void fips_names_start(struct fips_recorder *recorder);

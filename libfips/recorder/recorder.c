@@ -1,87 +1,12 @@
 #include "recorder/private.h"
 
-#include "base/clock.h"
 #include "base/util.h"
 #include "runtime/messages.h"
 
-/* The first better boundary shows that the frames so far were the program loading. After this many
- * they were its way of working, and stay. */
-enum {
-    MOST_STARTUP_FRAMES = 1000,
-    TIMED_LOADING_FRAMES = 20
-};
-static const uint64_t clock_frame_ns = 100 * FIPS_MS;
-
-static const enum fips_boundary_rank ranks[FIPS_END_COUNT] = {[FIPS_END_FLUSH] = FIPS_BY_SYNC,
-                                                              [FIPS_END_READBACK] = FIPS_BY_SYNC,
-                                                              [FIPS_END_FINISH] = FIPS_BY_SYNC,
-                                                              [FIPS_END_SWAP] = FIPS_BY_SWAP,
-                                                              [FIPS_END_MARKER] = FIPS_BY_MARKER};
-
-static bool is_wanted(const struct fips_recorder *recorder, uint64_t number)
+static void show_sampler(void *data, const struct fips_frame *frame)
 {
-    return number >= recorder->setup.settings->start && number < recorder->setup.settings->end &&
-           !recorder->paused;
-}
-
-static void publish(struct fips_recorder *recorder, uint32_t flags)
-{
-    uint32_t count = (*recorder->setup.epoch & ~(uint32_t)(FIPS_EPOCH_STEP - 1)) + FIPS_EPOCH_STEP;
-    *recorder->setup.epoch = count | FIPS_EPOCH_NONZERO | flags;
-}
-
-static struct fips_plan start_sampler(struct fips_recorder *recorder, uint64_t now_ns)
-{
-    bool every_frame = recorder->setup.settings->period == 1 && !recorder->setup.settings->sample;
-    return fips_sampler_start(&recorder->sampler, recorder->setup.settings->overhead_percent,
-                              every_frame ? 1 : (uint32_t)recorder->setup.settings->sample, now_ns);
-}
-
-FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fips_record *record,
-                                       uint64_t number, uint64_t now_ns)
-{
-    struct fips_plan plan = {.one_in = 1};
-    bool loading = recorder->rank == FIPS_BY_CLOCK && number < TIMED_LOADING_FRAMES;
-    record->wanted = is_wanted(recorder, number);
-    if (record->wanted)
-        plan = loading || !recorder->was_recording ? start_sampler(recorder, now_ns)
-                                                   : fips_sampler_plan(&recorder->sampler);
-    for (size_t i = 0; record->wanted && i < recorder->sinks.count; i++) {
-        const struct fips_sink *sink = &recorder->sinks.all[i];
-        if (sink->calls->frame_begins)
-            plan = sink->calls->frame_begins(sink->data, plan, number, now_ns);
-    }
-    recorder->was_recording = record->wanted;
-    record->frame.number = number;
-    record->frame.start_ns = now_ns;
-    record->frame.timed = plan.timed;
-    record->frame.one_in = plan.one_in;
-    recorder->open = record;
-    /* A frame that the clock cut short leaves its drawing to the next readback or flush. */
-    recorder->rendered &= recorder->rank == FIPS_BY_CLOCK;
-    recorder->cost = (struct fips_frame_cost){.timed = plan.timed, .one_in = plan.one_in};
-    recorder->open_record = recorder->backlog.open;
-    recorder->overdue_ns = now_ns + clock_frame_ns;
-    publish(recorder, (plan.timed ? FIPS_EPOCH_TIMED : 0) |
-                          (recorder->rank == FIPS_BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
-}
-
-FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fips_frame_end end,
-                                        uint64_t now_ns)
-{
-    struct fips_frame *frame = &recorder->open->frame;
-    frame->end = end;
-    frame->method = recorder->method;
-    frame->memory = recorder->memory;
-    frame->duration_ns = now_ns - frame->start_ns;
-    if (!recorder->open->wanted)
-        return;
-    recorder->cost.duration_ns = (double)frame->duration_ns;
-    recorder->cost.changes = (double)frame->changes;
-    struct fips_verdict verdict = fips_sampler_review(&recorder->sampler, &recorder->cost);
-    frame->cost_ns += (uint64_t)verdict.cost_ns;
-    frame->doubt_ns += (uint64_t)verdict.doubt_ns;
-    frame->slowed |= verdict.slowed;
+    struct fips_recorder *recorder = data;
+    fips_sampler_observe(&recorder->sampler, recorder->setup.catalog, frame);
 }
 
 struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *setup)
@@ -93,7 +18,15 @@ struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *set
     recorder->setup = *setup;
     recorder->lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     recorder->paused = settings->paused;
+    recorder->accountant.threads = setup->render_threads;
+    recorder->accountant.clock_cost_ns = (double)setup->clock_cost_ns;
+    recorder->accountant.cpu_clock_cost_ns = (double)setup->cpu_clock_cost_ns;
+    fips_sampler_init(&recorder->sampler, settings, setup->clock_cost_ns, setup->now_ns());
+    static const struct fips_sink_calls sampler_sink = {.frame = show_sampler};
+    fips_recorder_add_sink(recorder, &sampler_sink, recorder);
     recorder->backlog.sinks = &recorder->sinks;
+    recorder->backlog.catalog = setup->catalog;
+    recorder->backlog.accountant = &recorder->accountant;
     recorder->backlog.may_gather = !settings->period && !settings->control && !*settings->monitor;
     return recorder;
 }
@@ -123,7 +56,7 @@ void fips_recorder_start(struct fips_recorder *recorder)
 {
     fips_recorder_lock(recorder);
     fips_names_start(recorder);
-    open_frame(recorder, fips_backlog_find(&recorder->backlog, 0), 0, recorder->setup.now_ns());
+    fips_frames_start(recorder);
     fips_recorder_unlock(recorder);
 }
 
@@ -147,23 +80,32 @@ static void add_part(struct fips_recorder *recorder, const struct fips_part *par
         fips_backlog_add_cell(&recorder->backlog, record, cell);
         const struct fips_row *row = &recorder->setup.catalog->rows[cell->row];
         unsigned traits = fips_op_traits[row->op];
-        if (!row->site)
-            count_op_time(&record->frame.counters, row->op, cell->cpu_ns);
+        if (row->base)
+            continue;
+        count_op_time(&record->frame.counters, row->op,
+                      cell->cpu_ns + (row->op == FIPS_OP_SWAP ? cell->wait_ns : 0));
+        fips_account_add_cell(&recorder->accountant, &record->evidence, row, cell,
+                              cell->timed_calls && part->method == FIPS_METHOD_SERIAL);
         recorder->rendered |= (traits & FIPS_RENDERS) != 0;
         record->has_results |= cell->timed_calls > 0;
-        if (traits & FIPS_ON_GPU || recorder->method == FIPS_METHOD_AUTO)
+        if (traits & FIPS_ON_GPU || recorder->method == FIPS_METHOD_AUTO) {
             recorder->method = part->method;
+            recorder->source = part->source;
+        }
+        record->evidence.lacks_gpu_time |= traits & FIPS_ON_GPU && part->source == FIPS_GPU_UNKNOWN;
     }
     fips_counters_add(&record->frame.counters, &part->counters);
-    record->frame.changes +=
-        part->changes + part->counters.program_switches + part->counters.framebuffer_switches;
-    record->frame.drain_ns += part->waited_ns;
+    record->frame.changes += part->changes;
+    record->frame.drain_ns += part->costs.drained_work_ns + part->costs.spill_ns;
+    record->evidence.lacks_gpu_time |= part->lacks_gpu_time;
+    record->awaited_intervals += part->awaited_intervals;
     fips_blame_add(&record->frame.links, &part->links);
     fips_blame_add(&record->frame.first_draws, &part->first_draws);
     record->frame.dropped_spans += part->dropped_spans;
     record->awaited_spans += part->awaited_spans;
     record->awaited_samples += part->awaited_samples;
-    fips_part_add_cost(part, recorder->setup.clock_cost_ns, &recorder->cost);
+    for (size_t i = 0; i < sizeof part->costs / sizeof(uint64_t); i++)
+        ((uint64_t *)&record->evidence.costs)[i] += ((const uint64_t *)&part->costs)[i];
 }
 
 FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(struct fips_recorder *recorder,
@@ -182,6 +124,22 @@ FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(struct fips_recorder 
     return receipt;
 }
 
+static void add_interval(struct fips_record *record, const struct fips_result *result)
+{
+    struct fips_evidence *evidence = &record->evidence;
+    record->awaited_intervals--;
+    evidence->lacks_gpu_time |= !result->measured;
+    if (!result->measured)
+        return;
+    record->frame.gpu_ns += result->gpu_ns;
+    evidence->queries_gpu_ns += result->queries_ns;
+    if (result->gpu_start_ns)
+        fips_busy_intervals_add(
+            &evidence->busy,
+            (struct fips_interval){result->gpu_start_ns,
+                                   result->gpu_start_ns + result->gpu_ns + result->queries_ns});
+}
+
 void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,
                                size_t count)
 {
@@ -194,6 +152,10 @@ void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips
         if (!record)
             continue;
         record->awaited_spans -= result->spans;
+        if (!result->row) {
+            add_interval(record, result);
+            continue;
+        }
         record->frame.dropped_spans += result->dropped;
         record->has_results |= result->measured;
         record->lacks_results |= !result->measured;
@@ -231,49 +193,6 @@ void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_
     fips_recorder_unlock(recorder);
 }
 
-static bool end_frame(struct fips_recorder *recorder, enum fips_frame_end end)
-{
-    enum fips_boundary_rank rank = ranks[end];
-    if (rank < recorder->rank || (rank == FIPS_BY_SYNC && !recorder->rendered))
-        return false;
-    struct fips_record *record = recorder->open;
-    /* Past --end, this frame stays open: it may yet turn out to be the rest of frame 0. */
-    if (rank == FIPS_BY_CLOCK && record->frame.number >= recorder->setup.settings->end &&
-        is_wanted(recorder, 0)) {
-        publish(recorder, 0);
-        return false;
-    }
-    uint64_t now_ns = recorder->setup.now_ns();
-    if (rank > recorder->rank && record->frame.number > 0 &&
-        record->frame.number <= MOST_STARTUP_FRAMES) {
-        record->frame.number = 0;
-        record->ends_startup = true;
-        record->frame.timed |= !recorder->rendered; /* then its drawing came, timed, before this */
-        recorder->backlog.pending_merges++;
-        fips_backlog_release_thumbnails(&recorder->backlog, false);
-        recorder->has_thumbnails = false;
-        recorder->was_recording = record->wanted = is_wanted(recorder, 0);
-        start_sampler(recorder, now_ns);
-    }
-    recorder->rank = rank;
-    close_frame(recorder, end, now_ns);
-    uint64_t next_number = record->frame.number + 1;
-    FIPS_TELL_SINKS(&recorder->sinks, between_frames, next_number, now_ns);
-    open_frame(recorder, fips_backlog_advance(&recorder->backlog), next_number, now_ns);
-    fips_backlog_release(&recorder->backlog, false);
-
-    return true;
-}
-
-FIPS_EACH_FRAME bool fips_recorder_end_frame(struct fips_recorder *recorder,
-                                             enum fips_frame_end end)
-{
-    fips_recorder_lock(recorder);
-    bool ended = recorder->open && end_frame(recorder, end);
-    fips_recorder_unlock(recorder);
-    return ended;
-}
-
 void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
                                  int64_t bytes)
 {
@@ -303,16 +222,9 @@ struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recor
                                         .ends_at_markers = recorder->rank == FIPS_BY_MARKER};
 }
 
-void fips_recorder_book_extra(struct fips_recorder *recorder, uint64_t cost_ns)
+void fips_recorder_meet_scene(struct fips_recorder *recorder)
 {
-    fips_recorder_lock(recorder);
-    if (recorder->open) {
-        struct fips_frame *frame = &recorder->open->frame;
-        frame->cost_ns += cost_ns;
-        frame->doubt_ns += cost_ns;
-        frame->slowed = true;
-    }
-    fips_recorder_unlock(recorder);
+    fips_sampler_meet_scene(&recorder->sampler, recorder->setup.now_ns());
 }
 
 uint64_t fips_recorder_open_record(const struct fips_recorder *recorder)
@@ -363,16 +275,10 @@ void fips_recorder_miss_thumbnail(struct fips_recorder *recorder, const char *re
     recorder->why_no_thumbnail = reason;
 }
 
-static void stop(struct fips_recorder *recorder)
+static void stop(struct fips_recorder *recorder, struct fips_thread_clock *clock)
 {
-    if (recorder->open->frame.cell_count) {
-        close_frame(recorder, FIPS_END_EXIT, recorder->setup.now_ns());
-        fips_backlog_advance(&recorder->backlog);
-    }
-    fips_backlog_release(&recorder->backlog, true);
+    fips_frames_stop(recorder, clock);
     fips_backlog_free(&recorder->backlog);
-    recorder->open = NULL;
-    publish(recorder, 0);
     for (size_t i = recorder->sinks.count; i-- > 0;)
         if (recorder->sinks.all[i].calls->stop)
             recorder->sinks.all[i].calls->stop(recorder->sinks.all[i].data);
@@ -382,13 +288,13 @@ static void stop(struct fips_recorder *recorder)
         fips_warn("--filmstrip kept no thumbnails: %s", recorder->why_no_thumbnail);
 }
 
-void fips_recorder_stop(struct fips_recorder *recorder)
+void fips_recorder_stop(struct fips_recorder *recorder, struct fips_thread_clock *clock)
 {
     /* This fails if exit() was called by a signal handler that interrupted us under the lock. */
     if (pthread_mutex_lock(&recorder->lock) != 0)
         return;
     if (recorder->open)
-        stop(recorder);
+        stop(recorder, clock);
     fips_recorder_unlock(recorder);
 }
 

@@ -8,8 +8,11 @@
 
 #include "recorder/epoch.h"
 #include "recorder/part.h"
+#include "recorder/plan.h"
 #include "recorder/sink.h"
+#include "recorder/thread_clock.h"
 #include "runtime/settings.h"
+#include "system/render_threads.h"
 
 struct fips_recorder;
 
@@ -20,6 +23,8 @@ struct fips_recorder_setup {
     _Atomic uint32_t *epoch;      /* see epoch.h */
     uint64_t (*now_ns)(void);
     uint64_t clock_cost_ns; /* of one reading of the monotonic clock */
+    uint64_t cpu_clock_cost_ns;
+    struct fips_render_threads *render_threads; /* may be NULL */
 };
 
 /* NULL when out of memory. */
@@ -33,15 +38,18 @@ void fips_recorder_add_sink(struct fips_recorder *recorder, const struct fips_si
 /* Opens frame 0. */
 void fips_recorder_start(struct fips_recorder *recorder);
 
-/* Sends everything to the sinks and stops them. Later calls are harmless, and record nothing. */
-void fips_recorder_stop(struct fips_recorder *recorder);
+/* Sends everything to the sinks and stops them. Later calls are harmless, and record nothing.
+ * `clock` is the calling thread's, or NULL. */
+void fips_recorder_stop(struct fips_recorder *recorder, struct fips_thread_clock *clock);
 
 /* After the stop, once no thread can call it again. */
 void fips_recorder_destroy(struct fips_recorder *recorder);
 
-/* The GPU time of one or more spans of a row. */
+/* The GPU time of one or more spans of a row; with no row, an interval in which the GPU was busy.
+ */
 struct fips_result {
     uint64_t record, gpu_start_ns, gpu_ns, calls;
+    uint64_t queries_ns; /* what fips's queries took of an interval; no part of gpu_ns */
     uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
@@ -77,11 +85,25 @@ void fips_recorder_add_thumbnail(struct fips_recorder *recorder, struct fips_thu
 /* Why a frame got none, in a string that lasts. A run that ends with none shows the last reason. */
 void fips_recorder_miss_thumbnail(struct fips_recorder *recorder, const char *reason);
 
-/* Work of ours that the user asked for: in the footer, but outside the timing budget. */
-void fips_recorder_book_extra(struct fips_recorder *recorder, uint64_t cost_ns);
+struct fips_boundary {
+    enum fips_frame_end end;
+    uintptr_t window;                /* of a swap */
+    bool swap_is_overdue;            /* its context swaps, and by now would usually have */
+    struct fips_thread_clock *clock; /* of the calling thread, just after a lap; may be NULL */
+};
 
-/* Ends the open frame, if the program has shown no better boundary than `end`. */
-bool fips_recorder_end_frame(struct fips_recorder *recorder, enum fips_frame_end end);
+enum fips_outcome {
+    FIPS_FRAME_GOES_ON,
+    FIPS_FRAME_ENDED,
+    FIPS_FRAME_ENDED_FOR_NOW /* a swap may yet show that it did not */
+};
+
+/* Ends the open frame, if the program has shown no better boundary. */
+enum fips_outcome fips_recorder_end_frame(struct fips_recorder *recorder,
+                                          const struct fips_boundary *boundary);
+
+/* The open frame's plan and epoch. */
+uint32_t fips_recorder_plan(struct fips_recorder *recorder, struct fips_plan *plan);
 
 uint64_t fips_recorder_open_record(const struct fips_recorder *recorder);
 
@@ -101,6 +123,7 @@ struct fips_recorder_state {
     bool holds_thumbnails; /* back, until the frame of a start-up merge has its results */
 };
 
-/* These two need the lock, which a sink's callback has. */
+/* These three need the lock, which a sink's callback has. */
 struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recorder);
 void fips_recorder_set_paused(struct fips_recorder *recorder, bool paused);
+void fips_recorder_meet_scene(struct fips_recorder *recorder);

@@ -1,182 +1,225 @@
 #include "recorder/sampler.h"
 
-#include "base/util.h"
+#include "base/clock.h"
 
 enum {
-    EARLY_BLOCK = 4,
-    SHORT_BLOCK = 12,
-    FIRST_LOOKS = 5, /* enough for a figure that is not marked as rough */
-    LONGEST_BLOCK = 100000,
-    /* Even where timing seems free, a few frames go untimed now and then to check that. */
-    PROBE_PERIOD = 512,
-    PROBE_START = 16,
-    PROBE_FRAMES = 24,
+    SLICE_SPANS = 64,       /* most programs' frames are then timed whole */
+    FIRST_SPANS = 256,      /* 30 ms at the dearest price seen, on zink */
+    NEW_SCENE_FRAMES = 100, /* give shares to about 3 points */
+    ENOUGH_LOOKS = 3,
+    UNDRAINED_PERIOD = 16 /* serial: now and then a frame shows what overlap there is to lose */
 };
 
-/* Part of the budget is saved up, to pay for start-up and for early looks at new scenes. */
-static const double spent_share = 0.65, least_share = 0.2, saved_frames = 4096;
-static const double overdraft_run_ns = 10e9, first_looks_run_ns = 2e9, open_books_frames = 4;
-static const double noticeable = 0.03, scene_factor = 2, mean_memory = 16, usual_frame_ns = 16e6;
+/* Shares of the run's time. The first two stay a little under the promised 1% and 5%. */
+static const double default_budget = 0.01, spent_share = 0.7, eager_budget = 0.035,
+                    clocking_budget = 0.001;
+/* Timing never stops: it has this much of the default budget even if counting takes all. */
+static const double least_share = 0.15;
+static const uint64_t eager_ns = 3 * FIPS_SECOND, most_eager_ns = 60 * FIPS_SECOND;
+static const double credit_span_ns = 0.5e9; /* what is saved or owed is evened out over this */
+static const double seeking_overdraft_ns = 10e6, least_span_ns = 1e3, first_span_ns = 50e3;
+static const double memory_frames = 32, spike_factor = 2, spike_margin_ns = 2e6;
 
-struct fips_plan fips_sampler_start(struct fips_sampler *sampler, double overhead_percent,
-                                    uint32_t sample, uint64_t seed)
+void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings *settings,
+                       uint64_t clock_cost_ns, uint64_t now_ns)
 {
-    /* A flush just before the first swap leaves nothing in frame 0 to show that timing is dear. */
-    double known_ns = fips_cost_model_estimate(&sampler->model).safe_ns;
-    *sampler = (struct fips_sampler){.budget = overhead_percent / 100,
-                                     .sample = sample,
-                                     .random = seed,
-                                     .model.assumed_ns = known_ns};
-    return (struct fips_plan){.timed = true, .one_in = 1};
+    enum {
+        FULL_WRAPPER_NS = 40
+    };
+    *sampler = (struct fips_sampler){
+        .budget =
+            settings->overhead_percent > 0 ? settings->overhead_percent / 100 : default_budget,
+        .is_limit = settings->overhead_percent > 0,
+        /* A trace with holes is of little use, and counters take turns by frames. */
+        .whole_frames = settings->timeline || *settings->counters,
+        .sample = settings->period == 1 && !settings->sample ? 1 : (uint32_t)settings->sample,
+        .clocked_draw_ns = FULL_WRAPPER_NS + 2 * (double)clock_cost_ns,
+        .random = now_ns};
+    fips_sampler_meet_scene(sampler, now_ns);
 }
 
-static bool differs(double a, double b)
+void fips_sampler_meet_scene(struct fips_sampler *sampler, uint64_t now_ns)
 {
-    return a > b * scene_factor || b > a * scene_factor;
+    sampler->new_until_ns = now_ns + eager_ns;
+    sampler->new_frames_left = NEW_SCENE_FRAMES;
+    sampler->clocking_credit_ns = FIPS_MAX(sampler->clocking_credit_ns, 0);
+    for (int level = 0; level < FIPS_LEVELS; level++)
+        sampler->looks[level] = 0;
 }
 
-static void follow_scene(struct fips_sampler *sampler, const struct fips_frame_cost *frame)
+/* Of the run's time, for all that fips does. */
+static double share_now(const struct fips_sampler *sampler, uint64_t now_ns)
 {
-    double memory = FIPS_MIN((double)sampler->frames, mean_memory);
-    sampler->changes += (frame->changes + 1 - sampler->changes) / memory;
-    sampler->always_ns += (frame->always_ns - sampler->always_ns) / memory;
-    sampler->has_unseen_rows |= frame->new_rows;
-
-    struct fips_cost_model *model = &sampler->model;
-    bool settled = (double)sampler->frames > mean_memory;
-    bool changed = differs(sampler->changes, sampler->scene_changes) ||
-                   (model->baseline_frames >= mean_memory / 2 &&
-                    differs(model->baseline_ns, sampler->scene_ns));
-    if (settled && changed) {
-        double safe_ns = fips_cost_model_estimate(model).safe_ns;
-        fips_cost_model_restart(model, safe_ns * sampler->changes / sampler->scene_changes);
-        sampler->scene_timed_frames = sampler->scene_hidden_ns = 0;
-        sampler->wants_look = true;
-    }
-    if (!settled || changed)
-        sampler->scene_changes = sampler->changes;
-    if (!settled || model->baseline_frames < mean_memory / 2)
-        sampler->scene_ns = model->baseline_ns;
+    bool is_eager = (now_ns < sampler->new_until_ns && sampler->new_frames_left > 0) ||
+                    now_ns < sampler->spike_until_ns;
+    return is_eager && !sampler->is_limit ? eager_budget : sampler->budget * spent_share;
 }
 
-FIPS_EACH_FRAME struct fips_verdict fips_sampler_review(struct fips_sampler *sampler,
-                                                        const struct fips_frame_cost *frame)
+static double least_ns(const struct fips_sampler *sampler, double duration_ns)
 {
-    struct fips_verdict verdict = {.cost_ns = frame->always_ns + frame->timing_ns};
-    if (sampler->frames == 0) {
-        /* Start-up says little about the frames to come, except that timing is plainly cheap. */
-        sampler->model.assumed_ns = FIPS_MAX(sampler->model.assumed_ns, fips_cost_ceiling(frame));
-        sampler->disturbed_frames = FIPS_TRIAL_FRAMES - 1;
-        sampler->model.baseline_ns = FIPS_MIN(frame->duration_ns, usual_frame_ns);
-        sampler->frames++;
-        return verdict;
-    }
-    sampler->scene_timed_frames += fips_cost_model_add(&sampler->model, frame);
-    struct fips_cost cost = fips_cost_model_estimate(&sampler->model);
-    /* A scene's first timed frames come before the evidence of what they cost, and are booked late.
-     */
-    double hidden_ns = sampler->scene_timed_frames * (cost.likely_ns - cost.direct_ns);
-    verdict.cost_ns += FIPS_MAX(hidden_ns - sampler->scene_hidden_ns, 0);
-    sampler->scene_hidden_ns = FIPS_MAX(hidden_ns, sampler->scene_hidden_ns);
-    if (FIPS_MIN(sampler->scene_timed_frames, sampler->model.timed.count + 1) >=
-            open_books_frames &&
-        fips_cost_model_has_control(&sampler->model)) {
-        sampler->scene_hidden_ns -= hidden_ns;
-        sampler->scene_timed_frames = 0;
-    }
-    /* The GPU runs behind, so the delay may show in any frame of a timed frame's trial. A drain
-     * also moves time between frames, even where it costs nothing on the whole. */
-    if (frame->timed) {
-        sampler->disturbed_frames = FIPS_TRIAL_FRAMES;
-        sampler->drained_ns = frame->waited_ns;
-    }
-    verdict.slowed = sampler->disturbed_frames && FIPS_MAX(cost.safe_ns, sampler->drained_ns) >
-                                                      noticeable * sampler->model.baseline_ns;
-    if (verdict.slowed)
-        verdict.doubt_ns = FIPS_MAX(cost.safe_ns, fips_cost_doubt(frame));
-    sampler->disturbed_frames -= sampler->disturbed_frames > 0;
+    return sampler->is_limit ? 0 : least_share * sampler->budget * duration_ns;
+}
 
-    double allowance_ns = sampler->budget * frame->duration_ns;
-    sampler->credit_ns += FIPS_MAX(allowance_ns - frame->always_ns, allowance_ns * least_share) -
-                          (verdict.cost_ns - frame->always_ns);
+static void follow(double *mean, double value, double frames)
+{
+    *mean += (value - *mean) / frames;
+}
+
+static void follow_rate(struct fips_rate *rate, double calls, double ns)
+{
+    double kept = calls > 0 ? 1 - 1 / memory_frames : 1;
+    *rate = (struct fips_rate){rate->calls * kept + calls, rate->ns * kept + ns};
+}
+
+FIPS_EACH_FRAME void fips_sampler_review(struct fips_sampler *sampler,
+                                         const struct fips_frame_cost *cost, bool is_first,
+                                         uint64_t now_ns)
+{
+    double timing_ns = cost->spans_ns + cost->frame_ns, share = share_now(sampler, now_ns);
+    double base_ns = FIPS_MAX(cost->fips_ns - timing_ns, 0);
+    sampler->credit_ns +=
+        FIPS_MAX(share * cost->duration_ns - base_ns, least_ns(sampler, cost->duration_ns)) -
+        timing_ns;
     sampler->credit_ns =
-        FIPS_MIN(sampler->credit_ns, saved_frames * sampler->budget * sampler->model.baseline_ns);
-    follow_scene(sampler, frame);
-    sampler->frames++;
-    return verdict;
-}
-
-static uint32_t affordable_block(const struct fips_sampler *sampler, double cost_ns)
-{
-    double budget_ns = sampler->budget * sampler->model.baseline_ns;
-    double share_ns =
-        FIPS_MAX(budget_ns * spent_share - sampler->always_ns, budget_ns * least_share);
-    if (cost_ns <= share_ns)
-        return 1;
-    if (sampler->credit_ns < -cost_ns)
-        share_ns /= 2;
-    return cost_ns < share_ns * LONGEST_BLOCK ? (uint32_t)(cost_ns / share_ns) + 1 : LONGEST_BLOCK;
-}
-
-static void begin_block(struct fips_sampler *sampler, uint32_t frames, bool early)
-{
-    frames = FIPS_MAX(frames, 1);
-    sampler->block_frames = frames;
-    sampler->block_position = 0;
-    sampler->block_choice = (uint32_t)(fips_random(&sampler->random) % frames);
-    sampler->block_is_early = early;
-}
-
-/* A row with no figure at all is worse than a short spell over budget, which is paid back. */
-static bool can_look(const struct fips_sampler *sampler, double cost_ns)
-{
-    if (sampler->has_unseen_rows)
-        return sampler->credit_ns + sampler->budget * overdraft_run_ns > 0;
-    if (sampler->timed_frames < FIRST_LOOKS)
-        return sampler->credit_ns + sampler->budget * first_looks_run_ns > cost_ns;
-    return sampler->wants_look && sampler->credit_ns > cost_ns;
-}
-
-static void follow_budget(struct fips_sampler *sampler)
-{
-    bool block_over = sampler->block_position == sampler->block_frames;
-    if (sampler->block_is_early && !block_over)
+        FIPS_MIN(sampler->credit_ns, share * FIPS_MAX(credit_span_ns, sampler->frame_ns));
+    sampler->clocking_credit_ns =
+        FIPS_MIN(sampler->clocking_credit_ns, 0) +
+        FIPS_MIN(clocking_budget, sampler->budget / 10) * cost->duration_ns - cost->clocking_ns;
+    sampler->is_serial = cost->is_serial;
+    sampler->most_changes =
+        FIPS_MAX(cost->changes, sampler->most_changes * (1 - 0.5 / memory_frames));
+    /* Start-up says little about the frames to come, and a first query or drain is dear. */
+    if (is_first && sampler->frames)
         return;
-    double cost_ns = fips_cost_model_estimate(&sampler->model).safe_ns;
-    uint32_t frames = affordable_block(sampler, cost_ns);
-    if (frames == 1 && sampler->frames % PROBE_PERIOD - PROBE_START < PROBE_FRAMES)
-        frames = 2;
-
-    if (frames > 1 && sampler->frames == 1) {
-        /* One untimed frame gives the first trial its baseline. */
-        begin_block(sampler, 2, false);
-        sampler->block_position = 1;
-        sampler->block_choice = 0;
-    } else if (frames > EARLY_BLOCK && (sampler->frames == 2 || can_look(sampler, cost_ns))) {
-        /* Looks are paid for at the safe price, or a run of new scenes could overspend. */
-        sampler->credit_ns -= sampler->frames == 2
-                                  ? 0
-                                  : cost_ns - fips_cost_model_estimate(&sampler->model).likely_ns;
-        begin_block(sampler, EARLY_BLOCK, true);
-    } else if (block_over || differs(frames, sampler->block_frames)) {
-        begin_block(sampler, frames, false);
+    double frames = FIPS_MIN((double)(sampler->frames += !is_first), memory_frames);
+    if (is_first) {
+        sampler->frame_ns = FIPS_MIN(cost->duration_ns, credit_span_ns / memory_frames);
+        sampler->changes = cost->changes;
+        return;
     }
+    follow(&sampler->frame_ns,
+           frames > 1 ? FIPS_MIN(cost->duration_ns, 4 * sampler->frame_ns + 1e6)
+                      : cost->duration_ns,
+           frames);
+    follow(&sampler->base_ns, FIPS_MIN(base_ns, sampler->frame_ns / 10), frames);
+    /* A frame that is suddenly far larger is more likely a new scene than an outlier. */
+    follow(&sampler->changes, cost->changes,
+           cost->changes > 4 * sampler->changes ? FIPS_MIN(frames, 4) : frames);
+    follow_rate(&sampler->span_cost, cost->spans, cost->spans_ns);
+    follow_rate(&sampler->frame_cost, cost->spans > 0, cost->frame_ns);
 }
 
-FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler)
+static uint32_t rounded_up(double value)
 {
-    if (!sampler->sample)
-        follow_budget(sampler);
-    else if (sampler->block_position == sampler->block_frames)
-        begin_block(sampler, sampler->sample, false);
-    bool timed = sampler->block_position++ == sampler->block_choice;
-    /* In a short block, a timed frame's neighbours are untimed and the other way round, which
-     * cancels out in the trials. So there each frame draws its own lot. */
-    if (!sampler->sample && sampler->block_frames < SHORT_BLOCK && !sampler->block_is_early &&
-        sampler->frames > 1)
-        timed = fips_random(&sampler->random) % sampler->block_frames == 0;
-    sampler->timed_frames += timed;
-    sampler->wants_look &= !timed;
-    sampler->has_unseen_rows &= !timed;
-    return (struct fips_plan){timed, sampler->block_frames};
+    return value < 1 ? 1 : (uint32_t)FIPS_MIN(value + 0.999, 1e9);
+}
+
+static uint32_t random_below(struct fips_sampler *sampler, uint32_t limit)
+{
+    return (uint32_t)((fips_random(&sampler->random) >> 32) * limit >> 32);
+}
+
+static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan *plan,
+                            double allowance_ns, double span_ns)
+{
+    double frame_ns = sampler->frame_cost.ns / FIPS_MAX(sampler->frame_cost.calls, 1),
+           all_ns = sampler->changes * span_ns;
+    /* Where it is dear to time a frame at all, more of it is timed at once. */
+    plan->slices =
+        sampler->whole_frames
+            ? 1
+            : rounded_up(sampler->most_changes / FIPS_MAX(SLICE_SPANS, frame_ns / span_ns));
+    plan->one_in = rounded_up((all_ns + plan->slices * frame_ns) / allowance_ns);
+    if (plan->one_in < plan->slices)
+        plan->slices = plan->one_in = rounded_up(all_ns / (allowance_ns - frame_ns));
+    plan->slice_spans = rounded_up(sampler->most_changes / plan->slices);
+    if (!sampler->whole_frames)
+        plan->most_spans = FIPS_MAX(2 * plan->slice_spans, FIRST_SPANS);
+}
+
+FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number,
+                                                   bool is_first, uint64_t now_ns)
+{
+    struct fips_plan plan = {.timed = true,
+                             .clocked = sampler->clocking_credit_ns >= 0,
+                             .one_in = 1,
+                             .slices = 1,
+                             .most_spans = UINT32_MAX};
+    if (sampler->sample) {
+        plan.one_in = is_first ? 1 : sampler->sample;
+        plan.timed = !random_below(sampler, plan.one_in);
+        return plan;
+    }
+    double span_ns = sampler->span_cost.calls > 0
+                         ? FIPS_MAX(sampler->span_cost.ns / sampler->span_cost.calls, least_span_ns)
+                         : first_span_ns;
+    double seekable =
+        (sampler->credit_ns + (sampler->is_limit ? 0 : seeking_overdraft_ns)) / span_ns;
+    plan.sought_spans =
+        sampler->whole_frames ? 0 : (uint32_t)FIPS_MAX(FIPS_MIN(seekable, SLICE_SPANS), 0);
+    bool spike_is_due = number && number == sampler->spike.next_frame && !sampler->is_limit &&
+                        sampler->changes * span_ns < sampler->spike.gpu_ns / 4;
+    if (is_first || spike_is_due) {
+        if (!sampler->whole_frames && !spike_is_due)
+            plan.most_spans = sampler->is_limit ? SLICE_SPANS / 4 : FIRST_SPANS;
+        return plan;
+    }
+
+    double steady_ns = FIPS_MAX(share_now(sampler, now_ns) * sampler->frame_ns - sampler->base_ns,
+                                least_ns(sampler, sampler->frame_ns));
+    double allowance_ns =
+        FIPS_MAX(steady_ns + sampler->credit_ns * FIPS_MIN(sampler->frame_ns / credit_span_ns, 1),
+                 steady_ns / 4);
+    if (allowance_ns <= 0 || (sampler->is_limit && sampler->credit_ns < 0)) {
+        plan.timed = false;
+        return plan;
+    }
+    cut_into_slices(sampler, &plan, allowance_ns, span_ns);
+    uint32_t drawn = random_below(sampler, plan.one_in);
+    plan.timed = drawn < plan.slices;
+    plan.slice = plan.timed ? drawn : 0;
+    if (plan.one_in == plan.slices && sampler->is_serial &&
+        !random_below(sampler, UNDRAINED_PERIOD))
+        plan.timed = false;
+    sampler->new_frames_left -= (double)plan.timed / plan.slices;
+    return plan;
+}
+
+void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalog *catalog,
+                          const struct fips_frame *frame)
+{
+    double gpu_ns = (double)fips_minus_or_zero(frame->gpu_ns, frame->first_draws.ns),
+           usual_ns = sampler->usual_gpu_ns;
+    if (!frame->has_gpu_time || !frame->number)
+        return;
+    double spike_ns = FIPS_MAX(spike_factor * usual_ns, usual_ns + spike_margin_ns);
+    sampler->usual_gpu_ns =
+        usual_ns > 0 ? usual_ns + (FIPS_MIN(gpu_ns, spike_ns) - usual_ns) / 8 : gpu_ns;
+    uint8_t *looks = &sampler->looks[fips_level_of(frame->gpu_ns)];
+    if (usual_ns <= 0 || gpu_ns < spike_ns || *looks >= ENOUGH_LOOKS)
+        return;
+
+    double timed_ns = 0;
+    bool is_whole = true;
+    for (const struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count;
+         cell++) {
+        if (fips_row_is_gpu_work(&catalog->rows[cell->row])) {
+            timed_ns += (double)cell->gpu_ns;
+            is_whole &= cell->timed_calls >= cell->calls;
+        }
+    }
+    *looks += is_whole || timed_ns >= gpu_ns / 2;
+
+    /* Wait for the next one a few times as long as this one took to come. If they are regular, its
+     * frame is known. */
+    uint64_t end_ns = frame->start_ns + frame->duration_ns,
+             gap = frame->number - sampler->spike.frame;
+    uint64_t patience_ns =
+        sampler->spike.at_ns ? FIPS_MIN(3 * (end_ns - sampler->spike.at_ns), most_eager_ns) : 0;
+    bool is_explained = *looks >= ENOUGH_LOOKS;
+    sampler->spike_until_ns = is_explained ? 0 : end_ns + FIPS_MAX(patience_ns, eager_ns);
+    sampler->spike.next_frame = is_explained || !sampler->spike.at_ns ? 0 : frame->number + gap;
+    sampler->spike.frame = frame->number;
+    sampler->spike.at_ns = end_ns;
+    sampler->spike.gpu_ns = gpu_ns;
 }

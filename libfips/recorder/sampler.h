@@ -1,47 +1,61 @@
 /*
- * Chooses the frames to time: one at random from each block of N. Chance keeps periodic work from
- * hiding between samples, and blocks keep the gaps short. N is given, or follows the budget.
+ * Spends the budget: gives every span the chance of being timed that its measured cost allows.
+ * The chance is higher while a scene is new, or a spike of GPU time is unexplained.
  */
 #pragma once
 
-#include "recorder/cost_model.h"
+#include "model/strata.h"
+#include "recorder/plan.h"
+#include "runtime/settings.h"
 
-struct fips_plan {
-    bool timed;
-    uint32_t one_in;
+/* What one frame took. */
+struct fips_frame_cost {
+    double duration_ns;
+    double fips_ns;     /* all of fips's cost */
+    double spans_ns;    /* the part that grows with the spans timed */
+    double frame_ns;    /* the part that timing any of a frame takes */
+    double clocking_ns; /* the part that clocking draws takes */
+    double spans, changes;
+    bool is_serial;
 };
 
 struct fips_sampler {
-    double budget;   /* a fraction of the run's time */
+    double budget; /* a share of the run's time */
+    bool is_limit; /* the user set it, so it holds at all times */
+    bool whole_frames;
     uint32_t sample; /* 0 to follow the budget */
-    uint64_t random, frames, timed_frames;
+    double clocked_draw_ns;
+    uint64_t random, frames;
 
-    uint32_t block_frames, block_position, block_choice;
-    bool block_is_early; /* a short one, to get a first look at a new scene */
-    bool wants_look, has_unseen_rows;
-    uint32_t disturbed_frames; /* still to come after the last timed one */
-    double drained_ns;         /* in that one */
+    /* Of recent frames. */
+    double frame_ns, base_ns, changes, most_changes;
+    struct fips_rate span_cost, frame_cost; /* `calls` counts spans, or timed frames */
+    bool is_serial;
+    double credit_ns, clocking_credit_ns;
 
-    struct fips_cost_model model;
-    double changes, always_ns; /* recent means per frame */
-    double scene_changes, scene_ns;
-    double scene_timed_frames, scene_hidden_ns; /* what has been booked for them so far */
-    double credit_ns;
+    uint64_t new_until_ns, spike_until_ns;
+    double new_frames_left;
+    double usual_gpu_ns;
+    uint8_t looks[FIPS_LEVELS]; /* at spikes of each level */
+    struct {
+        uint64_t frame, at_ns, next_frame;
+        double gpu_ns;
+    } spike; /* the latest, while its level is unexplained */
 };
 
-struct fips_verdict {
-    double cost_ns;  /* to book to this frame */
-    double doubt_ns; /* the most that timing may have added to a slowed frame */
-    bool slowed;
-};
+void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings *settings,
+                       uint64_t clock_cost_ns, uint64_t now_ns);
 
-/* The first frame is always timed, so that a program with one frame has figures. `sampler` is
- * zeroed, or has run before: what it knew of the cost then stands until it knows better. */
-struct fips_plan fips_sampler_start(struct fips_sampler *sampler, double overhead_percent,
-                                    uint32_t sample, uint64_t seed);
+/* `is_first` frames are timed whole, so that a program with one frame has figures. */
+struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number, bool is_first,
+                                   uint64_t now_ns);
 
-/* Learns from the frame that has just ended. */
-struct fips_verdict fips_sampler_review(struct fips_sampler *sampler,
-                                        const struct fips_frame_cost *frame);
+/* Learns the cost from a frame that has just ended. */
+void fips_sampler_review(struct fips_sampler *sampler, const struct fips_frame_cost *cost,
+                         bool is_first, uint64_t now_ns);
 
-struct fips_plan fips_sampler_plan(struct fips_sampler *sampler);
+/* Looks for spikes in a frame that has its results. */
+void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalog *catalog,
+                          const struct fips_frame *frame);
+
+void fips_sampler_meet_scene(struct fips_sampler *sampler, uint64_t now_ns);

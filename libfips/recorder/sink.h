@@ -5,7 +5,6 @@
 
 #include "model/catalog.h"
 #include "model/frame.h"
-#include "recorder/sampler.h"
 #include "recorder/thumbnail.h"
 
 struct fips_sink_calls {
@@ -17,9 +16,8 @@ struct fips_sink_calls {
     /* One frame has ended and the next has not begun: the moment to pause or resume. */
     void (*between_frames)(void *sink, uint64_t next_number, uint64_t now_ns);
 
-    /* A recorded frame begins. The sink may ask for it to be timed after all. */
-    struct fips_plan (*frame_begins)(void *sink, struct fips_plan plan, uint64_t number,
-                                     uint64_t now_ns);
+    /* A recorded frame begins. */
+    void (*frame_begins)(void *sink, uint64_t number, uint64_t now_ns);
 
     /* A recorded frame has all its results. Frames come in order, some frames after they end. */
     void (*frame)(void *sink, const struct fips_frame *frame);

@@ -20,8 +20,9 @@ const struct fips_setting fips_setting_table[] = {
      .words = fips_method_words},
     {"sample", 0, FIPS_SETTING_INTEGER, "N", "time one frame in N, whatever it costs",
      "FIPS_SAMPLE", AT(sample), .least = 1, .most = 1e9},
-    {"overhead", 0, FIPS_SETTING_DECIMAL, "PERCENT", "time as many frames as this allows (1)",
-     "FIPS_OVERHEAD", AT(overhead_percent), .least = 0.001, .most = 1000},
+    {"overhead", 0, FIPS_SETTING_DECIMAL, "PERCENT",
+     "never cost more than this (1, but 5 for a while)", "FIPS_OVERHEAD", AT(overhead_percent),
+     .least = 0.001, .most = 1000},
     {"by", 0, FIPS_SETTING_WORD, "KEY", "what a row is: ", "FIPS_BY", AT(by),
      .words = fips_by_words},
     {"stacks", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does", "FIPS_STACKS",
@@ -49,8 +50,7 @@ const struct fips_setting fips_setting_table[] = {
 
 void fips_settings_init(struct fips_settings *settings)
 {
-    *settings = (struct fips_settings){
-        .interval_s = 1, .overhead_percent = 1, .filmstrip_scale = 8, .end = UINT64_MAX};
+    *settings = (struct fips_settings){.interval_s = 1, .filmstrip_scale = 8, .end = UINT64_MAX};
 }
 
 /* strtod() would follow the program's locale, and accept "nan" and "0x10". */

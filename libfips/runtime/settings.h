@@ -8,7 +8,8 @@
 #include "model/vocabulary.h"
 
 struct fips_settings {
-    double interval_s, overhead_percent;
+    double interval_s;
+    double overhead_percent; /* 0 unless given */
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
     bool stacks, timeline, control, paused, quiet, verbose;

@@ -48,6 +48,7 @@ static void write_name(void *sink, uint32_t id)
     fips_write_string(out, "label", fips_catalog_string(catalog, name->label));
     fips_write_string(out, "detail", fips_catalog_string(catalog, name->detail));
     fips_write_string(out, "sources", fips_catalog_string(catalog, name->sources));
+    fips_write_flag(out, "label_is_from_source", name->label_is_from_source);
     fips_writer_end(&capture->writer);
 }
 
@@ -112,8 +113,8 @@ static void add_cells(struct fips_text *out, const struct fips_frame *frame)
     fips_text_add(out, "[");
     for (size_t i = 0; i < frame->cell_count; i++) {
         const struct fips_cell *cell = &frame->cells[i];
-        uint64_t fields[] = {cell->row,    cell->calls,       cell->clocked_calls,
-                             cell->cpu_ns, cell->timed_calls, cell->gpu_ns};
+        uint64_t fields[] = {cell->row,         cell->calls,  cell->clocked_calls, cell->cpu_ns,
+                             cell->timed_calls, cell->gpu_ns, cell->wait_ns,       cell->sought};
         size_t count = FIPS_COUNT(fields);
         while (count > 2 && !fields[count - 1])
             count--;
@@ -175,8 +176,12 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     fips_write_integer(out, "dropped_spans", frame->dropped_spans);
     fips_write_integer(out, "merged_programs", frame->merged_programs);
     fips_write_integer(out, "merged_details", frame->merged_details);
-    fips_write_integer(out, "doubt_ns", frame->doubt_ns);
     fips_write_integer(out, "drain_ns", frame->drain_ns);
+    fips_write_key(out, "account");
+    fips_write_array(out, frame->account, FIPS_PART_COUNT);
+    fips_write_integer(out, "preempted_ns", frame->preempted_ns);
+    fips_write_flag(out, "has_gpu_time", frame->has_gpu_time);
+    fips_write_integer(out, "gpu_ns", frame->gpu_ns);
     add_blame(out, "links", &frame->links);
     add_blame(out, "first_draws", &frame->first_draws);
     add_memory(out, &frame->memory, &capture->written_memory);

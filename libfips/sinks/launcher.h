@@ -1,6 +1,7 @@
 /* The library's side of system/session.h. */
 #pragma once
 
+#include "model/run.h"
 #include "system/session.h"
 
 /* Set the strings, which must last, and zero the rest. */

@@ -8,7 +8,6 @@ layers += {'sinks': files(
     'launcher.c',
     'monitor.c',
     'monitor_output.c',
-    'period_sampler.c',
     'tables.c',
     'writer.c',
 )}

@@ -16,11 +16,6 @@
 #include "system/files.h"
 
 static const uint64_t cpu_reading_ns = 10 * FIPS_MS;
-static const double usual_frame_ns = 16e6;
-
-/* A period ends with its sampler, whose length was fixed ahead: ending on the dot would give long
- * frames too small a chance. It may therefore miss the interval by these shares. */
-static const double most_short = 1.0 / 16, most_over = 1.0 / 4;
 
 static struct fips_cpu_times read_cpu(uint64_t now_ns)
 {
@@ -61,7 +56,6 @@ static void begin_period(struct fips_monitor *monitor, struct fips_cpu_times cpu
     monitor->cpu_at_start = monitor->cpu_lately = cpu;
     monitor->frames = 0;
     monitor->is_held = false;
-    monitor->sampler.frames_left = 0;
 }
 
 /* Fills in enough for a line, in case the process is killed before the results come. */
@@ -90,8 +84,6 @@ static void end_period_late(struct fips_monitor *monitor, uint64_t now_ns)
 static void next_period(struct fips_monitor *monitor, struct fips_frame_start last,
                         struct fips_cpu_times cpu)
 {
-    monitor->frame_ns =
-        (double)(cpu.at_ns - open_period(monitor)->start_ns) / (double)FIPS_MAX(monitor->frames, 1);
     end_period(monitor, last, cpu);
     begin_period(monitor, cpu, false);
     fips_monitor_output_update(&monitor->output);
@@ -149,35 +141,7 @@ static bool is_due(struct fips_monitor *monitor, uint64_t now_ns)
 {
     if (monitor->settings->period)
         return monitor->frames >= monitor->settings->period;
-    if (monitor->was_certain)
-        return ns_left(monitor, now_ns) <= 0;
-    return !monitor->sampler.frames_left &&
-           ns_left(monitor, now_ns) <= most_short * interval_ns(monitor);
-}
-
-static uint64_t forecast_frames_left(struct fips_monitor *monitor, uint64_t now_ns)
-{
-    if (monitor->settings->period)
-        return fips_minus_or_zero(monitor->settings->period, monitor->frames);
-    double frame_ns = ((double)(now_ns - open_period(monitor)->start_ns) + monitor->frame_ns) /
-                      (double)(monitor->frames + 1);
-    return (uint64_t)(FIPS_MAX(ns_left(monitor, now_ns), 0) / FIPS_MAX(frame_ns, 1) + 0.999);
-}
-
-static struct fips_plan plan_timing(struct fips_monitor *monitor, struct fips_plan plan,
-                                    uint64_t number, uint64_t now_ns)
-{
-    struct fips_period_sampler *sampler = &monitor->sampler;
-    monitor->was_certain = plan.one_in <= 1;
-    /* An overdue period would have every frame timed. */
-    if (!has_room(monitor))
-        return plan;
-    if (!sampler->frames_left)
-        fips_period_sampler_begin(sampler, FIPS_MIN(forecast_frames_left(monitor, now_ns),
-                                                    monitor->settings->end - number));
-    if (!monitor->settings->period && -ns_left(monitor, now_ns) > most_over * interval_ns(monitor))
-        sampler->frames_left = 1;
-    return fips_period_sampler_draw(sampler, plan);
+    return ns_left(monitor, now_ns) <= 0;
 }
 
 /* Whether the frame that has just ended may have been ended by the clock. */
@@ -198,7 +162,6 @@ static void cut_periods(struct fips_monitor *monitor, uint64_t number, uint64_t 
         !monitor->settings->start) {
         monitor->latest.number = 0;
         monitor->frames = 1;
-        monitor->sampler.frames_left = 0;
     }
     if (open_period(monitor) && number != monitor->latest.number + 1 && has_room(monitor))
         end_period_late(monitor, now_ns);
@@ -214,20 +177,17 @@ static void cut_periods(struct fips_monitor *monitor, uint64_t number, uint64_t 
         monitor->cpu_lately = read_cpu(now_ns);
 }
 
-static struct fips_plan on_frame_begins(void *sink, struct fips_plan plan, uint64_t number,
-                                        uint64_t now_ns)
+static void on_frame_begins(void *sink, uint64_t number, uint64_t now_ns)
 {
     struct fips_monitor *monitor = sink;
     /* Frame 0 begins before we start. */
     if (monitor->periods) {
         int saved_errno = errno;
         cut_periods(monitor, number, now_ns);
-        plan = plan_timing(monitor, plan, number, now_ns);
         errno = saved_errno;
     }
     monitor->latest = (struct fips_frame_start){number, now_ns};
     monitor->frames++;
-    return plan;
 }
 
 void fips_monitor_start(struct fips_monitor *monitor)
@@ -247,12 +207,9 @@ void fips_monitor_start(struct fips_monitor *monitor)
     snprintf(periods->renderer, sizeof periods->renderer, "%s",
              fips_catalog_string(catalog, catalog->renderer));
     monitor->periods = periods;
-    monitor->frame_ns = usual_frame_ns;
-    monitor->sampler.random = fips_hash_word(periods->origin_ns, 1);
     if (is_recording) {
         begin_period(monitor, read_cpu(periods->origin_ns), true);
         monitor->frames = 1;
-        monitor->was_certain = true;
         fips_monitor_output_update(&monitor->output);
     }
 }
@@ -309,7 +266,7 @@ static void on_merge_startup(void *sink, bool keep)
 {
     struct fips_monitor *monitor = sink;
     if (monitor->periods)
-        fips_totals_merge_startup(monitor->totals, keep);
+        fips_totals_merge_startup(monitor->totals, &monitor->run->catalog, keep);
 }
 
 static void on_stop(void *sink)

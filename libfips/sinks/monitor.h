@@ -1,9 +1,9 @@
 /* The sink behind --monitor: CPU and GPU usage, a period at a time (docs/monitor.md). */
 #pragma once
 
+#include "model/run.h"
 #include "recorder/recorder.h"
 #include "sinks/monitor_output.h"
-#include "sinks/period_sampler.h"
 
 struct fips_cpu_times {
     uint64_t at_ns;
@@ -27,11 +27,8 @@ struct fips_monitor {
 
     struct fips_frame_start latest;
     struct fips_cpu_times cpu_at_start, cpu_lately;
-    uint64_t frames;  /* begun in the open period */
-    bool was_certain; /* the sampler left the latest frame no chance of going untimed */
-    bool is_held;     /* it was due when the latest frame began, but the program may be loading */
-    double frame_ns;  /* the last period's mean */
-    struct fips_period_sampler sampler;
+    uint64_t frames; /* begun in the open period */
+    bool is_held;    /* it was due when the latest frame began, but the program may be loading */
 };
 
 extern const struct fips_sink_calls fips_monitor_sink;

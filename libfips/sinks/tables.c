@@ -9,6 +9,7 @@ static void print_table(const struct fips_settings *settings, struct fips_source
 {
     struct fips_table_style style = {.view.by = settings->by,
                                      .whole_run = whole_run,
+                                     .is_slice = settings->start || settings->end != UINT64_MAX,
                                      .colour = fips_stderr.has_colour,
                                      .details = whole_run && settings->verbose};
     if (!settings->verbose)
@@ -21,8 +22,11 @@ static void print_table(const struct fips_settings *settings, struct fips_source
 
 static void add_to_run(void *sink, const struct fips_frame *frame)
 {
-    struct fips_run *run = ((struct fips_run_totals *)sink)->run;
-    fips_totals_add(&run->totals, &run->catalog, frame);
+    const struct fips_run_totals *totals = sink;
+    uint64_t scenes = totals->run->scenes_begun;
+    fips_run_add(totals->run, frame);
+    if (scenes && totals->run->scenes_begun != scenes)
+        fips_recorder_meet_scene(totals->recorder);
 }
 
 static void merge_run_startup(void *sink, bool keep)
@@ -66,7 +70,8 @@ static void add_to_live_table(void *sink, const struct fips_frame *frame)
 
 static void merge_live_startup(void *sink, bool keep)
 {
-    fips_totals_merge_startup(((struct fips_live_table *)sink)->totals, keep);
+    struct fips_live_table *table = sink;
+    fips_totals_merge_startup(table->totals, table->catalog, keep);
 }
 
 const struct fips_sink_calls fips_live_table_sink = {.frame = add_to_live_table,

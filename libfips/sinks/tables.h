@@ -1,7 +1,7 @@
 /* The two sinks that sum frames and print them as a text table. */
 #pragma once
 
-#include "recorder/sink.h"
+#include "recorder/recorder.h"
 #include "sinks/launcher.h"
 
 /* Sums the whole run, and prints the final report unless the launcher will. */
@@ -9,6 +9,7 @@ struct fips_run_totals {
     const struct fips_settings *settings;
     struct fips_run *run; /* the launcher's slot, if there is one */
     const struct fips_launcher *launcher;
+    struct fips_recorder *recorder; /* hears of new scenes */
 };
 
 /* Prints a table at every --interval or --period. */

@@ -3,6 +3,7 @@ layers += {'system': files(
     'fdinfo.c',
     'files.c',
     'nvml.c',
+    'render_threads.c',
     'sysfs.c',
     'usage.c',
     'usage_format.c',

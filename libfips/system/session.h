@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "model/totals.h"
+#include "model/run.h"
 #include "runtime/settings.h"
 #include "system/periods.h"
 

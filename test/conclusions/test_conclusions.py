@@ -5,7 +5,6 @@ import pytest
 pytest.register_assert_rewrite("conclusions.verdicts")
 from conclusions import verdicts  # noqa: E402
 
-pytestmark = pytest.mark.skip(reason="the report has no frame account yet")
 
 
 @pytest.mark.parametrize("name", verdicts.CASES)

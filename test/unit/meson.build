@@ -1,4 +1,5 @@
 executable('units', 'main.c', 'estimate.c', 'histogram.c', 'map.c', 'recorder.c', 'settings.c',
            'text.c',
            link_with: layer_libraries['recorder'],
-           dependencies: [gl_free_layers, dependency('check', required: false, disabler: true)])
+           dependencies: [gl_free_layers, cc.find_library('m'),
+                          dependency('check', required: false, disabler: true)])

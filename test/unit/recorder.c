@@ -80,7 +80,7 @@ static struct subject *create(uint64_t start, uint64_t end)
 
 static void destroy(struct subject *subject)
 {
-    fips_recorder_stop(subject->recorder);
+    fips_recorder_stop(subject->recorder, NULL);
     fips_recorder_destroy(subject->recorder);
     fips_part_free(&subject->part);
     fips_text_free(&subject->log);
@@ -91,7 +91,7 @@ static void destroy(struct subject *subject)
 static uint64_t draw(struct subject *subject, uint64_t calls)
 {
     fips_part_cell(&subject->part, subject->row)->calls = calls;
-    subject->part.spans = subject->part.awaited_spans = 1;
+    subject->part.costs.spans = subject->part.awaited_spans = 1;
     uint64_t record = fips_recorder_add_part(subject->recorder, &subject->part).record;
     fips_part_clear(&subject->part);
     return record;
@@ -111,7 +111,7 @@ static void give_result(struct subject *subject, uint64_t record, uint64_t gpu_m
 static bool end_frame(struct subject *subject, uint64_t after_ms, enum fips_frame_end end)
 {
     clock_ns += after_ms * FIPS_MS;
-    return fips_recorder_end_frame(subject->recorder, end);
+    return fips_recorder_end_frame(subject->recorder, &(struct fips_boundary){.end = end});
 }
 
 /* A frame of 10 ms whose result comes at once. */
@@ -157,7 +157,7 @@ START_TEST(keeps_two_recorders_apart)
     render(second, 7, FIPS_END_SWAP);
     ck_assert_uint_ne(second->epoch, epoch);
     render(first, 2, FIPS_END_SWAP);
-    fips_recorder_stop(first->recorder);
+    fips_recorder_stop(first->recorder, NULL);
     render(second, 8, FIPS_END_SWAP);
     expect(first, "0:10/1/1 1:20/2/1 stop");
     expect(second, "0:20/7/1 1:20/8/1 ");
@@ -251,7 +251,7 @@ START_TEST(sends_everything_at_the_stop_and_nothing_after)
     end_frame(first, 10, FIPS_END_SWAP);
     draw(first, 2);
     clock_ns += 5 * FIPS_MS;
-    fips_recorder_stop(first->recorder);
+    fips_recorder_stop(first->recorder, NULL);
     expect(first, "0:10/1/0 1:5/2/0 stop");
     give_result(first, record, 1);
     draw(first, 3);

@@ -15,7 +15,6 @@ struct binner {
     const struct process *whole;
     struct fips_totals *totals; /* of the open bin */
     uint64_t frames_per_bin;
-    bool with_slowed;
     json_t *bins;
     struct timeline *timeline;
 };
@@ -28,14 +27,13 @@ static json_t *measured(bool is_measured, double value)
 json_t *bins_describe_rows(const struct fips_source *source, bool by_site)
 {
     size_t count;
-    struct fips_leaf *leaves = must(fips_leaves_build(source, by_site, &count));
+    struct fips_leaf *leaves = must(fips_leaves_build(source, by_site, &count, NULL));
     json_t *rows = json_array();
     for (const struct fips_leaf *leaf = leaves; leaf < leaves + count; leaf++) {
         int id = (int)(leaf->row - source->catalog->rows);
-        json_array_append_new(rows, json_pack("[i f o o f]", id, leaf->calls,
-                                              measured(leaf->has_gpu, leaf->gpu_ns),
-                                              measured(leaf->has_cpu, leaf->cpu_ns),
-                                              (double)source->totals->rows[id].timed_calls));
+        json_array_append_new(
+            rows, json_pack("[i f o o f]", id, leaf->calls, measured(leaf->has_gpu, leaf->gpu_ns),
+                            measured(leaf->has_cpu, leaf->cpu_ns), leaf->timed_calls));
     }
     free(leaves);
     return rows;
@@ -45,15 +43,15 @@ json_t *bins_describe_rows(const struct fips_source *source, bool by_site)
  */
 static json_t *describe_sites(const struct fips_source *source)
 {
+    size_t count;
+    struct fips_leaf *leaves = must(fips_leaves_build(source, true, &count, NULL));
     json_t *sites = json_array();
-    for (size_t i = 0; i < source->totals->used_count; i++) {
-        uint32_t id = source->totals->used[i];
-        const struct fips_estimate *estimate = &source->totals->rows[id];
-        struct fips_rate rate = fips_estimate_result(estimate).rate;
-        if (source->catalog->rows[id].base && estimate->timed_calls && rate.calls > 0)
+    for (const struct fips_leaf *leaf = leaves; leaf < leaves + count; leaf++)
+        if (leaf->row->site && leaf->gpu_rate.calls > 0)
             json_array_append_new(
-                sites, json_pack("[i f f f]", (int)id, rate.calls, rate.ns, estimate->cpu_rate.ns));
-    }
+                sites, json_pack("[i f f f]", (int)(leaf->row - source->catalog->rows),
+                                 leaf->gpu_rate.calls, leaf->gpu_rate.ns, leaf->cpu_rate.ns));
+    free(leaves);
     return sites;
 }
 
@@ -62,9 +60,7 @@ static void close_bin(struct binner *binner)
     struct fips_totals *totals = binner->totals;
     const struct fips_frame_totals *sums = &totals->sums;
     struct fips_source source = {&binner->whole->run.catalog, totals};
-    struct fips_histogram *times = &totals->undisturbed.times;
-    if (binner->with_slowed)
-        fips_histogram_merge(times, &totals->slowed.times);
+    const struct fips_histogram *times = &totals->segments->times;
     json_t *counters = json_object();
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         if (sums->counters.all[i])
@@ -98,7 +94,7 @@ static void merge_startup(void *data, const struct process *process, bool keep)
 {
     struct binner *binner = data;
     if (process->index == binner->whole->index)
-        fips_totals_merge_startup(binner->totals, keep);
+        fips_totals_merge_startup(binner->totals, &process->run.catalog, keep);
 }
 
 static void add_record(void *data, const struct process *process, const char *type,
@@ -114,17 +110,12 @@ json_t *bins_build(const struct report *report, const struct process *process, c
                    struct timeline *timeline)
 {
     const struct fips_totals *whole = &process->run.totals;
-    struct fips_summary summary;
-    must_succeed(fips_summary_init(&summary, &(struct fips_source){&process->run.catalog, whole}, 1,
-                                   &(struct fips_view){0}));
-    uint64_t count = FIPS_MIN(MAX_BINS, MAX_CELLS / FIPS_MAX(whole->used_count, 1));
+    uint64_t count = FIPS_MIN(MAX_BINS, MAX_CELLS / FIPS_MAX(process->run.catalog.last_row, 1));
     struct binner binner = {.whole = process,
                             .totals = must(fips_pages_create(sizeof *binner.totals)),
                             .frames_per_bin = (whole->sums.frames + count - 1) / count,
-                            .with_slowed = summary.frames_slowed,
                             .bins = json_array(),
                             .timeline = timeline};
-    fips_summary_free(&summary);
     bool read = report_replay(report, path,
                               (struct capture_options){.on_frame = add_frame,
                                                        .on_merge_startup = merge_startup,

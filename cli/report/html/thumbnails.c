@@ -10,7 +10,7 @@
 enum {
     MAX_RECORD_PIXELS = 512 * 512,
     /* Room for the largest at both ends of the run and at every hitch. */
-    MAX_PAGE_PIXELS = (2 + FIPS_WORST_FRAMES) * MAX_RECORD_PIXELS
+    MAX_PAGE_PIXELS = (2 + FIPS_LISTED_HITCHES) * MAX_RECORD_PIXELS
 };
 
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -21,7 +21,7 @@ void thumbnails_init(struct thumbnails *thumbnails, const struct fips_summary *s
                                       .last_frame = summary->sums.last_number,
                                       .hitch_count = summary->hitch_count};
     for (size_t i = 0; i < summary->hitch_count; i++)
-        thumbnails->hitches[i] = summary->hitches[i].frame;
+        thumbnails->hitches[i] = summary->hitches[i].worst.frame;
 }
 
 void thumbnails_free(struct thumbnails *thumbnails)

@@ -15,7 +15,7 @@ struct thumbnails {
     } kept[MAX_THUMBNAILS + 1]; /* by frame */
     size_t count;
     uint64_t pixels, seen;
-    uint64_t first_frame, last_frame, hitches[FIPS_WORST_FRAMES];
+    uint64_t first_frame, last_frame, hitches[FIPS_LISTED_HITCHES];
     size_t hitch_count;
 };
 

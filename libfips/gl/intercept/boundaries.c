@@ -1,55 +1,98 @@
 #include "gl/intercept/boundaries.h"
 
+enum {
+    MOST_NEW_SYNCS = 48 /* after more, it was no frame with many flushes: the swaps had stopped */
+};
+
 static void join_current_frame(struct fips_context *context)
 {
-    context->state.epoch = fips_current_epoch();
+    struct fips_plan plan;
+    context->state.epoch = fips_recorder_plan(context->state.recorder, &plan);
+    fips_slicer_begin_frame(&context->state.slicer, &plan);
     fips_timer_begin_frame(&context->timer);
 }
 
 FIPS_EACH_FRAME void fips_frame_end(struct fips_context *context, enum fips_frame_end end,
-                                    enum fips_urgency urgency)
+                                    uintptr_t window, enum fips_urgency urgency)
 {
-    fips_timer_pause(&context->timer);
-    uint64_t start_ns = end == FIPS_END_SWAP ? context->timer.last_clock_ns
-                                             : fips_timer_read_clock(&context->timer);
+    struct fips_timer *timer = &context->timer;
+    struct fips_boundary boundary = {
+        end, window, context->swaps && context->syncs > context->usual_syncs, timer->clock};
+    fips_context_flushing(context, true);
+    if (end != FIPS_END_SWAP)
+        fips_thread_clock_lap(timer->clock, FIPS_IN_PROGRAM);
     fips_context_hand_over(context);
     if (urgency == FIPS_AT_ONCE)
         fips_context_collect(context, urgency);
-    bool ended = fips_recorder_end_frame(context->state.recorder, end);
-    context->state.part.frame_end_ns += fips_minus_or_zero(
-        fips_timer_read_clock(&context->timer) - start_ns, context->state.part.timing_ns);
-    if (ended && context->filmstrip)
+    enum fips_outcome outcome = fips_recorder_end_frame(context->state.recorder, &boundary);
+    context->state.part.costs.frame_end_ns +=
+        fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS).run_ns;
+    if (outcome == FIPS_FRAME_ENDED && context->filmstrip)
         fips_filmstrip_frame_ended(context->filmstrip, end);
-    if (ended && !context->timer.span.row)
+    if (outcome != FIPS_FRAME_GOES_ON && !timer->span.row)
         join_current_frame(context);
     if (urgency != FIPS_AT_ONCE)
         fips_context_collect(context, urgency);
 }
 
-void fips_frame_marked(struct fips_context *context)
+FIPS_EACH_FRAME void fips_frame_presented(struct fips_context *context, enum fips_frame_end end,
+                                          uintptr_t window)
 {
     context->swaps = true;
-    fips_frame_end(context, FIPS_END_MARKER, FIPS_WHEN_DUE);
+    context->usual_syncs = FIPS_MAX(FIPS_MIN(context->syncs, context->usual_syncs + MOST_NEW_SYNCS),
+                                    context->usual_syncs - context->usual_syncs / 8);
+    context->syncs = 0;
+    fips_frame_end(context, end, window, FIPS_WHEN_DUE);
+}
+
+/* Counts a flush or a wait. Whether it may end a frame. */
+static bool may_end_frame(struct fips_context *context)
+{
+    return !context->swaps || ++context->syncs > context->usual_syncs;
 }
 
 void fips_frame_synced(struct fips_context *context, enum fips_frame_end end)
 {
-    fips_timer_pause(&context->timer);
-    if (!context->swaps || context->timer.queries.first != context->timer.queries.end)
-        fips_frame_end(context, end, FIPS_AT_ONCE);
+    fips_context_flushing(context, false);
+    if (may_end_frame(context))
+        fips_frame_end(context, end, 0, FIPS_AT_ONCE);
+    else if (context->timer.queries.first != context->timer.queries.end)
+        fips_context_catch_up(context);
+}
+
+void fips_frame_flushing(struct fips_context *context)
+{
+    fips_context_flushing(context, !context->swaps);
+    fips_thread_clock_lap(context->timer.clock, FIPS_IN_PROGRAM);
+}
+
+void fips_frame_flush_returned(struct fips_context *context)
+{
+    struct fips_lap lap = fips_thread_clock_lap(context->timer.clock, FIPS_IN_CALL);
+    context->state.part.costs.flush_ns += lap.run_ns + lap.wait_ns;
 }
 
 void fips_frame_flushed(struct fips_context *context)
 {
+    fips_frame_flush_returned(context);
     context->state.part.counters.flushes++;
+    if (may_end_frame(context))
+        fips_frame_end(context, FIPS_END_FLUSH, 0, FIPS_WHEN_DUE);
+}
+
+void fips_frame_fenced(struct fips_context *context)
+{
+    fips_frame_flush_returned(context);
     if (!context->swaps)
-        fips_frame_end(context, FIPS_END_FLUSH, FIPS_WHEN_DUE);
+        fips_context_catch_up(context);
 }
 
 void fips_frame_waited(struct fips_context *context)
 {
     if (!context->swaps)
         fips_context_catch_up(context);
+    else if (may_end_frame(context))
+        fips_frame_end(context, FIPS_END_FINISH, 0, FIPS_WHEN_DUE);
 }
 
 void fips_frame_follow(struct fips_context *context)
@@ -57,12 +100,14 @@ void fips_frame_follow(struct fips_context *context)
     if (!fips_state_may_ask(&context->state))
         return;
     if (context->state.epoch != fips_current_epoch()) {
-        fips_timer_pause(&context->timer);
+        fips_context_flushing(context, true);
         fips_context_hand_over(context);
         join_current_frame(context);
         fips_context_collect(context, FIPS_WHEN_DUE);
     }
-    if (context->state.epoch & FIPS_EPOCH_BY_CLOCK &&
-        fips_recorder_is_overdue(context->state.recorder, fips_timer_read_clock(&context->timer)))
-        fips_frame_end(context, FIPS_END_TIME, FIPS_WHEN_DUE);
+    if (!(context->state.epoch & FIPS_EPOCH_BY_CLOCK))
+        return;
+    fips_thread_clock_lap(context->timer.clock, FIPS_IN_PROGRAM);
+    if (fips_recorder_is_overdue(context->state.recorder, context->timer.clock->now_ns))
+        fips_frame_end(context, FIPS_END_TIME, 0, FIPS_WHEN_DUE);
 }

@@ -1,5 +1,6 @@
 #include "gl/intercept/call.h"
 
+#include "base/clock.h"
 #include "base/util.h"
 #include "gl/intercept/boundaries.h"
 #include "gl/state/scopes/passes.h"
@@ -44,60 +45,80 @@ static void steady_if_possible(struct fips_context *context, uint32_t row)
     }
 }
 
-/* Joins or opens the call's span. Reading the clock costs more than a cheap draw does, so under the
- * query methods only a random sample of a busy frame's draws is clocked. */
-static inline void start_timed(struct fips_call *call, uint32_t row)
+/* Joins or opens the call's span. False if it goes untimed after all. */
+static inline bool start_timed(struct fips_call *call, uint32_t row)
 {
     struct fips_context *context = call->context;
+    struct fips_gl_state *state = &context->state;
     struct fips_timer *timer = &context->timer;
-    unsigned stands_for = call->clocked ? 1 : fips_timer_sample_clock(timer);
-    call->clocked = stands_for > 0;
     uint32_t site_row = 0;
-    if (context->state.scope.program_path) {
-        uint64_t start_ns = fips_timer_read_clock(timer);
-        site_row = fips_site_row(&context->state, row, call->caller);
-        context->state.part.timing_ns += fips_timer_read_clock(timer) - start_ns;
+    if (state->scope.program_path) {
+        int64_t begun = fips_timer_begin_work(timer);
+        site_row = fips_site_row(state, row, call->caller);
+        state->part.costs.spans_ns += fips_timer_end_work(timer, begun);
     }
-
-    bool joins = timer->span.row == row && timer->span.site_row == site_row;
-    if (!joins && fips_state_may_time(&context->state)) {
-        if (FIPS_UNLIKELY(context->state.part.dropped_spans >= DROPS_BETWEEN_POLLS))
+    /* The serial method counts a call's own time, and a timeline shows it. */
+    bool clocked = call->clocked || timer->method == FIPS_METHOD_SERIAL || timer->timeline;
+    if (timer->span.row != row || timer->span.site_row != site_row) {
+        if (!fips_state_may_time(state) || !fips_slicer_spend(&state->slicer))
+            return false;
+        if (FIPS_UNLIKELY(state->part.dropped_spans >= DROPS_BETWEEN_POLLS))
             fips_context_catch_up(context);
-        if (call->clocked)
-            call->start_ns = fips_timer_switch_clocked(timer, row, site_row, stands_for);
-        else if (!fips_timer_chain(timer, row, site_row))
-            fips_timer_switch(timer, row, site_row);
-        joins = true;
+        fips_timer_switch(timer, row, site_row, clocked);
     }
-    if (joins)
-        timer->span.calls++;
-    else
-        timer->drained = false;
+    timer->span.calls++;
+    call->clocked = clocked;
     if (site_row)
-        (call->site_cell = fips_part_cell(&context->state.part, site_row))->calls++;
+        (call->site_cell = fips_part_cell(&state->part, site_row))->calls++;
+    return true;
 }
 
-static inline void begin(struct fips_call *call, uint32_t row, bool on_gpu)
+static inline void begin_gpu_work(struct fips_call *call, uint32_t row)
+{
+    struct fips_gl_state *state = &call->context->state;
+    struct fips_timer *timer = &call->context->timer;
+    fips_slicer_enter(&state->slicer, &state->part, row);
+    if (!timer->is_busy && fips_state_may_time(state))
+        fips_timer_begin_interval(timer);
+    if (!state->slicer.wants || !start_timed(call, row)) {
+        fips_timer_pause(timer);
+        timer->drained = false;
+    }
+    state->slicer.is_held = state->slicer.plan.clocked || timer->span.row || !timer->is_busy;
+}
+
+static inline void begin(struct fips_call *call, uint32_t row)
 {
     struct fips_context *context = call->context;
-    call->site_cell = NULL;
-    call->start_ns = 0;
-    context->state.part.full_calls++;
-    if (!on_gpu)
-        fips_timer_pause(&context->timer);
-    else if (context->state.epoch & FIPS_EPOCH_TIMED)
-        start_timed(call, row);
+    context->state.part.costs.full_calls++;
     call->cell = fips_part_cell(&context->state.part, row);
-    if (call->clocked && !call->start_ns)
-        call->start_ns = fips_timer_read_clock(&context->timer);
+    if (call->clocked)
+        fips_thread_clock_lap(context->timer.clock, FIPS_IN_PROGRAM);
 }
 
 __attribute__((flatten)) void fips_call_start_steady_draw(struct fips_call *call)
 {
+    struct fips_gl_state *state = &call->context->state;
+    uint32_t row = fips_thread.draw_row;
     call->first_draw_of = 0;
-    call->clocked = false;
-    begin(call, fips_thread.draw_row, true);
+    call->site_cell = NULL;
+    call->activity = FIPS_IN_CALL;
+    call->clocked = state->slicer.plan.clocked;
+    begin_gpu_work(call, row);
+    begin(call, row);
     call->cell->calls++;
+    if (!state->slicer.is_held && fips_thread.steady_epoch)
+        fips_fast_path_set_row(state, row);
+}
+
+static enum fips_activity activity_of(enum fips_op op, bool is_first_draw)
+{
+    if (op == FIPS_OP_COMPILE || is_first_draw)
+        return FIPS_IN_DRIVER_CALL;
+    if (op == FIPS_OP_SWAP)
+        return FIPS_IN_SWAP;
+    return op == FIPS_OP_SYNC || fips_op_traits[op] & FIPS_READS_BACK ? FIPS_IN_WAITING_CALL
+                                                                      : FIPS_IN_CALL;
 }
 
 FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op,
@@ -119,9 +140,16 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     if (!row)
         return;
     call->first_draw_of = first_draw ? key.shader : 0;
-    call->clocked = !is_shader || first_draw;
-    context->state.part.changes += !is_shader;
-    begin(call, row, traits & FIPS_ON_GPU);
+    call->site_cell = NULL;
+    call->activity = activity_of(op, first_draw);
+    call->clocked = !is_shader || first_draw || context->state.slicer.plan.clocked;
+    if (traits & FIPS_ON_GPU)
+        begin_gpu_work(call, row);
+    else if (op == FIPS_OP_SWAP || op == FIPS_OP_SYNC)
+        fips_context_flushing(context, op == FIPS_OP_SWAP || !context->swaps);
+    else
+        fips_timer_pause(&context->timer);
+    begin(call, row);
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
     if (is_shader && kind == FIPS_CALL_PLAIN)
         steady_if_possible(context, row);
@@ -130,20 +158,27 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
 FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
 {
     struct fips_context *context = call->context;
-    uint64_t cpu_ns = call->cpu_ns = fips_timer_read_clock(&context->timer) - call->start_ns;
-    struct fips_cell clocked = {.clocked_calls = 1, .cpu_ns = cpu_ns};
+    struct fips_timer *timer = &context->timer;
+    struct fips_lap lap = fips_thread_clock_lap(timer->clock, call->activity);
+    uint64_t cpu_ns = call->cpu_ns = lap.run_ns;
+    struct fips_cell clocked = {.clocked_calls = 1, .cpu_ns = cpu_ns, .wait_ns = lap.wait_ns};
     fips_cell_add(call->cell, &clocked);
     if (call->site_cell)
         fips_cell_add(call->site_cell, &clocked);
-    if (context->timer.span.row == call->cell->row) {
-        context->timer.span.cpu_ns += cpu_ns;
-        context->timer.span.returned_ns = context->timer.last_clock_ns;
-    } else if (FIPS_UNLIKELY(context->timer.timeline) && context->state.epoch & FIPS_EPOCH_TIMED) {
-        fips_timeline_add(context->timer.timeline,
+    /* A shorter call that ran throughout is more likely working than spinning. */
+    if (call->activity == FIPS_IN_SWAP ? lap.wait_ns || cpu_ns >= FIPS_MS
+                                       : cpu_ns >= FIPS_MS && call->activity != FIPS_IN_DRIVER_CALL)
+        fips_thread_clock_note_long_call(timer->clock, lap, call->cell->row);
+    if (timer->span.row == call->cell->row) {
+        /* The work that a call waits for is its span's, and the threads' clocks have it already. */
+        timer->span.cpu_ns += cpu_ns + (timer->drainer.threads_do_all ? 0 : lap.wait_ns);
+        timer->span.returned_ns = lap.start_ns + cpu_ns + lap.wait_ns;
+    } else if (FIPS_UNLIKELY(timer->timeline) && context->state.epoch & FIPS_EPOCH_TIMED) {
+        fips_timeline_add(timer->timeline,
                           (struct fips_frame_span){.row = call->cell->row,
                                                    .calls = 1,
-                                                   .cpu_start_ns = call->start_ns,
-                                                   .cpu_ns = cpu_ns});
+                                                   .cpu_start_ns = lap.start_ns,
+                                                   .cpu_ns = cpu_ns + lap.wait_ns});
     }
     if (call->first_draw_of)
         fips_blame_add(

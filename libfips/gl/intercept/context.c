@@ -15,15 +15,20 @@ struct fips_context *fips_context_create(struct fips_process *process,
     struct fips_driver driver = {0};
     if (!fips_driver_init(&driver, system, neighbour) || !process->start(driver.renderer))
         return NULL;
+    const struct fips_recorder_setup *setup = fips_recorder_setup(process->recorder);
+    fips_thread_clock_start(&fips_thread.clock, setup->cpu_clock_cost_ns);
     struct fips_context *context = calloc(1, sizeof *context);
-    if (!context || !fips_part_init(&context->state.part)) {
+    if (!context || !fips_part_init(&context->state.part) ||
+        !fips_slicer_init(&context->state.slicer, setup->catalog)) {
         FIPS_WARN_ONCE("out of memory; a context is not measured");
+        if (context)
+            fips_part_free(&context->state.part);
         free(context);
         return NULL;
     }
     struct fips_gl_state *state = &context->state;
     state->recorder = process->recorder;
-    state->settings = fips_recorder_setup(process->recorder)->settings;
+    state->settings = setup->settings;
     state->group = registration->group;
     state->driver = driver;
     state->scope.program_path = state->settings->stacks ? process->program_path : NULL;
@@ -49,6 +54,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_pages_destroy(context->timer.timeline, sizeof(struct fips_timeline));
 
     fips_filmstrip_destroy(context->filmstrip);
+    fips_slicer_free(&context->state.slicer);
     fips_state_free(&context->state);
     free(context);
 }
@@ -58,9 +64,12 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     struct fips_part *part = &context->state.part;
     fips_fast_path_close();
     fips_draw_counts_take(&context->state.draws, &part->counters);
-    context->timer.frame_draws += part->counters.draw_calls;
     part->method = context->timer.method;
-    part->quick_calls = fips_thread.quick_calls;
+    part->source = fips_timer_source(&context->timer);
+    part->awaited_intervals = context->timer.queries.unclaimed_intervals;
+    part->costs.laps = fips_thread.clock.laps;
+    fips_thread.clock.laps = 0;
+    part->costs.quick_calls = fips_thread.quick_calls;
     fips_thread.quick_calls = 0;
     part->awaited_spans = context->timer.queries.unclaimed_spans;
     struct fips_samples *samples =
@@ -78,6 +87,15 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     if (samples)
         fips_samples_claim(samples, receipt.record);
     fips_part_clear(part);
+}
+
+FIPS_EACH_FRAME void fips_context_flushing(struct fips_context *context, bool is_last)
+{
+    fips_timer_flushing(&context->timer, is_last);
+    if (!context->timer.is_busy || context->timer.drained) {
+        context->state.slicer.is_held = true;
+        fips_thread.open_epoch = 0;
+    }
 }
 
 FIPS_EACH_FRAME void fips_context_collect(struct fips_context *context, enum fips_urgency urgency)
@@ -99,7 +117,7 @@ void fips_context_give_up_queries(struct fips_context *context)
     struct fips_timer *timer = &context->timer;
     if (timer->method == FIPS_METHOD_SERIAL)
         return;
-    fips_timer_pause(timer);
+    fips_context_flushing(context, true);
     fips_context_hand_over(context);
     /* Serial is about to drain the GPU anyway, so the results in flight cost nothing to keep. */
     context->state.driver.Finish();

@@ -11,7 +11,8 @@ struct fips_call {
     const void *caller;
     struct fips_cell *cell; /* NULL if the call is not counted */
     struct fips_cell *site_cell;
-    uint64_t start_ns, cpu_ns;
+    uint64_t cpu_ns;
+    enum fips_activity activity;
     int *errno_location;
     int saved_errno;
     bool clocked;
@@ -24,10 +25,11 @@ struct fips_context {
     struct fips_filmstrip *filmstrip; /* NULL without --filmstrip */
 
     const struct fips_thread *_Atomic owner;
-    bool swaps;                 /* this context has ended a frame */
-    bool adopted;               /* its MakeCurrent bypassed us, so a switch away may too */
-    bool in_doubt;              /* whether it is current has to be checked before it is used */
-    struct fips_call immediate; /* from glBegin to glEnd */
+    bool swaps;                  /* this context has ended a frame */
+    uint32_t syncs, usual_syncs; /* flushes and waits since its last swap; and between two */
+    bool adopted;                /* its MakeCurrent bypassed us, so a switch away may too */
+    bool in_doubt;               /* whether it is current has to be checked before it is used */
+    struct fips_call immediate;  /* from glBegin to glEnd */
 };
 
 /* For the current context. NULL if it cannot be profiled. */
@@ -42,6 +44,9 @@ void fips_context_destroy(struct fips_context *context);
 /* Gives the context's part, which is what it has counted so far, to the recorder's open frame.
  * Makes no GL call. */
 void fips_context_hand_over(struct fips_context *context);
+
+/* fips_timer_flushing, and what the next draw then needs. */
+void fips_context_flushing(struct fips_context *context, bool is_last);
 
 /* fips_timer_collect, going over to the serial method if the driver's timer is dead. */
 void fips_context_collect(struct fips_context *context, enum fips_urgency urgency);

@@ -107,7 +107,10 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     context->owner = &fips_thread;
     context->adopted = context->in_doubt = adopted;
     context->state.shaders.unknown |= adopted;
-    context->timer.drained = false;
+    context->timer.drained = context->timer.drainer.is_current = false;
+    context->timer.clock = &fips_thread.clock;
+    fips_thread_clock_start(&fips_thread.clock,
+                            fips_recorder_setup(context->state.recorder)->cpu_clock_cost_ns);
     context->state.key_changes = 0; /* unbind has closed the fast path */
     fips_timeline_bind(context->timer.timeline);
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -130,7 +133,7 @@ void fips_context_leaving(void *next_handle)
      * context is current again. */
     bool may_flush = context->state.driver.flushes_on_release;
     if (usable && (may_flush || context->timer.method != FIPS_METHOD_SERIAL))
-        fips_timer_pause(&context->timer);
+        fips_context_flushing(context, true);
     if (usable && may_flush && context->filmstrip && fips_state_may_time(&context->state))
         fips_filmstrip_leaving(context->filmstrip);
     fips_context_hand_over(context);

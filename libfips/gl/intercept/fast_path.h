@@ -9,10 +9,11 @@ static inline void fips_fast_path_set_row(struct fips_gl_state *state, uint32_t 
 {
     fips_thread.draw_row = row;
     fips_thread.open_epoch = 0;
-    if (row && !(fips_thread.steady_epoch & FIPS_EPOCH_TIMED)) {
-        fips_thread.draw_cell = fips_part_cell(&state->part, row);
+    if (!row)
+        return;
+    fips_thread.draw_cell = fips_slicer_enter(&state->slicer, &state->part, row);
+    if (!(state->slicer.wants | state->slicer.is_held))
         fips_thread.open_epoch = fips_thread.steady_epoch;
-    }
 }
 
 void fips_fast_path_retarget(struct fips_gl_state *state);

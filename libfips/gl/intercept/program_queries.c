@@ -59,7 +59,7 @@ void fips_query_reading(struct fips_call *call, GLuint name, GLenum what)
     if (what == GL_QUERY_RESULT)
         fips_call_start(call, FIPS_OP_SYNC, FIPS_CALL_PLAIN);
     else
-        fips_timer_pause(&call->context->timer); /* polling may flush */
+        fips_context_flushing(call->context, false); /* polling may flush */
 }
 
 void fips_queries_named(struct fips_context *context, GLsizei count, const GLuint *names)

@@ -8,14 +8,14 @@
 static void measure_window(struct fips_context *context)
 {
     fips_timer_pause(&context->timer);
-    uint64_t start_ns = fips_timer_read_clock(&context->timer);
+    int64_t begun = fips_timer_begin_work(&context->timer);
     struct fips_helper helper = {.driver = &context->state.driver};
     bool found = fips_helper_begin(&helper);
     fips_helper_end(&helper);
     fips_pass_set_window(&context->state, found ? helper.window.size.width : 0,
                          helper.window.size.height);
     fips_fast_path_follow(&context->state);
-    context->state.part.timing_ns += fips_timer_read_clock(&context->timer) - start_ns;
+    context->state.part.costs.spans_ns += fips_timer_end_work(&context->timer, begun);
 }
 
 FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
@@ -26,7 +26,7 @@ FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
     if (!context)
         return;
     if (context->filmstrip && fips_state_may_time(&context->state)) {
-        fips_timer_pause(&context->timer);
+        fips_context_flushing(context, true);
         fips_filmstrip_swapping(context->filmstrip);
     }
     if (context->timer.hw_counters && fips_state_may_time(&context->state) &&
@@ -35,23 +35,24 @@ FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
     fips_call_start(call, FIPS_OP_SWAP, FIPS_CALL_PLAIN);
 }
 
-FIPS_EACH_FRAME void fips_frame_swapped(struct fips_call *call, bool succeeded)
+FIPS_EACH_FRAME void fips_frame_swapped(struct fips_call *call, uintptr_t window, bool succeeded)
 {
     struct fips_context *context = call->context;
     fips_call_stop(call);
     if (context && !call->cell)
-        fips_timer_read_clock(&context->timer);
+        fips_thread_clock_lap(context->timer.clock, FIPS_IN_SWAP);
     if (!succeeded)
         return;
     if (!context) {
         if (fips_process.recorder)
-            fips_recorder_end_frame(fips_process.recorder, FIPS_END_SWAP);
+            fips_recorder_end_frame(
+                fips_process.recorder,
+                &(struct fips_boundary){.end = FIPS_END_SWAP, .window = window});
         return;
     }
-    context->swaps = true;
     fips_pass_check_window(&context->state);
     fips_fast_path_follow(&context->state);
-    fips_frame_end(context, FIPS_END_SWAP, FIPS_WHEN_DUE);
+    fips_frame_presented(context, FIPS_END_SWAP, window);
     /* A glBegin that failed needs no glEnd, and must not stop the timing for good. */
     if (context->state.primitive == FIPS_INSIDE_BEGIN)
         context->state.primitive = FIPS_MAYBE_INSIDE_BEGIN;

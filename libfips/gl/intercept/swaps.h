@@ -4,4 +4,4 @@
 #include "gl/intercept/call.h"
 
 void fips_frame_swapping(struct fips_call *call);
-void fips_frame_swapped(struct fips_call *call, bool succeeded);
+void fips_frame_swapped(struct fips_call *call, uintptr_t window, bool succeeded);

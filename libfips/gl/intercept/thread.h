@@ -27,6 +27,7 @@ struct fips_thread {
     struct fips_registration *registration; /* of `context`; the thread holds a reference */
     unsigned checked_generation; /* of the bindings, when the driver was last seen to be loaded */
     struct fips_last_lookup last_lookup;
+    struct fips_thread_clock clock;
 };
 
 #pragma GCC visibility push(hidden)

@@ -14,37 +14,30 @@ enum {
     RESULTS_AT_ONCE = 128
 };
 static const uint64_t due_ns = 50 * FIPS_MS;
+/* The two clocks drift apart by well under 100 us in this time. */
+static const uint64_t gpu_clock_age_ns = 250 * FIPS_MS;
 /* The GPU's clock is not the CPU's, and ticks coarsely on some drivers. */
 static const uint64_t tolerance_ns = 100 * FIPS_US;
 
-/* The end of the pending queries that share a record and a target with this one. Neither ever goes
- * back. */
-static size_t end_of_batch(const struct fips_queries *queries, size_t start)
-{
-    const struct fips_pending_query *first = fips_pending_at(queries, start);
-    size_t inside = start, outside = queries->claimed;
-    while (outside - inside > 1) {
-        size_t middle = inside + (outside - inside) / 2;
-        const struct fips_pending_query *pending = fips_pending_at(queries, middle);
-        *(pending->record == first->record && pending->is_timestamp == first->is_timestamp
-              ? &inside
-              : &outside) = middle;
-    }
-    return outside;
-}
-
-/* Results arrive in order for each target, so the last query of a batch finishes last. */
+/* Results arrive in order for each target, so a record's last query of each finishes last. */
 static size_t end_of_finished(const struct fips_timer *timer)
 {
     const struct fips_queries *queries = &timer->queries;
     size_t finished = queries->first;
     while (finished != queries->claimed) {
-        size_t end = end_of_batch(queries, finished), last = end - 1;
-        while (last != finished && !fips_pending_at(queries, last)->query)
-            last--;
-        GLuint query = fips_pending_at(queries, last)->query, available = !query;
-        if (query)
-            timer->state->driver.GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &available);
+        uint64_t record = fips_pending_at(queries, finished)->record;
+        GLuint last[2] = {0};
+        size_t end = finished;
+        for (const struct fips_pending_query *pending;
+             end != queries->claimed && (pending = fips_pending_at(queries, end))->record == record;
+             end++)
+            last[pending->is_timestamp] =
+                pending->query ? pending->query : last[pending->is_timestamp];
+        GLuint available = true;
+        for (int target = 1; available && target >= 0; target--)
+            if (last[target])
+                timer->state->driver.GetQueryObjectuiv(last[target], GL_QUERY_RESULT_AVAILABLE,
+                                                       &available);
         if (!available)
             break;
         finished = end;
@@ -91,8 +84,10 @@ static uint64_t judge(struct fips_timer *timer, const struct fips_pending_query 
                                      : timer->state->driver.elapsed_bits;
     queries->timer_ticks |= ns && ns != LOST;
     if (pending->is_timestamp) {
-        ns = timestamp_difference(queries->last_timestamp_ns, pending->value_ns, bits);
-        queries->last_timestamp_ns = pending->value_ns;
+        uint64_t *since_ns = pending->role == FIPS_ENDS_SPAN ? &queries->last_timestamp_ns
+                                                             : &queries->interval_start_ns;
+        ns = timestamp_difference(*since_ns, pending->value_ns, bits);
+        *since_ns = pending->value_ns;
     }
     if (!queries->timer_ticks) {
         queries->zero_results += pending->value_ns == 0;
@@ -104,19 +99,22 @@ static uint64_t judge(struct fips_timer *timer, const struct fips_pending_query 
     return spoiled || may_have_wrapped || ns > with_tolerance(longest_ns) ? LOST : ns;
 }
 
-/* When a span of this length began on the CPU's clock, or 0 if that is unknown. */
+/* When a span or interval of this length began on the CPU's clock, or 0 if that is unknown. */
 static uint64_t place(const struct fips_timer *timer, const struct fips_pending_query *pending,
-                      uint64_t ns)
+                      uint64_t ns, uint64_t now_ns)
 {
-    const struct fips_timeline *timeline = timer->timeline;
-    if (!timeline || !timeline->gpu_clock_at_ns || !pending->is_timestamp)
+    if (!timer->gpu_clock_at_ns || !pending->is_timestamp || (pending->row && !timer->timeline))
         return 0;
-    uint64_t age_ns = timestamp_difference(pending->value_ns, timeline->gpu_clock_ns,
-                                           timer->state->driver.timestamp_bits);
+    int bits = timer->state->driver.timestamp_bits;
+    uint64_t before_ns = timestamp_difference(pending->value_ns, timer->gpu_clock_ns, bits);
+    uint64_t after_ns = timestamp_difference(timer->gpu_clock_ns, pending->value_ns, bits);
+    uint64_t end_ns = before_ns < after_ns ? timer->gpu_clock_at_ns - before_ns
+                                           : timer->gpu_clock_at_ns + after_ns;
     /* Nothing obliges a driver to keep its two ways of reading the clock in step. */
-    uint64_t longest_ns = with_tolerance(timeline->gpu_clock_at_ns - pending->earliest_ns);
-    return age_ns <= longest_ns && age_ns + ns <= longest_ns
-               ? timeline->gpu_clock_at_ns - age_ns - ns
+    uint64_t longest_ns = with_tolerance(now_ns - pending->earliest_ns),
+             age_ns = now_ns + tolerance_ns - end_ns;
+    return age_ns <= longest_ns + tolerance_ns && age_ns + ns <= longest_ns + tolerance_ns
+               ? end_ns - ns
                : 0;
 }
 
@@ -153,7 +151,7 @@ static void send(struct fips_recorder *recorder, struct sums *sums)
 static inline void retire(struct fips_timer *timer, size_t end, bool were_read, bool count_losses)
 {
     struct fips_queries *queries = &timer->queries;
-    uint64_t now_ns = were_read ? fips_timer_read_clock(timer) : 0;
+    uint64_t now_ns = were_read ? fips_now_ns() : 0;
     bool may_sum = were_read && !timer->timeline;
     struct sums sums;
     sums.count = 0;
@@ -164,15 +162,24 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
         fips_queries_recycle(queries, pending);
         if (pending->has_sample)
             fips_samples_time(&timer->hw_counters->samples, ns == LOST ? 0 : ns);
-        if (!pending->row || (may_sum && ns != LOST && add_to_earlier(&sums, pending, ns)))
+        if (pending->role == FIPS_BEGINS_INTERVAL && queries->follows_probe && ns != LOST) {
+            queries->command_ns = queries->has_probed ? FIPS_MIN(queries->command_ns, ns) : ns;
+            queries->has_probed = true;
+        }
+        queries->follows_probe = pending->role == FIPS_PROBES;
+        bool is_interval = pending->role == FIPS_ENDS_INTERVAL;
+        if (!is_interval &&
+            (!pending->row || (may_sum && ns != LOST && add_to_earlier(&sums, pending, ns))))
             continue;
+        uint64_t queries_ns = is_interval ? FIPS_MIN(pending->calls * queries->command_ns, ns) : 0;
         if (sums.count == RESULTS_AT_ONCE)
             send(timer->state->recorder, &sums);
         sums.latest[pending->row % RESULTS_AT_ONCE] = (uint8_t)sums.count;
         sums.results[sums.count++] =
             (struct fips_result){.record = pending->record,
-                                 .gpu_start_ns = ns == LOST ? 0 : place(timer, pending, ns),
-                                 .gpu_ns = ns,
+                                 .gpu_start_ns = ns == LOST ? 0 : place(timer, pending, ns, now_ns),
+                                 .gpu_ns = ns - queries_ns,
+                                 .queries_ns = queries_ns,
                                  .calls = pending->calls,
                                  .row = pending->row,
                                  .site_row = pending->site_row,
@@ -193,15 +200,17 @@ void fips_timer_abandon(struct fips_timer *timer, bool count_as_dropped)
 static void read_gpu_clock(struct fips_timer *timer)
 {
     if (!timer->state->driver.has_gpu_clock) {
-        FIPS_WARN_ONCE("the GPU's clock cannot be read in this context, so the timeline has only "
-                       "its calls; try --method serial");
+        if (timer->timeline)
+            FIPS_WARN_ONCE(
+                "the GPU's clock cannot be read in this context, so the timeline has only "
+                "its calls; try --method serial");
         return;
     }
     GLint64 reading = 0;
     timer->state->driver.GetInteger64v(GL_TIMESTAMP, &reading);
     /* A threaded driver first catches up with its queue, so the reading belongs to the return. */
-    timer->timeline->gpu_clock_at_ns = fips_timer_read_clock(timer);
-    timer->timeline->gpu_clock_ns = (uint64_t)reading;
+    timer->gpu_clock_at_ns = fips_now_ns();
+    timer->gpu_clock_ns = (uint64_t)reading;
 }
 
 static bool should_poll(const struct fips_timer *timer, enum fips_urgency urgency, uint32_t epoch)
@@ -221,7 +230,7 @@ static bool should_poll(const struct fips_timer *timer, enum fips_urgency urgenc
     return urgency != FIPS_WHEN_DUE ||
            oldest->record + DUE_FRAMES <= fips_recorder_open_record(timer->state->recorder) ||
            fips_pending_at(queries, queries->claimed - 1)->earliest_ns + due_ns <
-               timer->last_clock_ns;
+               timer->clock->now_ns;
 }
 
 FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_timer *timer,
@@ -232,7 +241,8 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
     if (!should_poll(timer, urgency, epoch))
         return true;
     queries->polled_epoch = epoch;
-    uint64_t start_ns = fips_timer_read_clock(timer);
+    int64_t begun = fips_timer_begin_work(timer);
+    bool had_spans = false;
     const struct fips_driver *driver = &timer->state->driver;
     /* With a buffer bound here, our pointers would be taken for offsets into it. */
     GLuint buffer = driver->has_query_buffers
@@ -246,8 +256,11 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
     /* Whatever is in flight now may have been running at the event, and so may the open span. */
     if (finished != queries->first && fips_disjoint_happened(queries))
         queries->spoiled_end = queries->end + (timer->span.row != 0);
-    if (finished != queries->first && timer->timeline)
+    if (finished != queries->first &&
+        (timer->timeline || timer->clock->now_ns - timer->gpu_clock_at_ns > gpu_clock_age_ns))
         read_gpu_clock(timer);
+    for (size_t at = queries->first; at != finished && !had_spans; at++)
+        had_spans = fips_pending_at(queries, at)->row;
     retire(timer, finished, true, true);
     if (timer->hw_counters)
         fips_samples_collect(timer->state->recorder, &timer->hw_counters->samples, true);
@@ -255,7 +268,8 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
         driver->BindBuffer(GL_QUERY_BUFFER, buffer);
     if ((ptrdiff_t)(queries->spoiled_end - queries->first) < 0)
         queries->spoiled_end = queries->first;
-    timer->state->part.timing_ns += fips_timer_read_clock(timer) - start_ns;
+    uint64_t ns = fips_timer_end_work(timer, begun);
+    timer->state->part.costs.spans_ns += had_spans ? ns : 0;
 
     return queries->timer_ticks || queries->zero_results < ZEROS_OF_A_DEAD_TIMER || timer->span.row;
 }

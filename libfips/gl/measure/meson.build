@@ -1,5 +1,6 @@
 layers += {'gl/measure': files(
     'collect.c',
+    'drain.c',
     'filmstrip/direct.c',
     'filmstrip/filmstrip.c',
     'filmstrip/helper.c',

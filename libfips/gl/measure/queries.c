@@ -63,6 +63,10 @@ static inline void push(struct fips_queries *queries, GLuint query, bool is_time
                                     .query = query,
                                     .is_timestamp = is_timestamp};
     queries->unclaimed_spans += row != 0;
+    uint32_t commands = is_timestamp ? 1 : 2;
+    queries->commands += commands;
+    queries->state->part.costs.gpu_ns += commands * queries->command_ns;
+    queries->state->part.costs.spans_gpu_ns += commands * queries->command_ns;
 }
 
 static void switch_elapsed(struct fips_queries *queries, const struct fips_span *ending,
@@ -113,10 +117,46 @@ bool fips_queries_chain(struct fips_queries *queries, struct fips_span *span, ui
                                .site_row = site_row,
                                .query = pool->names[--pool->count],
                                .earliest_ns = earliest_ns};
-    queries->state->part.spans++;
+    queries->state->part.costs.spans++;
     queries->state->driver.EndQuery(GL_TIME_ELAPSED);
     queries->state->driver.BeginQuery(GL_TIME_ELAPSED, span->query);
     return true;
+}
+
+static bool stamp(struct fips_queries *queries, enum fips_query_role role)
+{
+    GLuint query = take(queries, true);
+    if (!query)
+        return false;
+    queries->state->driver.QueryCounter(query, GL_TIMESTAMP);
+    *fips_pending_at(queries, queries->end++) =
+        (struct fips_pending_query){.earliest_ns = queries->interval_earliest_ns,
+                                    .calls = queries->commands++,
+                                    .query = query,
+                                    .role = (uint8_t)role,
+                                    .is_timestamp = true};
+    queries->state->part.costs.gpu_ns += queries->command_ns;
+    return true;
+}
+
+FIPS_EACH_FRAME bool fips_queries_begin_interval(struct fips_queries *queries, bool probes,
+                                                 uint64_t now_ns)
+{
+    if (queries->first == queries->end)
+        fips_disjoint_happened(queries); /* as for a span */
+    queries->interval_earliest_ns = now_ns;
+    if (probes)
+        stamp(queries, FIPS_PROBES);
+    queries->commands = 0;
+    return stamp(queries, FIPS_BEGINS_INTERVAL);
+}
+
+FIPS_EACH_FRAME bool fips_queries_end_interval(struct fips_queries *queries)
+{
+    bool stamped = stamp(queries, FIPS_ENDS_INTERVAL);
+    queries->unclaimed_spans += stamped;
+    queries->unclaimed_intervals += stamped;
+    return stamped;
 }
 
 FIPS_EACH_FRAME void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt)
@@ -126,7 +166,7 @@ FIPS_EACH_FRAME void fips_queries_claim(struct fips_queries *queries, struct fip
         pending->record = receipt.record;
         pending->slot += receipt.first_slot;
     }
-    queries->unclaimed_spans = 0;
+    queries->unclaimed_spans = queries->unclaimed_intervals = 0;
 }
 
 bool fips_queries_remove_idle(struct fips_queries *queries, GLuint name)

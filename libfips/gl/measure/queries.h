@@ -16,12 +16,20 @@ struct fips_span {
     uint64_t earliest_ns; /* it cannot have begun before this */
 };
 
+enum fips_query_role {
+    FIPS_ENDS_SPAN,
+    FIPS_PROBES, /* just before the next: their difference is what a query costs the GPU */
+    FIPS_BEGINS_INTERVAL,
+    FIPS_ENDS_INTERVAL /* its `calls` counts the query commands inside */
+};
+
 /* One query in flight. A timestamp ends the span it names, if any, and may begin the next. */
 struct fips_pending_query {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
     uint32_t row, site_row, calls, slot;
     GLuint query; /* 0 once given up to the program */
+    uint8_t role; /* enum fips_query_role */
     bool is_timestamp;
     bool has_sample; /* a sample of hardware counters awaits its time */
 };
@@ -38,13 +46,18 @@ struct fips_queries {
      * once it is known which frame record awaits it. */
     struct fips_pending_query *ring;
     size_t capacity, first, claimed, end;
-    uint64_t unclaimed_spans;
+    uint64_t unclaimed_spans, unclaimed_intervals; /* the first includes the second */
+    uint64_t interval_earliest_ns;
+    uint32_t commands; /* in the open interval */
 
     struct fips_query_pool idle[2]; /* by is_timestamp: a query keeps its first target */
     struct fips_map names;
 
-    uint64_t last_timestamp_ns; /* UINT64_MAX if lost */
-    size_t spoiled_end;         /* pending queries before this were in flight at a disjoint event */
+    uint64_t last_timestamp_ns;           /* UINT64_MAX if lost */
+    uint64_t interval_start_ns, probe_ns; /* likewise */
+    uint64_t command_ns;                  /* of GPU time, at the least; if has_probed */
+    bool has_probed, follows_probe;
+    size_t spoiled_end; /* pending queries before this were in flight at a disjoint event */
     unsigned disjoints_seen, disjoints_given;
     unsigned zero_results; /* counted until the first real one */
     bool timer_ticks;
@@ -65,6 +78,10 @@ void fips_queries_switch(struct fips_queries *queries, enum fips_method method,
  * is another case. */
 bool fips_queries_chain(struct fips_queries *queries, struct fips_span *span, uint32_t row,
                         uint32_t site_row, uint64_t earliest_ns);
+
+/* Timestamps around the GPU's work. False if there is no room. */
+bool fips_queries_begin_interval(struct fips_queries *queries, bool probes, uint64_t now_ns);
+bool fips_queries_end_interval(struct fips_queries *queries);
 
 /* Notes which frame record awaits the pending queries made since the last claim. */
 void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt);

@@ -5,8 +5,7 @@
 
 struct fips_timeline {
     uint32_t context, thread;
-    uint64_t opened_ns;                     /* when the open span began */
-    uint64_t gpu_clock_ns, gpu_clock_at_ns; /* a reading of the GPU's clock, and its time */
+    uint64_t opened_ns; /* when the open span began */
 
     /* Since the last hand-over. A span's slot is its index here, and later in its frame record. */
     uint32_t count;

@@ -6,9 +6,9 @@
 #include "runtime/messages.h"
 
 enum {
-    CLOCKED_DRAWS_PER_FRAME = 64,
-    MAX_CLOCK_STRIDE = 32,
-    CALIBRATION_ROUNDS = 5
+    CLOCKED_SWITCH_PERIOD = 16,
+    MOST_INTERVALS = 8, /* a frame's further flushes stay inside its last */
+    PROBE_PERIOD = 64
 };
 
 static enum fips_method choose_method(const struct fips_driver *driver, enum fips_method wanted)
@@ -21,12 +21,33 @@ static enum fips_method choose_method(const struct fips_driver *driver, enum fip
     return driver->elapsed_bits ? FIPS_METHOD_ELAPSED : FIPS_METHOD_SERIAL;
 }
 
+static void find_software_source(struct fips_timer *timer)
+{
+    const char *renderer = timer->state->driver.renderer;
+    struct fips_render_threads *threads =
+        fips_recorder_setup(timer->state->recorder)->render_threads;
+    timer->is_software = fips_renderer_is_software(renderer);
+    timer->drainer.state = timer->state;
+    if (fips_renderer_may_have_threads(renderer)) {
+        fips_recorder_lock(timer->state->recorder);
+        fips_render_threads_find(threads);
+        fips_recorder_unlock(timer->state->recorder);
+        timer->drainer.threads = threads->count ? threads : NULL;
+    }
+    timer->drainer.threads_do_all =
+        timer->drainer.threads && fips_renderer_is_plain_software(renderer);
+    if (timer->drainer.threads)
+        timer->software_source =
+            timer->drainer.threads_do_all ? FIPS_GPU_BY_THREADS : FIPS_GPU_BY_SOME_THREADS;
+    else if (fips_renderer_is_plain_software(renderer))
+        timer->software_source = FIPS_GPU_INLINE;
+}
+
 void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
                      struct fips_hw_counter_selection *selection, uint32_t serial)
 {
     timer->state = timer->queries.state = state;
     timer->selection = selection;
-    timer->clock_cost_ns = fips_recorder_setup(timer->state->recorder)->clock_cost_ns;
     enum fips_method wanted = timer->state->settings->method;
     enum fips_method method = choose_method(&timer->state->driver, wanted);
     if (wanted != FIPS_METHOD_AUTO && method != wanted)
@@ -37,70 +58,87 @@ void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
     if (timer->timeline && method == FIPS_METHOD_ELAPSED && timer->state->driver.timestamp_bits)
         method = FIPS_METHOD_TIMESTAMP;
     timer->method = method;
-    timer->clock_stride = 1;
-    timer->random = timer->last_clock_ns = fips_now_ns();
+    timer->random = fips_now_ns();
+    find_software_source(timer);
     timer->queries.disjoints_seen = timer->state->group->disjoints;
     timer->queries.disjoints_given = timer->state->group->disjoints_taken_from_program;
 }
 
 FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
 {
-    /* A timeline needs the end of each span's last call, and any call may be the last. */
-    uint64_t stride = timer->timeline ? 1 : timer->frame_draws / CLOCKED_DRAWS_PER_FRAME;
-    timer->clock_stride = (uint32_t)FIPS_MIN(FIPS_MAX(stride, 1), MAX_CLOCK_STRIDE);
-    timer->clock_countdown = FIPS_MIN(timer->clock_countdown, 2 * timer->clock_stride - 2);
-    timer->frame_draws = 0;
-    timer->drained = false;
-    if (timer->state->epoch & FIPS_EPOCH_TIMED) {
-        if (!timer->hw_counters && !timer->span.row && timer->selection->generation)
-            timer->hw_counters =
-                fips_hw_counters_create(timer->state, timer->selection, &timer->random);
-        fips_timer_read_clock(timer);
-    }
+    timer->drained = timer->drainer.is_current = false;
+    timer->is_busy = timer->is_stamped;
+    timer->intervals = 0;
+    if (timer->state->epoch & FIPS_EPOCH_TIMED && !timer->hw_counters && !timer->span.row &&
+        timer->selection->generation)
+        timer->hw_counters =
+            fips_hw_counters_create(timer->state, timer->selection, &timer->random);
+    /* Counters take turns by timed frames. */
+    if (timer->hw_counters)
+        timer->state->slicer.plan.sought_spans = 0;
 }
 
-FIPS_EACH_FRAME uint64_t fips_timer_read_clock(struct fips_timer *timer)
+enum fips_gpu_source fips_timer_source(const struct fips_timer *timer)
 {
-    timer->state->part.clock_reads++;
-    return timer->last_clock_ns = fips_now_ns();
+    if (timer->method == FIPS_METHOD_SERIAL)
+        return timer->software_source;
+    return !timer->is_software && timer->state->driver.timestamp_bits ? FIPS_GPU_BY_TIMESTAMPS
+                                                                      : FIPS_GPU_UNKNOWN;
 }
 
-unsigned fips_timer_restart_countdown(struct fips_timer *timer)
-{
-    if (timer->method == FIPS_METHOD_SERIAL || timer->clock_stride == 1)
-        return 1;
-    timer->clock_countdown = (uint32_t)fips_random(&timer->random) % (2 * timer->clock_stride - 1);
-    return timer->clock_stride;
-}
-
-static uint64_t timed_finish(struct fips_timer *timer)
-{
-    uint64_t start_ns = fips_timer_read_clock(timer);
-    timer->state->driver.Finish();
-    return fips_timer_read_clock(timer) - start_ns;
-}
-
-static void calibrate(struct fips_timer *timer)
-{
-    timer->calibrated = true;
-    timer->empty_finish_ns = UINT64_MAX;
-    for (int i = 0; i < CALIBRATION_ROUNDS; i++) {
-        uint64_t finish_ns = timed_finish(timer);
-        timer->empty_finish_ns = FIPS_MIN(timer->empty_finish_ns, finish_ns);
-    }
-}
-
-/* Drains the GPU. Returns how long its work took beyond an empty glFinish. That wait is not counted
- * as our cost: the program would have spent much of it later. */
 static uint64_t drain(struct fips_timer *timer)
 {
-    uint64_t finish_ns = timed_finish(timer);
-    if (!timer->calibrated)
-        calibrate(timer);
-    uint64_t work_ns = fips_minus_or_zero(finish_ns, timer->empty_finish_ns);
-    timer->state->part.waited_ns += work_ns;
+    uint64_t work_ns = fips_drain(&timer->drainer, timer->clock, timer->about_to_wait);
+    timer->state->part.costs.drained_work_ns += work_ns;
     timer->drained = true;
     return work_ns;
+}
+
+/* A software renderer's timed frames are drained at both ends, so that their work is theirs alone.
+ */
+static bool is_drained_whole(const struct fips_timer *timer)
+{
+    return timer->method == FIPS_METHOD_SERIAL && timer->drainer.threads &&
+           timer->state->epoch & FIPS_EPOCH_TIMED;
+}
+
+FIPS_EACH_FRAME void fips_timer_begin_interval(struct fips_timer *timer)
+{
+    struct fips_part_costs *costs = &timer->state->part.costs;
+    timer->is_busy = true;
+    if (is_drained_whole(timer) && !timer->intervals++) {
+        int64_t begun = fips_timer_begin_work(timer);
+        costs->spill_ns += fips_drain(&timer->drainer, timer->clock, false);
+        timer->drained = true;
+        costs->spans_ns += fips_timer_end_work(timer, begun);
+    } else if (timer->state->epoch & FIPS_EPOCH_RECORDED &&
+               fips_timer_source(timer) == FIPS_GPU_BY_TIMESTAMPS) {
+        int64_t begun = fips_timer_begin_work(timer);
+        bool probes = !timer->intervals++ && timer->state->slicer.frame % PROBE_PERIOD == 1;
+        timer->is_stamped =
+            fips_queries_begin_interval(&timer->queries, probes, timer->clock->now_ns);
+        timer->state->part.lacks_gpu_time |= !timer->is_stamped;
+        fips_timer_end_work(timer, begun);
+    }
+}
+
+FIPS_EACH_FRAME void fips_timer_flushing(struct fips_timer *timer, bool is_last)
+{
+    if (!fips_state_may_time(timer->state))
+        return;
+    timer->about_to_wait = true;
+    fips_timer_pause(timer);
+    if (is_last && timer->is_busy && !timer->drained && is_drained_whole(timer)) {
+        int64_t begun = fips_timer_begin_work(timer);
+        drain(timer);
+        timer->state->part.costs.spans_ns += fips_timer_end_work(timer, begun);
+    } else if (timer->is_stamped && (is_last || timer->intervals < MOST_INTERVALS)) {
+        int64_t begun = fips_timer_begin_work(timer);
+        timer->state->part.lacks_gpu_time |= !fips_queries_end_interval(&timer->queries);
+        timer->is_busy = timer->is_stamped = false;
+        fips_timer_end_work(timer, begun);
+    }
+    timer->about_to_wait = false;
 }
 
 /* Returns the GPU time of the span that ends. */
@@ -122,13 +160,13 @@ static uint64_t switch_serial(struct fips_timer *timer)
 static inline uint64_t switch_span(struct fips_timer *timer, uint32_t row, uint32_t site_row)
 {
     uint64_t gpu_ns = 0;
-    struct fips_span next = {.row = row, .site_row = site_row, .earliest_ns = timer->last_clock_ns};
+    struct fips_span next = {.row = row, .site_row = site_row, .earliest_ns = timer->clock->now_ns};
     if (timer->method == FIPS_METHOD_SERIAL)
         gpu_ns = switch_serial(timer);
     else
         fips_queries_switch(&timer->queries, timer->method, &timer->span, &next);
     timer->span = next;
-    timer->state->part.spans += row != 0;
+    timer->state->part.costs.spans += row != 0;
     return gpu_ns;
 }
 
@@ -142,10 +180,11 @@ __attribute__((noinline)) static void switch_on_timeline(struct fips_timer *time
     uint64_t gpu_ns = switch_span(timer, row, site_row);
     if (gpu_ns && slot < timeline->count) {
         /* The serial method knows only that the work was over when its drain returned. */
-        timeline->spans[slot].gpu_start_ns = timer->last_clock_ns - gpu_ns;
+        timeline->spans[slot].gpu_start_ns = timer->clock->now_ns - gpu_ns;
         timeline->spans[slot].gpu_ns = gpu_ns;
     }
-    timeline->opened_ns = fips_timer_read_clock(timer);
+    fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
+    timeline->opened_ns = timer->clock->now_ns;
 }
 
 static inline void switch_timer(struct fips_timer *timer, uint32_t row, uint32_t site_row)
@@ -182,30 +221,33 @@ __attribute__((noinline)) static void switch_with_hw_counters(struct fips_timer 
     }
 }
 
-void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row)
+void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked)
 {
+    struct fips_part_costs *costs = &timer->state->part.costs;
+    if (!clocked && timer->method == FIPS_METHOD_ELAPSED && !timer->timeline &&
+        !timer->hw_counters && ++timer->switches % CLOCKED_SWITCH_PERIOD &&
+        fips_queries_chain(&timer->queries, &timer->span, row, site_row, timer->clock->now_ns)) {
+        costs->spans_ns += timer->switch_ns;
+        costs->unclocked_ns += timer->switch_ns;
+        return;
+    }
+    bool is_chained = timer->span.row && row;
+    int64_t begun = fips_timer_begin_work(timer);
     if (FIPS_UNLIKELY(timer->hw_counters))
         switch_with_hw_counters(timer, row, site_row);
     else
         switch_timer(timer, row, site_row);
-}
-
-uint64_t fips_timer_switch_clocked(struct fips_timer *timer, uint32_t row, uint32_t site_row,
-                                   unsigned stands_for)
-{
-    uint64_t waited_ns = timer->state->part.waited_ns, start_ns = fips_timer_read_clock(timer);
-    fips_timer_switch(timer, row, site_row);
-    uint64_t end_ns = fips_timer_read_clock(timer);
-    waited_ns = timer->state->part.waited_ns - waited_ns;
-    uint64_t cost_ns = fips_minus_or_zero(end_ns - start_ns, waited_ns + timer->clock_cost_ns);
-    timer->state->part.timing_ns += cost_ns * stands_for;
-    return end_ns;
+    uint64_t ns = fips_timer_end_work(timer, begun);
+    costs->spans_ns += ns;
+    if (is_chained)
+        timer->switch_ns =
+            timer->switch_ns ? (3 * timer->switch_ns + FIPS_MIN(ns, 4 * timer->switch_ns)) / 4 : ns;
 }
 
 FIPS_EACH_FRAME void fips_timer_pause(struct fips_timer *timer)
 {
     if (timer->span.row && fips_state_may_time(timer->state))
-        fips_timer_switch_clocked(timer, 0, 0, 1);
+        fips_timer_switch(timer, 0, 0, true);
 }
 
 void fips_timer_give_up_elapsed(struct fips_timer *timer)

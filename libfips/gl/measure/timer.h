@@ -1,26 +1,35 @@
 /* The spans of one context, measured by one of three methods. The context must be current. */
 #pragma once
 
+#include "gl/measure/drain.h"
 #include "gl/measure/hw_counters/hw_counters.h"
 #include "gl/measure/queries.h"
 #include "gl/measure/timeline.h"
 
 struct fips_timer {
     struct fips_gl_state *state;
+    struct fips_thread_clock *clock; /* of the thread where the context is current */
     enum fips_method method;
+    enum fips_gpu_source software_source; /* FIPS_GPU_UNKNOWN on hardware */
+    bool is_software;
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
     struct fips_timeline *timeline;       /* NULL without --timeline */
     struct fips_hw_counters *hw_counters; /* NULL until counters are selected */
     struct fips_hw_counter_selection *selection;
 
-    bool drained; /* serial: nothing is queued that the next span would be charged for */
-    bool calibrated;
-    uint64_t empty_finish_ns;
+    struct fips_drainer drainer;
+    bool drained;       /* serial: nothing is queued that the next span would be charged for */
+    bool about_to_wait; /* so a drain costs nothing */
 
-    uint64_t last_clock_ns, clock_cost_ns;
-    uint64_t frame_draws; /* since the last fips_timer_begin_frame */
-    uint32_t clock_stride, clock_countdown;
+    /* A busy interval runs from the first GPU work after a flush to the next flush. */
+    bool is_busy, is_stamped; /* one is open; and has its first timestamp */
+    uint32_t intervals;       /* in this frame */
+    uint64_t gpu_clock_ns,
+        gpu_clock_at_ns; /* a reading of the GPU's clock, and when it was taken */
+
+    uint32_t switches;
+    uint64_t switch_ns; /* what one took lately */
     uint64_t random;
 };
 
@@ -33,40 +42,38 @@ enum fips_urgency {
 /* `serial` is the context's number in the timeline. */
 void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
                      struct fips_hw_counter_selection *selection, uint32_t serial);
+
+/* Follows the plan in the state's slicer. */
 void fips_timer_begin_frame(struct fips_timer *timer);
 
-/* The time now; the reading is added to our cost. */
-uint64_t fips_timer_read_clock(struct fips_timer *timer);
+enum fips_gpu_source fips_timer_source(const struct fips_timer *timer);
 
-unsigned fips_timer_restart_countdown(struct fips_timer *timer);
-
-/* Picks draws to clock at random. 0 if this one is not picked, or else how many it stands for. */
-static inline unsigned fips_timer_sample_clock(struct fips_timer *timer)
-{
-    if (timer->clock_countdown && timer->method != FIPS_METHOD_SERIAL) {
-        timer->clock_countdown--;
-        return 0;
-    }
-    return fips_timer_restart_countdown(timer);
-}
+/* Before GPU work, unless `is_busy`. Needs fips_state_may_time. */
+void fips_timer_begin_interval(struct fips_timer *timer);
 
 /* Ends the open span, if any, and opens one for `row` unless that is 0. Needs
- * fips_state_may_time. */
-void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row);
+ * fips_state_may_time. Unless `clocked`, its cost may be estimated, and the clock left as it is. */
+void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked);
 
-/* The same, counting its cost `stands_for` times. Returns the time afterwards. */
-uint64_t fips_timer_switch_clocked(struct fips_timer *timer, uint32_t row, uint32_t site_row,
-                                   unsigned stands_for);
+/* Ends the open span, before a call that must not see our query. */
+void fips_timer_pause(struct fips_timer *timer);
 
-/* A shortcut for fips_timer_switch. False if the case is not the usual one. */
-static inline bool fips_timer_chain(struct fips_timer *timer, uint32_t row, uint32_t site_row)
+/* The same before a flush or a wait, after which the GPU may fall idle. `is_last` if the context
+ * may have no more work in this frame. */
+void fips_timer_flushing(struct fips_timer *timer, bool is_last);
+
+/* Around work of ours, which the second returns the time of. */
+static inline int64_t fips_timer_begin_work(struct fips_timer *timer)
 {
-    return timer->method == FIPS_METHOD_ELAPSED && !timer->timeline && !timer->hw_counters &&
-           fips_queries_chain(&timer->queries, &timer->span, row, site_row, timer->last_clock_ns);
+    fips_thread_clock_lap(timer->clock, FIPS_IN_PROGRAM);
+    return timer->clock->time.fips_ns;
 }
 
-/* Ends the open span, before a flush, a wait or a call that must not see our query. */
-void fips_timer_pause(struct fips_timer *timer);
+static inline uint64_t fips_timer_end_work(struct fips_timer *timer, int64_t begun)
+{
+    fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
+    return (uint64_t)FIPS_MAX(timer->clock->time.fips_ns - begun, 0);
+}
 
 /* Leaves GL_TIME_ELAPSED to the program from now on. */
 void fips_timer_give_up_elapsed(struct fips_timer *timer);

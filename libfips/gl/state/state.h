@@ -9,6 +9,7 @@
 #include "gl/state/shaders/state.h"
 #include "gl/state/share_group.h"
 #include "recorder/recorder.h"
+#include "recorder/slicer.h"
 
 enum fips_primitive_state {
     FIPS_OUTSIDE_BEGIN,
@@ -43,6 +44,7 @@ struct fips_gl_state {
     struct fips_targets targets;
     struct fips_scope scope;
     struct fips_shader_state shaders;
+    struct fips_slicer slicer;
     struct fips_part part;
 };
 

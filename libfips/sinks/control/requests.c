@@ -52,6 +52,7 @@ static void mark(struct fips_control *control, struct request *request)
                          FIPS_MAX_MARK_BYTES);
         return;
     }
+    fips_run_mark(control->watchers.run, control->next_frame, request->argument);
     struct fips_writer *writer = &control->watchers.capture->writer;
     struct fips_text *out = fips_writer_begin(writer, "mark");
     if (out) {

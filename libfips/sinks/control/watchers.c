@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <string.h>
 
+#include "model/estimate.h"
+
 enum {
     REPLAY_BYTES = 128 << 10, /* between two frames, so that a large catalog makes no hitch */
     BEHIND_BYTES = 1 << 20,   /* past this, a watcher misses what it can do without */
@@ -69,21 +71,22 @@ void fips_watchers_add(struct fips_watchers *watchers, struct fips_connection *c
 
 static uint64_t picoseconds_per_call(struct fips_rate rate)
 {
-    return rate.calls > 0 ? fips_whole_ns(1000 * rate.ns / rate.calls) : 0;
+    return rate.calls > 0 ? (uint64_t)FIPS_MIN(1000 * rate.ns / rate.calls, 0x1p62) : 0;
 }
 
 /* The next timed frame may be many seconds off. Until then, a watcher estimates a
  * row's time from this time per call. */
 static void write_rate(struct fips_watchers *watchers, uint32_t row)
 {
-    const struct fips_estimate *estimate = &watchers->run->totals.rows[row];
-    uint64_t gpu_ps = picoseconds_per_call(fips_estimate_result(estimate).rate);
+    struct fips_rate gpu, cpu;
+    fips_estimate_rates(&watchers->run->totals.strata, row, &gpu, &cpu);
+    uint64_t gpu_ps = picoseconds_per_call(gpu);
     struct fips_text *out = gpu_ps ? fips_writer_begin(&watchers->capture->writer, "rate") : NULL;
     if (!out)
         return;
     fips_write_integer(out, "row", row);
     fips_write_integer(out, "gpu_ps", gpu_ps);
-    fips_write_integer(out, "cpu_ps", picoseconds_per_call(estimate->cpu_rate));
+    fips_write_integer(out, "cpu_ps", picoseconds_per_call(cpu));
     fips_writer_end(&watchers->capture->writer);
 }
 

@@ -1,7 +1,7 @@
 /* Clients, such as `fips top`, that are sent this process's records as they are written. */
 #pragma once
 
-#include "model/totals.h"
+#include "model/run.h"
 #include "sinks/capture.h"
 #include "sinks/control/connection.h"
 
@@ -18,7 +18,7 @@ struct fips_watcher {
 
 struct fips_watchers {
     struct fips_capture *capture;
-    const struct fips_run *run;
+    struct fips_run *run;
     struct fips_watcher all[FIPS_MAX_WATCHERS];
 };
 

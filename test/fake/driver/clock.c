@@ -2,6 +2,7 @@
  * library it would lose to a sanitizer's own clock_gettime. */
 #include "fake.h"
 
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -17,4 +18,14 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     uint64_t now_ns = clock == CLOCK_MONOTONIC ? fake_now_ns() : fake_read_cpu_clock();
     *time = (struct timespec){.tv_sec = now_ns / NS_PER_SECOND, .tv_nsec = now_ns % NS_PER_SECOND};
     return 0;
+}
+
+/* On the scripted clock, a thread is never pushed off its core: whenever it stops, it sleeps. */
+int getrusage(__rusage_who_t who, struct rusage *usage)
+{
+    static _Thread_local long sleeps;
+    int result = (int)syscall(SYS_getrusage, who, usage);
+    if (who == RUSAGE_THREAD)
+        usage->ru_nvcsw = ++sleeps;
+    return result;
 }

@@ -75,21 +75,20 @@ static bool is_software(const struct fips_filmstrip *filmstrip)
 }
 
 /* Drains a software renderer first: it would do so in the swap, so that is no cost of ours. */
-static uint64_t begin_work(struct fips_filmstrip *filmstrip)
+static int64_t begin_work(struct fips_filmstrip *filmstrip)
 {
-    uint64_t start_ns = fips_now_ns();
-    if (!is_software(filmstrip))
-        return start_ns;
-    filmstrip->state->driver.Finish();
-    uint64_t drained_ns = fips_now_ns();
-    filmstrip->state->part.waited_ns += drained_ns - start_ns;
-    return drained_ns;
+    int64_t begun = fips_timer_begin_work(filmstrip->timer);
+    if (is_software(filmstrip)) {
+        filmstrip->state->driver.Finish();
+        fips_thread_clock_lap(filmstrip->timer->clock, FIPS_IN_DRAIN);
+    }
+    return begun;
 }
 
-static void end_work(struct fips_filmstrip *filmstrip, uint64_t start_ns)
+static void end_work(struct fips_filmstrip *filmstrip, int64_t begun)
 {
     filmstrip->timer->drained = false;
-    fips_recorder_book_extra(filmstrip->state->recorder, fips_now_ns() - start_ns);
+    filmstrip->state->part.costs.extra_ns += fips_timer_end_work(filmstrip->timer, begun);
 }
 
 static bool enter_helper(struct fips_filmstrip *filmstrip)
@@ -172,7 +171,7 @@ void fips_filmstrip_swapping(struct fips_filmstrip *filmstrip)
                  ++filmstrip->swaps_waited % SWAPS_BEFORE_COLLECTING))
         return;
     filmstrip->swaps_waited = 0;
-    uint64_t start_ns = begin_work(filmstrip);
+    int64_t begun = begin_work(filmstrip);
     if (is_first)
         filmstrip->helper.window = (struct fips_window){0};
     struct fips_thumbnail *thumbnail = visit_window(filmstrip, due ? &frame : NULL);
@@ -182,7 +181,7 @@ void fips_filmstrip_swapping(struct fips_filmstrip *filmstrip)
     } else {
         fips_recorder_add_thumbnail(filmstrip->state->recorder, thumbnail, frame);
     }
-    end_work(filmstrip, start_ns);
+    end_work(filmstrip, begun);
 }
 
 /* For a frame that no swap shows. Asking the window system would reset eglGetError here. */
@@ -196,11 +195,11 @@ static void read_target(struct fips_filmstrip *filmstrip, uint64_t frame, enum f
     }
     if (!fips_state_may_time(filmstrip->state))
         return;
-    uint64_t start_ns = begin_work(filmstrip);
+    int64_t begun = begin_work(filmstrip);
     fips_recorder_add_thumbnail(filmstrip->state->recorder,
                                 fips_direct_read_target(filmstrip->state, &filmstrip->refused),
                                 frame);
-    end_work(filmstrip, start_ns);
+    end_work(filmstrip, begun);
     if (end == FIPS_END_MARKER)
         filmstrip->marked_frames = frame + 1;
 }
@@ -208,10 +207,10 @@ static void read_target(struct fips_filmstrip *filmstrip, uint64_t frame, enum f
 /* A start-up merge waits for its frame's GPU times, and a short run could end before they come. */
 static void hasten_startup_merge(struct fips_filmstrip *filmstrip)
 {
-    uint64_t start_ns = fips_now_ns();
+    int64_t begun = fips_timer_begin_work(filmstrip->timer);
     filmstrip->state->driver.Finish();
     fips_timer_collect(filmstrip->timer, FIPS_AT_ONCE);
-    end_work(filmstrip, start_ns);
+    end_work(filmstrip, begun);
 }
 
 void fips_filmstrip_frame_ended(struct fips_filmstrip *filmstrip, enum fips_frame_end end)
@@ -245,7 +244,7 @@ void fips_filmstrip_leaving(struct fips_filmstrip *filmstrip)
     filmstrip->swaps_to_stay = SWAPS_OF_A_LONG_STAY;
     if (!collects && !is_destroyed)
         return;
-    uint64_t start_ns = fips_now_ns();
+    int64_t begun = fips_timer_begin_work(filmstrip->timer);
     bool found = fips_helper_begin(helper);
     if (found && is_destroyed)
         fips_helper_destroy(helper);
@@ -255,7 +254,7 @@ void fips_filmstrip_leaving(struct fips_filmstrip *filmstrip)
     /* After eglTerminate, its handle may come to name a context of the program's. */
     if (is_destroyed)
         helper->handle = NULL;
-    end_work(filmstrip, start_ns);
+    end_work(filmstrip, begun);
 }
 
 void fips_filmstrip_destroy(struct fips_filmstrip *filmstrip)

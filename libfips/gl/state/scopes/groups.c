@@ -42,7 +42,6 @@ void fips_group_pushed(struct fips_gl_state *state, const char *text, GLsizei le
         length < 0 ? FIPS_MAX_LABEL_BYTES : FIPS_MIN((size_t)length, FIPS_MAX_LABEL_BYTES);
     scope->outer_groups[scope->group_depth - 1] = scope->group;
     scope->group = find_group(state, text, strnlen(text, limit), file, line);
-    state->part.changes++;
     state->key_changes |= FIPS_KEY_CHANGED;
 }
 

@@ -33,6 +33,7 @@ uint32_t fips_program_publish(struct fips_recorder *recorder, struct fips_progra
             &(struct fips_new_name){.kind = kind,
                                     .number = name,
                                     .hash = identity->hash,
+                                    .label_is_from_source = !program->label && identity->name,
                                     .label = program->label ? program->label : identity->name,
                                     .sources = identity->sources});
     return program->shader;
@@ -109,7 +110,8 @@ void fips_program_labelled(struct fips_gl_state *state, GLuint name, const char 
         program->label = length ? strndup(label, length) : NULL;
         if (program->shader)
             fips_shader_relabel(state->recorder, program->shader,
-                                program->label ? program->label : program->identity.name);
+                                program->label ? program->label : program->identity.name,
+                                !program->label);
     }
     pthread_mutex_unlock(&state->group->lock);
 }

@@ -1,0 +1,88 @@
+#include "gl/measure/drain.h"
+
+/* On llvmpipe a drain of one tiny draw takes 13 us beyond its busiest thread's 22 us, and on zink
+ * 90 us. The caps keep real work out of these figures where no span is tiny. */
+static const double most_latency_ns = 250e3, most_waking_ns = 30e3;
+/* The other threads wake too, which takes cores from the program. */
+static const double cost_per_waking = 1.5;
+
+/* Follows the low end of the samples: other programs only ever add to them. */
+static void follow_least(double *least, double sample, double most)
+{
+    sample = FIPS_MIN(FIPS_MAX(sample, 1), most);
+    *least += *least <= 0       ? sample
+              : sample < *least ? (sample - *least) / 4
+                                : FIPS_MIN(sample - *least, *least) / 64;
+}
+
+static uint64_t finish(struct fips_drainer *drainer, struct fips_thread_clock *clock,
+                       enum fips_activity activity)
+{
+    drainer->state->driver.Finish();
+    struct fips_lap lap = fips_thread_clock_lap(clock, activity);
+    return lap.run_ns + lap.wait_ns;
+}
+
+static void calibrate(struct fips_drainer *drainer, struct fips_thread_clock *clock)
+{
+    enum {
+        ROUNDS = 5
+    };
+    uint64_t least_ns = UINT64_MAX;
+    for (int i = 0; i < ROUNDS; i++) {
+        uint64_t ns = finish(drainer, clock, FIPS_IN_FIPS);
+        least_ns = FIPS_MIN(least_ns, ns);
+    }
+    drainer->latency_ns = (double)least_ns;
+    drainer->is_calibrated = true;
+}
+
+/* Sets the cost, and returns the work. */
+static double ask_threads(struct fips_drainer *drainer, double wall_ns, double *cost_ns)
+{
+    struct fips_part_costs *costs = &drainer->state->part.costs;
+    struct fips_render_work work = fips_render_threads_read(drainer->threads, &drainer->clocks);
+    double busiest_ns = (double)work.busiest_ns, total_ns = (double)work.total_ns;
+    if (!work.busiest_ns && drainer->threads_do_all) {
+        *cost_ns = wall_ns;
+        return 0;
+    }
+    /* Threads that share a core take turns. Work that began before the drain says nothing. */
+    if (work.busiest_ns && wall_ns > busiest_ns) {
+        follow_least(&drainer->latency_ns, wall_ns - (wall_ns >= total_ns ? total_ns : busiest_ns),
+                     most_latency_ns);
+        follow_least(&drainer->waking_ns, busiest_ns, most_waking_ns);
+    }
+    double waking_ns = FIPS_MIN(drainer->waking_ns, busiest_ns);
+    double waited_ns = FIPS_MAX(wall_ns - drainer->latency_ns - waking_ns, 0);
+    *cost_ns = FIPS_MIN(wall_ns, drainer->latency_ns) + cost_per_waking * waking_ns;
+    costs->wakings_ns += (uint64_t)waking_ns;
+    if (wall_ns > busiest_ns) {
+        costs->drained_cpu_ns += (uint64_t)(busiest_ns - waking_ns);
+        costs->drained_wall_ns += (uint64_t)waited_ns;
+    }
+    return drainer->threads_do_all ? busiest_ns - waking_ns
+                                   : FIPS_MAX(waited_ns, busiest_ns - waking_ns);
+}
+
+uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *clock, bool is_free)
+{
+    if (drainer->threads && !drainer->is_current)
+        fips_render_threads_read(drainer->threads, &drainer->clocks);
+    drainer->is_current = true;
+    fips_thread_clock_lap(clock, FIPS_IN_FIPS);
+    double wall_ns = (double)finish(drainer, clock, FIPS_IN_DRAIN), work_ns, cost_ns;
+    if (drainer->threads) {
+        work_ns = ask_threads(drainer, wall_ns, &cost_ns);
+        cost_ns = is_free ? 0 : cost_ns;
+    } else {
+        if (!drainer->is_calibrated)
+            calibrate(drainer, clock);
+        cost_ns = FIPS_MIN(wall_ns, drainer->latency_ns);
+        work_ns = wall_ns - cost_ns;
+    }
+    clock->time.drain_ns -= (int64_t)cost_ns;
+    clock->time.fips_ns += (int64_t)cost_ns;
+    drainer->state->part.costs.drains++;
+    return (uint64_t)work_ns;
+}

@@ -1,0 +1,88 @@
+#include "model/verdict.h"
+
+#include "model/run.h"
+
+const char *const fips_limit_words[] = {"unknown", "gpu",     "program", "driver",
+                                        "sleep",   "display", NULL};
+
+/* Shares of the frame. A part of `most` is the limit by itself. A wait that holds frames to a usual
+ * rate is the limit however small, if it is `some`: less work would only lengthen it. */
+static const double most = 0.6, some = 0.1;
+static const double busy = 0.85, saturated = 0.95, rate_tolerance = 0.01;
+
+const char *fips_bound_word(enum fips_limit limit)
+{
+    static const char *const words[] = {"unknown", "gpu", "cpu", "cpu", "cpu", "presentation"};
+    return words[limit];
+}
+
+/* Vsync and limiters make frames even, at a rate that displays have or at half of the commonest. */
+static bool keeps_usual_rate(const struct fips_summary *summary)
+{
+    static const double rates_hz[] = {30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
+    bool matches = false;
+    for (size_t i = 0; i < FIPS_COUNT(rates_hz); i++)
+        matches |= __builtin_fabs(summary->frame_ms.p50 * rates_hz[i] / 1000 - 1) < rate_tolerance;
+    return matches && summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
+}
+
+static const char *missing_evidence(const struct fips_summary *summary)
+{
+    if (summary->frame_end < FIPS_END_FLUSH)
+        return "no frame ends were seen; mark them with FIPS_FRAME_END()";
+    if (summary->steady_frames < FIPS_LEAST_SCENE_FRAMES)
+        return "too few frames; run longer";
+    if (!summary->has_account)
+        return "this capture has no frame accounts; record it again";
+    if (summary->account_ms[FIPS_PART_FIPS] > summary->frame_ms.mean / 2)
+        return "fips itself took most of the time; time less";
+    return NULL;
+}
+
+enum fips_limit fips_limit_find(const struct fips_summary *summary)
+{
+    const double *ms = summary->account_ms;
+    double frame_ms = summary->frame_ms.mean - ms[FIPS_PART_FIPS], share[FIPS_PART_COUNT];
+    if (missing_evidence(summary) || frame_ms <= 0)
+        return FIPS_LIMIT_UNKNOWN;
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        share[part] = ms[part] / frame_ms;
+
+    /* A GPU that never rests is the limit even if the program seldom has to wait. But timestamps
+     * also count the gaps in which it starves, so without any wait they prove nothing. A software
+     * renderer's time is read from its threads' clocks, and includes the driver's part. */
+    bool by_threads = summary->method == FIPS_METHOD_SERIAL;
+    double gpu_load = (summary->whole_gpu_ms - (by_threads ? ms[FIPS_PART_DRIVER] : 0)) / frame_ms;
+    double wait = share[FIPS_PART_GPU_WAIT];
+    if (gpu_load >= saturated && (wait >= some / 3 || by_threads))
+        return FIPS_LIMIT_GPU;
+    enum fips_account_part idle = share[FIPS_PART_SLEEP] > share[FIPS_PART_DISPLAY_WAIT]
+                                      ? FIPS_PART_SLEEP
+                                      : FIPS_PART_DISPLAY_WAIT;
+    if (share[idle] >= (keeps_usual_rate(summary) ? some : most))
+        return idle == FIPS_PART_SLEEP ? FIPS_LIMIT_SLEEP : FIPS_LIMIT_DISPLAY;
+    if (wait >= most || (gpu_load >= busy && wait >= 1 - busy))
+        return FIPS_LIMIT_GPU;
+    if (share[FIPS_PART_PROGRAM] + share[FIPS_PART_DRIVER] >= most)
+        return share[FIPS_PART_DRIVER] > share[FIPS_PART_PROGRAM] ? FIPS_LIMIT_DRIVER
+                                                                  : FIPS_LIMIT_PROGRAM;
+    return FIPS_LIMIT_UNKNOWN;
+}
+
+void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text)
+{
+    static const char *const limits[] = {
+        [FIPS_LIMIT_UNKNOWN] = "no single limit: the parts below take turns",
+        [FIPS_LIMIT_GPU] = "limited by the GPU",
+        [FIPS_LIMIT_PROGRAM] = "limited by the program's own CPU time",
+        [FIPS_LIMIT_DRIVER] = "limited by CPU time in the driver",
+        [FIPS_LIMIT_SLEEP] = "limited by sleep (a frame limiter, or another thread)",
+        [FIPS_LIMIT_DISPLAY] = "limited by the display"};
+    if (missing_evidence(summary))
+        fips_text_format(text, "limit unknown: %s", missing_evidence(summary));
+    else
+        fips_text_add(text, limits[summary->limit]);
+    if (summary->limit == FIPS_LIMIT_DISPLAY)
+        fips_text_add(text,
+                      keeps_usual_rate(summary) ? " (vsync)" : " (time in the swap, GPU idle)");
+}

@@ -1,0 +1,14 @@
+/* What limits the frame rate, from the frames' accounts. docs/attribution.md gives the rules. */
+#pragma once
+
+#include "model/summary.h"
+
+/* Each ends with NULL. `bound` is the coarser verdict that JSON reports also carry. */
+extern const char *const fips_limit_words[];
+const char *fips_bound_word(enum fips_limit limit);
+
+/* The frame times, the account and the GPU time must be there. */
+enum fips_limit fips_limit_find(const struct fips_summary *summary);
+
+/* "limited by the GPU"; or why that is unknown, and what would settle it. */
+void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text);

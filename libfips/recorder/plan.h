@@ -1,0 +1,17 @@
+/* What to measure in one frame. Every context follows the same plan. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A context's spans are cut into slices of `slice_spans`. If the frame is timed, so is every slice
+ * whose number leaves the remainder `slice` when divided by `slices`. Each span thus has the same
+ * chance, however many the frame turns out to have. */
+struct fips_plan {
+    bool timed;
+    bool clocked; /* every draw's CPU time is taken */
+    uint32_t one_in;
+    uint32_t slices, slice, slice_spans;
+    uint32_t most_spans;   /* in case the frame is far larger than the last */
+    uint32_t sought_spans; /* may be spent on rows that are new or rare, timed frame or not */
+};

@@ -1,0 +1,70 @@
+/*
+ * Where one thread's wall time goes. Each lap gives the time since the last to one activity.
+ *
+ * The thread's CPU clock tells running from waiting, but costs some thirty readings of the
+ * monotonic one. So it is read only after a lap that was long; short ones are taken to have been
+ * running, until a later reading shows otherwise.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum fips_activity {
+    FIPS_IN_PROGRAM,
+    FIPS_IN_CALL,
+    FIPS_IN_WAITING_CALL, /* one that is meant to wait for the GPU */
+    FIPS_IN_DRIVER_CALL,  /* one that waits only for the driver, such as for its compiler */
+    FIPS_IN_SWAP,
+    FIPS_IN_DRAIN, /* the serial method's glFinish */
+    FIPS_IN_FIPS
+};
+
+enum {
+    FIPS_MAX_LONG_CALLS = 4
+};
+
+/* Only the GPU's timestamps can show what these were waiting for, if anything. */
+struct fips_long_call {
+    uint64_t start_ns, end_ns;
+    uint64_t run_ns, wait_ns;
+    uint32_t row;
+};
+
+/* The program has what these leave. A later reading may take time back, which makes one negative.
+ */
+struct fips_thread_time {
+    int64_t sleep_ns, driver_ns, wait_ns, swap_wait_ns, drain_ns, fips_ns;
+    int64_t preempted_ns; /* within the program's and the driver's */
+    uint64_t start_ns;
+    uint32_t long_call_count;
+    struct fips_long_call long_calls[FIPS_MAX_LONG_CALLS];
+};
+
+/* Zeroed, it has not started. */
+struct fips_thread_clock {
+    uint64_t now_ns;  /* at the last lap */
+    uint64_t long_ns; /* a lap of this length pays for a reading of the CPU clock */
+    uint64_t read_at_ns, read_cpu_ns;
+    long sleeps;                                          /* voluntary context switches */
+    uint64_t short_swap_ns, short_wait_ns, short_call_ns; /* since the reading */
+    uint64_t active_ns; /* all but sleep, for the owner to take and clear */
+    uint64_t laps;      /* likewise */
+    struct fips_thread_time time;
+};
+
+struct fips_lap {
+    uint64_t start_ns, run_ns, wait_ns;
+};
+
+/* Does nothing if it has started. */
+void fips_thread_clock_start(struct fips_thread_clock *clock, uint64_t cpu_clock_cost_ns);
+
+struct fips_lap fips_thread_clock_lap(struct fips_thread_clock *clock, enum fips_activity activity);
+
+/* Keeps the longest few. */
+void fips_thread_clock_note_long_call(struct fips_thread_clock *clock, struct fips_lap lap,
+                                      uint32_t row);
+
+/* The time since the last take. */
+struct fips_thread_time fips_thread_clock_take(struct fips_thread_clock *clock);
