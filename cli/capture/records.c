@@ -77,6 +77,8 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     must_succeed(fips_map_put(&capture->streams, stream, (uintptr_t)process));
     struct fips_run *run = &process->run;
     run->catalog.pid = pid;
+    run->catalog.is_slice =
+        flag(fields, "is_slice") || capture->options.start || capture->options.end;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
     run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
     return FINE;

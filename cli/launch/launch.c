@@ -21,7 +21,6 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
     struct fips_table_style style = {.view = symbols_view(symbols, settings->by),
                                      .details = settings->verbose,
                                      .whole_run = true,
-                                     .is_slice = settings->start || settings->end != UINT64_MAX,
                                      .colour = fips_table_wants_colour(STDERR_FILENO),
                                      .max_lines = settings->verbose ? 0 : FIPS_FINAL_LINES};
     unsigned with_frames = 0;

@@ -11,7 +11,6 @@ struct report {
     struct fips_view view;
     const struct fips_source *sources; /* one per process */
     size_t source_count;
-    bool is_slice; /* by --start or --end */
 };
 
 void report_text(const struct report *report, FILE *out);

@@ -130,7 +130,6 @@ static int run(int argc, char **argv)
     bool misses = !report.source_count && (selection->start || selection->end || selection->pid);
     if (misses)
         complain("no frame of %s is within --start, --end and --pid", request.input);
-    report.is_slice = selection->start || selection->end;
     struct run_scene scene;
     if (request.scene && !misses &&
         !(misses =

@@ -6,7 +6,6 @@ void report_text(const struct report *report, FILE *out)
 {
     struct fips_table_style style = {.view = report->view,
                                      .whole_run = true,
-                                     .is_slice = report->is_slice,
                                      .details = true,
                                      .colour = fips_table_wants_colour(fileno(out))};
     struct fips_text text = {0};

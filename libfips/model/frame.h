@@ -79,10 +79,11 @@ struct fips_frame {
     uint64_t omitted_spans; /* those that `spans` had no room for */
 };
 
-/* How long the frame would have taken without fips. */
+/* How long the frame would have taken without fips. Without an account, its cost is not known frame
+ * by frame. */
 static inline uint64_t fips_frame_bare_ns(const struct fips_frame *frame)
 {
-    return fips_minus_or_zero(frame->duration_ns, frame->cost_ns);
+    return fips_minus_or_zero(frame->duration_ns, frame->account[FIPS_PART_FIPS]);
 }
 
 static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *more)

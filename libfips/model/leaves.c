@@ -106,6 +106,10 @@ struct fips_leaf *fips_leaves_build(const struct fips_source *source, bool by_si
         else if (row->base && sum && own->timed_calls > 0)
             leaves[(*count)++] = site_leaf_of(row, own, &estimates.rows[row->base], sum);
     }
+    /* What little was measured of a row that gets no figure is still part of its frames. */
+    for (size_t i = 0; i < *count; i++)
+        if (!leaves[i].has_gpu && !leaves[i].row->base && source->totals->sums.gpu_frames)
+            estimates.unattributed_ns += estimates.rows[leaves[i].row - catalog->rows].gpu_ns;
     if (unattributed_ns)
         *unattributed_ns = estimates.unattributed_ns;
     fips_map_clear(&sums, free);

@@ -68,7 +68,10 @@ static void note_gpu_time(const struct fips_summary *summary, struct fips_text *
 static void note_cost(const struct fips_summary *summary, struct fips_text *notes)
 {
     const struct fips_frame_totals *sums = &summary->sums;
-    if (summary->cost_percent > 10)
+    if (!summary->has_account && summary->steady_frames)
+        fips_text_add(notes,
+                      "frame times include the cost of timing, which this capture does not give\n");
+    else if (summary->cost_percent > 10)
         fips_text_add(notes, "frame times include fips's cost, which is spread evenly over them\n");
     if (summary->has_account && (double)sums->preempted_ns / 1e6 >
                                     0.1 * summary->frame_ms.mean * (double)sums->account_frames)

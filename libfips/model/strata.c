@@ -216,11 +216,24 @@ void fips_strata_restart(struct fips_strata *strata, unsigned segment, double ke
 }
 
 void fips_strata_mark_as_startup(struct fips_strata *strata, unsigned segment,
-                                 const struct fips_catalog *catalog)
+                                 const struct fips_catalog *catalog, bool is_serial)
 {
     for (uint32_t at = strata->of_segment[segment]; at; at = strata->all[at].next_of_segment) {
-        fade(&strata->all[at].sums, last_resort_weight);
-        strata->first_frames[fips_pool_of(&catalog->rows[strata->all[at].row])] = 1;
+        const struct fips_row *row = &catalog->rows[strata->all[at].row];
+        struct fips_stratum_sums *sums = &strata->all[at].sums;
+        struct fips_level *level = &strata->levels[segment][strata->all[at].level];
+        if (fips_row_is_gpu_work(row))
+            level->gpu_ns = FIPS_MAX(level->gpu_ns - (sums->gpu_ns - sums->first_gpu.ns), 0);
+        sums->first_gpu = (struct fips_rate){sums->timed_calls, sums->gpu_ns};
+        /* The CPU time of an untimed call is no part of the GPU time. */
+        if (is_serial && fips_op_traits[row->op] & FIPS_RENDERS &&
+            sums->timed_calls >= sums->calls) {
+            sums->first_cpu = (struct fips_rate){sums->clocked_calls, sums->cpu_ns};
+            sums->first_shader_cpu_ns = sums->cpu_ns;
+        }
+        sums->timed_frames = 0;
+        fade(sums, last_resort_weight * last_resort_weight);
+        strata->first_frames[fips_pool_of(row)] = 1;
     }
 }
 

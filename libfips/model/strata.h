@@ -102,7 +102,7 @@ void fips_strata_restart(struct fips_strata *strata, unsigned segment, double ke
 
 /* The segment's frames turned out to be the start of frame 0, and should price no others. */
 void fips_strata_mark_as_startup(struct fips_strata *strata, unsigned segment,
-                                 const struct fips_catalog *catalog);
+                                 const struct fips_catalog *catalog, bool is_serial);
 
 /* The row's mean GPU time per frame at that level of the segment; 0 if unknown. */
 double fips_strata_usual_ns(const struct fips_strata *strata, unsigned segment, unsigned level,

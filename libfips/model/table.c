@@ -71,7 +71,7 @@ static void print_heading(const struct table *table)
         else if (table->scene)
             fips_text_format(&line, "fips: scene %zu of ",
                              (size_t)(table->scene - table->scenes->all) + 1);
-        else if (table->style->is_slice)
+        else if (table->catalog->is_slice || sums->frames <= sums->last_number)
             fips_text_format(&line, "fips: part (frames %" PRIu64 "-%" PRIu64 ") of ",
                              sums->first_number, sums->last_number);
         else
@@ -346,7 +346,7 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
     struct fips_scenes scenes;
     fips_scenes_find(&scenes, source->totals);
     const struct fips_scene *scene =
-        scenes.count > 1 && !style->is_slice ? &scenes.all[scenes.main] : NULL;
+        scenes.count > 1 && !source->catalog->is_slice ? &scenes.all[scenes.main] : NULL;
     for (size_t i = 0; i < scenes.count && scenes.count > 1; i++)
         scene = scenes.all[i].segments == source->segments ? &scenes.all[i] : scene;
     struct fips_source shown = {source->catalog, source->totals, scene ? scene->segments : 0};

@@ -6,7 +6,6 @@
 struct fips_table_style {
     struct fips_view view;
     bool whole_run; /* a final report; it leads with the main scene, unless the source names one */
-    bool is_slice;  /* only some of the run's frames were recorded or selected */
     bool details;   /* frame times, all hitches, counters and memory */
     bool colour;
     size_t max_lines; /* the rest share one line; 0 shows all */

@@ -23,7 +23,7 @@ void fips_frame_totals_add(struct fips_frame_totals *sum, const struct fips_fram
 
 static void add_steady_frame(struct fips_frame_totals *sums, const struct fips_frame *frame)
 {
-    sums->steady_cost_ns += FIPS_MIN(frame->cost_ns, frame->duration_ns);
+    sums->steady_cost_ns += frame->duration_ns - fips_frame_bare_ns(frame);
     sums->account_frames += frame->has_account;
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         sums->account[part] += frame->account[part];
@@ -127,7 +127,8 @@ void fips_totals_merge_startup(struct fips_totals *totals, const struct fips_cat
     uint64_t others = totals->used_segments & ~UINT64_C(1);
     FIPS_EACH_SEGMENT (index, others)
         fips_totals_merge_segments(totals, catalog, 0, index);
-    fips_strata_mark_as_startup(&totals->strata, 0, catalog);
+    fips_strata_mark_as_startup(&totals->strata, 0, catalog,
+                                totals->sums.methods[FIPS_METHOD_SERIAL]);
     totals->usual = (struct fips_usual_frame){0};
     if (!keep) {
         restart(totals, 0);

@@ -39,6 +39,15 @@ static const char *missing_evidence(const struct fips_summary *summary)
     return NULL;
 }
 
+/* A driver that spins for a full queue, a little in each draw, looks like one that feeds the GPU in
+ * many small batches. */
+static bool may_be_spinning(const struct fips_summary *summary)
+{
+    double frame_ms = summary->frame_ms.mean - summary->account_ms[FIPS_PART_FIPS];
+    return summary->method != FIPS_METHOD_SERIAL && summary->whole_gpu_ms >= saturated * frame_ms &&
+           summary->account_ms[FIPS_PART_DRIVER] > summary->account_ms[FIPS_PART_PROGRAM];
+}
+
 enum fips_limit fips_limit_find(const struct fips_summary *summary)
 {
     const double *ms = summary->account_ms;
@@ -54,7 +63,7 @@ enum fips_limit fips_limit_find(const struct fips_summary *summary)
     bool by_threads = summary->method == FIPS_METHOD_SERIAL;
     double gpu_load = (summary->whole_gpu_ms - (by_threads ? ms[FIPS_PART_DRIVER] : 0)) / frame_ms;
     double wait = share[FIPS_PART_GPU_WAIT];
-    if (gpu_load >= saturated && (wait >= some / 3 || by_threads))
+    if (gpu_load >= saturated && (wait + share[FIPS_PART_DISPLAY_WAIT] >= some / 3 || by_threads))
         return FIPS_LIMIT_GPU;
     enum fips_account_part idle = share[FIPS_PART_SLEEP] > share[FIPS_PART_DISPLAY_WAIT]
                                       ? FIPS_PART_SLEEP
@@ -63,6 +72,8 @@ enum fips_limit fips_limit_find(const struct fips_summary *summary)
         return idle == FIPS_PART_SLEEP ? FIPS_LIMIT_SLEEP : FIPS_LIMIT_DISPLAY;
     if (wait >= most || (gpu_load >= busy && wait >= 1 - busy))
         return FIPS_LIMIT_GPU;
+    if (may_be_spinning(summary))
+        return FIPS_LIMIT_UNKNOWN;
     if (share[FIPS_PART_PROGRAM] + share[FIPS_PART_DRIVER] >= most)
         return share[FIPS_PART_DRIVER] > share[FIPS_PART_PROGRAM] ? FIPS_LIMIT_DRIVER
                                                                   : FIPS_LIMIT_PROGRAM;
@@ -80,6 +91,8 @@ void fips_limit_describe(const struct fips_summary *summary, struct fips_text *t
         [FIPS_LIMIT_DISPLAY] = "limited by the display"};
     if (missing_evidence(summary))
         fips_text_format(text, "limit unknown: %s", missing_evidence(summary));
+    else if (summary->limit == FIPS_LIMIT_UNKNOWN && may_be_spinning(summary))
+        fips_text_add(text, "limit unknown: the GPU or the driver; --method serial would tell");
     else
         fips_text_add(text, limits[summary->limit]);
     if (summary->limit == FIPS_LIMIT_DISPLAY)

@@ -106,6 +106,7 @@ static void start(const char *renderer)
     }
     struct fips_catalog *catalog = &run->catalog;
     catalog->pid = (uint32_t)fips_library.started_pid;
+    catalog->is_slice = fips_library.settings.start || fips_library.settings.end != UINT64_MAX;
     catalog->command = add_command(catalog);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_sinks_start(&fips_library.sinks, recorder, run, &fips_process.hw_counters);

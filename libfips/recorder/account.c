@@ -9,11 +9,12 @@ static const double readings_per_fast_call = 0.2, readings_per_full_call = 1,
                     readings_per_switch = 0.25;
 static const double coldest_frame_end_ns = 20e3;
 
-static const double frames_per_thread_reading = 500; /* in readings' cost: they take 0.2% */
+static const double frames_per_thread_reading = 500;      /* in readings' cost: they take 0.2% */
+static const uint64_t clock_tolerance_ns = 100 * FIPS_US; /* between the GPU's and the CPU's */
 static const double kept_evidence = 1 - 1.0 / 16;
 /* No upload is slower than this, in nanoseconds a byte (20 MB/s), unless it is waiting. */
 static const double slowest_byte_ns = 50;
-static const double noticeable_cost = 0.03;
+static const double noticeable_cost = 0.03, least_hidden_share = 0.1;
 
 FIPS_EACH_FRAME void fips_account_add_cell(struct fips_accountant *accountant,
                                            struct fips_evidence *evidence,
@@ -153,7 +154,7 @@ static double account_for_serial(struct fips_accountant *accountant, struct fips
     move(account, FIPS_PART_DISPLAY_WAIT, FIPS_PART_GPU_WAIT,
          busy_ns - (double)account[FIPS_PART_GPU_WAIT]);
 
-    if (!costs->drains && busy_ns > 0)
+    if (!frame->timed && !costs->drains && busy_ns > 0)
         learn(&accountant->waited, busy_ns, (double)account[FIPS_PART_GPU_WAIT]);
     double overlap =
         accountant->waited.calls > 0 ? 1 - accountant->waited.ns / accountant->waited.calls : 0;
@@ -184,6 +185,25 @@ static void divide_wall_time(struct fips_frame *frame, const struct fips_thread_
     frame->has_account = true;
 }
 
+/* Draws that each wait a little, as for a full queue, were clocked as running. The thread's clock
+ * knows the sum of such waits, and the cells share it. */
+static void reveal_hidden_waits(struct fips_accountant *accountant, struct fips_frame *frame,
+                                struct fips_evidence *evidence, double hidden_ns)
+{
+    double share = FIPS_MIN(hidden_ns / FIPS_MAX(evidence->calls_ns, 1), 1);
+    if (evidence->clocked_draws > frame->counters.draw_calls / 2)
+        accountant->hidden_wait_share += (share - accountant->hidden_wait_share) / 2;
+    evidence->unclocked_wait_ns += evidence->unclocked_ns * accountant->hidden_wait_share;
+    evidence->unclocked_ns *= 1 - accountant->hidden_wait_share;
+    if (share < least_hidden_share || frame->method == FIPS_METHOD_SERIAL)
+        return;
+    for (struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count; cell++) {
+        uint64_t ns = (uint64_t)(share * (double)cell->cpu_ns);
+        cell->cpu_ns -= ns;
+        cell->wait_ns += ns;
+    }
+}
+
 static void note_cost(struct fips_frame *frame)
 {
     frame->cost_ns = frame->account[FIPS_PART_FIPS];
@@ -206,6 +226,7 @@ FIPS_EACH_FRAME struct fips_frame_cost fips_account_close(struct fips_accountant
              (double)costs->full_calls * readings_per_full_call + (double)costs->laps) +
         FIPS_MIN((double)costs->frame_end_ns, coldest_frame_end_ns) + (double)costs->unclocked_ns;
     move(account, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
+    reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
     move(account, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, evidence->unclocked_ns);
     move(account, FIPS_PART_SLEEP, FIPS_PART_GPU_WAIT, evidence->unclocked_wait_ns);
 
@@ -230,13 +251,23 @@ FIPS_EACH_FRAME struct fips_frame_cost fips_account_close(struct fips_accountant
     return cost;
 }
 
-static uint64_t busy_during(const struct fips_busy_intervals *busy,
-                            const struct fips_long_call *call)
+/* For how long the GPU was busy during the call; `queries_ns` gains what fips had added to the work
+ * that ended in it. A swap waits for whole frames, so work that outlasts it did not hold it up. */
+static uint64_t busy_during(struct fips_busy_intervals *busy, const struct fips_long_call *call,
+                            bool is_swap, uint64_t *queries_ns)
 {
     uint64_t ns = 0;
-    for (size_t i = 0; i < FIPS_MIN(busy->count, FIPS_MAX_BUSY_INTERVALS); i++)
-        ns += fips_minus_or_zero(FIPS_MIN(busy->all[i].end_ns, call->end_ns),
-                                 FIPS_MAX(busy->all[i].start_ns, call->start_ns));
+    for (struct fips_interval *it = busy->all;
+         it < busy->all + FIPS_MIN(busy->count, FIPS_MAX_BUSY_INTERVALS); it++) {
+        bool has_ended = it->end_ns <= call->end_ns + clock_tolerance_ns;
+        if (has_ended || !is_swap)
+            ns += fips_minus_or_zero(FIPS_MIN(it->end_ns, call->end_ns),
+                                     FIPS_MAX(it->start_ns, call->start_ns));
+        if (has_ended && it->end_ns > call->start_ns) {
+            *queries_ns += it->queries_ns;
+            it->queries_ns = 0;
+        }
+    }
     return FIPS_MIN(ns, call->end_ns - call->start_ns);
 }
 
@@ -252,15 +283,17 @@ static void move_in_cell(struct fips_frame *frame, uint32_t row, uint64_t ns)
 /* Some drivers wait by spinning. A long call that ran while the GPU was behind is taken for such a
  * wait, unless it had bytes enough to move. */
 static void settle_call(struct fips_accountant *accountant, const struct fips_catalog *catalog,
-                        struct fips_frame *frame, const struct fips_long_call *call)
+                        struct fips_frame *frame, const struct fips_long_call *call,
+                        uint64_t *queries_ns)
 {
-    uint64_t busy_ns = busy_during(&accountant->busy, call);
     const struct fips_row *row = &catalog->rows[call->row];
+    uint64_t busy_ns = busy_during(&accountant->busy, call, row->op == FIPS_OP_SWAP, queries_ns);
     if (row->op == FIPS_OP_SWAP) {
-        uint64_t spun_ns = call->run_ns >= FIPS_MS
-                               ? move(frame->account, FIPS_PART_DRIVER, FIPS_PART_DISPLAY_WAIT,
-                                      (double)call->run_ns)
-                               : 0;
+        uint64_t spun_ns = move(
+            frame->account, FIPS_PART_DRIVER, FIPS_PART_DISPLAY_WAIT,
+            (double)(call->run_ns >= FIPS_LONG_CALL_NS
+                         ? call->run_ns
+                         : FIPS_MIN(call->run_ns, fips_minus_or_zero(busy_ns, call->wait_ns))));
         move_in_cell(frame, call->row, spun_ns);
         move(frame->account, FIPS_PART_DISPLAY_WAIT, FIPS_PART_GPU_WAIT, (double)busy_ns);
         return;
@@ -298,13 +331,14 @@ void fips_account_settle(struct fips_accountant *accountant, const struct fips_c
         fips_busy_intervals_add(&accountant->busy, evidence->busy.all[i]);
 
     bool is_placed = frame->has_gpu_time && evidence->busy.count;
+    uint64_t queries_ns = is_placed && evidence->long_call_count ? 0 : evidence->costs.gpu_ns;
     for (uint32_t i = 0; is_placed && i < evidence->long_call_count; i++)
-        settle_call(accountant, catalog, frame, &evidence->long_calls[i]);
+        settle_call(accountant, catalog, frame, &evidence->long_calls[i], &queries_ns);
     /* Without the GPU's clock, the swap is taken to wait for whatever work nothing else waited for.
      */
     if (!is_placed || !evidence->long_call_count)
         move(account, FIPS_PART_DISPLAY_WAIT, FIPS_PART_GPU_WAIT,
              accountant->drained_ns - (double)account[FIPS_PART_GPU_WAIT]);
-    move(account, FIPS_PART_GPU_WAIT, FIPS_PART_FIPS, (double)evidence->queries_gpu_ns);
+    move(account, FIPS_PART_GPU_WAIT, FIPS_PART_FIPS, (double)queries_ns);
     note_cost(frame);
 }

@@ -15,6 +15,7 @@ struct fips_busy_intervals {
     size_t count; /* ever added; the latest are kept */
     struct fips_interval {
         uint64_t start_ns, end_ns;
+        uint64_t queries_ns; /* fips's part of it */
     } all[FIPS_MAX_BUSY_INTERVALS];
 };
 
@@ -26,7 +27,7 @@ struct fips_evidence {
     double calls_ns;                        /* running in GPU calls */
     double inline_ns;                       /* in all other calls but compiling, waits too */
     double unclocked_ns, unclocked_wait_ns; /* in draws, as estimated */
-    uint64_t clocked_draws, queries_gpu_ns;
+    uint64_t clocked_draws;
     struct fips_busy_intervals busy;
     uint32_t long_call_count;
     struct fips_long_call long_calls[FIPS_MAX_LONG_CALLS];
@@ -41,6 +42,7 @@ struct fips_accountant {
     double spill_ns;
     struct fips_rate slowness; /* the wall time of drains, per `calls` of the threads' CPU time */
     struct fips_rate waited;   /* the time waited, per `calls` of GPU time, in undrained frames */
+    double hidden_wait_share;  /* of the time in clocked calls */
     double drained_ns;         /* a frame's worth, lately */
     struct fips_busy_intervals busy;
     struct fips_draw_cost {

@@ -191,6 +191,7 @@ static void release_oldest(struct fips_backlog *backlog)
     backlog->pending_merges -= record->ends_startup;
     if (record->ends_startup)
         FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);
+    backlog->pending_joins -= record->joins_next || record->is_provisional;
     if (record->joins_next)
         join(backlog, record_at(backlog, backlog->oldest), record);
     else if (record->wanted)
@@ -218,8 +219,8 @@ FIPS_EACH_FRAME struct fips_record *fips_backlog_advance(struct fips_backlog *ba
         fips_backlog_release(backlog, false);
     }
     struct fips_record *oldest = record_at(backlog, backlog->oldest);
-    uint64_t waiting = backlog->open - backlog->oldest;
-    if (waiting == FIPS_BACKLOG_FRAMES ||
+    uint64_t waiting = fips_minus_or_zero(backlog->open - backlog->oldest, backlog->pending_joins);
+    if (waiting >= FIPS_BACKLOG_FRAMES || backlog->open - backlog->oldest == FIPS_BACKLOG_RECORDS ||
         (waiting >= PATIENT_FRAMES && !backlog->gathers && !oldest->is_provisional &&
          closed->start_ns - oldest->frame.start_ns > patient_ns)) {
         oldest->frame.dropped_spans +=

@@ -10,7 +10,8 @@
 #include "recorder/sink.h"
 
 enum {
-    FIPS_BACKLOG_FRAMES = 64
+    FIPS_BACKLOG_FRAMES = 64,
+    FIPS_BACKLOG_RECORDS = 3 * FIPS_BACKLOG_FRAMES /* one frame may be in several */
 };
 
 struct fips_record {
@@ -35,13 +36,14 @@ struct fips_backlog {
     struct fips_accountant *accountant;
     uint64_t oldest, open;
     unsigned pending_merges;
+    unsigned pending_joins; /* records that are provisional, or join the next */
     struct fips_thumbnail
         *thumbnails; /* held back while a merge is pending, which would void them */
     bool may_gather; /* nobody is waiting for each frame as it ends */
     bool gathers;    /* until the open frame ends */
     uint64_t batch_start_ns;
     const struct fips_record *indexed;
-    struct fips_record records[FIPS_BACKLOG_FRAMES + 1];
+    struct fips_record records[FIPS_BACKLOG_RECORDS + 1];
     uint32_t cell_of_row[FIPS_MAX_ROWS];
 };
 

@@ -94,6 +94,7 @@ static void settle_provisional(struct fips_recorder *recorder, bool stand)
             break;
         record->is_provisional = false;
         record->joins_next = !stand;
+        recorder->backlog.pending_joins -= stand;
         if (!stand) {
             recorder->open->frame.number = record->frame.number;
             recorder->open->wanted = record->wanted;
@@ -121,6 +122,7 @@ static bool goes_on_without_swaps(struct fips_recorder *recorder,
         return false;
     recorder->open->is_provisional = true;
     recorder->provisional_frames++;
+    recorder->backlog.pending_joins++;
     return true;
 }
 

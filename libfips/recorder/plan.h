@@ -10,6 +10,7 @@
 struct fips_plan {
     bool timed;
     bool clocked; /* every draw's CPU time is taken */
+    bool is_bare; /* even the whole frame's timestamps would pass the limit */
     uint32_t one_in;
     uint32_t slices, slice, slice_spans;
     uint32_t most_spans;   /* in case the frame is far larger than the last */

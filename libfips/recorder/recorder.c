@@ -132,12 +132,12 @@ static void add_interval(struct fips_record *record, const struct fips_result *r
     if (!result->measured)
         return;
     record->frame.gpu_ns += result->gpu_ns;
-    evidence->queries_gpu_ns += result->queries_ns;
     if (result->gpu_start_ns)
         fips_busy_intervals_add(
             &evidence->busy,
             (struct fips_interval){result->gpu_start_ns,
-                                   result->gpu_start_ns + result->gpu_ns + result->queries_ns});
+                                   result->gpu_start_ns + result->gpu_ns + result->queries_ns,
+                                   result->queries_ns});
 }
 
 void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,

@@ -49,7 +49,7 @@ void fips_recorder_destroy(struct fips_recorder *recorder);
  */
 struct fips_result {
     uint64_t record, gpu_start_ns, gpu_ns, calls;
-    uint64_t queries_ns; /* what fips's queries took of an interval; no part of gpu_ns */
+    uint64_t queries_ns; /* what an interval's queries took; no part of gpu_ns */
     uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };

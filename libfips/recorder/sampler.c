@@ -3,7 +3,8 @@
 #include "base/clock.h"
 
 enum {
-    SLICE_SPANS = 64,       /* most programs' frames are then timed whole */
+    SLICE_SPANS = 64, /* most programs' frames are then timed whole */
+    LEAST_SLICE_SPANS = 4,
     FIRST_SPANS = 256,      /* 30 ms at the dearest price seen, on zink */
     NEW_SCENE_FRAMES = 100, /* give shares to about 3 points */
     ENOUGH_LOOKS = 3,
@@ -57,7 +58,7 @@ static double share_now(const struct fips_sampler *sampler, uint64_t now_ns)
 
 static double least_ns(const struct fips_sampler *sampler, double duration_ns)
 {
-    return sampler->is_limit ? 0 : least_share * sampler->budget * duration_ns;
+    return sampler->is_limit ? -duration_ns : least_share * sampler->budget * duration_ns;
 }
 
 static void follow(double *mean, double value, double frames)
@@ -120,21 +121,23 @@ static uint32_t random_below(struct fips_sampler *sampler, uint32_t limit)
 }
 
 static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan *plan,
-                            double allowance_ns, double span_ns)
+                            double allowance_ns, double span_ns, double share)
 {
     double frame_ns = sampler->frame_cost.ns / FIPS_MAX(sampler->frame_cost.calls, 1),
            all_ns = sampler->changes * span_ns;
+    /* One slice must not overspend for long. */
+    double spans =
+        FIPS_MAX(FIPS_MIN(share * credit_span_ns / 2 / span_ns, SLICE_SPANS), LEAST_SLICE_SPANS);
     /* Where it is dear to time a frame at all, more of it is timed at once. */
-    plan->slices =
-        sampler->whole_frames
-            ? 1
-            : rounded_up(sampler->most_changes / FIPS_MAX(SLICE_SPANS, frame_ns / span_ns));
+    plan->slices = sampler->whole_frames
+                       ? 1
+                       : rounded_up(sampler->most_changes / FIPS_MAX(spans, frame_ns / span_ns));
     plan->one_in = rounded_up((all_ns + plan->slices * frame_ns) / allowance_ns);
     if (plan->one_in < plan->slices)
         plan->slices = plan->one_in = rounded_up(all_ns / (allowance_ns - frame_ns));
     plan->slice_spans = rounded_up(sampler->most_changes / plan->slices);
     if (!sampler->whole_frames)
-        plan->most_spans = FIPS_MAX(2 * plan->slice_spans, FIRST_SPANS);
+        plan->most_spans = FIPS_MAX(2 * plan->slice_spans, sampler->is_limit ? 0 : FIRST_SPANS);
 }
 
 FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number,
@@ -172,9 +175,10 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
                  steady_ns / 4);
     if (allowance_ns <= 0 || (sampler->is_limit && sampler->credit_ns < 0)) {
         plan.timed = false;
+        plan.is_bare = sampler->credit_ns < -sampler->budget * credit_span_ns / 4;
         return plan;
     }
-    cut_into_slices(sampler, &plan, allowance_ns, span_ns);
+    cut_into_slices(sampler, &plan, allowance_ns, span_ns, share_now(sampler, now_ns));
     uint32_t drawn = random_below(sampler, plan.one_in);
     plan.timed = drawn < plan.slices;
     plan.slice = plan.timed ? drawn : 0;

@@ -64,8 +64,10 @@ static uint64_t read_cpu_clock(struct fips_thread_clock *clock, uint64_t lap_ns,
     } else {
         move(&time->driver_ns, &time->wait_ns, take(&off_ns, clock->short_wait_ns));
         move(&time->driver_ns, &time->swap_wait_ns, take(&off_ns, clock->short_swap_ns));
-        own_ns = take(&off_ns, lap_ns);
-        move(&time->driver_ns, &time->wait_ns, take(&off_ns, clock->short_call_ns));
+        own_ns = take(&off_ns, lap_ns >= clock->long_ns || !clock->short_call_ns ? lap_ns : 0);
+        uint64_t in_calls_ns = take(&off_ns, clock->short_call_ns);
+        move(&time->driver_ns, &time->wait_ns, in_calls_ns);
+        time->hidden_wait_ns += in_calls_ns;
         time->sleep_ns += (int64_t)off_ns;
     }
     clock->short_swap_ns = clock->short_wait_ns = clock->short_call_ns = 0;

@@ -21,7 +21,8 @@ enum fips_activity {
 };
 
 enum {
-    FIPS_MAX_LONG_CALLS = 4
+    FIPS_MAX_LONG_CALLS = 4,
+    FIPS_LONG_CALL_NS = 1000000 /* no swap has that much work of its own to do */
 };
 
 /* Only the GPU's timestamps can show what these were waiting for, if anything. */
@@ -35,7 +36,8 @@ struct fips_long_call {
  */
 struct fips_thread_time {
     int64_t sleep_ns, driver_ns, wait_ns, swap_wait_ns, drain_ns, fips_ns;
-    int64_t preempted_ns; /* within the program's and the driver's */
+    int64_t preempted_ns;    /* within the program's and the driver's */
+    uint64_t hidden_wait_ns; /* within wait_ns: in short laps, which gave it as running */
     uint64_t start_ns;
     uint32_t long_call_count;
     struct fips_long_call long_calls[FIPS_MAX_LONG_CALLS];

@@ -29,6 +29,7 @@ void fips_capture_begin_stream(struct fips_capture *capture)
     fips_write_integer(out, "pid", catalog->pid);
     fips_write_string(out, "command", fips_catalog_string(catalog, catalog->command));
     fips_write_string(out, "renderer", fips_catalog_string(catalog, catalog->renderer));
+    fips_write_flag(out, "is_slice", catalog->is_slice);
     fips_writer_end(&capture->writer);
 }
 

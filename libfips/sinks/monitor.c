@@ -98,7 +98,9 @@ static double timed_gpu_ns(struct fips_monitor *monitor)
                           1, &(struct fips_view){0}) &&
         (summary.has_gpu || summary.gpu_calls == 0);
     fips_summary_free(&summary);
-    return known ? summary.gpu_ms * 1e6 * (double)summary.sums.frames : NAN;
+    double gpu_ms = summary.unmeasured_calls > 0 && summary.sums.gpu_frames ? summary.whole_gpu_ms
+                                                                            : summary.gpu_ms;
+    return known ? gpu_ms * 1e6 * (double)summary.sums.frames : NAN;
 }
 
 /* The oldest period that has ended and awaits results, or NULL. */

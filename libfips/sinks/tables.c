@@ -9,7 +9,6 @@ static void print_table(const struct fips_settings *settings, struct fips_source
 {
     struct fips_table_style style = {.view.by = settings->by,
                                      .whole_run = whole_run,
-                                     .is_slice = settings->start || settings->end != UINT64_MAX,
                                      .colour = fips_stderr.has_colour,
                                      .details = whole_run && settings->verbose};
     if (!settings->verbose)

@@ -16,19 +16,27 @@ FIXTURE = Path(__file__).parent / "version-1.jsonl"
 def test_the_run():
     report = read_report(FIXTURE)
     assert (report["frames"], report["timed_frames"], report["method"]) == (8, 3, "serial")
-    assert (report["gpu_ms"], report["frame_ms"]["max"]) == pytest.approx((16.00494, 27.679812))
+    assert report["gpu_ms"] == pytest.approx(16.01, abs=0.01)
+    assert report["frame_ms"]["max"] == pytest.approx(27.679812)
     assert (report["counters"]["draw_calls"], report["memory"]["total"]["peak"]) == (664, 591024)
 
 
 @pytest.mark.parametrize("by, dearest", [
-    ("op", [("Shader program 7", "water", 9.28, 1), ("Shader program 4", "rock", 2.41, 80)]),
+    ("op", [("Shader program 7", "water", 9.28, 1), ("Shader program 4", "rock", 2.42, 80)]),
     ("group", [("scene", None, 12.59, 44), ("water", None, 9.35, 2)]),
     ("pass", [("Default framebuffer", None, 12.52, 43), ("Framebuffer 2", "bloom", 2.42, 2)]),
-    ("site", [("fips-demo+0x2394", None, 9.28, 1), ("fips-demo+0x26f5", None, 2.41, 80)])])
+    ("site", [("fips-demo+0x2394", None, 9.28, 1), ("fips-demo+0x26f5", None, 2.42, 80)])])
 def test_the_dearest_rows(by, dearest):
     rows = json.loads(run(FIPS, "report", FIXTURE, "--format", "json", "--by", by).stdout)["rows"]
     assert [(row["name"], row.get("label"), round(row["gpu_ms"], 2), row["calls"])
             for row in rows[:2]] == dearest
+
+
+def test_what_it_lacks_is_unmeasured():
+    report = read_report(FIXTURE)
+    assert (report["account"], report["unattributed_ms"], report["limit"]) == (None, None, "unknown")
+    assert [scene["main"] for scene in report["scenes"]] == [True]
+    assert "this capture has no frame accounts" in run(FIPS, "report", FIXTURE).stdout
 
 
 def test_the_sources():

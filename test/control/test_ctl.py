@@ -50,7 +50,7 @@ def test_plain_preload(desk):
     game.draw(3)
     assert desk.ctl("stop").stdout.startswith("ok: paused at frame ")
     assert "no capture" in desk.ctl("mark", "lost").stderr
-    assert "whole run of game" in game.finish()
+    assert " of game (pid " in game.finish()
 
 
 def test_start_and_end_still_hold(desk):

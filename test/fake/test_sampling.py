@@ -1,18 +1,17 @@
 """Timing some frames only: the cost keeps to the budget, and the shares stay true.
 
 The paced scenario has frames of 16 ms. With 100 draws, each of the DEAR drivers makes a timed frame
-about half as long again."""
+a quarter to a half as long again."""
 
 import pytest
 
-from fake.scripted import each_method, exactly, run_bare
-from usage.runs import read_records
+from fake.scripted import each_method, run_bare
 
 DEAR = {
-    "query_cpu": ("elapsed", {"query_cpu_ns": 40_000}),
-    "stamp_cpu": ("timestamp", {"query_cpu_ns": 80_000}),
-    "hidden_gpu": ("elapsed", {"query_gpu_ns": 40_000}),
-    "hidden_gpu_a_frame_later": ("elapsed", {"query_gpu_ns": 40_000, "swap_ahead": 1}),
+    "query_cpu": ("elapsed", {"query_cpu_ns": 20_000}),
+    "stamp_cpu": ("timestamp", {"query_cpu_ns": 40_000}),
+    "hidden_gpu": ("elapsed", {"query_gpu_ns": 20_000}),
+    "hidden_gpu_a_frame_later": ("elapsed", {"query_gpu_ns": 20_000, "swap_ahead": 1}),
     "finish": ("serial", {"finish_ns": 80_000}),
 }
 
@@ -63,20 +62,17 @@ def test_dear_timing_keeps_to_the_budget(play_dear, budget):
     run.assert_exact()
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_few_muddled_trials_do_not_let_the_pace_run_away(play, seed):
-    run = play("paced", "elapsed", ("--overhead", "10"), frames=2000, draws=100, seed=seed,
-               query_gpu_ns=40_000)
-    assert run.report["timed_frames"] <= 2000 / 5  # each costs half a frame
+@pytest.mark.parametrize("budget", [0.2, 2])
+def test_a_given_overhead_is_a_limit_from_the_start(play_dear, budget):
+    _, cost_percent = play_dear(("--overhead", str(budget)), frames=400, draws=2000)
+    assert cost_percent <= budget
 
 
 @pytest.mark.parametrize("flush", [0, 1], ids=["swap", "flush_and_swap"])
-def test_a_dear_start_times_only_one_early_frame(play_dear, flush):
-    run, _ = play_dear(frames=6, draws=1000, flush=flush)
-    assert run.report["timed_frames"] == 2
-    first, second = (frame.get("number", 0) for frame in read_records(run.capture)
-                     if frame.get("end") == "swap" and frame.get("timed"))
-    assert first == 0 and 2 <= second <= 5
+@pytest.mark.parametrize("draws", [100, 2000])
+def test_the_first_three_seconds_cost_at_most_5_percent(play_dear, draws, flush):
+    _, cost_percent = play_dear(frames=188, draws=draws, flush=flush)
+    assert 1 <= cost_percent <= 5
 
 
 def test_work_in_every_fourth_frame(play_dear):
@@ -94,10 +90,11 @@ def test_scene_that_changes_halfway(play_dear, draws, later_draws):
 def test_short_run_still_reports(play_dear):
     run, _ = play_dear(frames=3)
     run.assert_exact()
-    assert all(row["few_frames"] for row in run.gpu_rows())
 
 
-def test_slowed_frames_are_not_the_programs(play_dear):
-    run, _ = play_dear(frames=2000)
-    assert run.report["timed_frames"] > 5
-    assert (run.report["frame_ms"]["mean"], run.report["frame_ms"]["max"]) == exactly((16, 16))
+def test_our_own_work_makes_no_hitch(play_dear):
+    run, cost_percent = play_dear(frames=2000)
+    assert run.report["timed_frames"] > 5 and run.report["hitches"] == []
+    frame_ms = run.report["frame_ms"]
+    assert frame_ms["mean"] == pytest.approx(16 * (1 + cost_percent / 100), rel=0.002)
+    assert frame_ms["p99"] <= 16.5

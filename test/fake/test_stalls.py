@@ -2,27 +2,28 @@
 
 import pytest
 
-from fake.scripted import each_method, each_query_method
+from fake.scripted import each_query_method
 
 each_api = pytest.mark.parametrize("api", ["compat", "core", "gles"])
 START_UP_FRAMES = 2
 
 
-def is_timed(frame):
-    return frame["query_calls"] > 0 or frame["finishes"] > 0
-
-
-@each_method
 @each_api
-def test_untimed_frames_ask_nothing(play, method, api):
-    latency = 2
-    frames = play("plain", method, ("--sample", "20"), api=api, frames=400, log_frames=1,
-                  latency_frames=latency).truth.frames[START_UP_FRAMES:]
-    # The results of a timed frame are collected in the frames just after it.
-    quiet = [frames[index] for index in range(latency + 1, len(frames))
-             if not any(map(is_timed, frames[index - latency - 1:index + 1]))]
-    assert len(quiet) > 200
+def test_undrained_frames_ask_nothing(play, api):
+    frames = play("plain", "serial", ("--sample", "20"), api=api, frames=400,
+                  log_frames=1).truth.frames[START_UP_FRAMES:]
+    quiet = [frame for frame in frames if not frame["finishes"]]
+    assert len(quiet) > 300
     assert sum(frame["getters"] for frame in quiet) == 0
+
+
+@each_query_method
+@each_api
+def test_untimed_frames_take_two_timestamps(play, method, api):
+    frames = play("plain", method, ("--sample", "1000000"), api=api, frames=60, log_frames=1,
+                  latency_frames=2).truth.frames[START_UP_FRAMES:]
+    assert {frame["query_calls"] for frame in frames} == {2}
+    assert max(frame["poll_batches"] for frame in frames) == 1
 
 
 @each_query_method

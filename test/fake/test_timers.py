@@ -8,8 +8,8 @@ query_methods_and_auto = pytest.mark.parametrize("method", ["auto", "elapsed", "
 
 
 @pytest.mark.parametrize("renderer, method", [
-    ("Mesa Intel(R) UHD Graphics 620 (KBL GT2)", "elapsed"),
-    ("zink (AMD Radeon RX 6600 (RADV NAVI23))", "elapsed"),
+    ("Mesa Intel(R) UHD Graphics 620 (KBL GT2)", "timestamp"),
+    ("zink (AMD Radeon RX 6600 (RADV NAVI23))", "timestamp"),
     ("llvmpipe (LLVM 15.0.6, 256 bits)", "serial"),
     ("zink (llvmpipe (LLVM 15.0.6, 256 bits))", "serial"),
     ("softpipe", "serial")])

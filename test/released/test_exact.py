@@ -8,7 +8,8 @@ from fnmatch import fnmatch
 
 from released.pins import each_pin
 
-CHANGED = []  # Patterns, such as "*.txt" or "sampled*".
+# Reports have gained keys, columns and an estimator since release 1.
+CHANGED = ["*.txt", "*.json", "*.csv", "*.folded"]
 
 
 def is_exact(name, pin):

@@ -11,7 +11,7 @@ from released.pins import each_pin, each_release, read_pins
 from released.promise import JUDGED, Promise, check_shape
 
 # What depends on when a request came.
-MOMENTARY = JUDGED | {"pid", "frame", "recorded_frames", "timed_frames", "capture", "stream"}
+MOMENTARY = JUDGED | {"method"} | {"pid", "frame", "recorded_frames", "timed_frames", "capture", "stream"}
 
 
 @each_pin("outputs")

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "model/run.h"
@@ -218,9 +217,6 @@ START_TEST(intervals_cover_the_true_shares)
             widths += (line_of(row)->percent_high - line_of(row)->percent_low) / (RUNS * ROWS);
         }
     }
-    printf("sampling %d: covered %d %d %d %d, width %.1f\n", _i, covered[1], covered[2], covered[3],
-           covered[4], widths);
-    fflush(stdout);
     for (uint32_t row = 1; row <= ROWS; row++)
         ck_assert_int_ge(covered[row], 90);
     /* An interval from 0 to 100 would cover too. */

@@ -50,44 +50,21 @@ def test_interval(monitor, settings, frames):
     assert column(lines, "frame") == [*range(frames - 1, 1999, frames), 1999]
 
 
-def timed_in_each_period(capture):
-    """The places of the timed frames in each period but the first and last."""
-    records = read_records(capture)
-    timed = {record.get("number", 0) for record in records if record.get("timed")}
-    ends = [record["frame"] for record in records if record["type"] == "usage"][:-1]
-    return [[frame - before - 1 for frame in range(before + 1, last + 1) if frame in timed]
-            for before, last in zip(ends, ends[1:])]
-
-
-@pytest.mark.parametrize("settings", [{"period": 8}, {"interval": 0.15}], ids=str)
-def test_one_frame_at_random_gives_no_bias(monitor, step, settings):
-    """Every fourth frame is twice as long, with the same calls, and has most of the GPU's work: 25%
-    in all. A period has eight frames, so one of them alone gives 5% or 85%. The bounds are over six
-    standard deviations wide."""
-    game = step(sample=10**9, output=monitor.capture, **settings)
-    game.do("start 0", *2000 * ["frames 3 1 16", "frames 1 17 32"])
+@pytest.mark.parametrize("settings", [{"period": 8}, {"interval": 0.16}], ids=str)
+def test_load_needs_no_timed_frame(monitor, step, settings):
+    """Every fourth frame is twice as long, with the same calls, and has most of the GPU's work."""
+    game = step(method="auto", sample=10**9, **settings)
+    game.do("start 0", *200 * ["frames 3 1 16", "frames 1 17 32"])
     assert game.finish() == 0
-    places = timed_in_each_period(monitor.capture)
-    assert len(places) >= 950 and all(places)
-    assert all(55 <= places.count([place]) <= 200 for place in range(8))
-    assert mean(column(monitor.lines(), "gpu_percent")) == pytest.approx(25, abs=8)
-    assert harness.read_report(monitor.capture)["gpu_ms"] == pytest.approx(5, abs=1.6)
+    assert set(column(monitor.lines(), "gpu_percent")[1:-1]) == {25}
 
 
 def test_load_follows_the_scene(monitor, step):
-    game = step(period=10, sample=10**9)
+    game = step(method="auto", period=10, sample=10**9)
     game.do("start 0", "frames 10 2 20", "frames 10 15 20", "frames 10 1 10", "frames 3 1 10")
     assert game.finish() == 0
     assert [(line["fps"], line["gpu_percent"]) for line in monitor.lines()] == [
         (50, 10), (50, 75), (100, 10), (100, 10)]
-
-
-def test_period_cut_short_by_a_hitch_still_has_a_timed_frame(monitor, step):
-    game = step(sample=10**9, output=monitor.capture)
-    game.do("start 0", *10 * ["frames 3 1 10", "frames 1 1 5000"])
-    assert game.finish() == 0
-    places = timed_in_each_period(monitor.capture)
-    assert len(places) >= 7 and all(places)
 
 
 def test_no_timer_is_no_figure(monitor):

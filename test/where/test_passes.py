@@ -40,7 +40,7 @@ def test_tiler_gets_one_query_a_pass(script):
     times = {row["name"]: row["gpu_ms"] for row in reports.regroup(run, "pass").rows()}
     assert times == exactly({"Framebuffer 1": 7, "Default framebuffer": 70,
                              "(no framebuffer)": None})
-    assert {frame["query_calls"] for frame in run.truth.frames[2:]} == {2 * 2}
+    assert {frame["query_calls"] for frame in run.truth.frames[2:]} == {3 + 2}  # and the frame's
     assert "tiling GPU" not in run.stderr
 
 

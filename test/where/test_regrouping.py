@@ -31,6 +31,6 @@ def test_final_table_is_the_report(stage, key):
 def test_live_table_of_all_frames_is_the_report(stage, key):
     run = stage("scopes", "frame",
                 options=(*reports.STEADY, "--by", key, "-v", "-p", reports.FRAMES))
-    live = reports.table_rows(run.stderr.partition("fips: whole run")[0])
+    live = reports.table_rows(run.stderr.partition("fips: part")[0])
     assert len(live) >= 3
     assert live == reports.table_rows(reports.report(run, "--by", key).stdout)

@@ -22,8 +22,8 @@ def sources_of(run, name):
 
 def test_label_or_else_shader_name(stage):
     run = stage("shaders", "labels")
-    labels = {1: "before", 2: "after", 3: "EXT before", 4: "EXT after", 5: "sky", 6: "label wins",
-              7: "sky", 8: None}
+    labels = {1: "before", 2: "after", 3: "EXT before", 4: "EXT after", 5 + 7: "sky",
+              6: "label wins", 8: None}
     assert by_calls(run, "label") == labels
     programs, hashes = by_calls(run, "program"), by_calls(run, "hash")
     assert set(reports.table_names(run.stderr)) >= {
@@ -31,9 +31,9 @@ def test_label_or_else_shader_name(stage):
         for calls, label in labels.items()}
 
 
-def test_hash_is_that_of_the_compiled_sources(stage):
+def test_a_row_is_its_compiled_sources(stage):
     hashes = by_calls(stage("shaders", "sources"), "hash")
-    assert hashes[1] == hashes[2] == hashes[3] != hashes[4]
+    assert hashes.keys() == {1 + 2 + 3, 4} and hashes[6] != hashes[4]
 
 
 @pytest.mark.parametrize("case, distinct", [

@@ -49,7 +49,7 @@ def copy(tmp_path, stage):
 def test_slow_line_is_named(stage, program):
     run = stage(program, options=BY_SITE)
     assert sites(run) == dict.fromkeys(LINES, 1)
-    assert reports.table_names(run.stderr.partition("fips: whole run")[2])[0] == SLOW
+    assert reports.table_names(run.stderr.partition("fips: part")[2])[0] == SLOW
 
 
 @pytest.mark.parametrize("program", ["classes", "classes-clang"])

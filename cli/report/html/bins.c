@@ -68,14 +68,14 @@ static void close_bin(struct binner *binner)
                                 json_real((double)sums->counters.all[i]));
     json_array_append_new(
         binner->bins,
-        json_pack(
-            "{sf sf sf sf so so sf so so so}", "first", (double)sums->first_number, "last",
-            (double)sums->last_number, "frames", (double)sums->frames, "timed",
-            (double)sums->timed_frames, "mean_ms",
-            measured(times->count, (double)times->sum_ns / (double)FIPS_MAX(times->count, 1) / 1e6),
-            "max_ms", measured(times->count, (double)times->max_ns / 1e6), "memory",
-            (double)sums->memory.live[FIPS_MEMORY_TOTAL], "counters", counters, "rows",
-            bins_describe_rows(&source, false), "sites", describe_sites(&source)));
+        json_pack("{sf sf sf sf so so sf so so so}", "first", (double)sums->first_number, "last",
+                  (double)sums->last_number, "frames", (double)sums->frames, "timed",
+                  (double)sums->timed_frames, "mean_ms",
+                  measured(times->count, (double)(times->sum_ns + sums->steady_cost_ns) /
+                                             (double)FIPS_MAX(times->count, 1) / 1e6),
+                  "max_ms", measured(times->count, (double)times->max_ns / 1e6), "memory",
+                  (double)sums->memory.live[FIPS_MEMORY_TOTAL], "counters", counters, "rows",
+                  bins_describe_rows(&source, false), "sites", describe_sites(&source)));
     fips_totals_restart(totals);
 }
 

@@ -1,6 +1,5 @@
 #include "gl/intercept/call.h"
 
-#include "base/clock.h"
 #include "base/util.h"
 #include "gl/intercept/boundaries.h"
 #include "gl/state/scopes/passes.h"
@@ -166,8 +165,9 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
     if (call->site_cell)
         fips_cell_add(call->site_cell, &clocked);
     /* A shorter call that ran throughout is more likely working than spinning. */
-    if (call->activity == FIPS_IN_SWAP ? lap.wait_ns || cpu_ns >= FIPS_MS
-                                       : cpu_ns >= FIPS_MS && call->activity != FIPS_IN_DRIVER_CALL)
+    if (lap.wait_ns ||
+        (cpu_ns >= (call->activity == FIPS_IN_SWAP ? FIPS_LONG_CALL_NS / 8 : FIPS_LONG_CALL_NS) &&
+         call->activity != FIPS_IN_DRIVER_CALL))
         fips_thread_clock_note_long_call(timer->clock, lap, call->cell->row);
     if (timer->span.row == call->cell->row) {
         /* The work that a call waits for is its span's, and the threads' clocks have it already. */

@@ -88,6 +88,9 @@ static uint64_t judge(struct fips_timer *timer, const struct fips_pending_query 
                                                              : &queries->interval_start_ns;
         ns = timestamp_difference(*since_ns, pending->value_ns, bits);
         *since_ns = pending->value_ns;
+        if (pending->role == FIPS_ENDS_SPAN && ns != LOST)
+            ns = fips_minus_or_zero(ns,
+                                    queries->command_ns); /* that of the span's first timestamp */
     }
     if (!queries->timer_ticks) {
         queries->zero_results += pending->value_ns == 0;
@@ -179,7 +182,7 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
             (struct fips_result){.record = pending->record,
                                  .gpu_start_ns = ns == LOST ? 0 : place(timer, pending, ns, now_ns),
                                  .gpu_ns = ns - queries_ns,
-                                 .queries_ns = queries_ns,
+                                 .queries_ns = queries_ns + (is_interval ? queries->command_ns : 0),
                                  .calls = pending->calls,
                                  .row = pending->row,
                                  .site_row = pending->site_row,

@@ -26,6 +26,8 @@ __attribute__((cold)) static bool grow_ring(struct fips_queries *queries)
 __attribute__((cold)) static bool refill(struct fips_queries *queries, struct fips_query_pool *pool)
 {
     size_t needed = queries->names.count + NAMES_AT_ONCE;
+    if (needed > FIPS_MAX_QUERIES)
+        return false;
     if (needed > pool->capacity) {
         GLuint *names = realloc(pool->names, 2 * needed * sizeof *names);
         if (!names)
@@ -106,20 +108,25 @@ void fips_queries_switch(struct fips_queries *queries, enum fips_method method,
         switch_timestamp(queries, ending, next);
 }
 
-bool fips_queries_chain(struct fips_queries *queries, struct fips_span *span, uint32_t row,
-                        uint32_t site_row, uint64_t earliest_ns)
+bool fips_queries_chain(struct fips_queries *queries, enum fips_method method,
+                        struct fips_span *span, uint32_t row, uint32_t site_row,
+                        uint64_t earliest_ns)
 {
-    struct fips_query_pool *pool = &queries->idle[false];
+    bool is_timestamp = method == FIPS_METHOD_TIMESTAMP;
+    struct fips_query_pool *pool = &queries->idle[is_timestamp];
     if (!span->query || !pool->count || queries->end - queries->first + 2 > queries->capacity)
         return false;
-    push(queries, span->query, false, span);
-    *span = (struct fips_span){.row = row,
-                               .site_row = site_row,
-                               .query = pool->names[--pool->count],
-                               .earliest_ns = earliest_ns};
+    GLuint query = pool->names[--pool->count];
+    push(queries, is_timestamp ? query : span->query, is_timestamp, span);
+    *span = (struct fips_span){
+        .row = row, .site_row = site_row, .query = query, .earliest_ns = earliest_ns};
     queries->state->part.costs.spans++;
-    queries->state->driver.EndQuery(GL_TIME_ELAPSED);
-    queries->state->driver.BeginQuery(GL_TIME_ELAPSED, span->query);
+    if (is_timestamp) {
+        queries->state->driver.QueryCounter(query, GL_TIMESTAMP);
+    } else {
+        queries->state->driver.EndQuery(GL_TIME_ELAPSED);
+        queries->state->driver.BeginQuery(GL_TIME_ELAPSED, query);
+    }
     return true;
 }
 

@@ -74,10 +74,11 @@ static inline struct fips_pending_query *fips_pending_at(const struct fips_queri
 void fips_queries_switch(struct fips_queries *queries, enum fips_method method,
                          const struct fips_span *ending, struct fips_span *next);
 
-/* A shortcut for the usual case: one elapsed span follows another, and there is room. False if it
+/* A shortcut for the usual case: one span follows another, and there is room. False if it
  * is another case. */
-bool fips_queries_chain(struct fips_queries *queries, struct fips_span *span, uint32_t row,
-                        uint32_t site_row, uint64_t earliest_ns);
+bool fips_queries_chain(struct fips_queries *queries, enum fips_method method,
+                        struct fips_span *span, uint32_t row, uint32_t site_row,
+                        uint64_t earliest_ns);
 
 /* Timestamps around the GPU's work. False if there is no room. */
 bool fips_queries_begin_interval(struct fips_queries *queries, bool probes, uint64_t now_ns);

@@ -16,7 +16,8 @@ static enum fips_method choose_method(const struct fips_driver *driver, enum fip
     if (wanted == FIPS_METHOD_SERIAL ||
         (wanted == FIPS_METHOD_AUTO && fips_renderer_is_software(driver->renderer)))
         return FIPS_METHOD_SERIAL;
-    if (driver->timestamp_bits && (wanted == FIPS_METHOD_TIMESTAMP || !driver->elapsed_bits))
+    /* Elapsed queries of neighbouring spans overlap on some drivers, and count that time twice. */
+    if (driver->timestamp_bits && (wanted != FIPS_METHOD_ELAPSED || !driver->elapsed_bits))
         return FIPS_METHOD_TIMESTAMP;
     return driver->elapsed_bits ? FIPS_METHOD_ELAPSED : FIPS_METHOD_SERIAL;
 }
@@ -116,6 +117,7 @@ FIPS_EACH_FRAME void fips_timer_begin_interval(struct fips_timer *timer)
         int64_t begun = fips_timer_begin_work(timer);
         bool probes = !timer->intervals++ && timer->state->slicer.frame % PROBE_PERIOD == 1;
         timer->is_stamped =
+            !timer->state->slicer.plan.is_bare &&
             fips_queries_begin_interval(&timer->queries, probes, timer->clock->now_ns);
         timer->state->part.lacks_gpu_time |= !timer->is_stamped;
         fips_timer_end_work(timer, begun);
@@ -224,9 +226,10 @@ __attribute__((noinline)) static void switch_with_hw_counters(struct fips_timer 
 void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked)
 {
     struct fips_part_costs *costs = &timer->state->part.costs;
-    if (!clocked && timer->method == FIPS_METHOD_ELAPSED && !timer->timeline &&
+    if (!clocked && timer->method != FIPS_METHOD_SERIAL && !timer->timeline &&
         !timer->hw_counters && ++timer->switches % CLOCKED_SWITCH_PERIOD &&
-        fips_queries_chain(&timer->queries, &timer->span, row, site_row, timer->clock->now_ns)) {
+        fips_queries_chain(&timer->queries, timer->method, &timer->span, row, site_row,
+                           timer->clock->now_ns)) {
         costs->spans_ns += timer->switch_ns;
         costs->unclocked_ns += timer->switch_ns;
         return;
