@@ -41,7 +41,7 @@ static bool stands_apart(const struct fips_totals *totals, unsigned lead_in, uns
         notable_gpu_share + 3.0 * (double)first->sums.frames / (double)rest->sums.frames;
     return (double)first->times.sum_ns >
                notable_startup_ns + (double)first->times.count * mean_ns(rest) ||
-           (rest_gpu_ns > 0 && gpu_ns_of(totals, lead_in) > gpu_share * rest_gpu_ns);
+           gpu_ns_of(totals, lead_in) > FIPS_MAX(gpu_share * rest_gpu_ns, notable_startup_ns);
 }
 
 static bool looks_like_loading(const struct fips_segment *segment)

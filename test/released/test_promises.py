@@ -11,7 +11,7 @@ from released.pins import each_pin, each_release, read_pins
 from released.promise import JUDGED, Promise, check_shape
 
 # What depends on when a request came.
-MOMENTARY = JUDGED | {"method"} | {"pid", "frame", "recorded_frames", "timed_frames", "capture", "stream"}
+MOMENTARY = JUDGED | {"method", "pid", "frame", "recorded_frames", "timed_frames", "capture", "stream"}
 
 
 @each_pin("outputs")
@@ -40,7 +40,8 @@ def test_exit_statuses(release, name, pin, rerun):
 
 @each_pin("runs")
 def test_options_variables_and_header(release, name, pin, shell):
-    Promise().check(pin, shell.effects(name))
+    # Which method `auto` picks is a matter of accuracy.
+    Promise(unsteady=JUDGED | {"method"}).check(pin, shell.effects(name))
 
 
 @each_release
