@@ -28,10 +28,18 @@ void *must(void *allocation);
 void must_succeed(bool allocated);
 FIPS_PRINTF(1) char *format_string(const char *format, ...);
 
-/* Where a command's result goes: that file, or stdout for NULL. NULL after a complaint. */
+/* "-" stands for standard input or output. Accepts NULL. */
+bool is_dash(const char *path);
+
+/* Where a command's result goes: stdout for NULL or "-", or else that file, whose contents are kept
+ * as FILE.old. NULL after a complaint. */
 FILE *output_open(const char *path);
 
 /* False after a complaint, if anything was lost. */
 bool output_close(FILE *out, const char *path);
 
 bool is_same_file(const char *path, const char *other_path);
+
+/* Whether writing `output` would cost `input`, as itself or as its FILE.old. Either may be "-", and
+ * a NULL `output` is standard output too. */
+bool would_replace(const char *output, const char *input);

@@ -2,6 +2,7 @@ epoxy = dependency('epoxy')
 cli_includes = [include_directories('.'), library_includes]
 cli_libraries = [epoxy, dependency('jansson', version: '>= 2.13'), dependency('libelf'),
                  dependency('libdw'), cc.find_library('stdc++'), # for its demangler
+                 dependency('libarchive', version: '>= 3.4'),
                  dependency('libpng'), dependency('ncursesw'), cc.find_library('m'),
                  gl_free_layers, declare_dependency(link_with: layer_libraries['gl/driver'])]
 

@@ -11,6 +11,7 @@
 
 enum {
     DAMAGED_LINES_SHOWN = 3,
+    TAR_MAGIC_AT = 257,
     MAX_NESTING = 32,
     MAX_LINE_VALUES = 600000 /* the fullest frame has about 560,000 */
 };
@@ -18,6 +19,7 @@ enum {
 struct capture_reader {
     struct capture *capture;
     const char *name;
+    const struct input *input; /* NULL for a socket */
     struct lines lines;
     struct progress progress;
     struct frame_record *frame;
@@ -53,10 +55,14 @@ static const char *limit_passed(const struct lines *lines)
 /* Advice for a file that may be a capture, but is compressed or otherwise encoded. */
 static const char *foreign_hint(const struct lines *lines)
 {
+    static const char compressed[] = ": its compressed data is damaged, or is piped into top";
     static const struct {
         const char *magic, *hint;
-    } kinds[] = {{"\x1f\x8b", ": it is compressed; unpack it with gunzip"},
-                 {"\x28\xb5\x2f\xfd", ": it is compressed; unpack it with unzstd"},
+    } kinds[] = {{"\x1f\x8b", compressed},
+                 {"\x28\xb5\x2f\xfd", compressed},
+                 {"\xfd\x37zXZ", ": it is compressed with xz; unpack it, or use gzip or zstd"},
+                 {"BZh", ": it is compressed with bzip2; unpack it, or use gzip or zstd"},
+                 {"PK\x03\x04", ": it is a zip archive; unpack it"},
                  {"\xff\xfe", ": it is UTF-16; convert it to UTF-8"},
                  {"\xfe\xff", ": it is UTF-16; convert it to UTF-8"},
                  {"{", ": its first line is not a capture's header"}};
@@ -64,7 +70,9 @@ static const char *foreign_hint(const struct lines *lines)
         if (lines->length >= strlen(kinds[i].magic) &&
             memcmp(lines->text, kinds[i].magic, strlen(kinds[i].magic)) == 0)
             return kinds[i].hint;
-    return "";
+    bool is_tar =
+        lines->length >= TAR_MAGIC_AT + 5 && memcmp(lines->text + TAR_MAGIC_AT, "ustar", 5) == 0;
+    return is_tar ? ": it is a tar archive; unpack it" : "";
 }
 
 /* False after a complaint. */
@@ -82,17 +90,25 @@ static bool check_header(struct capture_reader *reader, const json_t *header)
     return false;
 }
 
+/* Such an end has a message of its own. */
+static bool ended_early(const struct capture_reader *reader)
+{
+    return reader->input && (reader->input->is_cut || reader->input->error);
+}
+
 /* Tells the user of the fault, if there is one. False if it is fatal. */
 static bool survive(struct capture_reader *reader, struct record_fault fault)
 {
+    if (!fault.why)
+        lines_mark_used(&reader->lines);
     if (!fault.why || (!fault.fatal && reader->capture->options.quiet))
         return true;
     progress_clear(&reader->progress);
     if (fault.fatal)
         complain("%s:%lu: %s", reader->name, reader->lines.number, fault.why);
-    else if (reader->lines.is_cut)
+    else if (reader->lines.is_cut && !ended_early(reader))
         complain("warning: %s is cut short; its last line is left out", reader->name);
-    else if (reader->damaged++ < DAMAGED_LINES_SHOWN)
+    else if (!reader->lines.is_cut && reader->damaged++ < DAMAGED_LINES_SHOWN)
         complain("warning: %s:%lu: skipping a damaged record: %s", reader->name,
                  reader->lines.number, fault.why);
     return !fault.fatal;
@@ -160,7 +176,15 @@ static bool read_line(struct capture_reader *reader)
 static bool ended_well(const struct capture_reader *reader, int error)
 {
     const struct lines *lines = &reader->lines;
-    if (ferror(lines->file) && !(lines->grows && error == EAGAIN))
+    const struct input *input = reader->input;
+    if (input && input->error)
+        complain("cannot read %s: %s", reader->name, input->error);
+    else if (input && input->is_cut && !reader->has_header)
+        complain("cannot read %s: its compressed data is cut short", reader->name);
+    else if (lines->too_useless)
+        complain("%s:%lu: blank or damaged lines pass the limit of %d, or %d MiB, in a row",
+                 reader->name, lines->used_number + 1, MAX_USELESS_LINES, MAX_USELESS_BYTES >> 20);
+    else if (ferror(lines->file) && !(lines->grows && error == EAGAIN))
         complain("cannot read %s: %s", reader->name, strerror(error));
     else if (lines->too_long)
         complain("%s:%lu: the line is longer than the limit of %d MiB%s", reader->name,
@@ -177,7 +201,7 @@ static bool read_lines(struct capture_reader *reader)
     while (lines_next(lines)) {
         if (!read_line(reader))
             return false;
-        progress_update(&reader->progress, lines->bytes);
+        progress_update(&reader->progress, reader->input->position, reader->input->size);
     }
     int error = errno;
     progress_clear(&reader->progress);
@@ -187,19 +211,32 @@ static bool read_lines(struct capture_reader *reader)
         return false;
     if (!reader->has_header)
         complain("%s is empty", reader->name);
+    else if (reader->input->is_cut && !reader->capture->options.quiet)
+        complain("warning: %s is cut short; what follows line %lu is left out", reader->name,
+                 lines->used_number);
     return reader->has_header;
 }
 
 struct capture_reader *capture_reader_create(struct capture *capture, FILE *file, const char *name,
                                              const struct capture_options *options)
 {
-    *capture = (struct capture){.processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
+    *capture = (struct capture){.name = name,
+                                .processes = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)))};
     if (options)
         capture->options = *options;
     struct capture_reader *reader = must(malloc(sizeof *reader));
     *reader = (struct capture_reader){
         .capture = capture, .name = name, .frame = must(fips_pages_create(sizeof *reader->frame))};
     lines_init(&reader->lines, file);
+    return reader;
+}
+
+struct capture_reader *capture_reader_open(struct capture *capture, const struct input *input,
+                                           const struct capture_options *options)
+{
+    struct capture_reader *reader =
+        capture_reader_create(capture, input->text, input->name, options);
+    reader->input = input;
     return reader;
 }
 
@@ -229,11 +266,11 @@ enum capture_progress capture_reader_advance(struct capture_reader *reader, uint
     return is_foreign && !check_header(reader, NULL) ? CAPTURE_FAILED : CAPTURE_CAUGHT_UP;
 }
 
-bool capture_read(struct capture *capture, FILE *file, const char *name,
-                  const struct capture_options *options)
+static bool read_input(struct capture *capture, const struct input *input,
+                       const struct capture_options *options)
 {
-    struct capture_reader *reader = capture_reader_create(capture, file, name, options);
-    progress_init(&reader->progress, file);
+    struct capture_reader *reader = capture_reader_open(capture, input, options);
+    progress_init(&reader->progress, "read");
     bool read = read_lines(reader);
     capture_reader_destroy(reader);
     if (!read)
@@ -243,18 +280,25 @@ bool capture_read(struct capture *capture, FILE *file, const char *name,
 
 bool capture_load(struct capture *capture, const char *path, const struct capture_options *options)
 {
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        complain("cannot read %s: %s", path, strerror(errno));
+    struct input *input =
+        input_open(path, options && options->will_reload ? INPUT_TWICE : INPUT_ONCE);
+    if (!input || !read_input(capture, input, options)) {
+        input_close(input);
         return false;
     }
-    bool read = capture_read(capture, file, path, options);
-    fclose(file);
-    return read;
+    capture->input = input;
+    return true;
+}
+
+bool capture_reload(struct capture *capture, const struct capture *first,
+                    const struct capture_options *options)
+{
+    return input_rewind(first->input) && read_input(capture, first->input, options);
 }
 
 void capture_free(struct capture *capture)
 {
+    input_close(capture->input);
     for (size_t i = 0; i < capture->process_count; i++)
         fips_pages_destroy(capture->processes[i], sizeof *capture->processes[i]);
     free(capture->processes);

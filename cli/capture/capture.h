@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/map.h"
+#include "capture/input.h"
 #include "model/run.h"
 #include "model/summary.h"
 
@@ -32,6 +33,7 @@ struct capture_options {
     uint64_t start, end; /* frames start <= number < end; an end of 0 is none */
     uint64_t pid;        /* 0 is all */
     bool quiet;          /* no warnings, for a file that has been read before */
+    bool will_reload;    /* so a pipe has to be kept */
 
     /* Each selected frame, in the order of the file, once it is in the process's totals. The frame
      * lasts for the call only. One that ends with FIPS_END_EXIT is the work after the last frame.
@@ -51,6 +53,8 @@ struct capture_options {
 
 struct capture {
     struct capture_options options;
+    const char *name;           /* for messages */
+    struct input *input;        /* kept for capture_reload */
     struct process **processes; /* those selected, in order of appearance */
     size_t process_count, row_count;
     struct fips_map
@@ -59,11 +63,13 @@ struct capture {
     size_t source_bytes;
 };
 
-/* False after a complaint that names `name`. Damaged lines are skipped with a warning. `options`
- * may be NULL. */
-bool capture_read(struct capture *capture, FILE *file, const char *name,
-                  const struct capture_options *options);
+/* Reads a file, or standard input for "-". False after a complaint that names it. Damaged lines are
+ * skipped with a warning. `path` must last, and `options` may be NULL. */
 bool capture_load(struct capture *capture, const char *path, const struct capture_options *options);
+
+/* Reads the very lines that `first` was loaded from. */
+bool capture_reload(struct capture *capture, const struct capture *first,
+                    const struct capture_options *options);
 void capture_free(struct capture *capture);
 
 /* Reads a capture that is still being written, a piece at a time. */
@@ -78,6 +84,8 @@ enum capture_progress {
 /* `file` may be non-blocking. The capture is the caller's to free, whatever happens. */
 struct capture_reader *capture_reader_create(struct capture *capture, FILE *file, const char *name,
                                              const struct capture_options *options);
+struct capture_reader *capture_reader_open(struct capture *capture, const struct input *input,
+                                           const struct capture_options *options);
 void capture_reader_destroy(struct capture_reader *reader);
 
 /* Reads the whole lines that have come, or about `bytes` of them. */

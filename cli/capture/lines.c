@@ -50,6 +50,10 @@ static bool next_raw(struct lines *lines)
 bool lines_next(struct lines *lines)
 {
     while (next_raw(lines)) {
+        lines->too_useless = lines->number - lines->used_number > MAX_USELESS_LINES ||
+                             lines->bytes - lines->used_bytes > MAX_USELESS_BYTES;
+        if (lines->too_useless)
+            return false;
         if (lines->length >= 3 && memcmp(lines->text, "\xef\xbb\xbf", 3) == 0) {
             lines->text += 3;
             lines->length -= 3;

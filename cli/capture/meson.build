@@ -3,6 +3,7 @@ cli_sources += files(
     'frame_decode.c',
     'frame_keys.c',
     'frame_scan.c',
+    'input.c',
     'lines.c',
     'progress.c',
     'records.c',

@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "diff/formats.h"
+#include "runtime/old_file.h"
 
 enum {
     EXIT_REGRESSION = 1
@@ -41,7 +42,9 @@ static bool ends_with(const char *name, const char *suffix)
 
 static int is_capture_name(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.' && ends_with(entry->d_name, ".jsonl");
+    const char *name = entry->d_name;
+    return *name != '.' && (ends_with(name, ".jsonl") || fips_path_ends_with(name, ".jsonl.gz") ||
+                            fips_path_ends_with(name, ".jsonl.zst"));
 }
 
 static void add_path(struct request *request, char *path)
@@ -54,7 +57,7 @@ static void add_argument(void *data, const char *path)
 {
     struct request *request = data;
     struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_capture_name, alphasort);
+    int count = is_dash(path) ? -1 : scandir(path, &entries, is_capture_name, alphasort);
     if (!count)
         refuse("%s is a folder with no *.jsonl captures in it", path);
     if (count < 0)
@@ -109,9 +112,15 @@ static void parse_request(struct request *request, int argc, char **argv)
         (!request->has_vs && request->argument_count != 2))
         refuse("diff takes two captures, or two lists parted by --vs; see "
                "'fips diff --help'");
-    for (size_t i = 0; request->output && i < request->path_count; i++)
-        if (is_same_file(request->paths[i], request->output))
-            refuse("cannot write %s: it is a capture being read", request->output);
+    size_t dashes = 0;
+    for (size_t i = 0; i < request->path_count; i++) {
+        if (would_replace(request->output, request->paths[i]))
+            refuse("cannot write %s: it, or its .old, is a capture being read",
+                   request->output ? request->output : "-");
+        dashes += is_dash(request->paths[i]);
+    }
+    if (dashes > 1)
+        refuse("only one capture can come from standard input");
 }
 
 static enum format format_for(const struct request *request)
@@ -171,7 +180,7 @@ const struct command diff_command = {
     .usage = "Usage: fips diff BEFORE AFTER [OPTIONS]\n"
              "       fips diff BEFORE... --vs AFTER... [OPTIONS]\n\n"
              "Says what got slower or faster between captures made with fips -o.\n"
-             "A folder stands for the *.jsonl files in it.\n",
+             "A folder stands for its *.jsonl, *.jsonl.gz and *.jsonl.zst; - is stdin.\n",
     .help_indent = 28,
     .options = options,
     .operands = MANY_FILES,

@@ -212,7 +212,7 @@ static int run(int argc, char **argv)
     command_parse(&doctor_command, argc, argv, &request);
     struct findings findings = {.frames = (int)request.frames, .truth.complete = true};
     bool has_32_bit_library;
-    if (!preload_arrange(&has_32_bit_library))
+    if (!preload_arrange(NULL, &has_32_bit_library))
         return EXIT_ERROR;
 
     struct scene scene;

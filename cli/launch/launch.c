@@ -1,11 +1,13 @@
 /* fips [OPTIONS] PROGRAM */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "launch/child.h"
 #include "launch/monitor.h"
+#include "launch/nesting.h"
 #include "launch/outputs.h"
 #include "launch/preload.h"
 #include "launch/session.h"
@@ -40,12 +42,9 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
     return with_frames;
 }
 
-static void report(const struct session *session, uint32_t slots,
-                   const struct fips_settings *settings, const struct target *target,
-                   bool has_32_bit_library, bool failed)
+static void explain_no_frames(uint32_t slots, const struct fips_settings *settings,
+                              const struct target *target, bool has_32_bit_library, bool failed)
 {
-    if (!session->header || print_reports(session, slots, settings))
-        return;
     if (!slots)
         target_explain_silence(target, has_32_bit_library, failed);
     else if (settings->paused)
@@ -54,6 +53,22 @@ static void report(const struct session *session, uint32_t slots,
         complain("recorded nothing: the program ended before frame %" PRIu64, settings->start);
     else
         complain("saw no OpenGL frame: the program made a context, but finished no drawing");
+}
+
+/* 'fips -q diff a b' would profile the system's diff. */
+static bool is_misplaced_command(char **program)
+{
+    bool is_help = strcmp(*program, "help") == 0;
+    if ((!is_help && !command_find(*program)->name) || strcmp(program[-1], "--") == 0)
+        return false;
+    struct fips_text words = {0};
+    for (char **word = program; *word; word++)
+        fips_text_format(&words, " %s", *word);
+    complain("a command comes before its options; did you mean 'fips%s'?",
+             fips_text_string(&words));
+    complain("to profile a program named %s, put -- before it", *program);
+    fips_text_free(&words);
+    return true;
 }
 
 /* Reads the variables and then the options, and leaves the outcome in both `settings` and the
@@ -72,7 +87,7 @@ static int parse_settings(int argc, char **argv, struct fips_settings *settings)
         complain("--end must be greater than --start");
     else if (program == argc)
         command_print_help(&launch_command, stderr);
-    else
+    else if (!is_misplaced_command(argv + program) && outputs_check(settings, argv[program]))
         return program;
     exit(EXIT_LAUNCH_FAILED);
 }
@@ -80,6 +95,7 @@ static int parse_settings(int argc, char **argv, struct fips_settings *settings)
 static int launch(int argc, char **argv)
 {
     struct fips_settings settings;
+    nesting_leave_outer_run();
     argv += parse_settings(argc, argv, &settings);
     struct target target;
     int failure = target_inspect(&target, argv[0]);
@@ -91,14 +107,18 @@ static int launch(int argc, char **argv)
     bool has_32_bit_library;
     int status = -1;
     struct outputs outputs;
-    if (preload_arrange(&has_32_bit_library) &&
-        outputs_open(&outputs, &settings, session.run, &target, argv)) {
+    if (preload_arrange(session.folder, &has_32_bit_library) &&
+        outputs_open(&outputs, &settings, &session, &target, argv)) {
         struct monitor *monitor = monitor_start(&session, &settings, &outputs);
         status = child_run(target.path, argv);
         uint32_t slots = session_close(&session);
         monitor_stop(monitor);
-        if (status >= 0)
-            report(&session, slots, &settings, &target, has_32_bit_library, status != 0);
+        bool had_frames = print_reports(&session, slots, &settings);
+        if (session.saw_nested && (!had_frames || *settings.output || *settings.monitor))
+            complain("the program ran another fips, which alone recorded what it started");
+        else if (!had_frames && session.header && status >= 0)
+            explain_no_frames(slots, &settings, &target, has_32_bit_library, status != 0);
+        outputs_finish(&outputs, &settings, had_frames);
     }
     session_destroy(&session);
     free(target.path);

@@ -1,12 +1,11 @@
 #include "launch/monitor.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "launch/thread.h"
 #include "system/nvml.h"
 #include "system/usage_format.h"
 
@@ -94,14 +93,7 @@ struct monitor *monitor_start(const struct session *session, const struct fips_s
     monitor->session = session;
     monitor->settings = settings;
     monitor->outputs = *outputs;
-
-    /* Signals are for the main thread to pass on. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(&monitor->thread, NULL, serve, monitor);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error) {
+    if (!thread_start(&monitor->thread, serve, monitor)) {
         free(monitor);
         return NULL;
     }

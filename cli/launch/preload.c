@@ -35,11 +35,16 @@ static char *find_library_directory(void)
     return directory;
 }
 
-/* LD_PRELOAD has no quoting. A descriptor that we keep open gives the folder a second name. */
-static char *make_preloadable(const char *directory)
+/* LD_PRELOAD has no quoting. A link gives the folder a second name, or else a descriptor that we
+ * keep open, which a container cannot see. */
+static char *make_preloadable(const char *directory, const char *run_folder)
 {
     if (!strpbrk(directory, " :$"))
         return must(strdup(directory));
+    char *link = run_folder ? format_string("%s/lib", run_folder) : NULL;
+    if (link && symlink(directory, link) == 0)
+        return link;
+    free(link);
     return format_string("/proc/%d/fd/%d", getpid(), open(directory, O_PATH | O_CLOEXEC));
 }
 
@@ -70,7 +75,7 @@ static void reassure_address_sanitizer(void)
     free(options);
 }
 
-bool preload_arrange(bool *has_32_bit_library)
+bool preload_arrange(const char *run_folder, bool *has_32_bit_library)
 {
     char *directory = find_library_directory();
     if (!directory)
@@ -78,7 +83,7 @@ bool preload_arrange(bool *has_32_bit_library)
     /* The loader expands $PLATFORM in each process, so one entry serves both word sizes. */
     bool by_platform = holds(directory, PLATFORMS "/i686/" LIBRARY);
     *has_32_bit_library = holds(directory, PLATFORMS "/libfips32.so");
-    char *safe = make_preloadable(directory);
+    char *safe = make_preloadable(directory, run_folder);
     char *library =
         format_string("%s/%s" LIBRARY, safe, by_platform ? PLATFORMS "/$PLATFORM/" : "");
     prepend_to_preload(library);

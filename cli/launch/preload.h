@@ -3,5 +3,6 @@
 
 #include <stdbool.h>
 
-/* False after a complaint. The path it chose may be valid only while this process lives. */
-bool preload_arrange(bool *has_32_bit_library);
+/* False after a complaint. The path it chose may be valid only while this process lives.
+ * `run_folder` may be NULL. */
+bool preload_arrange(const char *run_folder, bool *has_32_bit_library);

@@ -7,6 +7,8 @@
 
 #include "base/clock.h"
 #include "cli.h"
+#include "launch/run_folder.h"
+#include "launch/server.h"
 
 static bool resize(int fd)
 {
@@ -17,13 +19,9 @@ static bool resize(int fd)
     return resized;
 }
 
-void session_create(struct session *session)
+static void create_memory(struct session *session)
 {
-    *session = (struct session){0};
-    snprintf(session->run, sizeof session->run, "%x-%" PRIx64, getpid(), fips_now_ns());
-    setenv(FIPS_RUN_VARIABLE, session->run, true);
     unsetenv(FIPS_SESSION_VARIABLE);
-
     char *name = format_string(FIPS_SESSION_NAME "%s", session->run);
     session->fd = memfd_create(name, MFD_CLOEXEC);
     free(name);
@@ -40,8 +38,20 @@ void session_create(struct session *session)
     free(path);
 }
 
+void session_create(struct session *session)
+{
+    *session = (struct session){0};
+    snprintf(session->run, sizeof session->run, "%x-%" PRIx64, getpid(), fips_now_ns());
+    setenv(FIPS_RUN_VARIABLE, session->run, true);
+    create_memory(session);
+    session->folder = run_folder_create();
+    session->server = server_start(session->folder, session->header ? session->fd : -1);
+}
+
 uint32_t session_close(struct session *session)
 {
+    session->saw_nested = server_stop(session->server);
+    session->server = NULL;
     if (!session->header)
         return 0;
     session->header->closed = true;
@@ -83,6 +93,8 @@ struct fips_run *session_read(const struct session *session, uint32_t slot)
 
 void session_destroy(struct session *session)
 {
+    server_stop(session->server);
+    run_folder_destroy(session->folder);
     fips_pages_destroy(session->header, sizeof *session->header);
     if (session->fd >= 0)
         close(session->fd);

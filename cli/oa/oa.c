@@ -50,8 +50,8 @@ static int run(int argc, char **argv)
         refuse("oa takes one recording; see 'fips oa --help'");
     bool reads_stdin = strcmp(argv[argc - 1], "-") == 0;
     const char *input = reads_stdin ? "/dev/stdin" : argv[argc - 1];
-    if (request.output && is_same_file(input, request.output))
-        refuse("cannot write %s: it is the recording being read", request.output);
+    if (request.output && would_replace(request.output, input))
+        refuse("cannot write %s: it, or its .old, is the recording being read", request.output);
     if (request.format < 0)
         request.format = format_of_file(request.output);
     FILE *in = reads_stdin ? stdin : fopen(input, "re");

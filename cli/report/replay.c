@@ -9,7 +9,7 @@ bool report_replay(const struct report *report, const char *path, struct capture
     options.on_record = callbacks.on_record;
     options.data = callbacks.data;
     struct capture again;
-    if (!capture_load(&again, path, &options))
+    if (!capture_reload(&again, report->capture, &options))
         return false;
     capture_free(&again);
     return true;

@@ -1,7 +1,6 @@
 /* fips report CAPTURE */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "capture/capture.h"
 #include "command.h"
@@ -80,8 +79,9 @@ static struct request parse_request(int argc, char **argv)
     if (command_parse(&report_command, argc, argv, &request) != argc - 1)
         refuse("report takes one capture; see 'fips report --help'");
     request.input = argv[argc - 1];
-    if (request.output && is_same_file(request.input, request.output))
-        refuse("cannot write %s: it is the capture being read", request.output);
+    if (would_replace(request.output, request.input))
+        refuse("cannot write %s: it, or its .old, is the capture being read",
+               request.output ? request.output : "-");
     if (request.format < 0)
         request.format = format_of_file(request.output);
     if (request.per_frame && request.format != CSV)
@@ -90,10 +90,7 @@ static struct request parse_request(int argc, char **argv)
         request.format = CSV_FRAMES;
     if (request.selection.end && request.selection.end <= request.selection.start)
         refuse("--end must be past --start");
-    struct stat input;
-    if (writers[request.format].replay && stat(request.input, &input) == 0 &&
-        !S_ISREG(input.st_mode))
-        refuse("this format reads the capture twice, so it needs a regular file, not a pipe");
+    request.selection.will_reload = writers[request.format].replay;
     return request;
 }
 
@@ -110,7 +107,7 @@ static bool write_report(const struct request *request, const struct report *rep
     else if (out && writer->print)
         writer->print(report, out);
     else if (out)
-        read = writer->replay(report, request->input, out);
+        read = writer->replay(report, report->capture->name, out);
     fips_text_free(&sources);
     return out && output_close(out, request->output) && read;
 }
@@ -129,11 +126,11 @@ static int run(int argc, char **argv)
     const struct capture_options *selection = &request.selection;
     bool misses = !report.source_count && (selection->start || selection->end || selection->pid);
     if (misses)
-        complain("no frame of %s is within --start, --end and --pid", request.input);
+        complain("no frame of %s is within --start, --end and --pid", capture.name);
     struct run_scene scene;
     if (request.scene && !misses &&
         !(misses =
-              !scenes_select(&scene, sources, report.source_count, request.scene, request.input))) {
+              !scenes_select(&scene, sources, report.source_count, request.scene, capture.name))) {
         report.sources = &scene.source;
         report.source_count = 1;
         /* For the formats that read the capture again. */
@@ -152,7 +149,8 @@ const struct command report_command = {
     .arguments = "CAPTURE [OPTIONS]",
     .summary = "print a capture made with -o",
     .usage = "Usage: fips report CAPTURE [OPTIONS]\n\n"
-             "Prints the whole-run report of a capture made with fips -o.\n",
+             "Prints the whole-run report of a capture made with fips -o.\n"
+             "It may be compressed with gzip or zstd; - is standard input.\n",
     .options = options,
     .operands = ONE_FILE,
     .run = run,

@@ -1,7 +1,5 @@
 #include "top/feed.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,17 +46,18 @@ static void on_record(void *data, const struct process *process, const char *typ
         recent_add_record(recent_of(feed, process), process, type, record);
 }
 
-static void begin_reading(struct feed *feed, int fd, const char *name)
+static void begin_reading(struct feed *feed)
 {
-    feed->file = must(fdopen(fd, "r"));
+    struct capture_options options = {.pid = feed->pid,
+                                      .on_frame = on_frame,
+                                      .on_merge_startup = on_merge_startup,
+                                      .on_record = on_record,
+                                      .data = feed};
+    feed->file = feed->input ? feed->input->text : must(fdopen(feed->client.fd, "r"));
     feed->recents = must(calloc(MAX_CAPTURE_PROCESSES, sizeof(void *)));
-    feed->reader =
-        capture_reader_create(&feed->capture, feed->file, name,
-                              &(struct capture_options){.pid = feed->pid,
-                                                        .on_frame = on_frame,
-                                                        .on_merge_startup = on_merge_startup,
-                                                        .on_record = on_record,
-                                                        .data = feed});
+    feed->reader = feed->input ? capture_reader_open(&feed->capture, feed->input, &options)
+                               : capture_reader_create(&feed->capture, feed->file,
+                                                       "the program's stream", &options);
 }
 
 bool feed_open(struct feed *feed, const char *path, uint32_t pid)
@@ -67,24 +66,23 @@ bool feed_open(struct feed *feed, const char *path, uint32_t pid)
         .path = path, .pid = path ? pid : 0, .client.fd = -1, .sampled = fips_usage_unknown()};
     if (!path)
         return client_ask(&feed->client, pid, "watch", CONNECT_TIMEOUT_S);
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        complain("cannot read %s: %s", path, strerror(errno));
-    else
-        begin_reading(feed, fd, path);
-    return fd >= 0;
+    feed->input = input_open(path, INPUT_FOLLOW);
+    if (feed->input)
+        begin_reading(feed);
+    return feed->input;
 }
 
 bool feed_is_replaced(struct feed *feed)
 {
     struct stat opened, named;
-    if (!feed->path || fstat(fileno(feed->file), &opened) != 0 || !S_ISREG(opened.st_mode))
+    if (!feed->path || is_dash(feed->path) || fstat(feed->input->fd, &opened) != 0 ||
+        !S_ISREG(opened.st_mode))
         return false;
     if (stat(feed->path, &named) == 0 &&
         (named.st_dev != opened.st_dev || named.st_ino != opened.st_ino))
         return true;
     char beginning[sizeof feed->beginning];
-    ssize_t length = pread(fileno(feed->file), beginning, sizeof beginning, 0);
+    ssize_t length = pread(feed->input->fd, beginning, sizeof beginning, 0);
     if (length < 0)
         return false;
     if (opened.st_size < ftello(feed->file) || (size_t)length < feed->beginning_length ||
@@ -101,7 +99,7 @@ static bool take_reply(struct feed *feed)
     if (!reply)
         return false;
     json_decref(reply);
-    begin_reading(feed, feed->client.fd, "the program's stream");
+    begin_reading(feed);
     feed->client.fd = -1;
     return true;
 }
@@ -147,7 +145,10 @@ void feed_close(struct feed *feed)
     free(feed->recents);
     capture_reader_destroy(feed->reader);
     capture_free(&feed->capture);
-    fclose(feed->file);
+    if (feed->input)
+        input_close(feed->input);
+    else
+        fclose(feed->file);
 }
 
 static bool is_in_state(const struct feed *feed, const char *state)

@@ -9,6 +9,7 @@ struct feed {
     const char *path; /* NULL for a running program */
     uint32_t pid;     /* 0 for all of a capture's processes */
     struct client client;
+    struct input *input; /* NULL for a running program */
     FILE *file;
     struct capture_reader *reader; /* NULL until a program has answered */
     struct capture capture;

@@ -135,16 +135,26 @@ static bool watch(struct top *top)
     return true;
 }
 
+/* Standard input may be the capture. */
+static bool find_keyboard(void)
+{
+    bool found = isatty(STDIN_FILENO) || freopen("/dev/tty", "r", stdin);
+    if (!found)
+        complain("top needs a terminal for its keys");
+    return found;
+}
+
 static int run(int argc, char **argv)
 {
     struct request request = {0};
     int first = command_parse(&top_command, argc, argv, &request);
     if (argc - first > 1)
         refuse("top takes one capture at most; see 'fips top --help'");
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+    if ((!is_dash(argv[first]) && !isatty(STDIN_FILENO)) || !isatty(STDOUT_FILENO))
         refuse("top needs a terminal; in a script, use 'fips report' or 'fips ctl status'");
     struct top top = {.path = argv[first], .pid = (uint32_t)request.pid, .screen.by = request.by};
-    bool succeeded = begin(&top) && read_on(&top) && terminal_open() && watch(&top);
+    bool succeeded =
+        begin(&top) && read_on(&top) && find_keyboard() && terminal_open() && watch(&top);
     terminal_close();
     end(&top);
     return succeeded ? EXIT_SUCCESS : EXIT_ERROR;

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "gl/loader/symbols.h"
+#include "runtime/old_file.h"
 #include "system/session.h"
 
 static void copy_variable(char *copy, size_t size, const char *name)
@@ -34,15 +35,30 @@ static void begin_run(struct fips_environment *environment, struct fips_settings
         set("FIPS_MONITOR", settings->monitor, true);
 }
 
+static void warn_if_compressed(struct fips_text *complaints, const char *path)
+{
+    if (!fips_path_is_compressed(path))
+        return;
+    fips_text_add(complaints, "fips: warning: only the fips command compresses, so ");
+    fips_text_printable(complaints, path, SIZE_MAX);
+    fips_text_add(complaints, " will be plain text; fips reads it all the same\n");
+}
+
 void fips_environment_read(struct fips_environment *environment, struct fips_settings *settings)
 {
     fips_settings_init(settings);
     fips_settings_read_environment(settings, &environment->complaints, NULL);
     copy_variable(environment->session, sizeof environment->session, FIPS_SESSION_VARIABLE);
     copy_variable(environment->run, sizeof environment->run, FIPS_RUN_VARIABLE);
+    copy_variable(environment->run_folder, sizeof environment->run_folder,
+                  FIPS_RUN_FOLDER_VARIABLE);
     settings->control |= settings->paused;
     settings->stacks |= settings->by == FIPS_BY_SITE;
     fips_settings_anchor_paths(settings);
+    if (!*environment->session && !*environment->run_folder) {
+        warn_if_compressed(&environment->complaints, settings->output);
+        warn_if_compressed(&environment->complaints, settings->monitor);
+    }
     if ((*settings->output || *settings->monitor) && !*environment->run)
         begin_run(environment, settings);
 }

@@ -4,7 +4,7 @@
 #include "runtime/settings.h"
 
 struct fips_environment {
-    char session[64], run[64];
+    char session[64], run[64], run_folder[64];
     struct fips_text complaints; /* held back: a process that never uses GL stays silent */
 };
 

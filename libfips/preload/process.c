@@ -89,7 +89,8 @@ static void start(const char *renderer)
 
     fips_library.sinks =
         (struct fips_process_sinks){.launcher = {.path = fips_library.environment.session,
-                                                 .run = fips_library.environment.run}};
+                                                 .run = fips_library.environment.run,
+                                                 .folder = fips_library.environment.run_folder}};
     struct fips_run *run =
         fips_launcher_attach(&fips_library.sinks.launcher, &fips_library.settings);
     if (!run)
@@ -105,7 +106,7 @@ static void start(const char *renderer)
         return;
     }
     struct fips_catalog *catalog = &run->catalog;
-    catalog->pid = (uint32_t)fips_library.started_pid;
+    catalog->pid = fips_library.sinks.launcher.pid;
     catalog->is_slice = fips_library.settings.start || fips_library.settings.end != UINT64_MAX;
     catalog->command = add_command(catalog);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);

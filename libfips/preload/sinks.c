@@ -13,6 +13,7 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
                                            .counters = {selection, selection->names,
                                                         fips_hw_counter_selection_describe,
                                                         fips_hw_counter_selection_enable},
+                                           .listener.run_folder = sinks->launcher.folder,
                                            .watchers = {.capture = &sinks->capture, .run = run}};
     sinks->monitor = (struct fips_monitor){.settings = settings,
                                            .recorder = recorder,

@@ -1,6 +1,7 @@
 layers += {'runtime': files(
     'channel.c',
     'messages.c',
+    'old_file.c',
     'run_file.c',
     'settings.c',
     'sockets.c',

@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include "model/vocabulary.h"
+#include "runtime/old_file.h"
 
 enum {
+    OPEN_TRIES = 8,
     LOCK_TRIES = 100,
     LOCK_PAUSE_US = 1000,
     MAX_HEADER_BYTES = 512
@@ -32,47 +34,85 @@ static bool starts_with(int fd, const struct fips_text *header)
            memcmp(start, header->bytes, header->length) == 0;
 }
 
-/* Every writer holds a shared lock, so whoever gets the exclusive one is alone. */
-static int join(struct fips_channel *channel, const struct fips_text *header, bool *in_use)
+static bool still_names(const char *path, const struct fips_channel *channel)
 {
     struct stat status;
-    if (fstat(channel->fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return fips_channel_write(channel, header);
-
-    int error = 0;
-    bool alone = flock(channel->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-    if (alone && !starts_with(channel->fd, header))
-        error = ftruncate(channel->fd, 0) ? errno : fips_channel_write(channel, header);
-    for (int i = 0;
-         i < LOCK_TRIES && flock(channel->fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
-        usleep(LOCK_PAUSE_US);
-    *in_use = !alone && !starts_with(channel->fd, header);
-    return error;
+    return stat(path, &status) == 0 && status.st_dev == channel->device &&
+           status.st_ino == channel->inode;
 }
 
-int fips_run_file_open(struct fips_channel *channel, const char *path,
-                       const struct fips_text *header, bool *in_use)
+static const char *describe(int error)
 {
-    *in_use = false;
-    int error = open_high(channel, path, O_CREAT);
-    if (!error)
-        error = header->failed ? ENOMEM : join(channel, header, in_use);
-    if (error)
-        fips_channel_close(channel);
-    return error;
+    return error ? strerror(error) : NULL;
 }
 
-int fips_capture_file_open(struct fips_channel *channel, const char *path, const char *run,
-                           bool *in_use)
+static void lock_shared(int fd)
+{
+    for (int i = 0; i < LOCK_TRIES && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         i++)
+        usleep(LOCK_PAUSE_US);
+}
+
+/* Every writer holds a shared lock, so whoever gets the exclusive one is alone. Leaves a file alone
+ * that has been moved meanwhile, by us or by another process. */
+static const char *join(struct fips_channel *channel, const char *path,
+                        const struct fips_text *header, bool *in_use)
+{
+    if (channel->has_reader)
+        return describe(fips_channel_write(channel, header));
+
+    const char *why = NULL;
+    bool alone = flock(channel->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    if (alone && still_names(path, channel) && !starts_with(channel->fd, header)) {
+        why = fips_old_file_keep(path, FIPS_OUTPUT_RUN);
+        if (!why && still_names(path, channel))
+            why = describe(ftruncate(channel->fd, 0) ? errno : fips_channel_write(channel, header));
+    }
+    lock_shared(channel->fd);
+    *in_use = !alone && !starts_with(channel->fd, header);
+    return why;
+}
+
+const char *fips_run_file_open(struct fips_channel *channel, const char *path,
+                               const struct fips_text *header, bool *in_use)
+{
+    *channel = (struct fips_channel){.fd = -1};
+    *in_use = false;
+    const char *why = header->failed           ? strerror(ENOMEM)
+                      : strcmp(path, "-") == 0 ? "only the fips command writes to standard output"
+                                               : fips_output_objection(path);
+    for (int i = 0; !why && i < OPEN_TRIES; i++) {
+        why = describe(open_high(channel, path, O_CREAT));
+        if (!why)
+            why = join(channel, path, header, in_use);
+        if (!why && still_names(path, channel))
+            return NULL;
+        fips_channel_close(channel);
+    }
+    return why ? why : "other runs keep replacing it";
+}
+
+bool fips_run_file_is_of(const char *path, const char *run)
+{
+    char start[MAX_HEADER_BYTES];
+    struct fips_channel file;
+    if (!*run || open_high(&file, path, 0))
+        return false;
+    ssize_t length = pread(file.fd, start, sizeof start, 0);
+    fips_channel_close(&file);
+    return length > 0 && memmem(start, (size_t)length, run, strlen(run));
+}
+
+const char *fips_capture_file_open(struct fips_channel *channel, const char *path, const char *run,
+                                   bool *in_use)
 {
     struct fips_text header = {0};
-    fips_text_format(&header,
-                     "{\"type\":\"capture\",\"version\":%d,\"run\":", FIPS_CAPTURE_VERSION);
+    fips_text_format(&header, FIPS_CAPTURE_START ",\"version\":%d,\"run\":", FIPS_CAPTURE_VERSION);
     fips_text_json(&header, run, strnlen(run, 64));
     fips_text_add(&header, "}\n");
-    int error = fips_run_file_open(channel, path, &header, in_use);
+    const char *why = fips_run_file_open(channel, path, &header, in_use);
     fips_text_free(&header);
-    return error;
+    return why;
 }
 
 bool fips_run_file_keep_open(struct fips_channel *channel, const char *path)

@@ -174,7 +174,7 @@ void fips_settings_read_environment(struct fips_settings *settings, struct fips_
 static void anchor(char path[PATH_MAX])
 {
     char directory[PATH_MAX];
-    if (!*path || *path == '/' || !getcwd(directory, sizeof directory))
+    if (!*path || *path == '/' || strcmp(path, "-") == 0 || !getcwd(directory, sizeof directory))
         return;
     size_t prefix = strlen(directory) + 1, size = strlen(path) + 1;
     if (prefix + size > PATH_MAX)

@@ -60,5 +60,6 @@ void fips_setting_list_words(const struct fips_setting *setting, const char *aft
 void fips_settings_read_environment(struct fips_settings *settings, struct fips_text *complaints,
                                     int (*discard)(const char *variable));
 
-/* Makes the paths absolute, so that they stay put when the program changes directory. */
+/* Makes the paths absolute, so that they stay put when the program changes directory.
+ * "-" is no path, and stays. */
 void fips_settings_anchor_paths(struct fips_settings *settings);

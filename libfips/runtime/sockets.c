@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,12 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 #define SUFFIX ".sock"
 
 enum {
-    WAITING_CONNECTIONS = 128
+    REPLY_TIMEOUT_MS = 5000
 };
 
 static const char *absolute_path_in(const char *variable)
@@ -61,7 +64,7 @@ static int open_socket(const char *folder, uint32_t pid, bool listens)
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     const struct sockaddr *to = (const struct sockaddr *)&address;
     bool failed =
-        fd < 0 || (listens ? bind(fd, to, sizeof address) || listen(fd, WAITING_CONNECTIONS)
+        fd < 0 || (listens ? bind(fd, to, sizeof address) || listen(fd, FIPS_WAITING_CONNECTIONS)
                            : connect(fd, to, sizeof address));
     int error = errno;
     if (shortcut >= 0)
@@ -72,9 +75,21 @@ static int open_socket(const char *folder, uint32_t pid, bool listens)
     return failed ? -1 : fd;
 }
 
-int fips_socket_listen(const char *folder, uint32_t pid)
+int fips_socket_publish(const char *folder, uint32_t pid, const char **why)
 {
-    return open_socket(folder, pid, true);
+    char path[PATH_MAX];
+    *why = !fips_socket_path(path, folder, pid)             ? strerror(ENAMETOOLONG)
+           : mkdir(folder, S_IRWXU) != 0 && errno != EEXIST ? strerror(errno)
+                                                            : fips_sockets_objection(folder);
+    if (*why)
+        return -1;
+    fips_sockets_sweep(folder, NULL, NULL);
+    int fd = open_socket(folder, pid, true);
+    if (fd < 0)
+        *why = strerror(errno);
+    else
+        chmod(path, S_IRUSR | S_IWUSR);
+    return fd;
 }
 
 int fips_socket_connect(const char *folder, uint32_t pid)
@@ -110,6 +125,65 @@ void fips_sockets_sweep(const char *folder, void (*found)(void *data, uint32_t p
             found(data, pid);
     }
     closedir(entries);
+}
+
+struct reply {
+    struct msghdr message;
+    struct iovec data;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+};
+
+static struct msghdr *reply_init(struct reply *reply, uint32_t *number)
+{
+    *reply = (struct reply){.message = {.msg_iov = &reply->data,
+                                        .msg_iovlen = 1,
+                                        .msg_control = reply->control,
+                                        .msg_controllen = sizeof reply->control},
+                            .data = {number, sizeof *number}};
+    return &reply->message;
+}
+
+void fips_socket_reply(int connection, uint32_t number, int fd)
+{
+    struct reply reply;
+    struct msghdr *message = reply_init(&reply, &number);
+    struct cmsghdr *rights = (struct cmsghdr *)reply.control;
+    rights->cmsg_len = CMSG_LEN(sizeof fd);
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    memcpy(CMSG_DATA(rights), &fd, sizeof fd);
+    if (fd < 0)
+        message->msg_controllen = 0;
+    sendmsg(connection, message, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* The program's own timers may interrupt the wait any number of times. */
+static bool await_reply(int connection)
+{
+    uint64_t deadline_ns = fips_now_ns() + REPLY_TIMEOUT_MS * FIPS_MS;
+    while (poll(&(struct pollfd){.fd = connection, .events = POLLIN}, 1, REPLY_TIMEOUT_MS) <= 0)
+        if (fips_now_ns() >= deadline_ns)
+            return false;
+    return true;
+}
+
+int fips_socket_ask(const char *folder, uint32_t pid, char request, uint32_t *number)
+{
+    *number = 0;
+    int connection = *folder ? fips_socket_connect(folder, pid) : -1, fd = -1;
+    if (connection < 0)
+        return -1;
+    struct reply reply;
+    struct msghdr *message = reply_init(&reply, number);
+    if (fips_socket_peer(connection, &(struct ucred){0}) &&
+        send(connection, &request, 1, MSG_NOSIGNAL) == 1 && await_reply(connection) &&
+        recvmsg(connection, message, MSG_CMSG_CLOEXEC) > 0) {
+        const struct cmsghdr *rights = CMSG_FIRSTHDR(message);
+        if (rights && rights->cmsg_type == SCM_RIGHTS)
+            memcpy(&fd, CMSG_DATA(rights), sizeof fd);
+    }
+    close(connection);
+    return fd;
 }
 
 bool fips_socket_peer(int fd, struct ucred *peer)

@@ -6,7 +6,8 @@
 
 /* Set the strings, which must last, and zero the rest. */
 struct fips_launcher {
-    const char *path, *run;       /* from FIPS_SESSION and FIPS_RUN */
+    const char *path, *run, *folder; /* from FIPS_SESSION, FIPS_RUN and FIPS_RUN_FOLDER */
+    uint32_t pid;                 /* ours, as the launcher sees it; set by fips_launcher_attach */
     struct fips_session *session; /* NULL unless this process has a slot */
     struct fips_periods *periods; /* NULL unless the launcher writes its usage */
 };
@@ -21,5 +22,5 @@ static inline bool fips_launcher_will_report(const struct fips_launcher *launche
     return launcher->session && !launcher->session->closed;
 }
 
-/* Slow: it looks in /proc. */
+/* Slow: it looks in /proc, or connects. */
 bool fips_launcher_is_alive(const struct fips_launcher *launcher);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "runtime/messages.h"
 #include "runtime/run_file.h"
@@ -54,9 +55,10 @@ static void open_file(struct fips_monitor_output *output)
         return;
     }
     bool in_use;
-    int error = fips_usage_file_open(&output->file, output->path, output->launcher->run, &in_use);
-    if (error)
-        give_up(output, strerror(error));
+    const char *why =
+        fips_usage_file_open(&output->file, output->path, output->launcher->run, &in_use);
+    if (why)
+        give_up(output, why);
     else if (in_use)
         fips_warn("another run is writing %s; adding to it", output->path);
 }
@@ -69,6 +71,7 @@ static void take_over(struct fips_monitor_output *output)
         return;
     }
     output->writer->periods = output->periods;
+    output->writer->own_pid = (uint32_t)getpid();
     output->writer->write = write_line;
     output->writer->data = output;
     open_file(output);

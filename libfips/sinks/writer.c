@@ -19,9 +19,9 @@ void fips_writer_open(struct fips_writer *writer, const char *path, const char *
     if (!*path)
         return;
     bool in_use;
-    int error = fips_capture_file_open(&writer->file, path, run, &in_use);
-    if (error)
-        fips_warn("cannot write %s: %s; no capture is kept", path, strerror(error));
+    const char *why = fips_capture_file_open(&writer->file, path, run, &in_use);
+    if (why)
+        fips_warn("cannot write %s: %s; no capture is kept", path, why);
     else if (in_use)
         fips_warn("another run is writing %s; adding to it", path);
 }

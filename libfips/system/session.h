@@ -19,6 +19,23 @@
 #define FIPS_SESSION_VARIABLE "FIPS_SESSION"
 #define FIPS_SESSION_NAME "fips-"
 
+/*
+ * A process in a container cannot open that path, so the launcher also listens in a folder under
+ * /tmp, which Steam's container shares. A request is one byte. The reply is the caller's process id
+ * as the launcher sees it, in 32 bits, with a descriptor attached if there is one to give.
+ */
+#define FIPS_RUN_FOLDER_VARIABLE "FIPS_RUN_FOLDER"
+
+enum {
+    FIPS_LAUNCHER_SOCKET = 1 /* its number in that folder, for runtime/sockets.h */
+};
+
+enum fips_launcher_request {
+    FIPS_ASK_MEMORY = 'm',
+    FIPS_ASK_LISTENER = 'l', /* a control socket, bound where fips ctl looks */
+    FIPS_TELL_NESTED = 'n',  /* from another launcher, which takes over what it starts */
+};
+
 /* Tells one run from the next, so that a capture is replaced by a new run only. */
 #define FIPS_RUN_VARIABLE "FIPS_RUN"
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/old_file.h"
 #include "runtime/run_file.h"
 
 #define FIGURE(name) #name, offsetof(struct fips_usage_line, usage.name)
@@ -27,19 +28,19 @@ static double value_of(const struct fips_usage_line *line, const struct fips_usa
     return value < 0x1p63 ? value : NAN;
 }
 
-int fips_usage_file_open(struct fips_channel *channel, const char *path, const char *run,
-                         bool *in_use)
+const char *fips_usage_file_open(struct fips_channel *channel, const char *path, const char *run,
+                                 bool *in_use)
 {
     struct fips_text header = {0};
-    fips_text_add(&header, "# time_s\tframe");
+    fips_text_add(&header, FIPS_USAGE_START);
     for (const struct fips_usage_figure *figure = fips_usage_figures; figure->key; figure++)
         fips_text_format(&header, "\t%s", figure->key);
     fips_text_add(&header, "\tengines\tsource\tpid\n# run ");
     fips_text_printable(&header, run, 64);
     fips_text_add(&header, "\n");
-    int error = fips_run_file_open(channel, path, &header, in_use);
+    const char *why = fips_run_file_open(channel, path, &header, in_use);
     fips_text_free(&header);
-    return error;
+    return why;
 }
 
 int fips_usage_file_write(struct fips_channel *channel, const struct fips_usage_line *line)

@@ -13,8 +13,8 @@ extern const struct fips_usage_figure {
 } fips_usage_figures[];
 
 /* Opens the monitor's file as fips_run_file_open does. */
-int fips_usage_file_open(struct fips_channel *channel, const char *path, const char *run,
-                         bool *in_use);
+const char *fips_usage_file_open(struct fips_channel *channel, const char *path, const char *run,
+                                 bool *in_use);
 
 /* One write, so that the lines of several processes do not mix. Returns 0 or an errno value. */
 int fips_usage_file_write(struct fips_channel *channel, const struct fips_usage_line *line);

@@ -54,7 +54,8 @@ static void take_reading(struct fips_usage_writer *writer, struct fips_usage *re
         char renderer[sizeof writer->periods->renderer];
         snprintf(renderer, sizeof renderer, "%.*s", (int)sizeof renderer - 1,
                  writer->periods->renderer);
-        writer->reader = fips_usage_reader_open(writer->periods->pid, renderer);
+        writer->reader = fips_usage_reader_open(
+            writer->own_pid ? writer->own_pid : writer->periods->pid, renderer);
     }
     fips_usage_reader_read(writer->reader, fips_now_ns(), reading);
 }

@@ -16,11 +16,13 @@ struct fips_usage_line {
     struct fips_usage usage;
 };
 
-/* Zero all but the first three members. */
+/* Zero all but the first four members. */
 struct fips_usage_writer {
     struct fips_periods *periods;
     void (*write)(void *data, const struct fips_usage_line *line);
     void *data;
+    uint32_t
+        own_pid; /* 0 in the launcher. In a container, the periods have the launcher's id for us. */
 
     struct fips_usage_reader *reader;
     uint32_t sampled, baselined; /* how many periods have a reading, and were checked for a gap */

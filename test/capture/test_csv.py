@@ -5,7 +5,6 @@ import io
 
 import pytest
 
-from capture import synthetic
 from capture.synthetic import cell, frame, name, process, row, small_run, write
 from harness import FIPS, run
 
@@ -65,9 +64,3 @@ def test_frames_can_be_selected(export):
     records = [*small_run(), *small_run(stream=2, pid=200)]
     text = export(records, "--per-frame", "--pid", "200", "--start", "2", "--end", "4")
     assert columns(text, "pid", "frame") == [("200", "2"), ("200", "3")]
-
-
-def test_a_pipe_cannot_be_read_twice():
-    result = run(FIPS, "report", "/dev/stdin", "-f", "csv", "--per-frame", stdin=None,
-                 input=synthetic.text([synthetic.HEADER, *small_run()]))
-    assert result.returncode == 2 and "not a pipe" in result.stderr

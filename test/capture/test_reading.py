@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import os
 
 import pytest
@@ -36,7 +37,11 @@ REFUSED = {
     "blank": (lambda: b"\n \r\n", "is empty"),
     "text": (lambda: b"name,gpu_ms\n", "not a fips capture"),
     "report": (lambda: b'{\n  "version": 1\n}\n', "not a capture's header"),
-    "gzip": (lambda: gzip.compress(GOOD, mtime=0), "gunzip"),
+    "gzip of nothing": (lambda: gzip.compress(b""), "is empty"),
+    "gzip of text": (lambda: gzip.compress(b"name,gpu_ms\n"), "not a fips capture"),
+    "gzip, cut early": (lambda: gzip.compress(GOOD)[:30], "cut short"),
+    "xz": (lambda: lzma.compress(GOOD), "compressed with xz"),
+    "blank lines": (lambda: GOOD + b"\n" * 1_000_001, ":10: blank or damaged lines pass the limit"),
     "utf-16": (lambda: GOOD.decode().encode("utf-16"), "UTF-16"),
     "zeros": (lambda: bytes(20 << 20), "not a fips capture"),
     "newer": (lambda: b'{"type":"capture","version":2}\n', "version 2"),

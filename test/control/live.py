@@ -6,6 +6,8 @@ import socket
 import subprocess
 import time
 
+import pytest
+
 import harness
 
 PATIENCE_S = 120
@@ -19,12 +21,27 @@ def wait_for(condition, describe=lambda: ""):
     return result
 
 
+def container(desk, kind):
+    """The words before a command that stand in for a container: it has its own XDG_RUNTIME_DIR,
+    cannot open the launcher's memory, and with "namespaces" has its own process ids and /proc."""
+    inside = desk.home / "inside"
+    inside.mkdir(exist_ok=True)
+    words = ["env", f"XDG_RUNTIME_DIR={inside}"]
+    if kind == "variables":
+        return [*words, "sh", "-c", 'FIPS_SESSION=${FIPS_SESSION}999 exec "$@"', "sh"]
+    words += ["unshare", *["--user", "--map-current-user"] * (os.geteuid() != 0), "--pid", "--fork",
+              "--kill-child", *["--mount-proc"] * (kind == "namespaces")]
+    if harness.run(*words, "true").returncode:
+        pytest.skip("may not make namespaces")
+    return words
+
+
 class Game:
-    def __init__(self, desk, options, env, preloaded):
+    def __init__(self, desk, options, env, preloaded, wrapper):
         self.desk = desk
         self.capture = desk.home / f"{len(desk.games)}.jsonl"
         self.log = self.capture.with_suffix(".log")
-        command = [harness.need_built("control/game")]
+        command = [*wrapper, harness.need_built("control/game")]
         if preloaded:
             env = {"LD_PRELOAD": harness.LIBFIPS, **env}
         else:
@@ -85,9 +102,9 @@ class Desk:
         self.env = {"XDG_RUNTIME_DIR": home, "TMPDIR": home}
         self.games, self.sockets = [], []
 
-    def start(self, *options, env=None, preloaded=False):
+    def start(self, *options, env=None, preloaded=False, wrapper=()):
         """Returns once the game has swapped. CAPTURE among the options stands for its own."""
-        return Game(self, options, env or {}, preloaded)
+        return Game(self, options, env or {}, preloaded, wrapper)
 
     def ctl(self, *words):
         return harness.run(harness.FIPS, "ctl", "--timeout", PATIENCE_S, *words, env=self.env)

@@ -1,5 +1,6 @@
 """fips top, read off the screen of a private tmux."""
 
+import gzip
 import os
 import re
 import shlex
@@ -10,7 +11,7 @@ import pytest
 import harness
 from capture import synthetic
 from capture.synthetic import cell, frame, name, process, row
-from control.live import wait_for
+from control.live import container, wait_for
 
 
 class Terminal:
@@ -23,10 +24,10 @@ class Terminal:
                            *words, env={**self.desk.env, "LC_ALL": "C.UTF-8", "SHELL": "/bin/sh"},
                            encoding="utf-8")
 
-    def top(self, *arguments, env=(), size=(100, 30)):
+    def top(self, *arguments, env=(), size=(100, 30), before=""):
         command = shlex.join(map(str, ["env", *env, harness.FIPS, "top", *arguments]))
         result = self.tmux("new-session", "-d", "-x", size[0], "-y", size[1],
-                           f"trap : INT; {command}; echo exit $?; read line")
+                           f"trap : INT; {before}{command}; echo exit $?; read line")
         assert result.returncode == 0, result.stderr
 
     def screen(self):
@@ -150,6 +151,31 @@ def test_odd_captures(terminal, capture):
     terminal.until("q quit")
     terminal.press(*"sgsgwsgsg")
     terminal.until("sort: GPU +g group: op .* w recent")
+    terminal.quit()
+
+
+def test_a_compressed_capture_and_the_run_after_it(terminal, desk):
+    path = desk.home / "c"
+    text = synthetic.text([synthetic.HEADER, *scene(), *frames(range(21))])
+    path.write_bytes(gzip.compress(text.encode()))
+    terminal.top(path)
+    terminal.until("frames 0-20", "end of the capture")
+    synthetic.write(desk.home / "next", [*scene("lava"), *frames(range(5))]).rename(path)
+    terminal.until("frames 0-4", "lava")
+    terminal.quit()
+
+
+def test_standard_input(terminal, desk):
+    path = synthetic.write(desk.home / "c", [*scene(), *frames(range(21))])
+    terminal.top("-", before=f"cat {path} | ")
+    terminal.until("frames 0-20")
+    terminal.quit()
+
+
+def test_a_game_in_a_container(terminal, desk):
+    desk.start("--control", wrapper=container(desk, "variables"))
+    terminal.top()
+    terminal.until("green", "live")
     terminal.quit()
 
 

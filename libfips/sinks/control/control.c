@@ -11,6 +11,7 @@
 
 enum {
     MAX_CLIENTS = FIPS_MAX_CONTROL_CLIENTS,
+    LISTENERS = 2,
     ARRIVALS_PER_POLL = 16
 };
 static const uint64_t poll_ns = 10 * FIPS_MS, repair_ns = FIPS_SECOND;
@@ -73,9 +74,11 @@ static void add_client(struct fips_control *control, struct fips_channel channel
 
 static void poll_sockets(struct fips_control *control)
 {
-    struct pollfd polls[1 + MAX_CLIENTS] = {{.fd = control->listener.socket.fd, .events = POLLIN}};
-    struct fips_control_client *polled[1 + MAX_CLIENTS];
-    nfds_t count = 1;
+    struct pollfd polls[LISTENERS + MAX_CLIENTS] = {
+        {.fd = control->listener.socket.fd, .events = POLLIN},
+        {.fd = control->listener.outer.fd, .events = POLLIN}};
+    struct fips_control_client *polled[LISTENERS + MAX_CLIENTS];
+    nfds_t count = LISTENERS;
     for (size_t i = 0; i < MAX_CLIENTS; i++) {
         struct fips_control_client *client = &control->clients[i];
         if (!client->connection.is_open)
@@ -85,16 +88,17 @@ static void poll_sockets(struct fips_control *control)
                                          .events = client->is_answered ? POLLOUT : POLLIN};
     }
     poll(polls, count, 0);
-    for (nfds_t i = 1; i < count; i++)
+    for (nfds_t i = LISTENERS; i < count; i++)
         if (polls[i].revents)
             serve(control, polled[i]);
-    if (polls[0].revents || control->now_ns >= control->next_repair_ns) {
+    bool is_called = polls[0].revents || polls[1].revents;
+    if (is_called || control->now_ns >= control->next_repair_ns) {
         control->next_repair_ns = control->now_ns + repair_ns;
         fips_listener_repair(&control->listener);
     }
     struct fips_channel channel;
-    for (int i = 0; polls[0].revents && i < ARRIVALS_PER_POLL &&
-                    fips_listener_accept(&control->listener, &channel);
+    for (int i = 0;
+         is_called && i < ARRIVALS_PER_POLL && fips_listener_accept(&control->listener, &channel);
          i++)
         if (channel.fd >= 0)
             add_client(control, channel);
@@ -157,7 +161,7 @@ const struct fips_sink_calls fips_control_sink = {.between_frames = between_fram
 void fips_control_forget(struct fips_control *control)
 {
     struct guard guard = enter();
-    fips_channel_close(&control->listener.socket);
+    fips_listener_forget(&control->listener);
     for (size_t i = 0; i < FIPS_MAX_WATCHERS; i++)
         fips_channel_close(&control->watchers.all[i].connection.channel);
     for (size_t i = 0; i < MAX_CLIENTS; i++)

@@ -2,66 +2,83 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/messages.h"
 #include "runtime/sockets.h"
+#include "system/session.h"
 
-/* Returns why it failed, or NULL. */
-static const char *begin_listening(struct fips_listener *listener)
+static struct fips_channel adopt(int fd)
 {
-    uint32_t pid = (uint32_t)getpid();
-    if (!fips_socket_path(listener->path, listener->folder, pid))
-        return strerror(ENAMETOOLONG);
-    if (mkdir(listener->folder, S_IRWXU) != 0 && errno != EEXIST)
-        return strerror(errno);
-    const char *fault = fips_sockets_objection(listener->folder);
-    if (fault)
-        return fault;
-    fips_sockets_sweep(listener->folder, NULL, NULL);
-    int fd = fips_socket_listen(listener->folder, pid);
     if (fd < 0)
-        return strerror(errno);
-    chmod(listener->path, S_IRUSR | S_IWUSR);
-    listener->socket = fips_channel_duplicate(fd);
+        return (struct fips_channel){.fd = -1};
+    struct fips_channel channel = fips_channel_duplicate(fd);
     close(fd);
-    return listener->socket.fd < 0 ? strerror(EMFILE) : NULL;
+    return channel;
+}
+
+/* A container hides the folder where fips ctl looks, so the launcher makes our socket there. */
+static void listen_through_launcher(struct fips_listener *listener)
+{
+    uint32_t pid;
+    listener->outer =
+        adopt(fips_socket_ask(listener->run_folder, FIPS_LAUNCHER_SOCKET, FIPS_ASK_LISTENER, &pid));
+    if (listener->outer.fd < 0)
+        return;
+    /* Clients are told the process id of whoever called listen() last. */
+    listen(listener->outer.fd, FIPS_WAITING_CONNECTIONS);
+    if (fips_socket_path(listener->path, listener->folder, pid) &&
+        access(listener->path, F_OK) == 0) {
+        listener->socket = listener->outer;
+        listener->outer.fd = -1;
+    }
 }
 
 static void listen_or_warn(struct fips_listener *listener)
 {
-    const char *why = begin_listening(listener);
-    if (why)
+    fips_listener_forget(listener);
+    listen_through_launcher(listener);
+    if (listener->socket.fd >= 0)
+        return;
+    const char *why;
+    uint32_t pid = (uint32_t)getpid();
+    fips_socket_path(listener->path, listener->folder, pid);
+    listener->socket = adopt(fips_socket_publish(listener->folder, pid, &why));
+    if (listener->socket.fd < 0 && listener->outer.fd < 0)
         fips_warn("cannot listen in %s: %s; 'fips ctl' and 'fips top' will not find this process",
-                  listener->folder, why);
+                  listener->folder, why ? why : strerror(EMFILE));
 }
 
 void fips_listener_start(struct fips_listener *listener)
 {
-    listener->socket.fd = -1;
     fips_sockets_folder(listener->folder);
     listen_or_warn(listener);
 }
 
+static bool was_closed(const struct fips_channel *socket)
+{
+    return socket->fd >= 0 && !fips_channel_is_ours(socket);
+}
+
 void fips_listener_repair(struct fips_listener *listener)
 {
-    if (listener->socket.fd < 0)
-        return;
     /* After a change of user, the file may be out of our reach and yet there. */
-    if (fips_channel_is_ours(&listener->socket) &&
-        (access(listener->path, F_OK) == 0 || errno != ENOENT))
-        return;
-    fips_channel_close(&listener->socket);
-    listen_or_warn(listener);
+    if (was_closed(&listener->socket) || was_closed(&listener->outer) ||
+        (listener->socket.fd >= 0 && access(listener->path, F_OK) != 0 && errno == ENOENT))
+        listen_or_warn(listener);
+}
+
+static int accept_from(const struct fips_channel *socket)
+{
+    return socket->fd >= 0 && fips_channel_is_ours(socket)
+               ? accept4(socket->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)
+               : -1;
 }
 
 bool fips_listener_accept(struct fips_listener *listener, struct fips_channel *channel)
 {
-    if (!fips_channel_is_ours(&listener->socket))
-        return false;
-    int fd = accept4(listener->socket.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (fd < 0)
+    int fd = accept_from(&listener->socket);
+    if (fd < 0 && (fd = accept_from(&listener->outer)) < 0)
         return false;
     *channel = fips_socket_peer(fd, &(struct ucred){0}) ? fips_channel_duplicate(fd)
                                                         : (struct fips_channel){.fd = -1};
@@ -69,9 +86,15 @@ bool fips_listener_accept(struct fips_listener *listener, struct fips_channel *c
     return true;
 }
 
+void fips_listener_forget(struct fips_listener *listener)
+{
+    fips_channel_close(&listener->socket);
+    fips_channel_close(&listener->outer);
+}
+
 void fips_listener_stop(struct fips_listener *listener)
 {
     if (listener->socket.fd >= 0)
         unlink(listener->path);
-    fips_channel_close(&listener->socket);
+    fips_listener_forget(listener);
 }
