@@ -48,8 +48,7 @@ static void boundary(const struct null_calls *gl, bool direct)
     switch_and_draw(gl, direct);
     for (GLuint i = 0; direct && i < STEPS; i++) {
         GLuint64 ns;
-        gl->glBeginQuery(GL_TIME_ELAPSED, i);
-        gl->glEndQuery(GL_TIME_ELAPSED);
+        gl->glQueryCounter(i, GL_TIMESTAMP);
         gl->glGetQueryObjectui64v(i, GL_QUERY_RESULT, &ns);
     }
 }

@@ -48,8 +48,9 @@ static int compare_stacks(const void *left, const void *right)
 static void write_source(const struct report *report, const struct fips_source *source, FILE *out)
 {
     size_t count;
+    double unattributed_ns;
     struct fips_leaf *leaves = must(fips_leaves_build(
-        source, !(fips_key_traits[report->view.by] & FIPS_KEY_NESTS), &count, NULL));
+        source, !(fips_key_traits[report->view.by] & FIPS_KEY_NESTS), &count, &unattributed_ns));
     struct stack *stacks = must(calloc(count + 1, sizeof *stacks));
     for (size_t i = 0; i < count; i++)
         stacks[i] =
@@ -62,6 +63,8 @@ static void write_source(const struct report *report, const struct fips_source *
             fprintf(out, "%s %.0f\n", stacks[i].text, stacks[i].gpu_ns / 1000);
         free(stacks[i].text);
     }
+    if (unattributed_ns > 500)
+        fprintf(out, "(unattributed) %.0f\n", unattributed_ns / 1000);
     free(stacks);
     free(leaves);
 }

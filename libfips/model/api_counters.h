@@ -90,6 +90,11 @@ extern const char *const fips_counter_words[];
 
 static inline void fips_counters_add(union fips_counters *sum, const union fips_counters *more)
 {
-    for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
-        sum->all[i] += more->all[i];
+    /* This runs several times a frame, and the compiler does not vectorise it by itself. */
+    typedef uint64_t pair __attribute__((vector_size(16), aligned(4), may_alias));
+#pragma GCC unroll 64
+    for (int i = 0; i + 1 < FIPS_COUNTER_COUNT; i += 2)
+        *(pair *)&sum->all[i] += *(const pair *)&more->all[i];
+    if (FIPS_COUNTER_COUNT % 2)
+        sum->all[FIPS_COUNTER_COUNT - 1] += more->all[FIPS_COUNTER_COUNT - 1];
 }

@@ -14,8 +14,9 @@ unsigned fips_level_of(uint64_t gpu_ns)
     return steps ? FIPS_MIN(65U - (unsigned)__builtin_clzll(steps), FIPS_LEVELS - 1U) : 1;
 }
 
-static void add_doubles(double *sum, const double *more, size_t bytes)
+static inline void add_doubles(double *sum, const double *more, size_t bytes)
 {
+#pragma GCC unroll 32
     for (size_t i = 0; i < bytes / sizeof *sum; i++)
         sum[i] += more[i];
 }

@@ -69,8 +69,9 @@ void fips_totals_add_to(struct fips_totals *totals, unsigned index, unsigned usu
     totals->used_segments |= UINT64_C(1) << index;
     if (is_frame && frame->number) {
         fips_histogram_add(&segment->times, fips_frame_bare_ns(frame));
-        fips_hitches_judge(&segment->hitches, &totals->usual, catalog, frame, use_ns,
-                           &totals->strata, usual);
+        if (!totals->skips_hitches)
+            fips_hitches_judge(&segment->hitches, &totals->usual, catalog, frame, use_ns,
+                               &totals->strata, usual);
     }
     fips_strata_add(&totals->strata, index, catalog, frame);
     if (frame->reading_count || (frame->timed && totals->tallies.count))
@@ -82,8 +83,9 @@ void fips_totals_add_to(struct fips_totals *totals, unsigned index, unsigned usu
 void fips_totals_add(struct fips_totals *totals, const struct fips_catalog *catalog,
                      const struct fips_frame *frame)
 {
-    double use_ns[FIPS_USE_COUNT];
-    fips_frame_uses(catalog, frame, use_ns);
+    double use_ns[FIPS_USE_COUNT] = {0};
+    if (!totals->skips_hitches)
+        fips_frame_uses(catalog, frame, use_ns);
     fips_totals_add_to(totals, 0, 0, catalog, frame, use_ns);
 }
 

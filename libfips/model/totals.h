@@ -47,6 +47,7 @@ struct fips_segment {
 struct fips_totals {
     struct fips_frame_totals sums;
     uint64_t used_segments; /* a bit for each */
+    uint64_t skips_hitches; /* set by an owner that shows none */
     struct fips_usual_frame usual;
     struct fips_segment segments[FIPS_MAX_SEGMENTS];
     struct fips_strata strata;

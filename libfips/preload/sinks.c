@@ -33,8 +33,10 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
     fips_recorder_add_sink(recorder, &fips_capture_sink, &sinks->capture);
     if (*settings->monitor)
         fips_recorder_add_sink(recorder, &fips_monitor_sink, &sinks->monitor);
-    if (sinks->live_table.totals)
+    if (sinks->live_table.totals) {
+        sinks->live_table.totals->skips_hitches = true;
         fips_recorder_add_sink(recorder, &fips_live_table_sink, &sinks->live_table);
+    }
 
     fips_recorder_start(recorder);
     if (*settings->monitor)

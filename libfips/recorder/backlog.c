@@ -149,8 +149,7 @@ static void free_details(struct fips_record *record)
 }
 
 /* The record was only the beginning of the next one's frame. */
-static void join(struct fips_backlog *backlog, struct fips_record *next,
-                 const struct fips_record *record)
+static void join(struct fips_backlog *backlog, struct fips_record *next, struct fips_record *record)
 {
     const struct fips_frame *first = &record->frame;
     struct fips_frame *frame = &next->frame;
@@ -166,7 +165,6 @@ static void join(struct fips_backlog *backlog, struct fips_record *next,
     frame->dropped_spans += first->dropped_spans;
     frame->merged_programs += first->merged_programs;
     frame->merged_details += first->merged_details;
-    frame->omitted_spans += first->omitted_spans;
     frame->timed |= first->timed;
     frame->has_gpu_time &= first->has_gpu_time;
     next->evidence.lacks_gpu_time |= !first->has_gpu_time;
@@ -178,6 +176,10 @@ static void join(struct fips_backlog *backlog, struct fips_record *next,
         fips_backlog_add_cell(backlog, next, &first->cells[i]);
     for (size_t i = 0; i < first->reading_count; i++)
         fips_record_add_reading(next, &first->readings[i]);
+    /* Spans stay in order. */
+    fips_record_add_spans(record, frame->spans, frame->span_count);
+    frame->omitted_spans += first->omitted_spans;
+    frame->span_count = 0;
     fips_record_add_spans(next, first->spans, first->span_count);
 }
 

@@ -71,6 +71,8 @@ bool fips_slicer_spend(struct fips_slicer *slicer)
         return slicer->wants = slicer->in_slice = false;
     }
     --*allowance;
+    if (!slicer->plan.sought_spans && slicer->in_slice)
+        return true;
     struct fips_pool_history *history = history_of(slicer, slicer->row);
     history->timed_frames +=
         history->timed_in != slicer->frame && history->timed_frames < FRAMES_TO_KNOW;

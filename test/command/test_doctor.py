@@ -25,7 +25,7 @@ def test_hardware_has_a_second_truth_for_its_queries():
     result = run(FIPS, "doctor", "--frames", 2, "--format", "json",
                  env={**DRIVERS["llvmpipe"], "force_gl_renderer": "Some GPU"})
     found = json.loads(result.stdout)
-    assert found["auto"] == "elapsed"
+    assert found["auto"] == "timestamp"
     for method, truth in ("timestamp", "in_frame"), ("serial", "truth"):
         grade = found["methods"][method]
         assert grade["against"] == truth

@@ -4,6 +4,7 @@ Each numbered folder is what pin.py saw a release do. These tests must hold for 
 """
 
 import json
+import re
 
 import pytest
 
@@ -11,7 +12,8 @@ from released.pins import each_pin, each_release, read_pins
 from released.promise import JUDGED, Promise, check_shape
 
 # What depends on when a request came.
-MOMENTARY = JUDGED | {"method", "pid", "frame", "recorded_frames", "timed_frames", "capture", "stream"}
+MOMENTARY = JUDGED | {"method", "pid", "frame", "recorded_frames", "timed_frames", "capture",
+                      "stream"}
 
 
 @each_pin("outputs")
@@ -40,8 +42,10 @@ def test_exit_statuses(release, name, pin, rerun):
 
 @each_pin("runs")
 def test_options_variables_and_header(release, name, pin, shell):
-    # Which method `auto` picks is a matter of accuracy.
-    Promise(unsteady=JUDGED | {"method"}).check(pin, shell.effects(name))
+    # What is left to fips's choice is a matter of accuracy.
+    choices = {key for key, option in (("method", "method"), ("mostly_timed", "sample|overhead"))
+               if not re.search(option, name, re.IGNORECASE) or "auto" in name}
+    Promise(unsteady=JUDGED | choices).check(pin, shell.effects(name))
 
 
 @each_release

@@ -95,10 +95,10 @@ static inline void begin(struct fips_call *call, uint32_t row)
         fips_thread_clock_lap(context->timer.clock, FIPS_IN_PROGRAM);
 }
 
-__attribute__((flatten)) void fips_call_start_steady_draw(struct fips_call *call)
+static __attribute__((noinline, flatten)) void start_steady_draw(struct fips_call *call,
+                                                                 uint32_t row)
 {
     struct fips_gl_state *state = &call->context->state;
-    uint32_t row = fips_thread.draw_row;
     call->first_draw_of = 0;
     call->site_cell = NULL;
     call->activity = FIPS_IN_CALL;
@@ -108,6 +108,26 @@ __attribute__((flatten)) void fips_call_start_steady_draw(struct fips_call *call
     call->cell->calls++;
     if (!state->slicer.is_held && fips_thread.steady_epoch)
         fips_fast_path_set_row(state, row);
+}
+
+/* Most draws of a timed slice only join the open query's span, or begin the next. */
+void fips_call_start_steady_draw(struct fips_call *call)
+{
+    struct fips_gl_state *state = &call->context->state;
+    struct fips_timer *timer = &call->context->timer;
+    uint32_t row = fips_thread.draw_row;
+    bool is_plain =
+        timer->chains && timer->span.query && state->slicer.wants && state->slicer.row == row;
+    if (is_plain && timer->span.row != row && (is_plain = fips_slicer_spend(&state->slicer)))
+        fips_timer_switch(timer, row, 0, false);
+    if (!is_plain) {
+        start_steady_draw(call, row);
+        return;
+    }
+    call->clocked = false;
+    (call->cell = fips_thread.draw_cell)->calls++;
+    timer->span.calls++;
+    state->part.costs.full_calls++;
 }
 
 static enum fips_activity activity_of(enum fips_op op, bool is_first_draw)

@@ -65,10 +65,7 @@ static inline void push(struct fips_queries *queries, GLuint query, bool is_time
                                     .query = query,
                                     .is_timestamp = is_timestamp};
     queries->unclaimed_spans += row != 0;
-    uint32_t commands = is_timestamp ? 1 : 2;
-    queries->commands += commands;
-    queries->state->part.costs.gpu_ns += commands * queries->command_ns;
-    queries->state->part.costs.spans_gpu_ns += commands * queries->command_ns;
+    queries->commands += is_timestamp ? 1 : 2;
 }
 
 static void switch_elapsed(struct fips_queries *queries, const struct fips_span *ending,
@@ -142,7 +139,6 @@ static bool stamp(struct fips_queries *queries, enum fips_query_role role)
                                     .query = query,
                                     .role = (uint8_t)role,
                                     .is_timestamp = true};
-    queries->state->part.costs.gpu_ns += queries->command_ns;
     return true;
 }
 
@@ -163,6 +159,9 @@ FIPS_EACH_FRAME bool fips_queries_end_interval(struct fips_queries *queries)
     bool stamped = stamp(queries, FIPS_ENDS_INTERVAL);
     queries->unclaimed_spans += stamped;
     queries->unclaimed_intervals += stamped;
+    queries->state->part.costs.gpu_ns += queries->commands * queries->command_ns;
+    queries->state->part.costs.spans_gpu_ns +=
+        fips_minus_or_zero(queries->commands, 2) * queries->command_ns;
     return stamped;
 }
 

@@ -6,7 +6,7 @@
 #include "runtime/messages.h"
 
 enum {
-    CLOCKED_SWITCH_PERIOD = 16,
+    CLOCKED_SWITCH_PERIOD = 64,
     MOST_INTERVALS = 8, /* a frame's further flushes stay inside its last */
     PROBE_PERIOD = 64
 };
@@ -70,6 +70,7 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
     timer->drained = timer->drainer.is_current = false;
     timer->is_busy = timer->is_stamped;
     timer->intervals = 0;
+    timer->switches = (uint32_t)fips_random(&timer->random);
     if (timer->state->epoch & FIPS_EPOCH_TIMED && !timer->hw_counters && !timer->span.row &&
         timer->selection->generation)
         timer->hw_counters =
@@ -77,6 +78,8 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
     /* Counters take turns by timed frames. */
     if (timer->hw_counters)
         timer->state->slicer.plan.sought_spans = 0;
+    timer->chains = !timer->timeline && !timer->hw_counters && !timer->state->scope.program_path &&
+                    !timer->state->slicer.plan.clocked;
 }
 
 enum fips_gpu_source fips_timer_source(const struct fips_timer *timer)
@@ -223,17 +226,10 @@ __attribute__((noinline)) static void switch_with_hw_counters(struct fips_timer 
     }
 }
 
-void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked)
+static __attribute__((noinline)) void switch_clocked(struct fips_timer *timer, uint32_t row,
+                                                     uint32_t site_row)
 {
     struct fips_part_costs *costs = &timer->state->part.costs;
-    if (!clocked && timer->method != FIPS_METHOD_SERIAL && !timer->timeline &&
-        !timer->hw_counters && ++timer->switches % CLOCKED_SWITCH_PERIOD &&
-        fips_queries_chain(&timer->queries, timer->method, &timer->span, row, site_row,
-                           timer->clock->now_ns)) {
-        costs->spans_ns += timer->switch_ns;
-        costs->unclocked_ns += timer->switch_ns;
-        return;
-    }
     bool is_chained = timer->span.row && row;
     int64_t begun = fips_timer_begin_work(timer);
     if (FIPS_UNLIKELY(timer->hw_counters))
@@ -245,6 +241,19 @@ void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row
     if (is_chained)
         timer->switch_ns =
             timer->switch_ns ? (3 * timer->switch_ns + FIPS_MIN(ns, 4 * timer->switch_ns)) / 4 : ns;
+}
+
+void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked)
+{
+    if (!clocked && timer->chains && timer->switch_ns &&
+        ++timer->switches % CLOCKED_SWITCH_PERIOD &&
+        fips_queries_chain(&timer->queries, timer->method, &timer->span, row, site_row,
+                           timer->clock->now_ns)) {
+        timer->state->part.costs.spans_ns += timer->switch_ns;
+        timer->state->part.costs.unclocked_ns += timer->switch_ns;
+    } else {
+        switch_clocked(timer, row, site_row);
+    }
 }
 
 FIPS_EACH_FRAME void fips_timer_pause(struct fips_timer *timer)

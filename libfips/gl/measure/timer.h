@@ -28,6 +28,7 @@ struct fips_timer {
     uint64_t gpu_clock_ns,
         gpu_clock_at_ns; /* a reading of the GPU's clock, and when it was taken */
 
+    bool chains; /* in this frame, spans need nothing but their queries */
     uint32_t switches;
     uint64_t switch_ns; /* what one took lately */
     uint64_t random;
