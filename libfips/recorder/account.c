@@ -5,8 +5,8 @@
 /* Wrappers are too quick to clock, so their cost is reckoned in readings of the clock, which scale
  * with the machine. Their first calls in a frame find the caches as cold as its end does, and cost
  * about as much again as that. The benchmark checks the sum. */
-static const double readings_per_fast_call = 0.2, readings_per_full_call = 1,
-                    readings_per_switch = 0.25;
+static const double readings_per_fast_call = 0.2, readings_per_full_call = 1.5,
+                    readings_per_lap = 2, readings_per_switch = 0.25;
 static const double coldest_frame_end_ns = 20e3;
 
 static const double frames_per_thread_reading = 500;      /* in readings' cost: they take 0.2% */
@@ -39,7 +39,7 @@ FIPS_EACH_FRAME void fips_account_add_cell(struct fips_accountant *accountant,
     double unclocked = (double)fips_minus_or_zero(cell->calls, cell->clocked_calls);
     evidence->unclocked_ns += unclocked * cost->run_ns;
     evidence->unclocked_wait_ns += unclocked * cost->wait_ns;
-    evidence->clocked_draws += was_drained ? 0 : cell->clocked_calls;
+    *(was_drained ? &evidence->drained_draws : &evidence->clocked_draws) += cell->clocked_calls;
     if (!cell->clocked_calls || (was_drained && cost->is_undrained))
         return;
     if (cost->frames) {
@@ -223,15 +223,21 @@ FIPS_EACH_FRAME struct fips_frame_cost fips_account_close(struct fips_accountant
         accountant->clock_cost_ns *
             ((double)(frame->counters.draw_calls + costs->quick_calls) * readings_per_fast_call +
              (double)frame->counters.program_switches * readings_per_switch +
-             (double)costs->full_calls * readings_per_full_call + (double)costs->laps) +
+             (double)costs->full_calls * readings_per_full_call +
+             (double)costs->laps * readings_per_lap) +
         FIPS_MIN((double)costs->frame_end_ns, coldest_frame_end_ns) + (double)costs->unclocked_ns;
+    /* Half of each lap's cost lies inside the call that it clocks. */
+    wrappers_ns -=
+        (double)move(account, FIPS_PART_DRIVER, FIPS_PART_FIPS,
+                     accountant->clock_cost_ns * (double)costs->laps * readings_per_lap / 2);
     move(account, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
     reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
     move(account, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, evidence->unclocked_ns);
     move(account, FIPS_PART_SLEEP, FIPS_PART_GPU_WAIT, evidence->unclocked_wait_ns);
 
     struct fips_frame_cost cost = {.duration_ns = (double)frame->duration_ns,
-                                   .spans_ns = (double)costs->spans_ns,
+                                   .spans_ns = (double)costs->spans_ns +
+                                               (double)evidence->drained_draws * clocked_draw_ns,
                                    .clocking_ns = (double)evidence->clocked_draws * clocked_draw_ns,
                                    .spans = (double)costs->spans,
                                    .changes = (double)frame->changes,

@@ -27,7 +27,7 @@ struct fips_evidence {
     double calls_ns;                        /* running in GPU calls */
     double inline_ns;                       /* in all other calls but compiling, waits too */
     double unclocked_ns, unclocked_wait_ns; /* in draws, as estimated */
-    uint64_t clocked_draws;
+    uint64_t clocked_draws, drained_draws;  /* the second were clocked for serial spans */
     struct fips_busy_intervals busy;
     uint32_t long_call_count;
     struct fips_long_call long_calls[FIPS_MAX_LONG_CALLS];

@@ -34,7 +34,7 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
         /* A trace with holes is of little use, and counters take turns by frames. */
         .whole_frames = settings->timeline || *settings->counters,
         .sample = settings->period == 1 && !settings->sample ? 1 : (uint32_t)settings->sample,
-        .clocked_draw_ns = FULL_WRAPPER_NS + 2 * (double)clock_cost_ns,
+        .clocked_draw_ns = FULL_WRAPPER_NS + 4 * (double)clock_cost_ns,
         .random = now_ns};
     fips_sampler_meet_scene(sampler, now_ns);
 }

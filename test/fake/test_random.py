@@ -23,9 +23,11 @@ def test_random_calls(play, method, seed, threads):
 
 
 @each_query_method
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(20))
 def test_racing_threads(play, method, seed):
-    play("random_at_once", method, threads=4, **settings(seed)).assert_all_measured()
+    """Few steps, or the flushes after a thread's last swap would end frames by the hundred, and a
+    context that rests meanwhile would rightly lose its results."""
+    play("random_at_once", method, threads=4, steps=200, **settings(seed)).assert_all_measured()
 
 
 @pytest.mark.parametrize("seed", range(3))
