@@ -1,4 +1,4 @@
-"""Runs a program bare and under fips, once for each timing method."""
+"""Runs a program bare and under fips, with default options and with every frame timed."""
 
 import pytest
 
@@ -8,14 +8,25 @@ import harness
 TIMEOUT_S = 60
 
 
-@pytest.fixture(params=harness.METHODS)
-def method(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    """On a software renderer "default" is serial, so with timestamps both kinds of timer run. A
+    module whose hazards depend on our GL calls sets EVERY_METHOD."""
+    if "method" in metafunc.fixturenames:
+        methods = harness.METHODS if hasattr(metafunc.module, "EVERY_METHOD") else ["timestamp"]
+        metafunc.parametrize("method", ["default", *methods])
 
 
 @pytest.fixture
 def options(method):
-    return ["--sample", "1", "--method", method]
+    return [] if method == "default" else ["--sample", "1", "--method", method]
+
+
+@pytest.fixture
+def settings(method):
+    """The same as `options`, for the environment. They override the harness's `--sample 1`."""
+    if method == "default":
+        return {"FIPS_SAMPLE": ""}
+    return {"FIPS_SAMPLE": 1, "FIPS_METHOD": method}
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +43,7 @@ def bare():
 
 
 @pytest.fixture
-def unnoticed(bare, profile, preload, method, options):
+def unnoticed(bare, profile, preload, settings, options):
     """Profiles a program of this folder, which must end and print just as it does bare.
 
     `preloads` is an LD_PRELOAD list, with libfips.so in it, to use instead of the launcher.
@@ -47,7 +58,7 @@ def unnoticed(bare, profile, preload, method, options):
         assert expected.returncode == status, "fails without fips: " + expected.stderr
 
         if preloads:
-            env = {**env, "LD_PRELOAD": ":".join(map(str, preloads)), "FIPS_METHOD": method}
+            env = {**env, "LD_PRELOAD": ":".join(map(str, preloads)), **settings}
             result = preload(*command, env=env, status=status, timeout=TIMEOUT_S)
         else:
             result = profile(*command, env=env, status=status, timeout=TIMEOUT_S, options=options)

@@ -138,12 +138,35 @@ static void assembly_program_disabled(void)
     play_using(&scene, enable_assembly);
 }
 
-static void relink(void)
+static void relink_unchanged(void)
 {
     struct scene scene = scene_open(API_COMPAT);
     scene_play(&scene);
     CHECK(program_link(scene.red));
     scene_play(&scene);
+}
+
+static void link_with_more_source(GLuint program)
+{
+    program_attach(program, GL_VERTEX_SHADER, "#version 110\nvoid unused() {}");
+    CHECK(program_link(program));
+}
+
+static void relink(void)
+{
+    struct scene scene = scene_open(API_COMPAT);
+    scene_play(&scene);
+    link_with_more_source(scene.red);
+    scene_play(&scene);
+}
+
+static void same_sources_in_two_contexts(void)
+{
+    for (int i = 0; i < 2; i++) {
+        struct scene scene = scene_open(API_COMPAT);
+        scene.red = program_create(API_COMPAT, "vec4(" SCENE_RED ")");
+        scene_play(&scene);
+    }
 }
 
 /* Draws once more with the green program, which is still in use, and with no glUseProgram. */
@@ -158,7 +181,7 @@ static void relink_in_use(void)
 {
     struct scene scene = scene_open(API_COMPAT);
     scene_play(&scene);
-    CHECK(program_link(scene.green));
+    link_with_more_source(scene.green);
     cover_again();
 }
 
@@ -184,7 +207,7 @@ static void delete_and_reuse_name(void)
     struct scene scene = scene_open(API_COMPAT);
     scene_play(&scene);
     glDeleteProgram(scene.red);
-    GLuint replacement = program_create(API_COMPAT, "vec4(" SCENE_RED ")");
+    GLuint replacement = scene_program(API_COMPAT, SCENE_RED);
     puts(replacement == scene.red ? "name reused" : "name not reused");
     scene.red = replacement;
     scene_play(&scene);
@@ -192,5 +215,6 @@ static void delete_and_reuse_name(void)
 
 CASES_MAIN(CASE(program_objects), CASE(two_pipelines), CASE(one_pipeline_changing_stages),
            CASE(program_over_pipeline), CASE(assembly_programs), CASE(assembly_program_disabled),
-           CASE(relink), CASE(relink_in_use), CASE(failed_relink_in_use), CASE(delete_in_use),
+           CASE(relink_unchanged), CASE(relink), CASE(same_sources_in_two_contexts),
+           CASE(relink_in_use), CASE(failed_relink_in_use), CASE(delete_in_use),
            CASE(delete_and_reuse_name))

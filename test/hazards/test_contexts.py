@@ -4,12 +4,20 @@ import pytest
 
 from support import scene
 
+EVERY_METHOD = True
+
+# Of windows that take turns, one has the frames. The other's first swap ends one too, and a
+# change of the lead may gain or lose one.
+IN_TURNS = range(scene.FRAMES, scene.FRAMES + 4)
+# Threads may run together or one after another, and a window that has stopped passes the frames on.
+IN_THREE_THREADS = range(scene.FRAMES, 3 * scene.FRAMES + 1)
+
 # What each case plays. A copy is a separate pair of programs, with rows of its own.
 CASES = {
-    "unrelated_contexts": {"copies": 2},
-    "shared_contexts": {"plays": 2},
+    "unrelated_contexts": {"copies": 2, "frames": IN_TURNS},
+    "shared_contexts": {"plays": 2, "frames": IN_TURNS},
     "share_group_outlives_first_context": {"plays": 2},
-    "concurrent_threads": {"copies": 3},
+    "concurrent_threads": {"copies": 3, "frames": IN_THREE_THREADS},
     "move_between_threads": {"plays": 2},
     "thread_ends_while_bound": {"copies": 2},
     "rebind_same_context": {},

@@ -6,6 +6,8 @@ import harness
 from support import scene
 from support.scene import GREEN, RED
 
+EVERY_METHOD = True
+
 
 @pytest.mark.parametrize("case, api", [
     ("pending_error", "core"), ("pending_error", "gles3"), ("no_error_context", "core"),
@@ -31,7 +33,7 @@ def test_timer_functions_are_found_but_not_supported(unnoticed, api, env):
 def test_program_takes_over_the_elapsed_query(unnoticed, method, case):
     run = unnoticed("queries", case)
     scene.assert_played(run, plays=2)
-    assert run.report["method"] == ("serial" if method == "serial" else "timestamp")
+    assert run.report["method"] == ("serial" if method in ("serial", "default") else "timestamp")
 
 
 @pytest.mark.parametrize("case", [

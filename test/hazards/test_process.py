@@ -1,5 +1,6 @@
 """Whatever the program does to its process, fips keeps its record and keeps out of the way."""
 
+import functools
 import os
 import re
 import signal
@@ -38,12 +39,13 @@ def test_no_gl_call_at_exit_or_in_a_forked_child(unnoticed, preloads):
 
 
 @pytest.mark.parametrize("start", ["launcher", "preload"])
-def test_capture_stays_put_when_the_directory_changes(tmp_path, monkeypatch, method, start):
+def test_capture_stays_put_when_the_directory_changes(tmp_path, monkeypatch, settings, start):
     (tmp_path / "down" / "down").mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
-    run = {"launcher": harness.profile, "preload": harness.preload}[start](
+    run = {"launcher": functools.partial(harness.profile, options=[]),
+           "preload": harness.preload}[start](
         "capture.jsonl", harness.need_built("hazards/lifetime"), "change_directory", "down",
-        env={"FIPS_METHOD": method})
+        env=settings)
     scene.assert_played(run, plays=2)
     assert list(tmp_path.rglob("*.jsonl")) == [tmp_path / "capture.jsonl"]
 
@@ -79,13 +81,13 @@ def test_descriptors_close_on_exec(unnoticed, preloads):
 
 
 @pytest.mark.parametrize("start", ["profile", "preload"])
-def test_stderr_is_a_dead_pipe(request, method, start):
+def test_stderr_is_a_dead_pipe(request, settings, start):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer) as dead_pipe:
         run = request.getfixturevalue(start)(
             harness.need_built("hazards/descriptors"), "keep_default_signals", stderr=dead_pipe,
-            env={"FIPS_METHOD": method, "FIPS_PERIOD": 1})
+            env={**settings, "FIPS_PERIOD": 1})
     scene.assert_played(run)
 
 
@@ -94,9 +96,9 @@ def assert_warned_once_and_went_on(stderr):
     assert "Shader program" in stderr.partition("fips: warning:")[2]
 
 
-def test_disk_is_full(method):
+def test_disk_is_full(settings):
     result = harness.run(harness.need_built("hazards/descriptors"), "keep_default_signals", env={
-        "LD_PRELOAD": harness.LIBFIPS, "FIPS_OUTPUT": "/dev/full", "FIPS_METHOD": method})
+        "LD_PRELOAD": harness.LIBFIPS, "FIPS_OUTPUT": "/dev/full", **settings})
     assert result.returncode == 0, result.stderr
     assert_warned_once_and_went_on(result.stderr)
 

@@ -1,4 +1,4 @@
-"""A row is one executable: a share group, a name and a link, or a combination of stages."""
+"""A row is a shader's sources, or a combination of stages. A name is no identity."""
 
 import pytest
 
@@ -14,7 +14,16 @@ def test_each_way_to_choose_shaders_gives_rows(unnoticed, case):
     scene.assert_played(unnoticed("programs", case))
 
 
-def test_relinked_program_gets_a_new_row(unnoticed):
+def test_program_relinked_unchanged_keeps_its_row(unnoticed):
+    scene.assert_played(unnoticed("programs", "relink_unchanged"), plays=2)
+
+
+def test_same_sources_in_two_contexts_share_a_row(unnoticed):
+    scene.assert_drawn(unnoticed("programs", "same_sources_in_two_contexts"), 2 * scene.FRAMES,
+                       [2 * RED, GREEN, GREEN])
+
+
+def test_program_relinked_from_other_sources_gets_a_new_row(unnoticed):
     scene.assert_drawn(unnoticed("programs", "relink"), 2 * scene.FRAMES, [RED, RED, 2 * GREEN])
 
 

@@ -23,11 +23,19 @@ static struct context open_context(struct context_options options)
     return context;
 }
 
+GLuint scene_program(enum api api, const char *color)
+{
+    static _Atomic int programs_made;
+    char expression[128];
+    snprintf(expression, sizeof(expression), "vec4(%s) /* %d */", color, ++programs_made);
+    return program_create(api, expression);
+}
+
 struct scene scene_open_with(struct context_options options)
 {
     struct scene scene = {.context = open_context(options)};
-    scene.red = program_create(options.api, "vec4(" SCENE_RED ")");
-    scene.green = program_create(options.api, "vec4(" SCENE_GREEN ")");
+    scene.red = scene_program(options.api, SCENE_RED);
+    scene.green = scene_program(options.api, SCENE_GREEN);
     return scene;
 }
 

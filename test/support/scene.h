@@ -21,6 +21,9 @@ struct scene {
     GLuint green;
 };
 
+/* A program that adds that colour. No two have the same sources, so each has a row of its own. */
+GLuint scene_program(enum api api, const char *color);
+
 /* Creates a context, makes it current, and compiles the programs. */
 struct scene scene_open(enum api api);
 struct scene scene_open_with(struct context_options options);

@@ -30,8 +30,12 @@ def assert_drawn(run, frames, shader_calls):
     assert_timed(run)
 
 
-def assert_played(run, plays=1, copies=1):
-    """The scene was played `plays` times with each of `copies` separate pairs of programs."""
-    frames = plays * FRAMES
-    assert_drawn(run, copies * frames, copies * [plays * RED, plays * GREEN])
-    assert sum(calls(run, "clear")) == copies * frames
+def assert_played(run, plays=1, copies=1, frames=None):
+    """The scene was played `plays` times with each of `copies` separate pairs of programs.
+
+    `frames` lists the right frame counts, where not every swap ends a frame.
+    """
+    swaps = copies * plays * FRAMES
+    assert run.report["frames"] in (frames or [swaps])
+    assert_drawn(run, run.report["frames"], copies * [plays * RED, plays * GREEN])
+    assert sum(calls(run, "clear")) == swaps
