@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -10,17 +11,19 @@ from typing import Any
 
 from rig import Rig, heading, row, run
 
-TRIES = 20
-FRAMES = 200
-MORE_STEPS = 11  # on top of 40 and a draw's fixed cost, which is about 4
-CASES = {"25% dearer by an edit": (MORE_STEPS, 0), "25% dearer by a uniform": (0, MORE_STEPS),
-         "the same": (0, 0)}
+PAIRS = 100
+FRAMES = 300
+# On top of 40 and a draw's fixed cost, which is about 4. Steps passed as a uniform are harder to
+# catch than an edit, since nothing marks the row as changed.
+MORE_STEPS = 11
+LEAST_CATCHES, MOST_ALARMS = 90, 2
 
 
-def _record(rig: Rig, name: str, steps: tuple[int, int]) -> Path:
+def _record(rig: Rig, name: str, more_steps: int) -> Path:
     capture = rig.scratch / f"{name}.jsonl"
-    run([*rig.fips.prefix, "-q", "--sample", 1, "-o", capture,
-         rig.build / "bench/diff-workload", FRAMES, *steps])
+    if not capture.exists():
+        run([*rig.fips.prefix, "-q", "-o", capture,
+             rig.build / "bench/diff-workload", FRAMES, 0, more_steps])
     return capture
 
 
@@ -34,35 +37,40 @@ def _subject(found: Any) -> Any:
     return sorted(shaders, key=lambda entry: int(entry["after"]["program"]))[1]
 
 
-def _print_row(case: str, results: list[Any]) -> None:
+def _print_row(case: str, results: list[Any], target: str, allowed: range) -> None:
     failures = sum(found["fails"] for found in results)
-    is_dearer = any(CASES[case])
-    target, met = (f"≥ {TRIES - 1}", failures >= TRIES - 1) if is_dearer else ("≤ 1", failures <= 1)
     changes = [_subject(found)["change_percent"] for found in results]
     totals = [found["gpu"]["change_percent"] for found in results]
-    row(case, f"{failures} of {TRIES}", target + ("" if met else " MISSED"),
+    row(case, f"{failures} of {PAIRS}", target + ("" if failures in allowed else " MISSED"),
+        sum(found["gate"] == "inconclusive" for found in results),
+        sum(found["verdict"] in ("slower", "faster", "mixed") for found in results),
         f"{statistics.median(changes):+.1f}% ({min(changes):+.1f} to {max(changes):+.1f})",
         f"{min(totals):+.0f}% to {max(totals):+.0f}%")
 
 
 def diff(rig: Rig) -> None:
-    heading("fips diff --fail-above 10, one capture a side", "A quarter of the frame",
-            "Exits 1", "Target", "Its change: median (range)", "GPU time as measured")
-    results: dict[str, list[Any]] = {case: [] for case in CASES}
-    for _ in range(TRIES):
-        before = _record(rig, "before", (0, 0))
-        for case, steps in CASES.items():
-            results[case].append(_compare(rig, before, _record(rig, "after", steps)))
-    for case, found in results.items():
-        _print_row(case, found)
+    heading("fips diff --fail-above 10, one default capture a side", "A quarter of the frame",
+            "Exits 1", "Target", "Not judged", "Says it moved", "Its change: median (range)",
+            "GPU time as measured")
+    dearer, same = [], []
+    before = _record(rig, "first", 0)
+    for pair in range(PAIRS):
+        dearer.append(_compare(rig, before, _record(rig, f"dearer-{pair}", MORE_STEPS)))
+        after = _record(rig, f"same-{pair}", 0)
+        same.append(_compare(rig, before, after))
+        before = after
+    _print_row("25% dearer", dearer, f"≥ {LEAST_CATCHES}", range(LEAST_CATCHES, PAIRS + 1))
+    _print_row("the same", same, f"≤ {MOST_ALARMS}", range(MOST_ALARMS + 1))
+    print(f"\nLoad average: {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build directory")
-    build = parser.parse_args().build.resolve()
+    parser.add_argument("--captures", type=Path, help="keep the captures there, and use them again")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        diff(Rig(build, Path(scratch), rounds=TRIES, seconds=0))
+        diff(Rig(arguments.build.resolve(), arguments.captures or Path(scratch), PAIRS, seconds=0))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@
 #include "diff/samples.h"
 #include "diff/statistics.h"
 
+/* The most of a change that is put down to the machine. */
+#define MOST_DRIFT 0.3
+
 enum side {
     BEFORE,
     AFTER,
@@ -31,12 +34,25 @@ enum verdict {
     VERDICT_UNMEASURED
 };
 
+/* From best to worst. */
+enum gate {
+    GATE_NONE,
+    GATE_PASSED,
+    GATE_INCONCLUSIVE,
+    GATE_FAILED
+};
+
+struct limits {
+    double gpu_percent, stutter_percent; /* negative for no gate */
+    bool fail_inconclusive;
+};
+
 /* Something measured on both sides. */
 struct figure {
     double ms[SIDE_COUNT]; /* per frame */
     struct change change;
     enum verdict verdict;
-    bool fails;
+    enum gate gate;
 };
 
 struct row {
@@ -44,7 +60,8 @@ struct row {
     const struct identity *identity[SIDE_COUNT]; /* likewise */
     enum matched_by matched_by;
     double calls[SIDE_COUNT];
-    bool is_measured;
+    double share; /* of the GPU time; the mean of both sides */
+    bool is_measured, has_children;
     struct figure gpu; /* its change is net of drift */
 };
 
@@ -52,14 +69,20 @@ struct comparison {
     /* Given by the caller. */
     const struct samples *captures; /* those before, then those after */
     size_t counts[SIDE_COUNT];
-    double fail_above; /* percent; negative for no gate */
+    enum fips_by by;
+    struct limits limits;
 
     struct row *rows; /* the largest movement first */
     size_t row_count;
     struct change drift; /* common to the unchanged rows, if there are enough of them */
-    bool is_disturbed;   /* even the unchanged rows vary much from frame to frame */
-    struct figure gpu_net, gpu, frame;
+    struct figure totals[TOTAL_COUNT]; /* as measured */
+    struct figure gpu_net;
+    struct figure stutter;           /* TOTAL_SLOWEST ÷ TOTAL_P50 */
+    bool has_account, has_whole_gpu; /* in every capture */
     enum verdict verdict;
+    const char *explanation;
+    enum gate gate;
+    const char *doubt; /* why the gate is inconclusive */
     bool fails;
 };
 
@@ -88,9 +111,16 @@ static inline bool row_is_edited(const struct row *row)
     return row_is_paired(row) && row->identity[BEFORE]->hash != row->identity[AFTER]->hash;
 }
 
-/* The three steps, in order: rows, then figures, then verdicts. */
+/* The steps, in order: rows, figures, verdicts and the gate. */
 void comparison_match(struct comparison *comparison);
 void comparison_measure(struct comparison *comparison);
 void comparison_judge(struct comparison *comparison);
+void comparison_gate(struct comparison *comparison);
+
+/* Whether so many milliseconds more or less of GPU time matter to the frame. */
+bool comparison_matters(const struct comparison *comparison, double ms);
+
+/* What a figure's change comes to in milliseconds, without its sign. */
+double figure_moved_ms(const struct figure *figure);
 
 void comparison_free(struct comparison *comparison);

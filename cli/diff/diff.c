@@ -7,6 +7,7 @@
 #include "command.h"
 #include "diff/formats.h"
 #include "runtime/old_file.h"
+#include "symbols/symbols.h"
 
 enum {
     EXIT_REGRESSION = 1
@@ -28,9 +29,9 @@ struct request {
     size_t path_count, argument_count;
     size_t before_count; /* paths before --vs, or without it those of the first argument */
     bool has_vs;
-    const char *output;
-    int format;
-    double fail_above;
+    const char *output, *scene;
+    int format, by;
+    struct limits limits;
     struct capture_options selection;
 };
 
@@ -71,13 +72,23 @@ static void add_argument(void *data, const char *path)
         request->before_count = request->path_count;
 }
 
-static void take_limit(void *request, const char *value)
+static double parse_percent(const char *option, const char *value)
 {
     char *end;
     double percent = strtod(value, &end);
     if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
-        refuse("--fail-above: '%s' is not a percentage of 0 or more", value);
-    ((struct request *)request)->fail_above = percent;
+        refuse("--%s: '%s' is not a percentage of 0 or more", option, value);
+    return percent;
+}
+
+static void take_gpu_limit(void *request, const char *value)
+{
+    ((struct request *)request)->limits.gpu_percent = parse_percent("fail-above", value);
+}
+
+static void take_stutter_limit(void *request, const char *value)
+{
+    ((struct request *)request)->limits.stutter_percent = parse_percent("fail-stutter", value);
 }
 
 static void take_vs(void *data, const char *unused)
@@ -93,8 +104,15 @@ static const struct fips_setting options[] = {
     {"vs", 0, FIPS_SETTING_DIVIDER, NULL, "separate the captures before from those after",
      .handle = take_vs},
     {"fail-above", .argument = "PERCENT", .help = "exit 1 for a sure regression above this",
-     .handle = take_limit},
+     .handle = take_gpu_limit},
+    {"fail-stutter", .argument = "PERCENT", .help = "the same, for the slowest 1% of frames",
+     .handle = take_stutter_limit},
+    {"fail-inconclusive", 0, FIPS_SETTING_FLAG, NULL, "exit 1 also if those two cannot judge",
+     AT(limits.fail_inconclusive)},
     {FORMAT_OPTION(format, format_words)},
+    {"by", 0, FIPS_SETTING_WORD, "KEY", "rows are by ", AT(by), .words = fips_by_words},
+    {"scene", 0, FIPS_SETTING_STRING, "N|MARK", "compare that scene, or all; else the main one",
+     AT(scene)},
     {"start", 0, FIPS_SETTING_INTEGER, "N", NULL, AT(selection.start), .most = UINT32_MAX},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "compare frames from N, and up to but not N",
      AT(selection.end), .least = 1, .most = UINT32_MAX},
@@ -105,13 +123,18 @@ static const struct fips_setting options[] = {
 
 static void parse_request(struct request *request, int argc, char **argv)
 {
-    *request = (struct request){.format = FORMAT_UNSTATED, .fail_above = -1};
+    *request = (struct request){.format = FORMAT_UNSTATED, .limits = {-1, -1}};
     for (int i = command_parse(&diff_command, argc, argv, request); i < argc; i++)
         add_argument(request, argv[i]);
     if (!request->before_count || request->before_count == request->path_count ||
         (!request->has_vs && request->argument_count != 2))
         refuse("diff takes two captures, or two lists parted by --vs; see "
                "'fips diff --help'");
+    const struct limits *limits = &request->limits;
+    if (limits->fail_inconclusive && limits->gpu_percent < 0 && limits->stutter_percent < 0)
+        refuse("--fail-inconclusive needs --fail-above or --fail-stutter");
+    if (!request->scene && (request->selection.start || request->selection.end))
+        request->scene = "all";
     size_t dashes = 0;
     for (size_t i = 0; i < request->path_count; i++) {
         if (would_replace(request->output, request->paths[i]))
@@ -146,13 +169,40 @@ static int compare(const struct request *request, const struct samples *captures
     struct comparison comparison = {
         .captures = captures,
         .counts = {request->before_count, request->path_count - request->before_count},
-        .fail_above = request->fail_above};
+        .by = request->by,
+        .limits = request->limits};
     comparison_match(&comparison);
     comparison_measure(&comparison);
     comparison_judge(&comparison);
+    comparison_gate(&comparison);
     bool written = write_comparison(request, &comparison);
     comparison_free(&comparison);
     return !written ? EXIT_ERROR : comparison.fails ? EXIT_REGRESSION : EXIT_SUCCESS;
+}
+
+/* Each capture is read twice: for its scenes, and then for the frames chosen. */
+static bool load(struct samples *samples, const struct request *request)
+{
+    size_t count = request->path_count, loaded = 0;
+    struct capture *captures = must(calloc(count + 1, sizeof *captures));
+    struct selection *selections = must(calloc(count + 1, sizeof *selections));
+    struct capture_options frames = request->selection;
+    frames.will_reload = true;
+    while (loaded < count && capture_load(&captures[loaded], request->paths[loaded], &frames))
+        loaded++;
+    bool ok = loaded == count &&
+              selections_find(selections, captures, request->paths, count, request->scene);
+    for (size_t i = 0; i < loaded; i++) {
+        struct symbols *symbols = symbols_create();
+        struct fips_view view = symbols_view(symbols, request->by);
+        samples[i].selection = selections[i];
+        ok = ok && samples_load(&samples[i], &captures[i], &view);
+        symbols_destroy(symbols);
+        capture_free(&captures[i]);
+    }
+    free(selections);
+    free(captures);
+    return ok;
 }
 
 static int run(int argc, char **argv)
@@ -160,10 +210,7 @@ static int run(int argc, char **argv)
     struct request request;
     parse_request(&request, argc, argv);
     struct samples *captures = must(calloc(request.path_count + 1, sizeof *captures));
-    bool loaded = true;
-    for (size_t i = 0; loaded && i < request.path_count; i++)
-        loaded = samples_load(&captures[i], request.paths[i], &request.selection);
-    int status = loaded ? compare(&request, captures) : EXIT_ERROR;
+    int status = load(captures, &request) ? compare(&request, captures) : EXIT_ERROR;
     for (size_t i = 0; i < request.path_count; i++) {
         samples_free(&captures[i]);
         free(request.paths[i]);
@@ -181,7 +228,7 @@ const struct command diff_command = {
              "       fips diff BEFORE... --vs AFTER... [OPTIONS]\n\n"
              "Says what got slower or faster between captures made with fips -o.\n"
              "A folder stands for its *.jsonl, *.jsonl.gz and *.jsonl.zst; - is stdin.\n",
-    .help_indent = 28,
+    .help_indent = 30,
     .options = options,
     .operands = MANY_FILES,
     .take_operand = add_argument,

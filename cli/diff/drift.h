@@ -4,12 +4,12 @@
 #include "diff/level.h"
 
 struct drift {
-    struct level *reference; /* their sum; NULL if they are too small a part of the frame */
+    struct level *reference; /* their sum; NULL if there are none */
     bool *members;           /* by row */
     size_t member_count;
-    double scatter; /* how far they disagree, as a standard deviation */
+    double scatter; /* how far they disagree, as a variance */
 };
 
-/* The rows must have their calls and their ms. */
-struct drift drift_find(const struct comparison *comparison, enum estimator estimator);
+/* The rows must have their calls, ms and shares. */
+struct drift drift_find(const struct comparison *comparison);
 void drift_free(struct drift *drift);

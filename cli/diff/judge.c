@@ -1,4 +1,4 @@
-/* From changes to verdicts, and the gate. */
+/* From changes to verdicts. Exchanging the sides gives the exact mirror. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,35 +22,20 @@ static enum verdict verdict_of(struct change change)
                                                                     : VERDICT_INCONCLUSIVE;
 }
 
-static double moved_ms(const struct figure *figure)
+double figure_moved_ms(const struct figure *figure)
 {
-    return figure->change.is_known ? figure->ms[BEFORE] * expm1(figure->change.value)
-                                   : figure->ms[AFTER] - figure->ms[BEFORE];
+    const double *ms = figure->ms;
+    return figure->change.is_known
+               ? sqrt(ms[BEFORE] * ms[AFTER]) * 2 * sinh(fabs(figure->change.value) / 2)
+               : fabs(ms[AFTER] - ms[BEFORE]);
 }
 
-static bool matters(const struct comparison *comparison, const struct figure *figure)
+bool comparison_matters(const struct comparison *comparison, double ms)
 {
-    return fabs(moved_ms(figure)) >= fmax(least_gpu_share * comparison->gpu.ms[BEFORE],
-                                          least_frame_share * comparison->frame.ms[BEFORE]);
-}
-
-static void judge_figure(struct comparison *comparison, struct figure *figure, bool can_fail)
-{
-    figure->verdict = verdict_of(figure->change);
-    figure->fails = can_fail && comparison->fail_above >= 0 && figure->verdict == VERDICT_SLOWER &&
-                    figure->change.low > log1p(comparison->fail_above / 100) &&
-                    matters(comparison, figure);
-    comparison->fails |= figure->fails;
-}
-
-static void judge_row(struct comparison *comparison, struct row *row)
-{
-    /* Work moved from one row to another is no regression if the frame gains by it. */
-    judge_figure(comparison, &row->gpu, comparison->gpu_net.verdict != VERDICT_FASTER);
-    if (!row_is_paired(row))
-        row->gpu.verdict = row->identity[AFTER] ? VERDICT_ADDED : VERDICT_REMOVED;
-    else if (!row->is_measured)
-        row->gpu.verdict = VERDICT_UNMEASURED;
+    const double *gpu = comparison->totals[TOTAL_GPU].ms,
+                 *frame = comparison->totals[TOTAL_FRAME].ms;
+    return ms >= fmax(least_gpu_share * fmin(gpu[BEFORE], gpu[AFTER]),
+                      least_frame_share * fmin(frame[BEFORE], frame[AFTER]));
 }
 
 static bool is_sure(enum verdict verdict)
@@ -58,30 +43,87 @@ static bool is_sure(enum verdict verdict)
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
 
-static enum verdict overall_verdict(const struct comparison *comparison)
+static bool has_moved(const struct comparison *comparison, const struct figure *figure)
 {
-    if (is_sure(comparison->gpu.verdict) && matters(comparison, &comparison->gpu))
-        return comparison->gpu.verdict;
-    if (is_sure(comparison->gpu_net.verdict) && matters(comparison, &comparison->gpu_net))
-        return comparison->gpu_net.verdict;
-    bool slower = false, faster = false;
-    for (size_t i = 0; i < comparison->row_count; i++) {
-        const struct figure *gpu = &comparison->rows[i].gpu;
-        slower |= gpu->verdict == VERDICT_SLOWER && matters(comparison, gpu);
-        faster |= gpu->verdict == VERDICT_FASTER && matters(comparison, gpu);
+    return is_sure(figure->verdict) && comparison_matters(comparison, figure_moved_ms(figure));
+}
+
+/* The first finding gives the verdict, and one that contradicts it makes that mixed. */
+static void find(struct comparison *comparison, enum verdict verdict, const char *if_slower,
+                 const char *if_faster, const char *if_mixed)
+{
+    if (!comparison->explanation) {
+        comparison->verdict = verdict;
+        comparison->explanation = verdict == VERDICT_SLOWER ? if_slower : if_faster;
+    } else if (is_sure(comparison->verdict) && verdict != comparison->verdict) {
+        comparison->verdict = VERDICT_MIXED;
+        comparison->explanation = if_mixed;
     }
-    if (slower || faster)
-        return slower && faster ? VERDICT_MIXED : slower ? VERDICT_SLOWER : VERDICT_FASTER;
-    /* Large drift may as well be a change to everything, such as a new resolution. */
-    bool is_steady = comparison->gpu_net.verdict != VERDICT_INCONCLUSIVE &&
-                     fabs(comparison->drift.value) <= log1p(unchanged_reach);
-    return is_steady || comparison->gpu.verdict == VERDICT_UNCHANGED ? VERDICT_UNCHANGED
-                                                                     : VERDICT_INCONCLUSIVE;
+}
+
+static void find_in_gpu_time(struct comparison *comparison)
+{
+    /* The figure less drift has the measured times here, so that both sides weigh alike. */
+    struct figure gpu = comparison->totals[TOTAL_GPU], net = gpu;
+    net.change = comparison->gpu_net.change;
+    net.verdict = comparison->gpu_net.verdict;
+    if (has_moved(comparison, &gpu))
+        find(comparison, gpu.verdict, "the GPU time rose by more than runs differ",
+             "the GPU time fell by more than runs differ", NULL);
+    else if (has_moved(comparison, &net))
+        find(comparison, net.verdict, "the GPU time rose against the drift",
+             "the GPU time fell against the drift", NULL);
+    if (comparison->explanation)
+        return;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++)
+        if (has_moved(comparison, &row->gpu))
+            find(comparison, row->gpu.verdict, "some rows rose", "some rows fell",
+                 "some rows rose and others fell");
+    if (comparison->explanation && fabs(gpu.change.value) > log1p(MOST_DRIFT))
+        find(comparison, gpu.change.value > 0 ? VERDICT_SLOWER : VERDICT_FASTER, NULL, NULL,
+             "some rows moved against the total");
+}
+
+/* A busy machine lengthens the waits, so the frame time counts only where the program's own parts
+ * explain half of its change. */
+static void find_in_frame_time(struct comparison *comparison)
+{
+    const struct figure *totals = comparison->totals, *frame = &totals[TOTAL_FRAME];
+    double own_ms = 0;
+    for (int part = FIPS_PART_PROGRAM; comparison->has_account && part <= FIPS_PART_DRIVER; part++)
+        own_ms += totals[TOTAL_ACCOUNT + part].ms[AFTER] - totals[TOTAL_ACCOUNT + part].ms[BEFORE];
+    if (is_sure(frame->verdict) && own_ms / (frame->ms[AFTER] - frame->ms[BEFORE]) > 0.5)
+        find(comparison, frame->verdict, "the frame time rose, outside the GPU",
+             "the frame time fell, outside the GPU", "the GPU and the frame time moved apart");
+    if (is_sure(comparison->stutter.verdict) &&
+        comparison->stutter.verdict == totals[TOTAL_SLOWEST].verdict)
+        find(comparison, comparison->stutter.verdict, "the slowest frames got longer",
+             "the slowest frames got shorter", "the usual and the slowest frames moved apart");
+}
+
+/* NULL if the GPU time is known to be much the same. */
+static const char *why_inconclusive(const struct comparison *comparison)
+{
+    if (!comparison->totals[TOTAL_GPU].change.is_known)
+        return "one side has no GPU time after start-up";
+    for (size_t i = 0; !comparison->has_whole_gpu && i < comparison->row_count; i++)
+        if (!comparison->rows[i].is_measured)
+            return "a row was never timed; run longer or raise --overhead";
+    if (comparison->totals[TOTAL_GPU].verdict == VERDICT_UNCHANGED)
+        return NULL;
+    if (!comparison->drift.is_known)
+        return "no unchanged rows show the machine's drift; add captures";
+    if (fabs(comparison->drift.value) > log1p(unchanged_reach))
+        return "all rows moved together, as on a busy machine; add captures";
+    if (comparison->gpu_net.verdict == VERDICT_INCONCLUSIVE)
+        return "too noisy to tell; run longer or add captures";
+    return NULL;
 }
 
 static double certain_movement(const struct row *row)
 {
-    return is_sure(row->gpu.verdict) || !row_is_paired(row) ? fabs(moved_ms(&row->gpu)) : 0;
+    return is_sure(row->gpu.verdict) || !row_is_paired(row) ? figure_moved_ms(&row->gpu) : 0;
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -89,18 +131,30 @@ static int compare_rows(const void *left, const void *right)
     const struct row *a = left, *b = right;
     double lead = certain_movement(b) - certain_movement(a);
     if (lead == 0)
-        lead = b->gpu.ms[BEFORE] - a->gpu.ms[BEFORE];
+        lead = b->share - a->share;
     return lead != 0 ? (lead > 0) - (lead < 0)
                      : strcmp(row_identity(a)->title, row_identity(b)->title);
 }
 
 void comparison_judge(struct comparison *comparison)
 {
-    judge_figure(comparison, &comparison->frame, false);
-    judge_figure(comparison, &comparison->gpu, true);
-    judge_figure(comparison, &comparison->gpu_net, true);
-    for (size_t i = 0; i < comparison->row_count; i++)
-        judge_row(comparison, &comparison->rows[i]);
-    comparison->verdict = overall_verdict(comparison);
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        comparison->totals[total].verdict = verdict_of(comparison->totals[total].change);
+    comparison->gpu_net.verdict = verdict_of(comparison->gpu_net.change);
+    comparison->stutter.verdict = verdict_of(comparison->stutter.change);
+    for (struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        row->gpu.verdict = row->is_measured ? verdict_of(row->gpu.change) : VERDICT_UNMEASURED;
+        if (!row_is_paired(row))
+            row->gpu.verdict = row->identity[AFTER] ? VERDICT_ADDED : VERDICT_REMOVED;
+    }
     qsort(comparison->rows, comparison->row_count, sizeof *comparison->rows, compare_rows);
+    find_in_gpu_time(comparison);
+    find_in_frame_time(comparison);
+    if (comparison->explanation)
+        return;
+    const char *doubt = why_inconclusive(comparison);
+    comparison->verdict = doubt ? VERDICT_INCONCLUSIVE : VERDICT_UNCHANGED;
+    comparison->explanation =
+        doubt ? doubt : "the GPU time is within 10%, and no row that matters surely moved";
 }

@@ -5,114 +5,88 @@
 
 #include "cli.h"
 
-enum {
-    LEAST_BLOCKS = 3,
-    LEAST_GROUPS = 5
-};
-static const double blind_deviation = 0.5;
-
-_Static_assert(BLOCKS <= 32, "a level keeps a bit for each block");
-
-/* Every call is charged the measured time per call; calls are counted in all frames. */
-static struct level level_of(const struct series *series, enum estimator estimator)
+struct level *levels_of_row(const struct comparison *comparison, const struct row *row)
 {
-    const struct fips_rate *blocks = series->blocks[estimator];
-    struct fips_rate sum = {0};
-    struct level level = {0};
-    for (int i = 0; i < BLOCKS; i++) {
-        sum.calls += blocks[i].calls;
-        sum.ns += blocks[i].ns;
-        level.blocks |= (uint32_t)(blocks[i].calls > 0) << i;
-    }
-    int block_count = __builtin_popcount(level.blocks);
-    if (!block_count)
-        return level;
-    double scale = series->calls / sum.calls / 1e6;
-    level.ms = scale * sum.ns;
-    for (int i = 0; i < BLOCKS; i++)
-        level.pulls[i] = scale * (blocks[i].ns - blocks[i].calls * sum.ns / sum.calls);
-    if (block_count < LEAST_BLOCKS)
-        level.blind = pow(blind_deviation * level.ms, 2);
-    return level;
+    struct level *levels = must(calloc(comparison_capture_count(comparison), sizeof *levels));
+    if (row)
+        levels_add(levels, comparison, row, 1);
+    return levels;
 }
 
-enum estimator estimator_for(const struct comparison *comparison, const struct row *row,
-                             enum estimator wanted)
+struct level *levels_of_total(const struct comparison *comparison, enum total total)
 {
+    struct level *levels = levels_of_row(comparison, NULL);
     for (size_t i = 0; i < comparison_capture_count(comparison); i++)
-        while (row->series[i] && wanted != BY_MEAN &&
-               __builtin_popcount(level_of(row->series[i], wanted).blocks) < LEAST_GROUPS)
-            wanted--;
-    return wanted;
-}
-
-struct level *levels_create(const struct comparison *comparison)
-{
-    return must(calloc(comparison_capture_count(comparison), sizeof(struct level)));
+        levels[i] = comparison->captures[i].totals[total];
+    return levels;
 }
 
 void levels_add(struct level *levels, const struct comparison *comparison, const struct row *row,
-                enum estimator estimator, int sign)
+                int sign)
 {
-    estimator = estimator_for(comparison, row, estimator);
     for (size_t capture = 0; capture < comparison_capture_count(comparison); capture++) {
         if (!row->series[capture])
             continue;
-        struct level *sum = &levels[capture], more = level_of(row->series[capture], estimator);
-        sum->ms += sign * more.ms;
-        sum->blind += sign * more.blind;
-        sum->blocks |= more.blocks;
-        for (int i = 0; i < BLOCKS; i++)
-            sum->pulls[i] += sign * more.pulls[i];
+        const struct level *more = &row->series[capture]->gpu;
+        levels[capture].ms += sign * more->ms;
+        levels[capture].stalls_ms += sign * more->stalls_ms;
+        levels[capture].variance += sign * more->variance;
+        for (int i = 0; i < MAX_BLOCKS; i++)
+            levels[capture].pulls[i] += sign * more->pulls[i];
     }
 }
 
-double levels_mean_ms(const struct level *levels, const struct comparison *comparison,
-                      enum side side)
+void levels_mean_ms(const struct level *levels, const struct comparison *comparison,
+                    double ms[SIDE_COUNT])
 {
-    double sum = 0;
-    for (size_t i = 0; i < comparison_capture_count(comparison); i++)
-        sum += comparison_side(comparison, i) == side ? levels[i].ms : 0;
-    return sum / (double)comparison->counts[side];
+    ms[BEFORE] = ms[AFTER] = 0;
+    for (size_t i = 0; i < comparison_capture_count(comparison); i++) {
+        enum side side = comparison_side(comparison, i);
+        ms[side] += levels[i].ms / (double)comparison->counts[side];
+    }
+}
+
+static double steady_ms(const struct level *level)
+{
+    return level->ms - level->stalls_ms;
 }
 
 /* The variance of level ÷ reference inside one run. What slows both at once cancels. */
-static struct variance variance_within(const struct level *level, const struct level *reference)
+static struct variance variance_within(const struct level *level, const struct level *reference,
+                                       const struct samples *capture)
 {
-    if (!level->blocks)
-        return (struct variance){0};
-    double ratio = level->ms / reference->ms, deviations[BLOCKS];
-    size_t count = 0;
-    for (int i = 0; i < BLOCKS; i++)
-        if ((level->blocks | reference->blocks) >> i & 1)
-            deviations[count++] = (level->pulls[i] - ratio * reference->pulls[i]) / reference->ms;
+    double divisor = steady_ms(reference), ratio = steady_ms(level) / divisor;
+    double deviations[MAX_BLOCKS];
+    for (size_t i = 0; i < capture->block_count; i++)
+        deviations[i] = (level->pulls[i] - ratio * reference->pulls[i]) / divisor;
     struct variance variance =
-        variance_of_series(deviations, count, (size_t)__builtin_popcount(level->blocks));
-    double blind = fmax(level->blind + ratio * ratio * reference->blind, 0);
-    variance_add(&variance, variance_of(blind / pow(reference->ms, 2), INFINITY));
+        variance_of_series(deviations, capture->weights, capture->block_count);
+    double unshown = (level->variance + ratio * ratio * reference->variance) / (divisor * divisor);
+    variance_add(&variance, variance_of(fmax(unshown, 0), INFINITY));
     return variance;
 }
 
 /* The log of one side's mean. */
 static struct contrast side_mean(const struct level *levels, const struct level *reference,
-                                 size_t count)
+                                 const struct samples *captures, size_t count)
 {
     static const struct level unit = {.ms = 1};
-    double n = (double)count, mean = 0, squares = 0;
+    double n = (double)count, mean = 0, stalls = 0, squares = 0;
     struct variance within = {0};
     for (size_t i = 0; i < count; i++) {
         const struct level *divisor = reference ? &reference[i] : &unit;
-        double ratio = levels[i].ms / divisor->ms;
+        double ratio = steady_ms(&levels[i]) / steady_ms(divisor);
+        stalls += levels[i].stalls_ms / steady_ms(divisor) / n;
         mean += ratio / n;
         squares += ratio * ratio;
-        variance_add(&within, variance_within(&levels[i], divisor));
+        variance_add(&within, variance_within(&levels[i], divisor, &captures[i]));
     }
     double inside = within.value / (n * n), freedom = fmin(variance_freedom(within), MAX_FREEDOM);
     double between = count > 1 ? (squares - n * mean * mean) / (n - 1) / n : 0;
     /* The further runs differ beyond their own noise, the more it is their number that counts. */
     if (between > inside)
         freedom = n - 1 + freedom * inside / between;
-    return (struct contrast){log(mean),
+    return (struct contrast){log(mean), log1p(stalls / mean),
                              variance_of(fmax(inside, between) / (mean * mean), freedom)};
 }
 
@@ -123,9 +97,10 @@ struct contrast levels_contrast(const struct level *levels, const struct level *
     for (enum side side = BEFORE; side < SIDE_COUNT; side++) {
         size_t first = side == BEFORE ? 0 : comparison->counts[BEFORE];
         size_t count = comparison->counts[side];
-        struct contrast mean =
-            side_mean(levels + first, reference ? reference + first : NULL, count);
+        struct contrast mean = side_mean(levels + first, reference ? reference + first : NULL,
+                                         comparison->captures + first, count);
         contrast.value += side == BEFORE ? -mean.value : mean.value;
+        contrast.stalls += side == BEFORE ? -mean.stalls : mean.stalls;
         variance_add(&contrast.variance, mean.variance);
         /* More runs both average it out and show it in their scatter. */
         variance_add(&contrast.variance,

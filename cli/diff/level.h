@@ -1,35 +1,26 @@
-/* The GPU time of some rows in each capture, and how that changed from one side to the other. */
+/* How a time changed from one side to the other. `levels` has one level for each capture. */
 #pragma once
 
 #include "diff/comparison.h"
 
-/* In one capture. Zeroed, it is that of no rows. */
-struct level {
-    double ms;            /* per frame */
-    double pulls[BLOCKS]; /* what each block did to `ms`, by differing from the rest */
-    double blind;         /* variance allowed for rows timed too seldom to show their own */
-    uint32_t blocks;      /* a bit for each that has a measurement */
-};
-
 /* A log ratio before it is given an interval. */
 struct contrast {
-    double value;
+    double value;  /* without stalls */
+    double stalls; /* what they add to it */
     struct variance variance;
 };
 
-/* A level for each capture, of no rows. Free the result with free(). */
-struct level *levels_create(const struct comparison *comparison);
+/* Of one row, or with NULL of no work. Free these results with free(). */
+struct level *levels_of_row(const struct comparison *comparison, const struct row *row);
+struct level *levels_of_total(const struct comparison *comparison, enum total total);
 
-/* The last estimator, up to `wanted`, for which the row has enough frames in every capture. */
-enum estimator estimator_for(const struct comparison *comparison, const struct row *row,
-                             enum estimator wanted);
-
-/* Adds a row by estimator_for(), or with a `sign` of -1 takes it out again. */
+/* Adds a row, or with a `sign` of -1 takes it out. */
 void levels_add(struct level *levels, const struct comparison *comparison, const struct row *row,
-                enum estimator estimator, int sign);
+                int sign);
 
-double levels_mean_ms(const struct level *levels, const struct comparison *comparison,
-                      enum side side);
+/* Each side's mean. */
+void levels_mean_ms(const struct level *levels, const struct comparison *comparison,
+                    double ms[SIDE_COUNT]);
 
 /* The change in `levels` ÷ `reference`, or in `levels` alone if that is NULL. `allowance` is the
  * standard deviation between two single runs that nothing inside either would show. */

@@ -23,7 +23,7 @@ struct candidates {
 
 static uint64_t by_op(const struct identity *identity)
 {
-    return identity->is_linked ? 0 : identity_key(identity->op, 0, identity->title);
+    return identity->is_linked ? 0 : identity->key;
 }
 
 static uint64_t by_label_and_hash(const struct identity *identity)
@@ -44,9 +44,9 @@ static uint64_t by_hash(const struct identity *identity)
 static const struct round {
     enum matched_by by;
     uint64_t (*key)(const struct identity *identity); /* NULL for link order */
-} rounds[] = {{MATCHED_BY_OP, by_op},
-              {MATCHED_BY_LABEL, by_label_and_hash},
+} rounds[] = {{MATCHED_BY_LABEL, by_label_and_hash},
               {MATCHED_BY_LABEL, by_label},
+              {MATCHED_BY_OP, by_op},
               {MATCHED_BY_HASH, by_hash},
               {MATCHED_BY_LINK_ORDER, NULL}};
 
@@ -101,8 +101,7 @@ static void play_round(struct comparison *comparison, struct candidates *known,
         uint64_t key = fresh->all[fresh_at].key;
         size_t known_run = find_run(known, &known_at, key);
         fresh_run = find_run(fresh, &fresh_at, key);
-        /* If one side has more programs here, link order cannot tell edited ones from added ones.
-         */
+        /* With more programs on one side, link order cannot tell edited from added. */
         if (!key || (!round->key && known_run != fresh_run))
             continue;
         for (size_t i = 0; i < FIPS_MIN(known_run, fresh_run); i++) {
@@ -134,7 +133,7 @@ static void match_capture(struct comparison *comparison, size_t capture)
     for (size_t i = 0; i < known.count; i++)
         known.all[i].identity = row_identity(&comparison->rows[i]);
     for (size_t i = 0; i < fresh.count; i++)
-        fresh.all[i].identity = &samples->series[i]->identity;
+        fresh.all[i].identity = &samples->series[i].identity;
     for (size_t i = 0; i < FIPS_COUNT(rounds); i++)
         play_round(comparison, &known, &fresh, &rounds[i], side);
 
@@ -143,7 +142,7 @@ static void match_capture(struct comparison *comparison, size_t capture)
         struct row *row = &comparison->rows[is_new ? comparison->row_count++ : (size_t)it->row];
         if (is_new)
             row->series = must(calloc(comparison_capture_count(comparison), sizeof(void *)));
-        row->series[capture] = samples->series[it->index];
+        row->series[capture] = &samples->series[it->index];
         row->identity[side] = it->identity;
     }
     free(known.all);

@@ -1,255 +1,246 @@
 #include "diff/samples.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
-#include "model/keys.h"
+#include "diff/statistics.h"
 
-static const int group_frames[ESTIMATOR_COUNT] = {
-    [BY_MEAN] = 1, [BY_BEST_OF_5] = 5, [BY_BEST_OF_20] = 20};
-
-/* Timed frames that are all charged at the cheapest one's time per call. */
-struct group {
-    double calls, least_ns;
-    int frames;
+/* Cuts the frames into blocks as they are read. A block is a segment of each process's totals. */
+struct cutter {
+    struct fips_map totals; /* process -> struct fips_totals */
+    uint64_t least_frames, least_timed_frames;
+    uint64_t frames, timed_frames; /* of the open block */
+    unsigned block;
 };
 
-/* A series while its capture is being read. */
-struct track {
-    struct series series; /* first, so that freeing the series frees the track */
-    const struct process *process;
-    const struct fips_row *row; /* any of those that it sums */
-    uint64_t startup_merges;
-    struct fips_rate frame; /* the timed calls of the frame in hand */
-    struct group groups[ESTIMATOR_COUNT];
-};
-
-struct sampler {
-    struct fips_map tracks;
-    uint64_t block_frames, timed_frames;
-};
-
-static void add_rate(struct fips_rate *sum, struct fips_rate more)
+static void free_totals(void *totals)
 {
-    sum->calls += more.calls;
-    sum->ns += more.ns;
-}
-
-/* NULL for a row with no GPU time of its own. After a start-up merge, a process starts new tracks.
- */
-static struct track *track_for(struct sampler *sampler, const struct process *process, uint32_t id)
-{
-    const struct fips_row *row = &process->run.catalog.rows[id];
-    if (row->base || !(fips_op_traits[row->op] & FIPS_ON_GPU))
-        return NULL;
-    uint64_t key =
-        (uint64_t)process->index << 40 | process->startup_merges << 32 | row->shader << 8 | row->op;
-    struct track *track = must(fips_map_object(&sampler->tracks, key, sizeof *track));
-    track->process = process;
-    track->row = row;
-    track->startup_merges = process->startup_merges;
-    return track;
-}
-
-static void double_blocks(struct sampler *sampler)
-{
-    sampler->block_frames *= 2;
-    for (size_t i = 0; i < sampler->tracks.capacity; i++) {
-        struct track *track = (void *)sampler->tracks.entries[i].value;
-        for (int estimator = 0; track && estimator < ESTIMATOR_COUNT; estimator++) {
-            struct fips_rate *blocks = track->series.blocks[estimator];
-            for (int block = 1; block < BLOCKS; block++) {
-                add_rate(&blocks[block / 2], blocks[block]);
-                blocks[block] = (struct fips_rate){0};
-            }
-        }
-    }
-}
-
-/* `weight` is the number of frames that this one stands for. */
-static void close_frame(struct track *track, size_t block, double weight)
-{
-    double call_ns = track->frame.ns / track->frame.calls;
-    for (int estimator = 0; estimator < ESTIMATOR_COUNT; estimator++) {
-        struct group *group = &track->groups[estimator];
-        group->least_ns = group->frames++ ? FIPS_MIN(group->least_ns, call_ns) : call_ns;
-        group->calls += weight * track->frame.calls;
-        if (group->frames < group_frames[estimator])
-            continue;
-        add_rate(&track->series.blocks[estimator][block],
-                 (struct fips_rate){group->calls, group->calls * group->least_ns});
-        *group = (struct group){0};
-    }
-    track->frame = (struct fips_rate){0};
+    if (totals)
+        fips_pages_destroy(totals, sizeof(struct fips_totals));
 }
 
 static void add_frame(void *data, const struct process *process, const struct fips_frame *frame)
 {
-    struct sampler *sampler = data;
-    if (!frame->number || frame->end == FIPS_END_EXIT)
-        return;
-    bool is_timed = false;
-    for (const struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count;
-         cell++) {
-        struct track *track = track_for(sampler, process, cell->row);
-        if (!track)
+    struct cutter *cutter = data;
+    struct fips_totals *totals = (void *)fips_map_get(&cutter->totals, process->index);
+    if (!totals) {
+        totals = must(fips_pages_create(sizeof *totals));
+        must_succeed(fips_map_put(&cutter->totals, process->index, (uintptr_t)totals));
+    }
+    if (cutter->frames >= cutter->least_frames &&
+        cutter->timed_frames >= cutter->least_timed_frames && cutter->block + 1 < MAX_BLOCKS) {
+        cutter->block++;
+        cutter->frames = cutter->timed_frames = 0;
+    }
+    cutter->frames++;
+    cutter->timed_frames += frame->timed;
+    double use_ns[FIPS_USE_COUNT];
+    fips_frame_uses(&process->run.catalog, frame, use_ns);
+    fips_totals_add_to(totals, cutter->block, cutter->block, &process->run.catalog, frame, use_ns);
+}
+
+static void forget_startup(void *data, const struct process *process, bool keep)
+{
+    struct cutter *cutter = data;
+    free_totals((void *)fips_map_remove(&cutter->totals, process->index));
+    if (!cutter->totals.count)
+        cutter->frames = cutter->timed_frames = cutter->block = 0;
+}
+
+static void read_totals(const struct fips_summary *summary, double ms[TOTAL_COUNT])
+{
+    ms[TOTAL_GPU] = summary->gpu_ms;
+    ms[TOTAL_UNATTRIBUTED] = summary->unattributed_ms;
+    ms[TOTAL_FRAME] = summary->frame_ms.mean;
+    memcpy(ms + TOTAL_ACCOUNT, summary->account_ms, sizeof summary->account_ms);
+    ms[TOTAL_P50] = summary->frame_ms.p50;
+    ms[TOTAL_P99] = summary->frame_ms.p99;
+    ms[TOTAL_SLOWEST] = summary->frame_ms.worst_1_percent;
+}
+
+/* `indices` maps an identity's key to 1 + the index of its series. */
+static void take_rows(struct samples *samples, const struct fips_summary *summary,
+                      struct fips_map *indices)
+{
+    samples->series = must(calloc(summary->line_count + 1, sizeof *samples->series));
+    for (const struct fips_line *line = summary->lines; line < summary->lines + summary->line_count;
+         line++) {
+        if (!line->on_gpu)
             continue;
-        track->series.calls += (double)cell->calls;
-        if (cell->timed_calls && frame->number != track->row->first_frame) {
-            add_rate(&track->frame,
-                     (struct fips_rate){(double)cell->timed_calls, (double)cell->gpu_ns});
-            is_timed = true;
+        struct identity identity = identity_of(line, summary->by);
+        size_t index = fips_map_get(indices, identity.key);
+        if (index) {
+            identity_free(&identity);
+        } else {
+            samples->series[samples->series_count].identity = identity;
+            must_succeed(fips_map_put(indices, identity.key, index = ++samples->series_count));
         }
-    }
-    if (!is_timed)
-        return;
-    if (sampler->timed_frames == BLOCKS * sampler->block_frames)
-        double_blocks(sampler);
-    size_t block = sampler->timed_frames++ / sampler->block_frames;
-    for (size_t i = 0; i < frame->cell_count; i++) {
-        struct track *track = track_for(sampler, process, frame->cells[i].row);
-        if (track && track->frame.calls > 0)
-            close_frame(track, block, FIPS_MAX(frame->one_in, 1));
+        struct series *series = &samples->series[index - 1];
+        series->calls += line->calls;
+        series->is_timed |= line->has_gpu && line->timed_frames;
+        series->has_children |= line->self_calls < line->calls;
+        series->gpu.ms += line->gpu_ms;
+        series->model_variance += line->variance;
+        /* All of the unseen time is two standard deviations. */
+        series->gpu.variance += pow(line->unseen_ms / 2, 2);
     }
 }
 
-/* Call once the whole capture is read, since a program can be labelled after its first draw. */
-static struct identity identify(const struct track *track)
+static void take_whole(struct samples *samples, const struct fips_summary *summary)
 {
-    const struct fips_catalog *catalog = &track->process->run.catalog;
-    const struct fips_name none = {0};
-    const struct fips_name *name = track->row->shader ? &catalog->names[track->row->shader] : &none;
-    struct fips_text title = {0};
-    fips_row_title(catalog, track->row, &title);
-    return (struct identity){
-        .op = track->row->op,
-        .title = must(title.bytes),
-        .label = must(strdup(fips_catalog_string(catalog, name->label))),
-        .hash = name->hash,
-        .number = name->number,
-        .is_linked = name->number || name->hash,
-        /* Drivers hand out names in rising order, whereas ids follow first use. */
-        .link_order = (uint64_t)track->process->index << 48 | (uint64_t)name->number << 16 |
-                      track->row->shader};
+    struct fips_text hitch = {0};
+    if (summary->hitch_count)
+        fips_hitch_describe(&summary->hitches->worst, summary->hitches->catalog, &hitch);
+    samples->worst_hitch = must(strdup(fips_text_string(&hitch)));
+    fips_text_free(&hitch);
+    for (size_t i = 0; i < summary->hitch_count; i++)
+        samples->hitches += summary->hitches[i].worst.repeats;
+    samples->renderer = must(strdup(summary->renderer));
+    samples->method = summary->method;
+    samples->limit = summary->limit;
+    samples->sums = summary->sums;
+    samples->has_account = summary->has_account;
+    samples->has_whole_gpu = summary->has_whole_gpu;
+    samples->has_key = summary->has_key;
+    double ms[TOTAL_COUNT];
+    read_totals(summary, ms);
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        samples->totals[total].ms = ms[total];
 }
 
-static void free_series(struct series *series)
+static void take_block(struct samples *samples, const struct fips_summary *summary,
+                       const struct fips_map *indices)
 {
-    free(series->identity.title);
-    free(series->identity.label);
-    free(series);
-}
-
-static int compare_link_order(const void *left, const void *right)
-{
-    const struct identity *a = &(*(struct series *const *)left)->identity;
-    const struct identity *b = &(*(struct series *const *)right)->identity;
-    if (a->link_order != b->link_order)
-        return a->link_order < b->link_order ? -1 : 1;
-    return (int)a->op - (int)b->op;
-}
-
-static void take_tracks(struct samples *samples, struct fips_map *tracks)
-{
-    samples->series = must(calloc(tracks->count + 1, sizeof(void *)));
-    for (size_t i = 0; i < tracks->capacity; i++) {
-        struct track *track = (void *)tracks->entries[i].value;
-        if (!track || track->startup_merges != track->process->startup_merges) {
-            free(track);
+    double ms[TOTAL_COUNT];
+    read_totals(summary, ms);
+    for (int total = 0; total < TOTAL_P50; total++)
+        samples->totals[total].pulls[samples->block_count] = ms[total];
+    for (size_t i = 0; i < summary->line_count; i++) {
+        struct identity identity = identity_of(&summary->lines[i], summary->by);
+        size_t index = fips_map_get(indices, identity.key);
+        identity_free(&identity);
+        if (!index)
             continue;
-        }
-        track->series.identity = identify(track);
-        track->series.calls /= (double)FIPS_MAX(samples->frames, 1);
-        samples->series[samples->series_count++] = &track->series;
+        struct series *series = &samples->series[index - 1];
+        series->gpu.pulls[samples->block_count] += summary->lines[i].gpu_ms;
+        if (summary->lines[i].timed_frames)
+            series->timed_blocks |= 1U << samples->block_count;
     }
-    fips_map_clear(tracks, NULL);
-    qsort(samples->series, samples->series_count, sizeof(void *), compare_link_order);
 }
 
-uint64_t identity_key(enum fips_op op, uint64_t number, const char *text)
+/* One block is too short to have percentiles, so its pull is what leaving it out does to them: the
+ * jackknife. */
+static void take_percentiles(struct samples *samples, const struct fips_source *sources,
+                             size_t count, unsigned block)
 {
-    uint64_t seed = fips_random(&number) + op;
-    return fips_hash(fips_random(&seed), text, strlen(text)) | 1;
+    struct fips_histogram *rest = must(calloc(1, sizeof *rest));
+    for (const struct fips_source *source = sources; source < sources + count; source++)
+        FIPS_EACH_SEGMENT (index, source->totals->used_segments & ~(UINT64_C(1) << block))
+            fips_histogram_merge(rest, &source->totals->segments[index].times);
+    const double ns[] = {fips_histogram_percentile(rest, 0.5),
+                         fips_histogram_percentile(rest, 0.99),
+                         fips_histogram_tail_mean(rest, 0.01)};
+    for (int total = TOTAL_P50; total < TOTAL_COUNT; total++)
+        samples->totals[total].pulls[samples->block_count] =
+            (samples->totals[total].ms - ns[total - TOTAL_P50] / 1e6) *
+            (1 / samples->weights[samples->block_count] - 1);
+    free(rest);
 }
 
-/* The same for one program linked twice, or in two processes. */
-static uint64_t content_key(const struct identity *identity)
+static void finish_levels(struct samples *samples)
 {
-    const char *name = identity->is_linked ? identity->label : identity->title;
-    bool is_anonymous = identity->is_linked && !identity->hash;
-    return identity_key(identity->op, is_anonymous ? identity->link_order : identity->hash, name);
-}
-
-static void merge_twins(struct samples *samples)
-{
-    struct fips_map firsts = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < samples->series_count; i++) {
-        struct series *series = samples->series[i];
-        uint64_t key = content_key(&series->identity);
-        struct series *first = (void *)fips_map_get(&firsts, key);
-        if (!first) {
-            must_succeed(fips_map_put(&firsts, key, (uintptr_t)series));
-            samples->series[kept++] = series;
-            continue;
-        }
-        first->calls += series->calls;
-        for (int estimator = 0; estimator < ESTIMATOR_COUNT; estimator++)
-            for (int block = 0; block < BLOCKS; block++)
-                add_rate(&first->blocks[estimator][block], series->blocks[estimator][block]);
-        free_series(series);
+    const double *weights = samples->weights;
+    size_t count = samples->block_count;
+    for (int total = 0; total < TOTAL_COUNT; total++) {
+        struct level *level = &samples->totals[total];
+        level->stalls_ms = total < TOTAL_P50 ? clip_outliers(level->pulls, weights, count) : 0;
+        centre_values(level->pulls, weights, count);
     }
-    samples->series_count = kept;
-    fips_map_clear(&firsts, NULL);
+    for (struct series *it = samples->series; it < samples->series + samples->series_count; it++) {
+        it->gpu.stalls_ms = clip_outliers(it->gpu.pulls, weights, count);
+        centre_values(it->gpu.pulls, weights, count);
+        /* A block in which the row was not timed borrows its price, and so hides how it varies. */
+        for (size_t i = 0; i < count; i++)
+            it->gpu.variance += it->timed_blocks >> i & 1 ? 0 : weights[i] * it->model_variance;
+        if (!samples->has_whole_gpu && !it->has_children)
+            samples->totals[TOTAL_GPU].variance += it->gpu.variance;
+    }
 }
 
-static void describe_run(struct samples *samples, const struct capture *capture)
+static void take_blocks(struct samples *samples, struct fips_source *sources, size_t count,
+                        const struct fips_view *view, const struct fips_map *indices)
+{
+
+    for (unsigned block = 0; block < MAX_BLOCKS; block++) {
+        struct fips_summary summary;
+        for (size_t i = 0; i < count; i++)
+            sources[i].segments = UINT64_C(1) << block;
+        must_succeed(fips_summary_init(&summary, sources, count, view));
+        if (summary.sums.frames) {
+            samples->weights[samples->block_count] =
+                (double)summary.sums.frames / (double)samples->sums.frames;
+            take_block(samples, &summary, indices);
+            take_percentiles(samples, sources, count, block);
+            samples->block_count++;
+        }
+        fips_summary_free(&summary);
+    }
+}
+
+static void summarise(struct samples *samples, const struct capture *capture,
+                      const struct cutter *cutter, const struct fips_view *view)
 {
     size_t count;
     struct fips_source *sources = capture_sources(capture, &count);
+    struct fips_map indices = {0};
     struct fips_summary summary;
-    must_succeed(fips_summary_init(&summary, sources, count, &(struct fips_view){0}));
-    *samples = (struct samples){.renderer = must(strdup(summary.renderer)),
-                                .method = summary.method,
-                                .frames = summary.sums.frames,
-                                .timed_frames = summary.sums.timed_frames,
-                                .frame_ms = summary.frame_ms.mean};
-    for (size_t i = 0; i < count; i++)
-        samples->frames -= sources[i].totals->sums.first_number == 0;
+    must_succeed(fips_summary_init(&summary, sources, count, view));
+    take_whole(samples, &summary);
+    take_rows(samples, &summary, &indices);
     fips_summary_free(&summary);
+
+    count = 0;
+    for (size_t i = 0; i < capture->process_count; i++) {
+        const struct process *process = capture->processes[i];
+        const struct fips_totals *totals = (void *)fips_map_get(&cutter->totals, process->index);
+        if (totals)
+            sources[count++] = (struct fips_source){&process->run.catalog, totals};
+    }
+    take_blocks(samples, sources, count, view, &indices);
+    finish_levels(samples);
+    fips_map_clear(&indices, NULL);
     free(sources);
 }
 
-bool samples_load(struct samples *samples, const char *path,
-                  const struct capture_options *selection)
+bool samples_load(struct samples *samples, const struct capture *first,
+                  const struct fips_view *view)
 {
-    struct sampler sampler = {.block_frames = 1};
-    struct capture_options options = {
-        .start = selection->start, .end = selection->end, .on_frame = add_frame, .data = &sampler};
+    const struct selection *selection = &samples->selection;
+    /* Each block gets a timed frame, unless that would leave too few blocks. */
+    struct cutter cutter = {.least_frames = (selection->frame_count + MAX_BLOCKS - 1) / MAX_BLOCKS,
+                            .least_timed_frames = selection->timed_frames >= MAX_BLOCKS / 2};
+    struct capture_options options = selection->frames;
+    options.quiet = true;
+    options.on_frame = add_frame;
+    options.on_merge_startup = forget_startup;
+    options.data = &cutter;
     struct capture capture;
-    if (!capture_load(&capture, path, &options)) {
-        fips_map_clear(&sampler.tracks, free);
-        return false;
+    bool loaded = capture_reload(&capture, first, &options);
+    if (loaded) {
+        summarise(samples, &capture, &cutter, view);
+        capture_free(&capture);
     }
-    describe_run(samples, &capture);
-    samples->timed_frames = FIPS_MIN(samples->timed_frames, sampler.timed_frames);
-    take_tracks(samples, &sampler.tracks);
-    merge_twins(samples);
-    capture_free(&capture);
-    if (samples->frames)
-        return true;
-    complain("%s has no frames to compare%s", path,
-             options.start || options.end ? " in that range" : " after frame 0, the start-up");
-    samples_free(samples);
-    return false;
+    fips_map_clear(&cutter.totals, free_totals);
+    return loaded;
 }
 
 void samples_free(struct samples *samples)
 {
     for (size_t i = 0; i < samples->series_count; i++)
-        free_series(samples->series[i]);
+        identity_free(&samples->series[i].identity);
     free(samples->series);
     free(samples->renderer);
-    *samples = (struct samples){0};
+    free(samples->worst_hitch);
 }

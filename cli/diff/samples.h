@@ -1,50 +1,60 @@
-/* One capture reduced to what a comparison needs, in space that does not grow with its length. */
+/* One capture reduced to what a comparison needs. Every figure is the model's, for the selected
+ * frames; the same figures for blocks of those frames show how much they vary. */
 #pragma once
 
-#include "capture/capture.h"
+#include "diff/identity.h"
+#include "diff/selection.h"
 
 enum {
-    /* A run is cut into 16 to 32 blocks of consecutive frames, with as many timed ones in each. */
-    BLOCKS = 32
+    MAX_BLOCKS = 20
 };
 
-/* Other work on the machine only adds time, so the cheapest of several timed frames is the truest.
- * More frames make that surer, but need a longer run. */
-enum estimator {
-    BY_MEAN,
-    BY_BEST_OF_5,
-    BY_BEST_OF_20,
-    ESTIMATOR_COUNT
+/* A time in one capture. Levels add up, and a zeroed one is that of no work. */
+struct level {
+    double ms;                /* per frame */
+    double stalls_ms;         /* the part of `ms` by which a few blocks stand far above the rest */
+    double pulls[MAX_BLOCKS]; /* what each block did to the remainder, by differing from the rest */
+    double variance; /* of `ms`, from calls that were timed too seldom for the blocks to show it */
 };
 
-struct identity {
-    enum fips_op op;
-    char *title, *label; /* the label is "" if there is none */
-    uint32_t hash, number;
-    bool is_linked; /* a program of the application's own, not an op or fixed function */
-    uint64_t link_order;
+enum total {
+    TOTAL_GPU,
+    TOTAL_UNATTRIBUTED,
+    TOTAL_FRAME,
+    TOTAL_ACCOUNT, /* one for each enum fips_part */
+    TOTAL_P50 = TOTAL_ACCOUNT + FIPS_PART_COUNT,
+    TOTAL_P99,
+    TOTAL_SLOWEST, /* the mean of the longest 1% of frames */
+    TOTAL_COUNT
 };
 
-/* A hash of some parts of an identity. Never 0. */
-uint64_t identity_key(enum fips_op op, uint64_t number, const char *text);
-
-/* One op or program over the steady state: frame 0 and first uses are left out. */
+/* One row. */
 struct series {
     struct identity identity;
+    struct level gpu;
     double calls; /* per frame */
-    struct fips_rate blocks[ESTIMATOR_COUNT][BLOCKS];
+    double model_variance;
+    uint32_t timed_blocks; /* a bit for each */
+    bool is_timed;
+    bool has_children; /* a group, whose figures include those of other rows */
 };
 
 struct samples {
-    char *renderer;
+    struct selection selection;
+    char *renderer, *worst_hitch; /* the hitch is "" if there is none */
     enum fips_method method;
-    uint64_t frames, timed_frames;
-    double frame_ms;
-    struct series **series; /* each label and hash once, in link order */
+    enum fips_limit limit;
+    struct fips_frame_totals sums;
+    uint64_t hitches;
+    bool has_account, has_whole_gpu, has_key;
+    size_t block_count;
+    double weights[MAX_BLOCKS]; /* each block's share of the frames */
+    struct level totals[TOTAL_COUNT];
+    struct series *series;
     size_t series_count;
 };
 
-/* False after a complaint. Of `selection`, only the frame range is used. */
-bool samples_load(struct samples *samples, const char *path,
-                  const struct capture_options *selection);
+/* Reads `first` again, for the frames of samples->selection. False after a complaint. */
+bool samples_load(struct samples *samples, const struct capture *first,
+                  const struct fips_view *view);
 void samples_free(struct samples *samples);

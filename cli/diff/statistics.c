@@ -4,12 +4,18 @@
 #include <stdlib.h>
 
 #include "base/util.h"
+#include "cli.h"
 
 enum {
     INTEGRATION_STEPS = 1024,
-    LEAST_DEVIATIONS = 3
+    LEAST_DEVIATIONS = 3,
+    LEAST_FREEDOM = 4,
+    VALUES_PER_OUTLIER = 6 /* more outliers than that are the row's nature, not accidents */
 };
-static const double most_correlation = 0.9;
+/* Anything slower is a trend, which the allowances between runs cover. */
+static const double most_correlation = 0.7;
+/* In median distances from the median; four standard deviations of normal values. */
+static const double outlier_distance = 6;
 
 /* With t = √freedom ÷ tan(angle), the density is sin(angle) to the power freedom − 1. */
 static double student_t(int freedom, double risk)
@@ -36,7 +42,9 @@ struct change change_around(double value, struct variance variance,
 {
     double freedom = fmin(variance_freedom(variance), MAX_FREEDOM);
     double reach = confidence->t[(int)freedom] * sqrt(variance.value);
-    return (struct change){isfinite(value), value, value - reach, value + reach};
+    reach = isfinite(reach) ? reach : INFINITY;
+    return isfinite(value) ? (struct change){true, value, value - reach, value + reach}
+                           : (struct change){0};
 }
 
 struct variance variance_of(double value, double freedom)
@@ -55,20 +63,28 @@ void variance_add(struct variance *sum, struct variance more)
     sum->looseness += more.looseness;
 }
 
-struct variance variance_of_series(const double *deviations, size_t count, size_t informative)
+void variance_raise(struct variance *variance, double least)
 {
-    if (informative < LEAST_DEVIATIONS)
+    variance->value = fmax(variance->value, least);
+}
+
+struct variance variance_of_series(const double *deviations, const double *weights, size_t count)
+{
+    if (count < LEAST_DEVIATIONS)
         return variance_of(INFINITY, 1);
-    double squares = 0, products = 0, n = (double)informative;
+    double squares = 0, products = 0, weight_squares = 0;
     for (size_t i = 0; i < count; i++) {
+        weight_squares += weights[i] * weights[i];
         squares += deviations[i] * deviations[i];
         products += i ? deviations[i] * deviations[i - 1] : 0;
     }
+    double n = 1 / weight_squares; /* Kish's effective number */
     /* A first-order autoregression. A short series understates its correlation by about this. */
     double correlation = squares > 0 ? products / squares : 0;
     correlation = fmin(fmax(correlation + (1 + 3 * correlation) / n, 0), most_correlation);
     double inflation = (1 + correlation) / (1 - correlation);
-    return variance_of(squares * n / (n - 1) * inflation, fmax((n - 1) / inflation, 2));
+    return variance_of(squares * n / (n - 1) * inflation,
+                       fmax((n - 1) / inflation, fmin(n - 1, LEAST_FREEDOM)));
 }
 
 static int compare_votes(const void *left, const void *right)
@@ -93,4 +109,37 @@ double weighted_median(struct vote *votes, size_t count)
             return (votes[at].value + votes[at + 1].value) / 2;
     }
     return votes[at].value;
+}
+
+double clip_outliers(double *values, const double *weights, size_t count)
+{
+    if (count < VALUES_PER_OUTLIER)
+        return 0;
+    struct vote *votes = must(calloc(count, sizeof *votes));
+    for (size_t i = 0; i < count; i++)
+        votes[i] = (struct vote){values[i], 1};
+    double median = weighted_median(votes, count);
+    double limit = votes[count - 1 - count / VALUES_PER_OUTLIER].value, mean = 0, loss = 0;
+    for (size_t i = 0; i < count; i++)
+        votes[i].value = fabs(votes[i].value - median);
+    limit = fmax(limit, median + outlier_distance * weighted_median(votes, count));
+    free(votes);
+    for (size_t i = 0; i < count; i++) {
+        mean += weights[i] * values[i];
+        loss += weights[i] * fmax(values[i] - limit, 0);
+    }
+    if (loss > mean / 2)
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        values[i] = fmin(values[i], limit);
+    return loss;
+}
+
+void centre_values(double *values, const double *weights, size_t count)
+{
+    double mean = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += weights[i] * values[i];
+    for (size_t i = 0; i < count; i++)
+        values[i] = weights[i] * (values[i] - mean);
 }

@@ -34,10 +34,19 @@ struct change change_around(double value, struct variance variance,
 struct variance variance_of(double value, double freedom);
 double variance_freedom(struct variance variance);
 void variance_add(struct variance *sum, struct variance more);
+void variance_raise(struct variance *variance, double least);
 
-/* Of the sum of deviations in time order, where each may depend on the one before. Only
- * `informative` of them count towards the degrees of freedom. Infinite if those are too few. */
-struct variance variance_of_series(const double *deviations, size_t count, size_t informative);
+/* These take `count` values in time order, with weights that add up to 1. */
+
+/* Lowers the few values that stand far above the rest. Returns what their mean loses by it. */
+double clip_outliers(double *values, const double *weights, size_t count);
+
+/* Makes each value its weighted deviation from their mean. */
+void centre_values(double *values, const double *weights, size_t count);
+
+/* Of the sum of such deviations, where each may depend on the one before. Infinite if they are too
+ * few. */
+struct variance variance_of_series(const double *deviations, const double *weights, size_t count);
 
 struct vote {
     double value, weight;

@@ -8,6 +8,7 @@
 #include "cli.h"
 #include "diff/formats.h"
 #include "diff/wording.h"
+#include "model/verdict.h"
 
 enum {
     COLUMNS = 80,
@@ -16,6 +17,9 @@ enum {
     SHOWN_ROWS = 20,
     CELL_BYTES = 24
 };
+
+/* Of the frame, for a part of it to be listed; and of a counter, for its change. */
+static const double least_part = 0.05, least_counter_change = 0.05;
 
 struct cells {
     char ms[SIDE_COUNT][CELL_BYTES], change[CELL_BYTES], interval[2 * CELL_BYTES + 4];
@@ -31,9 +35,11 @@ struct layout {
 static void text_sentence(FILE *out, const char *lead, const char *rest)
 {
     struct fips_text text = {0};
-    size_t lead_columns = strlen(lead) + strlen(": ");
+    /* These belong to the side above them. */
+    int indent = strcmp(lead, "limit") == 0 || strcmp(lead, "worst hitch") == 0 ? 2 : 0;
+    size_t lead_columns = indent + strlen(lead) + strlen(": ");
     fips_text_printable(&text, rest, COLUMNS - lead_columns);
-    fprintf(out, "%s: %s\n", lead, fips_text_string(&text));
+    fprintf(out, "%*s%s: %s\n", indent, "", lead, fips_text_string(&text));
     fips_text_free(&text);
 }
 
@@ -66,8 +72,8 @@ static void markdown_literal(FILE *out, const char *string)
 static void markdown_sentence(FILE *out, const char *lead, const char *rest)
 {
     fprintf(out, "**%s:** ", lead);
-    /* Only warnings quote the program. */
-    if (strcmp(lead, "warning") == 0)
+    /* Only these quote the program. */
+    if (strcmp(lead, "warning") == 0 || strcmp(lead, "worst hitch") == 0)
         markdown_literal(out, rest);
     else
         fputs(rest, out);
@@ -115,12 +121,22 @@ static struct cells cells_of_change(const char *name, const struct change *chang
     return cells;
 }
 
+/* At most 6 columns. */
+static void write_count(char *cell, double count)
+{
+    int thousands = 0;
+    for (; count >= 9999.5; thousands++)
+        count /= 1000;
+    snprintf(cell, CELL_BYTES, "%.*f%.*s", count < 9.99 ? 2 : count<99.9, count, thousands> 0,
+             &" kMGTPE"[thousands]);
+}
+
 static struct cells cells_of(const char *name, const struct figure *figure)
 {
     struct cells cells = cells_of_change(name, &figure->change);
     for (enum side side = BEFORE; side < SIDE_COUNT; side++)
         write_ms(cells.ms[side], figure->ms[side]);
-    cells.verdict = figure->fails ? "REGRESSION" : verdict_words[figure->verdict];
+    cells.verdict = figure->gate == GATE_FAILED ? "REGRESSION" : verdict_words[figure->verdict];
     return cells;
 }
 
@@ -148,15 +164,69 @@ static void print_row(FILE *out, const struct layout *layout, const struct row *
     free(name);
 }
 
+static void print_figure(FILE *out, const struct layout *layout, const char *name,
+                         const struct figure *figure)
+{
+    struct cells cells = cells_of(name, figure);
+    layout->line(out, &cells);
+}
+
+static bool is_notable(const struct figure *part, const struct figure *whole)
+{
+    return part->ms[BEFORE] > least_part * whole->ms[BEFORE] ||
+           part->ms[AFTER] > least_part * whole->ms[AFTER];
+}
+
 static void print_totals(FILE *out, const struct layout *layout,
                          const struct comparison *comparison)
 {
-    const struct cells totals[] = {cells_of("GPU time, less drift", &comparison->gpu_net),
-                                   cells_of_change("drift of unchanged rows", &comparison->drift),
-                                   cells_of("GPU time, as measured", &comparison->gpu),
-                                   cells_of("frame time, as measured", &comparison->frame)};
-    for (size_t i = comparison->gpu_net.change.is_known ? 0 : 2; i < FIPS_COUNT(totals); i++)
-        layout->line(out, &totals[i]);
+    const struct figure *totals = comparison->totals;
+    if (comparison->gpu_net.change.is_known) {
+        print_figure(out, layout, "GPU time, less drift", &comparison->gpu_net);
+        struct cells drift = cells_of_change("drift of unchanged rows", &comparison->drift);
+        layout->line(out, &drift);
+    }
+    print_figure(out, layout, "GPU time, as measured", &totals[TOTAL_GPU]);
+    if (is_notable(&totals[TOTAL_UNATTRIBUTED], &totals[TOTAL_GPU]))
+        print_figure(out, layout, "  unattributed", &totals[TOTAL_UNATTRIBUTED]);
+    print_figure(out, layout, "frame time, as measured", &totals[TOTAL_FRAME]);
+    for (int part = 0; comparison->has_account && part < FIPS_PART_COUNT; part++) {
+        char name[CELL_BYTES];
+        snprintf(name, sizeof name, "  %s", fips_part_words[part]);
+        if (is_notable(&totals[TOTAL_ACCOUNT + part], &totals[TOTAL_FRAME]))
+            print_figure(out, layout, name, &totals[TOTAL_ACCOUNT + part]);
+    }
+    print_figure(out, layout, "frame time, p99", &totals[TOTAL_P99]);
+    print_figure(out, layout, "slowest 1% of frames", &totals[TOTAL_SLOWEST]);
+    print_figure(out, layout, "stutter: slowest 1% / median", &comparison->stutter);
+}
+
+/* Counters are exact, so they have no interval. */
+static void print_counters(FILE *out, const struct layout *layout,
+                           const struct comparison *comparison)
+{
+    static const size_t shown[] = {FIPS_COUNTER_AT(draw_calls),
+                                   FIPS_COUNTER_AT(dispatches),
+                                   FIPS_COUNTER_AT(triangles),
+                                   FIPS_COUNTER_AT(program_switches),
+                                   FIPS_COUNTER_AT(framebuffer_switches),
+                                   FIPS_COUNTER_AT(flushes),
+                                   FIPS_COUNTER_AT(uniform_bytes),
+                                   FIPS_COUNTER_AT(buffer_upload_bytes),
+                                   FIPS_COUNTER_AT(texture_upload_bytes),
+                                   FIPS_COUNTER_AT(readback_bytes),
+                                   FIPS_COUNTER_AT(programs_linked)};
+    struct side_totals before = side_totals(comparison, BEFORE),
+                       after = side_totals(comparison, AFTER);
+    for (const size_t *at = shown; at < shown + FIPS_COUNT(shown); at++) {
+        double value = log(after.counters[*at] / before.counters[*at]);
+        struct cells cells = cells_of_change(
+            fips_counter_words[*at], &(struct change){isfinite(value), value, .high = INFINITY});
+        write_count(cells.ms[BEFORE], before.counters[*at]);
+        write_count(cells.ms[AFTER], after.counters[*at]);
+        if (fabs(value) > log1p(least_counter_change))
+            layout->line(out, &cells);
+    }
 }
 
 static void say(FILE *out, const struct layout *layout, const char *lead, char *rest)
@@ -165,18 +235,51 @@ static void say(FILE *out, const struct layout *layout, const char *lead, char *
     free(rest);
 }
 
+static void print_gate(FILE *out, const struct layout *layout, const struct comparison *comparison)
+{
+    const struct limits *limits = &comparison->limits;
+    if (comparison->gate == GATE_INCONCLUSIVE)
+        layout->sentence(out, comparison->fails ? "failed, not judged" : "not judged",
+                         comparison->doubt);
+    else if (comparison->stutter.gate == GATE_FAILED)
+        say(out, layout, "failed",
+            format_string("the stutter surely rose by over %g%%", limits->stutter_percent));
+    else if (comparison->gate == GATE_FAILED)
+        say(out, layout, "failed",
+            format_string("a sure regression above %g%%", limits->gpu_percent));
+    else if (comparison->gate == GATE_PASSED)
+        layout->sentence(out, "passed", "nothing that matters rose above its limit");
+}
+
 static void print_opening(FILE *out, const struct layout *layout,
                           const struct comparison *comparison)
 {
-    layout->sentence(out, verdict_words[comparison->verdict], verdict_explanation(comparison));
-    if (comparison->fail_above >= 0)
-        say(out, layout, comparison->fails ? "failed" : "passed",
-            format_string("%s sure regression above %g%%", comparison->fails ? "a" : "no",
-                          comparison->fail_above));
+    layout->sentence(out, verdict_words[comparison->verdict], comparison->explanation);
+    print_gate(out, layout, comparison);
     struct warnings warnings = warnings_find(comparison);
     for (size_t i = 0; i < warnings.count; i++)
         layout->sentence(out, "warning", warnings.all[i]);
     warnings_free(&warnings);
+}
+
+static void print_side(FILE *out, const struct layout *layout, const struct comparison *comparison,
+                       enum side side)
+{
+    struct side_totals totals = side_totals(comparison, side);
+    const struct selection *selection = &totals.first->selection;
+    size_t count = comparison->counts[side];
+    char scene[2 * CELL_BYTES] = "";
+    if (selection->scene && selection->scene_count > 1)
+        snprintf(scene, sizeof scene, "scene %zu, ", selection->scene);
+    say(out, layout, side == BEFORE ? "before" : "after",
+        format_string("%zu capture%s, %s%" PRIu64 " of %" PRIu64 " frames timed", count,
+                      count == 1 ? "" : "s", scene, totals.timed_frames, totals.frames));
+    say(out, layout, "limit",
+        format_string("%s; 1%% low %.1f fps; %" PRIu64 " hitch%s",
+                      fips_limit_words[totals.first->limit], totals.low_fps, totals.hitches,
+                      totals.hitches == 1 ? "" : "es"));
+    if (totals.worst_hitch)
+        layout->sentence(out, "worst hitch", totals.worst_hitch);
 }
 
 static void print_closing(FILE *out, const struct layout *layout,
@@ -192,13 +295,8 @@ static void print_closing(FILE *out, const struct layout *layout,
     if (hidden_rows)
         say(out, layout, "not shown",
             format_string("%zu smaller rows; --format json has all", hidden_rows));
-    for (enum side side = BEFORE; side < SIDE_COUNT; side++) {
-        struct side_totals totals = side_totals(comparison, side);
-        size_t count = comparison->counts[side];
-        say(out, layout, side == BEFORE ? "before" : "after",
-            format_string("%zu capture%s, %" PRIu64 " of %" PRIu64 " frames timed", count,
-                          count == 1 ? "" : "s", totals.timed_frames, totals.frames));
-    }
+    print_side(out, layout, comparison, BEFORE);
+    print_side(out, layout, comparison, AFTER);
 }
 
 static void print(FILE *out, const struct layout *layout, const struct comparison *comparison)
@@ -207,12 +305,13 @@ static void print(FILE *out, const struct layout *layout, const struct compariso
     fputs(layout->heading, out);
     size_t hidden_rows = 0;
     for (size_t i = 0; i < comparison->row_count; i++) {
-        if (i < SHOWN_ROWS || comparison->rows[i].gpu.fails)
+        if (i < SHOWN_ROWS || comparison->rows[i].gpu.gate == GATE_FAILED)
             print_row(out, layout, &comparison->rows[i]);
         else
             hidden_rows++;
     }
     print_totals(out, layout, comparison);
+    print_counters(out, layout, comparison);
     fputs("\n", out);
     print_closing(out, layout, comparison, hidden_rows);
 }

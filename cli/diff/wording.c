@@ -5,57 +5,33 @@
 #include <string.h>
 
 #include "cli.h"
+#include "model/keys.h"
 
 enum {
     ENOUGH_TIMED_FRAMES = 20
 };
-static const double most_length_ratio = 2;
+static const double most_length_ratio = 2, most_left_out = 0.25;
 
 const char *const verdict_words[] = {"inconclusive", "unchanged", "slower",  "faster",
                                      "mixed",        "added",     "removed", "unmeasured"};
 const char *const matched_by_words[] = {NULL, "op", "label", "hash", "link_order"};
-
-static const char *why_inconclusive(const struct comparison *comparison)
-{
-    if (!comparison->gpu.change.is_known)
-        return "one side has no GPU time after start-up";
-    if (!comparison->drift.is_known)
-        return "no unchanged rows show the machine's drift; add captures";
-    if (comparison->gpu_net.verdict == VERDICT_INCONCLUSIVE)
-        return "too noisy to tell; time more frames or add captures";
-    return "all rows moved together, as on a busy machine; add captures";
-}
-
-const char *verdict_explanation(const struct comparison *comparison)
-{
-    bool in_total = comparison->gpu.verdict == comparison->verdict;
-    bool net = comparison->gpu_net.verdict == comparison->verdict;
-    switch (comparison->verdict) {
-    case VERDICT_UNCHANGED:
-        return "the GPU time is within 10%, and no row that matters moved";
-    case VERDICT_SLOWER:
-        return in_total ? "the GPU time rose by more than runs differ"
-               : net    ? "the GPU time rose against the drift"
-                        : "some rows rose against the drift";
-    case VERDICT_FASTER:
-        return in_total ? "the GPU time fell by more than runs differ"
-               : net    ? "the GPU time fell against the drift"
-                        : "some rows fell against the drift";
-    case VERDICT_MIXED:
-        return "some rows rose and others fell";
-    default:
-        return why_inconclusive(comparison);
-    }
-}
+const char *const gate_words[] = {NULL, "passed", "inconclusive", "failed"};
 
 struct side_totals side_totals(const struct comparison *comparison, enum side side)
 {
-    struct side_totals totals = {0};
-    for (size_t i = 0; i < comparison_capture_count(comparison); i++) {
-        if (comparison_side(comparison, i) == side) {
-            totals.frames += comparison->captures[i].frames;
-            totals.timed_frames += comparison->captures[i].timed_frames;
-        }
+    size_t count = comparison->counts[side];
+    struct side_totals totals = {.first = comparison->captures +
+                                          (side == BEFORE ? 0 : comparison->counts[BEFORE]),
+                                 .low_fps = 1000 / comparison->totals[TOTAL_SLOWEST].ms[side]};
+    for (const struct samples *it = totals.first; it < totals.first + count; it++) {
+        totals.frames += it->sums.frames;
+        totals.timed_frames += it->sums.timed_frames;
+        totals.hitches += it->hitches;
+        if (!totals.worst_hitch && *it->worst_hitch)
+            totals.worst_hitch = it->worst_hitch;
+        for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
+            totals.counters[i] += (double)it->sums.counters.all[i] /
+                                  (double)FIPS_MAX(it->sums.frames, 1) / (double)count;
     }
     return totals;
 }
@@ -64,14 +40,18 @@ struct warnings warnings_find(const struct comparison *comparison)
 {
     const struct samples *first = comparison->captures;
     const struct samples *other_renderer = NULL, *other_method = NULL;
-    bool differ_in_length = false, has_few_frames = false;
+    bool differ_in_length = false, has_few_frames = false, lacks_key = false, leaves_much = false,
+         differ_in_kind = false;
     for (const struct samples *it = first; it < first + comparison_capture_count(comparison);
          it++) {
         other_renderer = strcmp(it->renderer, first->renderer) != 0 ? it : other_renderer;
         other_method = it->method != first->method ? it : other_method;
-        differ_in_length |=
-            fabs(log((double)it->frames / (double)first->frames)) > log(most_length_ratio);
-        has_few_frames |= it->timed_frames < ENOUGH_TIMED_FRAMES;
+        differ_in_length |= fabs(log((double)it->sums.frames / (double)first->sums.frames)) >
+                            log(most_length_ratio);
+        has_few_frames |= it->sums.timed_frames < ENOUGH_TIMED_FRAMES;
+        lacks_key |= !it->has_key;
+        leaves_much |= it->selection.left_out > most_left_out;
+        differ_in_kind |= it->has_account != first->has_account;
     }
     struct warnings warnings = {0};
     if (other_renderer)
@@ -85,11 +65,18 @@ struct warnings warnings_find(const struct comparison *comparison)
         warnings.all[warnings.count++] =
             format_string("the runs differ in length; choose like frames with --start and --end");
     if (has_few_frames)
-        warnings.all[warnings.count++] = format_string(
-            "a capture has under %d timed frames; record with --sample 1", ENOUGH_TIMED_FRAMES);
-    if (comparison->is_disturbed)
         warnings.all[warnings.count++] =
-            format_string("times are uneven, as on a busy machine; the cheapest frames decide");
+            format_string("a capture has under %d timed frames; run longer or raise --overhead",
+                          ENOUGH_TIMED_FRAMES);
+    if (differ_in_kind)
+        warnings.all[warnings.count++] =
+            format_string("only some captures have frame accounts; record the others again");
+    if (leaves_much)
+        warnings.all[warnings.count++] =
+            format_string("only the main scenes are compared; --scene all has the others too");
+    if (lacks_key && fips_keys[comparison->by].absence_note)
+        warnings.all[warnings.count++] =
+            format_string("%s", fips_keys[comparison->by].absence_note);
     return warnings;
 }
 

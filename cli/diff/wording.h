@@ -4,7 +4,7 @@
 #include "diff/comparison.h"
 
 enum {
-    MAX_WARNINGS = 5
+    MAX_WARNINGS = 7
 };
 
 struct warnings {
@@ -14,15 +14,17 @@ struct warnings {
 
 extern const char *const verdict_words[];
 extern const char *const matched_by_words[];
-
-/* The sentence after the verdict. */
-const char *verdict_explanation(const struct comparison *comparison);
+extern const char *const gate_words[];
 
 /* Why the two sides may not be comparable. */
 struct warnings warnings_find(const struct comparison *comparison);
 void warnings_free(struct warnings *warnings);
 
 struct side_totals {
-    uint64_t frames, timed_frames;
+    const struct samples *first;
+    uint64_t frames, timed_frames, hitches;
+    const char *worst_hitch; /* of the first capture that has any, or NULL */
+    double low_fps;
+    double counters[FIPS_COUNTER_COUNT]; /* per frame */
 };
 struct side_totals side_totals(const struct comparison *comparison, enum side side);

@@ -72,6 +72,11 @@ class Differ:
         return self.compare(self.record(before, **options), self.record(after, **options))
 
 
+def labelled(found, label):
+    [row] = [row for row in found["rows"] if row["label"] == label]
+    return row
+
+
 def row_of(found, program):
     [row] = [row for row in found["rows"] if row["after"] and row["after"]["program"] == program]
     return row

@@ -80,6 +80,8 @@ def test_an_output_never_overwrites_an_input(diff, link):
     ("A A --fail-above ten", "percentage"), ("A A --fail-above nan", "percentage"),
     ("A A --fail-above -1", "percentage"), ("A A -f xml", "markdown"), ("A A --what", "--what"),
     ("A A --start 999", "no frames"), ("A A -o missing/out", "cannot write"),
+    ("A A --fail-stutter x", "percentage"), ("A A --fail-inconclusive", "needs"),
+    ("A A --scene boss", "no scene"), ("A A --by what", "group"),
     ("A empty", "no *.jsonl")])
 def test_a_mistake_exits_2(diff, arguments, cause):
     diff.record(SCENE).rename(diff.folder / "A")

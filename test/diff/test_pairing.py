@@ -25,10 +25,10 @@ def test_hashes_outrank_gl_names(diff):
     assert found["verdict"] == "unchanged"
 
 
-def test_variants_under_one_label_go_by_hash(diff):
-    found = diff([Shader(1, 11, label="lit"), Shader(2, 22, label="lit")],
-                 [Shader(1, 22, label="lit"), Shader(2, 33, label="lit")])
-    assert pairs(found) == {1: (2, "label"), 2: (1, "label")}
+def test_programs_under_one_label_are_one_row(diff):
+    [row] = diff([Shader(1, 11, label="lit"), Shader(2, 22, label="lit")],
+                 [Shader(1, 22, label="lit"), Shader(2, 33, label="lit")], noise=0)["rows"]
+    assert (row["matched_by"], row["before_ms"], row["after_ms"]) == ("label", 5, 5)
 
 
 def test_link_order_survives_a_program_added_earlier(diff):

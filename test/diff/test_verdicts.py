@@ -1,24 +1,59 @@
 """Intervals, drift and the gate, on seeded runs with a known truth."""
 
+from pathlib import Path
+
 import pytest
 
 from capture import synthetic
 from diff.runs import SCENE, Shader, changed, records, row_of
+from harness import FIPS, run
 
 DEARER = changed(SCENE, 1, ms=2.5 * 1.25)
-MACHINES = {"wandering": {"wander": 0.15}, "stalling": {"wander": 0.1, "stalls": 0.3},
-            "sampled": {"wander": 0.15, "one_in": 10}}
+GODOT = [Path(__file__).with_name(f"godot-{side}.jsonl.gz") for side in ("before", "after")]
+MIRRORED = {"slower": "faster", "faster": "slower", "added": "removed", "removed": "added"}
 
 
-@pytest.mark.parametrize("machine", MACHINES)
-def test_a_quarter_made_a_quarter_dearer_is_caught_and_reruns_are_not(diff, machine):
-    caught = alarms = 0
-    for attempt in range(20):
-        before = diff.record(SCENE, **MACHINES[machine])
-        options = {"speed": 1.2 if attempt % 2 else 0.8, **MACHINES[machine]}
-        caught += diff.compare(before, diff.record(DEARER, **options))["fails"]
-        alarms += diff.compare(before, diff.record(SCENE, **options))["fails"]
-    assert caught >= 19 and alarms == 0
+def assert_mirrored(there, back):
+    def figures(found):
+        return [found["gpu"], found["gpu_net"], found["frame"], found["stutter"], *found["rows"]]
+
+    assert back["verdict"] == MIRRORED.get(there["verdict"], there["verdict"])
+    for one, other in zip(figures(there), figures(back), strict=True):
+        assert other["verdict"] == MIRRORED.get(one["verdict"], one["verdict"])
+        for key, opposite in ("change_percent",) * 2, ("low_percent", "high_percent"):
+            if (one[key], other[opposite]) != (None, None):
+                assert (100 + one[key]) * (100 + other[opposite]) == pytest.approx(1e4, rel=1e-4)
+
+
+def test_a_real_optimisation_is_faster_and_its_mirror_slower(diff):
+    """Godot on llvmpipe, from 71 ms a frame to 21, with most shaders unedited."""
+    found, back = diff.compare(*GODOT), diff.compare(*reversed(GODOT))
+    assert (found["verdict"], found["fails"], back["fails"]) == ("faster", False, True)
+    assert row_of(found, 10)["change_percent"] == pytest.approx(-51, abs=5)
+    assert found["after"]["counters_per_frame"]["draw_calls"] == pytest.approx(908, abs=0.1)
+    assert "  283k  11.7k  -95.9%" in run(FIPS, "diff", *GODOT).stdout
+    assert_mirrored(found, back)
+
+
+@pytest.mark.parametrize("others", [0.7, 0.4, 0.1])
+def test_drift_never_reverses_a_large_change(diff, others):
+    paths = diff.record(SCENE), diff.record(changed(SCENE, 1, ms=2.5 * 0.7 / others), speed=others)
+    found = diff.compare(*paths)
+    assert row_of(found, 2)["change_percent"] < 0 and row_of(found, 2)["verdict"] != "slower"
+    assert found["verdict"] != "slower" and not found["fails"]
+    assert_mirrored(found, diff.compare(*reversed(paths)))
+
+
+@pytest.mark.parametrize("machine", [{"wander": 0.1}, {"wander": 0.1, "one_in": 10}], ids=str)
+def test_a_machine_that_wanders_hides_nothing(diff, machine):
+    before = diff.record(SCENE, **machine)
+    for speed in 0.9, 1.1:
+        assert diff.compare(before, diff.record(DEARER, speed=speed, **machine))["fails"]
+        assert not diff.compare(before, diff.record(SCENE, speed=speed, **machine))["fails"]
+
+
+def test_stalls_are_no_regression(diff):
+    assert not any(diff(SCENE, SCENE, stalls=0.3)["fails"] for _ in range(5))
 
 
 def test_drift_is_reported_apart(diff):
@@ -77,8 +112,10 @@ def test_a_dominant_row_is_not_taken_for_the_drift(diff):
     assert row_of(found, 1)["fails"] and abs(found["drift"]["change_percent"]) < 1
 
 
-def test_two_rows_that_disagree_are_inconclusive(diff):
-    assert diff(SCENE[:2], DEARER[:2])["verdict"] == "inconclusive"
+@pytest.mark.parametrize("speed, verdict", [(1, "slower"), (1.15, "inconclusive")])
+def test_of_two_rows_only_one_that_stands_still_shows_the_drift(diff, speed, verdict):
+    found = diff.compare(diff.record(SCENE[:2]), diff.record(DEARER[:2], speed=speed))
+    assert found["verdict"] == verdict
 
 
 @pytest.mark.parametrize("captures, speed, verdict", [
@@ -104,6 +141,35 @@ def test_an_unmeasured_row_is_not_zero(diff):
     found = diff(SCENE, changed(SCENE, 1, ms=None))
     assert (row_of(found, 2)["verdict"], row_of(found, 2)["after_ms"]) == ("unmeasured", None)
     assert found["gpu"]["change_percent"] == pytest.approx(0, abs=1)
+
+
+@pytest.mark.parametrize("after, options, gate", [
+    (SCENE, {}, "passed"), (changed(SCENE, 1, ms=None), {}, "inconclusive"),
+    ([*SCENE, Shader(5, 5, None)], {}, "inconclusive"), (SCENE, {"speed": 1.25}, "inconclusive"),
+    (changed(SCENE, 1, ms=2.5 * 1.12), {}, "inconclusive"), (SCENE, {"frames": 3}, "inconclusive")],
+    ids=["same", "never timed", "new and never timed", "all slower", "near the limit", "short"])
+def test_a_gate_says_when_it_could_not_judge(diff, after, options, gate):
+    paths = diff.record(SCENE), diff.record(after, **options)
+    found, strict = diff.compare(*paths), diff.compare(*paths, "--fail-inconclusive")
+    assert (found["gate"], found["fails"], strict["fails"]) == (gate, False, gate != "passed")
+    text = run(FIPS, "diff", *paths, "--fail-above", 10).stdout
+    assert ("\nnot judged: " in text) == (gate != "passed") and " 0.000 " not in text
+
+
+def test_scenes_that_last_alike_are_paired_by_their_place(diff):
+    def benchmark(lengths):
+        first, second = ([record for record in records(SCENE, frames=sum(lengths))
+                          if record["type"] != "frame" or (record["number"] < lengths[0]) == early]
+                         for early in (True, False))
+        mark = {"type": "mark", "stream": 1, "frame": lengths[0], "text": "boss"}
+        return synthetic.write(diff.folder / f"{lengths[0]}.jsonl", [
+            *first, mark, *(record for record in second if record["type"] == "frame")])
+
+    paths = benchmark((105, 100)), benchmark((100, 120))
+    found = diff.compare(*paths)
+    assert (found["before"]["frames"], found["after"]["frames"]) == (100, 120)
+    assert "only the main scenes" in found["warnings"][0]
+    assert diff.compare(*paths, "--scene", "boss")["after"]["scene"] == 2
 
 
 def test_start_up_is_left_out(diff):

@@ -68,16 +68,20 @@ static void print_reports(const struct capture *capture, const char *path, enum 
     free(sources);
 }
 
-/* The whole run against its later frames. */
-static void print_comparison(const char *path, FILE *out)
+/* The main scene against the whole run. */
+static void print_comparison(const struct capture *capture, char *path, enum fips_by by, FILE *out)
 {
     struct samples captures[SIDE_COUNT] = {0};
-    if (samples_load(&captures[BEFORE], path, &(struct capture_options){0}) &&
-        samples_load(&captures[AFTER], path, &(struct capture_options){.start = 3})) {
-        struct comparison comparison = {.captures = captures, .counts = {1, 1}};
+    struct fips_view view = {.by = by};
+    if (selections_find(&captures[BEFORE].selection, capture, &path, 1, NULL) &&
+        selections_find(&captures[AFTER].selection, capture, &path, 1, "all") &&
+        samples_load(&captures[BEFORE], capture, &view) &&
+        samples_load(&captures[AFTER], capture, &view)) {
+        struct comparison comparison = {.captures = captures, .counts = {1, 1}, .by = by};
         comparison_match(&comparison);
         comparison_measure(&comparison);
         comparison_judge(&comparison);
+        comparison_gate(&comparison);
         diff_text(&comparison, out);
         diff_markdown(&comparison, out);
         diff_json(&comparison, out);
@@ -105,9 +109,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         /* One view for each input keeps it quick. */
         enum fips_by by = size % FIPS_KEY_COUNT;
         print_reports(&capture, path, by, out);
+        print_comparison(&capture, path, by, out);
         capture_free(&capture);
-        if (by == FIPS_BY_OP)
-            print_comparison(path, out);
     }
     fclose(out);
     free(path);

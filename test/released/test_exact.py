@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 from released.pins import each_pin
 
 # Reports have gained keys, columns and an estimator since release 1.
-CHANGED = ["*.txt", "*.json", "*.csv", "*.folded"]
+CHANGED = ["*.txt", "*.json", "*.csv", "*.folded", "diff.md"]
 
 
 def is_exact(name, pin):

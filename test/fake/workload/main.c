@@ -72,6 +72,7 @@ static const struct scenario {
     {ROW(dynamic_resolution)},
     {ROW(heavy_tail)},
     {ROW(periodic)},
+    {ROW(quarters)},
     {ROW(probe_spans)},
     {ROW(probe_latency)},
     {ROW(probe_fence)},

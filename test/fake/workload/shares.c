@@ -104,3 +104,29 @@ void scenario_periodic(void)
         present();
     }
 }
+
+/* For comparing runs. "m1" to "m4" have a quarter of the frame each, until "m2" gets `dearer`
+ * percent more. `speed` scales them all, as a busier machine would. */
+void scenario_quarters(void)
+{
+    uint64_t ns = MS(2) * option("speed", 100) / 100, dearer = option("dearer", 0);
+    uint64_t hitch_ms = option("hitch_ms", 0), work_ms = option("work_ms", 0);
+    bool numbered = option("numbered_group", false), temporary = option("temporary_target", false);
+    GLuint m1 = labelled_program("m1"), m2 = labelled_program("m2"), m3 = labelled_program("m3"),
+           m4 = labelled_program("m4");
+    for (unsigned frame = 0, frames = start_play(1000); frame < frames; frame++) {
+        char name[32];
+        snprintf(name, sizeof name, "Frame %u", numbered ? frame : 0);
+        fill(m1, ns, 1);
+        struct target target = temporary ? create_target(64) : (struct target){0};
+        glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);
+        fill(m2, ns * (100 + dearer) / 100, 1);
+        glPopDebugGroup();
+        if (temporary)
+            delete_target(target);
+        fill(m3, ns, 1);
+        fill(m4, ns, 1);
+        fake_work(MS(work_ms + (frame % 100 == 50 ? hitch_ms : 0)));
+        present();
+    }
+}

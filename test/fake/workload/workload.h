@@ -122,6 +122,7 @@ void scenario_many_spans(void);
 void scenario_dynamic_resolution(void);
 void scenario_heavy_tail(void);
 void scenario_periodic(void);
+void scenario_quarters(void);
 void scenario_probe_spans(void);
 void scenario_probe_latency(void);
 void scenario_probe_fence(void);

@@ -1,0 +1,61 @@
+#include "diff/identity.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+uint64_t identity_key(enum fips_op op, uint64_t number, const char *text)
+{
+    uint64_t seed = fips_random(&number) + op;
+    return fips_hash(fips_random(&seed), text, strlen(text)) | 1;
+}
+
+/* A group is its path. A site loses its line number, which any edit above it moves. */
+static char *title_of(const struct fips_line *line, enum fips_by by)
+{
+    const struct fips_catalog *catalog = line->catalog;
+    /* Symbols come from files, and need not be valid UTF-8. */
+    char *title = by == FIPS_BY_SITE ? printable(line->title) : must(strdup(line->title));
+    char *colon = by == FIPS_BY_SITE ? strrchr(title, ':') : NULL;
+    if (colon && strcmp(colon + 1 + strspn(colon + 1, "0123456789"), ")") == 0)
+        memcpy(colon, ")", sizeof ")");
+    uint32_t id = by == FIPS_BY_GROUP && line->name ? line->name->parent : 0;
+    for (int depth = 0; id && depth < FIPS_MAX_GROUP_DEPTH; depth++) {
+        char *inner = title;
+        title =
+            format_string("%s/%s", fips_catalog_string(catalog, catalog->names[id].label), inner);
+        free(inner);
+        id = catalog->names[id].parent;
+    }
+    return title;
+}
+
+struct identity identity_of(const struct fips_line *line, enum fips_by by)
+{
+    const struct fips_catalog *catalog = line->catalog;
+    const struct fips_name none = {0};
+    const struct fips_name *name = line->name && by != FIPS_BY_GROUP ? line->name : &none;
+    bool is_op = by == FIPS_BY_OP || (by == FIPS_BY_SITE && line->name);
+    struct identity identity = {.op = is_op ? line->op : FIPS_OP_COUNT,
+                                .title = title_of(line, by),
+                                .label = must(strdup(fips_catalog_string(catalog, name->label))),
+                                .hash = is_op ? name->hash : 0,
+                                .number = name->number,
+                                .is_linked = is_op && (name->number || name->hash),
+                                /* Drivers hand out names in rising order. */
+                                .link_order = (uint64_t)catalog->pid << 32 | name->number};
+    if (identity.is_linked)
+        identity.key = fips_shader_identity(
+            catalog, &(struct fips_row){.op = line->op, .shader = name - catalog->names});
+    else
+        identity.key =
+            identity_key(identity.op, 0, *identity.label ? identity.label : identity.title);
+    return identity;
+}
+
+void identity_free(struct identity *identity)
+{
+    free(identity->title);
+    free(identity->label);
+}

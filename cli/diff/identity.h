@@ -1,0 +1,19 @@
+/* What a row is, in terms that hold from one capture to another. */
+#pragma once
+
+#include "model/summary.h"
+
+struct identity {
+    enum fips_op op;     /* FIPS_OP_COUNT for a group, a pass or a site */
+    char *title, *label; /* the label is "" if there is none */
+    uint32_t hash, number;
+    bool is_linked; /* a program of the application's own, not an op or fixed function */
+    uint64_t link_order;
+    uint64_t key; /* the same for lines of one capture that are one row */
+};
+
+struct identity identity_of(const struct fips_line *line, enum fips_by by);
+void identity_free(struct identity *identity);
+
+/* A hash of some parts of an identity. Never 0. */
+uint64_t identity_key(enum fips_op op, uint64_t number, const char *text);
