@@ -299,8 +299,11 @@ bool capture_reload(struct capture *capture, const struct capture *first,
 void capture_free(struct capture *capture)
 {
     input_close(capture->input);
-    for (size_t i = 0; i < capture->process_count; i++)
+    for (size_t i = 0; i < capture->process_count; i++) {
+        if (capture->processes[i]->part)
+            fips_pages_destroy(capture->processes[i]->part, sizeof(struct fips_totals));
         fips_pages_destroy(capture->processes[i], sizeof *capture->processes[i]);
+    }
     free(capture->processes);
     fips_map_clear(&capture->streams, NULL);
     fips_map_clear(&capture->sources, free);
@@ -311,8 +314,7 @@ struct fips_source *capture_sources(const struct capture *capture, size_t *count
     struct fips_source *sources = must(calloc(capture->process_count + 1, sizeof *sources));
     *count = 0;
     for (size_t i = 0; i < capture->process_count; i++)
-        if (capture->processes[i]->run.totals.sums.frames)
-            sources[(*count)++] = (struct fips_source){&capture->processes[i]->run.catalog,
-                                                       &capture->processes[i]->run.totals};
+        if (process_totals(capture->processes[i])->sums.frames)
+            sources[(*count)++] = process_source(capture->processes[i]);
     return sources;
 }

@@ -20,8 +20,21 @@ struct process {
     uint64_t startup_merges;   /* so far */
     bool has_frames;           /* selected or not */
     struct fips_memory memory; /* frames carry it only when it changes */
-    struct fips_run run;
+    struct fips_run run;       /* of all frames, which lend their prices to the selected ones */
+    struct fips_totals *part;  /* of the selected frames; NULL if that is all */
 };
+
+/* Of the selected frames. */
+static inline const struct fips_totals *process_totals(const struct process *process)
+{
+    return process->part ? process->part : &process->run.totals;
+}
+
+static inline struct fips_source process_source(const struct process *process)
+{
+    return (struct fips_source){&process->run.catalog, process_totals(process),
+                                .whole = process->part ? &process->run.totals : NULL};
+}
 
 struct source_text {
     bool cut;
@@ -95,7 +108,7 @@ enum capture_progress capture_reader_advance(struct capture_reader *reader, uint
 static inline bool process_counts_frame(const struct process *process,
                                         const struct fips_frame *frame)
 {
-    return frame->end != FIPS_END_EXIT || process->run.totals.sums.ends[FIPS_END_EXIT];
+    return frame->end != FIPS_END_EXIT || process_totals(process)->sums.ends[FIPS_END_EXIT];
 }
 
 /* The processes that have frames. Free the result with free(). */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "model/part.h"
 
 #define FINE ((struct record_fault){0})
 #define DAMAGED(why) ((struct record_fault){why, false})
@@ -77,8 +78,9 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     must_succeed(fips_map_put(&capture->streams, stream, (uintptr_t)process));
     struct fips_run *run = &process->run;
     run->catalog.pid = pid;
-    run->catalog.is_slice =
-        flag(fields, "is_slice") || capture->options.start || capture->options.end;
+    if (capture->options.start || capture->options.end)
+        process->part = must(fips_pages_create(sizeof *process->part));
+    run->catalog.is_slice = flag(fields, "is_slice") || process->part;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
     run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
     return FINE;
@@ -149,7 +151,7 @@ static bool selects_frame(const struct capture_options *options, const struct pr
                           const struct fips_frame *frame)
 {
     /* If no frame is selected, the totals would count the work after the last frame as one. */
-    if (frame->end == FIPS_END_EXIT && process->has_frames && !process->run.totals.sums.frames)
+    if (frame->end == FIPS_END_EXIT && process->has_frames && !process_totals(process)->sums.frames)
         return false;
     return selects_number(options, frame->number);
 }
@@ -181,7 +183,9 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
     const struct capture_options *options = &capture->options;
     bool selected = selects_frame(options, process, frame);
     process->has_frames = true;
-    if (selected)
+    if (process->part)
+        fips_part_add(process->part, &process->run, frame, selected);
+    else if (selected)
         fips_run_add(&process->run, frame);
     if (selected && options->on_frame)
         options->on_frame(options->data, process, frame);
@@ -195,7 +199,9 @@ static struct record_fault apply_merge_startup(struct process *process, struct f
         return DAMAGED("a process has too many folds");
     bool keep = flag(fields, "keep") && !options->start;
     process->startup_merges++;
-    fips_run_merge_startup(&process->run, keep);
+    fips_run_merge_startup(&process->run, flag(fields, "keep"));
+    if (process->part)
+        fips_part_merge_startup(process->part, &process->run, keep);
     if (options->on_merge_startup)
         options->on_merge_startup(options->data, process, keep);
     return FINE;
@@ -224,8 +230,7 @@ static void pass_on(const struct capture *capture, struct fields *fields)
     struct record_fault ignored;
     struct process *process = find_process(capture, integer(fields, "stream"), &ignored);
     const char *type = string(fields, "type"), *text = string(fields, "text");
-    if (process && text && record_has_type(fields->record, "mark") &&
-        selects_number(options, integer(fields, "frame")))
+    if (process && text && record_has_type(fields->record, "mark"))
         fips_run_mark(&process->run, integer(fields, "frame"), text);
     if (options->on_record && process && type && selects_number(options, integer(fields, "frame")))
         options->on_record(options->data, process, type, fields->record);

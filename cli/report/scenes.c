@@ -30,11 +30,9 @@ struct run_scene *scenes_list(const struct fips_source *sources, size_t source_c
         all = must(realloc(all, (*count + scenes.count) * sizeof *all));
         for (size_t i = 0; i < scenes.count; i++)
             if (!source->segments || source->segments == scenes.all[i].segments)
-                all[(*count)++] =
-                    (struct run_scene){{source->catalog, source->totals, scenes.all[i].segments},
-                                       scenes.all[i],
-                                       i + 1,
-                                       at == busiest && (source->segments || i == scenes.main)};
+                all[(*count)++] = (struct run_scene){
+                    fips_source_of(source, scenes.all[i].segments), scenes.all[i], i + 1,
+                    at == busiest && (source->segments || i == scenes.main)};
     }
     return all;
 }

@@ -44,6 +44,7 @@ struct guess {
 struct estimator {
     const struct fips_catalog *catalog;
     struct fips_map evidence;
+    const struct fips_strata *by_stratum; /* NULL gives results by row */
     bool failed;
 };
 
@@ -257,6 +258,7 @@ static void add_gpu_time(struct fips_estimate *row, const struct estimator *esti
     row->first_use_ns += first_use_ns;
     row->gpu_ns += first_use_ns + (sums->gpu_ns - sums->first_gpu.ns) * balance->measured_scale +
                    guess->ns * balance->guessed_scale;
+    row->guessed_ns += guess->ns * balance->guessed_scale;
     row->variance += guess->variance;
     if (sums->calls > sums->timed_calls &&
         (guess->is_borrowed || level->whole_frames < ENOUGH_WHOLE_FRAMES))
@@ -267,6 +269,14 @@ static void add_gpu_time(struct fips_estimate *row, const struct estimator *esti
         row->unseen_ns += level->gpu_ns / 2;
     if (guess->is_unpriced)
         row->unpriced_calls += sums->calls - sums->timed_calls;
+}
+
+static struct fips_estimate *result_for(struct fips_estimates *estimates,
+                                        const struct estimator *estimator,
+                                        const struct fips_stratum *stratum)
+{
+    const struct fips_strata *strata = estimator->by_stratum;
+    return &estimates->rows[strata ? (uint32_t)(stratum - strata->all) : stratum->row];
 }
 
 static void share_out(struct fips_estimates *estimates, const struct estimator *estimator,
@@ -289,22 +299,23 @@ static void share_out(struct fips_estimates *estimates, const struct estimator *
     }
     for (const struct guess *guess = guesses; guess < guesses + count; guess++) {
         const struct fips_stratum *stratum = guess->stratum;
-        add_gpu_time(&estimates->rows[stratum->row], estimator, guess,
+        add_gpu_time(result_for(estimates, estimator, stratum), estimator, guess,
                      &balances[stratum->segment][stratum->level],
                      &strata->levels[stratum->segment][stratum->level]);
     }
 }
 
-bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
-                   const struct fips_catalog *catalog, uint64_t segments)
+static bool estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
+                     const struct fips_catalog *catalog, uint64_t segments, bool by_stratum)
 {
     const struct fips_stratum *first = strata->all + 1, *end = first + strata->last;
-    struct estimator estimator = {.catalog = catalog};
+    struct estimator estimator = {.catalog = catalog, .by_stratum = by_stratum ? strata : NULL};
     for (const struct fips_stratum *stratum = first; stratum < end; stratum++)
         if (stratum->row && !catalog->rows[stratum->row].base)
             gather(&estimator, stratum);
 
-    *estimates = (struct fips_estimates){calloc(catalog->last_row + 1, sizeof *estimates->rows), 0};
+    size_t last = by_stratum ? strata->last : catalog->last_row;
+    *estimates = (struct fips_estimates){calloc(last + 1, sizeof *estimates->rows), 0};
     struct guess *guesses = malloc((strata->last + 1) * sizeof *guesses);
     struct balance(*balances)[FIPS_LEVELS] = calloc(FIPS_MAX_SEGMENTS, sizeof *balances);
     bool succeeded = estimates->rows && guesses && balances && !estimator.failed;
@@ -313,9 +324,9 @@ bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *s
         const struct fips_row *row = &catalog->rows[stratum->row];
         if (!stratum->row || stratum->sums.frames <= 0 || !(segments >> stratum->segment & 1))
             continue;
-        add_measured(&estimates->rows[stratum->row], &stratum->sums);
+        add_measured(result_for(estimates, &estimator, stratum), &stratum->sums);
         if (!row->base)
-            add_cpu_time(&estimates->rows[stratum->row], &estimator, stratum);
+            add_cpu_time(result_for(estimates, &estimator, stratum), &estimator, stratum);
         if (fips_row_is_gpu_work(row))
             guesses[count++] = guess_for(&estimator, stratum);
     }
@@ -325,6 +336,18 @@ bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *s
     free(guesses);
     free(balances);
     return succeeded;
+}
+
+bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
+                   const struct fips_catalog *catalog, uint64_t segments)
+{
+    return estimate(estimates, strata, catalog, segments, false);
+}
+
+bool fips_estimate_strata(struct fips_estimates *estimates, const struct fips_strata *strata,
+                          const struct fips_catalog *catalog)
+{
+    return estimate(estimates, strata, catalog, UINT64_MAX, true);
 }
 
 void fips_estimate_rates(const struct fips_strata *strata, uint32_t row, struct fips_rate *gpu,

@@ -15,6 +15,7 @@ struct fips_estimate {
     double gpu_ns, cpu_ns;
     double measured_gpu_ns, measured_cpu_ns;
     double first_use_ns;   /* part of gpu_ns */
+    double guessed_ns;     /* likewise: that of the untimed calls */
     double variance;       /* of gpu_ns, from sampling */
     double unseen_ns;      /* time of frames never timed, which may be this row's */
     double unpriced_calls; /* left out of gpu_ns, for want of any timed call like them */
@@ -32,6 +33,10 @@ struct fips_estimates {
  * memory. */
 bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
                    const struct fips_catalog *catalog, uint64_t segments);
+
+/* The same for all segments, with an entry for each stratum and not for each row. */
+bool fips_estimate_strata(struct fips_estimates *estimates, const struct fips_strata *strata,
+                          const struct fips_catalog *catalog);
 
 /* Weighted prices per call of one row, from all segments. */
 void fips_estimate_rates(const struct fips_strata *strata, uint32_t row, struct fips_rate *gpu,

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "model/estimate.h"
+#include "model/prices.h"
 
 static struct fips_leaf leaf_of(const struct fips_row *row, const struct fips_estimate *estimate)
 {
@@ -88,6 +89,8 @@ static struct fips_leaf site_leaf_of(const struct fips_row *row, const struct fi
 struct fips_leaf *fips_leaves_build(const struct fips_source *source, bool by_site, size_t *count,
                                     double *unattributed_ns)
 {
+    if (source->whole)
+        return fips_prices_leaves(source, by_site, count, unattributed_ns);
     const struct fips_catalog *catalog = source->catalog;
     struct fips_estimates estimates;
     struct fips_map sums = {0};

@@ -12,6 +12,8 @@ layers += {'model': files(
     'line_counters.c',
     'lines.c',
     'notes.c',
+    'part.c',
+    'prices.c',
     'readings.c',
     'renderers.c',
     'run.c',

@@ -7,6 +7,8 @@ enum {
 
 /* Too light to matter beside anything else, but better than no price at all. */
 static const double last_resort_weight = 1e-6;
+/* So the recent share rests on about three timed frames, and follows a step within as many. */
+static const double recent_decay = 0.5;
 
 unsigned fips_level_of(uint64_t gpu_ns)
 {
@@ -98,9 +100,9 @@ static bool is_first_use(struct fips_strata *strata, const struct fips_frame *fr
     return *first == frame->number + 1;
 }
 
-static void add_cell(struct fips_stratum_sums *sums, const struct fips_frame *frame,
-                     const struct fips_cell *cell, const struct fips_row *row, double scale,
-                     bool first_use)
+static void add_cell(struct fips_strata *strata, struct fips_stratum_sums *sums,
+                     const struct fips_frame *frame, const struct fips_cell *cell,
+                     const struct fips_row *row, double scale, bool first_use)
 {
     struct fips_rate gpu = {(double)cell->timed_calls, (double)cell->gpu_ns},
                      cpu = {(double)cell->clocked_calls, (double)cell->cpu_ns};
@@ -127,8 +129,18 @@ static void add_cell(struct fips_stratum_sums *sums, const struct fips_frame *fr
             observation(fips_frames_stood_for(cell->sought ? 1 : frame->one_in), gpu.calls,
                         gpu.calls * scale, gpu.ns);
         fips_moments_add(&sums->timed, &timed);
+        sums->recent_x = sums->recent_x * recent_decay + timed.x;
+        sums->recent_y = sums->recent_y * recent_decay + timed.y;
     }
-    sums->untimed_exposure += FIPS_MAX(untimed_calls, 0) * scale;
+    double exposure = FIPS_MAX(untimed_calls, 0) * scale,
+           *share = &strata->recent_shares[cell->row];
+    if (!strata->is_part)
+        *share = sums->recent_x > 0 ? sums->recent_y / sums->recent_x : -1;
+    sums->untimed_exposure += exposure;
+    if (*share < 0)
+        sums->early_exposure += exposure;
+    else
+        sums->local_ns += exposure * *share;
 }
 
 void fips_strata_add(struct fips_strata *strata, unsigned segment,
@@ -150,7 +162,7 @@ void fips_strata_add(struct fips_strata *strata, unsigned segment,
     ADD_ALL(&strata->levels[segment][level],
             (&(struct fips_level){1, level ? (double)gpu_ns : 0, is_whole}));
     for (const struct fips_cell *cell = frame->cells; cell < end; cell++)
-        add_cell(sums_for(strata, segment, level, cell->row), frame, cell,
+        add_cell(strata, sums_for(strata, segment, level, cell->row), frame, cell,
                  &catalog->rows[cell->row], level ? (double)FIPS_MAX(gpu_ns, 1) : 1,
                  is_first_use(strata, frame, &catalog->rows[cell->row]));
 }

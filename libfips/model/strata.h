@@ -36,6 +36,10 @@ struct fips_stratum_sums {
     double calls, timed_calls, gpu_ns;
     double clocked_calls, cpu_ns;
     double untimed_exposure;
+    /* Only for spreading the untimed calls' time over the run (prices.h): their time at the share
+     * that was then recent, and the exposure of those that came before any was known. */
+    double local_ns, early_exposure;
+    double recent_x, recent_y;
     /* Parts of the above, from the shader's or op's first frame. Drivers compile and allocate
      * then, so it stands for no other. */
     struct fips_rate first_gpu, first_cpu;
@@ -62,7 +66,9 @@ struct fips_strata {
     uint32_t of_segment[FIPS_MAX_SEGMENTS];
     struct fips_level levels[FIPS_MAX_SEGMENTS][FIPS_LEVELS];
     uint32_t of_row[FIPS_MAX_ROWS];
-    uint64_t first_frames[FIPS_MAX_POOLS];    /* 1 + the number; 0 until the pool has been seen */
+    uint64_t is_part;                      /* the next two are copied from the whole run (part.h) */
+    double recent_shares[FIPS_MAX_ROWS];   /* in the latest frame; negative if unknown */
+    uint64_t first_frames[FIPS_MAX_POOLS]; /* 1 + the number; 0 until the pool has been seen */
     struct fips_stratum all[FIPS_MAX_STRATA]; /* from 1 */
 };
 

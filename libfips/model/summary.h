@@ -8,8 +8,15 @@
 struct fips_source {
     const struct fips_catalog *catalog;
     const struct fips_totals *totals;
-    uint64_t segments; /* a bit for each to include; 0 for all */
+    uint64_t segments;               /* a bit for each to include; 0 for all */
+    const struct fips_totals *whole; /* the run, if `totals` is only a part of it (part.h) */
 };
+
+/* The same source, with other segments. */
+static inline struct fips_source fips_source_of(const struct fips_source *source, uint64_t segments)
+{
+    return (struct fips_source){source->catalog, source->totals, segments, source->whole};
+}
 
 static inline uint64_t fips_source_segments(const struct fips_source *source)
 {

@@ -249,9 +249,8 @@ static void describe_scene(const struct fips_source *whole, const struct fips_sc
                            struct fips_text *line)
 {
     struct fips_summary summary;
-    if (fips_summary_init(&summary,
-                          &(struct fips_source){whole->catalog, whole->totals, scene->segments}, 1,
-                          &(struct fips_view){0})) {
+    struct fips_source source = fips_source_of(whole, scene->segments);
+    if (fips_summary_init(&summary, &source, 1, &(struct fips_view){0})) {
         fips_text_format(line, "frames %" PRIu64 "-%" PRIu64 ", ", scene->start, scene->end - 1);
         fips_text_figure(line, (double)summary.sums.duration_ns / 1e9);
         fips_text_add(line, " s, ");
@@ -349,7 +348,7 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
         scenes.count > 1 && !source->catalog->is_slice ? &scenes.all[scenes.main] : NULL;
     for (size_t i = 0; i < scenes.count && scenes.count > 1; i++)
         scene = scenes.all[i].segments == source->segments ? &scenes.all[i] : scene;
-    struct fips_source shown = {source->catalog, source->totals, scene ? scene->segments : 0};
+    struct fips_source shown = fips_source_of(source, scene ? scene->segments : 0);
     bool built = fips_summary_init(&summary, &shown, 1, &style->view);
     if (built) {
         bool nests = fips_key_traits[summary.by] & FIPS_KEY_NESTS;

@@ -74,8 +74,9 @@ static const struct fips_line *line_of(uint32_t shader)
 static void summarise(void)
 {
     fips_summary_free(&summary);
-    ck_assert(fips_summary_init(&summary, &(struct fips_source){&run->catalog, &run->totals, 0}, 1,
-                                &(struct fips_view){0}));
+    ck_assert(fips_summary_init(
+        &summary, &(struct fips_source){.catalog = &run->catalog, .totals = &run->totals}, 1,
+        &(struct fips_view){0}));
 }
 
 static void assert_gpu_ns(uint32_t shader, double expected)

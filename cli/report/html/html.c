@@ -220,7 +220,8 @@ bool report_html(const struct report *report, const char *path, FILE *out)
     const struct process *busiest = NULL;
     for (size_t i = 0; i < report->capture->process_count; i++) {
         const struct process *process = report->capture->processes[i];
-        if (process->run.totals.sums.frames > (busiest ? busiest->run.totals.sums.frames : 0))
+        if (process_totals(process)->sums.frames >
+            (busiest ? process_totals(busiest)->sums.frames : 0))
             busiest = process;
     }
     if (!busiest) {
@@ -232,7 +233,8 @@ bool report_html(const struct report *report, const char *path, FILE *out)
                  ", one of %zu; choose another with --pid",
                  busiest->run.catalog.pid, report->source_count);
     struct report one = *report;
-    one.sources = &(struct fips_source){&busiest->run.catalog, &busiest->run.totals};
+    struct fips_source source = process_source(busiest);
+    one.sources = &source;
     one.source_count = 1;
     one.view.by = FIPS_BY_OP;
     struct timeline *timeline = timeline_create(&one);
