@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import conclusions
 import diff
 import footprint
 import overhead
@@ -12,8 +13,8 @@ import per_call
 from rig import Rig
 
 SECTIONS = {section.__name__: section for section in (
-    accuracy.accuracy, per_call.calls, footprint.footprint, overhead.cpu, overhead.glmark2,
-    overhead.rate, overhead.honesty, overhead.growth, diff.diff)}
+    accuracy.accuracy, conclusions.conclusions, per_call.calls, footprint.footprint, overhead.cpu,
+    overhead.glmark2, overhead.rate, overhead.honesty, overhead.growth, diff.diff)}
 ON_REQUEST = {"instructions": per_call.instructions}
 
 

@@ -1,9 +1,9 @@
 /*
- * Usage: draws DRAWS PROGRAMS THREADS SECONDS
+ * Usage: draws DRAWS PROGRAMS THREADS
  *
  * Frames of tiny draws on whatever driver is present, changing program at each draw if there are
- * several. After the first frame, which compiles the shaders, it draws for SECONDS at each line
- * of its input, and prints what those frames cost.
+ * several. After the first frame, which compiles the shaders, it draws for as many seconds
+ * as each line of its input says, and prints what those frames cost.
  */
 #include <pthread.h>
 #include <stdio.h>
@@ -103,7 +103,7 @@ static void take_turn(struct painter *painter, double seconds)
 
 int main(int argc, char **argv)
 {
-    if (argc != 5)
+    if (argc != 4)
         return EXIT_FAILURE;
     draws = strtol(argv[1], NULL, 10);
     program_count = FIPS_MIN(strtol(argv[2], NULL, 10), MAX_PROGRAMS);
@@ -122,10 +122,8 @@ int main(int argc, char **argv)
     /* The copies that are being compared start together. */
     printf("ready %s\n", glGetString(GL_RENDERER));
     fflush(stdout);
-    getchar();
-    do
-        take_turn(painters, strtod(argv[4], NULL));
-    while (getchar() != EOF);
+    for (char line[64]; fgets(line, sizeof line, stdin);)
+        take_turn(painters, strtod(line, NULL));
 
     finished = true;
     pthread_barrier_wait(&frame_start);

@@ -15,7 +15,7 @@ def _start_ms(variables: Environment) -> float:
 
 
 def _resident_mb(rig: Rig, prefix: list[str], variables: Environment) -> float:
-    output = run([*prefix, rig.build / "bench/draws", 500, 200, 1, 1.5], variables)
+    output = run([*prefix, rig.build / "bench/draws", 500, 200, 1], variables, "1.5\n")
     return float(json.loads(output.splitlines()[-1])["resident_kib"]) * 1024 / 1e6
 
 

@@ -39,12 +39,15 @@ GROWN = [Scene("20,000 draws, a switch at each", 20000, 16),
 GLMARK2_FRAMES = {"800x600": {"build": 2000, "desktop": 200, "ideas": 2500, "jellyfish": 250},
                   "320x240": {"build": 4000, "ideas": 6000}}
 TURN_SECONDS = 0.25
+EAGER_SECONDS = 3  # fips may spend 5% for so long in a new scene
 
 
 @dataclass(frozen=True)
 class Outcome:
     cpu_per_frame: float
     reported_percent: float | None
+    early_cpu_per_frame: float = 0
+    settled_cpu_per_frame: float = 0
 
 
 def _start(profiler: Profiler, command: list[str], variables: Environment) -> subprocess.Popen[str]:
@@ -64,7 +67,7 @@ def _on_one_core(command: list[str]) -> list[str]:
 def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environment,
          seconds: float) -> list[Outcome]:
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
-                                      scene.threads, seconds)]
+                                      scene.threads)]
     copies = [_start(Profiler(p.name, _on_one_core(p.prefix)), command, variables)
               for p in profilers]
     for copy in copies:
@@ -72,33 +75,46 @@ def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environme
         copy.stdout.readline()
     for copy in copies:
         assert copy.stdin
-        print(file=copy.stdin, flush=True)
+        print(EAGER_SECONDS, seconds, sep="\n", file=copy.stdin, flush=True)
     outcomes = []
     for copy, (stdout, stderr) in [(copy, copy.communicate()) for copy in copies]:
         if copy.returncode:
             raise subprocess.CalledProcessError(copy.returncode, copy.args, stdout, stderr)
-        result = json.loads(stdout.splitlines()[-1])
-        outcomes.append(Outcome(result["cpu"] / result["frames"], _reported_percent(stderr)))
+        early, settled = [json.loads(line) for line in stdout.splitlines()[-2:]]
+        outcomes.append(Outcome(
+            (early["cpu"] + settled["cpu"]) / (early["frames"] + settled["frames"]),
+            _reported_percent(stderr), early["cpu"] / early["frames"],
+            settled["cpu"] / settled["frames"]))
     return outcomes
 
 
 Pairs = list[list[Outcome]]
 
 
-def _ratios(pairs: Pairs) -> list[float]:
-    return [profiled.cpu_per_frame / bare.cpu_per_frame for bare, profiled in pairs]
+def _ratios(pairs: Pairs, figure: str = "cpu_per_frame") -> list[float]:
+    return [getattr(profiled, figure) / getattr(bare, figure) for bare, profiled in pairs]
 
 
 def _spread(ratios: list[float]) -> str:
     return f"{median(ratios):.3f} ({min(ratios):.2f}–{max(ratios):.2f})"
 
 
-def _footer(pairs: Pairs, ratios: list[float]) -> str:
-    """The cost that fips reported is honest if it is within a point or half of the measured one."""
+def _footer(pairs: Pairs) -> str:
+    """The reported cost is honest within half a point, or a factor of 1.5, of the measured one."""
     reported = median(profiled.reported_percent or 0 for _, profiled in pairs)
-    measured = max(100 * (median(ratios) - 1), 0)  # draining often can speed llvmpipe up
-    honest = abs(reported - measured) <= max(1, measured / 2)
-    return f"{reported:.1f}%" + ("" if honest else " DIFFERS")
+    measured = max(100 * (median(_ratios(pairs)) - 1), 0)  # draining can speed llvmpipe up
+    honest = abs(reported - measured) <= 0.5 or measured / 1.5 <= reported <= measured * 1.5
+    return f"{reported:.1f}% for {measured:.1f}%" + ("" if honest else " DIFFERS")
+
+
+STAGES = ("Settled", "Target", f"First {EAGER_SECONDS} s", "Target", "Its footer")
+
+
+def _stages(pairs: Pairs) -> list[str]:
+    settled = _ratios(pairs, "settled_cpu_per_frame")
+    early = median(_ratios(pairs, "early_cpu_per_frame"))
+    return [_spread(settled), against(median(settled), 1.01), f"{early:.3f}", against(early, 1.05),
+            _footer(pairs)]
 
 
 def _side_by_side(rig: Rig, scene: Scene, profiler: Profiler, rounds: int, seconds: float) -> Pairs:
@@ -115,21 +131,17 @@ def _peer_cell(rig: Rig, scene: Scene, peer: Profiler) -> str:
 
 def cpu(rig: Rig) -> None:
     peers = rig.peers()
-    heading("CPU time per frame ÷ bare: median (range)", "Scene", "fips", "Target", "Its footer",
+    heading("CPU time per frame ÷ bare: median (range)", "Scene", *STAGES,
             *(peer.name for peer in peers))
     for scene in (SWITCHING, ONE_PROGRAM):
         pairs = _side_by_side(rig, scene, rig.fips, rig.rounds, rig.seconds)
-        ratios = _ratios(pairs)
-        row(scene.title, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios),
-            *(_peer_cell(rig, scene, peer) for peer in peers))
+        row(scene.title, *_stages(pairs), *(_peer_cell(rig, scene, peer) for peer in peers))
 
 
 def growth(rig: Rig) -> None:
-    heading("The same at ten times the draws, programs and threads", "Scene", "fips", "Its footer")
+    heading("The same at ten times the draws, programs and threads", "Scene", *STAGES)
     for scene in GROWN:
-        pairs = _side_by_side(rig, scene, rig.fips, 3, 2 * rig.seconds)
-        ratios = _ratios(pairs)
-        row(scene.title, _spread(ratios), _footer(pairs, ratios))
+        row(scene.title, *_stages(_side_by_side(rig, scene, rig.fips, 3, 2 * rig.seconds)))
 
 
 def honesty(rig: Rig) -> None:
@@ -140,8 +152,7 @@ def honesty(rig: Rig) -> None:
         threaded = {**STEADY, "LP_NUM_THREADS": "2"}
         pairs = [play(rig, SWITCHING, [BARE, generous], threaded, rig.seconds)
                  for _ in range(3)]
-        ratios = _ratios(pairs)
-        row(f"{budget}%", _spread(ratios), _footer(pairs, ratios))
+        row(f"{budget}%", _spread(_ratios(pairs)), _footer(pairs))
 
 
 def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
@@ -149,7 +160,7 @@ def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
     """Each copy's frames and seconds in each turn. A copy has the whole machine during its turn,
     and turns are short and shuffled, so that all copies meet the same slow changes of speed."""
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
-                                      scene.threads, TURN_SECONDS)]
+                                      scene.threads)]
     copies = [_start(profiler, command, {**KEPT_MEMORY, **variables}) for profiler in profilers]
     turns: list[list[tuple[int, float]]] = [[] for _ in copies]
     for copy in copies:
@@ -158,7 +169,7 @@ def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
     for _ in range(round(rig.rounds * rig.seconds / 2 / TURN_SECONDS)):
         for copy, own in random.sample(list(zip(copies, turns)), len(copies)):
             assert copy.stdin and copy.stdout
-            print(file=copy.stdin, flush=True)
+            print(TURN_SECONDS, file=copy.stdin, flush=True)
             result = json.loads(copy.stdout.readline())
             own.append((result["frames"], result["wall"]))
     for copy in copies:
@@ -171,19 +182,19 @@ def _frame_seconds(turns: list[tuple[int, float]]) -> float:
 
 
 def rate(rig: Rig) -> None:
-    heading("Frame time ÷ bare, in copies that take turns", "Driver", "Scene", "fips", "Target",
-            "Its first 2 s", "Bare ÷ bare")
+    heading("Frame time ÷ bare, in copies that take turns", "Driver", "Scene", "Settled", "Target",
+            f"First {EAGER_SECONDS} s", "Target", "Bare ÷ bare")
     drivers: dict[str, Environment] = {rig.renderer(): {}}
     if rig.is_software():
         drivers = {name: MESA_DRIVERS[name] for name in ("llvmpipe", "zink")}
-    first = round(2 / TURN_SECONDS)
+    first = round(EAGER_SECONDS / TURN_SECONDS)
     for name, variables in drivers.items():
         for scene in (SWITCHING, ONE_PROGRAM):
             one, other, profiled = _take_turns(rig, scene, [BARE, BARE, rig.fips], variables)
-            ratio = _frame_seconds(profiled) / _frame_seconds(one + other)
+            ratio = _frame_seconds(profiled[first:]) / _frame_seconds(one[first:] + other[first:])
             early = _frame_seconds(profiled[:first]) / _frame_seconds(one[:first] + other[:first])
             row(name, scene.title, f"{ratio:.3f}", against(ratio, 1.02), f"{early:.2f}",
-                f"{_frame_seconds(one) / _frame_seconds(other):.3f}")
+                against(early, 1.05), f"{_frame_seconds(one) / _frame_seconds(other):.3f}")
 
 
 @contextlib.contextmanager
@@ -222,4 +233,4 @@ def glmark2(rig: Rig) -> None:
                                  {**STEADY, **display}) for p in (BARE, rig.fips)]
                 pairs.append([_whole_run(copy) for copy in copies])
             ratios = _ratios(pairs)
-            row(scene, size, _spread(ratios), against(median(ratios), 1.01), _footer(pairs, ratios))
+            row(scene, size, _spread(ratios), against(median(ratios), 1.01), _footer(pairs))

@@ -47,7 +47,7 @@ class Rig:
         return [peer for peer in peers if shutil.which(peer.prefix[0])]
 
     def renderer(self) -> str:
-        output = run([self.build / "bench/draws", 1, 1, 1, 1e-9])
+        output = run([self.build / "bench/draws", 1, 1, 1])
         return output.splitlines()[0].removeprefix("ready ")
 
     def is_software(self) -> bool:
@@ -59,9 +59,9 @@ def environment(extra: Environment | None = None) -> Environment:
     return {**kept, **(extra or {})}
 
 
-def run(command: list[object], extra: Environment | None = None) -> str:
+def run(command: list[object], extra: Environment | None = None, stdin: str = "") -> str:
     return subprocess.run([str(word) for word in command], env=environment(extra), text=True,
-                          stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
+                          input=stdin, capture_output=True, check=True).stdout
 
 
 def run_json(command: list[object], extra: Environment | None = None) -> Any:

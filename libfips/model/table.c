@@ -310,7 +310,8 @@ static void print_footer(const struct table *table)
                      summary->sums.frames);
     double timed_share =
         (double)summary->sums.timed_frames / (double)FIPS_MAX(summary->sums.frames, 1);
-    if (summary->sums.account_frames && summary->timed_calls < summary->gpu_calls * timed_share / 2)
+    if (summary->sums.account_frames &&
+        summary->timed_calls < summary->gpu_calls * timed_share * 0.75)
         fips_text_add(&line, " in part");
     const char *joint = " (";
     for (int method = FIPS_METHOD_ELAPSED; method < FIPS_METHOD_COUNT; method++) {

@@ -7,7 +7,9 @@ enum {
     LEAST_SLICE_SPANS = 4,
     FIRST_SPANS = 256,      /* 30 ms at the dearest price seen, on zink */
     NEW_SCENE_FRAMES = 100, /* give shares to about 3 points */
-    ENOUGH_LOOKS = 3,
+    /* Spikes of one size are watched for until three are explained, or 24 have gone by. */
+    ENOUGH_LOOKS = 24,
+    GOOD_LOOK = 8,
     UNDRAINED_PERIOD = 16 /* serial: now and then a frame shows what overlap there is to lose */
 };
 
@@ -192,7 +194,9 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
 void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalog *catalog,
                           const struct fips_frame *frame)
 {
-    double gpu_ns = (double)fips_minus_or_zero(frame->gpu_ns, frame->first_draws.ns),
+    /* A software renderer's time grows while the calling thread waits for a core. */
+    uint64_t preempted_ns = frame->method == FIPS_METHOD_SERIAL ? frame->preempted_ns : 0;
+    double gpu_ns = (double)fips_minus_or_zero(frame->gpu_ns, frame->first_draws.ns + preempted_ns),
            usual_ns = sampler->usual_gpu_ns;
     if (!frame->has_gpu_time || !frame->number)
         return;
@@ -212,7 +216,7 @@ void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalo
             is_whole &= cell->timed_calls >= cell->calls;
         }
     }
-    *looks += is_whole || timed_ns >= gpu_ns / 2;
+    *looks += is_whole || timed_ns >= gpu_ns / 2 ? GOOD_LOOK : 1;
 
     /* Wait for the next one a few times as long as this one took to come. If they are regular, its
      * frame is known. */

@@ -1,4 +1,9 @@
-"""What a run with no options concludes about real GL programs is true."""
+"""What a run with no options concludes about real GL programs is true.
+
+The benchmark counts single runs instead: `scripts/bench conclusions` sets the variables below.
+"""
+
+import os
 
 import pytest
 
@@ -7,16 +12,18 @@ import harness
 pytest.register_assert_rewrite("conclusions.verdicts")
 from conclusions import verdicts  # noqa: E402
 
-ATTEMPTS = 3
+DRIVER = os.environ.get("TEST_DRIVER", "llvmpipe")
+RUNS = int(os.environ.get("TEST_RUNS", 0))
+# Other tests take the renderer's cores, which changes the true shares.
+ATTEMPTS = 1 if RUNS else 3
 
 
+@pytest.mark.parametrize("run", range(RUNS or 1))
 @pytest.mark.parametrize("name", verdicts.CASES)
-def test_conclusion(name, tmp_path, x11):
-    """Other tests take the renderer's cores, which changes the true shares. The benchmark counts
-    single runs on a quiet machine."""
+def test_conclusion(name, run, tmp_path, x11):
     for attempts_left in reversed(range(ATTEMPTS)):
         try:
-            return verdicts.check(name, tmp_path / "capture.jsonl", x11)
+            return verdicts.check(name, tmp_path / "capture.jsonl", x11, DRIVER)
         except AssertionError:
             if not attempts_left:
                 raise
