@@ -194,9 +194,7 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
 void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalog *catalog,
                           const struct fips_frame *frame)
 {
-    /* A software renderer's time grows while the calling thread waits for a core. */
-    uint64_t preempted_ns = frame->method == FIPS_METHOD_SERIAL ? frame->preempted_ns : 0;
-    double gpu_ns = (double)fips_minus_or_zero(frame->gpu_ns, frame->first_draws.ns + preempted_ns),
+    double gpu_ns = (double)fips_minus_or_zero(frame->gpu_ns, frame->first_draws.ns),
            usual_ns = sampler->usual_gpu_ns;
     if (!frame->has_gpu_time || !frame->number)
         return;

@@ -7,8 +7,6 @@ import os
 
 import pytest
 
-import harness
-
 pytest.register_assert_rewrite("conclusions.verdicts")
 from conclusions import verdicts  # noqa: E402
 
