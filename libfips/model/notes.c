@@ -29,7 +29,7 @@ static void note_lines(const struct fips_summary *summary, struct fips_text *not
     if (!summary->has_key && fips_keys[summary->by].absence_note)
         fips_text_format(notes, "%s\n", fips_keys[summary->by].absence_note);
     if (rough)
-        fips_text_add(notes, "~ marks an uncertain share; run longer or raise --overhead\n");
+        fips_text_add(notes, "~ marks an uncertain share; run longer, or try --overhead 10\n");
     if (summary->unmeasured_calls > 0) {
         fips_text_figure(notes, 100 * summary->unmeasured_calls / summary->gpu_calls);
         fips_text_add(notes,
@@ -73,10 +73,14 @@ static void note_cost(const struct fips_summary *summary, struct fips_text *note
                       "frame times include the cost of timing, which this capture does not give\n");
     else if (summary->cost_percent > 10)
         fips_text_add(notes, "frame times include fips's cost, which is spread evenly over them\n");
-    if (summary->has_account && (double)sums->preempted_ns / 1e6 >
-                                    0.1 * summary->frame_ms.mean * (double)sums->account_frames)
-        fips_text_add(
-            notes, "the machine is busy: the rendering thread often had to wait for a CPU core\n");
+    /* A software renderer's time is its threads' CPU time, so a far longer wait is theirs too. */
+    double starved_ms = summary->method == FIPS_METHOD_SERIAL && summary->has_whole_gpu
+                            ? summary->account_ms[FIPS_PART_GPU_WAIT] - 1.25 * summary->whole_gpu_ms
+                            : 0;
+    double preempted_ms =
+        (double)sums->preempted_ns / 1e6 / (double)FIPS_MAX(sums->account_frames, 1);
+    if (summary->has_account && FIPS_MAX(preempted_ms, starved_ms) > 0.1 * summary->frame_ms.mean)
+        fips_text_add(notes, "the machine is busy: rendering often had to wait for a CPU core\n");
 }
 
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)

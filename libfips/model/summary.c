@@ -126,7 +126,8 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     if (!sums->methods[summary->method])
         summary->method = FIPS_METHOD_AUTO;
     summary->frame_end = commonest(sums->ends, FIPS_END_COUNT);
-    uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns, sums->cost_ns);
+    /* The cost leaves out waits for a core, so the time that it is held against does too. */
+    uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns, sums->cost_ns + sums->preempted_ns);
     summary->cost_percent = bare_ns ? 100.0 * (double)sums->cost_ns / (double)bare_ns : 0;
     if (!summarise_frame_times(summary, sources, source_count) ||
         !fips_lines_build(summary, sources, source_count, view))

@@ -1,4 +1,4 @@
-/* What limits the frame rate, from the frames' accounts. docs/attribution.md gives the rules. */
+/* What limits the frame rate, from the frames' accounts. docs/frame-rate.md gives the rules. */
 #pragma once
 
 #include "model/summary.h"

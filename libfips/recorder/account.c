@@ -230,18 +230,21 @@ FIPS_EACH_FRAME struct fips_frame_cost fips_account_close(struct fips_accountant
     wrappers_ns -=
         (double)move(account, FIPS_PART_DRIVER, FIPS_PART_FIPS,
                      accountant->clock_cost_ns * (double)costs->laps * readings_per_lap / 2);
+    /* What is reckoned, not clocked, has its share of any wait for a core. */
+    double runnable_ns = (double)(account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER]);
+    double stretch = runnable_ns / FIPS_MAX(runnable_ns - (double)frame->preempted_ns, 1);
     move(account, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
     reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
-    move(account, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, evidence->unclocked_ns);
+    move(account, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, stretch * evidence->unclocked_ns);
     move(account, FIPS_PART_SLEEP, FIPS_PART_GPU_WAIT, evidence->unclocked_wait_ns);
 
-    struct fips_frame_cost cost = {.duration_ns = (double)frame->duration_ns,
-                                   .spans_ns = (double)costs->spans_ns +
-                                               (double)evidence->drained_draws * clocked_draw_ns,
-                                   .clocking_ns = (double)evidence->clocked_draws * clocked_draw_ns,
-                                   .spans = (double)costs->spans,
-                                   .changes = (double)frame->changes,
-                                   .is_serial = frame->method == FIPS_METHOD_SERIAL};
+    struct fips_frame_cost cost = {
+        .duration_ns = (double)(frame->duration_ns - frame->preempted_ns),
+        .spans_ns = (double)costs->spans_ns + (double)evidence->drained_draws * clocked_draw_ns,
+        .clocking_ns = (double)evidence->clocked_draws * clocked_draw_ns,
+        .spans = (double)costs->spans,
+        .changes = (double)frame->changes,
+        .is_serial = frame->method == FIPS_METHOD_SERIAL};
     if (cost.is_serial) {
         cost.frame_ns = account_for_serial(accountant, frame, evidence, (double)time->drain_ns);
     } else {

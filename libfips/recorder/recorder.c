@@ -1,5 +1,7 @@
 #include "recorder/private.h"
 
+#include <stdlib.h>
+
 #include "base/util.h"
 #include "runtime/messages.h"
 
@@ -11,7 +13,7 @@ static void show_sampler(void *data, const struct fips_frame *frame)
 
 struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *setup)
 {
-    struct fips_recorder *recorder = fips_pages_create(sizeof *recorder);
+    struct fips_recorder *recorder = calloc(1, sizeof *recorder);
     if (!recorder)
         return NULL;
     const struct fips_settings *settings = setup->settings;

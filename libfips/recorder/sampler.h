@@ -10,7 +10,7 @@
 
 /* What one frame took. */
 struct fips_frame_cost {
-    double duration_ns;
+    double duration_ns; /* less any wait for a core, which the costs leave out too */
     double fips_ns;     /* all of fips's cost */
     double spans_ns;    /* the part that grows with the spans timed */
     double frame_ns;    /* the part that timing any of a frame takes */
