@@ -111,7 +111,7 @@ static const struct fips_setting options[] = {
      AT(limits.fail_inconclusive)},
     {FORMAT_OPTION(format, format_words)},
     {"by", 0, FIPS_SETTING_WORD, "KEY", "rows are by ", AT(by), .words = fips_by_words},
-    {"scene", 0, FIPS_SETTING_STRING, "N|MARK", "compare that scene, or all; else the main one",
+    {"scene", 0, FIPS_SETTING_STRING, "SCENE", "a number, a mark, main (the default), or all",
      AT(scene)},
     {"start", 0, FIPS_SETTING_INTEGER, "N", NULL, AT(selection.start), .most = UINT32_MAX},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "compare frames from N, and up to but not N",

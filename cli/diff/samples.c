@@ -7,12 +7,17 @@
 #include "cli.h"
 #include "diff/statistics.h"
 
+enum {
+    LEAST_TIMED_BLOCKS = 6
+};
+
 /* Cuts the frames into blocks as they are read. A block is a segment of each process's totals. */
 struct cutter {
     struct fips_map totals; /* process -> struct fips_totals */
     uint64_t least_frames, least_timed_frames;
     uint64_t frames, timed_frames; /* of the open block */
     unsigned block;
+    struct fips_rate timed; /* the timed frames, and their whole GPU time */
 };
 
 static void free_totals(void *totals)
@@ -36,6 +41,8 @@ static void add_frame(void *data, const struct process *process, const struct fi
     }
     cutter->frames++;
     cutter->timed_frames += frame->timed;
+    cutter->timed.calls += frame->timed && frame->has_gpu_time;
+    cutter->timed.ns += frame->timed ? (double)frame->gpu_ns : 0;
     double use_ns[FIPS_USE_COUNT];
     fips_frame_uses(&process->run.catalog, frame, use_ns);
     fips_totals_add_to(totals, cutter->block, cutter->block, &process->run.catalog, frame, use_ns);
@@ -46,7 +53,7 @@ static void forget_startup(void *data, const struct process *process, bool keep)
     struct cutter *cutter = data;
     free_totals((void *)fips_map_remove(&cutter->totals, process->index));
     if (!cutter->totals.count)
-        cutter->frames = cutter->timed_frames = cutter->block = 0;
+        *cutter = (struct cutter){cutter->totals, cutter->least_frames, cutter->least_timed_frames};
 }
 
 static void read_totals(const struct fips_summary *summary, double ms[TOTAL_COUNT])
@@ -62,8 +69,16 @@ static void read_totals(const struct fips_summary *summary, double ms[TOTAL_COUN
 
 /* `indices` maps an identity's key to 1 + the index of its series. */
 static void take_rows(struct samples *samples, const struct fips_summary *summary,
-                      struct fips_map *indices)
+                      const struct cutter *cutter, struct fips_map *indices)
 {
+    /* Frames of a size that was never timed may be any row's doing. But a driver also moves time
+     * between neighbouring frames, so only what the timed frames lack in all can be unseen. */
+    double most_unseen_ms =
+        cutter->timed.calls > 0
+            ? summary->unattributed_ms +
+                  fabs(summary->whole_gpu_ms - cutter->timed.ns / cutter->timed.calls / 1e6)
+            : INFINITY;
+
     samples->series = must(calloc(summary->line_count + 1, sizeof *samples->series));
     for (const struct fips_line *line = summary->lines; line < summary->lines + summary->line_count;
          line++) {
@@ -83,8 +98,8 @@ static void take_rows(struct samples *samples, const struct fips_summary *summar
         series->has_children |= line->self_calls < line->calls;
         series->gpu.ms += line->gpu_ms;
         series->model_variance += line->variance;
-        /* All of the unseen time is two standard deviations. */
-        series->gpu.variance += pow(line->unseen_ms / 2, 2);
+        /* An interval reaches about three standard deviations, and so all of the unseen time. */
+        series->gpu.variance += pow(fmin(line->unseen_ms, most_unseen_ms) / 3, 2);
     }
 }
 
@@ -142,10 +157,13 @@ static void take_percentiles(struct samples *samples, const struct fips_source *
     const double ns[] = {fips_histogram_percentile(rest, 0.5),
                          fips_histogram_percentile(rest, 0.99),
                          fips_histogram_tail_mean(rest, 0.01)};
-    for (int total = TOTAL_P50; total < TOTAL_COUNT; total++)
+    /* In logarithms, so that a figure which rests on one frame is as uncertain as it is large. */
+    for (int total = TOTAL_P50; total < TOTAL_COUNT; total++) {
+        double ms = samples->totals[total].ms;
         samples->totals[total].pulls[samples->block_count] =
-            (samples->totals[total].ms - ns[total - TOTAL_P50] / 1e6) *
+            ms * log(ms * 1e6 / ns[total - TOTAL_P50]) *
             (1 / samples->weights[samples->block_count] - 1);
+    }
     free(rest);
 }
 
@@ -198,7 +216,7 @@ static void summarise(struct samples *samples, const struct capture *capture,
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, sources, count, view));
     take_whole(samples, &summary);
-    take_rows(samples, &summary, &indices);
+    take_rows(samples, &summary, cutter, &indices);
     fips_summary_free(&summary);
 
     count = 0;
@@ -220,7 +238,7 @@ bool samples_load(struct samples *samples, const struct capture *first,
     const struct selection *selection = &samples->selection;
     /* Each block gets a timed frame, unless that would leave too few blocks. */
     struct cutter cutter = {.least_frames = (selection->frame_count + MAX_BLOCKS - 1) / MAX_BLOCKS,
-                            .least_timed_frames = selection->timed_frames >= MAX_BLOCKS / 2};
+                            .least_timed_frames = selection->timed_frames >= LEAST_TIMED_BLOCKS};
     struct capture_options options = selection->frames;
     options.quiet = true;
     options.on_frame = add_frame;
