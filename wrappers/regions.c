@@ -8,7 +8,7 @@ __attribute__((visibility("default"))) void fips_event(int event, const char *na
                                                        const char *file, int line)
 {
     struct fips_call call;
-    if (!fips_call_enter(&call, true, NULL))
+    if (!fips_call_enter(&call, true, NULL, __builtin_dwarf_cfa()))
         return;
     if (event == FIPS_EVENT_REGION_BEGIN)
         fips_group_pushed(&call.context->state, name, -1, file, line);

@@ -10,6 +10,8 @@
 #include "hooks.h"
 #include "window_types.h"
 
+_Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies that many");
+
 #define FIPS_UNPACK(...) __VA_ARGS__
 
 #define FIPS_KEEP_VOID(type)
@@ -38,10 +40,12 @@
         if (!real && !(real = (__typeof__(real))fips_binding_resolve(entry, caller)))              \
             return FIPS_NOTHING_##returns;                                                         \
         struct fips_call call[1];                                                                  \
-        if (!(when) || !fips_call_enter(call, needs_context, caller))                              \
+        if (!(when) || !fips_call_enter(call, needs_context, caller, __builtin_dwarf_cfa()))       \
             FIPS_RETURN_##returns(real arguments);                                                 \
         FIPS_HOOK_VARIABLES(call->context);                                                        \
+        fips_call_mark(call, fips_entry_names[entry]);                                             \
         FIPS_UNPACK before;                                                                        \
+        fips_call_mark_place(call);                                                                \
         fips_call_restore_errno(call);                                                             \
         if (is_hot)                                                                                \
             fips_thread.reentered = false;                                                         \

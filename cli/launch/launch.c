@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "launch/child.h"
+#include "launch/hangs.h"
 #include "launch/monitor.h"
 #include "launch/nesting.h"
 #include "launch/outputs.h"
@@ -110,7 +111,9 @@ static int launch(int argc, char **argv)
     if (preload_arrange(session.folder, &has_32_bit_library) &&
         outputs_open(&outputs, &settings, &session, &target, argv)) {
         struct monitor *monitor = monitor_start(&session, &settings, &outputs);
+        struct hangs *hangs = hangs_start(&session);
         status = child_run(target.path, argv);
+        hangs_stop(hangs);
         uint32_t slots = session_close(&session);
         monitor_stop(monitor);
         bool had_frames = print_reports(&session, slots, &settings);

@@ -1,6 +1,7 @@
 cli_sources += files(
     'child.c',
     'compress.c',
+    'hangs.c',
     'launch.c',
     'monitor.c',
     'nesting.c',

@@ -12,9 +12,15 @@ static bool mentions(const char *renderer, const char *const *words)
 
 bool fips_renderer_is_software(const char *renderer)
 {
-    static const char *const words[] = {
-        "llvmpipe", "LLVMPIPE", "softpipe", "lavapipe", "SwiftShader", "SWR", "Software Rasterizer",
-        NULL};
+    static const char *const words[] = {"llvmpipe",
+                                        "LLVMPIPE",
+                                        "softpipe",
+                                        "lavapipe",
+                                        "SwiftShader",
+                                        "SWR",
+                                        "Software Rasterizer",
+                                        "Microsoft Basic Render Driver",
+                                        NULL};
     return mentions(renderer, words);
 }
 

@@ -21,12 +21,13 @@ static void forked(void)
     pthread_mutex_init(&fips_library.lock, NULL);
     fips_library.started_pid = 0;
     fips_process.recorder = NULL;
+    fips_thread.mark = NULL;
     fips_current_forget();
     fips_thread.clock = (struct fips_thread_clock){0};
     fips_process.render_threads.count = 0;
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
     fips_sinks_forget(&fips_library.sinks);
-    fips_channel_close(&fips_stderr.kept);
+    fips_messages_forget();
 }
 
 static void load(void)
@@ -111,12 +112,15 @@ static void start(const char *renderer)
     catalog->command = add_command(catalog);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_sinks_start(&fips_library.sinks, recorder, run, &fips_process.hw_counters);
+    struct fips_session *session = fips_library.sinks.launcher.session;
+    fips_process.marks = session ? &session->marks : NULL;
+    fips_process.slot = fips_library.sinks.launcher.slot;
     fips_process.recorder = recorder;
 }
 
 static void prepare_stacks(void)
 {
-    fips_sites_prepare(fips_process.program_path);
+    fips_sites_prepare(&fips_process.site_tools);
 }
 
 bool fips_process_start(const char *renderer)
@@ -143,6 +147,7 @@ __attribute__((destructor)) static void on_unload(void)
     fips_current_hand_over();
     if (fips_thread.clock.long_ns)
         fips_thread_clock_lap(&fips_thread.clock, FIPS_IN_PROGRAM);
+    fips_messages_stop();
     fips_recorder_stop(fips_process.recorder,
                        fips_thread.clock.long_ns ? &fips_thread.clock : NULL);
 }

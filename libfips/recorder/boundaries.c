@@ -205,6 +205,7 @@ FIPS_EACH_FRAME uint32_t fips_recorder_plan(struct fips_recorder *recorder, stru
     fips_recorder_lock(recorder);
     uint32_t epoch = *recorder->setup.epoch;
     *plan = epoch & FIPS_EPOCH_RECORDED ? recorder->plan : (struct fips_plan){0};
+    plan->frame = recorder->open ? recorder->open->frame.number : 0;
     fips_recorder_unlock(recorder);
     return epoch;
 }

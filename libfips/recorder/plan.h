@@ -8,6 +8,7 @@
  * whose number leaves the remainder `slice` when divided by `slices`. Each span thus has the same
  * chance, however many the frame turns out to have. */
 struct fips_plan {
+    uint64_t frame;
     bool timed;
     bool clocked; /* every draw's CPU time is taken */
     bool is_bare; /* even the whole frame's timestamps would pass the limit */

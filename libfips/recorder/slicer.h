@@ -42,5 +42,11 @@ static inline struct fips_cell *fips_slicer_enter(struct fips_slicer *slicer,
     return cell;
 }
 
+/* Whether the slice holds the current row, or begins with the next. */
+static inline bool fips_slicer_is_at_slice(const struct fips_slicer *slicer)
+{
+    return slicer->in_slice || slicer->countdown == 1;
+}
+
 /* Before opening a span for a row that it wants. False if the frame has had all that it may. */
 bool fips_slicer_spend(struct fips_slicer *slicer);

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,27 +47,40 @@ void fips_channel_close(struct fips_channel *channel)
 }
 
 /* A slow reader is waited for briefly. One that has stopped must not stop the program. */
-static bool has_room(struct fips_channel *channel)
+static bool has_room(struct fips_channel *channel, bool waits)
 {
-    int wait_ms = channel->is_stalled ? 0 : 500;
-    channel->is_stalled =
-        poll(&(struct pollfd){.fd = channel->fd, .events = POLLOUT}, 1, wait_ms) == 0;
-    return !channel->is_stalled;
+    int wait_ms = waits && !channel->is_stalled ? 500 : 0;
+    bool is_full = poll(&(struct pollfd){.fd = channel->fd, .events = POLLOUT}, 1, wait_ms) == 0;
+    if (waits || !is_full)
+        channel->is_stalled = is_full;
+    return !is_full;
 }
 
-static int write_all(struct fips_channel *channel, const char *bytes, size_t length)
+/* As much as a pipe takes at once. Whole lines, since other processes may write to it too. */
+static size_t piece_length(const char *bytes, size_t length)
 {
-    while (length) {
-        if (channel->has_reader && !has_room(channel))
+    if (length <= PIPE_BUF)
+        return length;
+    const char *line_end = memrchr(bytes, '\n', PIPE_BUF);
+    return line_end ? (size_t)(line_end + 1 - bytes) : PIPE_BUF;
+}
+
+/* Advances `done`. */
+static int write_all(struct fips_channel *channel, const struct fips_text *text, bool waits,
+                     size_t *done)
+{
+    while (*done < text->length) {
+        const char *bytes = text->bytes + *done;
+        size_t length = text->length - *done;
+        if (channel->has_reader && !has_room(channel, waits))
             return EAGAIN;
         ssize_t written =
-            write(channel->fd, bytes, channel->has_reader ? FIPS_MIN(length, PIPE_BUF) : length);
+            write(channel->fd, bytes, channel->has_reader ? piece_length(bytes, length) : length);
         if (written < 0 && errno == EINTR)
             continue;
         if (written <= 0)
             return written ? errno : EIO;
-        bytes += written;
-        length -= (size_t)written;
+        *done += (size_t)written;
     }
     return 0;
 }
@@ -79,7 +93,8 @@ static void discard_signal(int number)
     sigtimedwait(&only, NULL, &(struct timespec){0});
 }
 
-int fips_channel_write(struct fips_channel *channel, const struct fips_text *text)
+static int write_quietly(struct fips_channel *channel, const struct fips_text *text, bool waits,
+                         size_t *done)
 {
     sigset_t blocked, before, pending;
     sigemptyset(&pending);
@@ -94,7 +109,7 @@ int fips_channel_write(struct fips_channel *channel, const struct fips_text *tex
     if (sigismember(&before, SIGPIPE) || sigismember(&before, SIGXFSZ))
         sigpending(&pending);
 
-    int error = text->failed ? ENOMEM : write_all(channel, text->bytes, text->length);
+    int error = text->failed ? ENOMEM : write_all(channel, text, waits, done);
 
     int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
     if (raised && !sigismember(&pending, raised))
@@ -102,4 +117,25 @@ int fips_channel_write(struct fips_channel *channel, const struct fips_text *tex
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_setcancelstate(cancel_state, NULL);
     return error;
+}
+
+int fips_channel_write(struct fips_channel *channel, const struct fips_text *text)
+{
+    return write_quietly(channel, text, true, &(size_t){0});
+}
+
+int fips_channel_offer(struct fips_channel *channel, struct fips_text *text)
+{
+    size_t done = 0;
+    int error = write_quietly(channel, text, false, &done);
+    if (error != EAGAIN) {
+        fips_text_clear(text);
+        return error;
+    }
+    if (done) {
+        text->length -= done;
+        memmove(text->bytes, text->bytes + done, text->length);
+        text->bytes[text->length] = '\0';
+    }
+    return 0;
 }

@@ -28,3 +28,6 @@ void fips_channel_close(struct fips_channel *channel);
 
 /* Writes it all, raising no signal, unless the reader has stalled. Returns 0 or an errno value. */
 int fips_channel_write(struct fips_channel *channel, const struct fips_text *text);
+
+/* Like fips_channel_write, but never waits: `text` is left with what the reader has no room for. */
+int fips_channel_offer(struct fips_channel *channel, struct fips_text *text);

@@ -7,6 +7,9 @@
 struct fips_stderr {
     struct fips_channel original, kept; /* descriptor 2, and our duplicate of it */
     bool has_colour;
+    atomic_bool is_profiling; /* so no thread may wait for a slow reader */
+    atomic_bool is_busy;      /* a thread is using `unsent` */
+    struct fips_text unsent;
 };
 
 /* Whatever links this module defines it, with both channels closed. */
@@ -17,6 +20,12 @@ void fips_messages_init(void);
 
 /* When profiling starts: keeps that file at hand. Processes without GL hold nothing extra open. */
 void fips_messages_start(void);
+
+/* When profiling ends: sends what a slow reader has yet to take, and waits for it from now on. */
+void fips_messages_stop(void);
+
+/* In a forked child: the parent sends its own messages. */
+void fips_messages_forget(void);
 
 void fips_messages_print(const struct fips_text *text);
 

@@ -254,8 +254,7 @@ static bool has_file(void *sink)
 static void stop(void *sink)
 {
     struct fips_capture *capture = sink;
-    fips_writer_flush(&capture->writer);
-    fips_channel_close(&capture->writer.file);
+    fips_writer_close(&capture->writer);
 }
 
 const struct fips_sink_calls fips_capture_sink = {.name = write_name,

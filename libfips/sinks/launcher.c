@@ -64,7 +64,7 @@ struct fips_run *fips_launcher_attach(struct fips_launcher *launcher,
     struct fips_session *header = map(fd, sizeof *header, 0);
     struct fips_run *slot = NULL;
     if (header && header->run_bytes == sizeof *slot && !header->closed) {
-        uint32_t index = header->slots_taken++;
+        uint32_t index = launcher->slot = header->slots_taken++;
         if (index < FIPS_SESSION_SLOTS)
             slot = map(fd, sizeof *slot, fips_session_offset(index));
         if (slot && header->monitor_key == fips_session_monitor_key(settings))

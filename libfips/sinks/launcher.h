@@ -9,6 +9,7 @@ struct fips_launcher {
     const char *path, *run, *folder; /* from FIPS_SESSION, FIPS_RUN and FIPS_RUN_FOLDER */
     uint32_t pid;                 /* ours, as the launcher sees it; set by fips_launcher_attach */
     struct fips_session *session; /* NULL unless this process has a slot */
+    uint32_t slot;
     struct fips_periods *periods; /* NULL unless the launcher writes its usage */
 };
 

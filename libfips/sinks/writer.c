@@ -8,7 +8,8 @@
 #include "runtime/run_file.h"
 
 enum {
-    MAX_BUFFERED_BYTES = 64 << 10
+    MAX_BUFFERED_BYTES = 64 << 10,
+    MAX_UNSENT_BYTES = 8 << 20 /* then a slow reader is waited for, and a stopped one given up */
 };
 
 void fips_writer_open(struct fips_writer *writer, const char *path, const char *run)
@@ -32,19 +33,33 @@ static void give_up(struct fips_writer *writer, const char *why)
     fips_channel_close(&writer->file);
 }
 
-void fips_writer_flush(struct fips_writer *writer)
+static void flush(struct fips_writer *writer, bool waits)
 {
     struct fips_text *text = &writer->text;
     if (!text->length)
         return;
     if (fips_run_file_keep_open(&writer->file, writer->path)) {
-        int error = fips_channel_write(&writer->file, text);
+        int error = waits ? fips_channel_write(&writer->file, text)
+                          : fips_channel_offer(&writer->file, text);
+        if (!error && !waits)
+            return;
         if (error)
             give_up(writer, strerror(error));
     } else {
         give_up(writer, "the program closed it");
     }
     fips_text_clear(text);
+}
+
+void fips_writer_flush(struct fips_writer *writer)
+{
+    flush(writer, writer->text.length > MAX_UNSENT_BYTES);
+}
+
+void fips_writer_close(struct fips_writer *writer)
+{
+    flush(writer, true);
+    fips_channel_close(&writer->file);
 }
 
 void fips_write_key(struct fips_text *out, const char *key)

@@ -25,8 +25,12 @@ struct fips_writer {
 /* `path`, which must last, is "" for no file. Warns on failure. */
 void fips_writer_open(struct fips_writer *writer, const char *path, const char *run);
 
-/* Ended records are buffered until this is called, or until there are 64 KiB. */
+/* Ended records are buffered until this is called, or until there are 64 KiB. What a pipe has no
+ * room for stays buffered. */
 void fips_writer_flush(struct fips_writer *writer);
+
+/* Waits for a slow reader to take the rest. */
+void fips_writer_close(struct fips_writer *writer);
 
 /* Opens a record, and returns the text to add its members to. NULL if nobody would read it: it must
  * then not be ended. */

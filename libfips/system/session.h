@@ -13,6 +13,7 @@
 
 #include "model/run.h"
 #include "runtime/settings.h"
+#include "system/call_marks.h"
 #include "system/periods.h"
 
 /* The variable holds a path to the memory, whose name ends with the run's id. */
@@ -54,7 +55,10 @@ struct fips_session {
     _Atomic uint32_t closed; /* the launcher has reported; latecomers report for themselves */
     uint32_t monitor_key;    /* 0 unless the launcher writes usage */
     _Atomic uint32_t wakeups;
+    struct fips_call_marks marks;
 };
+
+_Static_assert(sizeof(struct fips_session) <= FIPS_SESSION_ALIGNMENT, "the slots come next");
 
 static inline int64_t fips_session_offset(uint32_t slot)
 {

@@ -3,8 +3,9 @@ loaded = support['egl-loaded']
 
 subdir('libraries')
 
-foreach name : ['contexts', 'descriptors', 'egl_teardown', 'errors', 'legacy', 'pixels', 'play',
-                'process', 'programs', 'queries']
+foreach name : ['contexts', 'counting', 'descriptors', 'egl_teardown', 'errors', 'legacy',
+                'many_frames', 'pixels', 'play', 'process', 'programs', 'queries', 'stacks',
+                'unreturned']
   executable(name, name + '.c', sanitizer_options, dependencies: linked)
 endforeach
 foreach name : ['lifetime', 'silent_exit']

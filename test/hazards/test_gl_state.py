@@ -44,6 +44,19 @@ def test_queries(unnoticed, case):
     scene.assert_played(unnoticed("queries", case), plays=2)
 
 
+@pytest.mark.parametrize("extra", [{}, {"FIPS_FILMSTRIP": 1}], ids=["plain", "filmstrip"])
+@pytest.mark.parametrize("case", ["several_shaders", "across_frames"])
+def test_occlusion_counts_are_unchanged(unnoticed, method, case, extra):
+    run = unnoticed("counting", case, env={**harness.DRIVERS["llvmpipe"], **extra})
+    # Few scenes show llvmpipe's fault, so check too that there was no drain to time these by.
+    if method in ("default", "serial"):
+        assert [row["gpu_ms"] for row in run.rows(op="shader")] == [None, None]
+
+
+def test_query_that_holds_one_shader_is_timed(unnoticed):
+    scene.assert_timed(unnoticed("counting", "one_shader_each", env=harness.DRIVERS["llvmpipe"]))
+
+
 @pytest.mark.parametrize("case", [
     "immediate_mode", "call_lists", "list_inside_begin", "list_holds_begin", "list_holds_end",
     "nested_list_holds_begin", "compiling_is_not_drawing", "failed_new_list"])

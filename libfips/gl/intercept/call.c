@@ -51,7 +51,7 @@ static inline bool start_timed(struct fips_call *call, uint32_t row)
     struct fips_gl_state *state = &context->state;
     struct fips_timer *timer = &context->timer;
     uint32_t site_row = 0;
-    if (state->scope.program_path) {
+    if (state->scope.site_tools) {
         int64_t begun = fips_timer_begin_work(timer);
         site_row = fips_site_row(state, row, call->caller);
         state->part.costs.spans_ns += fips_timer_end_work(timer, begun);
@@ -59,7 +59,8 @@ static inline bool start_timed(struct fips_call *call, uint32_t row)
     /* The serial method counts a call's own time, and a timeline shows it. */
     bool clocked = call->clocked || timer->method == FIPS_METHOD_SERIAL || timer->timeline;
     if (timer->span.row != row || timer->span.site_row != site_row) {
-        if (!fips_state_may_time(state) || !fips_slicer_spend(&state->slicer))
+        if (!fips_state_may_time(state) || !fips_timer_may_open(timer) ||
+            !fips_slicer_spend(&state->slicer))
             return false;
         if (FIPS_UNLIKELY(state->part.dropped_spans >= DROPS_BETWEEN_POLLS))
             fips_context_catch_up(context);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <errno.h>
+#include <string.h>
 
 #include "gl/intercept/current.h"
 #include "gl/intercept/fast_path.h"
@@ -27,16 +28,42 @@ static inline void fips_call_leave(const struct fips_call *call)
 {
     fips_call_restore_errno(call);
     fips_thread.inside = false;
+    if (fips_thread.mark)
+        fips_call_mark_turn(fips_thread.mark, false);
 }
 
-/* False if the call should only be forwarded. */
-static inline bool fips_call_enter(struct fips_call *call, bool needs_context, const void *caller)
+/* Tells the launcher the frame and the row, which starting a call may have changed. */
+static inline void fips_call_mark_place(const struct fips_call *call)
 {
-    if (fips_thread.inside) {
-        fips_thread.reentered = true;
-        return false;
+    if (fips_thread.mark && call->context) {
+        fips_thread.mark->frame = call->context->state.slicer.plan.frame;
+        fips_thread.mark->row = call->context->state.slicer.row;
     }
+}
+
+/* Tells the launcher that a call begins. Our own work for it may be what hangs. */
+static inline void fips_call_mark(const struct fips_call *call, const char *name)
+{
+    if (!fips_thread.mark)
+        return;
+    memcpy(fips_thread.mark->name, name, FIPS_MARKED_NAME_BYTES);
+    fips_call_mark_place(call);
+    fips_call_mark_turn(fips_thread.mark, true);
+}
+
+/* For a call that comes while another has not returned. False if the program has left that one by
+ * longjmp or an exception: then measuring resumes. */
+bool fips_call_is_nested(uintptr_t frame);
+
+/* False if the call should only be forwarded. `frame` is the wrapper's __builtin_dwarf_cfa(). */
+static inline bool fips_call_enter(struct fips_call *call, bool needs_context, const void *caller,
+                                   const void *frame)
+{
+    if (FIPS_UNLIKELY(fips_thread.inside) && fips_call_is_nested((uintptr_t)frame))
+        return false;
     fips_thread.inside = true;
+    fips_thread.inside_frame = (uintptr_t)frame;
+    fips_thread.nested_calls = 0;
     call->errno_location = &errno;
     fips_call_save_errno(call);
     call->caller = caller;

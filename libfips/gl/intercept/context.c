@@ -31,7 +31,7 @@ struct fips_context *fips_context_create(struct fips_process *process,
     state->settings = setup->settings;
     state->group = registration->group;
     state->driver = driver;
-    state->scope.program_path = state->settings->stacks ? process->program_path : NULL;
+    state->scope.site_tools = state->settings->stacks ? &process->site_tools : NULL;
     uint32_t serial = ++process->contexts_made;
     fips_draw_counts_init(&state->draws);
     fips_timer_init(&context->timer, state, &process->hw_counters, serial);
@@ -120,7 +120,8 @@ void fips_context_give_up_queries(struct fips_context *context)
     fips_context_flushing(context, true);
     fips_context_hand_over(context);
     /* Serial is about to drain the GPU anyway, so the results in flight cost nothing to keep. */
-    context->state.driver.Finish();
+    if (fips_state_may_drain(&context->state))
+        context->state.driver.Finish();
     timer->method = FIPS_METHOD_SERIAL;
     fips_context_collect(context, FIPS_AT_ONCE);
     fips_timer_abandon(timer, true);

@@ -61,6 +61,11 @@ static void thread_exiting(void *unused)
 {
     fips_current_hand_over();
     unbind();
+    if (fips_thread.mark) {
+        fips_call_mark_turn(fips_thread.mark, false);
+        fips_thread.mark->owner = 0;
+        fips_thread.mark = NULL;
+    }
 }
 
 static void create_exit_key(void)
@@ -113,6 +118,8 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
                             fips_recorder_setup(context->state.recorder)->cpu_clock_cost_ns);
     context->state.key_changes = 0; /* unbind has closed the fast path */
     fips_timeline_bind(context->timer.timeline);
+    if (!fips_thread.mark && fips_process.marks)
+        fips_thread.mark = fips_call_mark_take(fips_process.marks, fips_process.slot);
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_exit_key);
     if (fips_process.has_exit_key)

@@ -6,6 +6,7 @@ layers += {'gl/intercept': files(
     'fast_path.c',
     'lists.c',
     'lookup.c',
+    'nesting.c',
     'program_queries.c',
     'registry.c',
     'swaps.c',

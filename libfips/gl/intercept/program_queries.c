@@ -1,5 +1,6 @@
 #include "gl/intercept/program_queries.h"
 
+#include "gl/intercept/boundaries.h"
 #include "runtime/messages.h"
 
 /* False if there are no hardware counters, or if they cannot be stopped now. */
@@ -30,6 +31,25 @@ static void free_name(struct fips_context *context, GLuint name)
     fips_queries_delete(queries, name);
 }
 
+/* The serial method cannot drain inside a counting query. With a drain just before it and another
+ * after it, a query that holds one row is still timed. */
+static void drain_ahead(struct fips_context *context)
+{
+    struct fips_gl_state *state = &context->state;
+    struct fips_timer *timer = &context->timer;
+    if (timer->method != FIPS_METHOD_SERIAL || !fips_state_may_time(state) ||
+        !fips_state_may_drain(state))
+        return;
+    if (state->epoch != fips_current_epoch())
+        fips_frame_follow(context);
+    if (!timer->is_busy)
+        fips_timer_begin_interval(timer);
+    if (timer->span.row || (!timer->drained && fips_slicer_is_at_slice(&state->slicer)))
+        fips_timer_switch(timer, 0, 0, true);
+    state->slicer.is_held = true;
+    fips_thread.open_epoch = 0;
+}
+
 void fips_query_starting(struct fips_context *context, GLenum target, GLuint name)
 {
     fips_state_assume_outside(&context->state);
@@ -37,20 +57,21 @@ void fips_query_starting(struct fips_context *context, GLenum target, GLuint nam
         context->state.group->lists_hold_queries = true;
     if (target == GL_TIME_ELAPSED)
         fips_timer_give_up_elapsed(&context->timer);
-    if (fips_statistic_bit(target) && context->state.list_mode != GL_COMPILE) {
-        if (context->timer.hw_counters)
+    if (fips_counting_bit(target) && context->state.list_mode != GL_COMPILE) {
+        if (context->timer.hw_counters && fips_statistic_bit(target))
             fips_timer_pause(&context->timer);
-        context->state.program_statistics |= fips_statistic_bit(target);
+        drain_ahead(context);
+        context->state.counting_queries |= fips_counting_bit(target);
     }
     free_name(context, name);
 }
 
 void fips_query_ending(struct fips_context *context, GLenum target, GLuint index)
 {
-    if (target == GL_TIME_ELAPSED || context->timer.hw_counters)
+    if (target == GL_TIME_ELAPSED || (context->timer.hw_counters && fips_statistic_bit(target)))
         fips_timer_pause(&context->timer);
     if (!index && context->state.list_mode != GL_COMPILE && fips_state_may_ask(&context->state))
-        context->state.program_statistics &= ~fips_statistic_bit(target);
+        context->state.counting_queries &= ~fips_counting_bit(target);
 }
 
 void fips_query_reading(struct fips_call *call, GLuint name, GLenum what)

@@ -21,8 +21,11 @@ struct fips_thread {
      * next draw's row is `draw_row`, or unknown if that is 0. */
     uint32_t steady_epoch, draw_row;
     uint32_t contextless_calls;
-    uint32_t quick_calls; /* calls that a quick hook has dealt with since the last hand-over */
-    bool reentered;       /* a nested call has come */
+    uint32_t quick_calls;   /* calls that a quick hook has dealt with since the last hand-over */
+    bool reentered;         /* a nested call has come */
+    uint32_t nested_calls;  /* in this wrapper */
+    uintptr_t inside_frame; /* where on the stack that wrapper is */
+    struct fips_call_mark *mark; /* NULL without a launcher */
 
     struct fips_registration *registration; /* of `context`; the thread holds a reference */
     unsigned checked_generation; /* of the bindings, when the driver was last seen to be loaded */

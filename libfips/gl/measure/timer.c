@@ -78,7 +78,7 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
     /* Counters take turns by timed frames. */
     if (timer->hw_counters)
         timer->state->slicer.plan.sought_spans = 0;
-    timer->chains = !timer->timeline && !timer->hw_counters && !timer->state->scope.program_path &&
+    timer->chains = !timer->timeline && !timer->hw_counters && !timer->state->scope.site_tools &&
                     !timer->state->slicer.plan.clocked;
 }
 
@@ -103,7 +103,7 @@ static uint64_t drain(struct fips_timer *timer)
 static bool is_drained_whole(const struct fips_timer *timer)
 {
     return timer->method == FIPS_METHOD_SERIAL && timer->drainer.threads &&
-           timer->state->epoch & FIPS_EPOCH_TIMED;
+           timer->state->epoch & FIPS_EPOCH_TIMED && fips_state_may_drain(timer->state);
 }
 
 FIPS_EACH_FRAME void fips_timer_begin_interval(struct fips_timer *timer)
@@ -150,7 +150,9 @@ FIPS_EACH_FRAME void fips_timer_flushing(struct fips_timer *timer, bool is_last)
 static uint64_t switch_serial(struct fips_timer *timer)
 {
     struct fips_cell result = {.timed_calls = timer->span.calls};
-    if (timer->span.row) {
+    if (!fips_state_may_drain(timer->state)) {
+        timer->drained &= !timer->span.row; /* which goes untimed */
+    } else if (timer->span.row) {
         result.gpu_ns = timer->span.cpu_ns + drain(timer);
         fips_cell_add(fips_part_cell(&timer->state->part, timer->span.row), &result);
         if (timer->span.site_row)

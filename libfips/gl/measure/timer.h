@@ -52,6 +52,13 @@ enum fips_gpu_source fips_timer_source(const struct fips_timer *timer);
 /* Before GPU work, unless `is_busy`. Needs fips_state_may_time. */
 void fips_timer_begin_interval(struct fips_timer *timer);
 
+/* False if a span that opened now would be charged for earlier work. Needs fips_state_may_time. */
+static inline bool fips_timer_may_open(const struct fips_timer *timer)
+{
+    return timer->method != FIPS_METHOD_SERIAL || fips_state_may_drain(timer->state) ||
+           (timer->drained && !timer->span.row);
+}
+
 /* Ends the open span, if any, and opens one for `row` unless that is 0. Needs
  * fips_state_may_time. Unless `clocked`, its cost may be estimated, and the clock left as it is. */
 void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked);

@@ -38,8 +38,8 @@ struct fips_gl_state {
     enum fips_primitive_state primitive;
     GLenum list_mode; /* 0 unless a display list is open */
     bool list_inside_begin;
-    unsigned restart_switches;   /* a bit for each kind of primitive restart that is on */
-    unsigned program_statistics; /* a fips_statistic_bit for each active query of the program's */
+    unsigned restart_switches; /* a bit for each kind of primitive restart that is on */
+    unsigned counting_queries; /* a fips_counting_bit for each active query of the program's */
 
     struct fips_targets targets;
     struct fips_scope scope;
@@ -58,6 +58,12 @@ static inline bool fips_state_may_ask(const struct fips_gl_state *state)
 static inline bool fips_state_may_time(const struct fips_gl_state *state)
 {
     return fips_state_may_ask(state) && !state->list_mode;
+}
+
+/* On llvmpipe, a glFinish inside an occlusion or statistics query changes its result. */
+static inline bool fips_state_may_drain(const struct fips_gl_state *state)
+{
+    return !state->counting_queries;
 }
 
 /* For a call that is illegal between glBegin and glEnd: a display list has not left one open. */

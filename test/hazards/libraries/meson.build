@@ -22,3 +22,5 @@ foreach name, defines : {'overlay': [], 'overlay-dlsym': ['-DHOOK_DLSYM', '-O2']
   shared_library(name, 'overlay.c', c_args: defines, dependencies: gl_headers,
                  link_args: own_symbols, override_options: unsanitized)
 endforeach
+shared_library('lock-spy', 'lock_spy.c', c_args: '-D_GNU_SOURCE', dependencies: dl,
+               override_options: unsanitized)

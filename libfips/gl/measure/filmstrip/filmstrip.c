@@ -74,6 +74,17 @@ static bool is_software(const struct fips_filmstrip *filmstrip)
            fips_renderer_is_software(filmstrip->state->driver.renderer);
 }
 
+/* Reading pixels drains a software renderer, as glFinish does. */
+static bool would_change_a_query(const struct fips_filmstrip *filmstrip)
+{
+    if (fips_state_may_drain(filmstrip->state) ||
+        !fips_renderer_is_software(filmstrip->state->driver.renderer))
+        return false;
+    fips_recorder_miss_thumbnail(filmstrip->state->recorder,
+                                 "one would change the result of the program's open query");
+    return true;
+}
+
 /* Drains a software renderer first: it would do so in the swap, so that is no cost of ours. */
 static int64_t begin_work(struct fips_filmstrip *filmstrip)
 {
@@ -170,6 +181,8 @@ void fips_filmstrip_swapping(struct fips_filmstrip *filmstrip)
     if (!due && (!fips_shrinker_is_busy(&filmstrip->shrinker) ||
                  ++filmstrip->swaps_waited % SWAPS_BEFORE_COLLECTING))
         return;
+    if (would_change_a_query(filmstrip))
+        return;
     filmstrip->swaps_waited = 0;
     int64_t begun = begin_work(filmstrip);
     if (is_first)
@@ -193,7 +206,7 @@ static void read_target(struct fips_filmstrip *filmstrip, uint64_t frame, enum f
             "no swap, glFinish, glFlush or readback shows when a frame is whole");
         return;
     }
-    if (!fips_state_may_time(filmstrip->state))
+    if (!fips_state_may_time(filmstrip->state) || would_change_a_query(filmstrip))
         return;
     int64_t begun = begin_work(filmstrip);
     fips_recorder_add_thumbnail(filmstrip->state->recorder,
@@ -228,7 +241,8 @@ void fips_filmstrip_frame_ended(struct fips_filmstrip *filmstrip, enum fips_fram
     } else if (!filmstrip->has_swapped && is_due(filmstrip, frame, &now)) {
         read_target(filmstrip, frame, end);
     }
-    if (recorder_state(filmstrip).holds_thumbnails && fips_state_may_time(filmstrip->state))
+    if (recorder_state(filmstrip).holds_thumbnails && fips_state_may_time(filmstrip->state) &&
+        fips_state_may_drain(filmstrip->state))
         hasten_startup_merge(filmstrip);
 }
 

@@ -33,7 +33,7 @@ static bool is_usable(const struct fips_hw_counters *counters, const struct fips
     if (fips_batch_is_vendors(batch))
         return !counters->selection->vendors_are_taken;
     return !counters->state->group->lists_hold_queries &&
-           !(counters->state->program_statistics & fips_statistic_bit(batch->run.counters->group));
+           !(counters->state->counting_queries & fips_statistic_bit(batch->run.counters->group));
 }
 
 /* A vendor's unit measures one batch at a time, so batches take turns. Each keeps its turn for a

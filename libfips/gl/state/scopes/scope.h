@@ -19,6 +19,7 @@ struct fips_scope {
     uint64_t serial, timed_swaps;
     bool whole_passes; /* on a tiler, each pass is timed as one span */
 
-    const char *program_path; /* NULL unless call stacks are recorded */
-    struct fips_map stacks;   /* hash of return addresses -> site */
+    const struct fips_site_tools *site_tools; /* NULL unless call stacks are recorded */
+    unsigned stacks_generation;               /* of the bindings, when `stacks` was last emptied */
+    struct fips_map stacks;                   /* hash of return addresses -> site */
 };

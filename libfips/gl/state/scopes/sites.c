@@ -1,6 +1,5 @@
 #include "gl/state/scopes/sites.h"
 
-#include <execinfo.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,13 +11,11 @@ enum {
     MAX_BUILD_ID_BYTES = 32
 };
 
-void fips_sites_prepare(char program_path[PATH_MAX])
+void fips_sites_prepare(struct fips_site_tools *tools)
 {
-    /* glibc's backtrace reads the unwind tables, so it needs no frame pointers. */
-    void *frame;
-    backtrace(&frame, 1);
-    if (readlink("/proc/self/exe", program_path, PATH_MAX - 1) < 0)
-        *program_path = '\0';
+    fips_unwinder_load(&tools->unwinder);
+    if (readlink("/proc/self/exe", tools->program_path, PATH_MAX - 1) < 0)
+        *tools->program_path = '\0';
 }
 
 struct module {
@@ -65,7 +62,8 @@ static int match_module(struct dl_phdr_info *info, size_t size, void *data)
 /* 0 past the cap. Code in no module, such as a JIT's, is one call. */
 static uint32_t name_call(const struct fips_gl_state *state, uint32_t outer, const void *address)
 {
-    struct module module = {.address = (uintptr_t)address, .path = state->scope.program_path};
+    struct module module = {.address = (uintptr_t)address,
+                            .path = state->scope.site_tools->program_path};
     struct fips_new_name call = {.kind = FIPS_NAME_CALL, .parent = outer};
     if (dl_iterate_phdr(match_module, &module)) {
         char *absolute = *module.path == '/' ? NULL : realpath(module.path, NULL);
@@ -85,7 +83,7 @@ static uint32_t find_site(struct fips_gl_state *state, const void *caller)
 {
     struct fips_scope *scope = &state->scope;
     void *frames[MAX_FRAMES];
-    int end = backtrace(frames, MAX_FRAMES), first = 0;
+    int end = fips_unwind(&scope->site_tools->unwinder, frames, MAX_FRAMES), first = 0;
     while (first < end && frames[first] != caller)
         first++;
     if (first == end) {
@@ -93,7 +91,11 @@ static uint32_t find_site(struct fips_gl_state *state, const void *caller)
         end = 1;
     }
     /* Another plugin may be loaded where an unloaded one was. */
-    uint64_t key = fips_bindings_generation();
+    unsigned generation = fips_bindings_generation();
+    if (scope->stacks_generation != generation)
+        fips_map_clear(&scope->stacks, NULL);
+    scope->stacks_generation = generation;
+    uint64_t key = 0;
     for (int i = first; i < end; i++)
         key = fips_hash_word(key, (uintptr_t)frames[i]);
     uint32_t site = (uint32_t)fips_map_get(&scope->stacks, key);
