@@ -24,6 +24,9 @@ static const struct {
     {FIPS_GAUGE_WATTS, "hwmon/hwmon*/power1_average", 1e-6},
     {FIPS_GAUGE_WATTS, "hwmon/hwmon*/power1_input", 1e-6},
     {FIPS_GAUGE_JOULES, "hwmon/hwmon*/energy1_input", 1e-6},
+    /* xe's package, where it has no figure for the whole card */
+    {FIPS_GAUGE_VOLTS, "hwmon/hwmon*/in1_input", 1e-3},
+    {FIPS_GAUGE_JOULES, "hwmon/hwmon*/energy2_input", 1e-6},
 };
 
 static void find_files(struct fips_sysfs *sysfs, const char *root, const struct fips_client *client)

@@ -12,6 +12,7 @@ query_methods_and_auto = pytest.mark.parametrize("method", ["auto", "elapsed", "
     ("zink (AMD Radeon RX 6600 (RADV NAVI23))", "timestamp"),
     ("llvmpipe (LLVM 15.0.6, 256 bits)", "serial"),
     ("zink (llvmpipe (LLVM 15.0.6, 256 bits))", "serial"),
+    ("D3D12 (Microsoft Basic Render Driver)", "serial"),
     ("softpipe", "serial")])
 def test_auto_goes_by_the_renderer(play, renderer, method):
     run = play("plain", renderer=renderer)

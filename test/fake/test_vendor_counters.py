@@ -169,3 +169,8 @@ def test_all_that_is_listed_can_be_measured(count, tmp_path, vendors, some):
     run = count(",".join(kinds), vendors=vendors, frames=100)
     assert "warning" not in run.stderr
     assert {name: column["kind"] for name, column in run.report["row_counters"].items()} == kinds
+
+
+def test_sets_that_both_extensions_offer_are_listed_once(count):
+    run = count("render_metrics_basic_set.gpu_busy,core.gpu_busy", vendors=INTEL | AMD)
+    assert list(run.report["row_counters"]) == ["render_metrics_basic_set.gpu_busy"]

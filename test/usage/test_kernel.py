@@ -44,9 +44,11 @@ DRIVERS = {
         "drm-total-system: 0; drm-cycles-rcs: <4800000 16320000>;"
         "drm-total-cycles-rcs: <912000000 950400000>; drm-cycles-ccs: <0 15360000>;"
         "drm-total-cycles-ccs: <912000000 950400000>; drm-engine-capacity-ccs: 4",
-        {"tile0/gt0/freq0/act_freq": 2050, "tile0/gt0/gtidle/idle_residency_ms": "<10 1010>"},
+        {"tile0/gt0/freq0/act_freq": 2050, "tile0/gt0/gtidle/idle_residency_ms": "<10 1010>",
+         "hwmon/hwmon2/in1_input": 750, "hwmon/hwmon2/energy2_input": "<1000000 41000000>"},
         {"gpu_percent": 30, "gpu_idle_percent": 50, "frequency_mhz": 2050, "source": "fdinfo",
-         "gpu_memory_bytes": 640 << 10, "engines": {"rcs": 30, "ccs": 10}}),
+         "gpu_memory_bytes": 640 << 10, "voltage_v": 0.75, "power_w": 20,
+         "engines": {"rcs": 30, "ccs": 10}}),
     "amdgpu": (
         f"{AMDGPU}; drm-memory-vram: 81920 KiB; drm-memory-gtt:  2048 KiB; drm-memory-cpu: 0 KiB;"
         "amd-memory-visible-vram: 512 KiB; drm-engine-gfx: <730500100 1630500100> ns;"

@@ -12,6 +12,7 @@ enum {
     EVENT = 0x94F0,
     DURATION_RAW = 0x94F2,
     THROUGHPUT = 0x94F3,
+    RAW = 0x94F4,
     TIMESTAMP = 0x94F5,
     UINT32 = 0x94F8,
     UINT64,
@@ -38,7 +39,7 @@ static const struct counter {
     const char *name;
     GLuint offset, size, kind, type;
 } counters[] = {
-    {REGISTERS, "N vertices submitted", AT(vertices), EVENT, UINT64},
+    {REGISTERS, "N vertices submitted", AT(vertices), RAW, UINT64},
     {RENDER, "GPU Time Elapsed", AT(elapsed_ns), DURATION_RAW, UINT64},
     {RENDER, "GPU Busy", AT(busy), DURATION_RAW, FLOAT},
     {RENDER, "Draws Seen", AT(draws), EVENT, UINT32},

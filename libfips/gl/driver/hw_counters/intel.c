@@ -24,7 +24,7 @@ static uint32_t size_of(GLenum type)
 }
 
 /* The extension has no units, and Mesa's kinds mislead: "GPU Busy" is a raw duration in percent, a
- * frequency is an event, and a throughput in whole bytes is a total. */
+ * frequency is an event, and a throughput in whole bytes or a raw integer is a total. */
 static void classify(struct fips_hw_counter *counter, GLenum kind, const char *name, GLuint64 most)
 {
     bool is_float = counter->type == GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL;
@@ -39,7 +39,7 @@ static void classify(struct fips_hw_counter *counter, GLenum kind, const char *n
         level = "rate";
     else if (strstr(name, "Frequency"))
         level = "frequency";
-    else if (is_float || kind == GL_PERFQUERY_COUNTER_RAW_INTEL)
+    else if (is_float || (is_fraction && kind == GL_PERFQUERY_COUNTER_RAW_INTEL))
         level = "level";
     counter->averaged = level;
     counter->unit = level                                             ? level

@@ -93,8 +93,11 @@ void fips_hw_counter_list_init(struct fips_hw_counter_list *list,
 #undef X
     fips_statistics_backend.enumerate(list, source);
     list_derived(list);
+    size_t before_vendors = list->count;
     fips_intel_backend.enumerate(list, source);
-    fips_amd_backend.enumerate(list, source);
+    /* iris offers the same sets through both extensions. */
+    if (list->count == before_vendors)
+        fips_amd_backend.enumerate(list, source);
 }
 
 void fips_hw_counter_list_free(struct fips_hw_counter_list *list)
