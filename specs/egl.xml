@@ -29,6 +29,14 @@
     <param>EGLDisplay <name>dpy</name></param>
     <param>EGLSurface <name>surface</name></param>
   </command>
+  <command><proto>EGLBoolean <name>eglPostSubBufferNV</name></proto>
+    <param>EGLDisplay <name>dpy</name></param>
+    <param>EGLSurface <name>surface</name></param>
+    <param>EGLint <name>x</name></param>
+    <param>EGLint <name>y</name></param>
+    <param>EGLint <name>width</name></param>
+    <param>EGLint <name>height</name></param>
+  </command>
   <command><proto>EGLBoolean <name>eglSwapBuffersWithDamageKHR</name></proto>
     <param>EGLDisplay <name>dpy</name></param>
     <param>EGLSurface <name>surface</name></param>

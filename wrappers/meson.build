@@ -8,7 +8,8 @@ generator_arguments = ['--registry', registry, '--specs', meson.project_source_r
 generated = custom_target(
     'wrappers', output: ['gl_api.h', 'wrappers.c', 'lanes.S'],
     command: [python, '-B', generator, generator_arguments, '--output', '@OUTDIR@'],
-    depend_files: files('../specs/calls.txt', '../specs/egl.xml', '../scripts/generator/emit.py',
+    depend_files: files('../specs/calls.txt', '../specs/egl.xml', '../specs/newer.xml',
+                        '../scripts/generator/emit.py',
                         '../scripts/generator/policy.py', '../scripts/generator/registry.py'))
 
 wrapper_sources = files('dlclose.c', 'dlsym.S', 'regions.c')

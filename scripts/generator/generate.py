@@ -19,7 +19,7 @@ def main() -> None:
 
     registry = Registry()
     for path in (options.registry / "gl.xml", options.registry / "glx.xml",
-                 options.specs / "egl.xml"):
+                 options.specs / "egl.xml", options.specs / "newer.xml"):
         registry.read(path)
     table = options.specs / "calls.txt"
     try:

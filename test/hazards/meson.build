@@ -13,6 +13,8 @@ foreach name : ['lifetime', 'silent_exit']
 endforeach
 executable('contexts-glx', 'contexts.c', sanitizer_options,
            dependencies: [support['glx-linked'], libs['gl']])
+executable('entry_points', 'entry_points.c', sanitizer_options,
+           dependencies: [support['glx-linked'], libs['gl']])
 executable('lookup', 'lookup.c', sanitizer_options, dependencies: linked,
            link_with: first_and_second, export_dynamic: true)
 

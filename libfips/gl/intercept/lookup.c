@@ -2,9 +2,11 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <string.h>
 
 #include "gl/intercept/thread.h"
 #include "gl/loader/dlsym.h"
+#include "runtime/messages.h"
 
 /* A driver, a GL-on-GL layer or an interposer after us is looking for the layer below itself. We
  * measure the calls going into it, so it gets the real functions. */
@@ -32,9 +34,23 @@ static bool is_upper_layer(const char *name, fips_function function)
            fips_object_precedes_us(fips_object_at((void *)function));
 }
 
+/* Every such name in the registry is wrapped, so this one is newer than fips. */
+static bool is_named_like_drawing(const char *name)
+{
+    static const char starts[][sizeof "glMultiDraw"] = {"glDraw", "glMultiDraw", "glDispatch"};
+    for (size_t i = 0; i < FIPS_COUNT(starts); i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+            return !strstr(name, "DrawBuffer");
+    return false;
+}
+
 fips_function fips_lookup_wrap(const char *name, fips_function real, const void *caller)
 {
     int entry = real && name ? fips_entry_find(name) : -1;
+    if (entry < 0 && real && name && is_named_like_drawing(name) && !is_lower_layer(caller))
+        FIPS_WARN_ONCE("the program asked for %s, which fips does not know; if it draws with that, "
+                       "the work is unattributed or goes to the row before",
+                       name);
     return entry < 0 || is_lower_layer(caller) ? real : fips_binding_wrap(entry, real);
 }
 

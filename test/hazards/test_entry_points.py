@@ -1,0 +1,31 @@
+"""A rare way to draw, choose a shader or present is measured, or else mentioned."""
+
+import pytest
+
+import harness
+from support import scene
+from support.scene import GREEN, RED
+
+
+@pytest.fixture
+def play(profile, x11):
+    return lambda case: profile(harness.need_built("hazards/entry_points"), case, env=x11)
+
+
+def test_mesh_tasks_are_draws(play):
+    run = play("mesh_tasks")
+    assert scene.calls(run, "shader") == [RED, GREEN + 2]
+    assert "warning" not in run.stderr
+
+
+def test_program_of_the_fragment_stage_gives_the_row(play):
+    assert scene.calls(play("use_shader_program"), "shader") == [RED + 1, GREEN]
+
+
+def test_presenting_a_part_of_the_window_ends_a_frame(play):
+    scene.assert_played(play("copy_sub_buffer"), plays=2)
+
+
+def test_unknown_draw_is_mentioned_once(play):
+    warnings = [line for line in play("unknown_draws").stderr.splitlines() if "warning" in line]
+    assert len(warnings) == 1 and "glDrawSplatsEXT" in warnings[0]
