@@ -6,6 +6,7 @@ import pytest
 
 import harness
 from capture import synthetic
+from formats.firefox import Firefox
 
 
 @pytest.fixture
@@ -31,18 +32,34 @@ def browser():
     driver.quit()
 
 
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    driver = Firefox(harness.need_program("firefox-esr"), tmp_path_factory.mktemp("firefox"))
+    try:
+        driver.connect()
+        yield driver
+    finally:
+        driver.quit()
+
+
+@pytest.fixture(params=["browser", "firefox"], ids=["chromium", "firefox"])
+def any_browser(request):
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture
 def show(browser, tmp_path):
     """Opens a capture's page. The test then fails on any console message or other request."""
     page = tmp_path / "report.html"
 
-    def open_page(capture):
-        assert harness.run(harness.FIPS, "report", capture, "-o", page).returncode == 0
+    def open_page(capture, *options):
+        assert harness.run(harness.FIPS, "report", capture, "-o", page, *options).returncode == 0
         browser.get(page.as_uri())
         return page
 
     browser.get("about:blank")
     browser.get_log("performance")
+    browser.get_log("browser")
     yield open_page
     assert browser.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]

@@ -25,6 +25,31 @@ def two_scenes(frames=40, label="water"):
                     ms=50 if number == 9 else 10, counters={"draw_calls": 6})
 
 
+def game(frames=300, timed=lambda number: number % 7 == 3):
+    """A menu for a third of the run, then a level with two shaders that are both program 1. Every
+    frame has an account. The level has four hitches, three of them close together, and loads 1 MiB
+    of textures half way."""
+    yield from [process(), name(1, number=5, hash=0xa, label="menu"), name(2, number=1, hash=0xb),
+                name(3, number=1, hash=0xc), name(4, number=9, hash=0xd, label="blast"),
+                name(5, "group", label="world"), name(6, "group", label="sky", parent=5),
+                name(7, "pass", number=1, detail="640x480"),
+                name(8, "pass", number=1, detail="8x8"),
+                row(1, shader=1), row(2, shader=2, group=5, **{"pass": 7}),
+                row(3, shader=3, group=6, **{"pass": 8}), row(4, shader=4, group=5)]
+    for number in range(frames):
+        rows = {1: 1} if number < frames // 3 else {2: 4 + number % 5 / 5, 3: 2}
+        rows.update({4: 900} if number in (199, 250) else {})
+        gpu_ms = sum(rows.values()) * 1.1
+        account = [1 + 30 * (number == 220) + 9 * (number == 224), 20 * (number == 222), 1,
+                   gpu_ms, 0, 0]
+        textures = 2 ** 20 * (1 + (number >= frames // 2))
+        yield frame(number, [cell(id, ms if timed(number) else None) for id, ms in rows.items()],
+                    ms=sum(account), one_in=7, account=[round(ms * MS) for ms in account],
+                    has_gpu_time=True, gpu_ns=round(gpu_ms * MS), counters={"swap_ns": 2 * MS},
+                    memory=[0, 0, 0, textures, 0, textures],
+                    memory_peak=[0, 0, 0, textures, 0, textures])
+
+
 def profile_demo(capture, *options, driver="llvmpipe"):
     demo = harness.BUILD / "demo/fips-demo"
     harness.need(demo.exists(), demo)

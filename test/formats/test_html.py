@@ -1,52 +1,138 @@
 """The HTML report, in a browser."""
 
 import json
+import re
 
 import pytest
 
-from formats.pages import drag, find, gpu_column, texts
-from formats.runs import profile_demo, report, two_scenes
+from formats.pages import find, focused, gpu_column, selected, texts
+from formats.runs import game, profile_demo, report, two_scenes
 
 
-def test_the_whole_run_equals_the_json_report(browser, show, tmp_path):
+def assert_equal_reports(browser, capture, bins, keys=("op", "group", "pass", "site")):
+    browser.execute_script("select(arguments[0])", bins and {"first": bins[0], "last": bins[1]})
+    options = texts(browser, "#range")[0].partition(":")[0].split() if bins else []
+    for by in keys:
+        theirs = json.loads(report(capture, "-f", "json", "--by", by, *options).stdout)
+        ours = browser.execute_script("return linesOf(state.range, arguments[0])", by)
+        for own, key in [("gpu", "gpu_ms"), ("cpu", "cpu_ms"), ("calls", "calls"),
+                         ("percent", "percent")]:
+            assert sorted(-1 if line[own] is None else line[own] for line in ours["lines"]) == (
+                pytest.approx(sorted(-1 if row[key] is None else row[key]
+                                     for row in theirs["rows"]), abs=1e-6)), (by, key, options)
+        assert [ours["total"], ours["unattributed"]] == pytest.approx(
+            [theirs["gpu_ms"], theirs["unattributed_ms"]], abs=1e-6)
+    times = browser.execute_script("return frameTimesOf(state.range)")
+    if times["mean"] is not None:
+        assert times["mean"] == pytest.approx(theirs["frame_ms"]["mean"])
+        assert times["account"] == (theirs["account"]
+                                    and pytest.approx(list(theirs["account"].values())))
+
+
+def test_a_real_run_equals_the_json_report(browser, show, tmp_path):
     capture = profile_demo(tmp_path / "capture.jsonl", "--stacks", "--sample", 2).capture
     show(capture)
-    for by in "op", "group", "pass", "site":
-        rows = json.loads(report(capture, "-f", "json", "--by", by).stdout)["rows"]
-        lines = browser.execute_script("return linesOf(null, arguments[0])", by)
-        for ours, theirs in ("gpu", "gpu_ms"), ("cpu", "cpu_ms"), ("calls", "calls"):
-            assert sorted(-1 if line[ours] is None else line[ours] for line in lines) == (
-                pytest.approx(sorted(-1 if row[theirs] is None else row[theirs] for row in rows)))
-        find(browser, f"#keys [value={by}]").click()
-        assert len(gpu_column(browser)) == len(rows)
+    last = browser.execute_script("return data.bins.length - 1")
+    for bins in [None, (0, last // 2), (last // 2 + 1, last)] if last else [None]:
+        assert_equal_reports(browser, capture, bins)
 
 
-def test_it_opens_with_the_verdict_and_the_hitches(browser, show, write):
-    show(write(two_scenes()))
-    assert texts(browser, "#verdict") == ["Bound by the CPU"]
-    assert texts(browser, "#dearest span") == ["Shader program 7water", "Shader program 8"]
-    assert "frame 9: 50.0 ms" in texts(browser, "#hitches li")[0]
-    assert len(texts(browser, "circle.hitch")) == 1
+@pytest.mark.parametrize("records", [game(3000), two_scenes(1000)], ids=["accounts", "release 1"])
+def test_a_selection_equals_the_json_report(browser, show, write, records):
+    capture = write(records)
+    show(capture)
+    for bins in None, (0, 0), (5, 5), (10, 120), (200, 330):
+        assert_equal_reports(browser, capture, bins, ("op", "group"))
 
 
-def test_a_range_updates_the_table(browser, show, write):
-    show(write(two_scenes()))
-    whole = gpu_column(browser)
-    drag(browser, 35, 24)
-    assert "frames 24–35, 6 timed" in texts(browser, "#range")[0]
-    assert gpu_column(browser) == ["6.00", "3.00"]
-    assert texts(browser, "#counters td") == ["draw_calls", "6", "72"]
-    drag(browser, 5, 5)
-    assert gpu_column(browser) == ["–", "–"]
+def test_frames_before_the_first_swap_are_in_frame_0(browser, show, write):
+    records = list(game())
+    head, frames = records[:-300], records[-300:]
+    early = [{**record, "end": "flush"} for record in frames[:12]]
+    capture = write([*head, *early, {"type": "fold", "stream": 1, "keep": True}, *frames])
+    show(capture)
+    for bins in (0, 0), (0, 50), (1, 299):
+        assert_equal_reports(browser, capture, bins, ("op",))
+
+
+def test_a_range_borrows_prices_from_outside(write):
+    result = json.loads(report(write(game()), "-f", "json", "--start", 250, "--end", 251).stdout)
+    assert result["timed_frames"] == 0 and result["gpu_ms"] == pytest.approx(906 * 1.1)
+    assert [row["gpu_ms"] for row in result["rows"]] == pytest.approx([900, 4, 2], rel=0.25)
+
+
+def test_a_scene_as_a_range_has_the_figures_of_that_scene(write):
+    capture = write(game())
+    scene, span = (json.loads(report(capture, "-f", "json", *options).stdout)
+                   for options in (["--scene", 2], ["--start", 100]))
+    for key in "gpu_ms", "unattributed_ms", "frame_ms", "account":
+        assert span[key] == pytest.approx(scene[key])
+    assert [hitch["text"] for hitch in span["hitches"]] == [h["text"] for h in scene["hitches"]]
+    assert [row["gpu_ms"] for row in span["rows"]] == pytest.approx(
+        [row["gpu_ms"] for row in scene["rows"]])
+
+
+@pytest.mark.parametrize("options", [("--scene", 2), ("--start", 100, "--end", 300)])
+def test_a_page_of_some_frames(browser, show, write, options):
+    capture = write(game())
+    show(capture, *options)
+    assert selected(browser) == (100, 299)
+    assert_equal_reports(browser, capture, (90, 199), ("op",))
+
+
+def test_it_opens_on_the_main_scene(browser, show, write):
+    show(write(game()))
+    assert texts(browser, "#subject, #verdict") == ["Scene 2 (main) of 2: frames 100–299",
+                                                    "Limited by the GPU"]
+    assert "waiting for the GPU 16.9 ms" in texts(browser, "#account span")
+    assert texts(browser, "#dearest span") == [
+        "Shader program 9blast", "Shader program 10000000b", "Shader program 10000000c",
+        "(unattributed)"]
+    assert re.fullmatch(r"[\d.]+% \([\d.]+–[\d.]+\)", texts(browser, "#dearest b small")[0])
+    assert texts(browser, ".scene text") == ["scene 1", "scene 2 (main)"]
+    find(browser, "#scenes a").click()
+    assert selected(browser) == (0, 99) and texts(browser, "#dearest span")[0].endswith("menu")
+    assert texts(browser, "#counters td") == ["swap time", "2.00 ms", "200 ms"]
+    assert texts(browser, "#memory td")[:3] == ["textures", "1 MiB", "1 MiB"]
     find(browser, "#reset").click()
-    assert gpu_column(browser) == whole
+    assert texts(browser, "#memory td")[:3] == ["textures", "2 MiB", "2 MiB"]
+
+
+def test_release_1_has_no_account(browser, show, write):
+    show(write(two_scenes()))
+    assert texts(browser, "#verdict")[0].startswith("Limit unknown")
+    assert "not measured" in texts(browser, "#account")[0]
+    assert texts(browser, "#dearest span") == ["Shader program 7water", "Shader program 800000002"]
+    find(browser, "#hitches a").click()
+    frame_time, gpu_time, unattributed = texts(browser, "#chosen dd")
+    assert (frame_time, gpu_time[0], unattributed) == ("50.0 ms", "5", "–")
+
+
+def test_a_hitch_does_not_flatten_the_axes(browser, show, write):
+    show(write(game()))
+    assert texts(browser, "#frames [text-anchor=end]") == ["0", "8 ms", "16 ms"]
+    assert texts(browser, "#gpu [text-anchor=end]") == ["0", "6 ms", "12 ms"]
+    assert texts(browser, "#gpu .beyond") == ["frame 199: 997 ms", "frame 250: 997 ms"]
+
+
+def test_groups_are_a_tree_and_passes_have_sizes(browser, show, write):
+    show(write(game()))
+    find(browser, "#keys [value=group]").click()
+    assert texts(browser, "#rows td:first-child") == ["▾world", "sky", "(no group)",
+                                                      "(unattributed)"]
+    own = sum(map(float, texts(browser, "#rows td:nth-child(3)")))
+    assert own == pytest.approx(browser.execute_script("return data.report.gpu_ms"), abs=0.03)
+    find(browser, "button.twist").click()
+    assert "sky" not in texts(browser, "#rows td:first-child") and focused(browser) == "▸"
+    find(browser, "#keys [value=pass]").click()
+    assert {"640x480", "8x8"} <= set(texts(browser, "#rows small"))
 
 
 def test_sorting_zooming_and_the_theme(browser, show, write):
     show(write(two_scenes()))
     for calls in ["5", "1"], ["1", "5"]:
-        find(browser, "#rows th:nth-child(5) button").click()
-        assert texts(browser, "#rows td:nth-child(5)") == calls
+        find(browser, "#rows th:nth-child(6) button").click()
+        assert texts(browser, "#rows td:nth-child(6)") == calls
     find(browser, "#flame [title^='water:']").click()
     assert texts(browser, "#flame button") == ["All", "scene", "water", "water (Shader program 7)"]
     before = find(browser, "body").value_of_css_property("background-color")
@@ -65,7 +151,7 @@ def test_markup_in_labels_and_sources_stays_text(browser, show, write):
 
 def test_an_hour_stays_small(browser, show, write):
     page = show(write(two_scenes(frames=60 * 3600)))
-    assert page.stat().st_size < 200_000
+    assert page.stat().st_size < 300_000
     assert gpu_column(browser) == ["4.00", "3.00"]
 
 
@@ -77,18 +163,18 @@ def test_row_counters_equal_the_json_report(browser, show, tmp_path):
     assert [text for text in texts(browser, "#rows th") if text.startswith(names[0])]
     for by in "op", "group", "pass", "site":
         rows = json.loads(report(capture, "-f", "json", "--by", by).stdout)["rows"]
-        lines = browser.execute_script("return linesOf(null, arguments[0])", by)
+        lines = browser.execute_script("return linesOf(null, arguments[0]).lines", by)
         for i, name in enumerate(rows[0]["counters"]):
             ours = sorted((round(line["calls"], 4), line[f"counter{i}"] or 0) for line in lines)
             theirs = sorted((round(row["calls"], 4), row["counters"][name] or 0) for row in rows)
             assert ours == [pytest.approx(pair) for pair in theirs]
         assert any(line["counter0"] for line in lines)
 
-    find(browser, "#rows th:nth-child(6) button").click()
-    column = [float(text.replace(",", "")) for text in texts(browser, "#rows td:nth-child(6)")
+    find(browser, "#rows th:nth-child(7) button").click()
+    column = [float(text.replace(",", "")) for text in texts(browser, "#rows td:nth-child(7)")
               if text != "–"]
     assert column == sorted(column, reverse=True) and column[0] > 0
     assert not find(browser, "#whole-run-note").is_displayed()
-    drag(browser, 0, 0)
+    browser.execute_script("select({first: 0, last: 0})")
     is_part = browser.execute_script("return data.bins.length > 1")
     assert find(browser, "#whole-run-note").is_displayed() == is_part

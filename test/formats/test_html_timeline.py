@@ -10,7 +10,8 @@ import pytest
 
 from capture.synthetic import frame, small_run
 from formats.pages import find, texts
-from formats.runs import DAMAGED_MOMENTS, ODD_FIGURES, mark, report, thumbnail, two_scenes, usage
+from formats.runs import (DAMAGED_MOMENTS, ODD_FIGURES, game, mark, report, thumbnail, two_scenes,
+                          usage)
 
 
 def data_of(result):
@@ -39,13 +40,19 @@ def test_pictures_are_lossless(write, width, height):
 def test_a_hitch_is_matched_to_its_picture(browser, show, write):
     from selenium.webdriver import ActionChains
     show(write([*two_scenes(), *(thumbnail(number) for number in range(39, -1, -3))]))
-    assert texts(browser, "#hitches figcaption") == texts(browser, ".of-hitch") == ["9"]
-    assert centre(browser, ".of-hitch") == pytest.approx(centre(browser, "circle.hitch"), abs=1.5)
+    assert texts(browser, ".of-hitch") == ["9"]
+    assert centre(browser, ".of-hitch") == pytest.approx(centre(browser, ".hitch circle"), abs=1.5)
     assert browser.execute_script(
         "return Promise.all([...document.images].map(i => i.decode().then(() => i.naturalWidth)))"
-    ) == [4] * (len(texts(browser, "#film img")) + 1)
-    ActionChains(browser, duration=0).move_to_element(find(browser, "circle.hitch")).perform()
+    ) == [4] * len(texts(browser, "#film img"))
+    ActionChains(browser, duration=0).move_to_element(find(browser, ".hitch circle")).perform()
     assert find(browser, "#preview").text == "frame 9"
+
+
+def test_a_picture_is_from_the_same_scene(browser, show, write):
+    show(write([*game(), thumbnail(99), thumbnail(130)]))
+    browser.execute_script("select({first: binOf(101), last: binOf(101)})")
+    assert texts(browser, "#chosen figcaption") == ["frame 130, 29 after"]
 
 
 def test_usage_and_marks(browser, show, write):
@@ -61,8 +68,8 @@ def test_usage_and_marks(browser, show, write):
     assert texts(browser, "#marks li") == ["frame 0: ", f"frame 9: {text}"]
     assert texts(browser, "img") == []
     lines = browser.find_elements("css selector", "#frames line.mark")
-    step = (find(browser, "#frames svg").size["width"] - 44) / 40
-    assert [float(line.get_attribute("x1")) for line in lines] == pytest.approx([44, 44 + 9 * step])
+    step = (find(browser, "#frames svg").size["width"] - 52) / 40
+    assert [float(line.get_attribute("x1")) for line in lines] == pytest.approx([52, 52 + 9 * step])
 
 
 def test_without_them_nothing_shows(browser, show, write):
@@ -111,7 +118,7 @@ def test_a_long_run_is_thinned_evenly(write):
     assert max(b - a for a, b in zip(shown, shown[1:])) < 3 * frames / 360
     assert data["usage"]["series"][0]["values"] == [5] * 375
     assert (len(data["marks"]["shown"]), data["marks"]["count"]) == (500, frames)
-    assert len(result.stdout) < 300_000
+    assert len(result.stdout) < 400_000
 
 
 def test_large_pictures_share_a_budget(write):

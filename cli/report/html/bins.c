@@ -1,99 +1,174 @@
 #include "report/html/bins.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli.h"
-#include "model/leaves.h"
-#include "report/moments.h"
+#include "model/part.h"
+#include "model/prices.h"
 
 enum {
-    MAX_BINS = 360,
+    MAX_BINS = 360,   /* besides those that scenes and hitches cut off */
     MAX_CELLS = 60000 /* rows times bins, which sets the size of the page */
 };
 
 struct binner {
-    const struct process *whole;
+    const struct process *process;
+    const struct fips_source *source;
+    struct fips_summary summary;
+    struct fips_prices *prices;
+    struct fips_leaf *leaves;   /* by row */
     struct fips_totals *totals; /* of the open bin */
-    uint64_t frames_per_bin;
+    unsigned segment;           /* likewise */
+    struct {
+        double usual_ns;
+        uint64_t frames_per_bin;
+    } plans[FIPS_MAX_SEGMENTS];
     json_t *bins;
     struct timeline *timeline;
 };
+
+/* Most are whole, and shorter as integers. */
+static json_t *number(double value)
+{
+    bool is_whole = value >= 0 && value < 0x1p53 && value == (double)(json_int_t)value;
+    return is_whole ? json_integer((json_int_t)value) : json_real(value);
+}
 
 static json_t *measured(bool is_measured, double value)
 {
     return is_measured ? json_real(value) : json_null();
 }
 
+static json_t *describe_leaves(const struct fips_catalog *catalog, const struct fips_leaf *leaves,
+                               size_t count)
+{
+    json_t *rows = json_array();
+    for (const struct fips_leaf *leaf = leaves; leaf < leaves + count; leaf++)
+        if (leaf->row)
+            json_array_append_new(rows,
+                                  json_pack("[i o o o o]", (int)(leaf->row - catalog->rows),
+                                            number(leaf->calls),
+                                            leaf->has_gpu ? number(leaf->gpu_ns) : json_null(),
+                                            leaf->has_cpu ? number(leaf->cpu_ns) : json_null(),
+                                            number(leaf->timed_calls)));
+    return rows;
+}
+
 json_t *bins_describe_rows(const struct fips_source *source, bool by_site)
 {
     size_t count;
     struct fips_leaf *leaves = must(fips_leaves_build(source, by_site, &count, NULL));
-    json_t *rows = json_array();
-    for (const struct fips_leaf *leaf = leaves; leaf < leaves + count; leaf++) {
-        int id = (int)(leaf->row - source->catalog->rows);
-        json_array_append_new(
-            rows, json_pack("[i f o o f]", id, leaf->calls, measured(leaf->has_gpu, leaf->gpu_ns),
-                            measured(leaf->has_cpu, leaf->cpu_ns), leaf->timed_calls));
-    }
+    json_t *rows = describe_leaves(source->catalog, leaves, count);
     free(leaves);
     return rows;
 }
 
-/* [row, calls, GPU ns, CPU ns] for each site, weighted by the untimed frames that they stand for.
- */
-static json_t *describe_sites(const struct fips_source *source)
+static json_t *price_bin(struct binner *binner, bool by_site, double *gpu_ns)
 {
-    size_t count;
-    struct fips_leaf *leaves = must(fips_leaves_build(source, true, &count, NULL));
-    json_t *sites = json_array();
-    for (const struct fips_leaf *leaf = leaves; leaf < leaves + count; leaf++)
-        if (leaf->row->site && leaf->gpu_rate.calls > 0)
-            json_array_append_new(
-                sites, json_pack("[i f f f]", (int)(leaf->row - source->catalog->rows),
-                                 leaf->gpu_rate.calls, leaf->gpu_rate.ns, leaf->cpu_rate.ns));
-    free(leaves);
-    return sites;
+    size_t count = binner->source->catalog->last_row + 1;
+    memset(binner->leaves, 0, count * sizeof *binner->leaves);
+    *gpu_ns = 0;
+    must_succeed(fips_prices_apply(binner->prices, &binner->totals->strata, 0, binner->segment,
+                                   by_site, binner->leaves, gpu_ns));
+    return describe_leaves(binner->source->catalog, binner->leaves, count);
 }
 
-static void close_bin(struct binner *binner)
+static json_t *describe_integers(const uint64_t *values, size_t count)
 {
-    struct fips_totals *totals = binner->totals;
-    const struct fips_frame_totals *sums = &totals->sums;
-    struct fips_source source = {&binner->whole->run.catalog, totals};
-    const struct fips_histogram *times = &totals->segments->times;
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, number((double)values[i]));
+    return array;
+}
+
+static json_t *describe_counters(const struct fips_frame_totals *sums)
+{
     json_t *counters = json_object();
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         if (sums->counters.all[i])
             json_object_set_new(counters, fips_counter_words[i],
                                 json_real((double)sums->counters.all[i]));
-    json_array_append_new(
-        binner->bins,
-        json_pack("{sf sf sf sf so so sf so so so}", "first", (double)sums->first_number, "last",
-                  (double)sums->last_number, "frames", (double)sums->frames, "timed",
-                  (double)sums->timed_frames, "mean_ms",
-                  measured(times->count, (double)(times->sum_ns + sums->steady_cost_ns) /
-                                             (double)FIPS_MAX(times->count, 1) / 1e6),
-                  "max_ms", measured(times->count, (double)times->max_ns / 1e6), "memory",
-                  (double)sums->memory.live[FIPS_MEMORY_TOTAL], "counters", counters, "rows",
-                  bins_describe_rows(&source, false), "sites", describe_sites(&source)));
-    fips_totals_restart(totals);
+    return counters;
+}
+
+static void close_bin(struct binner *binner)
+{
+    const struct fips_frame_totals *sums = &binner->totals->sums;
+    const struct fips_histogram *times = &binner->totals->segments->times;
+    double gpu_ns;
+    json_t *rows = price_bin(binner, false, &gpu_ns), *sites = price_bin(binner, true, &gpu_ns);
+    if (json_equal(rows, sites))
+        json_array_clear(sites);
+    json_t *bin = json_pack("{sf sf sf sf so so sf so so so}", "first", (double)sums->first_number,
+                            "last", (double)sums->last_number, "frames", (double)sums->frames,
+                            "timed", (double)sums->timed_frames, "mean_ms",
+                            measured(times->count, (double)(times->sum_ns + sums->steady_cost_ns) /
+                                                       (double)FIPS_MAX(times->count, 1) / 1e6),
+                            "max_ms", measured(times->count, (double)times->max_ns / 1e6), "memory",
+                            (double)sums->memory.live[FIPS_MEMORY_TOTAL], "counters",
+                            describe_counters(sums), "rows", rows, "sites", sites);
+    json_object_update_new(
+        bin,
+        json_pack(
+            "{so so so so so so}", "steady", number((double)times->count), "width",
+            number((double)sums->frames * binner->plans[binner->segment].usual_ns), "gpu",
+            binner->process->run.totals.sums.gpu_frames ? number(gpu_ns) : json_null(), "account",
+            sums->account_frames == times->count ? describe_integers(sums->account, FIPS_PART_COUNT)
+                                                 : json_null(),
+            "live", describe_integers(sums->memory.live, FIPS_MEMORY_CLASS_COUNT), "peak",
+            describe_integers(sums->memory.peak, FIPS_MEMORY_CLASS_COUNT)));
+    json_array_append_new(binner->bins, bin);
+    fips_strata_restart(&binner->totals->strata, 0, 0);
+    fips_totals_restart(binner->totals);
+}
+
+/* The latest segment that begins at or before the frame; else the first. */
+static unsigned segment_of(const struct fips_source *source, uint64_t number)
+{
+    const struct fips_segment *all = source->totals->segments, *found = NULL;
+    FIPS_EACH_SEGMENT (index, fips_source_segments(source))
+        if (all[index].sums.frames && all[index].sums.first_number <= number &&
+            (!found || all[index].sums.first_number > found->sums.first_number))
+            found = &all[index];
+    return found ? (unsigned)(found - all)
+                 : (unsigned)__builtin_ctzll(fips_source_segments(source));
+}
+
+/* A listed hitch has a bin to itself. So do the frames whose GPU work it may have waited for. */
+static bool borders_on_hitch(const struct fips_summary *summary, uint64_t number)
+{
+    for (size_t i = 0; i < summary->hitch_count; i++) {
+        const struct fips_hitch *hitch = &summary->hitches[i].worst;
+        uint64_t lag = hitch->use == FIPS_USE_GPU ? FIPS_GPU_LAG_FRAMES - 1 : 0;
+        if (number + lag >= hitch->frame && number <= hitch->frame + 1)
+            return true;
+    }
+    return false;
 }
 
 static void add_frame(void *data, const struct process *process, const struct fips_frame *frame)
 {
     struct binner *binner = data;
-    if (process->index != binner->whole->index)
+    if (process->index != binner->process->index)
         return;
-    if (process->startup_merges == binner->whole->startup_merges && frame->end != FIPS_END_EXIT &&
-        binner->totals->sums.frames >= binner->frames_per_bin)
-        close_bin(binner);
+    uint64_t frames = binner->totals->sums.frames;
+    if (process->startup_merges == binner->process->startup_merges && frame->end != FIPS_END_EXIT) {
+        unsigned segment = segment_of(binner->source, frame->number);
+        if (frames &&
+            (segment != binner->segment || frames >= binner->plans[segment].frames_per_bin ||
+             borders_on_hitch(&binner->summary, frame->number)))
+            close_bin(binner);
+        binner->segment = segment;
+    }
+    fips_part_prepare(binner->totals, &process->run, frame);
     fips_totals_add(binner->totals, &process->run.catalog, frame);
 }
 
 static void merge_startup(void *data, const struct process *process, bool keep)
 {
     struct binner *binner = data;
-    if (process->index == binner->whole->index)
+    if (process->index == binner->process->index)
         fips_totals_merge_startup(binner->totals, &process->run.catalog, keep);
 }
 
@@ -101,21 +176,46 @@ static void add_record(void *data, const struct process *process, const char *ty
                        const json_t *record)
 {
     struct binner *binner = data;
-    if (process->index == binner->whole->index)
+    if (process->index == binner->process->index)
         timeline_add(binner->timeline, type, record,
-                     process->startup_merges < binner->whole->startup_merges);
+                     process->startup_merges < binner->process->startup_merges);
+}
+
+/* A scene gets bins, and room on the axis, for its time. That is taken from its median frame, so
+ * that one long pause cannot crowd out the rest. */
+static void plan_bins(struct binner *binner)
+{
+    const struct fips_segment *all = binner->source->totals->segments;
+    uint64_t segments = fips_source_segments(binner->source);
+    uint64_t count = FIPS_MIN(MAX_BINS, MAX_CELLS / FIPS_MAX(binner->source->catalog->last_row, 1));
+    double total_ns = 0;
+    FIPS_EACH_SEGMENT (index, segments) {
+        double ns = all[index].sums.frames < FIPS_LEAST_SCENE_FRAMES
+                        ? binner->summary.frame_ms.p50 * 1e6
+                        : fips_histogram_percentile(&all[index].times, 0.5);
+        binner->plans[index].usual_ns = (double)(uint64_t)FIPS_MIN(FIPS_MAX(ns, 1), 0x1p62);
+        total_ns += binner->plans[index].usual_ns * (double)all[index].sums.frames;
+    }
+    FIPS_EACH_SEGMENT (index, segments) {
+        double frames = total_ns / (double)count / binner->plans[index].usual_ns;
+        binner->plans[index].frames_per_bin = (uint64_t)FIPS_MIN(frames + 0.999999, 0x1p62);
+    }
 }
 
 json_t *bins_build(const struct report *report, const struct process *process, const char *path,
                    struct timeline *timeline)
 {
-    const struct fips_totals *whole = &process->run.totals;
-    uint64_t count = FIPS_MIN(MAX_BINS, MAX_CELLS / FIPS_MAX(process->run.catalog.last_row, 1));
-    struct binner binner = {.whole = process,
+    const struct fips_catalog *catalog = &process->run.catalog;
+    struct binner binner = {.process = process,
+                            .source = report->sources,
+                            .prices = must(fips_prices_create(catalog, &process->run.totals)),
+                            .leaves = must(calloc(catalog->last_row + 1, sizeof *binner.leaves)),
                             .totals = must(fips_pages_create(sizeof *binner.totals)),
-                            .frames_per_bin = (whole->sums.frames + count - 1) / count,
+                            .segment = segment_of(report->sources, 0),
                             .bins = json_array(),
                             .timeline = timeline};
+    must_succeed(fips_summary_init(&binner.summary, report->sources, 1, &(struct fips_view){0}));
+    plan_bins(&binner);
     bool read = report_replay(report, path,
                               (struct capture_options){.on_frame = add_frame,
                                                        .on_merge_startup = merge_startup,
@@ -123,7 +223,10 @@ json_t *bins_build(const struct report *report, const struct process *process, c
                                                        .data = &binner});
     if (binner.totals->sums.frames)
         close_bin(&binner);
+    fips_summary_free(&binner.summary);
     fips_pages_destroy(binner.totals, sizeof *binner.totals);
+    fips_prices_destroy(binner.prices);
+    free(binner.leaves);
     if (read)
         return binner.bins;
     json_decref(binner.bins);

@@ -24,9 +24,32 @@ function figure(value) {
 }
 
 const count = value => (Number.isInteger(value) ? value.toLocaleString('en') : figure(value));
-const labelled = line => [line.title, html('small', {}, line.label)];
-const meter = (percent, colour) =>
-  html('div', {class: 'meter', style: `width: ${percent ?? 0}%; background: ${colour}`});
+const plural = (number, word) => `${count(number)} ${word}${number === 1 ? '' : 's'}`;
+const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
+
+function withUnit(value, units, step, format) {
+  if (value === null) return '–';
+  let at = 0;
+  for (; value >= step && at < units.length - 1; at++) value /= step;
+  return `${format(value)} ${units[at]}`;
+}
+
+const duration = (ms, format = figure) =>
+  ms && ms < 0.1
+    ? withUnit(ms * 1e6, ['ns', 'µs'], 1000, format)
+    : withUnit(ms, ['ms', 's'], 1000, format);
+const bytes = (value, format = count) => withUnit(value, ['B', 'KiB', 'MiB', 'GiB'], 1024, format);
+
+// Many programs have one number, and many framebuffers too: the hash or the size tells them apart.
+const tagOf = line => [line.label, line.detail].filter(Boolean).join(' ');
+const fullName = line => `${line.title} ${tagOf(line)}`.trim();
+const labelled = line => [line.title, html('small', {}, tagOf(line))];
+
+function meter({percent, low, high}, colour) {
+  const bar = html('i', {style: `width: ${percent ?? 0}%; background: ${colour}`});
+  const whisker = html('u', {style: `left: ${low}%; width: ${high - low}%`});
+  return html('div', {class: 'meter'}, bar, high - low >= 0.1 ? whisker : '');
+}
 
 const swatch = (colour, text) =>
   html('span', {}, html('i', {class: 'swatch', style: `background: ${colour}`}), text);
@@ -36,4 +59,15 @@ function fillTable(table, headings, rows) {
     html('tr', {}, ...headings.map(heading => html('th', {}, heading))),
     ...rows.map(cells => html('tr', {}, ...cells.map(cell => html('td', {}, cell)))),
   );
+}
+
+// Gives the focus back to the control with the same `data-focus`, if drawing replaced it.
+function keepingFocus(draw) {
+  const before = document.activeElement;
+  const home = before?.parentElement?.closest('[id]');
+  draw();
+  if (!before?.dataset.focus || before.isConnected) return;
+  const controls = [...document.querySelectorAll('[data-focus]')];
+  const heir = controls.find(node => node.dataset.focus === before.dataset.focus);
+  (heir ?? controls.find(node => home.contains(node)))?.focus({preventScroll: true});
 }

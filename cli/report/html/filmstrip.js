@@ -1,11 +1,17 @@
-// Thumbnails: a strip under the frame times, one beside each hitch, and one under the pointer.
+// Thumbnails: a strip under the frame times, one for the selection, and one under the pointer.
 
 const film = data.film.shown;
 const tileHeight = 64,
   tileGap = 4;
 
-const nearestThumbnail = frame =>
-  film.reduce((a, b) => (Math.abs(b.frame - frame) < Math.abs(a.frame - frame) ? b : a));
+// A nearer picture from another scene would show something else.
+function nearestThumbnail(frame) {
+  const scene = sceneOf(frame);
+  const own = film.filter(thumbnail => sceneOf(thumbnail.frame) === scene);
+  return (own.length ? own : film).reduce((a, b) =>
+    Math.abs(b.frame - frame) < Math.abs(a.frame - frame) ? b : a,
+  );
+}
 
 const picture = thumbnail =>
   html('img', {src: `data:image/png;base64,${thumbnail.png}`, alt: `frame ${thumbnail.frame}`});
@@ -43,18 +49,20 @@ function enlargeable(thumbnail, attributes, ...children) {
 function scrubFilm(chart) {
   if (!film.length) return;
   chart.onpointermove = event => {
-    const box = chart.getBoundingClientRect();
-    const place =
-      ((event.clientX - box.left - margin.left) / (box.width - margin.left)) * data.bins.length;
-    showPreview(nearestThumbnail(frameAt(place)), event.clientX, event.clientY);
+    showPreview(nearestThumbnail(frameAt(placeUnder(chart, event))), event.clientX, event.clientY);
   };
   chart.onpointerleave = hidePreview;
 }
 
-function hitchPicture(hitch) {
-  if (!film.length) return [];
-  const thumbnail = nearestThumbnail(hitch.frame);
-  return [enlargeable(thumbnail, {}, html('figcaption', {}, count(thumbnail.frame)))];
+function pictureNear(frame) {
+  if (!film.length) return '';
+  const thumbnail = nearestThumbnail(frame);
+  const away = Math.abs(thumbnail.frame - frame);
+  const caption =
+    `frame ${count(thumbnail.frame)}` +
+    (away ? `, ${count(away)} ${thumbnail.frame < frame ? 'before' : 'after'}` : '') +
+    (sceneOf(thumbnail.frame) === sceneOf(frame) ? '' : ', in another scene');
+  return html('figure', {}, picture(thumbnail), html('figcaption', {}, caption));
 }
 
 // As many as fit side by side, those of hitches first. A tick joins each to its place on the axis.
@@ -62,19 +70,20 @@ function drawFilmstrip() {
   byId('film-part').hidden = !film.length;
   if (!film.length) return;
   byId('film-note').textContent =
-    'point at a chart to see the nearest picture' +
+    'Point at a chart to see the nearest picture' +
     (film.length < data.film.count
       ? `; the page holds ${count(film.length)} of ${count(data.film.count)}`
       : '');
   const width = byId('film').clientWidth,
-    step = (width - margin.left) / data.bins.length;
+    room = width - margin.left;
   const ofHitches = data.report.hitches.map(hitch => nearestThumbnail(hitch.frame));
   const tiles = [];
   for (const thumbnail of [...ofHitches, ...film]) {
     const size = tileHeight * Math.max(0.6, Math.min(thumbnail.width / thumbnail.height, 2.5));
-    const x = margin.left + placeOf(thumbnail.frame + 0.5) * step;
+    const x = margin.left + placeOf(thumbnail.frame + 0.5) * room;
     const left = Math.max(0, Math.min(x - size / 2, width - size));
-    const isClear = tile => left >= tile.left + tile.size + tileGap || left + size + tileGap <= tile.left;
+    const isClear = tile =>
+      left >= tile.left + tile.size + tileGap || left + size + tileGap <= tile.left;
     if (tiles.every(isClear)) tiles.push({thumbnail, x, left, size});
   }
   byId('film').replaceChildren(
@@ -84,6 +93,7 @@ function drawFilmstrip() {
         enlargeable(
           thumbnail,
           {
+            'data-focus': `film ${thumbnail.frame}`,
             class: ofHitches.includes(thumbnail) ? 'of-hitch' : '',
             style: `left: ${left}px; width: ${size}px; --tick: ${x - left}px`,
           },

@@ -4,21 +4,28 @@ const levelHeight = 21,
   leastShare = 0.001;
 
 function flameTree(range, byGroup) {
-  const root = {name: 'All', ms: 0, children: new Map()},
-    frames = framesOf(range);
-  for (const leaf of leavesOf(range, !byGroup).filter(leaf => leaf.gpu)) {
-    const row = data.rows[leaf.id],
-      ms = leaf.gpu / frames / 1e6;
+  const root = {name: 'All', path: '', ms: 0, children: new Map()};
+  function add(stack, ms, colour) {
     let node = root;
     root.ms += ms;
-    for (const name of [...row.stack, row.label ? `${row.label} (${row.title})` : row.title]) {
+    for (const name of stack) {
+      const path = `${node.path}\n${name}`;
       if (!node.children.has(name))
-        node.children.set(name, {name, parent: node, ms: 0, children: new Map()});
+        node.children.set(name, {name, path, parent: node, ms: 0, children: new Map()});
       node = node.children.get(name);
       node.ms += ms;
     }
-    node.colour = colourOf(opOf(row).key);
+    node.colour = colour;
   }
+  const {leaves, unattributed} = leavesOf(range, !byGroup);
+  const names = new Map();
+  for (const {row, gpu} of leaves.filter(leaf => leaf.gpu)) {
+    // One shader may have had several numbers.
+    const tag = tagOf(opOf(row));
+    if (!names.has(row.key)) names.set(row.key, tag ? `${tag} (${row.title})` : row.title);
+    add([...row.stack, names.get(row.key)], gpu, colourOf(row.key));
+  }
+  if (unattributed) add([unattributedLine.title], unattributed, colourOf(unattributedLine.key));
   return root;
 }
 
@@ -33,8 +40,10 @@ function drawFlame(focus) {
         {
           style: `left: ${100 * left}%; width: ${100 * share}%; top: ${depth * levelHeight}px;
               background: ${node.colour ?? `hsl(${222 + 4 * (depth % 6)} 62% 84%)`}`,
-          title: `${node.name}: ${figure(node.ms)} ms per frame`,
-          onclick: () => drawFlame(node),
+          title: `${node.name}: ${duration(node.ms)} per frame`,
+          tabindex: node === focus ? 0 : -1,
+          'data-focus': `flame ${node.path}`,
+          onclick: () => keepingFocus(() => drawFlame(node)),
         },
         node.name,
       ),
@@ -57,3 +66,15 @@ function drawFlame(focus) {
   );
   byId('flame').style.height = `${Math.max(levels, 1) * levelHeight}px`;
 }
+
+// The graph is one stop for Tab, since it may have thousands of boxes.
+byId('flame').onkeydown = event => {
+  const step = {ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1}[event.key];
+  if (!step) return;
+  const boxes = [...byId('flame').children];
+  const at = boxes.indexOf(event.target);
+  const rise = /Up|Down/.test(event.key) ? step * levelHeight : 0;
+  const ahead = step > 0 ? boxes.slice(at + 1) : boxes.slice(0, at).reverse();
+  ahead.find(box => box.offsetTop === event.target.offsetTop + rise)?.focus();
+  event.preventDefault();
+};

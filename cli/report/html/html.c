@@ -7,6 +7,7 @@
 #include "model/columns.h"
 #include "model/keys.h"
 #include "report/html/bins.h"
+#include "report/html/findings.h"
 #include "report/names.h"
 
 enum {
@@ -32,6 +33,14 @@ static json_t *describe_path(const struct path *path)
     return names;
 }
 
+/* What tells apart programs of one number. A label that the program gave is enough. */
+static json_t *describe_hash(const struct fips_name *name)
+{
+    return name->hash && (!name->label || name->label_is_from_source)
+               ? json_sprintf("%08" PRIx32, name->hash)
+               : json_string("");
+}
+
 static json_t *describe_row(const struct report *report, const struct fips_row *row)
 {
     const struct fips_catalog *catalog = report->sources->catalog;
@@ -42,10 +51,12 @@ static json_t *describe_row(const struct report *report, const struct fips_row *
         report->view.name_site(report->view.namer_data, catalog, row->site, &site);
     path_of_groups(&groups, catalog, row);
     path_of_row(&stack, report->symbols, catalog, row);
-    json_t *object = json_pack("{so ss}", "title", take_text(&title), "label",
-                               fips_catalog_string(catalog, catalog->names[row->shader].label));
+    const struct fips_name *shader = &catalog->names[row->shader];
+    json_t *object = json_pack("{so ss so so}", "title", take_text(&title), "label",
+                               fips_catalog_string(catalog, shader->label), "hash",
+                               describe_hash(shader), "key", findings_op_key(catalog, row));
     for (int by = 0; by < FIPS_KEY_COUNT; by++)
-        if (!fips_key_traits[by])
+        if (!(fips_key_traits[by] & FIPS_KEY_SPLITS))
             json_object_set_new(object, fips_key_fields[by], json_integer(row->keys[by]));
     json_object_update_new(object, json_pack("{si so so so}", "base", (int)row->base, "site",
                                              take_text(&site), "groups", describe_path(&groups),
@@ -62,7 +73,7 @@ static json_t *describe_rows(const struct report *report)
     return rows;
 }
 
-/* [id, title, label] for each name of a key. */
+/* [id, title, label, detail, parent] for each name of a key. */
 static json_t *describe_names(const struct report *report, enum fips_by by)
 {
     struct fips_summary summary;
@@ -71,29 +82,39 @@ static json_t *describe_names(const struct report *report, enum fips_by by)
     for (size_t i = 0; i < summary.line_count; i++) {
         const struct fips_line *line = &summary.lines[i];
         const struct fips_name *name = line->name ? line->name : line->catalog->names;
-        json_array_append_new(names,
-                              json_pack("[i s s]", (int)(name - line->catalog->names), line->title,
-                                        fips_catalog_string(line->catalog, name->label)));
+        json_array_append_new(
+            names, json_pack("[i s s s i]", (int)(name - line->catalog->names), line->title,
+                             fips_catalog_string(line->catalog, name->label),
+                             fips_catalog_string(line->catalog, name->detail), (int)name->parent));
     }
     fips_summary_free(&summary);
     return names;
 }
 
-/* The page groups rows by any key after op that neither nests nor splits. Adds each one's names to
- * `data` under its plural, and returns [word, field, plural] for each. */
-static json_t *add_plain_keys(const struct report *report, json_t *data)
+/* The page groups rows by any key after op that does not split. Adds each one's names to `data`
+ * under its plural, and returns [word, field, plural, nests] for each. */
+static json_t *add_named_keys(const struct report *report, json_t *data)
 {
     json_t *keys = json_array();
     for (int by = FIPS_BY_OP + 1; by < FIPS_KEY_COUNT; by++) {
-        if (fips_key_traits[by])
+        if (fips_key_traits[by] & FIPS_KEY_SPLITS)
             continue;
         const char *word = fips_by_words[by];
         char *plural = format_string("%s%s", word, word[strlen(word) - 1] == 's' ? "es" : "s");
         json_object_set_new(data, plural, describe_names(report, by));
-        json_array_append_new(keys, json_pack("[s s s]", word, fips_key_fields[by], plural));
+        json_array_append_new(keys, json_pack("[s s s b]", word, fips_key_fields[by], plural,
+                                              fips_key_traits[by] & FIPS_KEY_NESTS));
         free(plural);
     }
     return keys;
+}
+
+static json_t *describe_words(const char *const *words)
+{
+    json_t *array = json_array();
+    for (; *words; words++)
+        json_array_append_new(array, json_string(*words));
+    return array;
 }
 
 static json_t *describe_columns(void)
@@ -120,8 +141,8 @@ static json_t *describe_line_counters(const struct fips_summary *summary,
         json_t *value = figure->measured ? json_real(figure->value) : NULL;
         json_array_append_new(values, value ? value : json_null());
     }
-    return json_pack("{si ss so so}", "id", (int)id, "title", line->title, "groups",
-                     describe_path(&groups), "values", values);
+    return json_pack("{so si ss so so}", "key", findings_line_key(summary, line), "id", (int)id,
+                     "title", line->title, "groups", describe_path(&groups), "values", values);
 }
 
 /* The counters that were measured per row, over the whole run, for each grouping. */
@@ -169,7 +190,9 @@ static json_t *describe_shaders(const struct report *report)
         report_shader(report, hash, &text);
         row_labelled_title(catalog, &(struct fips_row){.shader = id}, &title);
         bytes += text.length;
-        json_array_append_new(shaders, json_pack("{si so so}", "id", (int)id, "title",
+        json_array_append_new(shaders, json_pack("{si so so so so}", "id", (int)id, "key",
+                                                 findings_line_key(&summary, &summary.lines[i]),
+                                                 "hash", describe_hash(name), "title",
                                                  take_text(&title), "text", take_text(&text)));
     }
     fips_summary_free(&summary);
@@ -195,13 +218,16 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     must_succeed(fclose(stream) == 0);
     json_t *root = must(json_pack("{so so so}", "report", json_loads(overview, 0, NULL), "bins",
                                   bins, "rows", describe_rows(report)));
-    json_t *tables = must(json_pack("{so so}", "plain_keys", add_plain_keys(report, root),
-                                    "columns", describe_columns()));
+    json_t *tables = must(json_pack("{so so so so}", "parts", describe_words(fips_part_words),
+                                    "memory", describe_words(fips_memory_words), "named_keys",
+                                    add_named_keys(report, root), "columns", describe_columns()));
     json_object_update_new(root, json_pack("{so so so}", "whole",
                                            bins_describe_rows(report->sources, false),
                                            "whole_sites", bins_describe_rows(report->sources, true),
                                            "shaders", describe_shaders(report)));
     json_object_update_new(root, timeline);
+    json_object_set_new(root, "findings", findings_describe(report));
+    json_object_set_new(root, "has_end", json_boolean(report->capture->options.end));
     json_object_set_new(root, "row_counters", describe_row_counters(report));
     char *json = must(json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(12)));
     fputs((const char *)html_before_data, out);
@@ -217,13 +243,10 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
 
 bool report_html(const struct report *report, const char *path, FILE *out)
 {
-    const struct process *busiest = NULL;
-    for (size_t i = 0; i < report->capture->process_count; i++) {
-        const struct process *process = report->capture->processes[i];
-        if (process_totals(process)->sums.frames >
-            (busiest ? process_totals(busiest)->sums.frames : 0))
-            busiest = process;
-    }
+    const struct fips_source *busiest = NULL;
+    for (size_t i = 0; i < report->source_count; i++)
+        if (!busiest || report->sources[i].totals->sums.frames > busiest->totals->sums.frames)
+            busiest = &report->sources[i];
     if (!busiest) {
         complain("%s holds no frames", path);
         return false;
@@ -231,14 +254,16 @@ bool report_html(const struct report *report, const char *path, FILE *out)
     if (report->source_count > 1)
         complain("warning: the page shows process %" PRIu32
                  ", one of %zu; choose another with --pid",
-                 busiest->run.catalog.pid, report->source_count);
+                 busiest->catalog->pid, report->source_count);
     struct report one = *report;
-    struct fips_source source = process_source(busiest);
-    one.sources = &source;
+    one.sources = busiest;
     one.source_count = 1;
     one.view.by = FIPS_BY_OP;
     struct timeline *timeline = timeline_create(&one);
-    json_t *bins = bins_build(&one, busiest, path, timeline);
+    struct process *const *process = report->capture->processes;
+    while (&(*process)->run.catalog != busiest->catalog)
+        process++;
+    json_t *bins = bins_build(&one, *process, path, timeline);
     if (bins)
         write_page(&one, bins, timeline_describe(timeline, path), out);
     timeline_destroy(timeline);

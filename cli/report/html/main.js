@@ -1,45 +1,38 @@
 // What is selected, and what has to be drawn again when that changes.
 
-const state = {range: null, by: 'op', selectionMarkers: []};
-
-function drawCounters(range) {
-  fillTable(
-    byId('counters'),
-    ['Name', 'Per frame', 'Total'],
-    Object.keys(data.report.counters)
-      .map(name => [name, sum(binsOf(range), bin => bin.counters[name] ?? 0)])
-      .filter(([, total]) => total)
-      .map(([name, total]) => [name, count(total / framesOf(range)), count(total)]),
-  );
-}
+const state = {range: null, by: 'op', width: 0};
 
 function drawSelection() {
-  const {range, by} = state,
-    bins = binsOf(range);
-  byId('range').textContent =
-    `means per frame; frames ${bins[0].first}–${bins.at(-1).last}, ` +
-    `${count(sum(bins, bin => bin.timed))} timed`;
-  byId('reset').hidden = !range;
+  const {range, by} = state;
+  drawSelectionBar(range);
+  drawFindings((range && judgedAs(range)) ?? mainScene);
+  drawChosen(range);
+  markChosenHitch(range);
+  markChosenScene(range);
+  byId('rows-range').textContent =
+    `means per frame; ${framesTitle(range)}` + (!range && scenes.length ? ', all scenes' : '');
   byId('whole-run-note').hidden = !range || !counterColumns.length;
   byId('rows').classList.toggle('of-range', !!range);
   for (const button of byId('keys').children)
     button.setAttribute('aria-pressed', button.value === by);
-  state.selectionMarkers.forEach(show => show(range));
-  drawTable(linesOf(range, by));
-  drawFlame(flameTree(range, by === 'group'));
+  drawTable(range, by);
+  drawFlame(flameTree(range, trees.has(by)));
   drawCounters(range);
+  drawMemory(range);
 }
 
 function select(range) {
   state.range = range && range.last - range.first + 1 < data.bins.length ? range : null;
-  drawSelection();
+  keepingFocus(drawSelection);
 }
 
+// A phone's address bar changes the height as the page scrolls, which is no reason to draw.
 function drawCharts() {
-  const charts = [drawFrameTimes, drawGpuTimes, drawUsage, drawMemory];
-  state.selectionMarkers = charts.flatMap(draw => draw(select));
-  drawFilmstrip();
-  drawSelection();
+  if (state.width === byId('frames').clientWidth) return;
+  state.width = byId('frames').clientWidth;
+  for (const draw of [drawFrameTimes, drawGpuTimes, drawUsage, drawMemoryChart, drawFilmstrip])
+    draw();
+  paintBands(state.range);
 }
 
 document.documentElement.classList.toggle(
@@ -47,7 +40,6 @@ document.documentElement.classList.toggle(
   matchMedia('(prefers-color-scheme: dark)').matches,
 );
 byId('theme').onclick = () => document.documentElement.classList.toggle('dark');
-byId('reset').onclick = () => select(null);
 byId('keys').append(
   ...Object.keys(data.row_counters.by).map(by =>
     html(
@@ -63,7 +55,12 @@ byId('keys').append(
     ),
   ),
 );
-onresize = drawCharts;
-drawOverview(data.report);
+onresize = () => keepingFocus(drawCharts);
+drawHeader(data.report);
+listHitches();
+listScenes();
+listMarks();
+listShaders();
+layOutUsage();
 drawSelection();
 drawCharts();

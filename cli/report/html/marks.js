@@ -11,12 +11,13 @@ function markLines({x, y, top}, labelled) {
     const room = x(placeOf(marks[i + 1]?.frame ?? Infinity)) - at - 8;
     const letters = [...mark.text],
       fitting = Math.min(Math.floor(room / letterWidth), 40);
-    const label = letters.length > fitting ? `${letters.slice(0, fitting - 1).join('')}…` : mark.text;
+    const label =
+      letters.length > fitting ? `${letters.slice(0, fitting - 1).join('')}…` : mark.text;
     const title = () => svg('title', {}, markTitle(mark));
     return [
-      svg('line', {class: 'mark', x1: at, x2: at, y1: labelled ? 2 : y(top), y2: y(0)}, title()),
+      svg('line', {class: 'mark', x1: at, x2: at, y1: y(top), y2: y(0)}, title()),
       ...(labelled && fitting > 2
-        ? [svg('text', {class: 'mark', x: at + 4, y: 11}, label, title())]
+        ? [svg('text', {class: 'mark', x: at + 4, y: y(top) + 11}, label, title())]
         : []),
     ];
   });

@@ -1,5 +1,6 @@
 cli_sources += files(
     'bins.c',
+    'findings.c',
     'html.c',
     'thumbnails.c',
     'timeline.c',
@@ -9,6 +10,7 @@ cli_sources += files(
 # The scripts run in this order.
 cli_sources += custom_target(
     'html_page', output: 'html_page.c',
-    input: ['page.html', 'style.css', 'dom.js', 'model.js', 'charts.js', 'table.js', 'flame.js',
-            'filmstrip.js', 'marks.js', 'usage.js', 'overview.js', 'main.js'],
+    input: ['page.html', 'style.css', 'dom.js', 'model.js', 'axis.js', 'selecting.js', 'charts.js',
+            'table.js', 'flame.js', 'filmstrip.js', 'marks.js', 'usage.js', 'hitches.js',
+            'scenes.js', 'findings.js', 'details.js', 'main.js'],
     command: [python, files('embed.py'), '@OUTPUT@', '@INPUT@'])

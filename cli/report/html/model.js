@@ -1,4 +1,5 @@
-// The figures for a range of bins, or for the whole run where the range is null.
+// The figures for a range of bins, or for the whole run where the range is null. They are sums of
+// what the command has estimated (model/prices.h).
 
 const data = JSON.parse(byId('data').textContent);
 const tables = JSON.parse(byId('tables').textContent);
@@ -6,102 +7,84 @@ const tables = JSON.parse(byId('tables').textContent);
 const sum = (items, pick) => items.reduce((total, item) => total + pick(item), 0);
 const addMeasured = (a, b) => (a === null ? b : a + (b ?? 0));
 const binsOf = range => (range ? data.bins.slice(range.first, range.last + 1) : data.bins);
-const framesOf = range => (range ? sum(binsOf(range), bin => bin.frames) : data.report.frames);
-const toLeaf = ([id, calls, gpu, cpu, timed]) => ({id, calls, gpu, cpu, timed});
+const framesOf = range => sum(binsOf(range), bin => bin.frames);
+const isSameRange = (a, b) => a?.first === b?.first && a?.last === b?.last;
 
-// Where a frame begins on the charts' axis, in bins; and the reverse.
-function placeOf(frame) {
+function binOf(frame) {
   const at = data.bins.findIndex(bin => frame < bin.last + 1);
-  if (at < 0) return data.bins.length;
-  const {first, last} = data.bins[at];
-  return at + Math.max(0, frame - first) / Math.max(1, last + 1 - first);
+  return at < 0 ? data.bins.length - 1 : at;
 }
 
-function frameAt(place) {
-  const at = Math.max(0, Math.min(Math.floor(place), data.bins.length - 1));
-  const {first, last} = data.bins[at];
-  return Math.floor(first + (place - at) * (last + 1 - first));
-}
-
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
-}
-
-// Calls in bins that had no rate yet are charged at the rate of the others.
-function priced(cells, field, calls) {
-  const known = cells.filter(cell => cell[field] !== null);
-  const knownCalls = sum(known, cell => cell.calls);
-  return known.length
-    ? sum(known, cell => cell[field]) * (knownCalls ? calls / knownCalls : 1)
-    : null;
-}
-
-function rowsInRange(bins) {
-  return [
-    ...groupBy(
-      bins.flatMap(bin => bin.rows.map(toLeaf)),
-      cell => cell.id,
-    ),
-  ].map(([id, cells]) => {
-    const calls = sum(cells, cell => cell.calls);
-    // A rate carried in from before the range is no measurement of it.
-    const gpu = cells.some(cell => cell.timed) ? priced(cells, 'gpu', calls) : null;
-    return {id, calls, gpu, cpu: priced(cells, 'cpu', calls)};
-  });
-}
-
-// Sites are seen in timed frames only, so they share their row's totals by weight.
-function splitBySite(leaves, bins) {
-  const seen = groupBy(
-    bins.flatMap(bin => bin.sites.map(toLeaf)),
-    site => data.rows[site.id].base,
-  );
-  return leaves.flatMap(leaf => {
-    const sites = seen.get(leaf.id);
-    if (!sites) return [leaf];
-    const parts = sites.map(site => ({id: site.id}));
-    for (const field of ['calls', 'gpu', 'cpu']) {
-      const total = sum(sites, site => site[field]) || Infinity;
-      sites.forEach((site, i) => {
-        parts[i][field] = leaf[field] === null ? null : (leaf[field] * site[field]) / total;
-      });
-    }
-    return parts;
-  });
-}
-
-function leavesOf(range, bySite) {
-  if (!range) return (bySite ? data.whole_sites : data.whole).map(toLeaf);
-  const leaves = rowsInRange(binsOf(range));
-  return bySite ? splitBySite(leaves, binsOf(range)) : leaves;
-}
-
-const opOf = row => ({
-  key: `${row.shader} ${row.title}`,
-  title: row.title,
-  label: row.label,
-  shader: row.shader,
+// The command has judged these as wholes: their limit, percentiles and intervals are no sums.
+const wholeRun = {...data.report, ...data.findings[0], range: null};
+const scenes = data.findings.slice(1).map((findings, i) => {
+  const scene = data.report.scenes[i];
+  return {...scene, ...findings, range: {first: binOf(scene.start), last: binOf(scene.end - 1)}};
 });
+const steadyScenes = scenes.filter(scene => scene.kind === 'steady');
+const mainScene = scenes.find(scene => scene.main) ?? wholeRun;
+const sceneOf = frame => scenes.find(scene => frame < scene.end);
+const judgedAs = range => [wholeRun, ...scenes].find(each => isSameRange(each.range, range));
 
-// The lines that a row counts towards. A group includes the groups inside it.
+// Means per frame, in milliseconds; null is unmeasured.
+function leavesOf(range, bySite) {
+  const frames = framesOf(range),
+    bins = binsOf(range);
+  const cells = range
+    ? bins.flatMap(bin => (bySite && bin.sites.length ? bin.sites : bin.rows))
+    : data[bySite ? 'whole_sites' : 'whole'];
+  const ms = ns => (ns === null ? null : ns / frames / 1e6);
+  const rows = ms(sum(cells, cell => cell[2] ?? 0));
+  const isKnown = bins[0].gpu !== null;
+  const total = !isKnown ? rows : range ? ms(sum(bins, bin => bin.gpu)) : (wholeRun.gpu_ms ?? 0);
+  // Rows are parts of the frames' measured GPU time, and cannot exceed it.
+  const fit = rows > total ? total / rows : 1;
+  const leaves = cells.map(([id, calls, gpu, cpu]) => ({
+    row: data.rows[id],
+    calls: calls / frames,
+    gpu: gpu === null ? null : ms(gpu) * fit,
+    cpu: ms(cpu),
+  }));
+  return {
+    leaves,
+    total: isKnown || leaves.some(leaf => leaf.gpu !== null) ? total : null,
+    unattributed: isKnown ? (total > rows * (1 + 1e-9) ? total - rows : 0) : null,
+  };
+}
+
+// Frame 0 is start-up, and has no part in these. The account is in the order of `tables.parts`.
+function frameTimesOf(range) {
+  const bins = binsOf(range).filter(bin => bin.steady);
+  const frames = sum(bins, bin => bin.steady);
+  return {
+    mean: frames ? sum(bins, bin => bin.mean_ms * bin.steady) / frames : null,
+    account:
+      frames && bins.every(bin => bin.account)
+        ? tables.parts.map((_, part) => sum(bins, bin => bin.account[part]) / frames / 1e6)
+        : null,
+  };
+}
+
+const opOf = row => ({key: row.key, title: row.title, label: row.label, detail: row.hash});
+const unattributedLine = {key: null, title: '(unattributed)'};
+
+// The lines that a row counts towards: its own, then those of the groups around it.
 const groupings = {
   op: row => [opOf(row)],
-  group: row =>
-    (row.groups.length ? row.groups : ['(no group)']).map((_, depth, names) => {
-      const path = names.slice(0, depth + 1);
-      return {key: JSON.stringify(path), title: path.join(' › '), label: ''};
-    }),
-  site: row => [row.site ? {key: `0 ${row.site}`, title: row.site, label: ''} : opOf(row)],
+  site: row => [row.site ? {key: row.site, title: row.site} : opOf(row)],
 };
-for (const [by, field, plural] of tables.plain_keys) {
-  const named = new Map(data[plural].map(([id, title, label]) => [id, {title, label}]));
-  groupings[by] = row => [{key: row[field], title: '', label: '', ...named.get(row[field])}];
+const trees = new Set();
+for (const [by, field, plural, nests] of tables.named_keys) {
+  const named = new Map();
+  for (const [key, title, label, detail, parent] of data[plural])
+    named.set(key, nests ? {key, title, detail, parent} : {key, title, label, detail});
+  if (nests) trees.add(by);
+  groupings[by] = row => {
+    const names = [named.get(row[field]) ?? {key: row[field], title: ''}];
+    while (names.at(-1).parent && named.has(names.at(-1).parent))
+      names.push(named.get(names.at(-1).parent));
+    return names;
+  };
 }
 
 const counterColumns = data.row_counters.columns.map((column, i) => ({
@@ -109,54 +92,59 @@ const counterColumns = data.row_counters.columns.map((column, i) => ({
   field: `counter${i}`,
 }));
 
-// Per-row counters of the whole run, by the keys of `groupings`.
-function countersByKey(by) {
-  const keyOf = ({id, title, groups}) => {
-    if (by === 'group') return groupings.group({groups}).at(-1).key;
-    return by === 'op' || by === 'site' ? `${id} ${title}` : id;
-  };
-  const lines = groupBy(data.row_counters.by[by], keyOf);
-  // Groups of one name are one line here, and an average or a ratio cannot be added up.
-  const valueOf = (parts, i) =>
-    parts.length > 1 && !counterColumns[i].summed
-      ? null
-      : parts.reduce((total, part) => addMeasured(total, part.values[i]), null);
-  return key =>
-    Object.fromEntries(counterColumns.map(({field}, i) => [field, valueOf(lines.get(key) ?? [], i)]));
-}
-
-// Means per frame, dearest first.
+// Dearest first, with `rest` for what is unattributed, or null if that is next to nothing.
 function linesOf(range, by) {
-  const leaves = leavesOf(range, by === 'site'),
-    frames = framesOf(range),
-    lines = new Map();
-  const total = sum(leaves, leaf => leaf.gpu ?? 0);
+  const {leaves, total, unattributed} = leavesOf(range, by === 'site');
+  const lines = new Map();
   for (const leaf of leaves) {
-    for (const name of groupings[by](data.rows[leaf.id])) {
-      const line = lines.get(name.key) ?? {...name, gpu: null, cpu: null, calls: 0};
+    groupings[by](leaf.row).forEach((name, outwards) => {
+      const line = lines.get(name.key) ?? {...name, gpu: null, cpu: null, calls: 0, self_gpu: 0};
       for (const field of ['calls', 'gpu', 'cpu'])
         line[field] = addMeasured(line[field], leaf[field]);
+      line.self_gpu += outwards ? 0 : (leaf.gpu ?? 0);
       lines.set(name.key, line);
-    }
+    });
   }
-  const ms = ns => (ns === null ? null : ns / frames / 1e6);
-  const countersOf = countersByKey(by);
-  return [...lines.values()]
-    .map(line => ({
-      ...line,
-      ...countersOf(line.key),
-      gpu: ms(line.gpu),
-      cpu: ms(line.cpu),
-      calls: line.calls / frames,
-      percent: line.gpu === null ? null : (100 * line.gpu) / (total || 1),
-    }))
-    .sort((a, b) => (b.gpu ?? -1) - (a.gpu ?? -1));
+  for (const [key, low, high] of judgedAs(range)?.intervals[by] ?? [])
+    Object.assign(lines.get(key) ?? {}, {low, high});
+  for (const {key, values} of data.row_counters.by[by])
+    counterColumns.forEach(({field}, i) => ((lines.get(key) ?? {})[field] = values[i]));
+  const share = gpu => (gpu === null ? null : (100 * gpu) / (total || 1));
+  for (const line of lines.values()) {
+    line.percent = share(line.gpu);
+    if (line.gpu === null) line.self_gpu = null;
+  }
+  const rest = {...unattributedLine, gpu: unattributed, self_gpu: unattributed};
+  return {
+    lines: [...lines.values()].sort((a, b) => (b.gpu ?? -1) - (a.gpu ?? -1)),
+    rest: share(unattributed) >= 0.05 ? {...rest, percent: share(unattributed)} : null,
+    total,
+    unattributed,
+  };
 }
 
-// The dearest ops keep one colour throughout the page.
-const palette = ['#5b82f0', '#f0a03c', '#35b897', '#e66a7d', '#a281e6', '#4db9dd', '#b5bd4c'];
-const dearestOps = linesOf(null, 'op')
-  .filter(line => line.gpu)
-  .slice(0, palette.length);
+// Ops keep one colour throughout the page. Each scene's dearest come first.
+const palette = [
+  '#5b82f0',
+  '#f0a03c',
+  '#35b897',
+  '#e66a7d',
+  '#a281e6',
+  '#4db9dd',
+  '#b5bd4c',
+  '#c58a66',
+  '#e08fd0',
+];
 const otherColour = '#98a1b3';
-const colourOf = key => palette[dearestOps.findIndex(line => line.key === key)] ?? otherColour;
+const dearestOf = range => linesOf(range, 'op').lines.filter(line => line.gpu);
+const dearestOps = [
+  ...dearestOf(mainScene.range).slice(0, 3),
+  ...steadyScenes.flatMap(scene => dearestOf(scene.range).slice(0, 1)),
+  ...dearestOf(null),
+]
+  .filter((line, at, all) => all.findIndex(other => other.key === line.key) === at)
+  .slice(0, palette.length);
+const colourOf = key =>
+  key === unattributedLine.key
+    ? 'var(--rest)'
+    : (palette[dearestOps.findIndex(line => line.key === key)] ?? otherColour);

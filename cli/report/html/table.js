@@ -1,83 +1,149 @@
-// The sortable table of rows.
+// The sortable table of rows. Groups are a tree, and are sorted within their parents.
 
 const mostLines = 1000;
-// The page's lines name their times without the unit: `gpu` for `gpu_ms`.
-const lineColumns = tables.columns.map(each => ({...each, field: each.field.replace(/_ms$/, '')}));
-const columns = {title: 'Name'};
-for (const {field, heading} of lineColumns)
-  columns[field] = heading[0].toUpperCase() + heading.slice(1);
-for (const {field, name, unit} of counterColumns) {
-  const words = name.split(/(?<=_)/).flatMap(word => [word, html('wbr')]);
-  columns[field] = html('span', {class: 'counter'}, ...words, ' ', html('small', {}, unit));
-}
 const order = {field: 'gpu', descending: true};
+const closed = new Set();
+
+function counterColumn({field, name, unit}) {
+  const words = name.split(/(?<=_)/).flatMap(word => [word, html('wbr')]);
+  const isTime = unit === 'ns';
+  return {
+    field,
+    heading: html('span', {class: 'counter'}, ...words, ' ', html('small', {}, isTime ? '' : unit)),
+    format: value => (isTime && value !== null ? duration(value / 1e6) : count(value)),
+    class: 'counter',
+  };
+}
+
+// The page's lines name their times without the unit: `gpu` for `gpu_ms`.
+function columnsFor(by, hasIntervals) {
+  const columns = tables.columns.flatMap(({field, heading, is_count}) => [
+    {
+      field: field.replace(/_ms$/, ''),
+      heading: capital(heading),
+      format: is_count ? count : figure,
+    },
+    ...(field === 'gpu_ms' && trees.has(by)
+      ? [{field: 'self_gpu', heading: 'Self ms', format: figure}]
+      : []),
+    ...(field === 'percent' && hasIntervals
+      ? [
+          {
+            field: 'high',
+            heading: '95% interval',
+            format: (_, line) => intervalOf(line),
+            class: 'quiet',
+          },
+        ]
+      : []),
+  ]);
+  return [...columns, ...counterColumns.map(counterColumn)];
+}
 
 function compareLines(a, b) {
-  const left = a[order.field],
-    right = b[order.field];
+  const left = a[order.field] ?? null,
+    right = b[order.field] ?? null;
   // What was not measured is neither least nor most.
   if (left === null || right === null) return (left === null) - (right === null);
   const difference =
-    order.field === 'title' ? left.localeCompare(right, 'en', {numeric: true}) : left - right;
+    order.field === 'title'
+      ? fullName(a).localeCompare(fullName(b), 'en', {numeric: true})
+      : left - right;
   return order.descending ? -difference : difference;
 }
 
-function nameCell(line) {
-  const source = byId(`shader-${line.shader}`);
-  if (!source) return html('td', {}, ...labelled(line));
+// Each line after its parent, leaving out what is within a closed one.
+function asTree(lines) {
+  const children = new Map();
+  for (const line of lines) {
+    if (!children.has(line.parent || null)) children.set(line.parent || null, []);
+    children.get(line.parent || null).push(line);
+  }
+  const shown = [],
+    waiting = (children.get(null) ?? []).map(line => ({...line, depth: 0})).reverse();
+  for (let line; (line = waiting.pop());) {
+    const inner = children.get(line.key) ?? [];
+    shown.push({...line, hasInner: inner.length > 0});
+    for (const child of closed.has(line.key) ? [] : [...inner].reverse())
+      waiting.push({...child, depth: line.depth + 1});
+  }
+  return shown;
+}
+
+function twist(line, redraw) {
+  if (!line.hasInner) return html('span', {class: 'twist'});
+  const isOpen = !closed.has(line.key);
   return html(
-    'td',
-    {},
-    html(
-      'a',
-      {
-        href: `#${source.id}`,
-        onclick: () => {
-          source.open = true;
-        },
+    'button',
+    {
+      class: 'twist',
+      'aria-expanded': isOpen,
+      'aria-label': line.title,
+      'data-focus': `twist ${line.key}`,
+      onclick: () => {
+        closed[isOpen ? 'add' : 'delete'](line.key);
+        redraw();
       },
-      line.title,
-    ),
-    html('small', {}, line.label),
+    },
+    isOpen ? '▾' : '▸',
   );
 }
 
-function drawTable(lines) {
+function nameCell(line, redraw) {
+  if (line.depth !== undefined) {
+    const style = `padding-left: ${4 + 14 * Math.min(line.depth, 12)}px`;
+    return html('td', {style}, twist(line, redraw), ...labelled(line));
+  }
+  const source = byId(`shader-${line.key}`);
+  if (!source) return html('td', {}, ...labelled(line));
+  const link = {
+    href: `#${source.id}`,
+    'data-focus': source.id,
+    onclick: () => void (source.open = true),
+  };
+  return html('td', {}, html('a', link, line.title), html('small', {}, tagOf(line)));
+}
+
+function drawTable(range, by) {
+  const {lines, rest} = linesOf(range, by);
+  const redraw = () => keepingFocus(() => drawTable(range, by));
   const sortBy = field => {
     order.descending = order.field === field ? !order.descending : field !== 'title';
     order.field = field;
-    drawTable(lines);
+    redraw();
   };
+  const columns = columnsFor(by, lines.some(intervalOf));
+  if (order.field !== 'title' && !columns.some(({field}) => field === order.field))
+    Object.assign(order, {field: 'gpu', descending: true});
   const direction = order.descending ? 'descending' : 'ascending';
-  const headings = Object.entries(columns).map(([field, heading]) =>
+  const headings = [{field: 'title', heading: 'Name'}, ...columns].map(({field, heading}) =>
     html(
       'th',
       {'aria-sort': field === order.field ? direction : 'none'},
-      html('button', {onclick: () => sortBy(field)}, heading),
+      html('button', {'data-focus': `sort ${field}`, onclick: () => sortBy(field)}, heading),
     ),
   );
-  const rows = [...lines]
-    .sort(compareLines)
-    .slice(0, mostLines)
-    .map(line =>
+  const rowOf = line =>
+    html(
+      'tr',
+      {},
+      nameCell(line, redraw),
+      ...columns.map(column =>
+        html('td', {class: column.class ?? ''}, column.format(line[column.field] ?? null, line)),
+      ),
       html(
-        'tr',
+        'td',
         {},
-        nameCell(line),
-        ...lineColumns.map(({field, is_count}) =>
-          html('td', {}, (is_count ? count : figure)(line[field] ?? null)),
-        ),
-        ...counterColumns.map(({field}) => html('td', {class: 'counter'}, count(line[field]))),
-        html(
-          'td',
-          {},
-          meter(line.percent, line.shader === undefined ? 'var(--accent)' : colourOf(line.key)),
-        ),
+        meter(line, by === 'op' || line === rest ? colourOf(line.key) : 'var(--accent)'),
       ),
     );
-  if (lines.length > mostLines)
-    rows.push(
-      html('tr', {}, html('td', {class: 'quiet'}, `${count(lines.length - mostLines)} more`)),
-    );
-  byId('rows').replaceChildren(html('tr', {}, ...headings, html('th')), ...rows);
+  lines.sort(compareLines);
+  const shown = trees.has(by) ? asTree(lines) : lines;
+  const more = `${count(shown.length - mostLines)} more`;
+  byId('rows').replaceChildren(
+    html('tr', {}, ...headings, html('th')),
+    ...shown.slice(0, mostLines).map(rowOf),
+    ...(shown.length > mostLines ? [html('tr', {}, html('td', {class: 'quiet'}, more))] : []),
+    ...(rest ? [rowOf(rest)] : []),
+  );
 }

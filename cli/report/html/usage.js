@@ -47,18 +47,16 @@ function layOutUsage() {
     const legend = series.length > 1 ? series.map(one => swatch(one.colour, one.title)) : [];
     byId('usage').append(
       html('h2', {}, title, html('small', {}, unit), html('small', {class: 'legend'}, ...legend)),
-      html('div', {id, class: 'chart'}),
+      html('div', {id, class: 'chart', 'aria-label': title}),
     );
   }
 }
 
-const drawUsage = onSelect =>
-  usageCharts.map(({id, series, most}) =>
+function drawUsage() {
+  for (const {id, series, most} of usageCharts)
     drawChart(
       id,
-      100,
-      Math.max(most ?? 0, ...series.flatMap(one => one.values)),
+      {height: 100, most: Math.max(most ?? 0, ...series.flatMap(one => one.values))},
       scales => [...series.map(one => steps(scales, one)), ...markLines(scales, false)],
-      onSelect,
-    ),
-  );
+    );
+}

@@ -1,0 +1,44 @@
+// The counters and the memory of the selected frames, and the shaders' sources.
+
+function drawCounters(range) {
+  const formats = {ns: ns => duration(ns / 1e6), bytes};
+  fillTable(
+    byId('counters'),
+    ['Name', 'Per frame', 'Total'],
+    Object.keys(data.report.counters)
+      .map(name => [name, sum(binsOf(range), bin => bin.counters[name] ?? 0)])
+      .filter(([, total]) => total)
+      .map(([name, total]) => {
+        const format = formats[name.match(/ns$|bytes/)] ?? count;
+        return [
+          name.replace(/_ns$/, '_time').replaceAll('_', ' '),
+          format(total / framesOf(range)),
+          format(total),
+        ];
+      }),
+  );
+}
+
+function drawMemory(range) {
+  const {live, peak, last} = binsOf(range).at(-1);
+  fillTable(
+    byId('memory'),
+    ['Kind', `After frame ${count(last)}`, 'Peak so far'],
+    tables.memory.flatMap((kind, i) =>
+      peak[i] ? [[kind.replace('_', ' '), bytes(live[i]), bytes(peak[i])]] : [],
+    ),
+  );
+}
+
+function listShaders() {
+  for (const {key, title, hash, text} of data.shaders)
+    byId('shaders').append(
+      html(
+        'details',
+        {id: `shader-${key}`},
+        html('summary', {}, ...labelled({title, detail: hash})),
+        html('pre', {tabindex: 0}, text),
+      ),
+    );
+  if (!data.shaders.length) byId('shaders').append('The capture holds no sources.');
+}

@@ -1,0 +1,79 @@
+#include "report/html/findings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "model/verdict.h"
+#include "report/scenes.h"
+
+enum {
+    MAX_INTERVALS = 200 /* for each scene and key */
+};
+
+json_t *findings_op_key(const struct fips_catalog *catalog, const struct fips_row *row)
+{
+    return json_sprintf("%" PRIx64, fips_shader_identity(catalog, row));
+}
+
+json_t *findings_line_key(const struct fips_summary *summary, const struct fips_line *line)
+{
+    uint32_t id = line->name ? (uint32_t)(line->name - line->catalog->names) : 0;
+    bool splits = fips_key_traits[summary->by] & FIPS_KEY_SPLITS;
+    if (summary->by == FIPS_BY_OP ||
+        (splits && (id || strcmp(line->title, fips_op_titles[line->op]) == 0)))
+        return findings_op_key(line->catalog, &(struct fips_row){.op = line->op, .shader = id});
+    return splits ? json_string(line->title) : json_integer(id);
+}
+
+/* [key, low, high] for the dearest lines. An interval is no sum, so the page cannot find it. */
+static json_t *describe_intervals(const struct fips_summary *summary)
+{
+    json_t *intervals = json_array();
+    for (size_t i = 0; i < FIPS_MIN(summary->line_count, MAX_INTERVALS); i++) {
+        const struct fips_line *line = &summary->lines[i];
+        if (line->has_gpu)
+            json_array_append_new(intervals, json_pack("[o f f]", findings_line_key(summary, line),
+                                                       line->percent_low, line->percent_high));
+    }
+    return intervals;
+}
+
+static json_t *describe_source(const struct report *report, const struct fips_source *source)
+{
+    struct fips_text verdict = {0}, notes = {0};
+    json_t *intervals = json_object();
+    for (int by = 0; by < FIPS_KEY_COUNT; by++) {
+        /* A scene divides its untimed calls among sites in its own way when it is a range. */
+        if (source != report->sources && fips_key_traits[by] & FIPS_KEY_SPLITS)
+            continue;
+        struct fips_view view = report->view;
+        struct fips_summary summary;
+        view.by = by;
+        must_succeed(fips_summary_init(&summary, source, 1, &view));
+        json_object_set_new(intervals, fips_by_words[by], describe_intervals(&summary));
+        if (by == FIPS_BY_OP) {
+            fips_limit_describe(&summary, &verdict);
+            fips_summary_notes(&summary, &notes);
+        }
+        fips_summary_free(&summary);
+    }
+    json_t *findings = json_pack("{ss ss so}", "verdict", fips_text_string(&verdict), "notes",
+                                 fips_text_string(&notes), "intervals", intervals);
+    fips_text_free(&verdict);
+    fips_text_free(&notes);
+    return findings;
+}
+
+json_t *findings_describe(const struct report *report)
+{
+    size_t count;
+    struct run_scene *scenes = scenes_list(report->sources, 1, &count);
+    json_t *findings = json_array();
+    json_array_append_new(findings, describe_source(report, report->sources));
+    for (size_t i = 0; count > 1 && i < count; i++)
+        json_array_append_new(findings, describe_source(report, &scenes[i].source));
+    free(scenes);
+    return findings;
+}
