@@ -72,7 +72,11 @@ void fips_part_add(struct fips_totals *part, struct fips_run *run, const struct 
 
 void fips_part_merge_startup(struct fips_totals *part, const struct fips_run *run, bool keep)
 {
-    fips_totals_merge_startup(part, &run->catalog, keep);
-    part->used_segments = keep;
-    follow_judgements(part, &run->totals);
+    fips_totals_merge_startup(part, &run->catalog, false);
+    part->used_segments = 0;
+    if (!keep)
+        return;
+    /* All that came so far is frame 0, also what its old number had left out of the part. */
+    fips_totals_copy(part, &run->totals);
+    memcpy(part->strata.of_row, run->totals.strata.of_row, sizeof part->strata.of_row);
 }

@@ -163,17 +163,24 @@ static struct fips_leaf share_of_rest(const struct split *split, const struct fi
                               .has_cpu = base->has_cpu};
 }
 
-#define EACH_STRATUM(stratum, strata, segment)                                                     \
-    for (const struct fips_stratum *stratum = &(strata)->all[(strata)->of_segment[segment]];       \
-         (stratum) != (strata)->all; (stratum) = &(strata)->all[(stratum)->next_of_segment])
+static const struct fips_stratum *first_of(const struct fips_strata *strata, unsigned segment)
+{
+    return strata->of_segment[segment] ? &strata->all[strata->of_segment[segment]] : NULL;
+}
+
+static const struct fips_stratum *next_of(const struct fips_strata *strata,
+                                          const struct fips_stratum *stratum)
+{
+    return stratum->next_of_segment ? &strata->all[stratum->next_of_segment] : NULL;
+}
 
 /* Sites are seen in timed frames only, so the run's segment says how the other calls divide. */
 static void divide_among_sites(const struct fips_prices *prices, unsigned segment,
                                const struct fips_map *splits, struct fips_leaf *leaves)
 {
     for (int pass = 0; pass < 2; pass++) {
-        EACH_STRATUM(stratum, prices->strata, segment)
-        {
+        for (const struct fips_stratum *stratum = first_of(prices->strata, segment); stratum;
+             stratum = next_of(prices->strata, stratum)) {
             const struct fips_row *row = &prices->catalog->rows[stratum->row];
             struct split *split = row->base ? (void *)fips_map_get(splits, row->base) : NULL;
             if (!split || stratum->sums.timed_calls <= 0)
@@ -196,8 +203,8 @@ bool fips_prices_apply(const struct fips_prices *prices, const struct fips_strat
     struct fips_map splits = {0};
     for (int level = 1; level < FIPS_LEVELS; level++)
         *gpu_ns += part->levels[own][level].gpu_ns;
-    EACH_STRATUM(stratum, part, own)
-    {
+    for (const struct fips_stratum *stratum = first_of(part, own); stratum;
+         stratum = next_of(part, stratum)) {
         uint32_t base = prices->catalog->rows[stratum->row].base;
         if (stratum->sums.frames <= 0 || (base && (!by_site || stratum->sums.timed_calls <= 0)))
             continue;
@@ -215,8 +222,8 @@ bool fips_prices_apply(const struct fips_prices *prices, const struct fips_strat
     }
     if (by_site)
         divide_among_sites(prices, segment, &splits, leaves);
-    EACH_STRATUM(stratum, part, own)
-    {
+    for (const struct fips_stratum *stratum = first_of(part, own); stratum;
+         stratum = next_of(part, stratum)) {
         struct split *split = (void *)fips_map_get(&splits, stratum->row);
         if (split && split->leaf.row && split->weights.calls <= 0) {
             add_leaf(&leaves[stratum->row], &split->leaf);

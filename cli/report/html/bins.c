@@ -169,7 +169,7 @@ static void merge_startup(void *data, const struct process *process, bool keep)
 {
     struct binner *binner = data;
     if (process->index == binner->process->index)
-        fips_totals_merge_startup(binner->totals, &process->run.catalog, keep);
+        fips_part_merge_startup(binner->totals, &process->run, keep);
 }
 
 static void add_record(void *data, const struct process *process, const char *type,
