@@ -51,7 +51,7 @@ def test_frames_before_the_first_swap_are_in_frame_0(browser, show, write):
     early = [{**record, "end": "flush"} for record in frames[:12]]
     capture = write([*head, *early, {"type": "fold", "stream": 1, "keep": True}, *frames])
     show(capture)
-    for bins in (0, 0), (0, 50), (1, 299):
+    for bins in (0, 0), (0, 50), (1, 200):
         assert_equal_reports(browser, capture, bins, ("op",))
 
 
