@@ -6,7 +6,7 @@ import pytest
 
 from diff.runs import labelled
 from fake import scripted, truths
-from harness import FIPS, run
+from harness import LIBFIPS, run
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def record(diff):
         path = diff.folder / f"{diff.count}.jsonl"
         command = scripted.command(scenario, seed=diff.count,
                                    **{**truths.DRIVERS[driver], **settings})
-        result = run(FIPS, "-q", "-o", path, *command)
+        result = run(*command, env={"LD_PRELOAD": LIBFIPS, "FIPS_OUTPUT": path, "FIPS_QUIET": 1})
         assert result.returncode == 0, result.stderr
         return path
     return play
@@ -52,7 +52,7 @@ def test_a_name_that_changes_in_every_frame_hides_nothing(diff, record, churn):
     assert labelled(found, "m2")["change_percent"] == pytest.approx(100, abs=12)
 
 
-@pytest.mark.parametrize("scenario", truths.LIMITS)
+@pytest.mark.parametrize("scenario", ["loading", "gpu_spike", "rare_draw", "heavy_tail", "vsync"])
 def test_a_rerun_is_no_regression(diff, record, scenario):
     found = diff.compare(record(scenario), record(scenario), "--fail-stutter", 10)
     assert not found["fails"] and found["verdict"] in ("unchanged", "inconclusive")

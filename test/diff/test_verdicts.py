@@ -66,7 +66,8 @@ def test_drift_is_reported_apart(diff):
 
 
 def test_intervals_hold_when_neighbouring_frames_are_alike(diff):
-    rows = [row_of(diff(SCENE, changed(SCENE, 0, hash=9), own_wander=0.15), 1) for _ in range(40)]
+    paths = [diff.record(changed(SCENE, 0, hash=9 + i), own_wander=0.15) for i in range(41)]
+    rows = [row_of(diff.compare(*pair), 1) for pair in zip(paths, paths[1:])]
     assert sum(not row["low_percent"] <= 0 <= row["high_percent"] for row in rows) <= 2
 
 
