@@ -43,7 +43,8 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
         if (!(when) || !fips_call_enter(call, needs_context, caller, __builtin_dwarf_cfa()))       \
             FIPS_RETURN_##returns(real arguments);                                                 \
         FIPS_HOOK_VARIABLES(call->context);                                                        \
-        fips_call_mark(call, fips_entry_names[entry]);                                             \
+        if (fips_thread.mark)                                                                      \
+            fips_call_mark(call, fips_entry_names[entry]);                                         \
         FIPS_UNPACK before;                                                                        \
         fips_call_mark_place(call);                                                                \
         fips_call_restore_errno(call);                                                             \

@@ -24,7 +24,7 @@ static inline void fips_call_restore_errno(const struct fips_call *call)
     *call->errno_location = call->saved_errno;
 }
 
-static inline void fips_call_leave(const struct fips_call *call)
+static inline __attribute__((always_inline)) void fips_call_leave(const struct fips_call *call)
 {
     fips_call_restore_errno(call);
     fips_thread.inside = false;
@@ -33,7 +33,7 @@ static inline void fips_call_leave(const struct fips_call *call)
 }
 
 /* Tells the launcher the frame and the row, which starting a call may have changed. */
-static inline void fips_call_mark_place(const struct fips_call *call)
+static inline __attribute__((always_inline)) void fips_call_mark_place(const struct fips_call *call)
 {
     if (fips_thread.mark && call->context) {
         fips_thread.mark->frame = call->context->state.slicer.plan.frame;
@@ -41,11 +41,10 @@ static inline void fips_call_mark_place(const struct fips_call *call)
     }
 }
 
-/* Tells the launcher that a call begins. Our own work for it may be what hangs. */
-static inline void fips_call_mark(const struct fips_call *call, const char *name)
+/* Tells the launcher that a call begins. Our own work for it may be what hangs. Needs a mark. */
+static __attribute__((noinline, unused)) void fips_call_mark(const struct fips_call *call,
+                                                             const char *name)
 {
-    if (!fips_thread.mark)
-        return;
     memcpy(fips_thread.mark->name, name, FIPS_MARKED_NAME_BYTES);
     fips_call_mark_place(call);
     fips_call_mark_turn(fips_thread.mark, true);
@@ -56,14 +55,13 @@ static inline void fips_call_mark(const struct fips_call *call, const char *name
 bool fips_call_is_nested(uintptr_t frame);
 
 /* False if the call should only be forwarded. `frame` is the wrapper's __builtin_dwarf_cfa(). */
-static inline bool fips_call_enter(struct fips_call *call, bool needs_context, const void *caller,
-                                   const void *frame)
+static inline __attribute__((always_inline)) bool
+fips_call_enter(struct fips_call *call, bool needs_context, const void *caller, const void *frame)
 {
     if (FIPS_UNLIKELY(fips_thread.inside) && fips_call_is_nested((uintptr_t)frame))
         return false;
     fips_thread.inside = true;
     fips_thread.inside_frame = (uintptr_t)frame;
-    fips_thread.nested_calls = 0;
     call->errno_location = &errno;
     fips_call_save_errno(call);
     call->caller = caller;

@@ -33,7 +33,7 @@ bool fips_call_is_nested(uintptr_t frame)
         return false;
     }
     fips_thread.reentered = true;
-    if (++fips_thread.nested_calls == MOST_NESTED_CALLS) {
+    if (fips_thread.inside <= MOST_NESTED_CALLS && fips_thread.inside++ == MOST_NESTED_CALLS) {
         int saved_errno = errno;
         FIPS_WARN_ONCE("a GL call has not returned, perhaps because of longjmp or an exception; "
                        "its thread's calls since then are not measured");

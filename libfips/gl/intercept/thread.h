@@ -16,15 +16,14 @@ struct fips_thread {
     struct fips_context *context;
     struct fips_cell *draw_cell; /* valid while the fast path is open */
     uint32_t open_epoch;         /* the frame for which it is open, or 0 */
-    uint32_t inside;             /* in a wrapper: nested calls belong to a lower layer */
+    uint32_t inside;             /* in a wrapper: 1 + the nested calls, a lower layer's */
     /* The frame in which draws may be timed with no further checks, or 0. While that holds, the
      * next draw's row is `draw_row`, or unknown if that is 0. */
     uint32_t steady_epoch, draw_row;
     uint32_t contextless_calls;
     uint32_t quick_calls;   /* calls that a quick hook has dealt with since the last hand-over */
     bool reentered;         /* a nested call has come */
-    uint32_t nested_calls;  /* in this wrapper */
-    uintptr_t inside_frame; /* where on the stack that wrapper is */
+    uintptr_t inside_frame; /* where on the stack the wrapper is, while `inside` */
     struct fips_call_mark *mark; /* NULL without a launcher */
 
     struct fips_registration *registration; /* of `context`; the thread holds a reference */
