@@ -77,8 +77,7 @@ static bool is_software(const struct fips_filmstrip *filmstrip)
 /* Reading pixels drains a software renderer, as glFinish does. */
 static bool would_change_a_query(const struct fips_filmstrip *filmstrip)
 {
-    if (fips_state_may_drain(filmstrip->state) ||
-        !fips_renderer_is_software(filmstrip->state->driver.renderer))
+    if (fips_state_may_drain(filmstrip->state) || !is_software(filmstrip))
         return false;
     fips_recorder_miss_thumbnail(filmstrip->state->recorder,
                                  "one would change the result of the program's open query");
