@@ -34,7 +34,8 @@ def test_the_dearest_rows(by, dearest):
 
 def test_what_it_lacks_is_unmeasured():
     report = read_report(FIXTURE)
-    assert (report["account"], report["unattributed_ms"], report["limit"]) == (None, None, "unknown")
+    assert (report["account"], report["unattributed_ms"], report["limit"]) == (
+        None, None, "unknown")
     assert [scene["main"] for scene in report["scenes"]] == [True]
     assert "this capture has no frame accounts" in run(FIPS, "report", FIXTURE).stdout
 

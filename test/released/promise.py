@@ -14,7 +14,8 @@ from dataclasses import dataclass
 
 # Opinions and wording, of which only the type is promised.
 JUDGED = frozenset({
-    "bound", "notes", "hitches", "few_frames", "cost_percent", "sites", "bins", "whole", "whole_sites",
+    "bound", "notes", "hitches", "few_frames", "cost_percent", "sites", "bins", "whole",
+    "whole_sites",
     "verdict", "explanation",
     "warnings", "fails", "change_percent", "low_percent", "high_percent", "description", "error"})
 # Measured if every frame was timed. Sampled captures are of steady work, so that any sound estimate
