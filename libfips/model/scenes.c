@@ -101,7 +101,7 @@ static void cut(struct fips_scenes *scenes, const struct fips_totals *totals)
         if (!scenes->count || !continues || *segment->mark)
             *(last = &scenes->all[scenes->count++]) =
                 (struct fips_scene){.mark = "", .is_loading = is_loading};
-        else if (!is_begun && !is_unproven && segment->sums.frames > last->frames)
+        else if (!is_begun && !is_unproven && segment->sums.duration_ns > last->duration_ns)
             last->is_loading = is_loading;
         extend(last, totals, order[i]);
         is_begun = !is_own;
