@@ -51,7 +51,7 @@ static const struct fips_setting options[] = {
      .most = 1e15},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "leave out frame N and those after it", AT(selection.end),
      .least = 1, .most = 1e15},
-    {"scene", 0, FIPS_SETTING_STRING, "N|MARK", "only that scene: its number, its mark, or main",
+    {"scene", 0, FIPS_SETTING_STRING, "SCENE", "only that scene: its number, its mark, or main",
      AT(scene)},
     {PID_OPTION(selection.pid, "leave out all other processes")},
     {"shader", 0, FIPS_SETTING_STRING, "NAME",

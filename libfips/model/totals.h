@@ -81,6 +81,8 @@ void fips_totals_copy(struct fips_totals *copy, const struct fips_totals *totals
 /* For totals from another process's memory: whether a summary can read them. */
 bool fips_totals_are_sound(struct fips_totals *totals, const struct fips_catalog *catalog);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `index`. */
 #define FIPS_EACH_SEGMENT(index, bits)                                                             \
     for (unsigned index = 0; (index) < FIPS_MAX_SEGMENTS; (index)++)                               \
         if ((uint64_t)(bits) >> (index)&1)
+/* NOLINTEND(bugprone-macro-parentheses) */

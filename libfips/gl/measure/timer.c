@@ -8,7 +8,8 @@
 enum {
     CLOCKED_SWITCH_PERIOD = 64,
     MOST_INTERVALS = 8, /* a frame's further flushes stay inside its last */
-    PROBE_PERIOD = 64
+    PROBE_PERIOD = 64,
+    LAST_SEARCH_FRAME = 16
 };
 
 static enum fips_method choose_method(const struct fips_driver *driver, enum fips_method wanted)
@@ -67,6 +68,10 @@ void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
 
 FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
 {
+    /* A renderer's threads name themselves, which on a busy machine they may do late. */
+    uint32_t frame = timer->state->slicer.frame;
+    if (timer->is_software && frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
+        find_software_source(timer);
     timer->drained = timer->drainer.is_current = false;
     timer->is_busy = timer->is_stamped;
     timer->intervals = 0;
