@@ -183,6 +183,9 @@ static int draw_notes(int bottom, const struct fips_summary *summary)
     for (int room = LINES / 8; room && rest && *rest; room--)
         terminal_print(--bottom, 0, STYLE_WARNING, "%s", strsep(&rest, "\n"));
     fips_text_free(&notes);
+    if (summary->unattributed_ms > 0.005 * summary->gpu_ms)
+        terminal_print(--bottom, 0, STYLE_WARNING, "%.1f%% of the GPU time is unattributed",
+                       100 * summary->unattributed_ms / summary->gpu_ms);
     terminal_print(--bottom, 0, STYLE_DIM,
                    "%" PRIu64 " of %" PRIu64 " frames timed (%s); fips cost %.1f%%",
                    summary->sums.timed_frames, summary->sums.frames,

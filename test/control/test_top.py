@@ -91,6 +91,12 @@ def test_no_run(terminal):
     terminal.until("no program is running with --control", "exit 2")
 
 
+def test_time_that_no_row_explains(terminal, desk):
+    whole = {"has_gpu_time": True, "gpu_ns": 10 * synthetic.MS}
+    terminal.top(synthetic.write(desk.home / "c", [*scene(), *frames(range(100), **whole)]))
+    terminal.until(r"60\.0 +6\.000", r"20\.0% of the GPU time is unattributed")
+
+
 def test_figures_and_keys(terminal, desk):
     hitch = frames([950], ms=80)
     mark = {"type": "mark", "stream": 1, "frame": 960, "text": "boss"}
