@@ -221,7 +221,7 @@ static int run(int argc, char **argv)
         refuse("cannot open a GL context: %s", failure);
     findings.renderer = (const char *)glGetString(GL_RENDERER);
     findings.version = (const char *)glGetString(GL_VERSION);
-    findings.in_frame.complete = !fips_renderer_is_software(findings.renderer);
+    findings.in_frame.complete = !fips_renderer_has(findings.renderer, FIPS_QUIRK_SOFTWARE);
     scene_calibrate(&scene);
     if (!examine(&scene, &findings))
         refuse("the process that draws the test frame under libfips failed");

@@ -108,9 +108,12 @@ void fips_summary_notes(const struct fips_summary *summary, struct fips_text *no
                          FIPS_MAX_HW_COUNTER_ROWS);
 
     bool by_queries = sums->methods[FIPS_METHOD_ELAPSED] || sums->methods[FIPS_METHOD_TIMESTAMP];
-    if (by_queries && fips_renderer_is_software(summary->renderer))
+    if (by_queries && fips_renderer_has(summary->renderer, FIPS_QUIRK_SOFTWARE))
         fips_text_add(notes,
                       "queries can be far off on a software renderer; try --method serial\n");
-    if (fips_renderer_is_tiler(summary->renderer) && summary->by != FIPS_BY_PASS)
+    if (by_queries && sums->counters.dispatches &&
+        fips_renderer_has(summary->renderer, FIPS_QUIRK_UNTIMED_COMPUTE))
+        fips_text_add(notes, "this driver's queries can miss compute work; try --method serial\n");
+    if (fips_renderer_has(summary->renderer, FIPS_QUIRK_TILER) && summary->by != FIPS_BY_PASS)
         fips_text_add(notes, "on a tiling GPU only whole passes have a true time; see --by pass\n");
 }

@@ -2,41 +2,42 @@
 
 #include <string.h>
 
-static bool mentions(const char *renderer, const char *const *words)
-{
-    for (; *words; words++)
-        if (strstr(renderer, *words))
-            return true;
-    return false;
-}
+#include "base/util.h"
 
-bool fips_renderer_is_software(const char *renderer)
-{
-    static const char *const words[] = {"llvmpipe",
-                                        "LLVMPIPE",
-                                        "softpipe",
-                                        "lavapipe",
-                                        "SwiftShader",
-                                        "SWR",
-                                        "Software Rasterizer",
-                                        "Microsoft Basic Render Driver",
-                                        NULL};
-    return mentions(renderer, words);
-}
+static const struct {
+    const char *word;
+    unsigned quirks;
+    unsigned leading_quirks; /* more, if the string begins with the word */
+} renderers[] = {
+    {"llvmpipe", FIPS_QUIRK_SOFTWARE | FIPS_QUIRK_RENDER_THREADS, FIPS_QUIRK_NO_LAYER},
+    {"LLVMPIPE", FIPS_QUIRK_SOFTWARE | FIPS_QUIRK_RENDER_THREADS, 0},
+    {"lavapipe", FIPS_QUIRK_SOFTWARE | FIPS_QUIRK_RENDER_THREADS, 0},
+    {"softpipe", FIPS_QUIRK_SOFTWARE, FIPS_QUIRK_NO_LAYER},
+    {"SwiftShader", FIPS_QUIRK_SOFTWARE, 0},
+    {"SWR", FIPS_QUIRK_SOFTWARE, 0},
+    {"Software Rasterizer", FIPS_QUIRK_SOFTWARE, 0},
+    {"Microsoft Basic Render Driver", FIPS_QUIRK_SOFTWARE, 0},
+    {"Mesa Intel", 0, FIPS_QUIRK_UNTIMED_COMPUTE},
+    {"Mali", FIPS_QUIRK_TILER, 0},
+    {"Adreno", FIPS_QUIRK_TILER, 0},
+    {"FD3", FIPS_QUIRK_TILER, 0},
+    {"FD4", FIPS_QUIRK_TILER, 0},
+    {"FD5", FIPS_QUIRK_TILER, 0},
+    {"FD6", FIPS_QUIRK_TILER, 0},
+    {"FD7", FIPS_QUIRK_TILER, 0},
+    {"V3D", FIPS_QUIRK_TILER, 0},
+    {"VC4", FIPS_QUIRK_TILER, 0},
+    {"Apple", FIPS_QUIRK_TILER, 0},
+    {"PowerVR", FIPS_QUIRK_TILER, 0},
+};
 
-bool fips_renderer_may_have_threads(const char *renderer)
+bool fips_renderer_has(const char *renderer, enum fips_quirk quirk)
 {
-    return mentions(renderer, (const char *const[]){"llvmpipe", "LLVMPIPE", "lavapipe", NULL});
-}
-
-bool fips_renderer_is_plain_software(const char *renderer)
-{
-    return strstr(renderer, "llvmpipe") == renderer || strstr(renderer, "softpipe") == renderer;
-}
-
-bool fips_renderer_is_tiler(const char *renderer)
-{
-    static const char *const words[] = {"Mali", "Adreno", "FD3", "FD4",   "FD5",     "FD6",
-                                        "FD7",  "V3D",    "VC4", "Apple", "PowerVR", NULL};
-    return mentions(renderer, words);
+    unsigned quirks = 0;
+    for (size_t i = 0; i < FIPS_COUNT(renderers); i++) {
+        const char *found = strstr(renderer, renderers[i].word);
+        quirks |= found ? renderers[i].quirks : 0;
+        quirks |= found == renderer ? renderers[i].leading_quirks : 0;
+    }
+    return quirks & quirk;
 }

@@ -3,15 +3,17 @@
 
 #include <stdbool.h>
 
-/* Its queries miss work done on the calling thread, or in other tiles. */
-bool fips_renderer_is_software(const char *renderer);
+enum fips_quirk {
+    /* Its queries miss work done on the calling thread, or in other tiles. */
+    FIPS_QUIRK_SOFTWARE = 1 << 0,
+    /* llvmpipe's threads (system/render_threads.h) may do its work. */
+    FIPS_QUIRK_RENDER_THREADS = 1 << 1,
+    /* Under no layer such as zink: all its work is in the calls, or on those threads. */
+    FIPS_QUIRK_NO_LAYER = 1 << 2,
+    /* It runs a whole render pass tile by tile, so single draws have no time of their own. */
+    FIPS_QUIRK_TILER = 1 << 3,
+    /* Timer queries go to its render batch, and dispatches to another. */
+    FIPS_QUIRK_UNTIMED_COMPUTE = 1 << 4
+};
 
-/* llvmpipe, by itself or under a layer such as zink. */
-bool fips_renderer_may_have_threads(const char *renderer);
-
-/* Under no layer: all its work is in the calls, or on threads that system/render_threads.h finds.
- */
-bool fips_renderer_is_plain_software(const char *renderer);
-
-/* It runs a whole render pass tile by tile, so single draws have no time of their own. */
-bool fips_renderer_is_tiler(const char *renderer);
+bool fips_renderer_has(const char *renderer, enum fips_quirk quirk);

@@ -54,7 +54,7 @@ struct fips_usage_reader *fips_usage_reader_open(uint32_t pid, const char *rende
     reader->pid = pid;
     reader->root = fips_path_format("%s", root ? root : "");
     reader->process = fips_path_format("%s/proc/%" PRIu32, reader->root.text, pid);
-    reader->is_software = fips_renderer_is_software(renderer);
+    reader->is_software = fips_renderer_has(renderer, FIPS_QUIRK_SOFTWARE);
     reader->names_nvidia = names_nvidia(renderer);
     reader->start_ticks = NAN;
     return reader;

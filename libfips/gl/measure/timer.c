@@ -15,7 +15,7 @@ enum {
 static enum fips_method choose_method(const struct fips_driver *driver, enum fips_method wanted)
 {
     if (wanted == FIPS_METHOD_SERIAL ||
-        (wanted == FIPS_METHOD_AUTO && fips_renderer_is_software(driver->renderer)))
+        (wanted == FIPS_METHOD_AUTO && fips_renderer_has(driver->renderer, FIPS_QUIRK_SOFTWARE)))
         return FIPS_METHOD_SERIAL;
     /* Elapsed queries of neighbouring spans overlap on some drivers, and count that time twice. */
     if (driver->timestamp_bits && (wanted != FIPS_METHOD_ELAPSED || !driver->elapsed_bits))
@@ -28,20 +28,20 @@ static void find_software_source(struct fips_timer *timer)
     const char *renderer = timer->state->driver.renderer;
     struct fips_render_threads *threads =
         fips_recorder_setup(timer->state->recorder)->render_threads;
-    timer->is_software = fips_renderer_is_software(renderer);
+    timer->is_software = fips_renderer_has(renderer, FIPS_QUIRK_SOFTWARE);
     timer->drainer.state = timer->state;
-    if (fips_renderer_may_have_threads(renderer)) {
+    if (fips_renderer_has(renderer, FIPS_QUIRK_RENDER_THREADS)) {
         fips_recorder_lock(timer->state->recorder);
         fips_render_threads_find(threads);
         fips_recorder_unlock(timer->state->recorder);
         timer->drainer.threads = threads->count ? threads : NULL;
     }
     timer->drainer.threads_do_all =
-        timer->drainer.threads && fips_renderer_is_plain_software(renderer);
+        timer->drainer.threads && fips_renderer_has(renderer, FIPS_QUIRK_NO_LAYER);
     if (timer->drainer.threads)
         timer->software_source =
             timer->drainer.threads_do_all ? FIPS_GPU_BY_THREADS : FIPS_GPU_BY_SOME_THREADS;
-    else if (fips_renderer_is_plain_software(renderer))
+    else if (fips_renderer_has(renderer, FIPS_QUIRK_NO_LAYER))
         timer->software_source = FIPS_GPU_INLINE;
 }
 

@@ -71,7 +71,7 @@ static bool is_due(const struct fips_filmstrip *filmstrip, uint64_t frame,
 static bool is_software(const struct fips_filmstrip *filmstrip)
 {
     return filmstrip->timer->method == FIPS_METHOD_SERIAL &&
-           fips_renderer_is_software(filmstrip->state->driver.renderer);
+           fips_renderer_has(filmstrip->state->driver.renderer, FIPS_QUIRK_SOFTWARE);
 }
 
 /* Reading pixels drains a software renderer, as glFinish does. */

@@ -57,8 +57,8 @@ static void read_window_size(struct fips_gl_state *state)
 void fips_passes_init(struct fips_gl_state *state, uint32_t serial)
 {
     state->scope.serial = serial;
-    state->scope.whole_passes =
-        state->settings->by == FIPS_BY_PASS && fips_renderer_is_tiler(state->driver.renderer);
+    state->scope.whole_passes = state->settings->by == FIPS_BY_PASS &&
+                                fips_renderer_has(state->driver.renderer, FIPS_QUIRK_TILER);
     read_window_size(state);
 }
 
