@@ -31,6 +31,7 @@ static void add_frame(struct fips_cell *cells, size_t count)
     frame.cells = cells;
     frame.cell_count = count;
     fips_totals_add(&run->totals, &run->catalog, &frame);
+    frame.cells = NULL;
     frame.number++;
 }
 

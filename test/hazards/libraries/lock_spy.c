@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+#define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
 static __typeof__(&pthread_mutex_lock) next_lock, next_unlock;
 static __typeof__(&dl_iterate_phdr) next_iterate;
