@@ -1,5 +1,6 @@
 """Fixtures that all tests share, and the closing count."""
 
+import fcntl
 import functools
 import os
 import socket
@@ -10,6 +11,15 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "support", "fake.scripted", "usage.runs")
 import harness  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def cores(request):
+    """A test marked `alone` waits for the other workers' tests to end, and holds off their next."""
+    with open(__file__) as lock:
+        is_alone = request.node.get_closest_marker("alone")
+        fcntl.flock(lock, fcntl.LOCK_EX if is_alone else fcntl.LOCK_SH)
+        yield
 
 
 @pytest.fixture

@@ -12,10 +12,11 @@ from conclusions import verdicts  # noqa: E402
 
 DRIVER = os.environ.get("TEST_DRIVER", "llvmpipe")
 RUNS = int(os.environ.get("TEST_RUNS", 0))
-# Other tests take the renderer's cores, which changes the true shares.
+# Whatever takes the renderer's cores changes the truth, and other programs on the machine may.
 ATTEMPTS = 1 if RUNS else 3
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("run", range(RUNS or 1))
 @pytest.mark.parametrize("name", verdicts.CASES)
 def test_conclusion(name, run, tmp_path, x11):
