@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -54,6 +55,11 @@ def run(*command, env=None, timeout=180, **options):
                "stderr": subprocess.PIPE, **options}
     return subprocess.run([str(word) for word in command], env=environment(env), text=True,
                           errors="replace", timeout=timeout, **options)
+
+
+def final_reports(stderr):
+    """How many there are. A start-up that happens to be slow makes the rest a scene."""
+    return len(re.findall(r"fips: (whole run|main scene) of ", stderr))
 
 
 def run_on_terminal(*command, **options):

@@ -30,7 +30,7 @@ def child_of(process):
 
 
 def assert_reported_and_died(process, number):
-    assert "whole run" in process.communicate(timeout=120)[1]
+    assert harness.final_reports(process.communicate(timeout=120)[1])
     assert process.returncode == -number
 
 
@@ -96,13 +96,13 @@ def test_output_never_replaces_the_program(tmp_path, interpreter):
                          [([FIPS], {}), ([], {"LD_PRELOAD": harness.LIBFIPS})])
 def test_bad_variable_warns_once(launcher, variables):
     result = run(*launcher, *GAME, env={"FIPS_SAMPLE": "often", **variables})
-    assert result.returncode == 0 and "whole run" in result.stderr
+    assert result.returncode == 0 and harness.final_reports(result.stderr)
     assert result.stderr.count("FIPS_SAMPLE") == 1
 
 
 def test_unwritable_output_only_warns_without_the_launcher():
     result = run(*GAME, env={"LD_PRELOAD": harness.LIBFIPS, "FIPS_OUTPUT": "/nonexistent/capture"})
-    assert result.returncode == 0 and "whole run" in result.stderr
+    assert result.returncode == 0 and harness.final_reports(result.stderr)
     assert result.stderr.count("cannot write") == 1
 
 
@@ -131,7 +131,7 @@ def test_quiet(profile):
 
 def test_run_leaves_no_file(tmp_path):
     result = run(FIPS, *GAME, cwd=tmp_path, env={"TMPDIR": tmp_path, "XDG_RUNTIME_DIR": tmp_path})
-    assert "whole run" in result.stderr and not list(tmp_path.iterdir())
+    assert harness.final_reports(result.stderr) and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])

@@ -206,6 +206,6 @@ def test_help_on_no_command():
 @pytest.mark.parametrize("inner", [[], ["-o", "inner"]])
 def test_fips_under_fips(folder, outer, inner):
     result = run(FIPS, *outer, FIPS, *inner, *GAME)
-    assert result.returncode == 0 and result.stderr.count("whole run") == 1
+    assert result.returncode == 0 and harness.final_reports(result.stderr) == 1
     assert "ran another fips" in result.stderr and "no OpenGL" not in result.stderr
     assert not inner or read_report("inner")["frames"] == 20

@@ -37,7 +37,7 @@ def test_a_killed_game_is_known_by_its_outer_id(desk, kind):
 @each_container
 def test_the_launcher_prints_the_report(desk, kind):
     result = run(FIPS, *container(desk, kind), *scripted.command("plain"), env=desk.env)
-    assert result.stderr.count("whole run") == 1 and "no OpenGL" not in result.stderr
+    assert harness.final_reports(result.stderr) == 1 and "no OpenGL" not in result.stderr
 
 
 @each_container

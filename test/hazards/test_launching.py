@@ -38,7 +38,7 @@ def helper_32_bit(tmp_path_factory):
 def assert_only_the_game_is_heard(run):
     scene.assert_played(run)
     assert len(run.report["processes"]) == 1
-    assert run.stderr.count("whole run") == 1
+    assert harness.final_reports(run.stderr) == 1
     assert "ld.so" not in run.stderr
     assert "no OpenGL" not in run.stderr
 

@@ -25,7 +25,7 @@ def test_forked_child_repeats_nothing(unnoticed, preloads):
     run = unnoticed("lifetime", "fork_in_mid_frame", preloads=preloads, env=NO_CACHE)
     frames = scene.FRAMES + 1
     scene.assert_drawn(run, frames, [frames * scene.RED_DRAWS, frames * scene.GREEN_DRAWS])
-    assert run.stderr.count("whole run") == 1
+    assert harness.final_reports(run.stderr) == 1
     assert len(run.report["processes"]) == 1
 
 
@@ -56,7 +56,7 @@ def test_capture_stays_put_when_the_directory_changes(tmp_path, monkeypatch, set
 def test_record_survives_an_abrupt_end(unnoticed, case, status):
     run = unnoticed("lifetime", case, status=status)
     assert_recorded_at_least(run, scene.FRAMES + 1 - FRAMES_IN_FLIGHT)
-    assert "whole run" in run.stderr
+    assert harness.final_reports(run.stderr)
 
 
 @pytest.mark.parametrize("case", ["draw_from_late_destructor", "exit_while_thread_draws"])
@@ -64,7 +64,7 @@ def test_wrappers_keep_forwarding_during_exit(unnoticed, preloads, case):
     run = unnoticed("lifetime", case, preloads=preloads, env=NO_CACHE)
     assert run.stdout
     assert_recorded_at_least(run, scene.FRAMES)
-    assert run.stderr.count("whole run") == 1
+    assert harness.final_reports(run.stderr) == 1
 
 
 @pytest.mark.parametrize("case", [

@@ -72,7 +72,7 @@ def test_slow_reader_of_stderr_holds_nobody_up_and_misses_nothing():
         stderr = process.communicate()[1]
     assert len(stderr) > 65536, "a pipe holds all of it"
     assert stderr.count(" fps") > MANY_FRAMES // 2
-    assert "whole run" in stderr
+    assert harness.final_reports(stderr)
 
 
 def test_slow_reader_of_the_capture_holds_nobody_up_and_misses_nothing(tmp_path):

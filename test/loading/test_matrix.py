@@ -48,7 +48,7 @@ def check(request, profile, preload):
                     env={**(env or {}), **version})
         scene.assert_played(run)
         assert scene.calls(run, "swap") == [scene.FRAMES]
-        assert "whole run" in run.stderr
+        assert harness.final_reports(run.stderr)
         assert "Shader program" in run.stderr
         assert run.stdout == ""
     return play

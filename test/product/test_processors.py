@@ -73,7 +73,8 @@ def test_64_bit_script_starts_a_32_bit_game(profile, i386, method, scenario, set
 
 def test_32_bit_game_is_reported_after_a_kill(profile, i386):
     profiled = profile(i386 / "test/product/by-name", "kill", status=-9)
-    assert "whole run" in profiled.stderr and profiled.report["counters"]["draw_calls"] == 10
+    assert harness.final_reports(profiled.stderr)
+    assert profiled.report["counters"]["draw_calls"] == 10
 
 
 @scripted.each_method
