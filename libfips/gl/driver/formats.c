@@ -1,13 +1,17 @@
 #include "gl/driver/formats.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/util.h"
 
 /* Formats or types that have one size. Both a table of these and `members` end with a zero. */
 struct size_class {
     unsigned size;
     const uint16_t *members;
+    const char *names; /* of the members, with commas between */
 };
-#define ENUMS(...) ((const uint16_t[]){__VA_ARGS__, 0})
+#define ENUMS(...) ((const uint16_t[]){__VA_ARGS__, 0}), #__VA_ARGS__
 
 /* Of uncompressed internal formats. */
 static const struct size_class texel_bytes[] = {
@@ -117,6 +121,14 @@ static uint64_t blocks(uint64_t texels, unsigned side)
     return (texels + side - 1) / side;
 }
 
+/* The size of a block, or NULL for a format that is not ASTC. */
+static const uint8_t *astc_block(GLenum format)
+{
+    bool is_srgb = format >= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4;
+    format -= is_srgb ? GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4 : GL_COMPRESSED_RGBA_ASTC_4x4;
+    return format < FIPS_COUNT(astc_blocks) ? astc_blocks[format] : NULL;
+}
+
 uint64_t fips_image_bytes(GLenum internal_format, GLenum type, uint64_t width, uint64_t height,
                           uint64_t depth)
 {
@@ -125,17 +137,48 @@ uint64_t fips_image_bytes(GLenum internal_format, GLenum type, uint64_t width, u
         return width * height * depth * bytes;
     if ((bytes = size_of(block_bytes, internal_format)))
         return blocks(width, 4) * blocks(height, 4) * depth * bytes;
-    bool is_srgb = internal_format >= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4;
-    GLenum astc = internal_format -
-                  (is_srgb ? GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4 : GL_COMPRESSED_RGBA_ASTC_4x4);
-    if (astc < FIPS_COUNT(astc_blocks))
-        return blocks(width, astc_blocks[astc][0]) * blocks(height, astc_blocks[astc][1]) * depth *
-               16;
+    const uint8_t *astc = astc_block(internal_format);
+    if (astc)
+        return blocks(width, astc[0]) * blocks(height, astc[1]) * depth * 16;
 
     /* GL 1.0 gave a count of components. A format that we do not know is taken for RGBA8. */
     bytes = internal_format <= 4 ? internal_format
                                  : pixel_bytes(internal_format, type ? type : GL_UNSIGNED_BYTE);
     return width * height * depth * (bytes ? bytes : 4);
+}
+
+/* Where the format's name starts, after its "GL_"; NULL if the table does not have it. */
+static const char *name_in(const struct size_class *table, GLenum format)
+{
+    for (; table->size; table++) {
+        const char *name = table->names;
+        for (const uint16_t *member = table->members; *member; member++) {
+            name = strstr(name, "GL_") + strlen("GL_");
+            if (*member == format)
+                return name;
+        }
+    }
+    return NULL;
+}
+
+void fips_format_name(GLenum format, char *text, size_t size)
+{
+    static const GLenum by_count[] = {0, GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_RGB, GL_RGBA};
+    format = format < FIPS_COUNT(by_count) ? by_count[format] : format;
+    const char *name = name_in(texel_bytes, format);
+    name = name ? name : name_in(components, format);
+    if (!name && (name = name_in(block_bytes, format)) && strncmp(name, "COMPRESSED_", 11) == 0) {
+        /* A name with a scheme in it says "compressed" well enough. */
+        const char *rest = name + strlen("COMPRESSED_");
+        name = rest[strcspn(rest, "_,")] == '_' && format != GL_COMPRESSED_SRGB_ALPHA ? rest : name;
+    }
+    const uint8_t *astc = astc_block(format);
+    if (name)
+        snprintf(text, size, "%.*s", (int)strcspn(name, ","), name);
+    else if (astc)
+        snprintf(text, size, "ASTC_%ux%u", astc[0], astc[1]);
+    else
+        snprintf(text, size, "format 0x%04x", format);
 }
 
 bool fips_target_is_proxy(GLenum target)

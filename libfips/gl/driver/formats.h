@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "gl_api.h"
 
@@ -12,6 +13,9 @@ uint64_t fips_pixels_bytes(GLsizei width, GLsizei height, GLsizei depth, GLenum 
 /* One stored image, compressed or not. `type` sizes an unsized format, or is 0 for bytes. */
 uint64_t fips_image_bytes(GLenum internal_format, GLenum type, uint64_t width, uint64_t height,
                           uint64_t depth);
+
+/* "RGBA8": an internal format's name, without its "GL_". */
+void fips_format_name(GLenum format, char *text, size_t size);
 
 /* Such a target only asks whether an image would fit. */
 bool fips_target_is_proxy(GLenum target);

@@ -3,6 +3,7 @@ layers += {'gl/state': files(
     'api_counters/transfers.c',
     'lifetime.c',
     'memory/buffers.c',
+    'memory/objects.c',
     'memory/storage.c',
     'memory/targets.c',
     'memory/textures.c',

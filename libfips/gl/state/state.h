@@ -46,6 +46,7 @@ struct fips_gl_state {
     struct fips_shader_state shaders;
     struct fips_slicer slicer;
     struct fips_part part;
+    struct fips_map vertex_array_labels; /* name -> string */
 };
 
 /* Whether we may make GL calls: between glBegin and glEnd they would raise errors. */

@@ -12,6 +12,8 @@ struct buffer {
     bool classified;
 };
 
+const size_t fips_buffer_record_size = sizeof(struct buffer);
+
 /* Copy targets say nothing about what a buffer is for. */
 static bool tells_purpose(GLenum target)
 {

@@ -5,6 +5,9 @@
 #include "base/util.h"
 #include "gl/state/memory/storage.h"
 
+/* Of the objects in a share group's buffers. A zeroed one is valid. */
+extern const size_t fips_buffer_record_size;
+
 static inline bool fips_buffer_is_classified(const struct fips_gl_state *state, GLuint name)
 {
     const struct fips_targets *targets = &state->targets;

@@ -13,14 +13,17 @@ void fips_storage_set(struct fips_recorder *recorder, struct fips_storage *stora
     }
     if (bytes != storage->bytes)
         fips_recorder_change_memory(recorder, class, (int64_t)(bytes - storage->bytes));
-    *storage = (struct fips_storage){bytes, class};
+    storage->bytes = bytes;
+    storage->class = class;
 }
 
 static void free_object(struct fips_recorder *recorder, uintptr_t object)
 {
     struct fips_storage *storage = (void *)object;
-    if (storage)
-        fips_storage_set(recorder, storage, storage->class, 0);
+    if (!storage)
+        return;
+    fips_storage_set(recorder, storage, storage->class, 0);
+    free(storage->label);
     free(storage);
 }
 

@@ -7,6 +7,7 @@
 struct fips_storage {
     uint64_t bytes;
     enum fips_memory_class class;
+    char *label; /* may be NULL */
 };
 
 /* Passes the difference on to the process's totals. */

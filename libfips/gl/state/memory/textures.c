@@ -1,5 +1,7 @@
 #include "gl/state/memory/textures.h"
 
+#include <stdio.h>
+
 #include "base/util.h"
 #include "gl/driver/formats.h"
 #include "gl/state/api_counters/transfers.h"
@@ -21,8 +23,11 @@ struct texture {
     struct fips_storage storage;
     GLenum target, format, type;
     bool is_render_target, is_immutable;
+    GLsizei samples;
     struct level levels[LEVELS];
 };
+
+const size_t fips_texture_record_size = sizeof(struct texture);
 
 static bool is_cube_face(GLenum target)
 {
@@ -78,6 +83,7 @@ static void set_level(struct texture *texture, int index, const struct fips_imag
                             .height = (uint16_t)image->height,
                             .depth = (uint16_t)image->depth,
                             .faces = level->faces | faces};
+    texture->samples = image->samples;
     level->face_bytes =
         fips_image_bytes(image->format, texture->type, level->width, level->height, level->depth) *
         (unsigned)FIPS_MAX(image->samples, 1);
@@ -162,6 +168,7 @@ void fips_renderbuffer_stored(struct fips_gl_state *state, const struct fips_ima
         lock_texture(state, &state->group->renderbuffers, GL_RENDERBUFFER, image->name);
     if (texture && is_possible(image)) {
         texture->is_render_target = true;
+        texture->format = image->format;
         set_level(texture, 0, image, 1);
     }
     account_and_unlock(state, texture);
@@ -204,4 +211,23 @@ void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLu
         size[1] = texture->levels[level].height;
     }
     pthread_mutex_unlock(&group->lock);
+}
+
+void fips_texture_shape(const struct fips_storage *storage, char *shape, size_t size)
+{
+    const struct texture *texture = (const void *)storage;
+    const struct level *level = texture->levels;
+    while (level < texture->levels + LEVELS - 1 && !level->faces)
+        level++;
+    *shape = '\0';
+    if (!level->faces)
+        return;
+    char depth[8] = "", samples[24] = "", format[40];
+    if (level->depth > 1)
+        snprintf(depth, sizeof depth, "x%u", level->depth);
+    if (texture->samples > 1)
+        snprintf(samples, sizeof samples, ", %d samples", texture->samples);
+    fips_format_name(texture->format, format, sizeof format);
+    snprintf(shape, size, "%ux%u%s%s %s%s", level->width, level->height, depth,
+             texture->target == GL_TEXTURE_CUBE_MAP ? " cube" : "", format, samples);
 }

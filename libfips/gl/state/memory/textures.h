@@ -4,6 +4,9 @@
 
 #include "gl/state/memory/storage.h"
 
+/* Of the objects in a share group's textures and renderbuffers. A zeroed one is valid. */
+extern const size_t fips_texture_record_size;
+
 /* A `name` of 0 means the object bound to `target`; a `target` of 0, the object's own. */
 struct fips_image {
     GLenum target;
@@ -37,3 +40,6 @@ void fips_texture_attached(struct fips_gl_state *state, GLuint name);
 /* Leaves the size alone if it is unknown. */
 void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLuint name,
                           GLint level, uint32_t size[2]);
+
+/* "1024x512 RGBA8": the largest level of a texture or renderbuffer, or "". Needs the lock. */
+void fips_texture_shape(const struct fips_storage *storage, char *shape, size_t size);

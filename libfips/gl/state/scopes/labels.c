@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "gl/state/memory/objects.h"
 #include "gl/state/scopes/passes.h"
 #include "gl/state/shaders/pipelines.h"
 #include "gl/state/shaders/programs.h"
@@ -19,4 +20,10 @@ void fips_object_labelled(struct fips_gl_state *state, GLenum type, GLuint name,
         fips_pipeline_labelled(state, name, label, size);
     else if (type == GL_FRAMEBUFFER)
         fips_framebuffer_labelled(state, name, label, size);
+    else if (type == GL_TEXTURE || type == GL_RENDERBUFFER)
+        fips_object_set_label(state, type, name, label, size);
+    else if (type == GL_BUFFER || type == GL_BUFFER_OBJECT_EXT)
+        fips_object_set_label(state, GL_BUFFER, name, label, size);
+    else if (type == GL_VERTEX_ARRAY || type == GL_VERTEX_ARRAY_OBJECT_EXT)
+        fips_object_set_label(state, GL_VERTEX_ARRAY, name, label, size);
 }
