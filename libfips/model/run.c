@@ -9,7 +9,8 @@
  * or an explosion brings that too. */
 enum {
     SURE_SCENE_FRAMES = 100,
-    LEAST_LOAD_FRAMES = 20
+    LEAST_LOAD_FRAMES = 20,
+    MOST_FALSE_STARTS = 2 /* a scene in which every fourth frame stalls must begin all the same */
 };
 static const uint64_t least_scene_ns = 250 * FIPS_MS, least_load_ns = FIPS_SECOND;
 
@@ -119,6 +120,29 @@ static void judge_candidate(struct fips_run *run)
         begin_scene(run);
 }
 
+/* Loading need not compile or upload. Then only the first quick frame shows that the few before it,
+ * which had passed for the start of a scene, were still leading up to it. */
+static void undo_false_start(struct fips_run *run, const struct fips_frame *frame)
+{
+    uint32_t young = run->lead_in ? run->candidate : run->scene;
+    if (!young || run->false_starts == MOST_FALSE_STARTS)
+        return;
+    struct fips_segment *segment = segment_at(run, young);
+    uint64_t quick_ns = segment->sums.frames * frame->duration_ns;
+    if (segment->sums.frames >= FIPS_LEAST_SCENE_FRAMES || *segment->mark ||
+        segment->sums.duration_ns <
+            FIPS_MAX(FIPS_STALLED_FACTOR * quick_ns, quick_ns + least_scene_ns))
+        return;
+    run->false_starts++;
+    if (run->lead_in) {
+        fips_totals_merge_segments(&run->totals, &run->catalog, run->lead_in - 1, young - 1);
+        run->candidate = open_segment(run, false);
+    } else {
+        segment->is_lead_in = true;
+        begin_scene(run);
+    }
+}
+
 /* Returns the handle of the frame's segment. */
 static uint32_t place(struct fips_run *run, const struct fips_frame *frame,
                       enum fips_likeness likeness)
@@ -151,6 +175,7 @@ void fips_run_add(struct fips_run *run, const struct fips_frame *frame)
     uint32_t handle = run->candidate ? run->candidate : run->lead_in ? run->lead_in : run->scene;
     if (frame->end != FIPS_END_EXIT || !handle) {
         take_marks(run, frame->number);
+        undo_false_start(run, frame);
         handle =
             place(run, frame, fips_presences_look(&run->presences, &run->catalog, frame, use_ns));
         run->last_end = frame->end;
@@ -159,6 +184,8 @@ void fips_run_add(struct fips_run *run, const struct fips_frame *frame)
                        &run->catalog, frame, use_ns);
     if (run->candidate)
         judge_candidate(run);
+    else if (!run->lead_in && lasts(run, run->scene))
+        run->false_starts = 0;
 }
 
 void fips_run_mark(struct fips_run *run, uint64_t frame, const char *text)

@@ -12,7 +12,8 @@
 
 enum {
     FIPS_PENDING_MARKS = 8,
-    FIPS_LEAST_SCENE_FRAMES = 5
+    FIPS_LEAST_SCENE_FRAMES = 5,
+    FIPS_STALLED_FACTOR = 3 /* frames whose mean is this many usual ones are mostly stalls */
 };
 
 struct fips_run {
@@ -20,6 +21,7 @@ struct fips_run {
     struct fips_totals totals;
     uint32_t scene, lead_in, candidate; /* 1 + the segment, or 0 */
     uint32_t mark_count;
+    uint64_t false_starts; /* since a scene last proved steady */
     uint64_t segments_opened, scenes_begun;
     uint64_t last_end; /* enum fips_frame_end */
     struct fips_pending_mark {

@@ -8,7 +8,7 @@
 /* Every program starts up. That is worth a scene only if it would distort the first one. */
 static const double notable_gpu_share = 0.1, notable_startup_ns = 100e6;
 /* A loading screen compiles and uploads for this share of its time, or most of that is stalls. */
-static const double loading_share = 0.25, stalled_factor = 3;
+static const double loading_share = 0.25;
 
 static double mean_ns(const struct fips_segment *segment)
 {
@@ -50,7 +50,7 @@ static bool looks_like_loading(const struct fips_segment *segment)
     return segment->is_lead_in ||
            (sums->account_frames &&
             (double)sums->loading_ns > loading_share * (double)sums->duration_ns) ||
-           mean_ns(segment) > stalled_factor * fips_histogram_percentile(&segment->times, 0.5);
+           mean_ns(segment) > FIPS_STALLED_FACTOR * fips_histogram_percentile(&segment->times, 0.5);
 }
 
 static size_t sort_segments(const struct fips_totals *totals, unsigned *order)

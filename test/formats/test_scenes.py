@@ -24,15 +24,29 @@ def test_a_mark_begins_a_scene_and_selects_it(write):
     assert refused.returncode and "credits" in refused.stderr
 
 
-def test_loading_after_a_few_empty_frames_is_left_out_of_the_main_scene(write):
-    """As in Blender, which swaps three times before it compiles its shaders."""
-    def drawn(number, id, driver_ms):
-        return frame(number, [cell(id, 8)], ms=driver_ms + 8, has_gpu_time=True, gpu_ns=8 * MS,
-                     account=[0, 0, driver_ms * MS, 8 * MS, 0, 0])
-    capture = write([process(), name(1, number=1, hash=1), name(2, number=2, hash=2),
-                     row(1, shader=1), row(2, shader=2),
-                     *(drawn(number, 1, 2) for number in range(3)), drawn(3, 2, 9000),
-                     *(drawn(number, 2, 2) for number in range(4, 104))])
+def stalling(write, frames):
+    """`frames` has the shader of each, and the milliseconds that it spends outside GL."""
+    return write([process(), *(name(id, number=id, hash=id) for id in (1, 2, 3)),
+                  *(row(id, shader=id) for id in (1, 2, 3)),
+                  *(frame(number, [cell(id, 8)], ms=ms + 8, has_gpu_time=True, gpu_ns=8 * MS,
+                          account=[ms * MS, 0, 0, 8 * MS, 0, 0])
+                    for number, (id, ms) in enumerate(frames))])
+
+
+@pytest.mark.parametrize("start", [
+    [(1, 2), (1, 2), (1, 2), (2, 9000)],
+    [(1, 2), (3, 2), (1, 2), (2, 1300)],  # as in Blender
+    [(2, 2), (2, 2000)],
+    [(2, 2), (2, 2), (2, 900), (2, 700)],
+    [(1, 2), (2, 1000), (2, 2), (2, 1000)]])
+def test_stalls_before_a_scene_has_settled_are_loading(write, start):
+    capture = stalling(write, start + [(2, 2)] * 200)
     loading, main = figures(capture)["scenes"]
-    assert (loading["kind"], loading["end"], main["main"]) == ("loading", 4, True)
+    assert (loading["kind"], main["main"]) == ("loading", True)
+    assert len(start) <= loading["end"] <= len(start) + 1
     assert figures(capture, "--scene", "main")["fps"]["mean"] == pytest.approx(100)
+
+
+def test_a_scene_that_always_stalls_is_not_loading(write):
+    capture = stalling(write, [(2, 2), (2, 2), (2, 400)] * 50)
+    assert figures(capture, "--scene", "main")["frames"] >= 140
