@@ -26,6 +26,7 @@ install_headers('include/fips.h')
 # The header finds libfips with dlsym, so a program links nothing of ours.
 import('pkgconfig').generate(name: 'fips', libraries: '-ldl',
                              description: 'Regions and frame ends for the fips GPU profiler')
+subdir('bindings')
 subdir('man')
 
 if get_option('command')

@@ -26,7 +26,8 @@ def test_installation_works_wherever_it_is_moved(moved):
 def test_installation_is_complete(moved):
     pages = [f"man/man1/fips-{command}.1" for command in help_text.read().commands]
     for name in ["include/fips.h", "pkgconfig/fips.pc", "man/man1/fips.1", "man/man3/fips.h.3",
-                 *pages, "bash-completion/completions/fips", "zsh/site-functions/_fips"]:
+                 *pages, "bash-completion/completions/fips", "zsh/site-functions/_fips",
+                 "man/man3/fips_event.3", "*-packages/fips.py", "share/lua/5.1/fips.lua"]:
         assert list(moved.glob(f"**/{name}")), name
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from harness import DRIVERS, need_program
+from harness import DRIVERS, SOURCE, need_program
 from programs.expect import CLIENTS, FRAMES, assert_measured
 from support import scene
+from where import reports
 
 GEARS = 3
 
@@ -32,9 +33,13 @@ def test_neverball(watch, on_x11):
 
 
 def test_love(watch, on_x11):
-    run = watch(need_program("love"), CLIENTS / "love", frames=FRAMES, env=on_x11)
+    run = watch(need_program("love"), CLIENTS / "love", frames=FRAMES,
+                env={**on_x11, "LUA_PATH": SOURCE / "bindings/?.lua"})
     assert_measured(run, "clear")
     assert len(run.rows(op="shader")) == 2
+    # LÖVE would have made this draw only after the region's end.
+    region = reports.regroup(run, "group").row(name="batched")
+    assert region["source"] == "main.lua:10" and region["calls"] >= 1
 
 
 @pytest.mark.parametrize("driver, method, used", [

@@ -10,9 +10,12 @@ static uint32_t find_group(struct fips_gl_state *state, const char *text, size_t
                            const char *file, int line)
 {
     struct fips_scope *scope = &state->scope;
-    /* A region's file is a literal, so its address will do. */
-    uint64_t place = (uint64_t)(uintptr_t)file << 16 ^ (uint64_t)line << 40 ^ scope->group;
+    uint64_t place = (uint64_t)line << 32 ^ scope->group;
     uint64_t key = fips_hash(fips_random(&place), text, length);
+    /* A script's strings come and go, so the file's address says nothing. */
+    file = file && *file ? basename(file) : NULL;
+    if (file)
+        key = fips_hash(fips_random(&key), file, strnlen(file, FIPS_MAX_LABEL_BYTES));
     uint32_t group = (uint32_t)fips_map_get(&scope->groups, key);
     if (group)
         return group;
@@ -20,7 +23,7 @@ static uint32_t find_group(struct fips_gl_state *state, const char *text, size_t
     char label[FIPS_MAX_LABEL_BYTES + 1], detail[FIPS_MAX_LABEL_BYTES + 1] = "";
     snprintf(label, sizeof label, "%.*s", (int)length, text);
     if (file)
-        snprintf(detail, sizeof detail, "%s:%d", basename(file), line);
+        snprintf(detail, sizeof detail, "%s:%d", file, line);
     group = fips_name_find(
         state->recorder,
         &(struct fips_new_name){

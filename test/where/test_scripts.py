@@ -1,0 +1,65 @@
+"""The helpers for Python and LuaJIT, and fips_event itself."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+import harness
+from where import reports
+
+BINDINGS = harness.SOURCE / "bindings"
+PATHS = {"PYTHONPATH": BINDINGS, "PYTHONDONTWRITEBYTECODE": 1, "LUA_PATH": BINDINGS / "?.lua"}
+PYTHON = Path(sys.executable)
+SCRIPTS = ["regions.py", "regions.lua"]
+
+
+def command(script):
+    interpreter = PYTHON if script.endswith(".py") else Path(harness.need_program("luajit"))
+    return (interpreter, harness.SOURCE / "test/where/scripts" / script,
+            harness.need_built("where/libstage.so"))
+
+
+def groups(run):
+    return {(*row["path"], row["source"]): row["calls"]
+            for row in reports.regroup(run, "group").rows() if row["path"]}
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_regions_have_the_scripts_own_lines(stage, script):
+    def place(text):
+        return reports.place_of(text, f"scripts/{script}")
+    run = stage(*command(script), env=PATHS, options=reports.STEADY)
+    assert groups(run) == {("outer", place('"outer"')): 4,
+                           ("outer", "Level.draw", place(" bare")): 2,
+                           ("outer", "failing", place('"failing"')): 1,
+                           ("outer", "café", place('"caf')): 1}
+    assert set(run.stdout.lower().split()) == {"true"}
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_frame_end(stage, script):
+    run = stage(*command(script), "end-frames", env=PATHS)
+    assert (run.report["frames"], run.report["frame_end"]) == (2 * reports.FRAMES, "marker")
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_scripts_run_without_fips(script):
+    result = harness.run(*command(script), "end-frames", env={**reports.ENVIRONMENT, **PATHS})
+    assert (result.returncode, result.stderr) == (0, "")
+    assert set(result.stdout.lower().split()) == {"false"}
+
+
+def test_event_keeps_no_pointer_and_ignores_what_it_does_not_know(stage):
+    run = stage(PYTHON, "-c", """if True:
+        import ctypes, sys
+        stage, send = ctypes.CDLL(sys.argv[1]), ctypes.CDLL(None).fips_event
+        stage.stage_open_loaded()
+        file = ctypes.create_string_buffer(16)
+        for file.value in b"a/one.js", b"a/two.js", b"":
+            send(1, b"same", file, 7)
+            send(99, None, None, 0)
+            stage.stage_draw()
+            send(2, None, None, 0)
+        stage.stage_swap()""", harness.need_built("where/libstage.so"), options=reports.STEADY)
+    assert groups(run) == {("same", "one.js:7"): 1, ("same", "two.js:7"): 1, ("same", None): 1}
