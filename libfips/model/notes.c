@@ -111,8 +111,9 @@ void fips_summary_notes(const struct fips_summary *summary, struct fips_text *no
     if (by_queries && fips_renderer_has(summary->renderer, FIPS_QUIRK_SOFTWARE))
         fips_text_add(notes,
                       "queries can be far off on a software renderer; try --method serial\n");
-    if (by_queries && sums->counters.dispatches &&
-        fips_renderer_has(summary->renderer, FIPS_QUIRK_UNTIMED_COMPUTE))
+    /* Captures without accounts are from a library that left dispatches outside its queries. */
+    if (by_queries && sums->counters.dispatches && summary->steady_frames &&
+        !sums->account_frames && fips_renderer_has(summary->renderer, FIPS_QUIRK_COMPUTE_BATCH))
         fips_text_add(notes, "this driver's queries can miss compute work; try --method serial\n");
     if (fips_renderer_has(summary->renderer, FIPS_QUIRK_TILER) && summary->by != FIPS_BY_PASS)
         fips_text_add(notes, "on a tiling GPU only whole passes have a true time; see --by pass\n");

@@ -17,7 +17,7 @@ static const struct {
     {"SWR", FIPS_QUIRK_SOFTWARE, 0},
     {"Software Rasterizer", FIPS_QUIRK_SOFTWARE, 0},
     {"Microsoft Basic Render Driver", FIPS_QUIRK_SOFTWARE, 0},
-    {"Mesa Intel", 0, FIPS_QUIRK_UNTIMED_COMPUTE},
+    {"Mesa Intel", 0, FIPS_QUIRK_COMPUTE_BATCH},
     {"Mali", FIPS_QUIRK_TILER, 0},
     {"Adreno", FIPS_QUIRK_TILER, 0},
     {"FD3", FIPS_QUIRK_TILER, 0},
@@ -31,7 +31,7 @@ static const struct {
     {"PowerVR", FIPS_QUIRK_TILER, 0},
 };
 
-bool fips_renderer_has(const char *renderer, enum fips_quirk quirk)
+bool fips_renderer_has(const char *renderer, unsigned wanted)
 {
     unsigned quirks = 0;
     for (size_t i = 0; i < FIPS_COUNT(renderers); i++) {
@@ -39,5 +39,5 @@ bool fips_renderer_has(const char *renderer, enum fips_quirk quirk)
         quirks |= found ? renderers[i].quirks : 0;
         quirks |= found == renderer ? renderers[i].leading_quirks : 0;
     }
-    return quirks & quirk;
+    return quirks & wanted;
 }

@@ -13,7 +13,8 @@ enum fips_quirk {
     /* It runs a whole render pass tile by tile, so single draws have no time of their own. */
     FIPS_QUIRK_TILER = 1 << 3,
     /* Timer queries go to its render batch, and dispatches to another. */
-    FIPS_QUIRK_UNTIMED_COMPUTE = 1 << 4
+    FIPS_QUIRK_COMPUTE_BATCH = 1 << 4
 };
 
-bool fips_renderer_has(const char *renderer, enum fips_quirk quirk);
+/* Whether it has any of these. */
+bool fips_renderer_has(const char *renderer, unsigned wanted);

@@ -190,6 +190,9 @@ static void release_oldest(struct fips_backlog *backlog)
         record->frame.timed = false;
     record->evidence.lacks_gpu_time |= record->awaited_spans > 0;
     fips_account_settle(backlog->accountant, backlog->catalog, &record->frame, &record->evidence);
+    if (record->doubt_ns || record->evidence.costs.flushes || backlog->gaps.wary_frames)
+        fips_gaps_remove(&backlog->gaps, backlog->catalog, &record->frame, record->doubt_ns,
+                         record->evidence.costs.flushes);
     backlog->pending_merges -= record->ends_startup;
     if (record->ends_startup)
         FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "model/catalog.h"
 #include "recorder/account.h"
+#include "recorder/gaps.h"
 #include "recorder/sink.h"
 
 enum {
@@ -20,6 +21,7 @@ struct fips_record {
     struct fips_map readings; /* row and slot -> 1 + index in the frame */
     uint64_t awaited_spans, awaited_samples;
     uint64_t awaited_intervals; /* part of awaited_spans */
+    uint64_t doubt_ns;          /* of its intervals */
     struct fips_evidence evidence;
     bool has_results, lacks_results;
     bool is_provisional; /* ended by a flush or a wait, in case the swap never comes */
@@ -45,6 +47,7 @@ struct fips_backlog {
     const struct fips_record *indexed;
     struct fips_record records[FIPS_BACKLOG_RECORDS + 1];
     uint32_t cell_of_row[FIPS_MAX_ROWS];
+    struct fips_gaps gaps;
 };
 
 /* NULL once it has left. */

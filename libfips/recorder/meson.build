@@ -2,6 +2,7 @@ layers += {'recorder': files(
     'account.c',
     'backlog.c',
     'boundaries.c',
+    'gaps.c',
     'names.c',
     'part.c',
     'recorder.c',

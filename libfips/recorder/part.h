@@ -27,6 +27,7 @@ struct fips_part_costs {
     uint64_t frame_end_ns;         /* what ending the last frame took */
     uint64_t full_calls, quick_calls, laps;
     uint64_t flush_ns;
+    uint64_t flushes;                           /* our own, which keep spans free of idle time */
     uint64_t drains, drained_work_ns, spill_ns; /* the spill was earlier frames' work */
     uint64_t wakings_ns;                        /* the render threads' time that was no work */
     uint64_t drained_cpu_ns, drained_wall_ns;   /* their work, by each clock */

@@ -126,6 +126,11 @@ FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(struct fips_recorder 
     return receipt;
 }
 
+FIPS_EACH_FRAME bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder)
+{
+    return recorder->backlog.gaps.wary_frames;
+}
+
 static void add_interval(struct fips_record *record, const struct fips_result *result)
 {
     struct fips_evidence *evidence = &record->evidence;
@@ -134,6 +139,7 @@ static void add_interval(struct fips_record *record, const struct fips_result *r
     if (!result->measured)
         return;
     record->frame.gpu_ns += result->gpu_ns;
+    record->doubt_ns += result->doubt_ns;
     if (result->gpu_start_ns)
         fips_busy_intervals_add(
             &evidence->busy,

@@ -50,6 +50,7 @@ void fips_recorder_destroy(struct fips_recorder *recorder);
 struct fips_result {
     uint64_t record, gpu_start_ns, gpu_ns, calls;
     uint64_t queries_ns; /* what an interval's queries took; no part of gpu_ns */
+    uint64_t doubt_ns;   /* the part of an interval in which the GPU may have had no work */
     uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
@@ -59,6 +60,10 @@ struct fips_receipt {
     uint64_t record;
     uint32_t first_slot;
 };
+
+/* Whether the GPU has lately begun on frames while their calls were still being made. Takes no
+ * lock. */
+bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder);
 
 /* Adds to the open frame. */
 struct fips_receipt fips_recorder_add_part(struct fips_recorder *recorder,

@@ -8,9 +8,9 @@ import harness
 from fake import truths
 
 SHARE_POINTS = 6
-# Draws that each spin a little for a full queue, and draws that feed the GPU in hundreds of tiny
-# batches, give the same clocks and timestamps.
-ALIKE = {("many_spans", "spinning"), ("driver_bound", "spinning"), ("driver_bound", "blocking")}
+# Draws that each spin a little for a full queue cannot be told from a slow driver that just keeps
+# the GPU busy.
+ALIKE = {("many_spans", "spinning")}
 each_driver = pytest.mark.parametrize("driver", truths.DRIVERS)
 
 

@@ -115,6 +115,13 @@ def test_what_queries_see(settings, start_delay, elapsed, stamped, swap, busy):
         start_delay, elapsed, stamped, swap, busy)
 
 
+@pytest.mark.parametrize("compute_batch, order, stamped", [(0, 0, 3), (1, 0, 0), (1, 1, 0),
+                                                           (1, 2, 0), (1, 3, 3)])
+def test_queries_miss_a_compute_batch(compute_batch, order, stamped):
+    facts = run_bare("probe_compute", compute_batch=compute_batch, order=order).facts
+    assert ms(facts, "stamped", "gpu_busy") == (stamped, 3)
+
+
 @pytest.mark.parametrize("latency_ms", [0, 7])
 def test_late_result_keeps_its_value(latency_ms):
     facts = run_bare("probe_latency", latency_ns=latency_ms * 1_000_000).facts

@@ -82,6 +82,9 @@ static void find_features(struct fips_driver *driver, const char *extensions)
     driver->has_query_buffers =
         desktop >= 44 || HAS("ARB_query_buffer_object") || HAS("AMD_query_buffer_object");
     driver->has_disjoint = es && HAS("EXT_disjoint_timer_query");
+    driver->has_fences = (desktop >= 32 || es >= 30 || HAS("ARB_sync")) && driver->Flush &&
+                         driver->FenceSync && driver->ClientWaitSync && driver->WaitSync &&
+                         driver->DeleteSync;
     driver->flushes_on_release =
         !HAS("KHR_context_flush_control") ||
         fips_driver_integer(driver, GL_CONTEXT_RELEASE_BEHAVIOR) != GL_NONE;

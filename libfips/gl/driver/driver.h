@@ -21,6 +21,11 @@
     X(GetIntegerv)                                                                                 \
     X(GetInteger64v)                                                                               \
     X(IsEnabled)                                                                                   \
+    X(Flush)                                                                                       \
+    X(FenceSync)                                                                                   \
+    X(ClientWaitSync)                                                                              \
+    X(WaitSync)                                                                                    \
+    X(DeleteSync)                                                                                  \
     X(Finish)                                                                                      \
     X(IsList)                                                                                      \
     X(IsBuffer)                                                                                    \
@@ -48,7 +53,7 @@ struct fips_driver {
     int version; /* 46 for 4.6 */
     bool is_es, is_compatibility;
     bool has_programs, has_pipelines, has_arb_programs;
-    bool has_query_buffers, has_disjoint;
+    bool has_query_buffers, has_disjoint, has_fences;
     bool flushes_on_release;          /* false if the program opted out of that */
     bool has_gpu_clock;               /* GL_TIMESTAMP can be read without a query */
     int elapsed_bits, timestamp_bits; /* 0 where that timer is missing */

@@ -65,8 +65,12 @@ static inline bool start_timed(struct fips_call *call, uint32_t row)
         if (FIPS_UNLIKELY(state->part.dropped_spans >= DROPS_BETWEEN_POLLS))
             fips_context_catch_up(context);
         fips_timer_switch(timer, row, site_row, clocked);
+    } else if (FIPS_UNLIKELY(fips_batches_is_full(&timer->batches)) && fips_state_may_time(state) &&
+               timer->method != FIPS_METHOD_SERIAL) {
+        fips_timer_switch(timer, row, site_row, true);
     }
     timer->span.calls++;
+    timer->batches.calls++;
     call->clocked = clocked;
     if (site_row)
         (call->site_cell = fips_part_cell(&state->part, site_row))->calls++;
@@ -163,12 +167,17 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     call->site_cell = NULL;
     call->activity = activity_of(op, first_draw);
     call->clocked = !is_shader || first_draw || context->state.slicer.plan.clocked;
+    bool is_apart = kind == FIPS_CALL_DISPATCH && context->timer.batches.splits_compute;
+    if (FIPS_UNLIKELY(is_apart))
+        fips_timer_begin_dispatch(&context->timer);
     if (traits & FIPS_ON_GPU)
         begin_gpu_work(call, row);
     else if (op == FIPS_OP_SWAP || op == FIPS_OP_SYNC)
         fips_context_flushing(context, op == FIPS_OP_SWAP || !context->swaps);
     else
         fips_timer_pause(&context->timer);
+    if (FIPS_UNLIKELY(is_apart))
+        fips_timer_end_dispatch(&context->timer);
     begin(call, row);
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
     if (is_shader && kind == FIPS_CALL_PLAIN)

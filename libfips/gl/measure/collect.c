@@ -121,6 +121,13 @@ static uint64_t place(const struct fips_timer *timer, const struct fips_pending_
                : 0;
 }
 
+/* The GPU can have run dry only while the interval's calls were still being made. */
+static uint64_t doubt(const struct fips_pending_query *pending, uint64_t start_ns, uint64_t ns)
+{
+    uint64_t issued_ns = pending->earliest_ns + pending->issuing_us * FIPS_US;
+    return start_ns && start_ns + tolerance_ns < issued_ns ? FIPS_MIN(issued_ns - start_ns, ns) : 0;
+}
+
 /* Results on their way to the recorder. A busy frame returns to the same rows again and again, and
  * those spans are summed here, outside its lock. */
 struct sums {
@@ -178,14 +185,16 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
         if (sums.count == RESULTS_AT_ONCE)
             send(timer->state->recorder, &sums);
         sums.latest[pending->row % RESULTS_AT_ONCE] = (uint8_t)sums.count;
+        uint64_t start_ns = ns == LOST ? 0 : place(timer, pending, ns, now_ns);
         sums.results[sums.count++] =
             (struct fips_result){.record = pending->record,
-                                 .gpu_start_ns = ns == LOST ? 0 : place(timer, pending, ns, now_ns),
+                                 .gpu_start_ns = start_ns,
+                                 .doubt_ns = is_interval ? doubt(pending, start_ns, ns) : 0,
                                  .gpu_ns = ns - queries_ns,
                                  .queries_ns = queries_ns + (is_interval ? queries->command_ns : 0),
                                  .calls = pending->calls,
                                  .row = pending->row,
-                                 .site_row = pending->site_row,
+                                 .site_row = is_interval ? 0 : pending->site_row,
                                  .slot = pending->slot,
                                  .spans = 1,
                                  .measured = ns != LOST,

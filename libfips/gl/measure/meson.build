@@ -1,4 +1,5 @@
 layers += {'gl/measure': files(
+    'batches.c',
     'collect.c',
     'drain.c',
     'filmstrip/direct.c',

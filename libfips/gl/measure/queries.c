@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
+
 enum {
     NAMES_AT_ONCE = 16,
     FIRST_CAPACITY = 64
@@ -154,9 +156,12 @@ FIPS_EACH_FRAME bool fips_queries_begin_interval(struct fips_queries *queries, b
     return stamp(queries, FIPS_BEGINS_INTERVAL);
 }
 
-FIPS_EACH_FRAME bool fips_queries_end_interval(struct fips_queries *queries)
+FIPS_EACH_FRAME bool fips_queries_end_interval(struct fips_queries *queries, uint64_t now_ns)
 {
     bool stamped = stamp(queries, FIPS_ENDS_INTERVAL);
+    if (stamped)
+        fips_pending_at(queries, queries->end - 1)->issuing_us =
+            (uint32_t)FIPS_MIN((now_ns - queries->interval_earliest_ns) / FIPS_US, UINT32_MAX);
     queries->unclaimed_spans += stamped;
     queries->unclaimed_intervals += stamped;
     queries->state->part.costs.gpu_ns += queries->commands * queries->command_ns;

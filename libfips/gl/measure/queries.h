@@ -27,7 +27,11 @@ enum fips_query_role {
 struct fips_pending_query {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
-    uint32_t row, site_row, calls, slot;
+    uint32_t row, calls, slot;
+    union {
+        uint32_t site_row;
+        uint32_t issuing_us; /* how long after `earliest_ns` an interval's end was asked for */
+    };
     GLuint query; /* 0 once given up to the program */
     uint8_t role; /* enum fips_query_role */
     bool is_timestamp;
@@ -82,7 +86,7 @@ bool fips_queries_chain(struct fips_queries *queries, enum fips_method method,
 
 /* Timestamps around the GPU's work. False if there is no room. */
 bool fips_queries_begin_interval(struct fips_queries *queries, bool probes, uint64_t now_ns);
-bool fips_queries_end_interval(struct fips_queries *queries);
+bool fips_queries_end_interval(struct fips_queries *queries, uint64_t now_ns);
 
 /* Notes which frame record awaits the pending queries made since the last claim. */
 void fips_queries_claim(struct fips_queries *queries, struct fips_receipt receipt);

@@ -62,6 +62,7 @@ void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
     timer->method = method;
     timer->random = fips_now_ns();
     find_software_source(timer);
+    fips_batches_init(&timer->batches, &timer->state->driver);
     timer->queries.disjoints_seen = timer->state->group->disjoints;
     timer->queries.disjoints_given = timer->state->group->disjoints_taken_from_program;
 }
@@ -83,8 +84,10 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
     /* Counters take turns by timed frames. */
     if (timer->hw_counters)
         timer->state->slicer.plan.sought_spans = 0;
-    timer->chains = !timer->timeline && !timer->hw_counters && !timer->state->scope.site_tools &&
-                    !timer->state->slicer.plan.clocked;
+    fips_batches_begin_frame(&timer->batches, timer->state);
+    timer->batches.isolates &= timer->method != FIPS_METHOD_SERIAL;
+    timer->chains = !timer->batches.isolates && !timer->timeline && !timer->hw_counters &&
+                    !timer->state->scope.site_tools && !timer->state->slicer.plan.clocked;
 }
 
 enum fips_gpu_source fips_timer_source(const struct fips_timer *timer)
@@ -128,6 +131,7 @@ FIPS_EACH_FRAME void fips_timer_begin_interval(struct fips_timer *timer)
             !timer->state->slicer.plan.is_bare &&
             fips_queries_begin_interval(&timer->queries, probes, timer->clock->now_ns);
         timer->state->part.lacks_gpu_time |= !timer->is_stamped;
+        timer->batches.is_stamp_held = timer->is_stamped;
         fips_timer_end_work(timer, begun);
     }
 }
@@ -144,11 +148,41 @@ FIPS_EACH_FRAME void fips_timer_flushing(struct fips_timer *timer, bool is_last)
         timer->state->part.costs.spans_ns += fips_timer_end_work(timer, begun);
     } else if (timer->is_stamped && (is_last || timer->intervals < MOST_INTERVALS)) {
         int64_t begun = fips_timer_begin_work(timer);
-        timer->state->part.lacks_gpu_time |= !fips_queries_end_interval(&timer->queries);
+        bool had_compute = timer->batches.has_compute;
+        if (had_compute)
+            fips_batches_order(&timer->batches, timer->state);
+        timer->state->part.lacks_gpu_time |=
+            !fips_queries_end_interval(&timer->queries, timer->clock->now_ns);
+        /* A fence, unlike a swap, may leave that timestamp waiting in its batch. */
+        if (had_compute && !is_last)
+            timer->state->driver.Flush();
         timer->is_busy = timer->is_stamped = false;
         fips_timer_end_work(timer, begun);
     }
     timer->about_to_wait = false;
+}
+
+void fips_timer_begin_dispatch(struct fips_timer *timer)
+{
+    if (timer->method == FIPS_METHOD_SERIAL)
+        return;
+    timer->batches.is_dispatching = timer->batches.isolates = true;
+    timer->chains = false;
+}
+
+void fips_timer_end_dispatch(struct fips_timer *timer)
+{
+    struct fips_batches *batches = &timer->batches;
+    if (!batches->is_dispatching)
+        return;
+    /* A draw that needs its results would submit it ahead of the frame's first timestamp. */
+    if (timer->is_stamped && batches->is_stamp_held && fips_state_may_time(timer->state)) {
+        int64_t begun = fips_timer_begin_work(timer);
+        fips_batches_order(batches, timer->state);
+        fips_timer_end_work(timer, begun);
+    }
+    batches->is_dispatching = false;
+    batches->has_compute = true;
 }
 
 /* Returns the GPU time of the span that ends. */
@@ -175,6 +209,8 @@ static inline uint64_t switch_span(struct fips_timer *timer, uint32_t row, uint3
     struct fips_span next = {.row = row, .site_row = site_row, .earliest_ns = timer->clock->now_ns};
     if (timer->method == FIPS_METHOD_SERIAL)
         gpu_ns = switch_serial(timer);
+    else if (FIPS_UNLIKELY(timer->batches.isolates))
+        fips_batches_switch(&timer->batches, &timer->queries, timer->method, &timer->span, &next);
     else
         fips_queries_switch(&timer->queries, timer->method, &timer->span, &next);
     timer->span = next;
@@ -237,7 +273,9 @@ static __attribute__((noinline)) void switch_clocked(struct fips_timer *timer, u
                                                      uint32_t site_row)
 {
     struct fips_part_costs *costs = &timer->state->part.costs;
-    bool is_chained = timer->span.row && row;
+    bool is_chained = timer->span.row && row && !timer->batches.isolates;
+    /* A span that only goes on in a new batch has become dearer, and is no further span. */
+    costs->spans -= row && row == timer->span.row && site_row == timer->span.site_row;
     int64_t begun = fips_timer_begin_work(timer);
     if (FIPS_UNLIKELY(timer->hw_counters))
         switch_with_hw_counters(timer, row, site_row);

@@ -1,6 +1,7 @@
 /* The spans of one context, measured by one of three methods. The context must be current. */
 #pragma once
 
+#include "gl/measure/batches.h"
 #include "gl/measure/drain.h"
 #include "gl/measure/hw_counters/hw_counters.h"
 #include "gl/measure/queries.h"
@@ -14,6 +15,7 @@ struct fips_timer {
     bool is_software;
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
+    struct fips_batches batches;
     struct fips_timeline *timeline;       /* NULL without --timeline */
     struct fips_hw_counters *hw_counters; /* NULL until counters are selected */
     struct fips_hw_counter_selection *selection;
@@ -51,6 +53,10 @@ enum fips_gpu_source fips_timer_source(const struct fips_timer *timer);
 
 /* Before GPU work, unless `is_busy`. Needs fips_state_may_time. */
 void fips_timer_begin_interval(struct fips_timer *timer);
+
+/* Around opening the span of a dispatch, on a driver that has a compute batch. */
+void fips_timer_begin_dispatch(struct fips_timer *timer);
+void fips_timer_end_dispatch(struct fips_timer *timer);
 
 /* False if a span that opened now would be charged for earlier work. Needs fips_state_may_time. */
 static inline bool fips_timer_may_open(const struct fips_timer *timer)

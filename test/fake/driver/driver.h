@@ -68,6 +68,7 @@ struct context {
     uint64_t last_work_ns; /* GPU time of the last work in the unflushed batch. */
     unsigned batch_calls;  /* Of work in that batch. */
     bool has_unflushed_fences;
+    uint64_t compute_ns, compute_done_ns; /* Like batch_ns and idle_at_ns, for the compute batch. */
 
     struct names queries;
     struct query *unflushed; /* Queries with a reading in the batch. */
@@ -137,6 +138,7 @@ uint64_t noisy_program_ns(uint64_t ns);
 /* timeline.c */
 struct cost scripted_cost(void);
 void timeline_work(struct context *context, struct cost cost);
+void timeline_dispatch(struct context *context, struct cost cost);
 void timeline_flush(struct context *context);
 /* Waits for all work. Only a drain also brings in the results that are late. */
 void timeline_wait(struct context *context);

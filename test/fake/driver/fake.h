@@ -22,6 +22,7 @@ struct fake_settings {
     uint64_t finish_ns;      /* CPU cost of a glFinish with nothing to wait for. */
     uint64_t query_cpu_ns;   /* CPU cost of beginning, ending or stamping a query. */
     uint64_t query_gpu_ns;   /* GPU cost of the same, which no elapsed result includes. */
+    uint64_t flush_ns;       /* CPU cost of submitting a batch that holds anything. */
     uint64_t compile_ns;     /* CPU cost of a compile or a link. */
     uint64_t refresh_ns;     /* A swap returns at a multiple of this, unless its interval is 0. */
     unsigned latency_frames; /* Results come this many swaps late, or at a glFinish. */
@@ -50,6 +51,11 @@ struct fake_settings {
     uint64_t swap_gpu_ns;     /* The swap's own work, which the ledger has as the op "swap". */
     uint64_t latency_ns;      /* Results come this long after the work, or at a glFinish. */
     bool one_gpu;             /* The batches of all contexts take turns. Not for racing threads. */
+
+    /* As in Mesa's iris, dispatches gather in a second batch, which holds no queries. A flush
+     * submits it after the first. Only work, or a glWaitSync, keeps later queries behind it. */
+    bool compute_batch;
+    bool draws_need_compute; /* Other work reads what it wrote, and so submits it at once. */
 
     /* Waits. */
     unsigned queue_batches; /* Work waits to start a batch while so many are unfinished. */

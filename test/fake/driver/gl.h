@@ -228,12 +228,14 @@ enum {
       GLsizei height, GLenum format, GLenum type, const void *pixels)                              \
     X(void, glBlitFramebuffer, GLint from_x0, GLint from_y0, GLint from_x1, GLint from_y1,         \
       GLint to_x0, GLint to_y0, GLint to_x1, GLint to_y1, GLbitfield mask, GLenum filter)          \
+    X(void, glDispatchCompute, GLuint x, GLuint y, GLuint z)                                       \
     X(void, glGenerateMipmap, GLenum target)                                                       \
     X(void, glReadPixels, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format,          \
       GLenum type, void *pixels)                                                                   \
     X(GLsync, glFenceSync, GLenum condition, GLbitfield flags)                                     \
     X(GLenum, glClientWaitSync, GLsync sync, GLbitfield flags, GLuint64 timeout_ns)                \
     X(void, glGetSynciv, GLsync sync, GLenum what, GLsizei room, GLsizei *count, GLint *value)     \
+    X(void, glWaitSync, GLsync sync, GLbitfield flags, GLuint64 timeout_ns)                        \
     X(void, glDeleteSync, GLsync sync)                                                             \
     X(void, glFlush, void)                                                                         \
     X(void, glFinish, void)                                                                        \

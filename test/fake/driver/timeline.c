@@ -31,6 +31,11 @@ static uint64_t later(uint64_t a_ns, uint64_t b_ns)
     return a_ns > b_ns ? a_ns : b_ns;
 }
 
+static uint64_t done_at_ns(const struct context *context)
+{
+    return later(context->idle_at_ns, context->compute_done_ns);
+}
+
 static void wait_for_room(struct context *context)
 {
     unsigned depth = fake_settings()->queue_batches;
@@ -48,8 +53,30 @@ static void add_to_batch(struct context *context, uint64_t gpu_ns)
     context->batch_calls++;
 }
 
+static void flush_compute(struct context *context)
+{
+    if (!context->compute_ns)
+        return;
+    spend(FAKE_DRIVER, fake_settings()->flush_ns);
+    context->compute_done_ns = later(fake_now_ns(), done_at_ns(context)) + context->compute_ns;
+    context->compute_ns = 0;
+}
+
+void timeline_dispatch(struct context *context, struct cost cost)
+{
+    if (!fake_settings()->compute_batch) {
+        timeline_work(context, cost);
+        return;
+    }
+    spend(FAKE_DRIVER, cost.cpu_ns);
+    atomic_fetch_add_explicit(&gpu_busy_ns, cost.gpu_ns, memory_order_relaxed);
+    context->compute_ns += cost.gpu_ns;
+}
+
 void timeline_work(struct context *context, struct cost cost)
 {
+    if (fake_settings()->draws_need_compute)
+        flush_compute(context);
     if (context->batch_calls == 0)
         wait_for_room(context);
     spend(FAKE_DRIVER, cost.cpu_ns);
@@ -64,23 +91,27 @@ void timeline_work(struct context *context, struct cost cost)
 
 void timeline_flush(struct context *context)
 {
-    uint64_t start_ns = later(fake_now_ns(), context->idle_at_ns);
+    if (context->batch_calls || context->unflushed)
+        spend(FAKE_DRIVER, fake_settings()->flush_ns);
+    uint64_t start_ns =
+        later(fake_now_ns(), context->batch_calls ? done_at_ns(context) : context->idle_at_ns);
     if (fake_settings()->one_gpu && context->batch_ns) {
         start_ns = later(start_ns, one_gpu_idle_at_ns);
         one_gpu_idle_at_ns = start_ns + context->batch_ns;
     }
     queries_flush(context, start_ns);
-    fences_flush(context, start_ns);
     context->idle_at_ns = start_ns + context->batch_ns;
     if (context->batch_calls)
         context->batch_ends_ns[context->batches++ % MOST_QUEUED_BATCHES] = context->idle_at_ns;
     context->batch_ns = context->last_work_ns = context->batch_calls = 0;
+    flush_compute(context);
+    fences_flush(context, start_ns);
 }
 
 void timeline_wait(struct context *context)
 {
     timeline_flush(context);
-    wait_until(FAKE_GPU_WAIT, context->idle_at_ns);
+    wait_until(FAKE_GPU_WAIT, done_at_ns(context));
 }
 
 void timeline_drain(struct context *context)
@@ -110,9 +141,9 @@ void timeline_swap(struct context *context, struct surface *surface)
     }
     timeline_flush(context);
     wait_until(FAKE_GPU_WAIT,
-               fake_settings()->swap_ahead ? context->shown_at_ns : context->idle_at_ns);
+               fake_settings()->swap_ahead ? context->shown_at_ns : done_at_ns(context));
     wait_for_refresh(surface);
-    context->shown_at_ns = context->idle_at_ns;
+    context->shown_at_ns = done_at_ns(context);
     context->swaps++;
     context->polling = false;
 }

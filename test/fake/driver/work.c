@@ -86,6 +86,16 @@ void glMultiDrawArrays(GLenum mode, const GLint *firsts, const GLsizei *counts, 
     draw(__func__, DESKTOP);
 }
 
+void glDispatchCompute(GLuint x, GLuint y, GLuint z)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (!context || !require(context, has_version(context, 43, 31), "not in this version"))
+        return;
+    struct cost cost = noisy_call(scripted_cost());
+    timeline_dispatch(context, cost);
+    ledger_charge(context->program_account, 1, cost);
+}
+
 void glClear(GLbitfield mask)
 {
     dispatch(enter(__func__, ANY_API), work("clear"));

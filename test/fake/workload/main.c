@@ -73,6 +73,9 @@ static const struct scenario {
     {ROW(heavy_tail)},
     {ROW(periodic)},
     {ROW(quarters)},
+    {ROW(compute)},
+    {ROW(starved)},
+    {ROW(probe_compute)},
     {ROW(probe_spans)},
     {ROW(probe_latency)},
     {ROW(probe_fence)},
@@ -114,6 +117,9 @@ static void configure_driver(void)
     SETTING(swap_gpu_ns);
     SETTING(latency_ns);
     SETTING(one_gpu);
+    SETTING(flush_ns);
+    SETTING(compute_batch);
+    SETTING(draws_need_compute);
     SETTING(queue_batches);
     SETTING(upload_waits);
     SETTING(blit_waits);

@@ -54,6 +54,28 @@ void scenario_probe_spans(void)
     print_fact("swap_ns", query_result(swapped) - query_result(after));
 }
 
+/* A dispatch of 3 ms between two timestamps. `order` 1 flushes before the second, 2 also has
+ * the GPU wait for a fence, and 3 polls that fence first. */
+void scenario_probe_compute(void)
+{
+    uint64_t order = option("order", 0);
+    glUseProgram(create_program());
+    GLuint before = stamp();
+    fake_cost(0, MS(3));
+    glDispatchCompute(1, 1, 1);
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (order >= 1)
+        glFlush();
+    if (order >= 3)
+        glClientWaitSync(fence, 0, 0);
+    if (order >= 2)
+        glWaitSync(fence, 0, UINT64_MAX);
+    glDeleteSync(fence);
+    GLuint after = stamp();
+    glFinish();
+    print_fact("stamped_ns", query_result(after) - query_result(before));
+}
+
 /* How long the result of a draw of 1 ms takes to come. */
 void scenario_probe_latency(void)
 {

@@ -1,0 +1,74 @@
+"""Shares, GPU time and verdict stay true wherever the driver cuts its batches."""
+
+import pytest
+
+from fake import truths
+from fake.scripted import each_query_method
+from fake.test_default_runs import labelled, main_scene
+
+IRIS = {"renderer": "Mesa Intel(R) Xe Graphics (TGL GT2)", "compute_batch": 1}
+REAL = {**truths.DRIVERS["blocking"], "flush_ns": 15_000}
+
+
+def assert_true(run, limit, points=3, error=0.06):
+    scene, truth = main_scene(run), truths.main_scene(run.truth)
+    assert scene["limit"] == limit
+    assert scene["gpu_ms"] == pytest.approx(truth.gpu_ms, rel=error)
+    shares = {label: row["percent"] for label, row in labelled(scene).items()}
+    assert shares == pytest.approx({label: share for label, share in truth.shares.items()
+                                    if label != "swap"}, abs=points)
+
+
+@each_query_method
+@pytest.mark.parametrize("draws_need_compute", [0, 1])
+def test_compute_batch_is_timed_exactly(play, method, draws_need_compute):
+    run = play("compute", method, frames=20, draws_need_compute=draws_need_compute, **IRIS)
+    run.assert_all_measured()
+    assert run.truth.facts["finishes"] == 1, "the workload's own"
+
+
+@pytest.mark.parametrize("draws_need_compute", [0, 1])
+@pytest.mark.parametrize("program_ms, limit", [(1, "gpu"), (40, "program")])
+def test_compute_in_a_default_run(play, draws_need_compute, program_ms, limit):
+    run = play("compute", options=(), draws_need_compute=draws_need_compute,
+               program_ns=program_ms * 10**6, **IRIS, **REAL)
+    assert_true(run, limit)
+    assert "can miss compute work" not in run.stderr
+    assert run.report["cost_percent"] < 2
+
+
+def test_untimed_frames_hold_their_compute_work(play):
+    """Without it the GPU would seem idle in the swap, and the display the limit."""
+    run = play("compute", options=("--sample", "50"), draws_need_compute=1, **IRIS)
+    assert_true(run, "gpu", error=0.03)
+
+
+@each_query_method
+@pytest.mark.parametrize("draws, batch_calls", [(100, 16), (2000, 16), (2000, 300)])
+def test_a_starved_gpu_is_charged_no_idle_time(play, method, draws, batch_calls):
+    run = play("starved", method, options=(), draws=draws, **{**REAL, "batch_calls": batch_calls})
+    assert_true(run, "program", error=0.1)
+    assert run.report["cost_percent"] < 2
+
+
+def test_a_spike_is_not_taken_for_idle_time(play):
+    run = play("starved", options=(), spike_ms=60, **REAL)
+    assert run.report["hitches"][0]["cause"] == "wait"
+    assert_true(run, "program", points=6, error=0.1)
+
+
+def test_a_tiling_gpu_is_never_flushed(play):
+    """A flush there would split a pass. Each one would add to the time in the driver."""
+    def wall_ns(renderer):
+        return play("starved", frames=20, renderer=renderer, batch_calls=16,
+                    flush_ns=10**5).truth.facts["driver_ns"]
+    assert wall_ns("Mali-G610") < wall_ns("Fake GPU")
+
+
+@pytest.mark.parametrize("method", ["elapsed", "timestamp", "serial"])
+def test_overlap_counts_once(play, method):
+    """Half of each draw is still running when the next begins."""
+    run = play("gpu_bound", method, options=(), overlap_percent=50, call_ns=0, swap_ahead=1)
+    assert main_scene(run)["gpu_ms"] == pytest.approx(truths.main_scene(run.truth).gpu_ms, rel=0.01)
+    if method != "elapsed":
+        assert_true(run, "gpu", points=0.1)
