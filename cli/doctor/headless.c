@@ -72,14 +72,29 @@ void headless_swap(struct headless *headless)
 
 static void attach(GLuint program, GLenum stage, const char *source)
 {
-    const char *parts[] = {epoxy_is_desktop_gl() ? "#version 120\n"
-                                                 : "#version 100\nprecision highp float;\n",
-                           source};
+    static const char *const versions[2][2] = {
+        {"#version 100\nprecision highp float;\n", "#version 120\n"},
+        {"#version 310 es\n", "#version 430\n"}};
+    const char *parts[] = {versions[stage == GL_COMPUTE_SHADER][epoxy_is_desktop_gl()], source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 2, parts, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);
+}
+
+static GLuint linked(GLuint program)
+{
+    glLinkProgram(program);
+    GLint status = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &status);
+    if (!status) {
+        char log[1024] = "";
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        fprintf(stderr, "the driver refused a shader: %s\n", log);
+        exit(2);
+    }
+    return program;
 }
 
 GLuint headless_program(const char *vertex, const char *fragment)
@@ -88,16 +103,16 @@ GLuint headless_program(const char *vertex, const char *fragment)
     attach(program, GL_VERTEX_SHADER, vertex);
     attach(program, GL_FRAGMENT_SHADER, fragment);
     glBindAttribLocation(program, 0, "position");
-    glLinkProgram(program);
-    GLint linked = 0;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[1024] = "";
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
-        fprintf(stderr, "the driver refused a shader: %s\n", log);
-        exit(2);
-    }
-    return program;
+    return linked(program);
+}
+
+GLuint headless_compute_program(const char *source)
+{
+    if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 43 : 31))
+        return 0;
+    GLuint program = glCreateProgram();
+    attach(program, GL_COMPUTE_SHADER, source);
+    return linked(program);
 }
 
 void headless_vertices(int count)

@@ -24,5 +24,8 @@ void headless_swap(struct headless *headless);
  * with the driver's log if that fails. */
 GLuint headless_program(const char *vertex, const char *fragment);
 
+/* The same for GLSL 4.30 and ES 3.10. 0 if the context has no compute shaders. */
+GLuint headless_compute_program(const char *source);
+
 /* Points attribute 0 at `count` vertices, whose first four are a strip over the whole viewport. */
 void headless_vertices(int count);

@@ -1,1 +1,2 @@
-cli_sources += files('doctor.c', 'headless.c', 'scene.c', 'subject.c')
+cli_sources += files('doctor.c', 'findings.c', 'headless.c', 'json.c', 'scene.c', 'subject.c',
+                     'text.c')

@@ -2,12 +2,12 @@
 
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli.h"
-#include "model/summary.h"
 #include "runtime/settings.h"
 
 static bool say(int socket, const void *message, size_t size)
@@ -25,29 +25,40 @@ int subject_main(void)
     struct scene scene;
     if (scene_open(&scene))
         return EXIT_ERROR;
-    if (hear(STDIN_FILENO, &scene.size, sizeof scene.size) &&
-        say(STDIN_FILENO, scene.programs, sizeof scene.programs))
-        for (char token; hear(STDIN_FILENO, &token, 1); say(STDIN_FILENO, &token, 1))
-            scene_draw_frame(&scene);
+    if (!hear(STDIN_FILENO, &scene.size, sizeof scene.size) ||
+        !say(STDIN_FILENO, scene.programs, sizeof scene.programs))
+        return EXIT_SUCCESS;
+    struct thread_times times = {0}, warm_up = {0};
+    double think_ms = scene.size.think_ms;
+    for (int drawn = 0, frames; hear(STDIN_FILENO, &frames, sizeof frames);) {
+        for (; frames > 0; frames--) {
+            bool is_warm = drawn++ >= WARM_UP_FRAMES;
+            scene.size.think_ms = is_warm ? think_ms : 0;
+            scene_draw_frame(&scene, is_warm ? &times : &warm_up);
+        }
+        say(STDIN_FILENO, &times, sizeof times);
+    }
     return EXIT_SUCCESS;
 }
 
-static void set_variables(enum fips_method method)
+static void set_variables(enum fips_method method, bool times_all)
 {
     for (const struct fips_setting *setting = fips_setting_table; setting->option; setting++)
         unsetenv(setting->variable);
     char start[] = {'0' + WARM_UP_FRAMES, '\0'};
     setenv("FIPS_START", start, true);
     setenv("FIPS_METHOD", fips_method_words[method], true);
-    setenv("FIPS_SAMPLE", "1", true);
+    if (times_all)
+        setenv("FIPS_SAMPLE", "1", true);
     setenv("FIPS_QUIET", "1", true);
 }
 
-bool subject_start(struct subject *subject, enum fips_method method, const struct scene_size *size)
+bool subject_start(struct subject *subject, enum fips_method method, bool times_all,
+                   const struct scene_size *size)
 {
-    *subject = (struct subject){.socket = -1};
+    *subject = (struct subject){.socket = -1, .size = *size};
     session_create(&subject->session);
-    set_variables(method);
+    set_variables(method, times_all);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
@@ -63,27 +74,31 @@ bool subject_start(struct subject *subject, enum fips_method method, const struc
            hear(subject->socket, subject->programs, sizeof subject->programs);
 }
 
-bool subject_draw(const struct subject *subject)
+bool subject_draw(struct subject *subject, int frames)
 {
-    char token = 0;
-    return say(subject->socket, &token, 1) && hear(subject->socket, &token, 1);
+    return say(subject->socket, &frames, sizeof frames) &&
+           hear(subject->socket, &subject->times, sizeof subject->times);
 }
 
 static struct measurement measure(const struct subject *subject, const struct fips_summary *summary)
 {
-    struct measurement measurement = {.method = summary->method};
-    int found = 0;
+    struct measurement measurement = {
+        .method = summary->method, .has_account = summary->has_account, .limit = summary->limit};
+    memcpy(measurement.account_ms, summary->account_ms, sizeof measurement.account_ms);
+    int missing = 0;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        missing += subject->size.repeats[part] > 0;
     for (const struct fips_line *line = summary->lines; line < summary->lines + summary->line_count;
          line++) {
         for (enum part part = 0; part < PART_COUNT; part++) {
-            if (line->has_gpu && line->op == part_ops[part] &&
+            if (subject->size.repeats[part] && line->has_gpu && line->op == part_ops[part] &&
                 (line->name ? line->name->number : 0) == subject->programs[part]) {
                 measurement.part_ms[part] = line->gpu_ms;
-                found++;
+                missing--;
             }
         }
     }
-    measurement.complete = found == PART_COUNT && summary->gpu_ms > 0;
+    measurement.complete = !missing && summary->gpu_ms > 0;
     return measurement;
 }
 

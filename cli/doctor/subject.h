@@ -1,4 +1,4 @@
-/* A copy of this command that draws the scene under libfips, one frame whenever it is told to. So
+/* A copy of this command that draws the scene under libfips, whenever it is told to. So
  * the doctor checks the real library, and can alternate its frames with the reference measurements,
  * so that noise affects both alike. */
 #pragma once
@@ -7,6 +7,7 @@
 
 #include "doctor/scene.h"
 #include "launch/session.h"
+#include "model/summary.h"
 
 #define SUBJECT_ARGUMENT "--be-subject"
 
@@ -18,18 +19,25 @@ struct subject {
     pid_t pid;
     int socket;
     struct session session;
+    struct scene_size size;
     GLuint programs[PART_COUNT];
+    struct thread_times times; /* summed over the frames after the warm-up */
 };
 
 struct measurement {
     enum fips_method method; /* what libfips used, which may not be what was asked for */
     double part_ms[PART_COUNT];
     bool complete;
+    bool has_account;
+    double account_ms[FIPS_PART_COUNT];
+    enum fips_limit limit;
 };
 
-/* LD_PRELOAD must be arranged. False if it did not come up. */
-bool subject_start(struct subject *subject, enum fips_method method, const struct scene_size *size);
-bool subject_draw(const struct subject *subject);
+/* LD_PRELOAD must be arranged. Unless `times_all`, libfips samples as in any run. False if it did
+ * not come up. */
+bool subject_start(struct subject *subject, enum fips_method method, bool times_all,
+                   const struct scene_size *size);
+bool subject_draw(struct subject *subject, int frames);
 struct measurement subject_finish(struct subject *subject);
 
 /* The copy's main function. It takes its orders on stdin. */
