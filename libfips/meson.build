@@ -7,7 +7,9 @@ endforeach
 
 library_arguments = [
     # Wrappers rely on tail calls for their speed and for the caller's address, in any build type.
-    '-O2',
+    # Sanitized builds need only the latter, and -O2 would double their compile time.
+    get_option('b_sanitize') == 'none' ? '-O2' : '-O1',
+    '-foptimize-sibling-calls',
     '-fvisibility=hidden',
     # A preloaded library's thread data is in the static block, where reaching it takes no call.
     '-ftls-model=initial-exec',
