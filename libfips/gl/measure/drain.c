@@ -65,10 +65,24 @@ static double ask_threads(struct fips_drainer *drainer, double wall_ns, double *
                                    : FIPS_MAX(waited_ns, busiest_ns - waking_ns);
 }
 
+/* With nothing new to submit, zink's glFinish can return while the last frame is still drawn. Its
+ * rest would then be charged to this frame's first span. */
+static void queue_empty_work(const struct fips_driver *driver)
+{
+    GLuint query = 0;
+    driver->GenQueries(1, &query);
+    driver->QueryCounter(query, GL_TIMESTAMP);
+    driver->DeleteQueries(1, &query);
+}
+
 uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *clock, bool is_free)
 {
-    if (drainer->threads && !drainer->is_current)
+    if (drainer->threads && !drainer->is_current) {
         fips_render_threads_read(drainer->threads, &drainer->clocks);
+        if (!drainer->threads_do_all && drainer->state->driver.timestamp_bits &&
+            fips_state_may_time(drainer->state))
+            queue_empty_work(&drainer->state->driver);
+    }
     drainer->is_current = true;
     fips_thread_clock_lap(clock, FIPS_IN_FIPS);
     double wall_ns = (double)finish(drainer, clock, FIPS_IN_DRAIN), work_ns, cost_ns;
