@@ -10,6 +10,8 @@
 enum {
     HEADER_SIZE = 8,
     KNOWN_VERSION = 1,
+    XE_VERSION_RECORD = 4, /* xe-perf-recorder numbers its records differently */
+    VERSION_RECORD_SIZE = 16,
     /* Offsets in the device record. */
     DEVICE_PCI_ID = 8,
     DEVICE_MOST_HZ = 20,
@@ -85,6 +87,11 @@ static bool read_record(struct oa_recording *recording)
 
     recording->type = oa_u32(header);
     recording->size = oa_u32(header + 4) >> 16;
+    if (is_first && recording->type == XE_VERSION_RECORD && recording->size == VERSION_RECORD_SIZE)
+        return fail(
+            recording,
+            format_string(
+                "a recording by xe-perf-recorder, which fips does not decode; use xe-perf-reader"));
     /* There is no magic number, but the version always comes first. */
     if (is_first && (length < sizeof header || recording->type != OA_VERSION))
         return fail(recording, format_string("not a recording by i915-perf-recorder: %s",

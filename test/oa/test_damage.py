@@ -16,6 +16,7 @@ REFUSED = {
     "capture": (b'{"type":"header","version":1}\n', FOREIGN),
     "gzip": (gzip.compress(header(10, SKYLAKE)), FOREIGN),
     "bare stream": (record(1, bytes(256)), FOREIGN),
+    "xe": (record(4, struct.pack("<II", 1, 0)), "use xe-perf-reader"),
     "version": (record(65536, struct.pack("<II", 2, 0)), "has version 2"),
     "only a version": (VERSION, "ends before the device record"),
     "cut device": (header(10, SKYLAKE)[:100], "truncated: it ends inside the record at byte 16"),
