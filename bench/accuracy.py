@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rig import MESA_DRIVERS, Environment, Rig, heading, row, run_json
+from rig import MESA_DRIVERS, Rig, heading, row, run_json
 
 
 def _cell(grade: Any) -> str:
@@ -13,8 +13,7 @@ def accuracy(rig: Rig) -> None:
     methods = ["auto", "elapsed", "timestamp", "serial"]
     heading("Accuracy: the worst share and the total, against each part timed alone",
             "Driver", "auto picks", *methods, "auto within 3 pt and 15%")
-    drivers: dict[str, Environment] = MESA_DRIVERS if rig.is_software() else {rig.renderer(): {}}
-    for name, variables in drivers.items():
+    for name, variables in rig.drivers(*MESA_DRIVERS).items():
         found = run_json([rig.build / "fips", "doctor", "--format", "json",
                           "--frames", 6 * rig.rounds], variables)
         grades = found["methods"]

@@ -25,11 +25,14 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=7, help="pairs of runs per figure (7)")
     parser.add_argument("--seconds", type=float, default=8, help="length of a pair of runs (8)")
+    parser.add_argument("--alone", action="store_true",
+                        help="leave out other drivers and other profilers")
     options = parser.parse_args()
     if unknown := set(options.sections) - known.keys():
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as scratch:
-        rig = Rig(options.build.resolve(), Path(scratch), options.rounds, options.seconds)
+        rig = Rig(options.build.resolve(), Path(scratch), options.rounds, options.seconds,
+                  options.alone)
         print(f"Renderer: {rig.renderer()}")
         for name in options.sections or SECTIONS:
             known[name](rig)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Iterator
 
-from rig import (BARE, MESA_DRIVERS, Environment, Profiler, Rig, against, environment, heading, row)
+from rig import BARE, Environment, Profiler, Rig, against, environment, heading, row
 
 # One thread renders, and the allocator keeps its memory: both would otherwise add noise.
 KEPT_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(1 << 30), "MALLOC_TOP_PAD_": str(1 << 26)}
@@ -184,11 +184,8 @@ def _frame_seconds(turns: list[tuple[int, float]]) -> float:
 def rate(rig: Rig) -> None:
     heading("Frame time ÷ bare, in copies that take turns", "Driver", "Scene", "Settled", "Target",
             f"First {EAGER_SECONDS} s", "Target", "Bare ÷ bare")
-    drivers: dict[str, Environment] = {rig.renderer(): {}}
-    if rig.is_software():
-        drivers = {name: MESA_DRIVERS[name] for name in ("llvmpipe", "zink")}
     first = round(EAGER_SECONDS / TURN_SECONDS)
-    for name, variables in drivers.items():
+    for name, variables in rig.drivers("llvmpipe", "zink").items():
         for scene in (SWITCHING, ONE_PROGRAM):
             one, other, profiled = _take_turns(rig, scene, [BARE, BARE, rig.fips], variables)
             ratio = _frame_seconds(profiled[first:]) / _frame_seconds(one[first:] + other[first:])

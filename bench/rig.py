@@ -31,6 +31,7 @@ class Rig:
     scratch: Path
     rounds: int
     seconds: float
+    alone: bool = False  # no other driver than the present one, and no other profiler
 
     @property
     def fips(self) -> Profiler:
@@ -44,7 +45,7 @@ class Rig:
         trace = str(self.scratch / "peer.trace")
         peers = [Profiler("apitrace", ["apitrace", "trace", "--api", "egl", "-o", trace]),
                  Profiler("MangoHud", ["mangohud", "--dlsym"])]
-        return [peer for peer in peers if shutil.which(peer.prefix[0])]
+        return [peer for peer in peers if not self.alone and shutil.which(peer.prefix[0])]
 
     def renderer(self) -> str:
         output = run([self.build / "bench/draws", 1, 1, 1])
@@ -52,6 +53,12 @@ class Rig:
 
     def is_software(self) -> bool:
         return any(name in self.renderer() for name in ("llvmpipe", "softpipe"))
+
+    def drivers(self, *software: str) -> dict[str, Environment]:
+        """The present one, or these of Mesa's where there is no GPU."""
+        if self.alone or not self.is_software():
+            return {self.renderer(): {}}
+        return {name: MESA_DRIVERS[name] for name in software}
 
 
 def environment(extra: Environment | None = None) -> Environment:

@@ -13,6 +13,14 @@ pytest.register_assert_rewrite("harness", "support", "fake.scripted", "usage.run
 import harness  # noqa: E402
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The private display servers have no GPU."""
+    for item in items:
+        if {"x11", "wayland"} & set(item.fixturenames):
+            item.add_marker("software")
+
+
 @pytest.fixture(autouse=True)
 def cores(request):
     """A test marked `alone` waits for the other workers' tests to end, and holds off their next."""

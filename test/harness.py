@@ -23,12 +23,21 @@ MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa"}
 MESA.update(("__EGL_VENDOR_LIBRARY_FILENAMES", str(path))
             for path in Path("/usr/share/glvnd/egl_vendor.d").glob("*mesa.json"))
 DRIVERS = {name: {**MESA, "GALLIUM_DRIVER": name} for name in ("llvmpipe", "softpipe", "zink")}
+NO_CACHE = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
+# `scripts/validate` tries whatever driver is present, of which nothing can be assumed.
+ANY_DRIVER = os.environ.get("TEST_DRIVER") == "present"
 
 
 def need(present, what):
     """Skips without a prerequisite, except in CI, where a skip would hide a fault."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def need_success(bare, status=0):
+    """Of a run without fips. An unknown driver may lack what the program uses."""
+    if bare.returncode != status:
+        (pytest.skip if ANY_DRIVER else pytest.fail)("fails without fips: " + bare.stderr)
 
 
 def need_program(name):

@@ -1,23 +1,43 @@
-/* Usage: conclusions-glx CASE [DIVISOR]
+/* Usage: conclusions-glx CASE [DIVISOR[,LAYERS]]
  *
  * Small programs about which a profiler easily concludes something false. Each ends by printing
  * what it measured itself. */
 #include "cases.h"
 #include "list.h"
+#include "stage.h"
 #include "truth.h"
 
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(two_windows),        CASE(three_windows),  CASE(goes_offscreen),
-        CASE(goes_to_readback),   CASE(limiter),        CASE(poll_limiter),
-        CASE(busy_program),       CASE(busy_driver),    CASE(gpu_spike),
-        CASE(upload_waits),       CASE(readback_waits), CASE(blit_waits),
-        CASE(cpu_spike),          CASE(sleep_spike),    CASE(compile_spike),
-        CASE(upload_spike),       CASE(loading),        CASE(pause_then_play),
-        CASE(two_levels),         CASE(new_context),    CASE(relink),
-        CASE(numbered_group),     CASE(nested_groups),  CASE(temporary_target),
-        CASE(dynamic_resolution), CASE(one_in_four),    CASE(rare_draw),
+        CASE(two_windows),
+        CASE(three_windows),
+        CASE(goes_offscreen),
+        CASE(goes_to_readback),
+        CASE(limiter),
+        CASE(poll_limiter),
+        CASE(busy_program),
+        CASE(busy_driver),
+        CASE(gpu_spike),
+        CASE(upload_waits),
+        CASE(readback_waits),
+        CASE(blit_waits),
+        CASE(cpu_spike),
+        CASE(sleep_spike),
+        CASE(compile_spike),
+        CASE(upload_spike),
+        CASE(loading),
+        CASE(pause_then_play),
+        CASE(two_levels),
+        CASE(new_context),
+        CASE(relink),
+        CASE(numbered_group),
+        CASE(nested_groups),
+        CASE(temporary_target),
+        CASE(dynamic_resolution),
+        CASE(one_in_four),
+        CASE(rare_draw),
+        CASE(speed),
     };
     CHECK(argc > 1);
     cases_run(cases, LENGTH(cases), argv);

@@ -1,38 +1,37 @@
 #include "stage.h"
 
-#include <X11/Xlib.h>
 #include <stdlib.h>
 
 #include "cases.h"
+#include "surface.h"
 #include "truth.h"
 
 enum {
     LARGEST_UPLOAD = 4096
 };
 
-static int scaled(int side)
+enum {
+    DIVISOR,
+    LAYERS
+};
+
+static int scale(int which)
 {
-    long divisor = case_argument ? strtol(case_argument, NULL, 10) : 1;
-    CHECK(divisor > 0);
-    return side > divisor ? side / divisor : 1;
+    char *rest = NULL;
+    long divisor = case_argument ? strtol(case_argument, &rest, 10) : 1;
+    long layers = rest && *rest == ',' ? strtol(rest + 1, NULL, 10) : 1;
+    CHECK(divisor > 0 && layers > 0);
+    return which == DIVISOR ? divisor : layers;
 }
 
-static void resize(uintptr_t window, int side)
+static int scaled(int side)
 {
-    XResizeWindow(window_x11_display(), window, scaled(side), scaled(side));
-    XSync(window_x11_display(), False);
+    return side > scale(DIVISOR) ? side / scale(DIVISOR) : 1;
 }
 
 struct context open_window(int side)
 {
-#ifdef WITH_EGL
-    struct window native = window_open_x11(0);
-    resize(native.handle, side);
-    struct context window = context_create((struct context_options){.window = &native});
-#else
-    struct context window = context_create((struct context_options){0});
-    resize(window.surface, side);
-#endif
+    struct context window = surface_open(scaled(side));
     use_window(&window);
     /* Without blending, llvmpipe skips a draw that a later one covers. */
     glEnable(GL_BLEND);
@@ -84,7 +83,24 @@ void fill(GLuint program, int side, int times)
     glUseProgram(program);
     glViewport(0, 0, scaled(side), scaled(side));
     for (int i = 0; i < times; i++)
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glDrawArraysInstanced(GL_TRIANGLES, 0, 3, scale(LAYERS));
+}
+
+void speed(void)
+{
+    open_window(SIDE);
+    GLuint program = create_shader(60, NULL);
+    fill(program, SIDE, 1);
+    glFinish();
+    double ms = 0;
+    int layers = 1;
+    for (; ms < 100; layers *= 2) {
+        double start_ms = now_ms();
+        glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 2 * layers);
+        glFinish();
+        ms = now_ms() - start_ms;
+    }
+    printf("%g\n", ms / layers);
 }
 
 /* Not scaled: converting costs the same on a renderer that shades slowly. */
@@ -126,6 +142,6 @@ void blit_to_window(struct target target, int side)
 
 void present(const struct context *window)
 {
-    context_swap(window);
+    surface_swap(window);
     end_frame();
 }

@@ -1,7 +1,7 @@
 /* What the cases draw with: windows, textures, and shaders of a chosen cost.
  *
- * Every side in pixels is divided by the program's second argument, if it has one, so that a slow
- * renderer can run the same frames. */
+ * Every side in pixels is divided by the program's DIVISOR, and every draw has its LAYERS, so that
+ * slow renderers and fast ones can run the same frames. */
 #ifndef CONCLUSIONS_STAGE_H
 #define CONCLUSIONS_STAGE_H
 
@@ -16,7 +16,7 @@ struct target {
     GLuint framebuffer, texture;
 };
 
-/* An X window with a context of its own, which becomes current. */
+/* A window with a context of its own, which becomes current. */
 struct context open_window(int side);
 void use_window(const struct context *window);
 void close_context(const struct context *window);
@@ -26,6 +26,9 @@ GLuint create_shader(int sines, const char *label);
 
 /* Covers a square `times` times. */
 void fill(GLuint program, int side, int times);
+
+/* Prints the ms that a usual fill takes. */
+void speed(void);
 
 /* Replaces the bound texture's image with one that the driver has to convert. At most 4096. */
 void upload(int side);

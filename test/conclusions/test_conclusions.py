@@ -16,13 +16,23 @@ RUNS = int(os.environ.get("TEST_RUNS", 0))
 ATTEMPTS = 1 if RUNS else 3
 
 
-@pytest.mark.alone
-@pytest.mark.parametrize("run", range(RUNS or 1))
-@pytest.mark.parametrize("name", verdicts.CASES)
-def test_conclusion(name, run, tmp_path, x11):
+def check(name, tmp_path, env, driver):
     for attempts_left in reversed(range(ATTEMPTS)):
         try:
-            return verdicts.check(name, tmp_path / "capture.jsonl", x11, DRIVER)
+            return verdicts.check(name, tmp_path / "capture.jsonl", env, driver)
         except AssertionError:
             if not attempts_left:
                 raise
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize("run", range(RUNS or 1))
+@pytest.mark.parametrize("name", verdicts.CASES)
+def test_conclusion(name, run, tmp_path, request):
+    check(name, tmp_path, {} if DRIVER == "present" else request.getfixturevalue("x11"), DRIVER)
+
+
+if not RUNS:
+    @pytest.mark.alone
+    def test_a_case_needs_no_display(tmp_path):
+        check("limiter", tmp_path, {}, "present")

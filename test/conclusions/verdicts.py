@@ -2,9 +2,12 @@
 
 A check takes the JSON report and what the program printed, and raises AssertionError where the
 report is wrong. `check(name, capture, env, driver)` does a whole run; `env` names an X server.
+The driver "present" is whatever EGL gives with no display.
 """
 
+import functools
 import json
+import math
 
 import pytest
 
@@ -16,6 +19,8 @@ FPS_TOLERANCE = 0.05
 EDGE_FRAMES = 10
 # The program divides its sides by these, so that a run takes about as long on each renderer.
 DIVISORS = {"llvmpipe": 1, "zink": 1, "softpipe": 8}
+# On any other driver the cases are scaled until a usual fill takes at least about this long.
+FILL_MS = 4
 ACCOUNT = ("program_ms", "sleep_ms", "driver_ms", "gpu_wait_ms", "display_wait_ms", "fips_ms")
 
 
@@ -69,7 +74,7 @@ def expect_hitches(report, truth, cause, part, culprit=None):
     assert len(listed) <= 2, "like hitches are listed once"
     hitch = max(listed, key=lambda hitch: hitch["repeats"])
     assert (hitch["cause"], hitch["culprit"]) == (cause, culprit)
-    assert hitch["repeats"] >= len(planted) - 1
+    assert hitch["repeats"] >= len(planted) - 1, "too few hitches were found to be alike"
     assert max(ACCOUNT, key=hitch["account"].get) == part, hitch["account"]
 
 
@@ -177,15 +182,26 @@ CASES = {
 }
 
 
+@functools.cache
+def present_scale():
+    result = harness.run(harness.need_built("conclusions/conclusions-pbuffer"), "speed")
+    harness.need_success(result)
+    fill_ms = float(result.stdout.splitlines()[0])
+    divisor = 2 ** max(int(math.log(fill_ms / FILL_MS, 4)), 0)
+    return f"{divisor},{max(round(FILL_MS / fill_ms), 1)}"
+
+
 def command(name, driver="llvmpipe"):
     case, _, window_system = name.partition("-")
+    if driver == "present":
+        return [harness.need_built("conclusions/conclusions-pbuffer"), case, present_scale()]
     program = harness.need_built(f"conclusions/conclusions-{window_system or 'glx'}")
     return [program, case, DIVISORS[driver]]
 
 
 def environment(env, driver="llvmpipe"):
-    """Without its cache, Mesa compiles in every run as it does in the first."""
-    return {**env, **harness.DRIVERS[driver], "MESA_SHADER_CACHE_DISABLE": "true"}
+    """Without its cache, a driver compiles in every run as it does in the first."""
+    return {**env, **harness.DRIVERS.get(driver, {}), **harness.NO_CACHE}
 
 
 def profile(name, capture, env, driver="llvmpipe", options=()):

@@ -55,7 +55,7 @@ def unnoticed(bare, profile, preload, settings, options):
             others = [str(library) for library in preloads if library != harness.LIBFIPS]
             bare_env = {**env, "LD_PRELOAD": ":".join(others)}
         expected = bare(*command, env=bare_env)
-        assert expected.returncode == status, "fails without fips: " + expected.stderr
+        harness.need_success(expected, status)
 
         if preloads:
             env = {**env, "LD_PRELOAD": ":".join(map(str, preloads)), **settings}

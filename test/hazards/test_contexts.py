@@ -52,7 +52,8 @@ def test_context_is_current_in_another_thread(unnoticed):
     scene.assert_played(unnoticed("contexts", "failed_bind_of_busy_context"))
 
 
-@pytest.mark.parametrize("program", ["contexts", "contexts-glx"])
+@pytest.mark.parametrize("program", ["contexts",
+                                     pytest.param("contexts-glx", marks=pytest.mark.software)])
 def test_context_destroyed_while_current_is_still_measured(unnoticed, request, program):
     env = request.getfixturevalue("x11") if "glx" in program else {}
     scene.assert_drawn(unnoticed(program, "destroy_current_context", env=env), scene.FRAMES,

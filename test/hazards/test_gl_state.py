@@ -17,6 +17,7 @@ def test_errors(unnoticed, case, api):
     scene.assert_played(unnoticed("errors", case, api))
 
 
+@pytest.mark.software
 @pytest.mark.parametrize("api, env", [
     ("compat", {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_EXTENSION_OVERRIDE":
                 "-GL_ARB_timer_query -GL_EXT_timer_query -GL_ARB_query_buffer_object"}),
@@ -33,7 +34,8 @@ def test_timer_functions_are_found_but_not_supported(unnoticed, api, env):
 def test_program_takes_over_the_elapsed_query(unnoticed, method, case):
     run = unnoticed("queries", case)
     scene.assert_played(run, plays=2)
-    assert run.report["method"] == ("serial" if method in ("serial", "default") else "timestamp")
+    assert run.report["method"] in {"default": ["serial", "timestamp"],
+                                    "serial": ["serial"]}.get(method, ["timestamp"])
 
 
 @pytest.mark.parametrize("case", [
@@ -44,6 +46,7 @@ def test_queries(unnoticed, case):
     scene.assert_played(unnoticed("queries", case), plays=2)
 
 
+@pytest.mark.software
 @pytest.mark.parametrize("extra", [{}, {"FIPS_FILMSTRIP": 1}], ids=["plain", "filmstrip"])
 @pytest.mark.parametrize("case", ["several_shaders", "across_frames"])
 def test_occlusion_counts_are_unchanged(unnoticed, method, case, extra):
@@ -53,6 +56,7 @@ def test_occlusion_counts_are_unchanged(unnoticed, method, case, extra):
         assert [row["gpu_ms"] for row in run.rows(op="shader")] == [None, None]
 
 
+@pytest.mark.software
 def test_query_that_holds_one_shader_is_timed(unnoticed):
     scene.assert_timed(unnoticed("counting", "one_shader_each", env=harness.DRIVERS["llvmpipe"]))
 
@@ -94,9 +98,19 @@ def test_list_holds_a_query(unnoticed):
     assert run.report["method"] == "serial"
 
 
+@pytest.mark.software
 @pytest.mark.parametrize("driver", harness.DRIVERS)
 def test_pixels_are_identical(unnoticed, driver):
     run = unnoticed("pixels", env=harness.DRIVERS[driver])
     assert len(set(run.stdout.split())) > 100, "the picture is too plain to show a difference"
     assert driver in run.report["renderer"]
     scene.assert_drawn(run, scene.FRAMES, [scene.FRAMES, RED, GREEN])
+
+
+def test_pixels_are_identical_on_the_present_driver(unnoticed):
+    scene.assert_drawn(unnoticed("pixels"), scene.FRAMES, [scene.FRAMES, RED, GREEN])
+
+
+@pytest.mark.parametrize("case", ["several_shaders", "across_frames"])
+def test_occlusion_counts_are_unchanged_on_the_present_driver(unnoticed, case):
+    assert min(map(int, unnoticed("counting", case).stdout.split())) > 0

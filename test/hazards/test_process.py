@@ -10,8 +10,8 @@ import pytest
 import harness
 from support import scene
 
-# Mesa's shader cache opens and writes files, and starts threads, at times of its own choosing.
-NO_CACHE = {"MESA_SHADER_CACHE_DISABLE": "true"}
+# A shader cache opens and writes files, and starts threads, at times of its own choosing.
+NO_CACHE = harness.NO_CACHE
 FRAMES_IN_FLIGHT = 3
 
 

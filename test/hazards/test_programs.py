@@ -36,6 +36,7 @@ def test_program_in_use_keeps_its_row(unnoticed, case):
     scene.assert_drawn(unnoticed("programs", case), scene.FRAMES, [RED, GREEN + 1])
 
 
+@pytest.mark.software
 def test_reused_name_gets_a_new_row(unnoticed):
     run = unnoticed("programs", "delete_and_reuse_name",
                     env={**harness.DRIVERS["softpipe"], "force_gl_names_reuse": "true"})

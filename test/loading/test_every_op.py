@@ -1,5 +1,6 @@
 """Each kind of call lands in its own row, under whichever name the program calls it."""
 
+import functools
 from collections import Counter
 
 import pytest
@@ -15,6 +16,13 @@ GPU_OPS = {
 CPU_OPS = {"compile", "map_buffer", "sync", "swap"}
 
 
+@functools.cache
+def command(route, api):
+    words = [harness.need_built(f"loading/every-op-{route}"), api]
+    harness.need_success(harness.run(*words))
+    return words
+
+
 def announced(run):
     return Counter(line.split()[0] for line in run.stdout.splitlines())
 
@@ -26,8 +34,7 @@ def reported(run):
 @pytest.mark.parametrize("method", harness.METHODS)
 @pytest.mark.parametrize("route", ["linked", "loaded"])
 def test_every_op_is_counted_and_timed(profile, route, method):
-    run = profile(harness.need_built(f"loading/every-op-{route}"), "compat",
-                  options=["--sample", "1", "--method", method])
+    run = profile(*command(route, "compat"), options=["--sample", "1", "--method", method])
     assert set(announced(run)) == GPU_OPS | CPU_OPS
     assert reported(run) == announced(run)
     unmeasured = {row["op"] for row in run.rows(gpu_ms=None)}
@@ -40,6 +47,6 @@ def test_every_op_is_counted_and_timed(profile, route, method):
 
 
 def test_gles_aliases_are_counted(profile):
-    run = profile(harness.need_built("loading/every-op-loaded"), "gles3")
+    run = profile(*command("loaded", "gles3"))
     assert reported(run) == announced(run)
     assert run.report["counters"]["draw_calls"] == announced(run)["shader"]

@@ -64,6 +64,7 @@ def test_egl_without_a_display(check, route, api):
     check(EGL_ROUTES[route], api)
 
 
+@pytest.mark.software
 @pytest.mark.parametrize("platform", ["x11", "wayland"])
 @pytest.mark.parametrize("route, api", [
     ("libEGL+libOpenGL", "compat"), ("libEGL+libGLESv2", "gles2"),
@@ -72,6 +73,7 @@ def test_egl_in_a_window(check, request, platform, route, api):
     check(EGL_ROUTES[route], api, "-p", platform, env=request.getfixturevalue(platform))
 
 
+@pytest.mark.software
 @pytest.mark.parametrize("platform, route", [
     ("x11", "libEGL+libGLESv2"), ("wayland", "dlopen-eglGetProcAddress")])
 @pytest.mark.parametrize("vendor", ["KHR", "EXT"])

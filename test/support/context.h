@@ -28,6 +28,7 @@ struct context_options {
     /* The rest is for EGL only. */
     bool debug;
     bool no_error;
+    int side;                     /* Of the pbuffer; 0 for WINDOW_SIZE. */
     const struct window *window;  /* NULL for a pbuffer, which needs no display server. */
     const char *swap_with_damage; /* The name of a function to use instead of eglSwapBuffers. */
 };

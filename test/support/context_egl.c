@@ -75,11 +75,13 @@ static EGLContext create_handle(EGLDisplay display, EGLConfig config,
     return CALL(eglCreateContext)(display, config, share, attributes[0]);
 }
 
-static EGLSurface create_surface(EGLDisplay display, EGLConfig config, const struct window *window)
+static EGLSurface create_surface(EGLDisplay display, EGLConfig config,
+                                 const struct context_options *options)
 {
-    static const EGLint size[] = {EGL_WIDTH, WINDOW_SIZE, EGL_HEIGHT, WINDOW_SIZE, EGL_NONE};
-    if (window)
-        return CALL(eglCreateWindowSurface)(display, config, window->handle, NULL);
+    EGLint side = options->side ? options->side : WINDOW_SIZE;
+    const EGLint size[] = {EGL_WIDTH, side, EGL_HEIGHT, side, EGL_NONE};
+    if (options->window)
+        return CALL(eglCreateWindowSurface)(display, config, options->window->handle, NULL);
     return CALL(eglCreatePbufferSurface)(display, config, size);
 }
 
@@ -90,7 +92,7 @@ struct context context_create(struct context_options options)
     EGLConfig config = choose_config(context.display, &options);
     context.handle = create_handle(context.display, config, &options);
     CHECK(context.handle);
-    context.surface = (uintptr_t)create_surface(context.display, config, options.window);
+    context.surface = (uintptr_t)create_surface(context.display, config, &options);
     CHECK(context.surface);
     if (options.swap_with_damage)
         context.swap_with_damage = context_proc_address(options.swap_with_damage);
