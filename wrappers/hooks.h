@@ -9,6 +9,7 @@
 #include "gl/intercept/swaps.h"
 #include "gl/state/api_counters/draws.h"
 #include "gl/state/api_counters/transfers.h"
+#include "gl/state/draws/bindings.h"
 #include "gl/state/memory/buffers.h"
 #include "gl/state/memory/objects.h"
 #include "gl/state/memory/textures.h"

@@ -19,7 +19,8 @@ enum matched_by {
     MATCHED_BY_OP,
     MATCHED_BY_LABEL,
     MATCHED_BY_HASH,
-    MATCHED_BY_LINK_ORDER
+    MATCHED_BY_LINK_ORDER,
+    MATCHED_BY_DRAW
 };
 
 enum verdict {

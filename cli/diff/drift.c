@@ -14,8 +14,9 @@ static const double agreement = 0.1;
 /* A row votes if it is the same code, called as often, in every capture. */
 static struct vote vote_of(const struct comparison *comparison, const struct row *row)
 {
+    /* Hundreds of small draws may be all that stood still. */
     bool votes = row->is_measured && !row->has_children && !row_is_edited(row) &&
-                 row->share >= least_voter &&
+                 (row->share >= least_voter || comparison->by == FIPS_BY_DRAW) &&
                  fabs(log(row->calls[AFTER] / row->calls[BEFORE])) <= most_calls_change;
     for (size_t i = 0; i < comparison_capture_count(comparison); i++)
         votes = votes && row->series[i] && row->series[i]->gpu.ms > 0;

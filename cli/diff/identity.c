@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "model/draws.h"
 
 uint64_t identity_key(enum fips_op op, uint64_t number, const char *text)
 {
@@ -31,12 +32,42 @@ static char *title_of(const struct fips_line *line, enum fips_by by)
     return title;
 }
 
+static uint64_t with_string(uint64_t key, const struct fips_catalog *catalog, uint32_t string)
+{
+    return identity_key(FIPS_OP_COUNT, key, fips_catalog_string(catalog, string));
+}
+
+/* Between two runs its shader may have been edited, or its mesh, or the GL names may have moved. */
+static struct identity identity_of_draw(const struct fips_line *line)
+{
+    const struct fips_catalog *catalog = line->catalog;
+    const struct fips_name *name = line->name, *pass = &catalog->names[name->number];
+    uint64_t target = with_string(pass->label ? 0 : pass->number, catalog, pass->label);
+    uint64_t place =
+        target + fips_shader_identity(catalog, &(struct fips_row){.shader = name->parent});
+    uint64_t size = with_string(0, catalog, name->detail),
+             geometry = with_string(size, catalog, name->sources);
+    uint64_t key = with_string(place + geometry + name->hash, catalog, 0);
+    return (struct identity){
+        .op = FIPS_OP_COUNT,
+        .title = must(strdup(line->title)),
+        .label = must(strdup(fips_draw_label(catalog, name))),
+        .key = key,
+        .is_draw = true,
+        .likenesses = {key, with_string(place + geometry, catalog, 0),
+                       name->label ? with_string(place, catalog, name->label) : 0,
+                       with_string(target + geometry, catalog, 0),
+                       with_string(place + size, catalog, 0)}};
+}
+
 struct identity identity_of(const struct fips_line *line, enum fips_by by)
 {
+    if (line->name && line->name->kind == FIPS_NAME_DRAW)
+        return identity_of_draw(line);
     const struct fips_catalog *catalog = line->catalog;
     const struct fips_name none = {0};
     const struct fips_name *name = line->name && by != FIPS_BY_GROUP ? line->name : &none;
-    bool is_op = by == FIPS_BY_OP || (by == FIPS_BY_SITE && line->name);
+    bool is_op = by == FIPS_BY_OP || by == FIPS_BY_DRAW || (by == FIPS_BY_SITE && line->name);
     struct identity identity = {.op = is_op ? line->op : FIPS_OP_COUNT,
                                 .title = title_of(line, by),
                                 .label = must(strdup(fips_catalog_string(catalog, name->label))),

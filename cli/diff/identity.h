@@ -3,13 +3,19 @@
 
 #include "model/summary.h"
 
+enum {
+    DRAW_LIKENESSES = 5
+};
+
 struct identity {
-    enum fips_op op;     /* FIPS_OP_COUNT for a group, a pass or a site */
+    enum fips_op op;     /* FIPS_OP_COUNT for a group, a pass, a site or a draw */
     char *title, *label; /* the label is "" if there is none */
     uint32_t hash, number;
     bool is_linked; /* a program of the application's own, not an op or fixed function */
     uint64_t link_order;
     uint64_t key; /* the same for lines of one capture that are one row */
+    bool is_draw;
+    uint64_t likenesses[DRAW_LIKENESSES]; /* of a draw: ever looser keys, 0 where none applies */
 };
 
 struct identity identity_of(const struct fips_line *line, enum fips_by by);

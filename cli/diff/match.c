@@ -43,12 +43,13 @@ static uint64_t by_hash(const struct identity *identity)
 
 static const struct round {
     enum matched_by by;
-    uint64_t (*key)(const struct identity *identity); /* NULL for link order */
-} rounds[] = {{MATCHED_BY_LABEL, by_label_and_hash},
-              {MATCHED_BY_LABEL, by_label},
-              {MATCHED_BY_OP, by_op},
-              {MATCHED_BY_HASH, by_hash},
-              {MATCHED_BY_LINK_ORDER, NULL}};
+    int likeness;                                     /* of draws */
+    uint64_t (*key)(const struct identity *identity); /* NULL for link order and draws */
+} rounds[] = {{MATCHED_BY_LABEL, .key = by_label_and_hash},
+              {MATCHED_BY_LABEL, .key = by_label},
+              {MATCHED_BY_OP, .key = by_op},
+              {MATCHED_BY_HASH, .key = by_hash},
+              {MATCHED_BY_LINK_ORDER, .key = NULL}};
 
 static int compare_candidates(const void *left, const void *right)
 {
@@ -66,12 +67,14 @@ static void sort_for_round(struct candidates *candidates, const struct round *ro
 {
     for (size_t i = 0; i < candidates->count; i++)
         candidates->all[i].key = 0;
-    if (!round->key)
+    if (round->by == MATCHED_BY_LINK_ORDER)
         qsort(candidates->all, candidates->count, sizeof *candidates->all, compare_candidates);
     long anchor = NO_ROW;
     for (struct candidate *it = candidates->all; it < candidates->all + candidates->count; it++) {
         if (it->row != NO_ROW)
             anchor = it->identity->is_linked ? it->row : anchor;
+        else if (it->identity->is_draw || round->by == MATCHED_BY_DRAW)
+            it->key = round->by == MATCHED_BY_DRAW ? it->identity->likenesses[round->likeness] : 0;
         else if (round->key)
             it->key = round->key(it->identity);
         else if (it->identity->is_linked)
@@ -101,12 +104,15 @@ static void play_round(struct comparison *comparison, struct candidates *known,
         uint64_t key = fresh->all[fresh_at].key;
         size_t known_run = find_run(known, &known_at, key);
         fresh_run = find_run(fresh, &fresh_at, key);
-        /* With more programs on one side, link order cannot tell edited from added. */
-        if (!key || (!round->key && known_run != fresh_run))
+        /* With more programs on one side, link order cannot tell edited from added. Nor is
+         * there any order among draws that look alike. */
+        if (!key || (!round->key && known_run != fresh_run) ||
+            (round->by == MATCHED_BY_DRAW && fresh_run > 1))
             continue;
         for (size_t i = 0; i < FIPS_MIN(known_run, fresh_run); i++) {
             struct candidate *old = &known->all[known_at + i], *new = &fresh->all[fresh_at + i];
-            if (!round->key && *old->identity->label && *new->identity->label)
+            if (round->by == MATCHED_BY_LINK_ORDER && *old->identity->label &&
+                *new->identity->label)
                 continue;
             old->row = new->row = (long)old->index;
             struct row *row = &comparison->rows[old->index];
@@ -136,6 +142,8 @@ static void match_capture(struct comparison *comparison, size_t capture)
         fresh.all[i].identity = &samples->series[i].identity;
     for (size_t i = 0; i < FIPS_COUNT(rounds); i++)
         play_round(comparison, &known, &fresh, &rounds[i], side);
+    for (int i = 0; comparison->by == FIPS_BY_DRAW && i < DRAW_LIKENESSES; i++)
+        play_round(comparison, &known, &fresh, &(struct round){MATCHED_BY_DRAW, i}, side);
 
     for (const struct candidate *it = fresh.all; it < fresh.all + fresh.count; it++) {
         bool is_new = it->row == NO_ROW;

@@ -146,6 +146,8 @@ static char *name_row(const struct row *row)
     const char *mark = row->matched_by == MATCHED_BY_LINK_ORDER ? "? "
                        : row_is_edited(row)                     ? "* "
                                                                 : "";
+    if (identity->is_draw && *identity->label)
+        return format_string("%s%s %s", mark, identity->label, identity->title);
     if (*identity->label)
         return format_string("%s%s", mark, identity->label);
     if (identity->hash)

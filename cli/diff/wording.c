@@ -14,7 +14,7 @@ static const double most_length_ratio = 2, most_left_out = 0.25;
 
 const char *const verdict_words[] = {"inconclusive", "unchanged", "slower",  "faster",
                                      "mixed",        "added",     "removed", "unmeasured"};
-const char *const matched_by_words[] = {NULL, "op", "label", "hash", "link_order"};
+const char *const matched_by_words[] = {NULL, "op", "label", "hash", "link_order", "draw"};
 const char *const gate_words[] = {NULL, "passed", "inconclusive", "failed"};
 
 struct side_totals side_totals(const struct comparison *comparison, enum side side)

@@ -8,6 +8,8 @@
 
 #include "cli.h"
 #include "model/columns.h"
+#include "model/draws.h"
+#include "model/keys.h"
 
 enum {
     /* So many of fips_columns precede the run's totals and the counters. Later ones go last, where
@@ -74,10 +76,16 @@ static void add_path(struct fips_text *path, const struct fips_catalog *catalog,
 static void write_identity(FILE *out, const struct fips_line *line, enum fips_by by)
 {
     const struct fips_name *name = line->name;
-    const struct fips_name *shader = by == FIPS_BY_OP ? name : NULL;
+    bool has_op = by == FIPS_BY_OP || by == FIPS_BY_DRAW;
+    const struct fips_name *shader = has_op ? name : NULL;
+    const char *label = name ? fips_catalog_string(line->catalog, name->label) : "";
+    if (by == FIPS_BY_DRAW && name && name->kind == FIPS_NAME_DRAW) {
+        shader = &line->catalog->names[name->parent];
+        label = fips_draw_label(line->catalog, name);
+    }
     write_text(out, line->title);
-    next_text(out, name ? fips_catalog_string(line->catalog, name->label) : "");
-    fprintf(out, ",%s,", by == FIPS_BY_OP ? fips_op_words[line->op] : "");
+    next_text(out, label);
+    fprintf(out, ",%s,", has_op ? fips_op_words[line->op] : "");
     if (shader && shader->kind != FIPS_NAME_MERGED)
         fprintf(out, "%" PRIu32, shader->number);
     fputc(',', out);
@@ -89,6 +97,27 @@ static void write_identity(FILE *out, const struct fips_line *line, enum fips_by
         add_path(&path, line->catalog, name, 0);
     next_text(out, fips_text_string(&path));
     fips_text_free(&path);
+}
+
+/* Under --by draw; their names if `line` is NULL. */
+static void write_draw_columns(FILE *out, const struct fips_line *line)
+{
+    if (!line || !line->name || line->name->kind != FIPS_NAME_DRAW) {
+        fputs(line ? ",,,," : ",kind,vertices,instances,draw", out);
+        return;
+    }
+    struct fips_draw draw = fips_draw_read(line->catalog, line->name);
+    const int64_t counts[] = {draw.vertices, draw.instances};
+    next_text(out, fips_draw_kind_words[draw.kind]);
+    for (size_t i = 0; i < FIPS_COUNT(counts); i++) {
+        fputc(',', out);
+        if (counts[i] >= 0)
+            fprintf(out, "%" PRId64, counts[i]);
+    }
+    struct fips_text text = {0};
+    fips_draw_explain(line->catalog, line->name, &text);
+    next_text(out, fips_text_string(&text));
+    fips_text_free(&text);
 }
 
 /* The leading columns or the others; their names if `line` is NULL. */
@@ -115,6 +144,8 @@ void report_csv_rows(const struct report *report, FILE *out)
     write_api_heading(out, "run_");
     for (size_t i = 0; i < summary.counter_count; i++)
         next_text(out, summary.counters[i].name);
+    if (summary.by == FIPS_BY_DRAW)
+        write_draw_columns(out, NULL);
     write_columns(out, NULL, false);
     for (size_t i = 0; i < summary.line_count; i++) {
         const struct fips_line *line = &summary.lines[i];
@@ -125,6 +156,8 @@ void report_csv_rows(const struct report *report, FILE *out)
         write_api_counters(out, &summary.sums.counters);
         for (size_t column = 0; column < summary.counter_count; column++)
             next_figure(out, line->counters[column].measured, line->counters[column].value);
+        if (summary.by == FIPS_BY_DRAW)
+            write_draw_columns(out, line);
         write_columns(out, line, false);
     }
     fips_summary_free(&summary);

@@ -36,6 +36,11 @@ static char *stack_text(const struct report *report, const struct fips_catalog *
         add_frame(&text, path.names[i]);
     fips_row_title(catalog, row, &title);
     add_frame(&text, fips_text_string(&title));
+    if (row->draw && report->view.by == FIPS_BY_DRAW) {
+        fips_text_clear(&title);
+        draw_labelled_title(catalog, row, &title);
+        add_frame(&text, fips_text_string(&title));
+    }
     fips_text_free(&title);
     return must(text.bytes);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/draws.h"
 #include "model/keys.h"
 
 /* A path is built from its innermost name outwards, by following parents. */
@@ -51,4 +52,13 @@ void row_labelled_title(const struct fips_catalog *catalog, const struct fips_ro
     fips_row_title(catalog, row, title);
     if (label)
         fips_text_format(title, " (%s)", fips_catalog_string(catalog, label));
+}
+
+void draw_labelled_title(const struct fips_catalog *catalog, const struct fips_row *row,
+                         struct fips_text *title)
+{
+    const struct fips_name *name = &catalog->names[row->draw];
+    fips_draw_title(catalog, name, title);
+    if (name->label)
+        fips_text_format(title, " (%s)", fips_catalog_string(catalog, name->label));
 }

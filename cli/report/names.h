@@ -24,3 +24,7 @@ void path_of_row(struct path *path, struct symbols *symbols, const struct fips_c
 /* "Shader program 7 (water)". */
 void row_labelled_title(const struct fips_catalog *catalog, const struct fips_row *row,
                         struct fips_text *title);
+
+/* "Draw 3fa2c1: 36 vertices (crate)". The row must have a draw. */
+void draw_labelled_title(const struct fips_catalog *catalog, const struct fips_row *row,
+                         struct fips_text *title);

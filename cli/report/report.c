@@ -4,6 +4,7 @@
 
 #include "capture/capture.h"
 #include "command.h"
+#include "model/keys.h"
 #include "report/csv.h"
 #include "report/formats.h"
 #include "report/scenes.h"
@@ -94,11 +95,22 @@ static struct request parse_request(int argc, char **argv)
     return request;
 }
 
+/* The text report says so in a note. */
+static void warn_of_no_draws(const struct request *request, const struct report *report)
+{
+    bool has_draws = false;
+    for (size_t i = 0; i < report->source_count; i++)
+        has_draws |= fips_catalog_has_key(report->sources[i].catalog, FIPS_BY_DRAW);
+    if (request->by == FIPS_BY_DRAW && request->format != TEXT && !has_draws)
+        complain("warning: %s", fips_keys[FIPS_BY_DRAW].absence_note);
+}
+
 static bool write_report(const struct request *request, const struct report *report)
 {
     struct fips_text sources = {0};
     if (request->shader && !report_shader(report, request->shader, &sources))
         return false;
+    warn_of_no_draws(request, report);
     FILE *out = output_open(request->output);
     const struct writer *writer = &writers[request->format];
     bool read = true;

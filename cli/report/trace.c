@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "model/keys.h"
 #include "report/moments.h"
 #include "report/names.h"
 
@@ -23,7 +24,7 @@ struct trace {
     FILE *out;
     const struct report *report;
     struct fips_map tracks;
-    struct fips_text name, quoted;
+    struct fips_text name, draw, quoted; /* `draw` explains a span that is one */
     uint64_t events, spans, omitted_spans, damaged;
 };
 
@@ -104,7 +105,10 @@ static void write_span(struct trace *trace, struct track *track, const struct pa
     }
     begin_event(trace, track, 'X', fips_text_string(&trace->name), start_ns);
     write_time(trace, "dur", ns);
-    fprintf(trace->out, ",\"args\":{\"calls\":%" PRIu32 "}}", calls);
+    fprintf(trace->out, ",\"args\":{\"calls\":%" PRIu32 "%s", calls, trace->draw.length ? "," : "");
+    if (trace->draw.length)
+        write_string(trace, "draw", trace->draw.bytes);
+    fputs("}}", trace->out);
     track->end_ns = start_ns + ns;
 }
 
@@ -115,9 +119,16 @@ static void write_spans(struct trace *trace, const struct process *process,
     for (size_t i = 0; i < frame->span_count; i++) {
         const struct fips_frame_span *span = &frame->spans[i];
         struct path groups;
-        path_of_groups(&groups, catalog, &catalog->rows[span->row]);
+        const struct fips_row *row = &catalog->rows[span->row];
+        path_of_groups(&groups, catalog, row);
         fips_text_clear(&trace->name);
-        row_labelled_title(catalog, &catalog->rows[span->row], &trace->name);
+        fips_text_clear(&trace->draw);
+        if (row->draw) {
+            draw_labelled_title(catalog, row, &trace->name);
+            fips_draw_explain(catalog, &catalog->names[row->draw], &trace->draw);
+        } else {
+            row_labelled_title(catalog, row, &trace->name);
+        }
         write_span(trace, track_for(trace, process, span->thread), &groups, span->cpu_start_ns,
                    span->cpu_ns, span->calls);
         if (span->gpu_start_ns)
@@ -265,6 +276,7 @@ bool report_trace(const struct report *report, const char *path, FILE *out)
                  trace.omitted_spans, FIPS_MAX_FRAME_SPANS);
     fips_map_clear(&trace.tracks, free);
     fips_text_free(&trace.name);
+    fips_text_free(&trace.draw);
     fips_text_free(&trace.quoted);
     return read;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "model/keys.h"
 #include "model/line_counters.h"
 #include "top/terminal.h"
 
@@ -103,15 +104,17 @@ static void draw_line(int row, const struct layout *layout, const struct fips_li
     print_name(row, column + 2 + layout->bar_width, line, layout->is_tree);
 }
 
-/* The rows that a line takes with its counters, of `room` at most. Draws them unless `row` is -1.
+/* The rows that a line takes with its details, of `room` at most. Draws them unless `row` is -1.
  */
 static int place_line(const struct fips_summary *summary, const struct layout *layout, int index,
                       int row, int room)
 {
     const struct fips_line *line = &summary->lines[index];
     struct fips_text counters = {0};
-    if (layout->has_all_figures)
+    if (layout->has_all_figures) {
+        fips_line_print_objects(line, &counters, COUNTERS_INDENT, (size_t)COLS);
         fips_line_print_counters(summary, line, &counters, COUNTERS_INDENT, (size_t)COLS);
+    }
     must_succeed(!counters.failed);
     if (row >= 0)
         draw_line(row, layout, line);

@@ -44,6 +44,15 @@ static void take_snapshot(struct top *top)
     top->screen.has_other_processes = feed_next(&top->feed, top->shown) != top->shown;
 }
 
+/* Few runs tell draws apart, and for the others that view is the one by op again. */
+static enum fips_by next_key(const struct screen *screen)
+{
+    int by = (int)screen->by + 1;
+    by += by == FIPS_BY_DRAW &&
+          !(screen->snapshot && fips_catalog_has_key(screen->snapshot->catalog, FIPS_BY_DRAW));
+    return by % FIPS_KEY_COUNT;
+}
+
 static void obey(struct top *top, int key)
 {
     struct screen *screen = &top->screen;
@@ -53,7 +62,7 @@ static void obey(struct top *top, int key)
         screen->scroll = 0;
         break;
     case 'g':
-        screen->by = (screen->by + 1) % FIPS_KEY_COUNT;
+        screen->by = next_key(screen);
         screen->scroll = 0;
         break;
     case 'p':

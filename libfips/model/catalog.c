@@ -15,6 +15,14 @@ uint32_t fips_catalog_add_string(struct fips_catalog *catalog, const char *strin
     return at;
 }
 
+bool fips_catalog_has_key(const struct fips_catalog *catalog, enum fips_by by)
+{
+    for (uint32_t row = 1; row <= catalog->last_row; row++)
+        if (catalog->rows[row].keys[by])
+            return true;
+    return false;
+}
+
 bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row)
 {
     bool is_split = false;
@@ -23,6 +31,8 @@ bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row
             return false;
         is_split |= row->keys[by] && fips_key_traits[by] & FIPS_KEY_SPLITS;
     }
+    if (row->draw && catalog->names[row->draw].kind != FIPS_NAME_DRAW)
+        return false;
     return row->op < FIPS_OP_COUNT && row->base <= catalog->last_row && is_split == !!row->base;
 }
 

@@ -12,6 +12,7 @@ enum {
     FIPS_MAX_GROUP_DEPTH = 64,
     FIPS_MAX_PASSES = 4096,
     FIPS_MAX_CALLS = 32768, /* and modules */
+    FIPS_MAX_DRAWS = 8192,
     FIPS_MAX_NAMES = 65536,
     /* Past this many rows, new ones keep only their op and shader, so that every shader has one. */
     FIPS_MAX_DETAILED_ROWS = 16384,
@@ -78,12 +79,15 @@ static inline const char *fips_catalog_string(const struct fips_catalog *catalog
  * make another. */
 uint64_t fips_shader_identity(const struct fips_catalog *catalog, const struct fips_row *row);
 
+/* Whether any row has that key. */
+bool fips_catalog_has_key(const struct fips_catalog *catalog, enum fips_by by);
+
 /* Whether a row from outside this process refers only to what exists. */
 bool fips_row_is_sound(const struct fips_catalog *catalog, const struct fips_row *row);
 
 static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
 {
     return name->kind < FIPS_NAME_KIND_COUNT && name->parent < id &&
-           (name->kind != FIPS_NAME_CALL || name->number < id) &&
+           ((name->kind != FIPS_NAME_CALL && name->kind != FIPS_NAME_DRAW) || name->number < id) &&
            (name->label | name->detail | name->sources) < FIPS_MAX_STRING_BYTES;
 }

@@ -27,5 +27,13 @@ extern const struct fips_key fips_keys[FIPS_KEY_COUNT];
 void fips_row_title(const struct fips_catalog *catalog, const struct fips_row *row,
                     struct fips_text *title);
 
+/* What a draw's title leaves out: its shader, target and objects, parted by "; ". */
+void fips_draw_explain(const struct fips_catalog *catalog, const struct fips_name *name,
+                       struct fips_text *text);
+
+/* The same, on lines of `columns` that begin with `indent` spaces. Nothing for any other line. */
+void fips_line_print_objects(const struct fips_line *line, struct fips_text *out, int indent,
+                             size_t columns);
+
 /* "libgame.so+0x1a2b". */
 void fips_call_title(const struct fips_catalog *catalog, uint32_t call, struct fips_text *title);

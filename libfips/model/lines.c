@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "model/draws.h"
 #include "model/keys.h"
 #include "model/line_counters.h"
 
@@ -36,13 +37,14 @@ static bool make_room(struct builder *builder)
 }
 
 /* The line for name `id` of this row, new if need be. Under a splitting key, names with the same
- * title share a line, and a row that lacks the key has its line by op. */
+ * title share a line. */
 static struct fips_line *line_for(struct builder *builder, const struct fips_row *row, uint32_t id)
 {
     struct fips_summary *summary = builder->summary;
     const struct fips_key *shown = &fips_keys[summary->by];
     bool splits = fips_key_traits[summary->by] & FIPS_KEY_SPLITS;
-    bool by_op = summary->by == FIPS_BY_OP || (splits && !id);
+    bool by_op =
+        summary->by == FIPS_BY_OP || (fips_key_traits[summary->by] & FIPS_KEY_REFINES && !id);
     struct fips_text title = {0};
     uint64_t key = id;
     if (by_op) {
@@ -123,7 +125,10 @@ void fips_line_label(const struct fips_line *line, struct fips_text *text)
         return;
     const char *label = fips_catalog_string(line->catalog, name->label);
     const char *detail = fips_catalog_string(line->catalog, name->detail);
-    if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
+    if (name->kind == FIPS_NAME_DRAW) {
+        label = fips_draw_label(line->catalog, name);
+        fips_text_format(text, "%s%s", *label ? "  " : "", label);
+    } else if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
         if (*label && name->kind == FIPS_NAME_PASS)
             fips_text_format(text, "  %s", label);
         if (*detail)

@@ -3,6 +3,7 @@ layers += {'model': files(
     'columns.c',
     'derived.c',
     'details.c',
+    'draws.c',
     'estimate.c',
     'histogram.c',
     'hitches.c',

@@ -8,6 +8,7 @@
 
 #include "model/columns.h"
 #include "model/details.h"
+#include "model/keys.h"
 #include "model/line_counters.h"
 #include "model/scenes.h"
 #include "model/verdict.h"
@@ -174,8 +175,14 @@ static void print_name(const struct table *table, const struct fips_line *line, 
     fips_text_abridged(table->out, place ? place : fips_text_string(&name), room);
     fips_text_add(table->out, "\n");
     fips_text_free(&name);
-    if (line->counters) {
+    /* The objects of every small draw would push the dear ones off the screen. */
+    bool has_objects =
+        line->name && line->name->kind == FIPS_NAME_DRAW &&
+        (line->percent >= 1 || line == table->summary->lines || table->style->details);
+    if (line->counters || has_objects) {
         paint(table, dim);
+        if (has_objects)
+            fips_line_print_objects(line, table->out, COUNTER_INDENT, WIDTH);
         fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, WIDTH);
         paint(table, plain);
     }

@@ -75,7 +75,8 @@ enum fips_frame_end {
     X(PASS, "pass")       /* detail: "WIDTHxHEIGHT" */                                             \
     X(MODULE, "module")   /* label: its path; detail: its build id */                              \
     X(CALL, "call")       /* parent: its caller; number: its module; hash: return offset */        \
-    X(COUNTER, "counter") /* number: its slot; detail: its unit; hash: 1 if it is averaged */
+    X(COUNTER, "counter") /* number: its slot; detail: its unit; hash: 1 if it is averaged */      \
+    X(DRAW, "draw") /* parent: its shader; number: its pass; sources: its objects; see draws.h */
 
 enum fips_name_kind {
 #define X(id, ...) FIPS_NAME_##id,
@@ -85,8 +86,9 @@ enum fips_name_kind {
 };
 
 enum fips_key_trait {
-    FIPS_KEY_NESTS = 1 << 0,  /* its names form a tree, and a line includes the lines below it */
-    FIPS_KEY_SPLITS = 1 << 1, /* known only in timed frames: its rows are parts of a base row */
+    FIPS_KEY_NESTS = 1 << 0,   /* its names form a tree, and a line includes the lines below it */
+    FIPS_KEY_SPLITS = 1 << 1,  /* known only in timed frames: its rows are parts of a base row */
+    FIPS_KEY_REFINES = 1 << 2, /* a row that lacks it keeps its line by op */
 };
 
 /* The row keys: what tells one row from another, and what a report can group rows by. Each has its
@@ -96,7 +98,8 @@ enum fips_key_trait {
     X(OP, "op", shader, 0)                                                                         \
     X(GROUP, "group", group, FIPS_KEY_NESTS)                                                       \
     X(PASS, "pass", pass, 0)                                                                       \
-    X(SITE, "site", site, FIPS_KEY_SPLITS)
+    X(SITE, "site", site, FIPS_KEY_SPLITS | FIPS_KEY_REFINES)                                      \
+    X(DRAW, "draw", draw, FIPS_KEY_REFINES)
 
 enum fips_by {
 #define X(id, ...) FIPS_BY_##id,

@@ -117,6 +117,21 @@ static void note_merged_detail(struct fips_recorder *recorder)
         recorder->open->frame.merged_details++;
 }
 
+struct quota {
+    uint32_t *used, most;
+};
+
+static struct quota quota_of(struct fips_catalog_index *index, enum fips_name_kind kind)
+{
+    if (kind == FIPS_NAME_GROUP)
+        return (struct quota){&index->groups, FIPS_MAX_GROUPS};
+    if (kind == FIPS_NAME_PASS)
+        return (struct quota){&index->passes, FIPS_MAX_PASSES};
+    if (kind == FIPS_NAME_DRAW)
+        return (struct quota){&index->draws, FIPS_MAX_DRAWS};
+    return (struct quota){&index->calls, FIPS_MAX_CALLS};
+}
+
 uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_name *name,
                         uint64_t owner)
 {
@@ -124,17 +139,13 @@ uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_na
     uint64_t numbers[] = {name->kind, name->number, name->hash, name->parent, owner};
     for (size_t i = 0; i < FIPS_COUNT(numbers); i++)
         key = fips_hash_word(key, numbers[i]);
-    bool is_group = name->kind == FIPS_NAME_GROUP, is_pass = name->kind == FIPS_NAME_PASS;
-    uint32_t *count = is_group  ? &recorder->index.groups
-                      : is_pass ? &recorder->index.passes
-                                : &recorder->index.calls;
-    uint32_t cap = is_group ? FIPS_MAX_GROUPS : is_pass ? FIPS_MAX_PASSES : FIPS_MAX_CALLS;
+    struct quota quota = quota_of(&recorder->index, name->kind);
 
     fips_recorder_lock(recorder);
     uint32_t id = (uint32_t)fips_map_get(&recorder->index.names, key);
-    if (!id && *count < cap &&
+    if (!id && *quota.used < quota.most &&
         fips_map_put(&recorder->index.names, key, recorder->setup.catalog->last_name + 1)) {
-        ++*count;
+        ++*quota.used;
         id = add_name(recorder, name);
     } else if (!id) {
         note_merged_detail(recorder);
@@ -201,6 +212,28 @@ uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool
     *drawn |= bit;
     fips_recorder_unlock(recorder);
     return id;
+}
+
+uint32_t fips_draw_row_find(struct fips_recorder *recorder, struct fips_row key)
+{
+    fips_recorder_lock(recorder);
+    /* A group that is numbered by frame would take a row for each draw in each frame. */
+    if (key.group && recorder->setup.catalog->last_row >= FIPS_MAX_DETAILED_ROWS / 2 &&
+        !fips_map_get(&recorder->index.rows, fips_row_hash(&key))) {
+        note_merged_detail(recorder);
+        key.group = 0;
+    }
+    uint32_t id = find_row(recorder, key);
+    fips_recorder_unlock(recorder);
+    return id;
+}
+
+void fips_row_move_to_draw(struct fips_recorder *recorder, uint32_t row, uint32_t draw)
+{
+    fips_recorder_lock(recorder);
+    recorder->setup.catalog->rows[row].draw = draw;
+    FIPS_TELL_SINKS(&recorder->sinks, row, row);
+    fips_recorder_unlock(recorder);
 }
 
 uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site)

@@ -38,8 +38,8 @@ void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const 
                          bool is_from_source);
 uint32_t fips_shader_number(struct fips_recorder *recorder, uint32_t shader);
 
-/* The group, pass, module or call that looks like this, new if need be; 0 past its cap. `owner`
- * tells look-alikes apart. */
+/* The group, pass, module, call or draw that looks like this, new if need be; 0 past its cap.
+ * `owner` tells look-alikes apart. */
 uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_name *name,
                         uint64_t owner);
 
@@ -50,6 +50,12 @@ uint32_t fips_hw_counter_slot_find(struct fips_recorder *recorder, const char *n
 /* The row for that key, new if need be; 0 when out of memory. Sets `first_draw` if no row had that
  * shader before. */
 uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool *first_draw);
+
+/* The row for a key that has a draw; 0 past the cap. Where rows grow scarce, it has no group. */
+uint32_t fips_draw_row_find(struct fips_recorder *recorder, struct fips_row key);
+
+/* All that the row has counted goes to another draw's line. Its old key must not be used again. */
+void fips_row_move_to_draw(struct fips_recorder *recorder, uint32_t row, uint32_t draw);
 
 /* 0 past the cap. */
 uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site);

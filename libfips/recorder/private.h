@@ -20,7 +20,7 @@ enum fips_boundary_rank {
 /* Finds the catalog's entries again, and counts them against their caps. */
 struct fips_catalog_index {
     struct fips_map rows, names;
-    uint32_t shaders, groups, passes, calls;
+    uint32_t shaders, groups, passes, calls, draws;
     uint32_t hw_counter_count, hw_counters[FIPS_MAX_HW_COUNTERS]; /* the name of each slot */
     uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT]; /* a bit for each shader that has a row */
 };

@@ -16,6 +16,11 @@ enum {
 /* Shares of the run's time. The first two stay a little under the promised 1% and 5%. */
 static const double default_budget = 0.01, spent_share = 0.7, eager_budget = 0.035,
                     clocking_budget = 0.001;
+/* --by draw is asked for in order to find something, and has many more rows to price. */
+static const double draws_budget = 0.05;
+/* A run of draws is to take this many times what timing it costs, but at most this share of a
+ * frame. A draw that takes the third share gets a row even where rows are scarce. */
+static const double spans_per_run = 8, most_run_share = 1.0 / 16, dear_draw_share = 0.005;
 /* Timing never stops: it has this much of the default budget even if counting takes all. */
 static const double least_share = 0.15;
 static const uint64_t eager_ns = 3 * FIPS_SECOND, most_eager_ns = 60 * FIPS_SECOND;
@@ -30,8 +35,9 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
         FULL_WRAPPER_NS = 40
     };
     *sampler = (struct fips_sampler){
-        .budget =
-            settings->overhead_percent > 0 ? settings->overhead_percent / 100 : default_budget,
+        .budget = settings->overhead_percent > 0 ? settings->overhead_percent / 100
+                  : settings->by == FIPS_BY_DRAW ? draws_budget
+                                                 : default_budget,
         .is_limit = settings->overhead_percent > 0,
         /* A trace with holes is of little use, and counters take turns by frames. */
         .whole_frames = settings->timeline || *settings->counters,
@@ -150,14 +156,19 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
                              .one_in = 1,
                              .slices = 1,
                              .most_spans = UINT32_MAX};
+    double span_ns = sampler->span_cost.calls > 0
+                         ? FIPS_MAX(sampler->span_cost.ns / sampler->span_cost.calls, least_span_ns)
+                         : first_span_ns;
+    double gpu_ns = sampler->usual_gpu_ns > 0 ? sampler->usual_gpu_ns
+                    : sampler->frames         ? sampler->frame_ns
+                                              : credit_span_ns / memory_frames;
+    plan.run_ns = (float)FIPS_MIN(spans_per_run * span_ns, most_run_share * gpu_ns);
+    plan.dear_ns = (float)(dear_draw_share * gpu_ns);
     if (sampler->sample) {
         plan.one_in = is_first ? 1 : sampler->sample;
         plan.timed = !random_below(sampler, plan.one_in);
         return plan;
     }
-    double span_ns = sampler->span_cost.calls > 0
-                         ? FIPS_MAX(sampler->span_cost.ns / sampler->span_cost.calls, least_span_ns)
-                         : first_span_ns;
     double seekable =
         (sampler->credit_ns + (sampler->is_limit ? 0 : seeking_overdraft_ns)) / span_ns;
     plan.sought_spans =

@@ -37,6 +37,8 @@ def _shortcut(call: Call) -> tuple[str, str] | None:
 def _wrapper(index: int, call: Call) -> Iterator[str]:
     command = call.command
     before, stop = call.hooks.get("before", ""), ""
+    if "draws" in call.hooks or call.kind == "shader":
+        before = f"FIPS_DRAW_CALL(state, {call.hooks.get('draws', 'EXTENSION')}); {before}"
     if call.kind not in ("state", "window"):
         op = "SHADER" if call.kind in ("draw", "dispatch") else call.kind.upper()
         kind = "DISPATCH" if call.kind == "dispatch" else "PLAIN"

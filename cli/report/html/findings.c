@@ -22,6 +22,7 @@ json_t *findings_line_key(const struct fips_summary *summary, const struct fips_
     uint32_t id = line->name ? (uint32_t)(line->name - line->catalog->names) : 0;
     bool splits = fips_key_traits[summary->by] & FIPS_KEY_SPLITS;
     if (summary->by == FIPS_BY_OP ||
+        (summary->by == FIPS_BY_DRAW && (!id || line->name->kind != FIPS_NAME_DRAW)) ||
         (splits && (id || strcmp(line->title, fips_op_titles[line->op]) == 0)))
         return findings_op_key(line->catalog, &(struct fips_row){.op = line->op, .shader = id});
     return splits ? json_string(line->title) : json_integer(id);

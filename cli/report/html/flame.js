@@ -3,7 +3,7 @@
 const levelHeight = 21,
   leastShare = 0.001;
 
-function flameTree(range, byGroup) {
+function flameTree(range, byGroup, byDraw) {
   const root = {name: 'All', path: '', ms: 0, children: new Map()};
   function add(stack, ms, colour) {
     let node = root;
@@ -23,7 +23,12 @@ function flameTree(range, byGroup) {
     // One shader may have had several numbers.
     const tag = tagOf(opOf(row));
     if (!names.has(row.key)) names.set(row.key, tag ? `${tag} (${row.title})` : row.title);
-    add([...row.stack, names.get(row.key)], gpu, colourOf(row.key));
+    const stack = [...row.stack, names.get(row.key)];
+    if (byDraw && draws.has(row.draw)) {
+      add(stack, 0, colourOf(row.key));
+      stack.push(fullName(draws.get(row.draw)));
+    }
+    add(stack, gpu, colourOf(row.key));
   }
   if (unattributed) add([unattributedLine.title], unattributed, colourOf(unattributedLine.key));
   return root;

@@ -5,6 +5,7 @@
 
 #include "cli.h"
 #include "model/columns.h"
+#include "model/draws.h"
 #include "model/keys.h"
 #include "report/html/bins.h"
 #include "report/html/findings.h"
@@ -91,13 +92,30 @@ static json_t *describe_names(const struct report *report, enum fips_by by)
     return names;
 }
 
-/* The page groups rows by any key after op that does not split. Adds each one's names to `data`
+/* [id, title, label, what it draws] for each draw. */
+static json_t *describe_draws(const struct fips_catalog *catalog)
+{
+    json_t *draws = json_array();
+    for (uint32_t id = 1; id <= catalog->last_name; id++) {
+        const struct fips_name *name = &catalog->names[id];
+        if (name->kind != FIPS_NAME_DRAW)
+            continue;
+        struct fips_text title = {0}, text = {0};
+        fips_draw_title(catalog, name, &title);
+        fips_draw_explain(catalog, name, &text);
+        json_array_append_new(draws, json_pack("[i o s o]", (int)id, take_text(&title),
+                                               fips_draw_label(catalog, name), take_text(&text)));
+    }
+    return draws;
+}
+
+/* The page groups rows by any key that does not refine op. Adds each one's names to `data`
  * under its plural, and returns [word, field, plural, nests] for each. */
 static json_t *add_named_keys(const struct report *report, json_t *data)
 {
     json_t *keys = json_array();
     for (int by = FIPS_BY_OP + 1; by < FIPS_KEY_COUNT; by++) {
-        if (fips_key_traits[by] & FIPS_KEY_SPLITS)
+        if (fips_key_traits[by] & FIPS_KEY_REFINES)
             continue;
         const char *word = fips_by_words[by];
         char *plural = format_string("%s%s", word, word[strlen(word) - 1] == 's' ? "es" : "s");
@@ -226,6 +244,7 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
                                            "whole_sites", bins_describe_rows(report->sources, true),
                                            "shaders", describe_shaders(report)));
     json_object_update_new(root, timeline);
+    json_object_set_new(root, "draws", describe_draws(report->sources->catalog));
     json_object_set_new(root, "findings", findings_describe(report));
     json_object_set_new(root, "has_end", json_boolean(report->capture->options.end));
     json_object_set_new(root, "row_counters", describe_row_counters(report));

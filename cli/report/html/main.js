@@ -1,6 +1,6 @@
 // What is selected, and what has to be drawn again when that changes.
 
-const state = {range: null, by: 'op', width: 0};
+const state = {range: null, by: draws.size ? 'draw' : 'op', width: 0};
 
 function drawSelection() {
   const {range, by} = state;
@@ -16,7 +16,7 @@ function drawSelection() {
   for (const button of byId('keys').children)
     button.setAttribute('aria-pressed', button.value === by);
   drawTable(range, by);
-  drawFlame(flameTree(range, trees.has(by)));
+  drawFlame(flameTree(range, trees.has(by), by === 'draw'));
   drawCounters(range);
   drawMemory(range);
 }
@@ -40,8 +40,9 @@ document.documentElement.classList.toggle(
   matchMedia('(prefers-color-scheme: dark)').matches,
 );
 byId('theme').onclick = () => document.documentElement.classList.toggle('dark');
+const rowKeys = Object.keys(data.row_counters.by).filter(by => by !== 'draw' || draws.size);
 byId('keys').append(
-  ...Object.keys(data.row_counters.by).map(by =>
+  ...rowKeys.map(by =>
     html(
       'button',
       {

@@ -68,10 +68,15 @@ function frameTimesOf(range) {
 const opOf = row => ({key: row.key, title: row.title, label: row.label, detail: row.hash});
 const unattributedLine = {key: null, title: '(unattributed)'};
 
+const draws = new Map(
+  data.draws.map(([key, title, label, objects]) => [key, {key, title, label, objects}]),
+);
+
 // The lines that a row counts towards: its own, then those of the groups around it.
 const groupings = {
   op: row => [opOf(row)],
   site: row => [row.site ? {key: row.site, title: row.site} : opOf(row)],
+  draw: row => [draws.get(row.draw) ?? opOf(row)],
 };
 const trees = new Set();
 for (const [by, field, plural, nests] of tables.named_keys) {

@@ -94,6 +94,8 @@ function nameCell(line, redraw) {
     const style = `padding-left: ${4 + 14 * Math.min(line.depth, 12)}px`;
     return html('td', {style}, twist(line, redraw), ...labelled(line));
   }
+  if (line.objects)
+    return html('td', {}, ...labelled(line), html('div', {class: 'objects'}, line.objects));
   const source = byId(`shader-${line.key}`);
   if (!source) return html('td', {}, ...labelled(line));
   const link = {

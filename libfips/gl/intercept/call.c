@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "gl/intercept/boundaries.h"
+#include "gl/intercept/draws.h"
 #include "gl/state/scopes/passes.h"
 #include "gl/state/scopes/sites.h"
 #include "gl/state/shaders/selection.h"
@@ -167,6 +168,9 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     call->site_cell = NULL;
     call->activity = activity_of(op, first_draw);
     call->clocked = !is_shader || first_draw || context->state.slicer.plan.clocked;
+    bool is_in_run = FIPS_UNLIKELY(context->state.by_draw) && is_shader;
+    if (is_in_run)
+        row = fips_draw_enter_run(context, &key, row);
     bool is_apart = kind == FIPS_CALL_DISPATCH && context->timer.batches.splits_compute;
     if (FIPS_UNLIKELY(is_apart))
         fips_timer_begin_dispatch(&context->timer);
@@ -178,9 +182,9 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
         fips_timer_pause(&context->timer);
     if (FIPS_UNLIKELY(is_apart))
         fips_timer_end_dispatch(&context->timer);
-    begin(call, row);
+    begin(call, is_in_run ? fips_draw_join_span(context) : row);
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
-    if (is_shader && kind == FIPS_CALL_PLAIN)
+    if (is_shader && kind == FIPS_CALL_PLAIN && !is_in_run)
         steady_if_possible(context, row);
 }
 
@@ -199,7 +203,7 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
         (cpu_ns >= (call->activity == FIPS_IN_SWAP ? FIPS_LONG_CALL_NS / 8 : FIPS_LONG_CALL_NS) &&
          call->activity != FIPS_IN_DRIVER_CALL))
         fips_thread_clock_note_long_call(timer->clock, lap, call->cell->row);
-    if (timer->span.row == call->cell->row) {
+    if (timer->span.row == call->cell->row || timer->span.run) {
         /* The work that a call waits for is its span's, and the threads' clocks have it already. */
         timer->span.cpu_ns += cpu_ns + (timer->drainer.threads_do_all ? 0 : lap.wait_ns);
         timer->span.returned_ns = lap.start_ns + cpu_ns + lap.wait_ns;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/util.h"
+#include "gl/state/draws/rows.h"
 #include "gl/state/lifetime.h"
 #include "gl/state/scopes/passes.h"
 #include "runtime/messages.h"
@@ -36,6 +37,8 @@ struct fips_context *fips_context_create(struct fips_process *process,
     fips_draw_counts_init(&state->draws);
     fips_timer_init(&context->timer, state, &process->hw_counters, serial);
     fips_passes_init(state, serial);
+    if (state->settings->by == FIPS_BY_DRAW)
+        fips_draw_rows_start(state);
     if (state->settings->control)
         fips_hw_counter_selection_widen(&process->hw_counters, state);
     if (state->settings->filmstrip)

@@ -32,6 +32,12 @@ struct fips_context {
     struct fips_call immediate;  /* from glBegin to glEnd */
 };
 
+/* For a `when` hook in specs/calls.txt. */
+static inline bool fips_is_by_draw(void)
+{
+    return fips_thread.context && fips_thread.context->state.by_draw;
+}
+
 /* For the current context. NULL if it cannot be profiled. */
 struct fips_context *fips_context_create(struct fips_process *process,
                                          struct fips_registration *registration,

@@ -3,6 +3,7 @@ layers += {'gl/intercept': files(
     'call.c',
     'context.c',
     'current.c',
+    'draws.c',
     'fast_path.c',
     'lists.c',
     'lookup.c',

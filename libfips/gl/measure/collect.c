@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/util.h"
 #include "gl/measure/timer.h"
+#include "gl/state/draws/state.h"
 #include "runtime/messages.h"
 
 #define LOST UINT64_MAX
@@ -157,6 +158,40 @@ static void send(struct fips_recorder *recorder, struct sums *sums)
     sums->count = 0;
 }
 
+struct shares {
+    struct fips_recorder *recorder;
+    struct sums *sums;
+    uint64_t record;
+};
+
+static void add_result(const struct shares *shares, struct fips_result result)
+{
+    if (shares->sums->count == RESULTS_AT_ONCE)
+        send(shares->recorder, shares->sums);
+    result.record = shares->record;
+    result.measured = true;
+    shares->sums->results[shares->sums->count++] = result;
+}
+
+static void add_share(void *shares, uint32_t row, uint32_t calls, uint64_t ns)
+{
+    add_result(shares, (struct fips_result){.gpu_ns = ns, .calls = calls, .row = row});
+}
+
+/* False if the run's time all belongs to its span's row. */
+static __attribute__((noinline)) bool share_run(struct fips_gl_state *state, struct sums *sums,
+                                                const struct fips_pending_query *pending,
+                                                uint64_t ns)
+{
+    struct shares shares = {state->recorder, sums, pending->record};
+    if (fips_draw_runs_settle(&state->by_draw->runs, pending->run, pending->row, ns, add_share,
+                              &shares))
+        return false;
+    /* This goes last: the record may be passed on once its spans are all in. */
+    add_result(&shares, (struct fips_result){.row = pending->row, .spans = 1});
+    return true;
+}
+
 /* Retires pending queries up to `end`. Unless `were_read`, none has a result. */
 static inline void retire(struct fips_timer *timer, size_t end, bool were_read, bool count_losses)
 {
@@ -177,6 +212,9 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
             queries->has_probed = true;
         }
         queries->follows_probe = pending->role == FIPS_PROBES;
+        if (FIPS_UNLIKELY(pending->run) && pending->row && ns != LOST &&
+            share_run(timer->state, &sums, pending, ns))
+            continue;
         bool is_interval = pending->role == FIPS_ENDS_INTERVAL;
         if (!is_interval &&
             (!pending->row || (may_sum && ns != LOST && add_to_earlier(&sums, pending, ns))))

@@ -64,6 +64,7 @@ static inline void push(struct fips_queries *queries, GLuint query, bool is_time
                                     .site_row = span->site_row,
                                     .calls = (uint32_t)span->calls,
                                     .slot = span->slot,
+                                    .run = span->run,
                                     .query = query,
                                     .is_timestamp = is_timestamp};
     queries->unclaimed_spans += row != 0;

@@ -11,6 +11,7 @@ struct fips_span {
     uint32_t row, site_row;
     GLuint query;  /* 0 if there was no room to measure it */
     uint32_t slot; /* in the timeline, once it has ended */
+    uint32_t run;  /* with --by draw, the ticket of its draws (gl/state/draws/runs.h) */
     uint64_t calls, cpu_ns;
     uint64_t returned_ns; /* from its last clocked call */
     uint64_t earliest_ns; /* it cannot have begun before this */
@@ -27,7 +28,7 @@ enum fips_query_role {
 struct fips_pending_query {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
-    uint32_t row, calls, slot;
+    uint32_t row, calls, slot, run;
     union {
         uint32_t site_row;
         uint32_t issuing_us; /* how long after `earliest_ns` an interval's end was asked for */

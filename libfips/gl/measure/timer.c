@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/util.h"
+#include "gl/state/draws/state.h"
 #include "model/renderers.h"
 #include "runtime/messages.h"
 
@@ -185,6 +186,12 @@ void fips_timer_end_dispatch(struct fips_timer *timer)
     batches->has_compute = true;
 }
 
+static void add_share(void *part, uint32_t row, uint32_t calls, uint64_t ns)
+{
+    fips_cell_add(fips_part_cell(part, row),
+                  &(struct fips_cell){.timed_calls = calls, .gpu_ns = ns});
+}
+
 /* Returns the GPU time of the span that ends. */
 static uint64_t switch_serial(struct fips_timer *timer)
 {
@@ -193,6 +200,10 @@ static uint64_t switch_serial(struct fips_timer *timer)
         timer->drained &= !timer->span.row; /* which goes untimed */
     } else if (timer->span.row) {
         result.gpu_ns = timer->span.cpu_ns + drain(timer);
+        if (timer->span.run &&
+            !fips_draw_runs_settle(&timer->state->by_draw->runs, timer->span.run, timer->span.row,
+                                   result.gpu_ns, add_share, &timer->state->part))
+            return result.gpu_ns;
         fips_cell_add(fips_part_cell(&timer->state->part, timer->span.row), &result);
         if (timer->span.site_row)
             fips_cell_add(fips_part_cell(&timer->state->part, timer->span.site_row), &result);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gl/state/draws/rows.h"
 #include "gl/state/memory/storage.h"
 #include "gl/state/shaders/programs.h"
 
@@ -36,5 +37,6 @@ void fips_state_free(struct fips_gl_state *state)
     fips_map_clear(&state->scope.framebuffers, free);
     fips_map_clear(&state->scope.stacks, NULL);
     fips_map_clear(&state->vertex_array_labels, free);
+    fips_draw_rows_free(state);
     fips_part_free(&state->part);
 }

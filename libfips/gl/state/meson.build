@@ -1,6 +1,12 @@
 layers += {'gl/state': files(
     'api_counters/draw_counts.c',
     'api_counters/transfers.c',
+    'draws/bindings.c',
+    'draws/naming.c',
+    'draws/rows.c',
+    'draws/runs.c',
+    'draws/samplers.c',
+    'draws/tree.c',
     'lifetime.c',
     'memory/buffers.c',
     'memory/objects.c',

@@ -41,6 +41,7 @@ struct fips_gl_state {
     unsigned restart_switches; /* a bit for each kind of primitive restart that is on */
     unsigned counting_queries; /* a fips_counting_bit for each active query of the program's */
 
+    struct fips_draw_state *by_draw; /* NULL without --by draw */
     struct fips_targets targets;
     struct fips_scope scope;
     struct fips_shader_state shaders;

@@ -176,8 +176,9 @@ void glGetProgramiv(GLuint name, GLenum what, GLint *value)
     struct program *program = lock_program(context, name);
     if (program && what == GL_LINK_STATUS)
         *value = program->linked;
-    else if (program && what == GL_PROGRAM_SEPARABLE && has_version(context, 41, 31))
-        *value = false;
+    else if (program && (what == GL_ACTIVE_UNIFORMS ||
+                         (what == GL_PROGRAM_SEPARABLE && has_version(context, 41, 31))))
+        *value = 0;
     else
         invalid_call(__func__, "no such program or state");
     unlock(context);

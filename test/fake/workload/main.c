@@ -73,6 +73,7 @@ static const struct scenario {
     {ROW(heavy_tail)},
     {ROW(periodic)},
     {ROW(quarters)},
+    {ROW(objects)},
     {ROW(compute)},
     {ROW(starved)},
     {ROW(probe_compute)},

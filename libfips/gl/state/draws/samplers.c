@@ -1,0 +1,114 @@
+#include "gl/state/draws/samplers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "gl/state/draws/state.h"
+
+enum {
+    NAME_BYTES = 256,
+    INDEX_BYTES = 16
+};
+
+struct samplers {
+    uint64_t units;
+    uint32_t frame, frames;
+};
+
+struct getters {
+    glGetActiveUniform_function active_uniform;
+    glGetUniformLocation_function location;
+    glGetUniformiv_function value;
+};
+
+static bool is_sampler(GLenum type)
+{
+    static const GLenum ranges[][2] = {
+        {GL_SAMPLER_1D, GL_SAMPLER_2D_RECT_SHADOW},
+        {GL_SAMPLER_EXTERNAL_OES, GL_SAMPLER_EXTERNAL_OES},
+        {GL_SAMPLER_1D_ARRAY, GL_SAMPLER_CUBE_SHADOW},
+        {GL_INT_SAMPLER_1D, GL_UNSIGNED_INT_SAMPLER_BUFFER},
+        {GL_SAMPLER_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY},
+        {GL_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY}};
+    for (size_t i = 0; i < FIPS_COUNT(ranges); i++)
+        if (type >= ranges[i][0] && type <= ranges[i][1])
+            return true;
+    return false;
+}
+
+static uint64_t units_of_uniform(const struct getters *get, GLuint program, GLuint index)
+{
+    char name[NAME_BYTES + INDEX_BYTES] = "";
+    GLint size = 0;
+    GLenum type = 0;
+    get->active_uniform(program, index, NAME_BYTES, NULL, &size, &type, name);
+    size_t stem = strlen(name);
+    if (stem > strlen("[0]") && name[stem - 1] == ']')
+        stem -= strlen("[0]");
+    uint64_t units = 0;
+    for (int i = 0; is_sampler(type) && i < FIPS_MIN(size, FIPS_TEXTURE_UNITS); i++) {
+        if (i)
+            snprintf(name + stem, INDEX_BYTES, "[%d]", i);
+        GLint location = get->location(program, name);
+        GLint unit[2] = {-1}; /* a bindless handle takes two */
+        if (location >= 0)
+            get->value(program, location, unit);
+        units |= (unsigned)*unit < FIPS_TEXTURE_UNITS ? UINT64_C(1) << *unit : 0;
+    }
+    return units;
+}
+
+/* Of a pipeline's programs, the one that shades fragments or computes. */
+static GLuint program_in_use(const struct fips_driver *driver, bool is_dispatch)
+{
+    GLint program = driver->has_programs ? fips_driver_integer(driver, GL_CURRENT_PROGRAM) : 0;
+    GLint pipeline = !program && driver->has_pipelines
+                         ? fips_driver_integer(driver, GL_PROGRAM_PIPELINE_BINDING)
+                         : 0;
+    glGetProgramPipelineiv_function get =
+        pipeline && driver->version >= (driver->is_es ? 31
+                                        : is_dispatch ? 43
+                                                      : 41)
+            ? (glGetProgramPipelineiv_function)fips_driver_function(driver,
+                                                                    "glGetProgramPipelineiv")
+            : NULL;
+    if (get)
+        get((GLuint)pipeline, is_dispatch ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, &program);
+    return (GLuint)program;
+}
+
+static uint64_t ask(const struct fips_driver *driver, bool is_dispatch)
+{
+    GLuint program = program_in_use(driver, is_dispatch);
+    GLint is_linked = false, count = 0;
+    /* A program stays in use after a failed link, but its uniforms cannot be read. */
+    if (program && driver->IsProgram(program))
+        driver->GetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    if (!is_linked)
+        return 1;
+    struct getters get = {
+        (glGetActiveUniform_function)fips_driver_function(driver, "glGetActiveUniform"),
+        (glGetUniformLocation_function)fips_driver_function(driver, "glGetUniformLocation"),
+        (glGetUniformiv_function)fips_driver_function(driver, "glGetUniformiv")};
+    if (!get.active_uniform || !get.location || !get.value)
+        return 1;
+    driver->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    uint64_t units = 0;
+    for (GLint index = 0; index < count; index++)
+        units |= units_of_uniform(&get, program, (GLuint)index);
+    return units;
+}
+
+uint64_t fips_sampled_units(struct fips_gl_state *state, uint32_t shader, bool is_dispatch)
+{
+    struct samplers *known = fips_map_object(&state->by_draw->samplers, shader, sizeof *known);
+    if (!known)
+        return 0;
+    if (known->frame != state->slicer.frame && fips_state_may_ask(state)) {
+        known->frame = state->slicer.frame;
+        known->frames++;
+        if (!(known->frames & (known->frames - 1)))
+            known->units = ask(&state->driver, is_dispatch);
+    }
+    return known->units;
+}

@@ -1,0 +1,56 @@
+/* What a context keeps in order to tell its draws apart (--by draw). */
+#pragma once
+
+#include "gl/state/draws/runs.h"
+#include "gl/state/draws/tree.h"
+#include "gl_api.h"
+
+enum {
+    FIPS_TEXTURE_UNITS = 64 /* later ones do not tell draws apart */
+};
+
+/* What a call's own arguments say. */
+struct fips_draw_call {
+    enum fips_draw_kind kind;
+    GLenum mode, index_type;     /* the type is 0 without indices */
+    int64_t vertices, instances; /* other measures of its size, unless it is single or multi */
+    uint64_t offset;             /* the first vertex, or bytes into the indices or the commands */
+    int64_t base_vertex, base_instance;
+    GLuint object; /* a display list or a transform feedback object */
+};
+
+/* One attribute stands for all: the lowest of those that were last set together. */
+struct fips_vertex_source {
+    GLuint name, index_buffer, buffer, attribute;
+    uintptr_t offset; /* or an address, without a buffer */
+    bool is_open;     /* it has not been drawn since `attribute` was set */
+};
+
+struct fips_named_draw {
+    uint64_t identity;
+    uint32_t node, row;
+    bool was_free; /* it got its row without being dear */
+};
+
+struct fips_draw_state {
+    struct fips_draw_call call; /* the one in progress */
+
+    struct fips_vertex_source *source; /* the bound vertex array's */
+    struct fips_vertex_source default_source;
+    struct fips_map sources;
+    GLuint unit, textures[FIPS_TEXTURE_UNITS]; /* the latest on each unit, of any target */
+    struct fips_map samplers;                  /* by shader */
+
+    struct fips_draw_tree tree;
+    struct fips_draw_runs runs;
+    struct fips_map names; /* identity -> name */
+    struct fips_named_draw *named;
+    uint32_t named_count, free_count, prunings, frame;
+
+    /* The latest draw, which the next often repeats. */
+    struct fips_run_member draw;
+    uint32_t base, run_base, run_row;
+    uint64_t root, traits[FIPS_DRAW_TRAIT_COUNT];
+    uint32_t sampling_shader;
+    uint64_t sampled_units;
+};

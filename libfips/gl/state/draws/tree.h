@@ -1,0 +1,36 @@
+/*
+ * Gives each draw of one context an identity that lasts from frame to frame.
+ *
+ * Draws are sorted into a tree, with a level for each trait (model/draws.h). Where a node's
+ * children do not come back in the next frame, as with the offsets of streamed geometry, that trait
+ * is ignored below it. A child that does keep coming back stays apart.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "model/draws.h"
+
+struct fips_draw_identity {
+    uint64_t key;     /* never 0 */
+    unsigned varying; /* as in struct fips_draw */
+    uint32_t node;    /* the deepest on its path; 0 if none had room */
+};
+
+struct fips_draw_tree {
+    struct fips_draw_tree_tables *tables;
+    struct fips_map indices; /* key -> node */
+    uint32_t last_node;
+    bool has_pruned; /* a trait has begun to be ignored; for the owner to clear */
+};
+
+/* False when out of memory. */
+bool fips_draw_tree_init(struct fips_draw_tree *tree);
+void fips_draw_tree_free(struct fips_draw_tree *tree);
+
+/* `root` stands for all that is never ignored, such as the shader. `frame` counts from 1. */
+struct fips_draw_identity fips_draw_tree_identify(struct fips_draw_tree *tree, uint32_t frame,
+                                                  uint64_t root,
+                                                  const uint64_t traits[FIPS_DRAW_TRAIT_COUNT]);
+
+/* Whether the node was told apart by a trait that is now ignored. */
+bool fips_draw_tree_is_pruned(const struct fips_draw_tree *tree, uint32_t node);

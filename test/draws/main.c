@@ -1,0 +1,5 @@
+#include "cases.h"
+#include "list.h"
+
+CASES_MAIN(CASE(every_kind), CASE(labelled), CASE(streamed), CASE(own_arrays), CASE(own_buffers),
+           CASE(client_arrays), CASE(base_vertices), CASE(own_textures), CASE(instanced))
