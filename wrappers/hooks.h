@@ -15,6 +15,7 @@
 #include "gl/state/memory/textures.h"
 #include "gl/state/scopes/groups.h"
 #include "gl/state/scopes/labels.h"
+#include "gl/state/scopes/markers.h"
 #include "gl/state/scopes/passes.h"
 #include "gl/state/shaders/arb_programs.h"
 #include "gl/state/shaders/links.h"

@@ -82,6 +82,7 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
         process->part = must(fips_pages_create(sizeof *process->part));
     run->catalog.is_slice = flag(fields, "is_slice") || process->part;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
+    run->catalog.is_threaded = flag(fields, "is_threaded");
     run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
     return FINE;
 }
@@ -230,7 +231,7 @@ static void pass_on(const struct capture *capture, struct fields *fields)
     struct record_fault ignored;
     struct process *process = find_process(capture, integer(fields, "stream"), &ignored);
     const char *type = string(fields, "type"), *text = string(fields, "text");
-    if (process && text && record_has_type(fields->record, "mark"))
+    if (process && text && record_has_type(fields->record, "mark") && !flag(fields, "is_marker"))
         fips_run_mark(&process->run, integer(fields, "frame"), text);
     if (options->on_record && process && type && selects_number(options, integer(fields, "frame")))
         options->on_record(options->data, process, type, fields->record);

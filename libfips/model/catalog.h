@@ -60,7 +60,8 @@ static inline uint64_t fips_row_hash(const struct fips_row *row)
 struct fips_catalog {
     uint32_t last_name, last_row, string_bytes;
     uint32_t pid, command, renderer;
-    uint32_t is_slice, unused; /* --start or --end leaves frames out */
+    uint32_t is_slice;    /* --start or --end leaves frames out */
+    uint32_t is_threaded; /* the driver only queues calls, for a thread of its own */
     struct fips_name names[FIPS_MAX_NAMES];
     struct fips_row rows[FIPS_MAX_ROWS];
     char strings[FIPS_MAX_STRING_BYTES];

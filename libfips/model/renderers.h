@@ -13,7 +13,9 @@ enum fips_quirk {
     /* It runs a whole render pass tile by tile, so single draws have no time of their own. */
     FIPS_QUIRK_TILER = 1 << 3,
     /* Timer queries go to its render batch, and dispatches to another. */
-    FIPS_QUIRK_COMPUTE_BATCH = 1 << 4
+    FIPS_QUIRK_COMPUTE_BATCH = 1 << 4,
+    /* __GL_THREADED_OPTIMIZATIONS=1 has it queue calls for a thread of its own. */
+    FIPS_QUIRK_THREADED_ON_REQUEST = 1 << 5
 };
 
 /* Whether it has any of these. */

@@ -116,6 +116,7 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
         const struct fips_catalog *catalog = sources[i].catalog;
         add_source(&summary->sums, &sources[i]);
         list_hitches(summary, &sources[i]);
+        summary->is_threaded |= catalog->is_threaded != 0;
         if (sources[i].totals->sums.frames >= most_frames) {
             most_frames = sources[i].totals->sums.frames;
             summary->renderer = fips_catalog_string(catalog, catalog->renderer);

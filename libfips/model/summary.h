@@ -89,6 +89,7 @@ struct fips_listed_hitch {
 struct fips_summary {
     struct fips_frame_totals sums;
     const char *renderer;
+    bool is_threaded;              /* as in the catalog of any source */
     enum fips_method method;       /* the commonest */
     enum fips_frame_end frame_end; /* likewise */
     struct {
@@ -98,6 +99,7 @@ struct fips_summary {
     uint64_t steady_frames; /* all but frame 0; they make the frame times and the account */
     double account_ms[FIPS_PART_COUNT];
     bool has_account;
+    bool is_threaded;       /* as in the catalog of any source */
     double gpu_ms;          /* the lines and what is unattributed */
     double unattributed_ms; /* 0 unless whole frames were timed */
     double first_use_ms;    /* part of gpu_ms: each shader's and op's first frame */

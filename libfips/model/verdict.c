@@ -16,14 +16,20 @@ const char *fips_bound_word(enum fips_limit limit)
     return words[limit];
 }
 
-/* Vsync and limiters make frames even, at a rate that displays have or at half of the commonest. */
-static bool keeps_usual_rate(const struct fips_summary *summary)
+bool fips_is_refresh_period(double ms)
 {
     static const double rates_hz[] = {30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
     bool matches = false;
     for (size_t i = 0; i < FIPS_COUNT(rates_hz); i++)
-        matches |= __builtin_fabs(summary->frame_ms.p50 * rates_hz[i] / 1000 - 1) < rate_tolerance;
-    return matches && summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
+        matches |= __builtin_fabs(ms * rates_hz[i] / 1000 - 1) < rate_tolerance;
+    return matches;
+}
+
+/* Vsync and limiters make frames even. */
+static bool keeps_usual_rate(const struct fips_summary *summary)
+{
+    return fips_is_refresh_period(summary->frame_ms.p50) &&
+           summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
 }
 
 static const char *missing_evidence(const struct fips_summary *summary)

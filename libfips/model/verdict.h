@@ -12,3 +12,6 @@ enum fips_limit fips_limit_find(const struct fips_summary *summary);
 
 /* "limited by the GPU"; or why that is unknown, and what would settle it. */
 void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text);
+
+/* Whether it is that of a rate that displays have, or of half the commonest. */
+bool fips_is_refresh_period(double ms);

@@ -37,7 +37,8 @@ enum fips_op_trait {
     X(COMPILE, "compile", "glCompileShader(+)", 0)                                                 \
     X(MAP_BUFFER, "map_buffer", "glMapBuffer(+)", 0)                                               \
     X(SYNC, "sync", "glFinish(+)", 0)                                                              \
-    X(SWAP, "swap", "SwapBuffers", 0)
+    X(SWAP, "swap", "SwapBuffers", 0)                                                              \
+    X(SWAP_WORK, "swap_work", "SwapBuffers, on the GPU", FIPS_ON_GPU)
 
 enum fips_op {
 #define X(id, ...) FIPS_OP_##id,

@@ -1,12 +1,14 @@
 #include "preload/process.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "gl/intercept/current.h"
 #include "gl/state/scopes/sites.h"
+#include "model/renderers.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
 #include "system/files.h"
@@ -80,6 +82,14 @@ static uint32_t add_command(struct fips_catalog *catalog)
     return fips_catalog_add_string(catalog, name, FIPS_MAX_LABEL_BYTES);
 }
 
+static bool is_threaded(const char *renderer)
+{
+    if (!fips_renderer_has(renderer, FIPS_QUIRK_THREADED_ON_REQUEST))
+        return fips_has_glthread();
+    const char *request = getenv("__GL_THREADED_OPTIMIZATIONS");
+    return request && strcmp(request, "1") == 0;
+}
+
 /* Opens everything now, in case the program enters a sandbox later. */
 static void start(const char *renderer)
 {
@@ -109,6 +119,7 @@ static void start(const char *renderer)
     struct fips_catalog *catalog = &run->catalog;
     catalog->pid = fips_library.sinks.launcher.pid;
     catalog->is_slice = fips_library.settings.start || fips_library.settings.end != UINT64_MAX;
+    catalog->is_threaded = is_threaded(renderer);
     catalog->command = add_command(catalog);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_sinks_start(&fips_library.sinks, recorder, run, &fips_process.hw_counters);

@@ -120,7 +120,8 @@ static double time_by_threads(struct fips_accountant *accountant, struct fips_fr
         ns = FIPS_MAX(ns, (double)costs->drained_work_ns) + accountant->spill_ns;
         accountant->spill_ns = 0;
     }
-    frame->gpu_ns = (uint64_t)(ns + evidence->calls_ns + evidence->unclocked_ns);
+    frame->gpu_ns =
+        (uint64_t)(ns + evidence->calls_ns + evidence->unclocked_ns) + costs->compute_ns;
     return waited_ns;
 }
 

@@ -183,12 +183,29 @@ static void join(struct fips_backlog *backlog, struct fips_record *next, struct 
     fips_record_add_spans(next, first->spans, first->span_count);
 }
 
+static void add_swap_work(struct fips_backlog *backlog, struct fips_record *record)
+{
+    struct fips_interval work =
+        fips_swap_work_find(&backlog->swap_work, &record->frame, &record->evidence);
+    uint64_t ns = work.end_ns - work.start_ns;
+    uint32_t row = ns ? fips_op_row_find(backlog->recorder, FIPS_OP_SWAP_WORK) : 0;
+    if (!row)
+        return;
+    fips_backlog_add_cell(
+        backlog, record,
+        &(struct fips_cell){
+            .row = row, .calls = 1, .timed_calls = 1, .gpu_ns = ns, .sought = true});
+    fips_busy_intervals_add(&record->evidence.busy, work);
+    record->frame.gpu_ns += ns;
+}
+
 static void release_oldest(struct fips_backlog *backlog)
 {
     struct fips_record *record = record_at(backlog, backlog->oldest++);
     if ((record->awaited_spans || record->lacks_results) && !record->has_results)
         record->frame.timed = false;
     record->evidence.lacks_gpu_time |= record->awaited_spans > 0;
+    add_swap_work(backlog, record);
     fips_account_settle(backlog->accountant, backlog->catalog, &record->frame, &record->evidence);
     if (record->doubt_ns || record->evidence.costs.flushes || backlog->gaps.wary_frames)
         fips_gaps_remove(&backlog->gaps, backlog->catalog, &record->frame, record->doubt_ns,

@@ -8,7 +8,9 @@
 #include "model/catalog.h"
 #include "recorder/account.h"
 #include "recorder/gaps.h"
+#include "recorder/names.h"
 #include "recorder/sink.h"
+#include "recorder/swap_work.h"
 
 enum {
     FIPS_BACKLOG_FRAMES = 64,
@@ -30,9 +32,10 @@ struct fips_record {
     bool ends_startup;   /* the frames before it turned out to be its beginning */
 };
 
-/* Valid when zeroed, but for the first three. Records are numbered from 0, apart from frames, which
+/* Valid when zeroed, but for the first four. Records are numbered from 0, apart from frames, which
  * may be renumbered. */
 struct fips_backlog {
+    struct fips_recorder *recorder;
     const struct fips_sinks *sinks;
     const struct fips_catalog *catalog;
     struct fips_accountant *accountant;
@@ -48,6 +51,7 @@ struct fips_backlog {
     struct fips_record records[FIPS_BACKLOG_RECORDS + 1];
     uint32_t cell_of_row[FIPS_MAX_ROWS];
     struct fips_gaps gaps;
+    struct fips_swap_work swap_work;
 };
 
 /* NULL once it has left. */

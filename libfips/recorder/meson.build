@@ -8,6 +8,7 @@ layers += {'recorder': files(
     'recorder.c',
     'sampler.c',
     'slicer.c',
+    'swap_work.c',
     'thread_clock.c',
     'thumbnail.c',
     'windows.c',

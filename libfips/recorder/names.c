@@ -236,6 +236,11 @@ void fips_row_move_to_draw(struct fips_recorder *recorder, uint32_t row, uint32_
     fips_recorder_unlock(recorder);
 }
 
+uint32_t fips_op_row_find(struct fips_recorder *recorder, enum fips_op op)
+{
+    return find_row(recorder, (struct fips_row){.op = op});
+}
+
 uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site)
 {
     fips_recorder_lock(recorder);

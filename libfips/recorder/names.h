@@ -57,5 +57,8 @@ uint32_t fips_draw_row_find(struct fips_recorder *recorder, struct fips_row key)
 /* All that the row has counted goes to another draw's line. Its old key must not be used again. */
 void fips_row_move_to_draw(struct fips_recorder *recorder, uint32_t row, uint32_t draw);
 
+/* The same for an op alone, with the recorder's lock held. */
+uint32_t fips_op_row_find(struct fips_recorder *recorder, enum fips_op op);
+
 /* 0 past the cap. */
 uint32_t fips_site_row_find(struct fips_recorder *recorder, uint32_t base, uint32_t site);

@@ -31,6 +31,7 @@ struct fips_part_costs {
     uint64_t drains, drained_work_ns, spill_ns; /* the spill was earlier frames' work */
     uint64_t wakings_ns;                        /* the render threads' time that was no work */
     uint64_t drained_cpu_ns, drained_wall_ns;   /* their work, by each clock */
+    uint64_t compute_ns; /* a software renderer's dispatches, which those threads do not run */
 };
 
 struct fips_part {

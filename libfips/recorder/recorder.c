@@ -26,6 +26,7 @@ struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *set
     fips_sampler_init(&recorder->sampler, settings, setup->clock_cost_ns, setup->now_ns());
     static const struct fips_sink_calls sampler_sink = {.frame = show_sampler};
     fips_recorder_add_sink(recorder, &sampler_sink, recorder);
+    recorder->backlog.recorder = recorder;
     recorder->backlog.sinks = &recorder->sinks;
     recorder->backlog.catalog = setup->catalog;
     recorder->backlog.accountant = &recorder->accountant;
@@ -198,6 +199,15 @@ void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_
     }
     if (record && !--record->awaited_samples)
         fips_backlog_release(&recorder->backlog, false);
+    fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_add_mark(struct fips_recorder *recorder, const char *text)
+{
+    fips_recorder_lock(recorder);
+    if (recorder->open && recorder->open->wanted)
+        FIPS_TELL_SINKS(&recorder->sinks, mark, recorder->open->frame.number,
+                        recorder->setup.now_ns(), text);
     fips_recorder_unlock(recorder);
 }
 

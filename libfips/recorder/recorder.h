@@ -78,6 +78,7 @@ void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_
 
 void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, const char *text,
                               size_t length);
+void fips_recorder_add_mark(struct fips_recorder *recorder, const char *text);
 void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
                                  int64_t bytes);
 

@@ -13,6 +13,9 @@ struct fips_sink_calls {
     void (*row)(void *sink, uint32_t id);
     void (*source)(void *sink, uint64_t hash, const char *text, size_t length);
 
+    /* The program has inserted a string marker. */
+    void (*mark)(void *sink, uint64_t frame, uint64_t now_ns, const char *text);
+
     /* One frame has ended and the next has not begun: the moment to pause or resume. */
     void (*between_frames)(void *sink, uint64_t next_number, uint64_t now_ns);
 

@@ -30,6 +30,7 @@ void fips_capture_begin_stream(struct fips_capture *capture)
     fips_write_string(out, "command", fips_catalog_string(catalog, catalog->command));
     fips_write_string(out, "renderer", fips_catalog_string(catalog, catalog->renderer));
     fips_write_flag(out, "is_slice", catalog->is_slice);
+    fips_write_flag(out, "is_threaded", catalog->is_threaded);
     fips_writer_end(&capture->writer);
 }
 
@@ -85,6 +86,25 @@ static void write_source(void *sink, uint64_t hash, const char *text, size_t len
     fips_write_key(out, "text");
     fips_text_json(out, text, FIPS_MIN(length, MAX_SOURCE_BYTES));
     fips_writer_end(&capture->writer);
+}
+
+bool fips_capture_write_mark(struct fips_capture *capture, uint64_t frame, uint64_t at_ns,
+                             const char *text, bool is_marker)
+{
+    struct fips_text *out = fips_writer_begin(&capture->writer, "mark");
+    if (!out)
+        return false;
+    fips_write_integer(out, "frame", frame);
+    fips_write_integer(out, "at_ns", at_ns);
+    fips_write_string(out, "text", text);
+    fips_write_flag(out, "is_marker", is_marker);
+    fips_writer_end(&capture->writer);
+    return true;
+}
+
+static void write_marker(void *sink, uint64_t frame, uint64_t now_ns, const char *text)
+{
+    fips_capture_write_mark(sink, frame, now_ns, text, true);
 }
 
 static void add_blame(struct fips_text *out, const char *key, const struct fips_blame *blame)
@@ -260,6 +280,7 @@ static void stop(void *sink)
 const struct fips_sink_calls fips_capture_sink = {.name = write_name,
                                                   .row = write_row,
                                                   .source = write_source,
+                                                  .mark = write_marker,
                                                   .frame = write_frame,
                                                   .merge_startup = write_merge_startup,
                                                   .thumbnail = write_thumbnail,

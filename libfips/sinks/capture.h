@@ -19,3 +19,8 @@ extern const struct fips_sink_calls fips_capture_sink;
 /* Writes the process record. Call it again for a reader that joins later: the next frame then
  * repeats what frames leave out while it does not change. */
 void fips_capture_begin_stream(struct fips_capture *capture);
+
+/* `is_marker` if it comes from the program, and so begins no scene. False if nobody takes records.
+ */
+bool fips_capture_write_mark(struct fips_capture *capture, uint64_t frame, uint64_t at_ns,
+                             const char *text, bool is_marker);

@@ -26,20 +26,47 @@ static void add(struct fips_render_threads *threads, uint32_t id, uint32_t index
     threads->count = FIPS_MAX(count, at + 1);
 }
 
+struct named_thread {
+    uint32_t id;
+    char name[32];
+};
+
+/* False at the end. Accepts NULL. */
+static bool next_thread(DIR *tasks, struct named_thread *thread)
+{
+    for (struct dirent *task; tasks && (task = readdir(tasks));) {
+        struct fips_path path = fips_path_format("/proc/self/task/%s/comm", task->d_name);
+        if (*task->d_name != '.' && fips_file_read(&path, thread->name, sizeof thread->name)) {
+            thread->id = (uint32_t)strtoul(task->d_name, NULL, 10);
+            thread->name[strcspn(thread->name, "\n")] = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
 void fips_render_threads_find(struct fips_render_threads *threads)
 {
     static const char prefix[] = "llvmpipe-";
     DIR *tasks = opendir("/proc/self/task");
-    for (struct dirent *task; tasks && (task = readdir(tasks));) {
-        struct fips_path path = fips_path_format("/proc/self/task/%s/comm", task->d_name);
-        char name[32];
-        if (*task->d_name != '.' && fips_file_read(&path, name, sizeof name) &&
-            strncmp(name, prefix, strlen(prefix)) == 0)
-            add(threads, (uint32_t)strtoul(task->d_name, NULL, 10),
-                (uint32_t)strtoul(name + strlen(prefix), NULL, 10));
+    for (struct named_thread thread; next_thread(tasks, &thread);)
+        if (strncmp(thread.name, prefix, strlen(prefix)) == 0)
+            add(threads, thread.id, (uint32_t)strtoul(thread.name + strlen(prefix), NULL, 10));
+    if (tasks)
+        closedir(tasks);
+}
+
+bool fips_has_glthread(void)
+{
+    bool found = false;
+    DIR *tasks = opendir("/proc/self/task");
+    for (struct named_thread thread; !found && next_thread(tasks, &thread);) {
+        const char *queue = strrchr(thread.name, ':'); /* follows the program's name */
+        found = queue && strcmp(queue, ":gl0") == 0;
     }
     if (tasks)
         closedir(tasks);
+    return found;
 }
 
 /* As pthread_getcpuclockid makes it, which needs a pthread_t. */

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -37,3 +38,6 @@ void fips_render_threads_find(struct fips_render_threads *threads);
 /* The work since `clocks` were last read. Takes a system call for each thread. */
 struct fips_render_work fips_render_threads_read(struct fips_render_threads *threads,
                                                  struct fips_render_clocks *clocks);
+
+/* Whether Mesa has started the thread that takes over a context's calls (mesa_glthread). */
+bool fips_has_glthread(void);

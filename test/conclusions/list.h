@@ -38,5 +38,6 @@ void temporary_target(void);
 void dynamic_resolution(void);
 void one_in_four(void);
 void rare_draw(void);
+void compute_after_draw(void);
 
 #endif

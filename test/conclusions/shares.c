@@ -134,3 +134,21 @@ void rare_draw(void)
         present(&window);
     }
 }
+
+/* "blur" is compute work about as dear as "a", for whose picture it has to wait. */
+void compute_after_draw(void)
+{
+    struct context window = open_window(SIDE);
+    GLuint a = create_shader(30, "a"), blur = create_compute_shader(31, "blur");
+    struct target target = create_target(SIDE);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+        glBindTexture(GL_TEXTURE_2D, 0);
+        fill(a, SIDE, 1);
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glBindTexture(GL_TEXTURE_2D, target.texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        dispatch(blur, SIDE);
+        present(&window);
+    }
+}

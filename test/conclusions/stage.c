@@ -78,6 +78,40 @@ GLuint create_shader(int sines, const char *label)
     return program;
 }
 
+GLuint create_compute_shader(int sines, const char *label)
+{
+    char source[512];
+    snprintf(source, sizeof(source),
+             "#version 330\n"
+             "#extension GL_ARB_compute_shader : require\n"
+             "#extension GL_ARB_shader_storage_buffer_object : require\n"
+             "layout(local_size_x = 8, local_size_y = 8) in;\n"
+             "uniform sampler2D image;\n"
+             "buffer Results { float results[64]; };\n"
+             "void main() {\n"
+             "    vec2 at = vec2(gl_GlobalInvocationID.xy);\n"
+             "    float a = at.x + textureLod(image, vec2(0), 0).r;\n"
+             "    for (int i = 0; i < %d; i++)\n"
+             "        a = sin(a) + at.y;\n"
+             "    results[gl_LocalInvocationIndex] = a;\n"
+             "}\n",
+             sines);
+    GLuint program = glCreateProgram(), results;
+    program_attach(program, GL_COMPUTE_SHADER, source);
+    CHECK(program_link(program));
+    glObjectLabel(GL_PROGRAM, program, -1, label);
+    glGenBuffers(1, &results);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, results);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, 64 * sizeof(float[4]), NULL, GL_DYNAMIC_COPY);
+    return program;
+}
+
+void dispatch(GLuint program, int side)
+{
+    glUseProgram(program);
+    glDispatchCompute(scaled(side / 8), scaled(side / 8), scale(LAYERS));
+}
+
 void fill(GLuint program, int side, int times)
 {
     glUseProgram(program);

@@ -24,6 +24,10 @@ void close_context(const struct context *window);
 /* Each fragment reads the bound texture and then costs `sines` sines. */
 GLuint create_shader(int sines, const char *label);
 
+/* The same work as a compute shader, and a run of it for each pixel of a square. */
+GLuint create_compute_shader(int sines, const char *label);
+void dispatch(GLuint program, int side);
+
 /* Covers a square `times` times. */
 void fill(GLuint program, int side, int times);
 

@@ -146,6 +146,16 @@ def one_scene_has(**shares):
     return steady
 
 
+def computes(report, truth):
+    """A driver's two ways to shade differ in speed, so the shares are known only roughly."""
+    scene = main_scene(report)
+    shares = {row.get("label"): row["percent"] for row in scene["rows"]}
+    assert min(shares["a"], shares["blur"]) >= 25, shares
+    assert scene["gpu_ms"] <= 1.1 * 1000 / truth["fps"], "some work is counted twice"
+    assert scene["unattributed_ms"] <= 0.15 * scene["gpu_ms"]
+    expect_limit(scene, "gpu", "gpu_wait_ms")
+
+
 # A name is a case of the program, on GLX unless it ends in "-egl".
 CASES = {
     "two_windows": windows,
@@ -179,6 +189,7 @@ CASES = {
     "dynamic_resolution": one_scene_has(a=75, b=25),
     "one_in_four": one_scene_has(a=50, b=50),
     "rare_draw": one_scene_has(a=63, b=37),
+    "compute_after_draw": computes,
 }
 
 

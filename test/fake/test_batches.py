@@ -72,3 +72,34 @@ def test_overlap_counts_once(play, method):
     assert main_scene(run)["gpu_ms"] == pytest.approx(truths.main_scene(run.truth).gpu_ms, rel=0.01)
     if method != "elapsed":
         assert_true(run, "gpu", points=0.1)
+
+
+@pytest.mark.parametrize("driver", ["blocking", "spinning"])
+def test_the_swaps_own_work_has_a_row(play, driver):
+    """No heavy tail: a swap that takes longer than the drawing passes for a wait."""
+    run = play("gpu_bound", options=(),
+               **{**truths.DRIVERS[driver], "swap_gpu_ns": 2_000_000, "gpu_tail_per_mille": 0})
+    assert_true(run, "gpu", error=0.02)
+    scene, truth = main_scene(run), truths.main_scene(run.truth)
+    row, = (row for row in scene["rows"] if row["op"] == "swap_work")
+    assert row["percent"] == pytest.approx(truth.shares["swap"], abs=1)
+    assert scene["account"]["display_wait_ms"] < 0.02 * truth.frame_ms
+
+
+@pytest.mark.parametrize("scenario, settings", [
+    ("cpu_bound", REAL), ("vsync", REAL), ("limiter", REAL), ("two_windows", REAL),
+    # A GPU that itself waits for a display of 60 or of 24 Hz looks like these.
+    ("gpu_bound", {"swap_ahead": 1, "swap_gpu_ns": 4_666_667}),
+    ("gpu_bound", {"swap_ahead": 1, "swap_gpu_ns": 29_666_667})])
+def test_no_other_gap_passes_for_the_swaps_work(play, scenario, settings):
+    run = play(scenario, options=(), **settings)
+    assert sum(row["percent"] for row in run.rows(op="swap_work")) < 1
+
+
+@pytest.mark.parametrize("renderer, wanted, is_noted", [
+    ("NVIDIA H100/PCIe/SSE2", "1", True), ("NVIDIA H100/PCIe/SSE2", "0", False),
+    ("Fake GPU", "1", False)])
+def test_nvidias_threaded_mode_is_noted(play, monkeypatch, renderer, wanted, is_noted):
+    monkeypatch.setenv("__GL_THREADED_OPTIMIZATIONS", wanted)
+    run = play("gpu_bound", frames=10, renderer=renderer)
+    assert any("threaded driver" in note for note in run.report["notes"]) == is_noted

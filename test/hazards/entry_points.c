@@ -46,4 +46,26 @@ static void unknown_draws(void)
     context_proc_address("glDispatchRaysEXT");
 }
 
-CASES_MAIN(CASE(mesh_tasks), CASE(use_shader_program), CASE(copy_sub_buffer), CASE(unknown_draws))
+static void string_markers(void)
+{
+    struct scene scene = scene_open(API_COMPAT);
+    void (*event)(GLsizei, const char *) = context_proc_address("glInsertEventMarkerEXT");
+    void (*string)(GLsizei, const void *) = context_proc_address("glStringMarkerGREMEDY");
+    PFNGLDEBUGMESSAGEINSERTPROC message = context_proc_address("glDebugMessageInsert");
+    for (int frame = 0; frame < 150; frame++) {
+        char numbered[32];
+        snprintf(numbered, sizeof(numbered), "frame %d", frame);
+        event(0, numbered);
+        if (frame == 10 || frame == 140)
+            string(4, "door and more");
+        if (frame == 20 || frame == 30)
+            message(GL_DEBUG_SOURCE_APPLICATION,
+                    frame == 20 ? GL_DEBUG_TYPE_OTHER : GL_DEBUG_TYPE_MARKER, 0,
+                    GL_DEBUG_SEVERITY_NOTIFICATION, -1, "\"boss\"\n");
+        scene_draw(&scene);
+        context_swap(&scene.context);
+    }
+}
+
+CASES_MAIN(CASE(string_markers), CASE(mesh_tasks), CASE(use_shader_program), CASE(copy_sub_buffer),
+           CASE(unknown_draws))

@@ -60,6 +60,9 @@ def test_context_destroyed_while_current_is_still_measured(unnoticed, request, p
                        [scene.RED + scene.RED_DRAWS, scene.GREEN + scene.GREEN_DRAWS])
 
 
-def test_threaded_driver(unnoticed, x11):
-    run = unnoticed("contexts-glx", "shared_contexts", env={**x11, "mesa_glthread": "true"})
+@pytest.mark.parametrize("threaded", ["true", "false"])
+def test_threaded_driver(unnoticed, x11, threaded):
+    run = unnoticed("contexts-glx", "shared_contexts", env={**x11, "mesa_glthread": threaded})
     scene.assert_played(run, **CASES["shared_contexts"])
+    for text in run.stderr, str(run.report["notes"]):
+        assert ("threaded driver: CPU ms" in text) == (threaded == "true")

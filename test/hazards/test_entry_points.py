@@ -1,5 +1,7 @@
 """A rare way to draw, choose a shader or present is measured, or else mentioned."""
 
+import json
+
 import pytest
 
 import harness
@@ -29,3 +31,12 @@ def test_presenting_a_part_of_the_window_ends_a_frame(play):
 def test_unknown_draw_is_mentioned_once(play):
     warnings = [line for line in play("unknown_draws").stderr.splitlines() if "warning" in line]
     assert len(warnings) == 1 and "glDrawSplatsEXT" in warnings[0]
+
+
+def test_string_markers_are_marks_unless_they_repeat(play):
+    run = play("string_markers")
+    records = map(json.loads, run.capture.read_text().splitlines())
+    assert [(record.get("frame", 0), record["text"])
+            for record in records if record["type"] == "mark"] == [
+        (0, "frame 0"), (10, "door"), (30, '"boss"\n'), (140, "door")]
+    assert {scene["mark"] for scene in run.report["scenes"]} == {None}

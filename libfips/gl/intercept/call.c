@@ -182,6 +182,10 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
         fips_timer_pause(&context->timer);
     if (FIPS_UNLIKELY(is_apart))
         fips_timer_end_dispatch(&context->timer);
+    if (FIPS_UNLIKELY(kind == FIPS_CALL_DISPATCH) && context->timer.drainer.threads_do_all) {
+        call->clocked = true;
+        fips_drainer_begin_dispatch(&context->timer.drainer);
+    }
     begin(call, is_in_run ? fips_draw_join_span(context) : row);
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
     if (is_shader && kind == FIPS_CALL_PLAIN && !is_in_run)
@@ -203,9 +207,12 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
         (cpu_ns >= (call->activity == FIPS_IN_SWAP ? FIPS_LONG_CALL_NS / 8 : FIPS_LONG_CALL_NS) &&
          call->activity != FIPS_IN_DRIVER_CALL))
         fips_thread_clock_note_long_call(timer->clock, lap, call->cell->row);
+    uint64_t compute_ns = FIPS_UNLIKELY(timer->drainer.is_dispatching)
+                              ? fips_drainer_end_dispatch(&timer->drainer, lap.wait_ns)
+                              : 0;
     if (timer->span.row == call->cell->row || timer->span.run) {
         /* The work that a call waits for is its span's, and the threads' clocks have it already. */
-        timer->span.cpu_ns += cpu_ns + (timer->drainer.threads_do_all ? 0 : lap.wait_ns);
+        timer->span.cpu_ns += cpu_ns + (timer->drainer.threads_do_all ? compute_ns : lap.wait_ns);
         timer->span.returned_ns = lap.start_ns + cpu_ns + lap.wait_ns;
     } else if (FIPS_UNLIKELY(timer->timeline) && context->state.epoch & FIPS_EPOCH_TIMED) {
         fips_timeline_add(timer->timeline,

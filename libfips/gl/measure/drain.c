@@ -100,3 +100,20 @@ uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *cloc
     drainer->state->part.costs.drains++;
     return (uint64_t)work_ns;
 }
+
+void fips_drainer_begin_dispatch(struct fips_drainer *drainer)
+{
+    drainer->is_dispatching = true;
+    fips_render_threads_read(drainer->threads, &drainer->dispatch_clocks);
+}
+
+uint64_t fips_drainer_end_dispatch(struct fips_drainer *drainer, uint64_t wait_ns)
+{
+    drainer->is_dispatching = false;
+    /* It first waits for the draws whose results it reads. */
+    uint64_t drawing_ns =
+        fips_render_threads_read(drainer->threads, &drainer->dispatch_clocks).busiest_ns;
+    uint64_t compute_ns = fips_minus_or_zero(wait_ns, drawing_ns);
+    drainer->state->part.costs.compute_ns += compute_ns;
+    return compute_ns;
+}

@@ -14,8 +14,15 @@ struct fips_drainer {
     bool is_calibrated;
     double latency_ns; /* of a drain, beyond its work */
     double waking_ns;  /* of the threads' own time, for a drain with next to no work */
+    bool is_dispatching;
+    struct fips_render_clocks dispatch_clocks;
 };
 
 /* Returns the time of the work since the last drain. `is_free` if the program is about to wait for
  * that work anyway. */
 uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *clock, bool is_free);
+
+/* llvmpipe runs a dispatch within the call, on other threads than `threads`, so no drain sees it.
+ * Given how long the call waited, the second returns the time of that work. */
+void fips_drainer_begin_dispatch(struct fips_drainer *drainer);
+uint64_t fips_drainer_end_dispatch(struct fips_drainer *drainer, uint64_t wait_ns);

@@ -16,6 +16,7 @@ layers += {'gl/state': files(
     'scopes/frame_rules.c',
     'scopes/groups.c',
     'scopes/labels.c',
+    'scopes/markers.c',
     'scopes/passes.c',
     'scopes/sites.c',
     'scopes/unwind.c',

@@ -54,14 +54,9 @@ static void mark(struct fips_control *control, struct request *request)
     }
     fips_run_mark(control->watchers.run, control->next_frame, request->argument);
     struct fips_writer *writer = &control->watchers.capture->writer;
-    struct fips_text *out = fips_writer_begin(writer, "mark");
-    if (out) {
-        fips_write_integer(out, "frame", control->next_frame);
-        fips_write_integer(out, "at_ns", control->now_ns);
-        fips_write_string(out, "text", request->argument);
-        fips_writer_end(writer);
+    if (fips_capture_write_mark(control->watchers.capture, control->next_frame, control->now_ns,
+                                request->argument, false))
         fips_writer_flush(writer);
-    }
     fips_text_format(&request->keys, ",\"kept\":%s", writer->file.fd >= 0 ? "true" : "false");
 }
 

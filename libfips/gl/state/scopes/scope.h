@@ -5,6 +5,10 @@
 #include "gl_api.h"
 #include "model/catalog.h"
 
+enum {
+    FIPS_MARKER_SLOTS = 1024
+};
+
 struct fips_scope {
     uint32_t group;
     uint32_t group_depth; /* may pass the cap: deeper groups count as the one around them */
@@ -22,4 +26,6 @@ struct fips_scope {
     const struct fips_site_tools *site_tools; /* NULL unless call stacks are recorded */
     unsigned stacks_generation;               /* of the bindings, when `stacks` was last emptied */
     struct fips_map stacks;                   /* hash of return addresses -> site */
+
+    uint32_t markers_quiet_until[FIPS_MARKER_SLOTS]; /* hash of a marker's text -> frame */
 };

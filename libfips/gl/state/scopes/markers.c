@@ -1,0 +1,39 @@
+#include "gl/state/scopes/markers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/util.h"
+#include "model/totals.h"
+
+/* Many programs mark every pass or draw of every frame, which says nothing about the run. */
+enum {
+    QUIET_FRAMES = 100
+};
+
+/* Digits are left out, or "frame 12" would never repeat. */
+static uint32_t slot_of(const char *text, size_t length)
+{
+    char letters[FIPS_MARK_BYTES];
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        if (text[i] < '0' || text[i] > '9')
+            letters[count++] = text[i];
+    return (uint32_t)(fips_hash(0, letters, count) % FIPS_MARKER_SLOTS);
+}
+
+void fips_marker_inserted(struct fips_gl_state *state, const char *text, GLsizei length)
+{
+    size_t limit = length < 0 ? FIPS_MARK_BYTES - 1 : FIPS_MIN((size_t)length, FIPS_MARK_BYTES - 1);
+    size_t size = text ? strnlen(text, limit) : 0;
+    if (!size)
+        return;
+    uint32_t *quiet_until = &state->scope.markers_quiet_until[slot_of(text, size)];
+    bool is_rare = state->slicer.frame >= *quiet_until;
+    *quiet_until = state->slicer.frame + QUIET_FRAMES;
+    if (is_rare) {
+        char mark[FIPS_MARK_BYTES];
+        snprintf(mark, sizeof mark, "%.*s", (int)size, text);
+        fips_recorder_add_mark(state->recorder, mark);
+    }
+}

@@ -1,0 +1,19 @@
+/* Finds what the GPU did in a swap, such as resolving a multisampled window.
+ *
+ * No query can go around that: the second would wait in the next frame's batch, or for the display.
+ * But if the next frame was queued before the GPU finished this one, the GPU cannot have run dry
+ * between them, and the gap between their timestamps is the swap's. */
+#pragma once
+
+#include "recorder/account.h"
+
+/* Valid when zeroed. */
+struct fips_swap_work {
+    uint64_t drawn_ns;      /* when the GPU reached the last frame's swap; 0 if that is unknown */
+    unsigned uneven_frames; /* for so many more, the GPU is taken not to keep a display's pace */
+};
+
+/* The work of the swap before this frame, or an empty interval. Frames must come in order. */
+struct fips_interval fips_swap_work_find(struct fips_swap_work *work,
+                                         const struct fips_frame *frame,
+                                         const struct fips_evidence *evidence);
