@@ -89,7 +89,6 @@ struct fips_listed_hitch {
 struct fips_summary {
     struct fips_frame_totals sums;
     const char *renderer;
-    bool is_threaded;              /* as in the catalog of any source */
     enum fips_method method;       /* the commonest */
     enum fips_frame_end frame_end; /* likewise */
     struct {
