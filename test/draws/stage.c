@@ -121,7 +121,7 @@ GLuint create_buffer(GLenum target, size_t bytes, const void *data)
 
 void point_at(const void *pointer)
 {
-    EXTENSION(glVertexAttribPointer)(0, 2, GL_FLOAT, GL_FALSE, 0, pointer);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, pointer);
     glEnableVertexAttribArray(0);
 }
 

@@ -37,6 +37,31 @@ static void calibrate(struct fips_drainer *drainer, struct fips_thread_clock *cl
     drainer->is_calibrated = true;
 }
 
+/* Over several frames, threads that take turns would pass for working side by side. */
+static void note_undrained(struct fips_drainer *drainer, struct fips_render_work work)
+{
+    static const double kept = 1 - 1.0 / 8;
+    if (!drainer->state->by_draw || !drainer->frame ||
+        drainer->state->slicer.frame != drainer->frame + 2)
+        return;
+    drainer->undrained_frames = kept * drainer->undrained_frames + 1;
+    drainer->undrained_busiest_ns = kept * drainer->undrained_busiest_ns + (double)work.busiest_ns;
+    drainer->undrained_total_ns = kept * drainer->undrained_total_ns + (double)work.total_ns;
+}
+
+/* A small draw keeps one thread busy when it is timed alone, but in its frame runs beside others.
+ * Returns the part of its time that it takes there. The more of the frame a span is, the less there
+ * is to run beside. */
+static double part_in_frame(const struct fips_drainer *drainer, double busiest_ns, double total_ns)
+{
+    if (drainer->undrained_busiest_ns <= 0 || busiest_ns <= 0)
+        return 1;
+    double width = drainer->undrained_total_ns / drainer->undrained_busiest_ns;
+    double spread = FIPS_MIN(FIPS_MAX(total_ns / busiest_ns, 1) / width, 1);
+    double size = busiest_ns * drainer->undrained_frames / drainer->undrained_busiest_ns;
+    return spread + (1 - spread) * FIPS_MIN(size, 1);
+}
+
 /* Sets the cost, and returns the work. */
 static double ask_threads(struct fips_drainer *drainer, double wall_ns, double *cost_ns)
 {
@@ -61,8 +86,9 @@ static double ask_threads(struct fips_drainer *drainer, double wall_ns, double *
         costs->drained_cpu_ns += (uint64_t)(busiest_ns - waking_ns);
         costs->drained_wall_ns += (uint64_t)waited_ns;
     }
-    return drainer->threads_do_all ? busiest_ns - waking_ns
-                                   : FIPS_MAX(waited_ns, busiest_ns - waking_ns);
+    double alone_ns = FIPS_MAX(drainer->threads_do_all ? 0 : waited_ns, busiest_ns - waking_ns);
+    return alone_ns * part_in_frame(drainer, busiest_ns - waking_ns,
+                                    total_ns - waking_ns * drainer->threads->count);
 }
 
 /* With nothing new to submit, zink's glFinish can return while the last frame is still drawn. Its
@@ -78,12 +104,13 @@ static void queue_empty_work(const struct fips_driver *driver)
 uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *clock, bool is_free)
 {
     if (drainer->threads && !drainer->is_current) {
-        fips_render_threads_read(drainer->threads, &drainer->clocks);
+        note_undrained(drainer, fips_render_threads_read(drainer->threads, &drainer->clocks));
         if (!drainer->threads_do_all && drainer->state->driver.timestamp_bits &&
             fips_state_may_time(drainer->state))
             queue_empty_work(&drainer->state->driver);
     }
     drainer->is_current = true;
+    drainer->frame = drainer->state->slicer.frame;
     fips_thread_clock_lap(clock, FIPS_IN_FIPS);
     double wall_ns = (double)finish(drainer, clock, FIPS_IN_DRAIN), work_ns, cost_ns;
     if (drainer->threads) {

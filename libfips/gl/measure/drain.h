@@ -14,6 +14,10 @@ struct fips_drainer {
     bool is_calibrated;
     double latency_ns; /* of a drain, beyond its work */
     double waking_ns;  /* of the threads' own time, for a drain with next to no work */
+
+    /* With --by draw: the threads' work in recent frames that had no drain, as fading sums. */
+    uint32_t frame; /* of the last drain */
+    double undrained_frames, undrained_busiest_ns, undrained_total_ns;
     bool is_dispatching;
     struct fips_render_clocks dispatch_clocks;
 };
