@@ -229,7 +229,7 @@ static void name_site(void *symbols, const struct fips_catalog *catalog, uint32_
     fips_text_add(name, place->function);
     if (place->file)
         fips_text_format(name, " (%s:%d)", place->file, place->line);
-    else if (strcmp(place->function, fips_text_string(&offset)) != 0)
+    else if (catalog->names[call].number && strcmp(place->function, fips_text_string(&offset)) != 0)
         fips_text_format(name, " (%s)", fips_text_string(&offset));
     fips_text_free(&offset);
 }

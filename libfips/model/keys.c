@@ -38,6 +38,8 @@ void fips_call_title(const struct fips_catalog *catalog, uint32_t call, struct f
         fips_text_format(title, "%s+0x%" PRIx32,
                          basename(fips_catalog_string(catalog, catalog->names[name->number].label)),
                          name->hash);
+    else if (name->kind == FIPS_NAME_CALL && name->label)
+        fips_text_add(title, fips_catalog_string(catalog, name->label));
     else
         fips_text_add(title, "(unknown code)");
 }

@@ -1,5 +1,6 @@
-"""The helpers for Python and LuaJIT, and fips_event itself."""
+"""The helpers for Python and LuaJIT, fips_event itself, and call sites in JIT code."""
 
+import platform
 import sys
 from pathlib import Path
 
@@ -63,3 +64,17 @@ def test_event_keeps_no_pointer_and_ignores_what_it_does_not_know(stage):
             send(2, None, None, 0)
         stage.stage_swap()""", harness.need_built("where/libstage.so"), options=reports.STEADY)
     assert groups(run) == {("same", "one.js:7"): 1, ("same", "two.js:7"): 1, ("same", None): 1}
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="generates x86-64 code")
+@pytest.mark.parametrize("kind", ["whole", "link"])
+def test_jit_code_is_named_from_the_perf_map(stage, tmp_path, kind):
+    run = stage(*command("jit.py"), kind, cwd=tmp_path, options=(*reports.STEADY, "--by", "site"))
+    sites = {row["name"]: row["calls"] for row in reports.regroup(run, "site").rows()
+             if row["name"] != "SwapBuffers"}
+    reports.assert_fits(run.stderr)
+    if kind == "whole":
+        assert sites == {"draw_sky?[2J": 1, ("JS:*water " + "w" * 255)[:255]: 2, "py::rocks": 3,
+                         "(unknown code)": 4}
+    else:
+        assert sites.pop("(unknown code)") == 1 + 2 + 4 and list(sites.values()) == [3]

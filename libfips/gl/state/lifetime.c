@@ -36,6 +36,7 @@ void fips_state_free(struct fips_gl_state *state)
     fips_map_clear(&state->scope.groups, NULL);
     fips_map_clear(&state->scope.framebuffers, free);
     fips_map_clear(&state->scope.stacks, NULL);
+    fips_jit_map_free(&state->scope.jit_map);
     fips_map_clear(&state->vertex_array_labels, free);
     fips_draw_rows_free(state);
     fips_part_free(&state->part);

@@ -15,6 +15,7 @@ layers += {'gl/state': files(
     'memory/textures.c',
     'scopes/frame_rules.c',
     'scopes/groups.c',
+    'scopes/jit_map.c',
     'scopes/labels.c',
     'scopes/markers.c',
     'scopes/passes.c',

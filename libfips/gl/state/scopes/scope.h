@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "gl/state/scopes/jit_map.h"
 #include "gl_api.h"
 #include "model/catalog.h"
 
@@ -26,6 +27,7 @@ struct fips_scope {
     const struct fips_site_tools *site_tools; /* NULL unless call stacks are recorded */
     unsigned stacks_generation;               /* of the bindings, when `stacks` was last emptied */
     struct fips_map stacks;                   /* hash of return addresses -> site */
+    struct fips_jit_map jit_map;
 
     uint32_t markers_quiet_until[FIPS_MARKER_SLOTS]; /* hash of a marker's text -> frame */
 };

@@ -1,6 +1,7 @@
 #include "gl/state/scopes/sites.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "gl/loader/bindings.h"
@@ -59,9 +60,19 @@ static int match_module(struct dl_phdr_info *info, size_t size, void *data)
     return 1;
 }
 
-/* 0 past the cap. Code in no module, such as a JIT's, is one call. */
-static uint32_t name_call(const struct fips_gl_state *state, uint32_t outer, const void *address)
+/* A return address is just past its call, and may be past the function. */
+static bool name_jit_code(struct fips_scope *scope, const void *address,
+                          char name[FIPS_MAX_LABEL_BYTES + 1])
 {
+    return fips_jit_map_find(&scope->jit_map, (uintptr_t)address - 1, name,
+                             FIPS_MAX_LABEL_BYTES + 1);
+}
+
+/* 0 past the cap. Code in no module is one call for each function that its JIT compiler lists, and
+ * one for all the rest. */
+static uint32_t name_call(struct fips_gl_state *state, uint32_t outer, const void *address)
+{
+    char function[FIPS_MAX_LABEL_BYTES + 1];
     struct module module = {.address = (uintptr_t)address,
                             .path = state->scope.site_tools->program_path};
     struct fips_new_name call = {.kind = FIPS_NAME_CALL, .parent = outer};
@@ -75,8 +86,24 @@ static uint32_t name_call(const struct fips_gl_state *state, uint32_t outer, con
                            0);
         call.hash = (uint32_t)(module.address - module.base);
         free(absolute);
+    } else if (name_jit_code(&state->scope, address, function)) {
+        call.label = function;
+        call.hash = fips_hash_short(fips_hash(FIPS_HASH_START, function, strlen(function)));
     }
     return fips_name_find(state->recorder, &call, 0);
+}
+
+/* A script that calls GL through libffi has one call site for everything. If the stack leads to
+ * named JIT code, the index of that frame; else `first`. */
+static int skip_interpreter(struct fips_scope *scope, void *const *frames, int first, int end)
+{
+    struct module module = {.address = (uintptr_t)frames[first], .path = ""};
+    char function[FIPS_MAX_LABEL_BYTES + 1];
+    dl_iterate_phdr(match_module, &module);
+    for (int i = first + 1; strncmp(basename(module.path), "libffi", 6) == 0 && i < end; i++)
+        if (!dl_iterate_phdr(match_module, &(struct module){.address = (uintptr_t)frames[i]}))
+            return name_jit_code(scope, frames[i], function) ? i : first;
+    return first;
 }
 
 static uint32_t find_site(struct fips_gl_state *state, const void *caller)
@@ -101,6 +128,7 @@ static uint32_t find_site(struct fips_gl_state *state, const void *caller)
     uint32_t site = (uint32_t)fips_map_get(&scope->stacks, key);
     if (site || scope->stacks.count >= FIPS_MAX_CALLS)
         return site;
+    first = skip_interpreter(scope, frames, first, end);
     for (int i = end - 1; i >= first && (site || i == end - 1); i--)
         site = name_call(state, site, frames[i]);
     if (site)
