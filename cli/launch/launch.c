@@ -13,17 +13,41 @@
 #include "launch/preload.h"
 #include "launch/session.h"
 #include "launch/target.h"
+#include "model/findings.h"
 #include "model/table.h"
 #include "symbols/symbols.h"
 
+/* As a shell would take them again. Arguments that make them too long are left out. */
+static void quote_words(char **words, struct fips_text *text)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789%+,-./:=@_";
+    size_t first_length = 0;
+    for (char **word = words; *word; word++) {
+        const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
+        fips_text_format(text, "%s%s", word == words ? "" : " ", quote);
+        for (const char *at = *word; *at; at++)
+            fips_text_bytes(text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+        fips_text_add(text, quote);
+        first_length = word == words ? text->length : first_length;
+    }
+    if (text->length > FIPS_PROGRAM_COLUMNS) {
+        text->length = first_length;
+        fips_text_add(text, " ...");
+    }
+}
+
 /* Returns how many processes had frames. */
 static unsigned print_reports(const struct session *session, uint32_t slots,
-                              const struct fips_settings *settings)
+                              const struct fips_settings *settings, char **argv)
 {
+    struct fips_text program = {0};
+    quote_words(argv, &program);
     struct symbols *symbols = symbols_create();
     struct fips_table_style style = {.view = symbols_view(symbols, settings->by),
                                      .details = settings->verbose,
                                      .whole_run = true,
+                                     .program = fips_text_string(&program),
                                      .colour = fips_table_wants_colour(STDERR_FILENO),
                                      .max_lines = settings->verbose ? 0 : FIPS_FINAL_LINES};
     unsigned with_frames = 0;
@@ -40,6 +64,7 @@ static unsigned print_reports(const struct session *session, uint32_t slots,
         fips_pages_destroy(run, sizeof *run);
     }
     symbols_destroy(symbols);
+    fips_text_free(&program);
     return with_frames;
 }
 
@@ -116,7 +141,7 @@ static int launch(int argc, char **argv)
         hangs_stop(hangs);
         uint32_t slots = session_close(&session);
         monitor_stop(monitor);
-        bool had_frames = print_reports(&session, slots, &settings);
+        bool had_frames = print_reports(&session, slots, &settings, argv);
         if (session.saw_nested && (!had_frames || *settings.output || *settings.monitor))
             complain("the program ran another fips, which alone recorded what it started");
         else if (!had_frames && session.header && status >= 0)

@@ -6,6 +6,7 @@
 
 #include "cli.h"
 #include "model/columns.h"
+#include "model/findings.h"
 #include "model/keys.h"
 #include "model/verdict.h"
 #include "report/formats.h"
@@ -168,6 +169,20 @@ static json_t *describe_notes(const struct fips_summary *summary)
     return notes;
 }
 
+static json_t *describe_findings(const struct fips_summary *summary)
+{
+    struct fips_findings findings;
+    fips_findings_init(&findings, summary, NULL);
+    json_t *list = json_array();
+    for (const struct fips_finding *it = findings.all; it < findings.all + findings.count; it++)
+        json_array_append_new(list, json_pack("{ss ss ss sf}", "text", fips_text_string(&it->text),
+                                              "question", it->question, "command",
+                                              fips_text_string(&it->command), "saving_ms",
+                                              it->saving_ms));
+    fips_findings_free(&findings);
+    return list;
+}
+
 static json_t *describe_frame_times(const struct fips_summary *summary)
 {
     return json_pack("{sf sf sf sf sf}", "mean", summary->frame_ms.mean, "p50",
@@ -227,6 +242,7 @@ static json_t *describe_scenes(const struct report *report)
                       "main", it->is_main, "mark", *it->scene.mark ? it->scene.mark : NULL);
         describe_overview(scene, &summary);
         json_object_set_new(scene, "rows", describe_lines(&summary));
+        json_object_set_new(scene, "findings", describe_findings(&summary));
         json_object_set_new(scene, "hitches", describe_hitches(&summary));
         json_array_append_new(scenes, scene);
         fips_summary_free(&summary);
@@ -267,6 +283,7 @@ void report_json(const struct report *report, FILE *out)
                         describe_hitches(&summary), "memory", describe_memory(&summary.sums.memory),
                         "counters", counters, "processes", processes));
     json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
+    json_object_set_new(root, "findings", describe_findings(&summary));
     json_object_set_new(root, "scenes", describe_scenes(report));
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     fputc('\n', out);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/findings.h"
 #include "model/verdict.h"
 
 enum {
@@ -111,6 +112,22 @@ static void print_memory(struct fips_text *out, const struct fips_memory *memory
         fips_text_decimal(out, (double)memory->peak[i] / 1024, 1, 16);
         fips_text_add(out, "\n");
     }
+}
+
+void fips_details_print_findings(struct fips_text *out, const struct fips_summary *summary,
+                                 const char *program)
+{
+    struct fips_findings findings;
+    fips_findings_init(&findings, summary, program);
+    for (const struct fips_finding *it = findings.all; it < findings.all + findings.count; it++) {
+        fips_text_add(out, "  ");
+        size_t columns =
+            2 + fips_text_printable(out, fips_text_string(&it->text), FIPS_TABLE_WIDTH - 2);
+        bool fits = columns + 3 + strlen(it->question) + it->command.length <= FIPS_TABLE_WIDTH;
+        fips_text_format(out, "%s%s: %s\n", fits ? " " : "\n    ", it->question,
+                         fips_text_string(&it->command));
+    }
+    fips_findings_free(&findings);
 }
 
 void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all)

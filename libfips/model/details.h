@@ -1,4 +1,4 @@
-/* What a whole-run text report says below its rows. */
+/* What a whole-run text report says around its rows. */
 #pragma once
 
 #include "model/summary.h"
@@ -6,6 +6,9 @@
 enum {
     FIPS_TABLE_WIDTH = 80
 };
+
+void fips_details_print_findings(struct fips_text *out, const struct fips_summary *summary,
+                                 const char *program);
 
 /* The verdict, the account and the worst hitches; with `all`, also frame times, counters and
  * memory. */

@@ -283,17 +283,15 @@ void fips_hitch_name_culprit(const struct fips_hitch *hitch, const struct fips_c
         fips_row_title(catalog, row, text);
 }
 
-void fips_hitch_describe(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
-                         struct fips_text *text)
+void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
+                                struct fips_text *text)
 {
-    fips_text_format(text, "frame %" PRIu64 ": ", hitch->frame);
-    fips_text_figure(text, (double)hitch->duration_ns / 1e6);
     if (hitch->has_program)
-        fips_text_format(text, " ms, %s program %" PRIu64 " +",
+        fips_text_format(text, "%s program %" PRIu64 " +",
                          hitch->use == FIPS_USE_COMPILE ? "linking" : "first draw of",
                          hitch->program);
     else
-        fips_text_format(text, " ms, %s +",
+        fips_text_format(text, "%s +",
                          hitch->has_account ? uses[hitch->use].subject : uses[hitch->use].place);
     fips_text_figure(text, hitch->growth_ns / 1e6);
     fips_text_add(text, " ms");
@@ -306,6 +304,15 @@ void fips_hitch_describe(const struct fips_hitch *hitch, const struct fips_catal
     } else if (hitch->use == FIPS_USE_GPU) {
         fips_text_add(text, ", row unknown");
     }
+}
+
+void fips_hitch_describe(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
+                         struct fips_text *text)
+{
+    fips_text_format(text, "frame %" PRIu64 ": ", hitch->frame);
+    fips_text_figure(text, (double)hitch->duration_ns / 1e6);
+    fips_text_add(text, " ms, ");
+    fips_hitch_describe_growth(hitch, catalog, text);
     if (hitch->repeats > 1)
         fips_text_format(text, "; %" PRIu64 " times", hitch->repeats);
     /* Regular, if nearly every multiple of the period has one. */

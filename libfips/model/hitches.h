@@ -81,6 +81,10 @@ enum fips_cause fips_hitch_cause(const struct fips_hitch *hitch);
 void fips_hitch_name_culprit(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
                              struct fips_text *text);
 
+/* "GPU +41 ms, in blast". Printable. */
+void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
+                                struct fips_text *text);
+
 /* "frame 150: 58 ms, GPU +41 ms, in blast; 6 times, every 100 frames". Printable. */
 void fips_hitch_describe(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
                          struct fips_text *text);

@@ -5,6 +5,7 @@ layers += {'model': files(
     'details.c',
     'draws.c',
     'estimate.c',
+    'findings.c',
     'histogram.c',
     'hitches.c',
     'keys.c',

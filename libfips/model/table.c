@@ -103,6 +103,8 @@ static void print_heading(const struct table *table)
         fips_text_figure(&line, summary->gpu_ms);
     fips_text_add(&line, summary->has_gpu ? " ms" : "-");
     print_line(table, bold, &line);
+    if (table->style->whole_run)
+        fips_details_print_findings(table->out, summary, table->style->program);
     fips_text_format(&line, "%*s", PERCENT_WIDTH, "GPU %");
     FIPS_EACH_COLUMN (column, table->place)
         fips_text_format(&line, "%*s", width_of(column), column->heading);

@@ -8,7 +8,8 @@ struct fips_table_style {
     bool whole_run; /* a final report; it leads with the main scene, unless the source names one */
     bool details;   /* frame times, all hitches, counters and memory */
     bool colour;
-    size_t max_lines; /* the rest share one line; 0 shows all */
+    const char *program; /* for the findings' commands (findings.h); may be NULL */
+    size_t max_lines;    /* the rest share one line; 0 shows all */
 };
 
 enum {

@@ -86,6 +86,12 @@ enum fips_limit fips_limit_find(const struct fips_summary *summary)
     return FIPS_LIMIT_UNKNOWN;
 }
 
+bool fips_parts_take_turns(const struct fips_summary *summary)
+{
+    return summary->limit == FIPS_LIMIT_UNKNOWN && !missing_evidence(summary) &&
+           !may_be_spinning(summary);
+}
+
 void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text)
 {
     static const char *const limits[] = {

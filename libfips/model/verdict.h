@@ -10,6 +10,9 @@ const char *fips_bound_word(enum fips_limit limit);
 /* The frame times, the account and the GPU time must be there. */
 enum fips_limit fips_limit_find(const struct fips_summary *summary);
 
+/* There is evidence enough, and it shows no single limit. */
+bool fips_parts_take_turns(const struct fips_summary *summary);
+
 /* "limited by the GPU"; or why that is unknown, and what would settle it. */
 void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text);
 

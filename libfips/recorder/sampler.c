@@ -27,6 +27,9 @@ static const uint64_t eager_ns = 3 * FIPS_SECOND, most_eager_ns = 60 * FIPS_SECO
 static const double credit_span_ns = 0.5e9; /* what is saved or owed is evened out over this */
 static const double seeking_overdraft_ns = 10e6, least_span_ns = 1e3, first_span_ns = 50e3;
 static const double memory_frames = 32, spike_factor = 2, spike_margin_ns = 2e6;
+/* The scheduler alone makes spikes of a time slice or two, and would keep fips eager for minutes.
+ */
+static const double eager_margin_ns = 8e6;
 
 void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings *settings,
                        uint64_t clock_cost_ns, uint64_t now_ns)
@@ -234,7 +237,8 @@ void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalo
     uint64_t patience_ns =
         sampler->spike.at_ns ? FIPS_MIN(3 * (end_ns - sampler->spike.at_ns), most_eager_ns) : 0;
     bool is_explained = *looks >= ENOUGH_LOOKS;
-    sampler->spike_until_ns = is_explained ? 0 : end_ns + FIPS_MAX(patience_ns, eager_ns);
+    if (gpu_ns >= usual_ns + eager_margin_ns)
+        sampler->spike_until_ns = is_explained ? 0 : end_ns + FIPS_MAX(patience_ns, eager_ns);
     sampler->spike.next_frame = is_explained || !sampler->spike.at_ns ? 0 : frame->number + gap;
     sampler->spike.frame = frame->number;
     sampler->spike.at_ns = end_ns;

@@ -65,6 +65,11 @@ function drawFindings(scene) {
     (scene.range ? `${sceneTitle(scene)} of ${scenes.length}: ` : '') + framesTitle(scene.range),
   );
   byId('verdict').textContent = capital(scene.verdict);
+  byId('findings').replaceChildren(
+    ...scene.findings.map(({text, question, command}) =>
+      html('li', {}, `${text} ${question}: `, html('code', {}, command)),
+    ),
+  );
   byId('figures').replaceChildren(
     ...figureList([
       ['fps', figure(scene.fps.mean)],
