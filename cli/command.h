@@ -43,7 +43,7 @@ extern const struct command launch_command, report_command, diff_command, doctor
 #define FORMAT_OPTION(field, list)                                                                 \
     "format", 'f', FIPS_SETTING_WORD, "FORMAT", "", AT(field), .words = (list)
 #define BY_OPTION(field)                                                                           \
-    "by", 0, FIPS_SETTING_WORD, "KEY", "what a row is: ", AT(field), .words = fips_by_words
+    "by", 0, FIPS_SETTING_WORD, "KEY", "one row per: ", AT(field), .words = fips_by_words
 #define PID_OPTION(field, help)                                                                    \
     "pid", 0, FIPS_SETTING_INTEGER, "PID", help, AT(field), .least = 1, .most = UINT32_MAX
 
