@@ -78,7 +78,7 @@ def doctor(rig: Rig, seconds: float) -> Finding:
     ending = run_within(seconds, [rig.build / "fips", "doctor", "--frames", 40])
     if ending.status != 0:
         return unfinished(ending)
-    advice = re.findall(r"^(?:auto picks|--method|The account is) .*", ending.output, re.M)
+    advice = re.findall(r"^(?:auto picks|--method|The account|The machine) .*", ending.output, re.M)
     summary = " ".join(advice)
     return Finding("NOT" not in summary, summary, verbatim(ending.output))
 

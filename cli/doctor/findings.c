@@ -4,6 +4,13 @@
 
 #include "model/run.h"
 
+static const double busy_share = 0.1;
+
+bool machine_was_busy(const struct findings *findings)
+{
+    return findings->own_times.preempted_ms > busy_share * findings->own_times.program_ms;
+}
+
 static double total_ms(const struct measurement *measurement)
 {
     double sum = 0;
@@ -64,7 +71,7 @@ struct standing standing_of(const struct findings *findings, enum fips_method me
 struct standing best_standing(const struct findings *findings)
 {
     struct standing best = standing_of(findings, FIPS_METHOD_AUTO);
-    if (best.good)
+    if (best.good || (best.available && machine_was_busy(findings)))
         return best;
     for (enum fips_method method = FIPS_METHOD_ELAPSED; method < FIPS_METHOD_COUNT; method++) {
         struct standing other = standing_of(findings, method);

@@ -27,6 +27,9 @@ struct findings {
     struct thread_times own_times;  /* of that run, summed */
 };
 
+/* Whether other programs took the cores, which spoils the reference times. */
+bool machine_was_busy(const struct findings *findings);
+
 enum {
     GOOD_POINTS = 3,
     GOOD_PERCENT = 15
@@ -56,7 +59,8 @@ struct standing {
 
 struct standing standing_of(const struct findings *findings, enum fips_method method);
 
-/* The method that auto picks if that is good, else the one that errs least. */
+/* The method that auto picks if that is good or the machine was busy, else the one that errs least.
+ */
 struct standing best_standing(const struct findings *findings);
 
 /* What a program can tell of its account with its own clock. */

@@ -73,6 +73,7 @@ void findings_print_json(const struct findings *findings)
                                      "starved", describe_trial(&findings->trials[TRIAL_STARVED]),
                                      "account", describe_account(findings), "best",
                                      describe_standing(best_standing(findings))));
+    json_object_set_new(root, "machine_was_busy", json_boolean(machine_was_busy(findings)));
     json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     putchar('\n');
     json_decref(root);

@@ -160,14 +160,17 @@ struct scene_size scene_starved_size(const struct scene *scene)
         think_per_gpu_ms * (warm_time_ms(scene, PART_LIGHT) + warm_time_ms(scene, PART_MEDIUM))};
 }
 
-/* Returns how long it really took. */
-static double think(double ms)
+static void think(double ms, struct thread_times *times)
 {
-    uint64_t start_ns = fips_now_ns();
-    double passed_ms = 0;
-    while (passed_ms < ms)
-        passed_ms = ms_since(start_ns);
-    return passed_ms;
+    if (ms <= 0)
+        return;
+    uint64_t start_ns = fips_now_ns(), start_cpu_ns = fips_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    while (ms_since(start_ns) < ms)
+        continue;
+    double cpu_ms = (double)(fips_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_cpu_ns) / 1e6,
+           passed_ms = ms_since(start_ns);
+    times->program_ms += passed_ms;
+    times->preempted_ms += passed_ms - cpu_ms;
 }
 
 static void run_light_part(const struct scene *scene, struct thread_times *times)
@@ -181,7 +184,7 @@ static void run_light_part(const struct scene *scene, struct thread_times *times
             times->sleep_ms += ms_since(start_ns);
         }
         call_part(scene, PART_LIGHT);
-        times->program_ms += think(scene->size.think_ms / repeats);
+        think(scene->size.think_ms / repeats, times);
     }
 }
 

@@ -24,7 +24,8 @@ struct scene_size {
 /* Where the drawing thread's time went, by its own clock. */
 struct thread_times {
     double program_ms, sleep_ms, gl_ms;
-    double finish_ms; /* of gl_ms, what is surely a wait for the GPU */
+    double finish_ms;    /* of gl_ms, what is surely a wait for the GPU */
+    double preempted_ms; /* of program_ms, that without a core */
 };
 
 struct scene {

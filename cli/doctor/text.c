@@ -98,12 +98,18 @@ static void print_advice(const struct findings *findings)
     printf("\nauto picks %s here, which is %swithin %d points and %d%% of the truth.\n",
            fips_method_words[automatic.method], automatic.good ? "" : "NOT ", GOOD_POINTS,
            GOOD_PERCENT);
+    bool was_busy = machine_was_busy(findings);
     if (best.available)
         printf("--method %s %s: off by up to %.1f points, and %+.0f%% in total.\n",
-               fips_method_words[best.method], best.good ? "suits this driver" : "comes closest",
+               fips_method_words[best.method],
+               best.good  ? "suits this driver"
+               : was_busy ? "is in doubt"
+                          : "comes closest",
                best.error.worst_points, best.error.total_percent);
     printf("The account is %s.\n", account.good ? "right" : "NOT right");
-    if (!automatic.good || !account.good)
+    if (was_busy)
+        puts("The machine was busy, so these figures say little. Try again when it is quiet.");
+    else if (!automatic.good || !account.good)
         puts("Other load on the machine also causes this: try again, or with more --frames.");
 }
 

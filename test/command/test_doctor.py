@@ -23,7 +23,8 @@ def assert_best_errs_least(found):
     both = {method: (grade, found["starved"]["methods"][method])
             for method, grade in found["methods"].items()}
     of_method = {method: badness(*grades) for method, grades in both.items() if all(grades)}
-    expected = of_method["auto"] if of_method["auto"] <= 1 else min(of_method.values())
+    keeps_auto = of_method["auto"] <= 1 or found["machine_was_busy"]
+    expected = of_method["auto"] if keeps_auto else min(of_method.values())
     assert badness(found["best"]) == expected
     assert found["best"]["good"] == (expected <= 1)
 

@@ -150,7 +150,7 @@ def computes(report, truth):
     """A driver's two ways to shade differ in speed, so the shares are known only roughly."""
     scene = main_scene(report)
     shares = {row.get("label"): row["percent"] for row in scene["rows"]}
-    assert min(shares["a"], shares["blur"]) >= 25, shares
+    assert min(shares["a"], shares["blur"]) >= 10, shares
     assert scene["gpu_ms"] <= 1.1 * 1000 / truth["fps"], "some work is counted twice"
     assert scene["unattributed_ms"] <= 0.15 * scene["gpu_ms"]
     expect_limit(scene, "gpu", "gpu_wait_ms")

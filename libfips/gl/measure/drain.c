@@ -1,10 +1,13 @@
 #include "gl/measure/drain.h"
 
+#include "base/clock.h"
+
 /* On llvmpipe a drain of one tiny draw takes 13 us beyond its busiest thread's 22 us, and on zink
  * 90 us. The caps keep real work out of these figures where no span is tiny. */
 static const double most_latency_ns = 250e3, most_waking_ns = 30e3;
 /* The other threads wake too, which takes cores from the program. */
 static const double cost_per_waking = 1.5;
+static const double kept_drains = 1 - 1.0 / 32;
 
 /* Follows the low end of the samples: other programs only ever add to them. */
 static void follow_least(double *least, double sample, double most)
@@ -85,6 +88,8 @@ static double ask_threads(struct fips_drainer *drainer, double wall_ns, double *
     if (wall_ns > busiest_ns) {
         costs->drained_cpu_ns += (uint64_t)(busiest_ns - waking_ns);
         costs->drained_wall_ns += (uint64_t)waited_ns;
+        drainer->waited_ns = drainer->waited_ns * kept_drains + waited_ns;
+        drainer->worked_ns = drainer->worked_ns * kept_drains + busiest_ns - waking_ns;
     }
     double alone_ns = FIPS_MAX(drainer->threads_do_all ? 0 : waited_ns, busiest_ns - waking_ns);
     return alone_ns * part_in_frame(drainer, busiest_ns - waking_ns,
@@ -128,19 +133,36 @@ uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *cloc
     return (uint64_t)work_ns;
 }
 
+static uint64_t other_threads_ns(void)
+{
+    return fips_minus_or_zero(fips_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+                              fips_clock_ns(CLOCK_THREAD_CPUTIME_ID));
+}
+
 void fips_drainer_begin_dispatch(struct fips_drainer *drainer)
 {
     drainer->is_dispatching = true;
     fips_render_threads_read(drainer->threads, &drainer->dispatch_clocks);
+    drainer->others_ns = other_threads_ns();
 }
 
 uint64_t fips_drainer_end_dispatch(struct fips_drainer *drainer, uint64_t wait_ns)
 {
     drainer->is_dispatching = false;
     /* It first waits for the draws whose results it reads. */
-    uint64_t drawing_ns =
-        fips_render_threads_read(drainer->threads, &drainer->dispatch_clocks).busiest_ns;
-    uint64_t compute_ns = fips_minus_or_zero(wait_ns, drawing_ns);
+    struct fips_render_work drawing =
+        fips_render_threads_read(drainer->threads, &drainer->dispatch_clocks);
+    uint64_t most_ns = fips_minus_or_zero(wait_ns, drawing.busiest_ns);
+    /* Other rows leave out waits for a core, so this does too, by the share that drains show. The
+     * compute threads have no names to find them by, but are as many as the rasteriser's. */
+    double cpu_share =
+        drainer->waited_ns > drainer->worked_ns ? drainer->worked_ns / drainer->waited_ns : 1;
+    uint64_t likely_ns =
+        fips_minus_or_zero((uint64_t)(cpu_share * (double)wait_ns), drawing.busiest_ns);
+    uint64_t least_ns =
+        fips_minus_or_zero(other_threads_ns(), drainer->others_ns + drawing.total_ns) /
+        drainer->threads->count;
+    uint64_t compute_ns = FIPS_MIN(FIPS_MAX(likely_ns, least_ns), most_ns);
     drainer->state->part.costs.compute_ns += compute_ns;
     return compute_ns;
 }

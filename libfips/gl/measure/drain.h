@@ -18,8 +18,10 @@ struct fips_drainer {
     /* With --by draw: the threads' work in recent frames that had no drain, as fading sums. */
     uint32_t frame; /* of the last drain */
     double undrained_frames, undrained_busiest_ns, undrained_total_ns;
+    double waited_ns, worked_ns; /* recent drains, by the wall's clock and by the threads' */
     bool is_dispatching;
     struct fips_render_clocks dispatch_clocks;
+    uint64_t others_ns; /* the CPU time of all other threads, when the dispatch began */
 };
 
 /* Returns the time of the work since the last drain. `is_free` if the program is about to wait for
