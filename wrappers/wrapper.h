@@ -31,6 +31,13 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
     struct fips_context *context = (current);                                                      \
     __attribute__((unused)) struct fips_gl_state *state = context ? &context->state : NULL
 
+/* An experiment makes the draw first, into framebuffers of its own. */
+#define FIPS_REPEAT(mode, draw)                                                                    \
+    if (FIPS_UNLIKELY(context->experiments) && fips_call_repeats(call, mode))                      \
+        do {                                                                                       \
+            draw;                                                                                  \
+    } while (fips_experiments_repeat_again(context->experiments))
+
 #define FIPS_WRAP(needs_context, entry, name, returns, type, parameters, arguments, stop, when,    \
                   before, counting, after, is_hot)                                                 \
     __attribute__((noinline)) type fips_full_##name parameters                                     \

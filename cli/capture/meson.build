@@ -7,4 +7,5 @@ cli_sources += files(
     'lines.c',
     'progress.c',
     'records.c',
+    'results.c',
 )

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/results.h"
 #include "cli.h"
 #include "model/part.h"
 
@@ -208,6 +209,20 @@ static struct record_fault apply_merge_startup(struct process *process, struct f
     return FINE;
 }
 
+static struct record_fault apply_why(struct process *process, struct fields *fields)
+{
+    return results_apply_why(&process->run.catalog, fields->record)
+               ? FINE
+               : DAMAGED("an explanation has a bad value");
+}
+
+static struct record_fault apply_trial(struct process *process, struct fields *fields)
+{
+    return results_apply_trial(&process->run.catalog, fields->record)
+               ? FINE
+               : DAMAGED("a trial has a bad value");
+}
+
 static struct record_fault apply_source(struct capture *capture, const struct fields *fields)
 {
     const char *hash = string(fields, "hash"), *text = string(fields, "text");
@@ -248,7 +263,11 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {{"row", apply_row}, {"name", apply_name}, {"fold", apply_merge_startup}};
+    } types[] = {{"row", apply_row},
+                 {"name", apply_name},
+                 {"fold", apply_merge_startup},
+                 {"why", apply_why},
+                 {"trial", apply_trial}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

@@ -1,10 +1,16 @@
 /* fips ctl VERB */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "ctl/client.h"
 #include "runtime/sockets.h"
+#include "runtime/trial_request.h"
+
+enum {
+    POLL_US = 100000
+};
 
 struct request {
     uint64_t pid;
@@ -86,6 +92,15 @@ static void print_enabled(const json_t *reply)
                integer_at(reply, "frame"));
 }
 
+static void print_results(const json_t *reply)
+{
+    for (const char *line = string_at(reply, "text"); *line;) {
+        size_t length = strcspn(line, "\n");
+        print_line("%.*s", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
 static const struct verb verbs[] = {
     {"start", "", "record from the next frame on", .print = print_state},
     {"stop", "", "record nothing until the next start", .print = print_state},
@@ -94,6 +109,9 @@ static const struct verb verbs[] = {
     {"counters", "", "list the counters that the run offers", .print = print_counters},
     {"enable", "NAME,...", "measure these counters and no others; \"\" for none", print_enabled,
      "a list of counters", ","},
+    {"why", "", "find out what makes the dearest rows slow", .print = print_results},
+    {"try", "NAME=FILE", "time an edited .frag or .vert, and again at each save", print_results,
+     "NAME=FILE", " "},
     {0},
 };
 
@@ -125,21 +143,63 @@ static char *compose(const struct verb *verb, char **words)
     return line.bytes;
 }
 
+/* The program has a working folder of its own. */
+static char *anchor_trial(char *line)
+{
+    struct fips_trial_request trial;
+    struct fips_text complaint = {0};
+    if (!fips_trial_request_parse(&trial, line + strlen("try "), &complaint) ||
+        !fips_trial_file_check(trial.path, &complaint))
+        refuse("%s", fips_text_string(&complaint));
+    free(line);
+    return format_string("try %s=%s", trial.name, trial.path);
+}
+
+/* NULL after a complaint. Close the client either way. */
+static json_t *ask(struct client *client, const struct request *request, const char *line)
+{
+    bool answered = client_ask(client, (uint32_t)request->pid, line, request->timeout_s) &&
+                    client_await(client, request->timeout_s);
+    return answered ? client_acknowledgement(client) : NULL;
+}
+
+/* Experiments take many frames. The first reply names the request that fetches their results. */
+static json_t *await_results(struct client *client, struct request request, json_t *first)
+{
+    json_t *reply = NULL;
+    /* Compiling a variant holds up a frame, and with it the answer. */
+    request.timeout_s = FIPS_MAX(request.timeout_s, 30);
+    do {
+        json_decref(reply);
+        client_close(client);
+        usleep(POLL_US);
+        reply = ask(client, &request, string_at(first, "await"));
+    } while (json_is_false(json_object_get(reply, "done")));
+    if (!reply)
+        complain("the experiments were cut short; the run's final report has what they found");
+    json_decref(first);
+    return reply;
+}
+
 static int run(int argc, char **argv)
 {
     struct request request = {.timeout_s = 5};
     char **words = argv + command_parse(&ctl_command, argc, argv, &request);
     const struct verb *verb = find_verb(*words);
     char *line = compose(verb, words + 1);
+    if (strcmp(verb->word, "try") == 0)
+        line = anchor_trial(line);
     struct client client;
-    bool answered = client_ask(&client, (uint32_t)request.pid, line, request.timeout_s) &&
-                    client_await(&client, request.timeout_s);
-    json_t *reply = answered ? client_acknowledgement(&client) : NULL;
+    json_t *reply = ask(&client, &request, line);
+    request.pid = client.pid;
+    if (*string_at(reply, "await"))
+        reply = await_results(&client, request, reply);
     if (reply && request.as_json)
         fputs(fips_text_string(&client.reply), stdout);
     else if (reply)
         verb->print(reply);
-    bool done = reply && output_close(stdout, NULL);
+    const json_t *trial = json_object_get(reply, "trial");
+    bool done = reply && output_close(stdout, NULL) && (!trial || integer_at(trial, "rounds"));
     json_decref(reply);
     client_close(&client);
     free(line);

@@ -15,6 +15,7 @@
 #include "launch/target.h"
 #include "model/findings.h"
 #include "model/table.h"
+#include "runtime/trial_request.h"
 #include "symbols/symbols.h"
 
 /* As a shell would take them again. Arguments that make them too long are left out. */
@@ -97,6 +98,25 @@ static bool is_misplaced_command(char **program)
     return true;
 }
 
+/* False after a complaint. The program may start in another folder. */
+static bool prepare_trial(const struct fips_settings *settings)
+{
+    if (!*settings->trial)
+        return true;
+    struct fips_trial_request request;
+    struct fips_text text = {0};
+    bool is_sound = fips_trial_request_parse(&request, settings->trial, &text) &&
+                    fips_trial_file_check(request.path, &text);
+    if (is_sound) {
+        fips_text_format(&text, "%s=%s", request.name, request.path);
+        setenv("FIPS_TRY", fips_text_string(&text), true);
+    } else {
+        complain("--try: %s", fips_text_string(&text));
+    }
+    fips_text_free(&text);
+    return is_sound;
+}
+
 /* Reads the variables and then the options, and leaves the outcome in both `settings` and the
  * environment. Returns the index of PROGRAM. */
 static int parse_settings(int argc, char **argv, struct fips_settings *settings)
@@ -113,7 +133,8 @@ static int parse_settings(int argc, char **argv, struct fips_settings *settings)
         complain("--end must be greater than --start");
     else if (program == argc)
         command_print_help(&launch_command, stderr);
-    else if (!is_misplaced_command(argv + program) && outputs_check(settings, argv[program]))
+    else if (!is_misplaced_command(argv + program) && outputs_check(settings, argv[program]) &&
+             prepare_trial(settings))
         return program;
     exit(EXIT_LAUNCH_FAILED);
 }

@@ -9,6 +9,7 @@
 #include "model/findings.h"
 #include "model/keys.h"
 #include "model/verdict.h"
+#include "report/experiments.h"
 #include "report/formats.h"
 #include "report/scenes.h"
 
@@ -96,6 +97,9 @@ static json_t *describe_line(const struct fips_summary *summary, const struct fi
                             describe_value(column, fips_column_value(column, line)));
     set_number(row, "pid", line->catalog->pid);
     json_object_set_new(row, "counters", describe_counters(summary, line));
+    json_t *why = experiments_describe_why(summary, line);
+    if (why)
+        json_object_set_new(row, "why", why);
     return row;
 }
 
@@ -285,6 +289,10 @@ void report_json(const struct report *report, FILE *out)
     json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
     json_object_set_new(root, "findings", describe_findings(&summary));
     json_object_set_new(root, "scenes", describe_scenes(report));
+    json_t *trials = experiments_describe_trials(report);
+    if (json_array_size(trials))
+        json_object_set(root, "trials", trials);
+    json_decref(trials);
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     fputc('\n', out);
     json_decref(root);

@@ -1,5 +1,6 @@
 cli_sources += files(
     'csv.c',
+    'experiments.c',
     'folded.c',
     'json.c',
     'moments.c',

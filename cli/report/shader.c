@@ -5,17 +5,8 @@
 
 #include "cli.h"
 #include "model/keys.h"
+#include "model/subjects.h"
 #include "report/formats.h"
-
-static bool is_called(const struct fips_catalog *catalog, const struct fips_name *name,
-                      const char *title, const char *wanted)
-{
-    char hash[16], number[16];
-    snprintf(hash, sizeof hash, "%08" PRIx32, name->hash);
-    snprintf(number, sizeof number, "%" PRIu32, name->number);
-    return (name->label && strcmp(wanted, fips_catalog_string(catalog, name->label)) == 0) ||
-           strcmp(wanted, hash) == 0 || strcmp(wanted, number) == 0 || strcmp(wanted, title) == 0;
-}
 
 /* Keeps lines and tabs, and makes all else harmless. */
 static void add_source(struct fips_text *text, const char *source)
@@ -69,8 +60,7 @@ bool report_shader(const struct report *report, const char *wanted, struct fips_
             const struct fips_name *name = &catalog->names[id];
             struct fips_text title = {0};
             fips_row_title(catalog, &(struct fips_row){.shader = id}, &title);
-            if (name->kind < FIPS_NAME_MERGED && !fips_map_get(&shown, name->hash) &&
-                is_called(catalog, name, fips_text_string(&title), wanted)) {
+            if (!fips_map_get(&shown, name->hash) && fips_shader_is_called(catalog, id, wanted)) {
                 fips_map_put(&shown, name->hash, 1);
                 add_program(report->capture, catalog, name, fips_text_string(&title), text);
             }

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "model/experiments.h"
 #include "model/vocabulary.h"
 
 enum {
@@ -64,6 +65,7 @@ struct fips_catalog {
     uint32_t is_threaded; /* the driver only queues calls, for a thread of its own */
     struct fips_name names[FIPS_MAX_NAMES];
     struct fips_row rows[FIPS_MAX_ROWS];
+    struct fips_results results; /* of experiments on those names */
     char strings[FIPS_MAX_STRING_BYTES];
 };
 

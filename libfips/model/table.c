@@ -11,7 +11,9 @@
 #include "model/keys.h"
 #include "model/line_counters.h"
 #include "model/scenes.h"
+#include "model/trials.h"
 #include "model/verdict.h"
+#include "model/why.h"
 
 enum {
     WIDTH = FIPS_TABLE_WIDTH,
@@ -19,7 +21,8 @@ enum {
     NAME_GAP = 3,
     COUNTER_INDENT = 12,
     DEEPEST_INDENT = 20,
-    BRIEF_SCENES = 5
+    BRIEF_SCENES = 5,
+    BRIEF_TRIALS = 5
 };
 
 struct table {
@@ -370,6 +373,10 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
         print_unattributed(&table);
         if (style->whole_run)
             fips_details_print(out, &summary, style->details);
+        if (style->whole_run) {
+            fips_why_print(out, &shown, summary.by);
+            fips_trials_print(out, source->catalog, style->details ? 0 : BRIEF_TRIALS);
+        }
         print_footer(&table);
         if (scene)
             print_scenes(&table, source);

@@ -126,6 +126,7 @@ static void start(const char *renderer)
     struct fips_session *session = fips_library.sinks.launcher.session;
     fips_process.marks = session ? &session->marks : NULL;
     fips_process.slot = fips_library.sinks.launcher.slot;
+    fips_process.schedule = &fips_library.sinks.schedule;
     fips_process.recorder = recorder;
 }
 

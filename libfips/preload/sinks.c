@@ -8,11 +8,13 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
     sinks->capture.catalog = &run->catalog;
     fips_writer_open(&sinks->capture.writer, settings->output, sinks->launcher.run);
     fips_capture_begin_stream(&sinks->capture);
+    sinks->schedule = (struct fips_schedule){recorder, run, &sinks->capture.writer};
     sinks->control = (struct fips_control){.settings = settings,
                                            .recorder = recorder,
                                            .counters = {selection, selection->names,
                                                         fips_hw_counter_selection_describe,
                                                         fips_hw_counter_selection_enable},
+                                           .schedule = &sinks->schedule,
                                            .listener.run_folder = sinks->launcher.folder,
                                            .watchers = {.capture = &sinks->capture, .run = run}};
     sinks->monitor = (struct fips_monitor){.settings = settings,
@@ -31,6 +33,10 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
     if (settings->control)
         fips_recorder_add_sink(recorder, &fips_control_sink, &sinks->control);
     fips_recorder_add_sink(recorder, &fips_capture_sink, &sinks->capture);
+    if (fips_schedule_is_needed(settings)) {
+        fips_schedule_start(&sinks->schedule);
+        fips_recorder_add_sink(recorder, &fips_schedule_sink, &sinks->schedule);
+    }
     if (*settings->monitor)
         fips_recorder_add_sink(recorder, &fips_monitor_sink, &sinks->monitor);
     if (sinks->live_table.totals) {

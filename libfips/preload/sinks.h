@@ -14,6 +14,7 @@ struct fips_process_sinks {
     struct fips_capture capture;
     struct fips_monitor monitor;
     struct fips_control control;
+    struct fips_schedule schedule;
 };
 
 /* Starts the recorder too. The run's catalog must describe the process by now. */

@@ -58,3 +58,22 @@ struct fips_thumbnail *fips_thumbnail_create(struct fips_size size, const uint8_
     }
     return thumbnail;
 }
+
+const char fips_base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/* A pixel is four digits, so there is never padding. */
+void fips_thumbnail_encode(const struct fips_thumbnail *thumbnail, struct fips_text *out)
+{
+    const uint8_t *end =
+        thumbnail->rgb + (size_t)thumbnail->size.width * thumbnail->size.height * 3;
+    for (const uint8_t *rgb = thumbnail->rgb; rgb < end;) {
+        char chunk[1024];
+        size_t length = 0;
+        for (; rgb < end && length < sizeof chunk; rgb += 3)
+            for (int shift = 18; shift >= 0; shift -= 6)
+                chunk[length++] =
+                    fips_base64_digits[(rgb[0] << 16 | rgb[1] << 8 | rgb[2]) >> shift & 63];
+        fips_text_bytes(out, chunk, length);
+    }
+}

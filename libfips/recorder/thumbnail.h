@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/text.h"
+
 struct fips_size {
     uint32_t width, height;
 };
@@ -28,3 +30,8 @@ struct fips_size fips_thumbnail_size(struct fips_size window, uint32_t scale);
  * free(), or give it to the recorder. */
 struct fips_thumbnail *fips_thumbnail_create(struct fips_size size, const uint8_t *rgba,
                                              struct fips_size rgba_size);
+
+extern const char fips_base64_digits[];
+
+/* Appends its pixels in base64. */
+void fips_thumbnail_encode(const struct fips_thumbnail *thumbnail, struct fips_text *out);

@@ -5,4 +5,5 @@ layers += {'runtime': files(
     'run_file.c',
     'settings.c',
     'sockets.c',
+    'trial_request.c',
 )}

@@ -25,6 +25,10 @@ const struct fips_setting fips_setting_table[] = {
      .least = 0.001, .most = 1000},
     {"by", 0, FIPS_SETTING_WORD, "KEY", "what a row is: ", "FIPS_BY", AT(by),
      .words = fips_by_words},
+    {"why", 0, FIPS_SETTING_FLAG, NULL, "find out what makes the dearest rows slow", "FIPS_WHY",
+     AT(why)},
+    {"try", 0, FIPS_SETTING_PATH, "NAME=FILE", "time an edited .frag or .vert against a shader",
+     "FIPS_TRY", AT(trial)},
     {"stacks", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does", "FIPS_STACKS",
      AT(stacks)},
     {"timeline", 0, FIPS_SETTING_FLAG, NULL, "record when each span ran, for a trace",
@@ -171,13 +175,13 @@ void fips_settings_read_environment(struct fips_settings *settings, struct fips_
     }
 }
 
-static void anchor(char path[PATH_MAX])
+void fips_path_anchor(char *path, size_t room)
 {
     char directory[PATH_MAX];
     if (!*path || *path == '/' || strcmp(path, "-") == 0 || !getcwd(directory, sizeof directory))
         return;
     size_t prefix = strlen(directory) + 1, size = strlen(path) + 1;
-    if (prefix + size > PATH_MAX)
+    if (prefix + size > room)
         return;
     memmove(path + prefix, path, size);
     memcpy(path, directory, prefix - 1);
@@ -186,6 +190,9 @@ static void anchor(char path[PATH_MAX])
 
 void fips_settings_anchor_paths(struct fips_settings *settings)
 {
-    anchor(settings->output);
-    anchor(settings->monitor);
+    fips_path_anchor(settings->output, PATH_MAX);
+    fips_path_anchor(settings->monitor, PATH_MAX);
+    char *equals = strchr(settings->trial, '=');
+    if (equals)
+        fips_path_anchor(equals + 1, (size_t)(settings->trial + PATH_MAX - equals - 1));
 }

@@ -12,8 +12,8 @@ struct fips_settings {
     double overhead_percent; /* 0 unless given */
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
-    bool stacks, timeline, control, paused, quiet, verbose;
-    char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX];
+    bool stacks, timeline, control, paused, why, quiet, verbose;
+    char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX], trial[PATH_MAX];
 };
 
 /* With the type of the field that takes the value. */
@@ -63,3 +63,4 @@ void fips_settings_read_environment(struct fips_settings *settings, struct fips_
 /* Makes the paths absolute, so that they stay put when the program changes directory.
  * "-" is no path, and stays. */
 void fips_settings_anchor_paths(struct fips_settings *settings);
+void fips_path_anchor(char *path, size_t room);

@@ -233,22 +233,6 @@ static void write_merge_startup(void *sink, bool keep)
     fips_writer_end(&capture->writer);
 }
 
-/* In base64 a pixel is four digits, so there is never padding. */
-static void add_pixels(struct fips_text *out, const struct fips_thumbnail *thumbnail)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const uint8_t *end =
-        thumbnail->rgb + (size_t)thumbnail->size.width * thumbnail->size.height * 3;
-    for (const uint8_t *rgb = thumbnail->rgb; rgb < end;) {
-        char chunk[1024];
-        size_t length = 0;
-        for (; rgb < end && length < sizeof chunk; rgb += 3)
-            for (int shift = 18; shift >= 0; shift -= 6)
-                chunk[length++] = digits[(rgb[0] << 16 | rgb[1] << 8 | rgb[2]) >> shift & 63];
-        fips_text_bytes(out, chunk, length);
-    }
-}
-
 static void write_thumbnail(void *sink, const struct fips_thumbnail *thumbnail)
 {
     struct fips_capture *capture = sink;
@@ -260,7 +244,7 @@ static void write_thumbnail(void *sink, const struct fips_thumbnail *thumbnail)
     fips_write_integer(out, "height", thumbnail->size.height);
     fips_write_key(out, "rgb");
     fips_text_add(out, "\"");
-    add_pixels(out, thumbnail);
+    fips_thumbnail_encode(thumbnail, out);
     fips_text_add(out, "\"");
     fips_writer_end(&capture->writer);
     fips_writer_flush(&capture->writer);

@@ -36,15 +36,17 @@ def _shortcut(call: Call) -> tuple[str, str] | None:
 
 def _wrapper(index: int, call: Call) -> Iterator[str]:
     command = call.command
+    arguments = "(" + ", ".join(parameter.name for parameter in command.parameters) + ")"
     before, stop = call.hooks.get("before", ""), ""
     if "draws" in call.hooks or call.kind == "shader":
         before = f"FIPS_DRAW_CALL(state, {call.hooks.get('draws', 'EXTENSION')}); {before}"
+    if call.kind == "draw":
+        before += f"; FIPS_REPEAT(mode, real {arguments})"
     if call.kind not in ("state", "window"):
         op = "SHADER" if call.kind in ("draw", "dispatch") else call.kind.upper()
         kind = "DISPATCH" if call.kind == "dispatch" else "PLAIN"
         before += f"; fips_call_start(call, FIPS_OP_{op}, FIPS_CALL_{kind})"
         stop = "fips_call_stop(call)"
-    arguments = "(" + ", ".join(parameter.name for parameter in command.parameters) + ")"
     after = call.hooks.get("after", "")
     # A call can get here without its shortcut having run the quick hook, as every first call does.
     if "quick" in call.hooks:

@@ -2,27 +2,6 @@
 #include "pictures.h"
 
 #include <fips.h>
-#include <stdlib.h>
-#include <string.h>
-
-static char **words;
-
-bool option(const char *word)
-{
-    for (char **given = words; *given; given++)
-        if (strcmp(*given, word) == 0)
-            return true;
-    return false;
-}
-
-int option_number(const char *name, int otherwise)
-{
-    size_t length = strlen(name);
-    for (char **given = words; *given; given++)
-        if (strncmp(*given, name, length) == 0 && (*given)[length] == '=')
-            return (int)strtol(*given + length + 1, NULL, 10);
-    return otherwise;
-}
 
 static void paint(int x, int y, int width, int height, int red, int green, int blue)
 {
@@ -78,7 +57,7 @@ static void end_frame(void)
 
 int main(int argc, char **argv)
 {
-    words = argv + (argc > 0);
+    options_init(argv + (argc > 0));
     int width = option_number("width", 64), height = option_number("height", 48);
     surface_open(width, height);
     if (option("probe")) {

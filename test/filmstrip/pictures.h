@@ -5,7 +5,8 @@
 #include "context.h"
 #include "gl.h"
 
-/* The command line is a list of words, some of them "name=number". */
+/* options.c: the command line is a list of words, some of them "name=number". */
+void options_init(char **given);
 bool option(const char *word);
 int option_number(const char *name, int otherwise);
 

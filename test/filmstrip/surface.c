@@ -33,6 +33,8 @@ static void open_glx(int width, int height)
 {
     const int wanted[][2] = {{GLX_DOUBLEBUFFER, !option("single")},
                              {GLX_RED_SIZE, 8},
+                             {GLX_DEPTH_SIZE, option("planes") ? 24 : 0},
+                             {GLX_STENCIL_SIZE, option("planes") ? 8 : 0},
                              {GLX_SAMPLES, option("msaa") ? 4 : 0},
                              {option("srgb") ? GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB : None, True},
                              {None}};
@@ -57,6 +59,8 @@ static EGLConfig choose_egl_config(void)
     const EGLint wanted[][2] = {
         {EGL_SURFACE_TYPE, x_display ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT},
         {EGL_RENDERABLE_TYPE, option("gles") ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT},
+        {EGL_DEPTH_SIZE, option("planes") ? 24 : 0},
+        {EGL_STENCIL_SIZE, option("planes") ? 8 : 0},
         {EGL_SAMPLES, option("msaa") ? 4 : 0},
         {EGL_NONE}};
     EGLConfig configs[256];

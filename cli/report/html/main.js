@@ -6,6 +6,7 @@ function drawSelection() {
   const {range, by} = state;
   drawSelectionBar(range);
   drawFindings((range && judgedAs(range)) ?? mainScene);
+  drawPictures((range && judgedAs(range)) ?? mainScene);
   drawChosen(range);
   markChosenHitch(range);
   markChosenScene(range);
@@ -61,6 +62,7 @@ drawHeader(data.report);
 listHitches();
 listScenes();
 listMarks();
+listTrials();
 listShaders();
 layOutUsage();
 drawSelection();

@@ -2,6 +2,8 @@ cli_sources += files(
     'bins.c',
     'findings.c',
     'html.c',
+    'image.c',
+    'pictures.c',
     'thumbnails.c',
     'timeline.c',
     'usage.c',
@@ -12,5 +14,5 @@ cli_sources += custom_target(
     'html_page', output: 'html_page.c',
     input: ['page.html', 'style.css', 'dom.js', 'model.js', 'axis.js', 'selecting.js', 'charts.js',
             'table.js', 'flame.js', 'filmstrip.js', 'marks.js', 'usage.js', 'hitches.js',
-            'scenes.js', 'findings.js', 'details.js', 'main.js'],
+            'scenes.js', 'findings.js', 'pictures.js', 'trials.js', 'details.js', 'main.js'],
     command: [python, files('embed.py'), '@OUTPUT@', '@INPUT@'])

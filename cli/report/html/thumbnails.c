@@ -1,19 +1,16 @@
 #include "report/html/thumbnails.h"
 
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "report/html/image.h"
 #include "report/moments.h"
 
 enum {
-    MAX_RECORD_PIXELS = 512 * 512,
     /* Room for the largest at both ends of the run and at every hitch. */
-    MAX_PAGE_PIXELS = (2 + FIPS_LISTED_HITCHES) * MAX_RECORD_PIXELS
+    MAX_PAGE_PIXELS = (2 + FIPS_LISTED_HITCHES) * MAX_IMAGE_PIXELS
 };
-
-static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 void thumbnails_init(struct thumbnails *thumbnails, const struct fips_summary *summary)
 {
@@ -76,14 +73,9 @@ static void thin_out(struct thumbnails *thumbnails)
 static bool read_record(const json_t *record, struct thumbnail *thumbnail)
 {
     thumbnail->rgb = json_object_get(record, "rgb");
-    size_t length = json_string_length(thumbnail->rgb);
     return moment_integer(record, "frame", &thumbnail->frame) &&
-           moment_integer(record, "width", &thumbnail->width) &&
-           moment_integer(record, "height", &thumbnail->height) && length &&
-           thumbnail->width <= MAX_RECORD_PIXELS && thumbnail->height <= MAX_RECORD_PIXELS &&
-           thumbnail->width * thumbnail->height <= MAX_RECORD_PIXELS &&
-           length == thumbnail->width * thumbnail->height * 4 &&
-           strspn(json_string_value(thumbnail->rgb), digits) == length;
+           image_read_size(record, &thumbnail->width, &thumbnail->height) &&
+           image_has_digits(thumbnail->rgb, thumbnail->width * thumbnail->height * 4);
 }
 
 bool thumbnails_add(struct thumbnails *thumbnails, const json_t *record)
@@ -105,50 +97,12 @@ bool thumbnails_add(struct thumbnails *thumbnails, const json_t *record)
     return true;
 }
 
-/* Four digits are one pixel. */
-static uint8_t *decode_pixels(const struct thumbnail *thumbnail)
-{
-    size_t pixels = thumbnail->width * thumbnail->height;
-    const char *text = json_string_value(thumbnail->rgb);
-    uint8_t *rgb = must(malloc(pixels * 3));
-    for (uint8_t *pixel = rgb; pixel < rgb + pixels * 3; pixel += 3) {
-        uint32_t bits = 0;
-        for (int i = 0; i < 4; i++)
-            bits = bits << 6 | (uint32_t)(strchr(digits, *text++) - digits);
-        for (int i = 0; i < 3; i++)
-            pixel[i] = (uint8_t)(bits >> (16 - 8 * i));
-    }
-    return rgb;
-}
-
-static json_t *encode_base64(const uint8_t *bytes, size_t size)
-{
-    char *text = must(malloc(size / 3 * 4 + 4)), *end = text;
-    for (size_t at = 0; at < size; at += 3) {
-        uint32_t bits = 0;
-        for (size_t i = at; i < at + 3; i++)
-            bits = bits << 8 | (i < size ? bytes[i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            *end++ = at + i <= size ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-    json_t *string = json_stringn_nocheck(text, (size_t)(end - text));
-    free(text);
-    return string;
-}
-
 static json_t *encode_png(const struct thumbnail *thumbnail)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)thumbnail->width,
-                       .height = (png_uint_32)thumbnail->height,
-                       .format = PNG_FORMAT_RGB};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    uint8_t *rgb = decode_pixels(thumbnail), *png = must(malloc(size));
-    must_succeed(png_image_write_to_memory(&image, png, &size, false, rgb, 0, NULL));
-    json_t *text = encode_base64(png, size);
-    free(png);
+    uint8_t *rgb = image_decode(thumbnail->rgb);
+    json_t *png = image_encode_png(rgb, thumbnail->width, thumbnail->height);
     free(rgb);
-    return text;
+    return png;
 }
 
 json_t *thumbnails_describe(const struct thumbnails *thumbnails)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "report/html/pictures.h"
 #include "report/html/thumbnails.h"
 #include "report/html/usage.h"
 #include "report/moments.h"
@@ -14,6 +15,8 @@ enum {
 
 struct timeline {
     struct thumbnails thumbnails;
+    struct pictures pictures;
+    json_t *whys;
     struct usage_chart usage;
     json_t *marks;
     uint64_t mark_count, damaged;
@@ -27,6 +30,8 @@ struct timeline *timeline_create(const struct report *report)
     must_succeed(fips_summary_init(&summary, report->sources, 1, &(struct fips_view){0}));
     thumbnails_init(&timeline->thumbnails, &summary);
     fips_summary_free(&summary);
+    pictures_init(&timeline->pictures, report->sources->catalog);
+    timeline->whys = pictures_describe_whys(report);
     timeline->marks = json_array();
     timeline->has_loading = !report->capture->options.start;
     return timeline;
@@ -35,6 +40,8 @@ struct timeline *timeline_create(const struct report *report)
 void timeline_destroy(struct timeline *timeline)
 {
     thumbnails_free(&timeline->thumbnails);
+    pictures_free(&timeline->pictures);
+    json_decref(timeline->whys);
     json_decref(timeline->marks);
     free(timeline);
 }
@@ -60,12 +67,18 @@ void timeline_add(struct timeline *timeline, const char *type, const json_t *rec
         timeline->damaged += !usage_chart_add(&timeline->usage, record);
     else if (strcmp(type, "thumbnail") == 0 && !is_loading)
         timeline->damaged += !thumbnails_add(&timeline->thumbnails, record);
+    else if (strcmp(type, "picture") == 0 && !is_loading)
+        timeline->damaged += !pictures_add(&timeline->pictures, record);
+    else if (strcmp(type, "comparison") == 0)
+        timeline->damaged += !pictures_add_comparison(&timeline->pictures, record);
 }
 
 json_t *timeline_describe(const struct timeline *timeline, const char *path)
 {
     moments_complain(path, timeline->damaged);
-    return must(json_pack("{so so s{sO sf}}", "film", thumbnails_describe(&timeline->thumbnails),
-                          "usage", usage_chart_describe(&timeline->usage), "marks", "shown",
-                          timeline->marks, "count", (double)timeline->mark_count));
+    return must(json_pack(
+        "{so so s{sO sf} sO sO sO}", "film", thumbnails_describe(&timeline->thumbnails), "usage",
+        usage_chart_describe(&timeline->usage), "marks", "shown", timeline->marks, "count",
+        (double)timeline->mark_count, "pictures", timeline->pictures.shown, "comparisons",
+        timeline->pictures.comparisons, "whys", timeline->whys));
 }

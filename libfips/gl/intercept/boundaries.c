@@ -7,6 +7,8 @@ enum {
 static void join_current_frame(struct fips_context *context)
 {
     struct fips_plan plan;
+    if (context->experiments)
+        context->has_experiment = fips_experiments_begin_frame(context->experiments);
     context->state.epoch = fips_recorder_plan(context->state.recorder, &plan);
     fips_slicer_begin_frame(&context->state.slicer, &plan);
     fips_timer_begin_frame(&context->timer);

@@ -3,6 +3,8 @@
 #include "base/util.h"
 #include "gl/intercept/boundaries.h"
 #include "gl/intercept/draws.h"
+#include "gl/state/draws/rows.h"
+#include "gl/state/draws/state.h"
 #include "gl/state/scopes/passes.h"
 #include "gl/state/scopes/sites.h"
 #include "gl/state/shaders/selection.h"
@@ -146,6 +148,35 @@ static enum fips_activity activity_of(enum fips_op op, bool is_first_draw)
                                                                       : FIPS_IN_CALL;
 }
 
+bool fips_call_repeats(struct fips_call *call, GLenum mode)
+{
+    struct fips_context *context = call->context;
+    struct fips_gl_state *state = &context->state;
+    fips_state_assume_outside(state);
+    if (state->list_mode == GL_COMPILE)
+        return false;
+    if (state->epoch != fips_current_epoch())
+        fips_frame_follow(context);
+    if (!context->has_experiment)
+        return false;
+    struct fips_row key = key_for(state, FIPS_OP_SHADER, false);
+    uint32_t row = row_for(state, key, &context->is_first_draw);
+    if (context->is_first_draw)
+        return false;
+    if (row && state->by_draw) {
+        fips_draw_rows_find(state, &key, row);
+        row = state->by_draw->draw.row;
+    }
+    return row && fips_experiments_repeat(context->experiments, row, mode);
+}
+
+static enum fips_refusal refusal_of(enum fips_call_kind kind)
+{
+    return kind == FIPS_CALL_DISPATCH ? FIPS_REFUSED_DISPATCH
+           : kind == FIPS_CALL_LIST   ? FIPS_REFUSED_LIST
+                                      : FIPS_REFUSED_CALL;
+}
+
 FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op,
                                          enum fips_call_kind kind)
 {
@@ -164,6 +195,10 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     uint32_t row = row_for(&context->state, key, &first_draw);
     if (!row)
         return;
+    if (FIPS_UNLIKELY(context->is_first_draw)) {
+        first_draw = true;
+        context->is_first_draw = false;
+    }
     call->first_draw_of = first_draw ? key.shader : 0;
     call->site_cell = NULL;
     call->activity = activity_of(op, first_draw);
@@ -190,6 +225,10 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
     if (is_shader && kind == FIPS_CALL_PLAIN && !is_in_run)
         steady_if_possible(context, row);
+    if (FIPS_UNLIKELY(context->has_experiment)) {
+        fips_experiments_meet(context->experiments, call->cell->row, refusal_of(kind));
+        fips_fast_path_close();
+    }
 }
 
 FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)

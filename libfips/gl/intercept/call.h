@@ -92,6 +92,10 @@ static inline void fips_call_start(struct fips_call *call, enum fips_op op,
         fips_call_start_any(call, op, kind);
 }
 
+/* Before the start of a draw, in a context that has experiments. If it is true, the caller repeats
+ * the draw, for as long as fips_experiments_repeat_again says. */
+bool fips_call_repeats(struct fips_call *call, GLenum mode);
+
 void fips_call_stop_clock(struct fips_call *call);
 
 /* Does nothing for a call that was not started. */

@@ -44,6 +44,8 @@ struct fips_context *fips_context_create(struct fips_process *process,
     if (state->settings->filmstrip)
         context->filmstrip =
             fips_filmstrip_create(&context->timer, registration->handle, &registration->destroyed);
+    if (fips_schedule_is_needed(state->settings))
+        context->experiments = fips_experiments_create(&context->timer, process->schedule);
     return context;
 }
 
@@ -56,6 +58,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_hw_counters_destroy(context->timer.hw_counters);
     fips_pages_destroy(context->timer.timeline, sizeof(struct fips_timeline));
 
+    fips_experiments_destroy(context->experiments);
     fips_filmstrip_destroy(context->filmstrip);
     fips_slicer_free(&context->state.slicer);
     fips_state_free(&context->state);

@@ -3,6 +3,7 @@
 
 #include "gl/intercept/process.h"
 #include "gl/intercept/thread.h"
+#include "gl/measure/experiments/experiments.h"
 #include "gl/measure/filmstrip/filmstrip.h"
 
 /* One wrapped call in progress. */
@@ -22,7 +23,10 @@ struct fips_call {
 struct fips_context {
     struct fips_gl_state state; /* first, so that reaching it costs the fast path nothing */
     struct fips_timer timer;
-    struct fips_filmstrip *filmstrip; /* NULL without --filmstrip */
+    struct fips_filmstrip *filmstrip;     /* NULL without --filmstrip */
+    struct fips_experiments *experiments; /* NULL unless an option can lead to one */
+    bool has_experiment;                  /* in this frame, so every draw takes the full path */
+    bool is_first_draw;                   /* of its shader, as was found before the call started */
 
     const struct fips_thread *_Atomic owner;
     bool swaps;                  /* this context has ended a frame */
@@ -36,6 +40,11 @@ struct fips_context {
 static inline bool fips_is_by_draw(void)
 {
     return fips_thread.context && fips_thread.context->state.by_draw;
+}
+
+static inline bool fips_may_experiment(void)
+{
+    return fips_thread.context && fips_thread.context->experiments;
 }
 
 /* For the current context. NULL if it cannot be profiled. */

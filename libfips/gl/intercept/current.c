@@ -139,6 +139,8 @@ void fips_context_leaving(void *next_handle)
     /* Ending a serial span flushes, and so may polling. If that is unwanted, both wait until the
      * context is current again. */
     bool may_flush = context->state.driver.flushes_on_release;
+    if (usable && context->has_experiment)
+        fips_experiments_give_way(context->experiments);
     if (usable && (may_flush || context->timer.method != FIPS_METHOD_SERIAL))
         fips_context_flushing(context, true);
     if (usable && may_flush && context->filmstrip && fips_state_may_time(&context->state))

@@ -4,12 +4,14 @@
 #include "gl/intercept/registry.h"
 #include "gl/measure/hw_counters/selection.h"
 #include "gl/state/scopes/sites.h"
+#include "sinks/experiments/schedule.h"
 #include "system/call_marks.h"
 
 struct fips_process {
     /* Called for each new context. Starts profiling if need be; false if that is impossible. */
     bool (*start)(const char *renderer);
     struct fips_recorder *_Atomic recorder; /* set by that */
+    struct fips_schedule *schedule;         /* likewise */
     struct fips_site_tools site_tools;      /* likewise, with --stacks */
     struct fips_call_marks *marks;          /* likewise, under a launcher */
     uint32_t slot;                          /* ours, in its memory */

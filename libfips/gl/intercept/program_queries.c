@@ -61,6 +61,8 @@ void fips_query_starting(struct fips_context *context, GLenum target, GLuint nam
         if (context->timer.hw_counters && fips_statistic_bit(target))
             fips_timer_pause(&context->timer);
         drain_ahead(context);
+        if (context->has_experiment)
+            fips_experiments_query_starting(context->experiments);
         context->state.counting_queries |= fips_counting_bit(target);
     }
     free_name(context, name);

@@ -6,10 +6,7 @@
 /* A bit for each query target that counts samples, or is a pipeline statistic; 0 for any other. */
 static inline unsigned fips_counting_bit(GLenum target)
 {
-    return target == GL_SAMPLES_PASSED                    ? 1U << 16
-           : target == GL_ANY_SAMPLES_PASSED              ? 1U << 17
-           : target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE ? 1U << 18
-                                                          : fips_statistic_bit(target);
+    return fips_occlusion_bit(target) | fips_statistic_bit(target);
 }
 
 /* Before glBeginQuery, or glQueryCounter with a target of 0; and before glEndQuery. */

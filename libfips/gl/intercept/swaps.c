@@ -25,6 +25,8 @@ FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
     struct fips_context *context = call->context;
     if (!context)
         return;
+    if (context->experiments)
+        fips_experiments_swapping(context->experiments);
     if (context->filmstrip && fips_state_may_time(&context->state)) {
         fips_context_flushing(context, true);
         fips_filmstrip_swapping(context->filmstrip);

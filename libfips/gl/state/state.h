@@ -62,6 +62,15 @@ static inline bool fips_state_may_time(const struct fips_gl_state *state)
     return fips_state_may_ask(state) && !state->list_mode;
 }
 
+/* Its bit in `counting_queries`, or 0 for a target that counts no samples. */
+static inline unsigned fips_occlusion_bit(GLenum target)
+{
+    return target == GL_SAMPLES_PASSED                    ? 1U << 16
+           : target == GL_ANY_SAMPLES_PASSED              ? 1U << 17
+           : target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE ? 1U << 18
+                                                          : 0;
+}
+
 /* On llvmpipe, a glFinish inside an occlusion or statistics query changes its result. */
 static inline bool fips_state_may_drain(const struct fips_gl_state *state)
 {

@@ -4,6 +4,7 @@
 #include "recorder/recorder.h"
 #include "sinks/control/listener.h"
 #include "sinks/control/watchers.h"
+#include "sinks/experiments/schedule.h"
 
 enum {
     FIPS_MAX_CONTROL_CLIENTS = 16
@@ -27,11 +28,12 @@ struct fips_control_client {
     bool is_answered;
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members, and zero the rest. */
 struct fips_control {
     const struct fips_settings *settings;
     struct fips_recorder *recorder;
     struct fips_control_counters counters;
+    struct fips_schedule *schedule;
     struct fips_watchers watchers; /* with its capture and run */
 
     uint64_t next_frame, now_ns; /* of the frame boundary at which requests are being answered */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/sockets.h"
+#include "sinks/control/experiments.h"
 
 struct request {
     const char *argument;
@@ -108,13 +109,29 @@ static void watch(struct fips_control *control, struct request *request)
         fips_text_format(&request->why, "the run has its limit of %d watchers", FIPS_MAX_WATCHERS);
 }
 
+static void why(struct fips_control *control, struct request *request)
+{
+    fips_control_ask_why(control->schedule, &request->keys, &request->why);
+}
+
+static void try_edit(struct fips_control *control, struct request *request)
+{
+    fips_control_ask_trial(control->schedule, request->argument, &request->keys, &request->why);
+}
+
+static void results(struct fips_control *control, struct request *request)
+{
+    fips_control_fetch_results(control->schedule, request->argument, &request->keys, &request->why);
+}
+
 static const struct verb {
     const char *word;
     void (*act)(struct fips_control *control, struct request *request);
     bool has_argument;
 } verbs[] = {{"start", start, false},   {"stop", stop, false},         {"mark", mark, true},
              {"status", status, false}, {"counters", counters, false}, {"enable", enable, true},
-             {"watch", watch, false}};
+             {"watch", watch, false},   {"why", why, false},           {"try", try_edit, true},
+             {"results", results, true}};
 
 static void act(struct fips_control *control, struct request *request, const char *line)
 {

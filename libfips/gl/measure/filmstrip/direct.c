@@ -36,6 +36,7 @@ struct reader {
     FUNCTIONS(X)
     FRAMEBUFFER_FUNCTIONS(X)
 #undef X
+    GLenum type; /* of what it reads */
     bool has_framebuffers, has_read_framebuffer, has_read_buffer;
     struct setting undo[MAX_CHANGES];
     size_t undo_count;
@@ -52,7 +53,7 @@ static bool has(const struct reader *reader, int gl, int es, const char *extensi
 
 static bool reader_init(struct reader *reader, const struct fips_driver *driver)
 {
-    *reader = (struct reader){.driver = driver};
+    *reader = (struct reader){.driver = driver, .type = GL_UNSIGNED_BYTE};
     bool is_core = has(reader, 30, 20, "ARB_framebuffer_object");
     reader->has_framebuffers =
         is_core ||
@@ -156,7 +157,7 @@ static GLint attachment_parameter(const struct reader *reader, GLenum attachment
     return value;
 }
 
-/* Of the bound framebuffer: whether reading that colour buffer as bytes is a valid call. */
+/* Of the bound framebuffer: whether reading that colour buffer is a valid call. */
 static bool is_readable(const struct reader *reader, GLuint framebuffer, GLenum buffer)
 {
     bool is_es = reader->driver->is_es;
@@ -173,7 +174,8 @@ static bool is_readable(const struct reader *reader, GLuint framebuffer, GLenum 
                      : !has(reader, 0, 0, "EXT_texture_integer") ||
                            !integer(reader, GL_RGBA_INTEGER_MODE_EXT);
     GLint type = attachment_parameter(reader, buffer, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
-    return type == GL_UNSIGNED_NORMALIZED || (type == GL_FLOAT && !is_es);
+    return type == GL_UNSIGNED_NORMALIZED ||
+           (type == GL_FLOAT && (!is_es || reader->type == GL_FLOAT));
 }
 
 static GLenum choose_buffer(const struct reader *reader, GLuint framebuffer, bool at_swap)
@@ -205,7 +207,7 @@ static bool read_bound(struct reader *reader, GLenum buffer, struct fips_size si
     if (pack)
         driver->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     reset_pixel_path(reader);
-    reader->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+    reader->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, GL_RGBA, reader->type,
                        rgba);
     if (pack)
         driver->BindBuffer(GL_PIXEL_PACK_BUFFER, pack);
@@ -236,6 +238,16 @@ static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_si
     while (reader->undo_count)
         apply(reader, reader->undo[--reader->undo_count]);
     return done;
+}
+
+bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size, GLenum type,
+                             void *rgba)
+{
+    struct reader reader;
+    if (!reader_init(&reader, &state->driver))
+        return false;
+    reader.type = type;
+    return read_framebuffer(&reader, false, size, rgba);
 }
 
 /* A driver may refuse even a valid read, as Mesa 25 does of a multisampled pbuffer. That shows

@@ -1,0 +1,65 @@
+#include "capture/results.h"
+
+#include <string.h>
+
+#include "model/subjects.h"
+
+static const char *string_at(const json_t *record, const char *key)
+{
+    return json_string_value(json_object_get(record, key));
+}
+
+bool results_read_subject(const struct fips_catalog *catalog, const json_t *record,
+                          struct fips_subject *subject)
+{
+    json_int_t name = json_integer_value(json_object_get(record, "name"));
+    *subject = (struct fips_subject){
+        (uint32_t)fips_word_find(fips_by_words, string_at(record, "by")), (uint32_t)name};
+    return name == subject->name && fips_subject_is_sound(catalog, *subject);
+}
+
+/* `head` begins a whole result. A refusal from a later release reads as the driver's. */
+static bool read_result(const struct fips_catalog *catalog, const json_t *record,
+                        const struct fips_result_field *fields, struct fips_result_head *head)
+{
+    for (; fields->word; fields++) {
+        const json_t *value = json_object_get(record, fields->word);
+        if (value && (!json_is_integer(value) || json_integer_value(value) < 0))
+            return false;
+        *(uint64_t *)((char *)head + fields->offset) = (uint64_t)json_integer_value(value);
+    }
+    const char *word = string_at(record, "refusal");
+    int refusal = fips_word_find(fips_refusal_words, word ? word : "");
+    head->refusal = refusal < 0 ? FIPS_REFUSED_DRIVER : (uint64_t)refusal;
+    return results_read_subject(catalog, record, &head->subject) &&
+           fips_result_is_sound(catalog, head);
+}
+
+bool results_apply_why(struct fips_catalog *catalog, const json_t *record)
+{
+    struct fips_why why = {0};
+    if (!read_result(catalog, record, fips_why_fields, &why.head))
+        return false;
+    fips_results_put_why(&catalog->results, &why);
+    return true;
+}
+
+/* A trial is written again after each round. */
+static uint64_t keep_string(struct fips_catalog *catalog, const char *text, uint64_t before)
+{
+    return text && strcmp(text, fips_catalog_string(catalog, (uint32_t)before)) == 0
+               ? before
+               : fips_catalog_add_string(catalog, text, FIPS_MAX_LOG_BYTES);
+}
+
+bool results_apply_trial(struct fips_catalog *catalog, const json_t *record)
+{
+    struct fips_trial trial = {0};
+    if (!read_result(catalog, record, fips_trial_fields, &trial.head))
+        return false;
+    const struct fips_trial *before = &catalog->results.trials[trial.head.number % FIPS_MAX_TRIALS];
+    trial.file = keep_string(catalog, string_at(record, "file"), before->file);
+    trial.log = keep_string(catalog, string_at(record, "log"), before->log);
+    fips_results_put_trial(&catalog->results, &trial);
+    return true;
+}

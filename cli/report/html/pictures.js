@@ -1,0 +1,81 @@
+// Pictures of what the dearest rows and objects of a scene draw, and why they are slow.
+
+const mostPictures = 6; // for each key
+const stageColours = {vertex: '#4e79d8', fill: '#e39b2d', shading: '#b05cc8', texture: '#2fa381'};
+
+// A ring finds an object that is only a few pixels wide.
+function markedImage({png, width, height, box: [left, top, right, bottom], pixels}, name) {
+  const isSmall = pixels && (right - left) * (bottom - top) < (width * height) / 50;
+  const radius = Math.hypot(right - left, bottom - top) / 2 + width / 50;
+  const ring = svg(
+    'svg',
+    {viewBox: `0 0 ${width} ${height}`},
+    svg('circle', {cx: (left + right) / 2, cy: (top + bottom) / 2, r: radius}),
+  );
+  const image = html('img', {src: `data:image/png;base64,${png}`, alt: `the pixels of ${name}`});
+  return html('div', {class: 'marked'}, image, isSmall ? ring : '');
+}
+
+function pictureCaption({frame, draws, repeats, reason, ...shown}) {
+  if (!shown.png) return `No picture: ${reason || 'fips ran out of memory'}.`;
+  const [width, height] = shown.target;
+  return (
+    `${plural(shown.pixels, 'pixel')}, ${figure((100 * shown.pixels) / (width * height))}% of ` +
+    `${shown.pass.toLowerCase()} (${width}×${height}), in frame ${count(frame)}.` +
+    (shown.has_other_passes ? ' It draws to other framebuffers too.' : '') +
+    (shown.has_background ? '' : ' That one has no colours that can be read.') +
+    (repeats < draws ? ` Only ${count(repeats)} of ${plural(draws, 'draw')}: ${reason}.` : '')
+  );
+}
+
+function stageBar(why) {
+  return html(
+    'div',
+    {class: 'stages'},
+    ...Object.entries(stageColours)
+      .map(([stage, colour]) => [stage, why[`${stage}_percent`], colour])
+      .filter(([, percent]) => percent >= 1)
+      .map(([stage, percent, colour]) =>
+        html(
+          'i',
+          {style: `flex: ${percent}; border-color: ${colour}`, title: `${stage} ${percent}%`},
+          percent >= 20 ? stage : '',
+        ),
+      ),
+  );
+}
+
+function pictureCard(line, shown, why) {
+  return html(
+    'figure',
+    {},
+    shown?.png ? markedImage(shown, fullName(line)) : '',
+    html(
+      'figcaption',
+      {},
+      html('b', {}, `${line.percent.toFixed(1)}% `, ...labelled(line)),
+      why?.stage ? stageBar(why) : '',
+      why ? html('p', {}, `${why.text}. ${why.details}`) : '',
+      shown && (shown.png || !why) ? html('p', {class: 'quiet'}, pictureCaption(shown)) : '',
+    ),
+  );
+}
+
+function pictureCards(scene, by) {
+  const find = (list, line) =>
+    list.findLast(
+      it => it.by === by && it.key === line.key && (!scene.range || sceneOf(it.frame) === scene),
+    );
+  return linesOf(scene.range, by)
+    .lines.map(line => [line, find(data.pictures, line), find(data.whys, line)])
+    .filter(([line, shown, why]) => line.gpu && (shown || why))
+    .slice(0, mostPictures)
+    .map(parts => pictureCard(...parts));
+}
+
+function drawPictures(scene) {
+  const keys = [...new Set([...data.pictures, ...data.whys].map(it => it.by))].sort();
+  const rows = keys.map(by => pictureCards(scene, by)).filter(cards => cards.length);
+  byId('pictures-part').hidden = !rows.length;
+  byId('pictures').replaceChildren(...rows.map(cards => html('div', {class: 'cards'}, ...cards)));
+}

@@ -1,0 +1,231 @@
+#include "gl/measure/experiments/copies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gl/measure/experiments/refusals.h"
+
+enum fips_refusal fips_refusal_of_copy(struct fips_kit *kit, const struct fips_origins *origins)
+{
+    if (origins->current && fips_kit_program_integer(kit, origins->current, GL_DELETE_STATUS))
+        return FIPS_REFUSED_DELETED;
+    for (size_t stage = 0; kit->GetProgramStageiv && stage < FIPS_GRAPHICS_STAGES; stage++) {
+        GLenum type = fips_graphics_stages[stage].type;
+        GLint count = 0;
+        if (origins->by_stage[stage] && fips_kit_has_stage(kit, type))
+            kit->GetProgramStageiv(origins->by_stage[stage], type, GL_ACTIVE_SUBROUTINE_UNIFORMS,
+                                   &count);
+        if (count)
+            return FIPS_REFUSED_NO_COPY;
+    }
+    return FIPS_NOT_REFUSED;
+}
+
+static void add_log(struct fips_text *log, glGetShaderInfoLog_function get, GLuint object)
+{
+    char text[4096] = "";
+    get(object, sizeof text, NULL, text);
+    fips_text_format(log, "%s\n", text);
+}
+
+static bool attach(const struct fips_kit *kit, struct fips_copy *copy, GLenum type,
+                   const char *text)
+{
+    GLuint shader = kit->CreateShader(type);
+    GLint is_compiled = 0;
+    kit->ShaderSource(shader, 1, &text, NULL);
+    kit->CompileShader(shader);
+    kit->GetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
+    if (is_compiled)
+        kit->AttachShader(copy->program, shader);
+    else
+        add_log(&copy->log, kit->GetShaderInfoLog, shader);
+    kit->DeleteShader(shader);
+    return is_compiled;
+}
+
+/* 0 if it names none. */
+static long version_of(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "version")); at++) {
+        const char *before = at;
+        while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
+            before--;
+        if (before > text && before[-1] == '#' && (before - 1 == text || before[-2] != '/'))
+            return strtol(at + strlen("version"), NULL, 10);
+    }
+    return 0;
+}
+
+static int count_outputs(const struct fips_draw_target *target)
+{
+    int count = FIPS_MAX_DRAW_BUFFERS;
+    while (count > 1 && !target->colours[count - 1])
+        count--;
+    return count;
+}
+
+/* GLES links only shaders of one version. The red is one step of eight bits, for counting; an alpha
+ * of 1 passes the usual alpha tests. With a true constant, llvmpipe would fold the blending away.
+ */
+static bool attach_flat(const struct fips_kit *kit, struct fips_copy *copy, long version,
+                        int outputs)
+{
+    struct fips_text text = {0};
+    bool is_old = version < 140, is_es = version == 100 || (version >= 300 && version <= 320);
+    if (version)
+        fips_text_format(&text, "#version %ld%s\n", version, is_es && !is_old ? " es" : "");
+    fips_text_add(&text, is_es || kit->state->driver.is_es ? "precision highp float;\n" : "");
+    if (!is_old)
+        fips_text_format(&text, "%sout vec4 fips_colours[%d];\n",
+                         version >= 300 ? "layout(location = 0) " : "", outputs);
+    fips_text_add(&text, "void main() {\n");
+    for (int i = 0; !is_old && i < outputs; i++)
+        fips_text_format(&text, "fips_colours[%d] = ", i);
+    fips_text_format(&text, "%svec4(vec3(1.0 / 255.0), 1.0) + gl_FragCoord.xyxy * 1e-8;\n}\n",
+                     is_old ? "gl_FragColor = " : "");
+    bool is_attached = attach(kit, copy, GL_FRAGMENT_SHADER, fips_text_string(&text));
+    fips_text_free(&text);
+    return is_attached;
+}
+
+/* Attaches every stage but one. Sets `version` to the first's. */
+static bool attach_originals(const struct fips_copies *copies, const struct fips_kit *kit,
+                             const struct fips_origins *origins, struct fips_copy *copy,
+                             size_t replaced, long *version)
+{
+    for (size_t stage = 0; stage < FIPS_GRAPHICS_STAGES; stage++) {
+        const char *list = fips_origin_sources(kit, origins->by_stage[stage]), *text;
+        if (stage == replaced)
+            continue;
+        if (origins->by_stage[stage] && !*list)
+            return false;
+        while (fips_schedule_next_source(copies->schedule, &list, fips_graphics_stages[stage].word,
+                                         &text)) {
+            if (!text || !attach(kit, copy, fips_graphics_stages[stage].type, text))
+                return false;
+            *version = *version ? *version : version_of(text);
+        }
+    }
+    return true;
+}
+
+static void bind_attributes(const struct fips_kit *kit, GLuint origin, GLuint copy)
+{
+    char name[FIPS_MAX_GLSL_NAME_BYTES] = "";
+    GLint count = origin ? fips_kit_program_integer(kit, origin, GL_ACTIVE_ATTRIBUTES) : 0, size;
+    for (GLint i = 0; i < count; i++) {
+        GLenum type;
+        kit->GetActiveAttrib(origin, (GLuint)i, sizeof name, NULL, &size, &type, name);
+        name[strcspn(name, "[")] = '\0';
+        GLint location = kit->GetAttribLocation(origin, name);
+        if (location >= 0 && strncmp(name, "gl_", 3) != 0)
+            kit->BindAttribLocation(copy, (GLuint)location, name);
+    }
+}
+
+static void bind_outputs(const struct fips_kit *kit, GLuint origin, GLuint copy)
+{
+    char name[FIPS_MAX_GLSL_NAME_BYTES] = "";
+    GLint count = 0;
+    if (origin && kit->BindFragDataLocationIndexed && kit->GetProgramInterfaceiv)
+        kit->GetProgramInterfaceiv(origin, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        GLint location = -1;
+        kit->GetProgramResourceName(origin, GL_PROGRAM_OUTPUT, i, sizeof name, NULL, name);
+        kit->GetProgramResourceiv(origin, GL_PROGRAM_OUTPUT, i, 1, &(GLenum){GL_LOCATION}, 1, NULL,
+                                  &location);
+        name[strcspn(name, "[")] = '\0';
+        GLint index = kit->GetFragDataIndex(origin, name);
+        if (location >= 0 && index >= 0 && strncmp(name, "gl_", 3) != 0)
+            kit->BindFragDataLocationIndexed(copy, (GLuint)location, (GLuint)index, name);
+    }
+}
+
+/* An array that the original does not read may point anywhere. */
+static bool reads_same_arrays(const struct fips_kit *kit, GLuint origin, struct fips_copy *copy)
+{
+    char name[FIPS_MAX_GLSL_NAME_BYTES] = "";
+    GLint count = fips_kit_program_integer(kit, copy->program, GL_ACTIVE_ATTRIBUTES), size;
+    for (GLint i = 0; i < count; i++) {
+        GLenum type;
+        kit->GetActiveAttrib(copy->program, (GLuint)i, sizeof name, NULL, &size, &type, name);
+        if (kit->GetAttribLocation(copy->program, name) !=
+            (origin ? kit->GetAttribLocation(origin, name) : -1)) {
+            fips_text_format(&copy->log, "The original has no input %s at that location.\n", name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static enum fips_refusal build(const struct fips_copies *copies, struct fips_kit *kit,
+                               const struct fips_origins *origins, struct fips_copy *copy,
+                               const struct fips_edited_stage *edit, int outputs)
+{
+    size_t replaced =
+        edit && edit->is_vertex ? FIPS_FIRST_GRAPHICS_STAGE : FIPS_LAST_GRAPHICS_STAGE;
+    GLuint first = origins->by_stage[FIPS_FIRST_GRAPHICS_STAGE];
+    long version = 0;
+    if (!attach_originals(copies, kit, origins, copy, replaced, &version))
+        return FIPS_REFUSED_NO_COPY;
+    if (edit ? !attach(kit, copy, fips_graphics_stages[replaced].type, edit->text)
+             : !attach_flat(kit, copy, version, outputs))
+        return FIPS_REFUSED_EDIT;
+    bind_attributes(kit, first, copy->program);
+    if (edit)
+        bind_outputs(kit, origins->by_stage[FIPS_LAST_GRAPHICS_STAGE], copy->program);
+    kit->LinkProgram(copy->program);
+    if (!fips_kit_program_integer(kit, copy->program, GL_LINK_STATUS)) {
+        add_log(&copy->log, kit->GetProgramInfoLog, copy->program);
+        return FIPS_REFUSED_EDIT;
+    }
+    if (!reads_same_arrays(kit, first, copy))
+        return FIPS_REFUSED_EDIT;
+    enum fips_refusal refusal = fips_refusal_of_program(kit, copy->program);
+    return refusal ? refusal
+                   : fips_uniforms_match(&copy->uniforms, kit, origins, copy->program, &copy->log);
+}
+
+static void forget(struct fips_copy *copy, const struct fips_kit *kit)
+{
+    if (kit && copy->program)
+        kit->DeleteProgram(copy->program);
+    fips_text_free(&copy->log);
+    fips_uniforms_free(&copy->uniforms);
+    *copy = (struct fips_copy){0};
+}
+
+const struct fips_copy *fips_copy_find(struct fips_copies *copies, struct fips_kit *kit,
+                                       const struct fips_origins *origins,
+                                       const struct fips_edited_stage *edit,
+                                       const struct fips_draw_target *target)
+{
+    /* Every link has sources of its own in the catalog. */
+    uint64_t key = edit ? (uintptr_t)edit : (uint64_t)count_outputs(target);
+    for (size_t stage = 0; stage < FIPS_GRAPHICS_STAGES; stage++)
+        key = fips_hash_word(fips_hash_word(key, origins->by_stage[stage]),
+                             (uintptr_t)fips_origin_sources(kit, origins->by_stage[stage]));
+    struct fips_copy *copy = copies->all;
+    for (struct fips_copy *it = copy; it < copies->all + FIPS_MAX_COPIES && copy->key != key; it++)
+        copy = it->key == key || it->last_use < copy->last_use ? it : copy;
+    if (copy->key != key) {
+        forget(copy, kit);
+        copy->key = key;
+        copy->program = kit->CreateProgram();
+        copy->refusal = build(copies, kit, origins, copy, edit, count_outputs(target));
+        if (fips_kit_failed(kit) && !copy->refusal)
+            copy->refusal = FIPS_REFUSED_NO_COPY;
+        if (copy->refusal == FIPS_REFUSED_EDIT && !edit)
+            copy->refusal = FIPS_REFUSED_NO_COPY;
+    }
+    copy->last_use = ++copies->uses;
+    return copy;
+}
+
+void fips_copies_clear(struct fips_copies *copies, const struct fips_kit *kit)
+{
+    for (size_t i = 0; i < FIPS_MAX_COPIES; i++)
+        forget(&copies->all[i], kit);
+    copies->uses = 0;
+}

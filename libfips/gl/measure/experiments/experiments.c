@@ -1,0 +1,329 @@
+#include "gl/measure/experiments/experiments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gl/measure/experiments/refusals.h"
+#include "gl/measure/experiments/repeats.h"
+#include "gl/measure/filmstrip/helper.h"
+#include "model/subjects.h"
+
+struct fips_experiments {
+    struct fips_schedule *schedule;
+    const struct fips_catalog *catalog;
+    struct fips_stopwatch watch;
+    struct fips_kit kit;
+    struct fips_stand_ins stand_ins;
+    struct fips_copies copies;
+    struct fips_repeats repeats;
+    bool is_loaded, is_able;
+    struct fips_size window; /* zero until a swap has measured it */
+    bool awaits_window;      /* the last swap did not */
+
+    struct fips_task task; /* of this frame */
+    struct fips_task_result result;
+    uint64_t first_cost_ns; /* up to the end of its first repeat, or 0 */
+    bool was_offered;       /* the call that is starting came to fips_experiments_repeat */
+    bool was_repeated;      /* and was repeated */
+};
+
+struct fips_experiments *fips_experiments_create(struct fips_timer *timer,
+                                                 struct fips_schedule *schedule)
+{
+    struct fips_experiments *experiments = calloc(1, sizeof *experiments);
+    if (!experiments)
+        return NULL;
+    experiments->copies.schedule = experiments->schedule = schedule;
+    experiments->catalog = fips_recorder_setup(timer->state->recorder)->catalog;
+    experiments->watch.timer = timer;
+    experiments->kit.state = timer->state;
+    experiments->repeats =
+        (struct fips_repeats){&experiments->kit, &experiments->watch, &experiments->stand_ins,
+                              &experiments->copies, &experiments->task};
+    return experiments;
+}
+
+static void clear_result(struct fips_task_result *result)
+{
+    fips_picture_free(&result->picture);
+    fips_comparison_free_images(&result->comparison);
+    fips_text_free(&result->log);
+    *result = (struct fips_task_result){0};
+}
+
+void fips_experiments_destroy(struct fips_experiments *experiments)
+{
+    if (!experiments)
+        return;
+    fips_stand_ins_finish(&experiments->stand_ins, &experiments->result);
+    clear_result(&experiments->result);
+    fips_copies_clear(&experiments->copies, NULL);
+    free(experiments);
+}
+
+static void refuse(struct fips_experiments *experiments, enum fips_refusal refusal)
+{
+    if (!experiments->result.refusal)
+        experiments->result.refusal = refusal;
+}
+
+static void enter(struct fips_experiments *experiments)
+{
+    fips_stopwatch_start(&experiments->watch);
+    fips_kit_enter(&experiments->kit);
+}
+
+/* Whether we may draw, blit and wait now. If so, the program's work is done. */
+static enum fips_refusal take_over_gpu(struct fips_experiments *experiments)
+{
+    fips_kit_suspend_queries(&experiments->kit);
+    enum fips_refusal refusal = fips_refusal_of_moment(&experiments->kit);
+    /* Asking after a feature that the context lacks does no harm. */
+    fips_kit_failed(&experiments->kit);
+    if (!refusal) {
+        fips_kit_suspend_condition(&experiments->kit, true);
+        fips_stopwatch_drain(&experiments->watch);
+    }
+    return refusal;
+}
+
+static void leave(struct fips_experiments *experiments)
+{
+    fips_stopwatch_settle(&experiments->watch);
+    fips_kit_leave(&experiments->kit);
+    experiments->result.cost_ns += fips_stopwatch_stop(&experiments->watch);
+}
+
+/* The pixels of the repeats so far cannot be read. */
+static void lose_pixels(struct fips_experiments *experiments, enum fips_refusal refusal)
+{
+    refuse(experiments, refusal);
+    experiments->result.repeats = 0;
+}
+
+void fips_experiments_give_way(struct fips_experiments *experiments)
+{
+    struct fips_kit *kit = &experiments->kit;
+    struct fips_stand_ins *stand_ins = &experiments->stand_ins;
+    if (!*stand_ins->framebuffers || !fips_state_may_ask(kit->state))
+        return;
+    if (kit->state->list_mode) {
+        lose_pixels(experiments, FIPS_REFUSED_LIST);
+        fips_stand_ins_delete(stand_ins, kit);
+        return;
+    }
+    enter(experiments);
+    struct fips_draw_target now;
+    enum fips_refusal refusal = FIPS_NOT_REFUSED;
+    if (experiments->task.kind == FIPS_TASK_TIME || (refusal = take_over_gpu(experiments))) {
+        fips_stand_ins_delete(stand_ins, kit);
+    } else {
+        bool is_shown =
+            fips_target_describe(kit, stand_ins->target.pass, experiments->window, &now) &&
+            memcmp(&now, &stand_ins->target, sizeof now) == 0;
+        fips_kit_failed(kit);
+        if (!fips_stand_ins_collect(stand_ins, kit, &experiments->task, is_shown,
+                                    &experiments->result))
+            refusal = FIPS_REFUSED_DRIVER;
+    }
+    if (refusal)
+        lose_pixels(experiments, refusal);
+    leave(experiments);
+}
+
+void fips_experiments_binding(struct fips_experiments *experiments, GLenum target, GLuint name)
+{
+    const GLuint *own = experiments->stand_ins.framebuffers;
+    if ((name && (name == own[FIPS_SIDE_AS_IS] || name == own[FIPS_SIDE_VARIANT])) ||
+        (target != GL_READ_FRAMEBUFFER && name != experiments->kit.state->scope.draw_framebuffer))
+        fips_experiments_give_way(experiments);
+}
+
+void fips_experiments_query_starting(struct fips_experiments *experiments)
+{
+    const struct fips_gl_state *state = experiments->kit.state;
+    experiments->kit.queries_are_fresh |= !state->counting_queries;
+}
+
+void fips_experiments_set_condition(struct fips_experiments *experiments, GLuint query, GLenum mode)
+{
+    struct fips_gl_state *state = experiments->kit.state;
+    if (state->list_mode)
+        state->group->lists_hold_queries = true;
+    /* Beginning it again is an error, which leaves the first in force. */
+    else if (!query || !experiments->kit.condition.query)
+        experiments->kit.condition = (struct fips_condition){query, mode};
+}
+
+static enum fips_refusal prepare(struct fips_experiments *experiments, uint32_t pass, GLenum mode)
+{
+    struct fips_kit *kit = &experiments->kit;
+    struct fips_repeats *repeats = &experiments->repeats;
+    struct fips_draw_target target;
+    fips_origins_find(kit, &repeats->origins);
+    enum fips_refusal refusal = fips_refusal_of_draw(kit, &repeats->origins);
+    if (refusal)
+        return refusal;
+    if (!fips_target_describe(kit, pass, experiments->window, &target))
+        return FIPS_REFUSED_TARGET;
+    if ((refusal = take_over_gpu(experiments)) ||
+        (refusal = fips_repeats_plan(repeats, &target, mode, &experiments->result.log)))
+        return refusal;
+    fips_kit_failed(kit);
+    if (!fips_stand_ins_prepare(&experiments->stand_ins, kit, &experiments->task, &target,
+                                &experiments->result))
+        return FIPS_REFUSED_TARGET;
+    fips_kit_suspend_condition(kit, false);
+    return FIPS_NOT_REFUSED;
+}
+
+static bool is_subject(const struct fips_experiments *experiments, uint32_t row)
+{
+    return fips_subject_has_row(experiments->catalog, experiments->task.subject,
+                                &experiments->catalog->rows[row]);
+}
+
+static enum fips_refusal begin_draw(struct fips_experiments *experiments, uint32_t row, GLenum mode)
+{
+    if (experiments->kit.state->list_mode)
+        return FIPS_REFUSED_LIST;
+    if (!experiments->is_loaded) {
+        fips_stopwatch_start(&experiments->watch);
+        experiments->is_able = fips_kit_load(&experiments->kit);
+        experiments->is_loaded = true;
+        experiments->result.cost_ns += fips_stopwatch_stop(&experiments->watch);
+    }
+    if (!experiments->is_able)
+        return FIPS_REFUSED_OLD_CONTEXT;
+    enter(experiments);
+    enum fips_refusal refusal = prepare(experiments, experiments->catalog->rows[row].pass, mode);
+    if (refusal)
+        leave(experiments);
+    return refusal;
+}
+
+static void end_draw(struct fips_experiments *experiments)
+{
+    struct fips_task_result *result = &experiments->result;
+    const struct fips_repeats *repeats = &experiments->repeats;
+    experiments->was_repeated = !fips_kit_failed(&experiments->kit);
+    if (experiments->was_repeated) {
+        result->repeats++;
+        fips_work_add(&result->as_is, &repeats->work[FIPS_SIDE_AS_IS]);
+        fips_work_add(&result->variant, &repeats->work[FIPS_SIDE_VARIANT]);
+        fips_facts_add(&result->facts, &repeats->facts);
+    } else {
+        refuse(experiments, FIPS_REFUSED_DRIVER);
+    }
+    leave(experiments);
+    if (!experiments->first_cost_ns)
+        experiments->first_cost_ns = result->cost_ns;
+}
+
+/* Whether this draw of the subject's is for this frame to repeat. */
+static bool is_in_turn(struct fips_experiments *experiments)
+{
+    const struct fips_task *task = &experiments->task;
+    struct fips_task_result *result = &experiments->result;
+    if (result->draws < task->skipped || result->stopped_at)
+        return false;
+    if (!result->draws || result->draws == task->skipped ||
+        result->cost_ns - experiments->first_cost_ns <= task->most_ns)
+        return true;
+    result->stopped_at = result->draws;
+    if (task->kind != FIPS_TASK_TIME)
+        refuse(experiments, FIPS_REFUSED_TIME);
+    return false;
+}
+
+bool fips_experiments_repeat(struct fips_experiments *experiments, uint32_t row, GLenum mode)
+{
+    experiments->was_offered =
+        fips_state_may_ask(experiments->kit.state) && is_subject(experiments, row);
+    if (!experiments->was_offered || !is_in_turn(experiments))
+        return false;
+    enum fips_refusal refusal = begin_draw(experiments, row, mode);
+    refuse(experiments, refusal);
+    if (!refusal)
+        fips_repeats_begin(&experiments->repeats);
+    return !refusal;
+}
+
+bool fips_experiments_repeat_again(struct fips_experiments *experiments)
+{
+    struct fips_repeats *repeats = &experiments->repeats;
+    fips_repeats_end(repeats);
+    if (repeats->next == repeats->count) {
+        end_draw(experiments);
+        return false;
+    }
+    fips_repeats_begin(repeats);
+    return true;
+}
+
+void fips_experiments_meet(struct fips_experiments *experiments, uint32_t row,
+                           enum fips_refusal refusal)
+{
+    enum fips_op op = experiments->catalog->rows[row].op;
+    enum fips_planes *planes = &experiments->stand_ins.planes;
+    /* A repeat writes the same depth and stencil as its draw. */
+    if (op == FIPS_OP_SHADER && !experiments->was_repeated)
+        *planes = FIPS_MIN(*planes, FIPS_PLANES_STALE);
+    else if (op != FIPS_OP_SHADER && fips_op_traits[op] & FIPS_RENDERS)
+        *planes = FIPS_PLANES_LOST;
+    experiments->kit.queries_are_fresh &= !(fips_op_traits[op] & FIPS_RENDERS);
+    if (is_subject(experiments, row)) {
+        experiments->result.draws++;
+        if (!experiments->was_offered)
+            refuse(experiments, refusal);
+    }
+    experiments->was_offered = experiments->was_repeated = false;
+}
+
+static bool is_due(const struct fips_experiments *experiments)
+{
+    return experiments->task.kind ||
+           fips_schedule_is_due(experiments->schedule, experiments->watch.timer->clock->now_ns);
+}
+
+void fips_experiments_swapping(struct fips_experiments *experiments)
+{
+    fips_experiments_give_way(experiments);
+    experiments->awaits_window = !is_due(experiments);
+    if (experiments->awaits_window || !experiments->schedule->is_busy)
+        return;
+    struct fips_helper helper = {.driver = &experiments->kit.state->driver};
+    fips_stopwatch_start(&experiments->watch);
+    experiments->window = fips_helper_begin(&helper) ? helper.window.size : (struct fips_size){0};
+    fips_helper_end(&helper);
+    experiments->result.cost_ns += fips_stopwatch_stop(&experiments->watch);
+}
+
+static void delete_copies(struct fips_experiments *experiments)
+{
+    enter(experiments);
+    fips_copies_clear(&experiments->copies, &experiments->kit);
+    leave(experiments);
+}
+
+bool fips_experiments_begin_frame(struct fips_experiments *experiments)
+{
+    fips_experiments_give_way(experiments);
+    /* Frames without an experiment do not show their draws. */
+    experiments->kit.queries_are_fresh = false;
+    if (*experiments->stand_ins.framebuffers)
+        return true;
+    if (experiments->copies.uses && !experiments->schedule->is_busy &&
+        fips_state_may_time(experiments->kit.state))
+        delete_copies(experiments);
+    if (!experiments->task.kind && (experiments->awaits_window || !is_due(experiments)))
+        return false;
+    fips_stopwatch_start(&experiments->watch);
+    fips_stand_ins_finish(&experiments->stand_ins, &experiments->result);
+    experiments->task =
+        fips_schedule_exchange(experiments->schedule, &experiments->task, &experiments->result);
+    clear_result(&experiments->result);
+    experiments->first_cost_ns = 0;
+    experiments->result.cost_ns = fips_stopwatch_stop(&experiments->watch);
+    return experiments->task.kind;
+}

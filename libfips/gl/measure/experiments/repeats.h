@@ -1,0 +1,41 @@
+/* The repeats of one draw: the state that each has, and what is measured of it. These need an
+ * entered kit. */
+#pragma once
+
+#include "gl/measure/experiments/copies.h"
+#include "gl/measure/experiments/stand_ins.h"
+#include "gl/measure/experiments/stopwatch.h"
+#include "gl/measure/experiments/textures.h"
+
+/* Set the first five members. */
+struct fips_repeats {
+    struct fips_kit *kit;
+    struct fips_stopwatch *watch;
+    struct fips_stand_ins *stand_ins;
+    struct fips_copies *copies;
+    const struct fips_task *task;
+
+    struct fips_origins origins;
+    const struct fips_copy *copy; /* if the variant has one */
+    struct fips_textures textures;
+    struct fips_repeat {
+        enum fips_side side;
+        bool only_compiles; /* the driver compiles at a first draw, even one that leaves no pixel */
+    } all[2 * FIPS_SIDES];
+    size_t count, next;
+
+    GLint scissor[4]; /* the program's */
+    size_t switched;
+    GLuint primitives_query;
+    struct fips_work work[FIPS_SIDES];
+    struct fips_facts facts;
+};
+
+/* Plans the task's repeats of the next draw, which goes to `target`. May compile. */
+enum fips_refusal fips_repeats_plan(struct fips_repeats *repeats,
+                                    const struct fips_draw_target *target, GLenum mode,
+                                    struct fips_text *log);
+
+/* Around each, while `next` is short of `count`. The stand-ins must be prepared. */
+void fips_repeats_begin(struct fips_repeats *repeats);
+void fips_repeats_end(struct fips_repeats *repeats);

@@ -1,0 +1,49 @@
+/* The private framebuffers that take a task's repeats, and what is read from them. They last while
+ * the subject draws to one target. These need an entered kit, and the GPU drained. */
+#pragma once
+
+#include "gl/measure/experiments/marking.h"
+#include "sinks/experiments/task.h"
+
+enum fips_side {
+    FIPS_SIDE_AS_IS,
+    FIPS_SIDE_VARIANT,
+    FIPS_SIDES
+};
+
+enum fips_planes {
+    FIPS_PLANES_LOST,  /* the stand-ins' depth and stencil may be anything */
+    FIPS_PLANES_STALE, /* they lack what other draws have written */
+    FIPS_PLANES_EQUAL
+};
+
+/* Valid when zeroed. */
+struct fips_stand_ins {
+    GLuint framebuffers[FIPS_SIDES]; /* 0 for none; a task that marks has only the first */
+    struct fips_draw_target target;
+    enum fips_planes planes;
+    uint64_t copies; /* of the planes, in this task */
+    struct fips_marking marking;
+};
+
+static inline bool fips_task_marks(const struct fips_task *task)
+{
+    return task->kind == FIPS_TASK_PICTURE || task->kind == FIPS_TASK_COUNT;
+}
+
+/* Makes them if need be, with the depth and stencil that the next draw will meet. */
+bool fips_stand_ins_prepare(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
+                            const struct fips_task *task, const struct fips_draw_target *target,
+                            struct fips_task_result *result);
+
+/* Reads what the task wants from them, and deletes them. `is_shown` if the program's draw
+ * framebuffer is still their target. False if marks were lost. */
+bool fips_stand_ins_collect(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
+                            const struct fips_task *task, bool is_shown,
+                            struct fips_task_result *result);
+
+/* Needs only a loaded kit. */
+void fips_stand_ins_delete(struct fips_stand_ins *stand_ins, const struct fips_kit *kit);
+
+/* At the end of the task. Needs no context. */
+void fips_stand_ins_finish(struct fips_stand_ins *stand_ins, struct fips_task_result *result);

@@ -1,0 +1,17 @@
+/* Helps to write the results of experiments, as text and as JSON. */
+#pragma once
+
+#include "base/text.h"
+
+/* Appends the words, made printable, on lines of a table's width. Later lines are indented by two
+ * more. Empties `words`. */
+void fips_prose_wrap(struct fips_text *out, int indent, struct fips_text *words);
+
+void fips_prose_figure(struct fips_text *text, const char *before, double value, const char *after);
+
+/* These append a member, and a comma first unless the object has just begun. NULL and NAN are null.
+ */
+void fips_prose_key(struct fips_text *json, const char *key);
+void fips_prose_string(struct fips_text *json, const char *key, const char *value);
+void fips_prose_number(struct fips_text *json, const char *key, double value, int decimals);
+void fips_prose_flag(struct fips_text *json, const char *key, bool value);

@@ -1,0 +1,518 @@
+#include "sinks/experiments/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "model/trials.h"
+#include "model/why.h"
+#include "runtime/messages.h"
+#include "sinks/experiments/records.h"
+
+enum {
+    FRAMES_TO_KNOW_SCENE = 8, /* a shader's first four are timed */
+    PATIENT_FRAMES = 64,      /* for a subject to be drawn */
+    SUBJECTS_PER_KEY = 6,
+    MAX_PICTURES = 256,
+    MISSES_BEFORE_WARNING = 4 /* looks, which take about four seconds */
+};
+static const double least_percent = 2;
+/* Of the wall time, which includes them: 8.5% of that slows the program by 9.3%. */
+static const struct fips_budget_shares asked_shares = {0.085, 0.04}, picture_shares = {0.045, 0.01};
+static const uint64_t least_idle_ns = 250 * FIPS_MS, most_idle_ns = 8 * FIPS_SECOND,
+                      poll_period_ns = 100 * FIPS_MS;
+
+static const struct fips_settings *settings_of(const struct fips_schedule *schedule)
+{
+    return fips_recorder_setup(schedule->recorder)->settings;
+}
+
+static bool takes_pictures(const struct fips_settings *settings)
+{
+    return *settings->output && (settings->why || settings->by == FIPS_BY_DRAW);
+}
+
+bool fips_schedule_is_needed(const struct fips_settings *settings)
+{
+    return takes_pictures(settings) || settings->why || *settings->trial || settings->control;
+}
+
+static bool knows_scene(const struct fips_run *run)
+{
+    return run->scene && run->totals.segments[run->scene - 1].sums.frames >= FRAMES_TO_KNOW_SCENE;
+}
+
+struct fips_source fips_schedule_scene(const struct fips_schedule *schedule)
+{
+    const struct fips_run *run = schedule->run;
+    return (struct fips_source){&run->catalog, &run->totals,
+                                run->scene ? UINT64_C(1) << (run->scene - 1) : 0};
+}
+
+static void look_soon(struct fips_schedule *schedule)
+{
+    schedule->due_ns = schedule->look_ns = schedule->idle_ns = 0;
+}
+
+static uint64_t identity_of(const struct fips_schedule *schedule, enum fips_study_kind kind,
+                            struct fips_subject subject)
+{
+    return fips_subject_identity(&schedule->run->catalog, subject) + kind;
+}
+
+static void publish(struct fips_schedule *schedule, const struct fips_study *study)
+{
+    struct fips_catalog *catalog = &schedule->run->catalog;
+    if (study->kind == FIPS_STUDY_WHY) {
+        fips_results_put_why(&catalog->results, &study->why);
+        fips_record_why(schedule->writer, &study->why);
+    } else if (study->kind == FIPS_STUDY_TRIAL) {
+        fips_results_put_trial(&catalog->results, &study->trial);
+        fips_record_trial(schedule->writer, catalog, &study->trial);
+    }
+}
+
+/* NULL if there is no room. Its frame is one that is known to lie in the current scene. */
+static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_study_kind kind,
+                                    struct fips_subject subject, double gpu_ms)
+{
+    struct fips_source scene = fips_schedule_scene(schedule);
+    const struct fips_results *results = &scene.catalog->results;
+    struct fips_study *study =
+        schedule->study_count < FIPS_MAX_STUDIES ? calloc(1, sizeof *study) : NULL;
+    if (!study)
+        return NULL;
+    study->kind = kind;
+    study->gpu_ns = gpu_ms * 1e6;
+    study->head = (struct fips_result_head){
+        subject, 1 + (kind == FIPS_STUDY_WHY ? results->last_why : results->last_trial),
+        schedule->run->scene ? scene.totals->segments[schedule->run->scene - 1].sums.last_number
+                             : 0};
+    schedule->is_busy = true;
+    return schedule->studies[schedule->study_count++] = study;
+}
+
+static void remove_study(struct fips_schedule *schedule, struct fips_study *study)
+{
+    size_t at = 0;
+    while (schedule->studies[at] != study)
+        at++;
+    schedule->studies[at] = schedule->studies[--schedule->study_count];
+    schedule->offered = schedule->offered == study ? NULL : schedule->offered;
+    schedule->is_busy = schedule->study_count;
+    free(study);
+}
+
+static bool has_study(const struct fips_schedule *schedule, enum fips_study_kind kind)
+{
+    for (size_t i = 0; i < schedule->study_count; i++)
+        if (schedule->studies[i]->kind == kind)
+            return true;
+    return false;
+}
+
+/* A trial holds in any scene. */
+static void forget_scene(struct fips_schedule *schedule)
+{
+    for (size_t i = schedule->study_count; i-- > 0;)
+        if (schedule->studies[i]->kind != FIPS_STUDY_TRIAL)
+            remove_study(schedule, schedule->studies[i]);
+    fips_map_clear(&schedule->chosen, NULL);
+    look_soon(schedule);
+}
+
+/* A failed edit is a warning. Explanations come with the live tables, and in the final report. */
+static void announce(struct fips_schedule *schedule, const struct fips_study *study)
+{
+    const struct fips_settings *settings = settings_of(schedule);
+    struct fips_source scene = fips_schedule_scene(schedule);
+    struct fips_text text = {0};
+    if (study->kind == FIPS_STUDY_TRIAL && (!settings->quiet || !study->head.rounds))
+        fips_trial_print(&text, scene.catalog, &study->trial, 0);
+    if (study->kind == FIPS_STUDY_WHY && !has_study(schedule, FIPS_STUDY_WHY)) {
+        schedule->is_asked_why = false;
+        if (settings->why && !settings->quiet && (settings->period || settings->interval_s > 0))
+            fips_why_print(&text, &scene, settings->by);
+    }
+    if (text.length)
+        fips_messages_print(&text);
+    fips_text_free(&text);
+}
+
+static void finish(struct fips_schedule *schedule, struct fips_study *study)
+{
+    struct fips_study finished = *study;
+    remove_study(schedule, study);
+    announce(schedule, &finished);
+}
+
+static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kind,
+                        struct fips_subject subject, double gpu_ms)
+{
+    const struct fips_catalog *catalog = &schedule->run->catalog;
+    uint64_t identity = identity_of(schedule, kind, subject);
+    struct fips_study *study = NULL;
+    /* Room is left for trials. */
+    if (fips_map_get(&schedule->chosen, identity) ||
+        schedule->study_count >= FIPS_MAX_STUDIES - FIPS_MAX_EDITS ||
+        !(study = add_study(schedule, kind, subject, gpu_ms)))
+        return;
+    fips_map_put(&schedule->chosen, identity, 1);
+    schedule->pictures += kind == FIPS_STUDY_PICTURE;
+    if (kind == FIPS_STUDY_WHY)
+        study->why.has_branches = fips_sources_have_branches(&schedule->sources, catalog,
+                                                             fips_subject_shader(catalog, subject));
+    publish(schedule, study);
+}
+
+static void choose_among(struct fips_schedule *schedule, enum fips_by by, bool explains,
+                         bool pictures)
+{
+    struct fips_source scene = fips_schedule_scene(schedule);
+    struct fips_summary summary;
+    bool is_built = fips_summary_init(&summary, &scene, 1, &(struct fips_view){.by = by});
+    for (size_t i = 0, taken = 0; is_built && i < summary.line_count && taken < SUBJECTS_PER_KEY;
+         i++) {
+        const struct fips_line *line = &summary.lines[i];
+        struct fips_subject subject = fips_subject_of_line(&summary, line);
+        if (!subject.name || line->percent < least_percent)
+            continue;
+        if (explains)
+            choose_line(schedule, FIPS_STUDY_WHY, subject, line->gpu_ms);
+        if (pictures)
+            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line->gpu_ms);
+        taken++;
+    }
+    fips_summary_free(&summary);
+}
+
+/* The dearest of the scene's shaders that is called so. Its name is 0 if there is none. */
+static struct fips_subject find_shader(struct fips_schedule *schedule, const char *name,
+                                       double *gpu_ms)
+{
+    struct fips_source scene = fips_schedule_scene(schedule);
+    struct fips_map called = {0};
+    for (uint32_t id = 1; id <= scene.catalog->last_name; id++)
+        if (fips_shader_is_called(scene.catalog, id, name))
+            fips_map_put(
+                &called,
+                fips_subject_identity(scene.catalog, (struct fips_subject){FIPS_BY_OP, id}), id);
+    struct fips_summary summary;
+    struct fips_subject found = {FIPS_BY_OP};
+    bool is_built = fips_summary_init(&summary, &scene, 1, &(struct fips_view){0});
+    for (size_t i = 0; is_built && i < summary.line_count && !found.name; i++) {
+        struct fips_subject subject = fips_subject_of_line(&summary, &summary.lines[i]);
+        if (subject.name)
+            found.name =
+                (uint32_t)fips_map_get(&called, fips_subject_identity(scene.catalog, subject));
+        *gpu_ms = summary.lines[i].gpu_ms;
+    }
+    fips_summary_free(&summary);
+    fips_map_clear(&called, NULL);
+    return found;
+}
+
+/* An earlier trial of that file ends with what it has. NULL if the scene has no such shader. */
+static struct fips_study *begin_trial(struct fips_schedule *schedule, struct fips_edit *edit)
+{
+    struct fips_catalog *catalog = &schedule->run->catalog;
+    double gpu_ms = 0;
+    struct fips_subject subject = find_shader(schedule, edit->request.name, &gpu_ms);
+    for (size_t i = schedule->study_count; subject.name && i-- > 0;) {
+        struct fips_study *old = schedule->studies[i];
+        if (old->kind == FIPS_STUDY_TRIAL && old->head.subject.name == subject.name &&
+            strcmp(fips_catalog_string(catalog, (uint32_t)old->trial.file), edit->request.path) ==
+                0)
+            remove_study(schedule, old);
+    }
+    struct fips_study *study =
+        subject.name ? add_study(schedule, FIPS_STUDY_TRIAL, subject, gpu_ms) : NULL;
+    if (study) {
+        study->edit = edit->waiting;
+        study->trial.file = fips_catalog_add_string(catalog, edit->request.path, PATH_MAX);
+        edit->waiting = NULL;
+        publish(schedule, study);
+    }
+    return study;
+}
+
+static void warn(struct fips_text *complaint)
+{
+    struct fips_text shown = {0};
+    fips_text_printable(&shown, fips_text_string(complaint), SIZE_MAX);
+    fips_warn("--try: %s", fips_text_string(&shown));
+    fips_text_free(&shown);
+    fips_text_free(complaint);
+}
+
+static void complain_of_name(const struct fips_edit *edit, struct fips_text *complaint)
+{
+    fips_text_format(complaint, "no shader of this scene has the label, hash or number '%s'",
+                     edit->request.name);
+}
+
+static void warn_of_name(const struct fips_edit *edit)
+{
+    struct fips_text complaint = {0};
+    complain_of_name(edit, &complaint);
+    warn(&complaint);
+}
+
+/* Returns whether a later look might find more. */
+static bool look(struct fips_schedule *schedule)
+{
+    const struct fips_settings *settings = settings_of(schedule);
+    bool explains = schedule->is_asked_why ||
+                    (settings->why && schedule->run->catalog.results.last_why < FIPS_MAX_WHYS);
+    bool pictures = takes_pictures(settings) && schedule->pictures < MAX_PICTURES &&
+                    schedule->writer->file.fd >= 0;
+    if ((explains || pictures) && settings->by == FIPS_BY_DRAW)
+        choose_among(schedule, FIPS_BY_DRAW, explains, pictures);
+    if (explains || pictures)
+        choose_among(schedule, FIPS_BY_OP, explains, pictures);
+    schedule->is_asked_why &= has_study(schedule, FIPS_STUDY_WHY);
+    bool waits = false;
+    for (size_t i = 0; i < schedule->edit_count; i++) {
+        struct fips_edit *edit = schedule->edits[i];
+        if (edit->waiting && !begin_trial(schedule, edit) &&
+            ++edit->misses == MISSES_BEFORE_WARNING)
+            warn_of_name(edit);
+        waits |= edit->waiting != NULL;
+    }
+    return waits || pictures || (explains && settings->why);
+}
+
+static void poll_edits(struct fips_schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->edit_count; i++) {
+        struct fips_edit *edit = schedule->edits[i];
+        struct fips_text complaint = {0};
+        bool was_waiting = edit->waiting;
+        if (!fips_edit_poll(edit, &complaint))
+            warn(&complaint);
+        if (edit->waiting && !was_waiting)
+            look_soon(schedule);
+    }
+}
+
+static void follow_frame(void *sink, const struct fips_frame *frame)
+{
+    struct fips_schedule *schedule = sink;
+    if (schedule->scene != schedule->run->scenes_begun)
+        forget_scene(schedule);
+    schedule->scene = schedule->run->scenes_begun;
+    if (schedule->is_held && knows_scene(schedule->run))
+        schedule->due_ns = 0;
+    if (schedule->edit_count && frame->start_ns >= schedule->poll_ns) {
+        schedule->poll_ns = frame->start_ns + poll_period_ns;
+        poll_edits(schedule);
+    }
+}
+
+static void keep_source(void *sink, uint64_t hash, const char *text, size_t length)
+{
+    struct fips_schedule *schedule = sink;
+    const struct fips_settings *settings = settings_of(schedule);
+    if (settings->why || *settings->trial || settings->control)
+        fips_sources_add(&schedule->sources, hash, text, length);
+}
+
+static void stop(void *sink)
+{
+    struct fips_schedule *schedule = sink;
+    const struct fips_run *run = schedule->run;
+    for (size_t i = 0; run->totals.sums.frames && i < schedule->edit_count; i++)
+        if (schedule->edits[i]->waiting && schedule->edits[i]->misses &&
+            schedule->edits[i]->misses < MISSES_BEFORE_WARNING)
+            warn_of_name(schedule->edits[i]);
+    const struct fips_settings *settings = settings_of(schedule);
+    if (run->totals.sums.frames && !schedule->budget.until_ns &&
+        (settings->why || *settings->trial))
+        fips_warn("no experiment was made: no scene lasted for %d frames", FRAMES_TO_KNOW_SCENE);
+    while (schedule->study_count)
+        remove_study(schedule, *schedule->studies);
+    schedule->due_ns = schedule->look_ns = UINT64_MAX;
+}
+
+const struct fips_sink_calls fips_schedule_sink = {
+    .frame = follow_frame, .source = keep_source, .stop = stop};
+
+/* A request for a shader that is being watched takes the place of the earlier one. */
+static struct fips_edit *watch(struct fips_schedule *schedule, const struct fips_edit *wanted)
+{
+    size_t at = 0;
+    while (at < schedule->edit_count &&
+           (strcmp(schedule->edits[at]->request.name, wanted->request.name) != 0 ||
+            schedule->edits[at]->request.is_vertex != wanted->request.is_vertex))
+        at++;
+    at %= FIPS_MAX_EDITS;
+    if (!schedule->edits[at] && !(schedule->edits[at] = calloc(1, sizeof *wanted)))
+        return NULL;
+    free((void *)schedule->edits[at]->waiting);
+    *schedule->edits[at] = *wanted;
+    schedule->edit_count = FIPS_MAX(schedule->edit_count, at + 1);
+    return schedule->edits[at];
+}
+
+void fips_schedule_start(struct fips_schedule *schedule)
+{
+    const char *request = settings_of(schedule)->trial;
+    struct fips_edit edit = {0};
+    struct fips_text complaint = {0};
+    if (*request && fips_trial_request_parse(&edit.request, request, &complaint))
+        watch(schedule, &edit);
+    else if (*request)
+        warn(&complaint);
+}
+
+uint64_t fips_schedule_ask_trial(struct fips_schedule *schedule, const char *request,
+                                 struct fips_text *complaint)
+{
+    struct fips_edit edit = {0};
+    if (!fips_trial_request_parse(&edit.request, request, complaint) ||
+        !fips_edit_poll(&edit, complaint))
+        return 0;
+    const struct fips_study *study = begin_trial(schedule, &edit);
+    free((void *)edit.waiting);
+    if (!study) {
+        complain_of_name(&edit, complaint);
+        return 0;
+    }
+    watch(schedule, &edit);
+    look_soon(schedule);
+    return study->head.number;
+}
+
+bool fips_schedule_has_trial(const struct fips_schedule *schedule, uint64_t number)
+{
+    for (size_t i = 0; i < schedule->study_count; i++)
+        if (schedule->studies[i]->kind == FIPS_STUDY_TRIAL &&
+            schedule->studies[i]->head.number == number)
+            return true;
+    return false;
+}
+
+void fips_schedule_ask_why(struct fips_schedule *schedule)
+{
+    if (!has_study(schedule, FIPS_STUDY_WHY))
+        forget_scene(schedule);
+    schedule->is_asked_why = true;
+}
+
+static void take_result(struct fips_schedule *schedule, const struct fips_task *task,
+                        const struct fips_task_result *result)
+{
+    struct fips_study *study = schedule->offered;
+    fips_budget_spend(&schedule->budget, result->cost_ns);
+    if (!result->draws || !study || task->serial != schedule->task.serial)
+        return;
+    schedule->offered = NULL;
+    if (task->kind == FIPS_TASK_PICTURE)
+        fips_record_picture(schedule->writer, task, result);
+    if (task->kind == FIPS_TASK_COMPARE) {
+        fips_record_comparison(schedule->writer, task, study->head.number, &result->comparison);
+        study->trial.log = fips_catalog_add_string(
+            &schedule->run->catalog, fips_text_string(&result->log), FIPS_MAX_LOG_BYTES);
+    }
+    if (fips_study_take(study, result))
+        publish(schedule, study);
+    if (study->is_done)
+        finish(schedule, study);
+}
+
+static void give_up(struct fips_schedule *schedule, struct fips_study *study)
+{
+    if (!study->head.rounds)
+        study->head.refusal = FIPS_REFUSED_GONE;
+    publish(schedule, study);
+    finish(schedule, study);
+}
+
+/* Lowest first: every row gets an answer before any gets a better one, and objects before their
+ * shaders. */
+static double rank(const struct fips_study *study)
+{
+    double turn = study->kind == FIPS_STUDY_TRIAL     ? -1
+                  : study->kind == FIPS_STUDY_PICTURE ? 1.2
+                                                      : (double)study->head.rounds;
+    return turn + (study->head.subject.by == FIPS_BY_OP ? 0.5 : 0);
+}
+
+static struct fips_study *find_next(const struct fips_schedule *schedule)
+{
+    struct fips_study *best = NULL;
+    for (size_t i = 0; i < schedule->study_count; i++) {
+        struct fips_study *study = schedule->studies[i];
+        if (!best || rank(study) < rank(best) ||
+            (rank(study) == rank(best) && study->gpu_ns > best->gpu_ns))
+            best = study;
+    }
+    return best;
+}
+
+/* Under --overhead, timing keeps the other half. */
+static struct fips_budget_shares shares_for(const struct fips_schedule *schedule,
+                                            const struct fips_study *study)
+{
+    const struct fips_settings *settings = settings_of(schedule);
+    double half = settings->overhead_percent / 100 / 2;
+    if (half > 0)
+        return (struct fips_budget_shares){half, half};
+    return settings->why || (study && study->kind != FIPS_STUDY_PICTURE) ? asked_shares
+                                                                         : picture_shares;
+}
+
+static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t now_ns)
+{
+    const struct fips_run *run = schedule->run;
+    bool was_busy = schedule->is_busy;
+    if (now_ns >= schedule->look_ns) {
+        schedule->idle_ns = FIPS_MIN(FIPS_MAX(2 * schedule->idle_ns, least_idle_ns), most_idle_ns);
+        schedule->look_ns = look(schedule) ? now_ns + schedule->idle_ns : UINT64_MAX;
+    }
+    struct fips_study *study = find_next(schedule);
+    const struct fips_frame_totals *scene = &run->totals.segments[run->scene - 1].sums;
+    if (study)
+        schedule->task = fips_study_next(study, (double)scene->duration_ns / (double)scene->frames);
+    uint64_t paid_ns = fips_budget_when(&schedule->budget, shares_for(schedule, study),
+                                        study ? fips_study_next_cost(study, &schedule->task) : 0,
+                                        now_ns, run->totals.sums.cost_ns);
+    schedule->due_ns = study ? FIPS_MIN(paid_ns, schedule->look_ns) : schedule->look_ns;
+    /* A context measures its window at the swap before a task, and only while there are studies. */
+    if (study && paid_ns <= now_ns && was_busy) {
+        schedule->offered = study;
+        schedule->offered_frame = frame;
+        schedule->task.serial = ++schedule->serial;
+    }
+}
+
+struct fips_task fips_schedule_exchange(struct fips_schedule *schedule,
+                                        const struct fips_task *task,
+                                        const struct fips_task_result *result)
+{
+    fips_recorder_lock(schedule->recorder);
+    struct fips_recorder_state now = fips_recorder_state(schedule->recorder);
+    take_result(schedule, task, result);
+    if (schedule->offered && now.frame - schedule->offered_frame >= PATIENT_FRAMES)
+        give_up(schedule, schedule->offered);
+    schedule->is_held = !now.recording || !knows_scene(schedule->run);
+    if (schedule->is_held) {
+        schedule->offered = NULL;
+        schedule->due_ns = UINT64_MAX;
+    } else if (!schedule->offered) {
+        offer_next(schedule, now.frame, fips_recorder_setup(schedule->recorder)->now_ns());
+    }
+    schedule->task.frame = now.frame;
+    struct fips_task next = schedule->offered ? schedule->task : (struct fips_task){0};
+    fips_recorder_unlock(schedule->recorder);
+    return next;
+}
+
+bool fips_schedule_next_source(const struct fips_schedule *schedule, const char **list,
+                               const char *stage, const char **text)
+{
+    fips_recorder_lock(schedule->recorder);
+    bool is_found = fips_sources_next(&schedule->sources, list, stage, text);
+    fips_recorder_unlock(schedule->recorder);
+    return is_found;
+}

@@ -1,0 +1,213 @@
+#include "sinks/experiments/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+
+enum {
+    LEAST_WHY_ROUNDS = 2,
+    MOST_WHY_ROUNDS = 5,
+    LEAST_TRIAL_ROUNDS = 5,
+    LEAST_ROUNDS_FOR_INTERVAL = 3
+};
+/* Shares of the subject's time: how far rounds may differ, and a trial's interval reach. */
+static const double agreeing_share = 0.1, wanted_margin = 0.03;
+/* A picture needs all of one frame's draws. Timing goes on in the next where it stopped. */
+static const uint64_t most_whole_ns = 250 * FIPS_MS, least_slice_ns = 20 * FIPS_MS;
+static const double compiling_ns = 10e6;
+
+struct fips_task fips_study_next(const struct fips_study *study, double frame_ns)
+{
+    struct fips_task task = {.subject = study->head.subject, .edit = study->edit};
+    if (study->has_looked) {
+        task.kind = FIPS_TASK_TIME;
+        task.variant = study->variant;
+        task.is_first = !study->pair_counts[study->variant] && study->kind == FIPS_STUDY_WHY;
+        task.variant_leads = study->head.rounds % 2;
+        task.skipped = study->skipped;
+        task.most_ns = FIPS_MAX((uint64_t)frame_ns, least_slice_ns);
+        return task;
+    }
+    task.kind = study->kind == FIPS_STUDY_PICTURE ? FIPS_TASK_PICTURE
+                : study->kind == FIPS_STUDY_WHY   ? FIPS_TASK_COUNT
+                                                  : FIPS_TASK_COMPARE;
+    task.variant = study->kind == FIPS_STUDY_PICTURE ? FIPS_VARIANT_AS_IS
+                   : study->kind == FIPS_STUDY_WHY   ? FIPS_VARIANT_FLAT
+                                                     : FIPS_VARIANT_EDITED;
+    task.is_first = true;
+    task.most_ns = most_whole_ns + 2 * (uint64_t)study->gpu_ns;
+    return task;
+}
+
+double fips_study_next_cost(const struct fips_study *study, const struct fips_task *task)
+{
+    double ns = study->cost_ns ? (double)study->cost_ns : study->gpu_ns * (study->edit ? 2 : 1);
+    return ns + (task->is_first ? compiling_ns : 0);
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+static double sort_for_median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+/* How many threads the subject's work keeps busy, when other programs let it. */
+static double find_parallelism(const struct fips_study *study)
+{
+    double most = 1;
+    for (size_t variant = 0; variant < FIPS_COUNT(study->pairs); variant++)
+        for (size_t i = 0; i < study->pair_counts[variant]; i++) {
+            const struct fips_work *work = &study->pairs[variant][i].as_is;
+            most = FIPS_MAX(most, (double)work->threads_ns / (double)FIPS_MAX(work->busiest_ns, 1));
+        }
+    return most;
+}
+
+static double time_of(const struct fips_work *work, double parallelism)
+{
+    return FIPS_MAX((double)work->serial_ns + (double)work->threads_ns / parallelism, 1);
+}
+
+/* Sorts the variant's times, as shares of the same frames' draws as they are. Returns the median.
+ */
+static double find_ratios(const struct fips_study *study, enum fips_variant variant,
+                          double ratios[FIPS_MOST_ROUNDS])
+{
+    double parallelism = find_parallelism(study);
+    const struct fips_pair *pairs = study->pairs[variant];
+    for (size_t i = 0; i < study->pair_counts[variant]; i++)
+        ratios[i] = time_of(&pairs[i].variant, parallelism) / time_of(&pairs[i].as_is, parallelism);
+    return sort_for_median(ratios, study->pair_counts[variant]);
+}
+
+static double find_time_as_is(const struct fips_study *study)
+{
+    double times[FIPS_COUNT(study->pairs) * FIPS_MOST_ROUNDS];
+    double parallelism = find_parallelism(study);
+    size_t count = 0;
+    for (size_t variant = 0; variant < FIPS_COUNT(study->pairs); variant++)
+        for (size_t i = 0; i < study->pair_counts[variant]; i++)
+            times[count++] = time_of(&study->pairs[variant][i].as_is, parallelism);
+    return sort_for_median(times, count);
+}
+
+static bool needs(const struct fips_study *study, enum fips_variant variant)
+{
+    if (variant == FIPS_VARIANT_SMALL_TEXTURES)
+        return study->why.facts.textures;
+    if (variant != FIPS_VARIANT_FLAT_SCISSORED)
+        return !study->lacks_flat;
+    double ratios[FIPS_MOST_ROUNDS], vertex = find_ratios(study, FIPS_VARIANT_SCISSORED, ratios);
+    return !study->lacks_flat && vertex > agreeing_share && vertex < 1 - agreeing_share;
+}
+
+static void end_why_round(struct fips_study *study)
+{
+    double as_is_ns = find_time_as_is(study), ratios[FIPS_MOST_ROUNDS];
+    bool agree = true;
+    study->why.ns[FIPS_VARIANT_AS_IS] = (uint64_t)as_is_ns;
+    for (int variant = FIPS_VARIANT_SCISSORED; variant < FIPS_WHY_VARIANTS; variant++) {
+        size_t count = study->pair_counts[variant];
+        if (!count)
+            continue;
+        study->why.ns[variant] = (uint64_t)(as_is_ns * find_ratios(study, variant, ratios)) + 1;
+        /* From the third round on, one that was disturbed does not count. */
+        agree &= ratios[count - 1] - ratios[count > 2] <= agreeing_share ||
+                 ratios[count - 1 - (count > 2)] - ratios[0] <= agreeing_share;
+    }
+    study->head.rounds++;
+    study->variant = FIPS_VARIANT_SCISSORED;
+    study->is_done = study->head.rounds >= (agree ? LEAST_WHY_ROUNDS : MOST_WHY_ROUNDS);
+}
+
+/* Student's t for 95%, within 3% from two degrees of freedom on. */
+static double quantile(double freedom)
+{
+    return 1.96 + 2.37 / freedom + 4.6 / (freedom * freedom);
+}
+
+/* A trimmed mean with Yuen's interval, so that a disturbed frame or two change neither. */
+static void end_trial_round(struct fips_study *study)
+{
+    double ratios[FIPS_MOST_ROUNDS], sum = 0, winsorised_sum = 0, squares = 0;
+    size_t count = ++study->head.rounds, cut = count / 5;
+    find_ratios(study, FIPS_VARIANT_EDITED, ratios);
+    for (size_t i = 0; i < count; i++) {
+        sum += i >= cut && i < count - cut ? ratios[i] : 0;
+        ratios[i] = FIPS_MIN(FIPS_MAX(ratios[i], ratios[cut]), ratios[count - 1 - cut]);
+        winsorised_sum += ratios[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        double deviation = ratios[i] - winsorised_sum / (double)count;
+        squares += deviation * deviation;
+    }
+    double kept = (double)(count - 2 * cut), before_ns = find_time_as_is(study);
+    study->trial.before_ns = (uint64_t)before_ns;
+    study->trial.after_ns = (uint64_t)(before_ns * sum / kept);
+    if (count < LEAST_ROUNDS_FOR_INTERVAL)
+        return;
+    double margin = quantile(kept - 1) * sqrt(squares / (kept * (kept - 1)));
+    study->trial.margin_ns = (uint64_t)(before_ns * margin) + 1;
+    study->is_done =
+        count == FIPS_MOST_ROUNDS || (count >= LEAST_TRIAL_ROUNDS && margin <= wanted_margin);
+}
+
+static bool take_look(struct fips_study *study, const struct fips_task_result *result)
+{
+    study->has_looked = true;
+    study->variant = study->kind == FIPS_STUDY_WHY ? FIPS_VARIANT_SCISSORED : FIPS_VARIANT_EDITED;
+    study->lacks_flat = study->kind == FIPS_STUDY_WHY && result->refusal == FIPS_REFUSED_NO_COPY;
+    study->is_done = study->kind == FIPS_STUDY_PICTURE || !(result->repeats || study->lacks_flat);
+    study->head.draws = result->draws;
+    study->head.repeats = result->repeats;
+    study->head.refusal = study->is_done ? result->refusal : FIPS_NOT_REFUSED;
+    if (study->kind == FIPS_STUDY_WHY) {
+        study->why.facts = result->facts;
+    } else if (study->kind == FIPS_STUDY_TRIAL) {
+        study->trial.compared_pixels = result->comparison.pixels;
+        study->trial.differing_pixels = result->comparison.differing_pixels;
+        study->trial.max_difference = result->comparison.max_difference;
+    }
+    return study->is_done || study->kind == FIPS_STUDY_TRIAL;
+}
+
+bool fips_study_take(struct fips_study *study, const struct fips_task_result *result)
+{
+    if (!study->has_looked)
+        return take_look(study, result);
+    uint8_t *count = &study->pair_counts[study->variant];
+    struct fips_pair *pair = &study->pairs[study->variant][*count];
+    fips_work_add(&pair->as_is, &result->as_is);
+    fips_work_add(&pair->variant, &result->variant);
+    study->cost_ns = *count || study->edit ? result->cost_ns : study->cost_ns;
+    study->repeats += result->repeats;
+    study->head.refusal = study->head.refusal ? study->head.refusal : result->refusal;
+    if (study->kind == FIPS_STUDY_WHY)
+        fips_facts_add(&study->why.facts, &result->facts);
+    if ((study->skipped = result->stopped_at))
+        return false;
+    if (!study->repeats)
+        return study->is_done = true;
+
+    /* Slices of frames that draw more or fewer add up to no one frame's count. */
+    study->head.draws = result->draws;
+    study->head.repeats = study->head.refusal ? study->repeats : result->draws;
+    study->repeats = 0;
+    ++*count;
+    if (study->kind == FIPS_STUDY_TRIAL) {
+        end_trial_round(study);
+        return true;
+    }
+    while (++study->variant < FIPS_WHY_VARIANTS)
+        if (needs(study, study->variant))
+            return false;
+    end_why_round(study);
+    return true;
+}

@@ -1,0 +1,74 @@
+/* What the schedule asks of a context in one frame, and what it gets back. */
+#pragma once
+
+#include "model/experiments.h"
+#include "sinks/experiments/picture.h"
+
+enum fips_task_kind {
+    FIPS_TASK_NONE,
+    FIPS_TASK_PICTURE, /* mark the pixels that the subject touches */
+    FIPS_TASK_COUNT,   /* count its fragments and primitives */
+    FIPS_TASK_TIME,    /* time each of its draws as it is, and as a variant */
+    FIPS_TASK_COMPARE  /* the pixels of the same two */
+};
+
+/* A trial's edited stage. It does not change, and lasts as long as the process. */
+struct fips_edited_stage {
+    bool is_vertex;
+    char text[];
+};
+
+struct fips_task {
+    enum fips_task_kind kind;
+    struct fips_subject subject;
+    enum fips_variant variant;
+    const struct fips_edited_stage *edit;
+    bool is_first;      /* of this variant, so the driver has yet to compile for it */
+    bool variant_leads; /* the two take turns at finding the caches cold */
+    uint64_t skipped;   /* the subject's first draws, which earlier frames have timed */
+    uint64_t most_ns;   /* after the first repeat, no more begin once the frame has spent this */
+    uint64_t serial, frame;
+};
+
+/* A software renderer's threads share their work unevenly on a busy machine, so their sum is kept
+ * apart: it is the steadier figure. */
+struct fips_work {
+    uint64_t serial_ns;
+    uint64_t threads_ns, busiest_ns;
+};
+
+struct fips_task_result {
+    uint64_t cost_ns;
+    uint64_t draws, repeats;   /* that the subject made; and those that the result rests on */
+    uint64_t stopped_at;       /* the draw at which time ran out, or 0 */
+    enum fips_refusal refusal; /* the first, if any draw was left out */
+    struct fips_text log;      /* on an edited stage */
+    struct fips_work as_is, variant;
+    struct fips_facts facts;
+    struct fips_picture picture;
+    struct fips_comparison comparison;
+};
+
+static inline void fips_work_add(struct fips_work *sum, const struct fips_work *more)
+{
+    sum->serial_ns += more->serial_ns;
+    sum->threads_ns += more->threads_ns;
+    sum->busiest_ns += more->busiest_ns;
+}
+
+/* Keeps the larger of the two's largest textures. */
+static inline void fips_facts_add(struct fips_facts *sum, const struct fips_facts *more)
+{
+    sum->pixels += more->pixels;
+    sum->fragments += more->fragments;
+    sum->primitives += more->primitives;
+    sum->has_triangles |= more->has_triangles;
+    sum->is_blended |= more->is_blended;
+    sum->samples = FIPS_MAX(sum->samples, more->samples);
+    sum->textures = FIPS_MAX(sum->textures, more->textures);
+    if (more->texture_width * more->texture_height > sum->texture_width * sum->texture_height) {
+        sum->texture_width = more->texture_width;
+        sum->texture_height = more->texture_height;
+        sum->lacks_mipmaps = more->lacks_mipmaps;
+    }
+}
