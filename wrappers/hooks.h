@@ -10,6 +10,7 @@
 #include "gl/state/api_counters/draws.h"
 #include "gl/state/api_counters/transfers.h"
 #include "gl/state/draws/bindings.h"
+#include "gl/state/draws/uniforms.h"
 #include "gl/state/memory/buffers.h"
 #include "gl/state/memory/objects.h"
 #include "gl/state/memory/textures.h"

@@ -17,7 +17,7 @@ enum {
 static const double default_budget = 0.01, spent_share = 0.7, eager_budget = 0.035,
                     clocking_budget = 0.001;
 /* --by draw is asked for in order to find something, and has many more rows to price. */
-static const double draws_budget = 0.05;
+static const double draws_budget = 0.05, draws_least_share = 0.4;
 /* A run of draws is to take this many times what timing it costs, but at most this share of a
  * frame. A draw that takes the third share gets a row even where rows are scarce. */
 static const double spans_per_run = 8, most_run_share = 1.0 / 16, dear_draw_share = 0.005;
@@ -41,6 +41,7 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
         .budget = settings->overhead_percent > 0 ? settings->overhead_percent / 100
                   : settings->by == FIPS_BY_DRAW ? draws_budget
                                                  : default_budget,
+        .least_share = settings->by == FIPS_BY_DRAW ? draws_least_share : least_share,
         .is_limit = settings->overhead_percent > 0,
         /* A trace with holes is of little use, and counters take turns by frames. */
         .whole_frames = settings->timeline || *settings->counters,
@@ -69,7 +70,7 @@ static double share_now(const struct fips_sampler *sampler, uint64_t now_ns)
 
 static double least_ns(const struct fips_sampler *sampler, double duration_ns)
 {
-    return sampler->is_limit ? -duration_ns : least_share * sampler->budget * duration_ns;
+    return sampler->is_limit ? -duration_ns : sampler->least_share * sampler->budget * duration_ns;
 }
 
 static void follow(double *mean, double value, double frames)

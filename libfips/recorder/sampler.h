@@ -20,8 +20,9 @@ struct fips_frame_cost {
 };
 
 struct fips_sampler {
-    double budget; /* a share of the run's time */
-    bool is_limit; /* the user set it, so it holds at all times */
+    double budget;      /* a share of the run's time */
+    double least_share; /* of the budget, for timing */
+    bool is_limit;      /* the user set it, so it holds at all times */
     bool whole_frames;
     uint32_t sample; /* 0 to follow the budget */
     double clocked_draw_ns;

@@ -13,3 +13,4 @@ void client_arrays(void);
 void base_vertices(void);
 void own_textures(void);
 void instanced(void);
+void own_uniforms(void);

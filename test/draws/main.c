@@ -2,4 +2,5 @@
 #include "list.h"
 
 CASES_MAIN(CASE(every_kind), CASE(labelled), CASE(streamed), CASE(own_arrays), CASE(own_buffers),
-           CASE(client_arrays), CASE(base_vertices), CASE(own_textures), CASE(instanced))
+           CASE(client_arrays), CASE(base_vertices), CASE(own_textures), CASE(instanced),
+           CASE(own_uniforms))

@@ -14,7 +14,7 @@ enum {
 float vertices[2 * MOST_VERTICES];
 
 static struct context context;
-static GLint place;
+static GLint place, effort, clock_time;
 static int frame = -1;
 
 static void use_shader(void)
@@ -29,16 +29,20 @@ static void use_shader(void)
                    "#version 100\n"
                    "precision highp float;\n"
                    "uniform sampler2D material;\n"
+                   "uniform int effort;\n"
+                   "uniform float time;\n"
                    "void main() {\n"
                    "    float a = gl_FragCoord.x, sines = 255.0 * texture2D(material, vec2(0)).r;\n"
-                   "    for (float i = 0.0; i < sines; i++)\n"
+                   "    for (float i = 0.0; i < sines + float(effort); i++)\n"
                    "        a = sin(a) + gl_FragCoord.y;\n"
-                   "    gl_FragColor = vec4(a);\n"
+                   "    gl_FragColor = vec4(a + time);\n"
                    "}\n");
     glBindAttribLocation(program, 0, "corner");
     CHECK(program_link(program));
     glUseProgram(program);
     place = glGetUniformLocation(program, "place");
+    effort = glGetUniformLocation(program, "effort");
+    clock_time = glGetUniformLocation(program, "time");
 }
 
 void open_stage(enum api api)
@@ -95,6 +99,12 @@ void place_at(int number)
     int cells = SIDE / CELL, column = number % cells, row = number / cells % cells;
     float size = 2.0F / (float)cells, drift = (float)(frame % 1000) * 1e-5F;
     set_place((float)column * size - 1 + drift, (float)row * size - 1, size);
+}
+
+void set_uniforms(int more_sines, float seconds)
+{
+    glUniform1i(effort, more_sines);
+    glUniform1fv(clock_time, 1, &seconds);
 }
 
 GLuint create_texture(int side, GLubyte sines)

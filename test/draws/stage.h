@@ -22,6 +22,9 @@ int frame_number(void);
 void place_everywhere(void);
 void place_at(int number);
 
+/* More sines for each pixel, and a time that makes no difference. */
+void set_uniforms(int more_sines, float seconds);
+
 /* These leave what they create bound. */
 GLuint create_texture(int side, GLubyte sines);
 GLuint create_buffer(GLenum target, size_t bytes, const void *data);

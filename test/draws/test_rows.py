@@ -53,6 +53,13 @@ def test_the_marble_comes_first(draws, case, rows, marble):
     assert found[0]["calls"] == 1
 
 
+def test_a_uniform_that_makes_one_copy_dear_gets_it_a_row(draws):
+    rows = draws("own_uniforms", "--sample", "1")
+    marble, = (row for row in rows if row["objects"].endswith("; effort = 127"))
+    assert 0.5 < marble["calls"] <= 1 and len(rows) <= 5
+    assert sum(row["calls"] for row in rows) == pytest.approx(141, abs=2)
+
+
 def test_each_kind_of_call_is_one_row_and_says_so(draws):
     assert sorted((row["name"].split()[0], row["kind"], row["calls"], row["vertices"] or 0,
                    row["instances"] or 0, row["first"] or 0) for row in draws("every_kind")) == [

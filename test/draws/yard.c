@@ -140,3 +140,16 @@ void instanced(void)
     create_mesh(CRATE_VERTICES);
     play(draw_instances);
 }
+
+static void draw_with_uniforms(int object)
+{
+    set_uniforms(object == MARBLE ? MARBLE_SINES / 2 : object % 3, (float)frame_number());
+    glDrawArrays(GL_TRIANGLES, 0, CRATE_VERTICES);
+}
+
+void own_uniforms(void)
+{
+    open_stage(API_CORE);
+    create_mesh(CRATE_VERTICES);
+    play(draw_with_uniforms);
+}

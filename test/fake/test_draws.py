@@ -40,6 +40,11 @@ def test_among_streamed_draws(play):
     assert len(rows) < 10
 
 
+def test_among_100000(play):
+    run = play("objects", options=BY_DRAW, objects=100_000, crate_ns=500, call_ns=300, frames=100)
+    assert len(assert_marble_found(run)) < 800
+
+
 def test_diff_names_the_draw_that_grew(play, tmp_path):
     before = play("objects", options=BY_DRAW).capture.rename(tmp_path / "before.jsonl")
     after = play("objects", options=BY_DRAW, percent=60).capture

@@ -1,20 +1,41 @@
 #include "gl/intercept/draws.h"
 
 #include "gl/state/draws/rows.h"
-#include "gl/state/draws/state.h"
 
-static enum fips_run_rule rule_for(const struct fips_context *context, uint32_t base)
+enum {
+    SEARCH_COST = 2 /* in full wrappers */
+};
+
+static enum fips_run_rule rule_for(const struct fips_context *context)
 {
-    const struct fips_gl_state *state = &context->state;
     const struct fips_timer *timer = &context->timer;
-    const struct fips_draw_state *draws = state->by_draw;
-    /* A run stays within one shader, group and pass, so that their times are measured as ever. */
-    if (base != draws->run_base || state->slicer.row != draws->run_row)
-        return FIPS_RUN_MUST_BEGIN;
     /* Call stacks, counters and the timeline cannot be shared out. */
-    if (state->scope.site_tools || timer->hw_counters || timer->timeline)
+    if (context->state.scope.site_tools || timer->hw_counters || timer->timeline)
         return FIPS_RUN_MAY_REPEAT;
     return timer->span.row ? FIPS_RUN_IS_TIMED : FIPS_RUN_MAY_JOIN;
+}
+
+static struct fips_cell *cell_of_draw(struct fips_gl_state *state)
+{
+    uint32_t row = state->by_draw->draw.row;
+    struct fips_cell *cell = &state->part.tables->cells[row];
+    if (!cell->row)
+        fips_slicer_meet(&state->slicer, &state->part, row);
+    return cell;
+}
+
+static void begin_run(struct fips_context *context, uint32_t base, const struct fips_cell *cell)
+{
+    struct fips_gl_state *state = &context->state;
+    struct fips_draw_state *draws = state->by_draw;
+    fips_draw_runs_begin(&draws->runs, &state->slicer.plan, &draws->draw, context->timer.span.row);
+    /* The draws that share a row make several runs. */
+    if (context->timer.span.row == cell->row)
+        fips_timer_pause(&context->timer);
+    state->slicer.row = 0;
+    draws->runs.is_probe &= !cell->sought && state->slicer.plan.sought_spans;
+    draws->run_base = base;
+    draws->run_row = cell->row;
 }
 
 uint32_t fips_draw_enter_run(struct fips_context *context, const struct fips_row *key,
@@ -23,26 +44,45 @@ uint32_t fips_draw_enter_run(struct fips_context *context, const struct fips_row
     struct fips_gl_state *state = &context->state;
     struct fips_draw_state *draws = state->by_draw;
     fips_draw_rows_find(state, key, base);
-    uint32_t row = draws->draw.row;
-    if (!state->part.tables->cells[row].row)
-        fips_slicer_meet(&state->slicer, &state->part, row);
-    if (fips_draw_runs_cut(&draws->runs, &state->slicer.plan, &draws->draw,
-                           rule_for(context, base))) {
-        /* Draws without a row of their own begin runs too. */
-        if (context->timer.span.row == row)
-            fips_timer_pause(&context->timer);
-        state->slicer.row = 0;
-        draws->run_base = base;
-        draws->run_row = row;
-    }
+    state->part.costs.full_calls += SEARCH_COST;
+    const struct fips_cell *cell = cell_of_draw(state);
+    /* A run stays within one shader, group and pass, so that their times are measured as ever. */
+    if (base != draws->run_base || state->slicer.row != draws->run_row ||
+        !fips_draw_runs_join(&draws->runs, &draws->draw, rule_for(context)))
+        begin_run(context, base, cell);
+    if (draws->runs.is_probe)
+        fips_part_cell(&state->part, draws->run_row)->sought = true;
     return draws->run_row;
 }
 
 uint32_t fips_draw_join_span(struct fips_context *context)
 {
-    struct fips_draw_state *draws = context->state.by_draw;
+    struct fips_gl_state *state = &context->state;
+    struct fips_draw_state *draws = state->by_draw;
     struct fips_span *span = &context->timer.span;
+    if (draws->runs.is_probe) {
+        fips_part_cell(&state->part, draws->run_row)->sought = false;
+        draws->runs.is_probe = !state->slicer.in_slice && state->slicer.wants;
+    }
     if (span->row == draws->run_row)
         span->run = fips_draw_runs_add(&draws->runs, span->run, &draws->draw);
+    /* Without a row, a steady epoch opens nothing but fips_draw_join_untimed. */
+    bool is_steady = draws->call.kind < FIPS_DRAW_LIST && !(state->epoch & FIPS_EPOCH_BY_CLOCK) &&
+                     fips_state_may_time(state) && !context->in_doubt;
+    fips_thread.steady_epoch = is_steady ? state->epoch : 0;
+    fips_thread.draw_row = 0;
     return draws->draw.row;
+}
+
+struct fips_cell *fips_draw_join_untimed(struct fips_context *context)
+{
+    struct fips_gl_state *state = &context->state;
+    struct fips_draw_state *draws = state->by_draw;
+    if (fips_thread.steady_epoch != fips_current_epoch() || state->slicer.wants ||
+        state->slicer.is_held || state->slicer.row != draws->run_row ||
+        !fips_draw_rows_recall(state, draws->run_base) ||
+        !fips_draw_runs_join(&draws->runs, &draws->draw, rule_for(context)))
+        return NULL;
+    state->part.costs.full_calls++;
+    return cell_of_draw(state);
 }

@@ -4,7 +4,7 @@
 
 FIPS_EACH_FRAME void fips_fast_path_retarget(struct fips_gl_state *state)
 {
-    if (state->key_changes & FIPS_KEY_UNKNOWN)
+    if (state->key_changes & FIPS_KEY_UNKNOWN || state->by_draw)
         fips_fast_path_close();
     state->key_changes = 0;
     if (!fips_thread.steady_epoch)

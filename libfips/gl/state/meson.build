@@ -7,6 +7,7 @@ layers += {'gl/state': files(
     'draws/runs.c',
     'draws/samplers.c',
     'draws/tree.c',
+    'draws/uniforms.c',
     'lifetime.c',
     'memory/buffers.c',
     'memory/objects.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gl/state/draws/state.h"
+#include "gl/state/draws/uniforms.h"
 #include "gl/state/memory/objects.h"
 #include "recorder/names.h"
 
@@ -120,6 +121,8 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
     struct fips_draw draw =
         identity ? describe(&it, identity->varying) : (struct fips_draw){0, 0, -1, -1, -1};
     fips_draw_write(&draw, &detail);
+    if (identity && identity->copy != identity->key)
+        fips_uniforms_describe(state, &it.objects);
 
     /* The hash is for people, and is the same in the next run if the GL names are. */
     const struct fips_name *names = state->slicer.catalog->names;
@@ -138,7 +141,7 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
                                                            .label = it.label.bytes,
                                                            .detail = detail.bytes,
                                                            .sources = it.objects.bytes},
-                                   identity ? identity->key + draws->prunings : 0);
+                                   identity ? identity->copy + draws->prunings : 0);
     fips_text_free(&it.objects);
     fips_text_free(&it.label);
     fips_text_free(&detail);

@@ -6,12 +6,14 @@
 #include "gl/state/draws/bindings.h"
 #include "gl/state/draws/naming.h"
 #include "gl/state/draws/samplers.h"
+#include "gl/state/draws/uniforms.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
 
 /* Each row costs time in every frame that it is drawn in, and room in the capture. */
 enum {
-    FREE_ROWS = 1024,
+    FREE_ROWS = 768,
+    KNOWN_DRAWS = 1 << 16,
     MOST_ROWS = FIPS_MAX_DRAWS * 3 / 4 /* the other names are for the draws that are left over */
 };
 
@@ -19,6 +21,7 @@ void fips_draw_rows_start(struct fips_gl_state *state)
 {
     struct fips_draw_state *draws = state->by_draw = calloc(1, sizeof *draws);
     if (draws && fips_draw_tree_init(&draws->tree) && fips_draw_runs_init(&draws->runs) &&
+        (draws->known = fips_pages_create(KNOWN_DRAWS * sizeof *draws->known)) &&
         (draws->named = fips_pages_create(MOST_ROWS * sizeof *draws->named))) {
         draws->source = &draws->default_source;
         return;
@@ -35,8 +38,10 @@ void fips_draw_rows_free(struct fips_gl_state *state)
     fips_draw_tree_free(&draws->tree);
     fips_draw_runs_free(&draws->runs);
     fips_pages_destroy(draws->named, MOST_ROWS * sizeof *draws->named);
+    fips_pages_destroy(draws->known, KNOWN_DRAWS * sizeof *draws->known);
     fips_map_clear(&draws->sources, free);
     fips_map_clear(&draws->samplers, free);
+    fips_map_clear(&draws->uniforms, free);
     fips_map_clear(&draws->names, NULL);
     free(draws);
     state->by_draw = NULL;
@@ -107,54 +112,123 @@ static void prune(struct fips_gl_state *state)
     }
 }
 
-static uint32_t find_row(struct fips_gl_state *state, const struct fips_row *key,
-                         const struct fips_draw_identity *identity, uint32_t base)
+static uint32_t add_row(struct fips_gl_state *state, const struct fips_row *key,
+                        const struct fips_draw_identity *identity, uint32_t base, bool is_free)
 {
     struct fips_draw_state *draws = state->by_draw;
-    uint32_t name = (uint32_t)fips_map_get(&draws->names, identity->key);
+    uint32_t name = fips_draw_name(state, key, identity), row = row_of(state, *key, name, base);
+    draws->free_count += is_free;
+    draws->named[draws->named_count++] =
+        (struct fips_named_draw){identity->copy, identity->node, row == base ? 0 : row, is_free};
     if (name)
+        fips_map_put(&draws->names, identity->copy, name);
+    return row;
+}
+
+static uint32_t find_row(struct fips_gl_state *state, const struct fips_row *key,
+                         struct fips_draw_identity identity, uint32_t base)
+{
+    struct fips_draw_state *draws = state->by_draw;
+    bool has_room = draws->named_count < MOST_ROWS, is_copy = identity.copy != identity.key;
+    uint32_t name = is_copy ? (uint32_t)fips_map_get(&draws->names, identity.copy) : 0;
+    if (!name && is_copy && has_room &&
+        fips_draw_runs_stands_out(&draws->runs, identity.copy, key->shader))
+        return add_row(state, key, &identity, base, false);
+    if (name || (name = (uint32_t)fips_map_get(&draws->names, identity.key)))
         return row_of(state, *key, name, base);
     /* Half the names are kept for dear draws, however many rows have been pruned. */
     bool is_free = draws->free_count < FREE_ROWS && draws->named_count < MOST_ROWS / 2;
-    if (draws->named_count == MOST_ROWS ||
-        !(is_free || fips_draw_runs_is_dear(&draws->runs, identity->key)))
+    if (!has_room || !(is_free || fips_draw_runs_is_dear(&draws->runs, identity.copy)))
         return row_of(state, *key, name_of_others(state, key), base);
-    name = fips_draw_name(state, key, identity);
-    uint32_t row = row_of(state, *key, name, base);
-    draws->free_count += is_free;
-    draws->named[draws->named_count++] =
-        (struct fips_named_draw){identity->key, identity->node, row == base ? 0 : row, is_free};
-    if (name)
-        fips_map_put(&draws->names, identity->key, name);
-    return row;
+    identity.copy = identity.key;
+    return add_row(state, key, &identity, base, is_free);
+}
+
+static uint64_t uniforms_of(const struct fips_draw_state *draws)
+{
+    return draws->uniforms_in_use ? draws->uniforms_in_use->hash : 0;
+}
+
+static uint64_t form_of(const struct fips_draw_call *call)
+{
+    return call->kind << 16 | (uint16_t)call->mode;
+}
+
+/* Returns the hash of the call in progress, and reads its traits. */
+static uint64_t hash_call(struct fips_gl_state *state, uint32_t base)
+{
+    struct fips_draw_state *draws = state->by_draw;
+    read_traits(state, draws->traits);
+    uint64_t hash = join(draws->salt, form_of(&draws->call) << 32 | base);
+    for (int trait = 0; trait < FIPS_DRAW_TRAIT_COUNT; trait++)
+        hash = join(hash ^ hash >> 32, draws->traits[trait]);
+    hash = join(hash ^ hash >> 32, uniforms_of(draws));
+    return join(hash ^ hash >> 32, 0);
+}
+
+static struct fips_known_draw *place_of(const struct fips_draw_state *draws, uint64_t hash)
+{
+    return &draws->known[(hash >> 32) % KNOWN_DRAWS];
+}
+
+static bool recall(struct fips_draw_state *draws, uint64_t hash)
+{
+    if (hash == draws->hash)
+        return true;
+    const struct fips_known_draw *known = place_of(draws, hash);
+    if (known->check != (uint32_t)hash || !known->row)
+        return false;
+    draws->hash = hash;
+    draws->draw.identity = known->identity;
+    draws->draw.row = (uint16_t)known->row;
+    return true;
+}
+
+__attribute__((flatten)) bool fips_draw_rows_recall(struct fips_gl_state *state, uint32_t base)
+{
+    return recall(state->by_draw, hash_call(state, base));
+}
+
+static void begin_frame(struct fips_gl_state *state)
+{
+    struct fips_draw_state *draws = state->by_draw;
+    draws->frame = state->slicer.frame;
+    draws->hash = draws->sampling_shader = 0;
+    draws->salt += draws->tree.has_pruned;
+    if (draws->tree.has_pruned)
+        prune(state);
+}
+
+/* The first draw of a run always comes this way, as a dear one soon does. */
+static bool is_due_a_row(const struct fips_draw_state *draws)
+{
+    return fips_draw_runs_is_dear(&draws->runs, draws->draw.identity) &&
+           !fips_map_get(&draws->names, draws->draw.identity);
 }
 
 void fips_draw_rows_find(struct fips_gl_state *state, const struct fips_row *key, uint32_t base)
 {
     struct fips_draw_state *draws = state->by_draw;
-    bool is_new_frame = draws->frame != state->slicer.frame;
-    if (is_new_frame && draws->tree.has_pruned)
-        prune(state);
-    if (is_new_frame || draws->sampling_shader != key->shader)
+    if (draws->frame != state->slicer.frame)
+        begin_frame(state);
+    if (draws->sampling_shader != key->shader)
         draws->sampled_units =
             fips_sampled_units(state, key->shader, draws->call.kind == FIPS_DRAW_DISPATCH);
-    draws->frame = state->slicer.frame;
-    draws->sampling_shader = key->shader;
+    draws->sampling_shader = draws->draw.shader = (uint16_t)key->shader;
+    draws->draw.calls = 1;
+    if ((draws->uniforms_in_use = fips_uniforms_in_use(state)))
+        draws->uniforms_in_use->drawn_in = draws->frame;
 
-    uint64_t traits[FIPS_DRAW_TRAIT_COUNT];
-    uint64_t root = (uint64_t)key->shader << 48 | (uint64_t)key->pass << 32 |
-                    draws->call.kind << 16 | (uint16_t)draws->call.mode;
-    read_traits(state, traits);
-    if (!is_new_frame && base == draws->base && root == draws->root &&
-        memcmp(traits, draws->traits, sizeof traits) == 0)
+    uint64_t hash = hash_call(state, base);
+    if (recall(draws, hash) && !is_due_a_row(draws))
         return;
-    memcpy(draws->traits, traits, sizeof traits);
-    draws->root = root;
-    draws->base = base;
-    struct fips_draw_identity identity =
-        fips_draw_tree_identify(&draws->tree, draws->frame, root, traits);
-    draws->draw = (struct fips_run_member){.identity = identity.key,
-                                           .calls = 1,
-                                           .row = (uint16_t)find_row(state, key, &identity, base),
-                                           .shader = (uint16_t)key->shader};
+    uint64_t root = (uint64_t)key->shader << 48 | (uint64_t)key->pass << 32 | form_of(&draws->call);
+    struct fips_draw_identity identity = fips_draw_tree_identify(&draws->tree, draws->frame, root,
+                                                                 draws->traits, uniforms_of(draws));
+    uint32_t row = find_row(state, key, identity, base);
+    draws->hash = hash;
+    draws->draw.identity = identity.copy;
+    draws->draw.row = (uint16_t)row;
+    if (identity.is_settled)
+        *place_of(draws, hash) = (struct fips_known_draw){identity.copy, (uint32_t)hash, row};
 }

@@ -16,7 +16,7 @@ static const double dear_run_factor = 3;
 /* A draw that was dear once is watched for some twenty more timings: it may be dear now and then.
  */
 static const float peak_decay = 0.85F;
-static const float least_ns = 1;
+static const float least_ns = 1, outlier_factor = 8;
 /* A time under this share of a run is mostly that of timing it: on llvmpipe, a draw of 3 us reads
  * as 30 us alone. Such draws are taken to cost alike. */
 static const double small_share = 1.0 / 6;
@@ -25,12 +25,16 @@ static const double small_share = 1.0 / 6;
 struct price {
     uint32_t check;
     float ns, peak_ns;
-    bool is_dear;
+    uint8_t dear_streak; /* times alone, up to 2 */
+    bool is_suspect;     /* its latest run was dear */
 };
 
 struct fips_draw_run_tables {
     struct fips_run_member members[MEMBERS];
-    uint32_t lengths[MEMBERS]; /* of the run that begins at that member */
+    struct {
+        uint16_t length;
+        bool is_probe;
+    } heads[MEMBERS]; /* of the run that begins at that member */
     struct price prices[PRICES];
     float usual_ns[FIPS_MAX_NAMES]; /* by shader, of small and new draws; 0 if unknown */
 };
@@ -67,32 +71,48 @@ static const struct price *price_of(const struct fips_draw_runs *runs, uint64_t 
     return price->check == check_of(identity) ? price : NULL;
 }
 
-bool fips_draw_runs_cut(struct fips_draw_runs *runs, const struct fips_plan *plan,
-                        const struct fips_run_member *draw, enum fips_run_rule rule)
+static double feared_ns(const struct fips_draw_runs *runs, const struct fips_run_member *draw,
+                        bool is_timed)
 {
-    bool repeats = draw->identity == runs->identity && draw->row == runs->row;
-    if (repeats && !runs->is_mixed && rule != FIPS_RUN_MUST_BEGIN) {
-        runs->room_ns -= runs->call_ns;
-        return false;
-    }
     const struct price *price = price_of(runs, draw->identity);
+    double ns = price ? price->peak_ns : runs->tables->usual_ns[draw->shader];
+    return ns <= 0 && is_timed ? 2 * runs->run_ns : ns;
+}
+
+static void follow(struct fips_draw_runs *runs, const struct fips_run_member *draw, double call_ns)
+{
     runs->identity = draw->identity;
     runs->row = draw->row;
-    runs->call_ns = price ? price->peak_ns : runs->tables->usual_ns[draw->shader];
-    if (runs->call_ns <= 0 && rule == FIPS_RUN_IS_TIMED)
-        runs->call_ns = 2 * plan->run_ns;
-    runs->room_ns -= runs->call_ns;
-    runs->is_mixed = runs->room_ns >= 0 && rule < FIPS_RUN_MAY_REPEAT;
-    if (runs->is_mixed)
+    runs->call_ns = call_ns;
+    runs->room_ns -= call_ns;
+}
+
+bool fips_draw_runs_join(struct fips_draw_runs *runs, const struct fips_run_member *draw,
+                         enum fips_run_rule rule)
+{
+    if (draw->identity == runs->identity && draw->row == runs->row && !runs->is_mixed) {
+        runs->room_ns -= runs->call_ns;
+        return true;
+    }
+    double call_ns = feared_ns(runs, draw, rule == FIPS_RUN_IS_TIMED);
+    if (call_ns > runs->room_ns || rule == FIPS_RUN_MAY_REPEAT)
         return false;
+    follow(runs, draw, call_ns);
+    return runs->is_mixed = true;
+}
+
+void fips_draw_runs_begin(struct fips_draw_runs *runs, const struct fips_plan *plan,
+                          const struct fips_run_member *draw, bool is_timed)
+{
     /* Runs of random lengths give a draw other neighbours each time. */
     uint64_t bits = fips_random(&runs->random);
     runs->run_ns = plan->run_ns;
     runs->dear_ns = plan->dear_ns;
-    runs->room_ns =
-        (bits % ALONE_PERIOD ? plan->run_ns * (0.5 + (double)(bits >> 32) / 0x1p32) : 0) -
-        runs->call_ns;
-    return true;
+    runs->room_ns = bits % ALONE_PERIOD ? plan->run_ns * (0.5 + (double)(bits >> 32) / 0x1p32) : 0;
+    runs->is_mixed = false;
+    const struct price *price = price_of(runs, draw->identity);
+    runs->is_probe = price && price->is_suspect;
+    follow(runs, draw, feared_ns(runs, draw, is_timed));
 }
 
 static struct fips_run_member *member_at(const struct fips_draw_runs *runs, uint32_t position)
@@ -111,7 +131,8 @@ uint32_t fips_draw_runs_add(struct fips_draw_runs *runs, uint32_t ticket,
     if (!ticket)
         ticket = runs->end += !runs->end;
     *member_at(runs, runs->end++) = *draw;
-    uint32_t length = runs->tables->lengths[ticket % MEMBERS] = runs->end - ticket;
+    uint32_t length = runs->tables->heads[ticket % MEMBERS].length = (uint16_t)(runs->end - ticket);
+    runs->tables->heads[ticket % MEMBERS].is_probe = runs->is_probe;
     if (length >= PRICES / 2) /* or a dear run could not be remembered */
         runs->room_ns = -1;
     return ticket;
@@ -135,7 +156,7 @@ static double expected_ns(const struct fips_draw_runs *runs, const struct fips_r
 }
 
 static void learn(struct fips_draw_runs *runs, const struct fips_run_member *member, float ns,
-                  bool is_alone)
+                  bool is_alone, bool is_suspect)
 {
     struct price *price = place_of(runs, member->identity);
     ns = FIPS_MAX(ns, least_ns);
@@ -146,7 +167,10 @@ static void learn(struct fips_draw_runs *runs, const struct fips_run_member *mem
         *price = (struct price){.check = check_of(member->identity)};
     price->ns = ns;
     price->peak_ns = FIPS_MAX(price->peak_ns, ns);
-    price->is_dear = is_alone ? (double)ns * member->calls >= runs->dear_ns : price->is_dear;
+    price->is_suspect = is_suspect;
+    if (is_alone)
+        price->dear_streak =
+            (double)ns * member->calls >= runs->dear_ns ? 1 + (price->dear_streak > 0) : 0;
 }
 
 bool fips_draw_runs_settle(struct fips_draw_runs *runs, uint32_t ticket, uint32_t row, uint64_t ns,
@@ -154,7 +178,7 @@ bool fips_draw_runs_settle(struct fips_draw_runs *runs, uint32_t ticket, uint32_
 {
     if (runs->end - ticket > MEMBERS)
         return false;
-    uint32_t end = ticket + runs->tables->lengths[ticket % MEMBERS];
+    uint32_t end = ticket + runs->tables->heads[ticket % MEMBERS].length;
     double all_ns = 0, all_calls = 0;
     bool is_alone = end == ticket + 1, is_of_row = true;
     for (uint32_t at = ticket; at != end; at++) {
@@ -165,6 +189,8 @@ bool fips_draw_runs_settle(struct fips_draw_runs *runs, uint32_t ticket, uint32_
     }
     /* Any member of a dear run may be the cause, whatever it used to cost. */
     bool is_dear = !is_alone && (double)ns > dear_run_factor * runs->run_ns;
+    bool is_sample = !is_dear && !runs->tables->heads[ticket % MEMBERS].is_probe;
+    float *mean_ns = &runs->tables->usual_ns[member_at(runs, ticket)->shader];
     double left_ns = (double)ns, usual_ns = 0, usual_calls = 0;
     for (uint32_t at = ticket; at != end; at++) {
         const struct fips_run_member *member = member_at(runs, at);
@@ -174,23 +200,31 @@ bool fips_draw_runs_settle(struct fips_draw_runs *runs, uint32_t ticket, uint32_
         double share_ns = FIPS_MIN(call_ns * member->calls, left_ns);
         left_ns -= share_ns;
         const struct price *price = price_of(runs, member->identity);
-        if (!price || (is_small(runs, member, price) && !is_alone && !is_dear)) {
+        bool is_fair = !is_dear && (!is_alone || call_ns < *mean_ns);
+        if (!price || (is_small(runs, member, price) && is_fair)) {
             usual_ns += share_ns;
             usual_calls += member->calls;
         }
-        learn(runs, member, (float)call_ns, is_alone);
-        if (!is_dear && !is_of_row)
+        learn(runs, member, (float)call_ns, is_alone, is_dear);
+        if (is_sample && !is_of_row)
             take(data, member->row, member->calls, (uint64_t)(share_ns + 0.5));
     }
-    float *mean_ns = &runs->tables->usual_ns[member_at(runs, ticket)->shader];
     if (usual_calls > 0)
         *mean_ns += (FIPS_MAX((float)(usual_ns / usual_calls), least_ns) - *mean_ns) /
                     (*mean_ns > 0 ? 2.0F : 1.0F);
-    return is_of_row && !is_dear;
+    return is_of_row && is_sample;
 }
 
 bool fips_draw_runs_is_dear(const struct fips_draw_runs *runs, uint64_t identity)
 {
     const struct price *price = price_of(runs, identity);
-    return price && price->is_dear;
+    return price && price->dear_streak;
+}
+
+bool fips_draw_runs_stands_out(const struct fips_draw_runs *runs, uint64_t identity,
+                               uint32_t shader)
+{
+    const struct price *price = price_of(runs, identity);
+    return price && price->dear_streak > 1 &&
+           price->ns > outlier_factor * runs->tables->usual_ns[shader];
 }

@@ -29,6 +29,9 @@ struct fips_draw_runs {
     double call_ns;    /* expected of that draw */
     double room_ns;
     bool is_mixed;
+    /* It begins with a draw of a dear run, and should be timed at once. Such a run is no sample of
+     * its rows, so the owner clears this if chance has it timed anyway. */
+    bool is_probe;
 };
 
 /* False when out of memory. */
@@ -37,14 +40,16 @@ void fips_draw_runs_free(struct fips_draw_runs *runs);
 
 enum fips_run_rule {
     FIPS_RUN_MAY_JOIN,
-    FIPS_RUN_IS_TIMED,   /* the same; but a draw that might cost anything is better off alone */
-    FIPS_RUN_MAY_REPEAT, /* only a repeat of the last draw may join */
-    FIPS_RUN_MUST_BEGIN
+    FIPS_RUN_IS_TIMED,  /* the same; but a draw that might cost anything is better off alone */
+    FIPS_RUN_MAY_REPEAT /* only a repeat of the last draw may join */
 };
 
-/* Takes each draw, timed or not. Returns whether it begins a new run. */
-bool fips_draw_runs_cut(struct fips_draw_runs *runs, const struct fips_plan *plan,
-                        const struct fips_run_member *draw, enum fips_run_rule rule);
+/* Each draw, timed or not, either joins the open run or begins the next. The first changes nothing
+ * if it returns false. */
+bool fips_draw_runs_join(struct fips_draw_runs *runs, const struct fips_run_member *draw,
+                         enum fips_run_rule rule);
+void fips_draw_runs_begin(struct fips_draw_runs *runs, const struct fips_plan *plan,
+                          const struct fips_run_member *draw, bool is_timed);
 
 /* Adds a timed draw to the run with that ticket, which must be the latest, or to a new one if it
  * is 0. Returns the ticket. */
@@ -60,3 +65,7 @@ bool fips_draw_runs_settle(struct fips_draw_runs *runs, uint32_t ticket, uint32_
 
 /* Whether that draw has been timed alone, and was a notable part of its frame. */
 bool fips_draw_runs_is_dear(const struct fips_draw_runs *runs, uint64_t identity);
+
+/* Whether it is also far dearer than the shader's usual draw. */
+bool fips_draw_runs_stands_out(const struct fips_draw_runs *runs, uint64_t identity,
+                               uint32_t shader);

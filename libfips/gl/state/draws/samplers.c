@@ -15,12 +15,6 @@ struct samplers {
     uint32_t frame, frames;
 };
 
-struct getters {
-    glGetActiveUniform_function active_uniform;
-    glGetUniformLocation_function location;
-    glGetUniformiv_function value;
-};
-
 static bool is_sampler(GLenum type)
 {
     static const GLenum ranges[][2] = {
@@ -36,12 +30,12 @@ static bool is_sampler(GLenum type)
     return false;
 }
 
-static uint64_t units_of_uniform(const struct getters *get, GLuint program, GLuint index)
+static uint64_t units_of_uniform(const struct fips_uniform_reader *reader, GLuint index)
 {
     char name[NAME_BYTES + INDEX_BYTES] = "";
     GLint size = 0;
     GLenum type = 0;
-    get->active_uniform(program, index, NAME_BYTES, NULL, &size, &type, name);
+    reader->active_uniform(reader->program, index, NAME_BYTES, NULL, &size, &type, name);
     size_t stem = strlen(name);
     if (stem > strlen("[0]") && name[stem - 1] == ']')
         stem -= strlen("[0]");
@@ -49,10 +43,10 @@ static uint64_t units_of_uniform(const struct getters *get, GLuint program, GLui
     for (int i = 0; is_sampler(type) && i < FIPS_MIN(size, FIPS_TEXTURE_UNITS); i++) {
         if (i)
             snprintf(name + stem, INDEX_BYTES, "[%d]", i);
-        GLint location = get->location(program, name);
+        GLint location = reader->location(reader->program, name);
         GLint unit[2] = {-1}; /* a bindless handle takes two */
         if (location >= 0)
-            get->value(program, location, unit);
+            reader->integers(reader->program, location, unit);
         units |= (unsigned)*unit < FIPS_TEXTURE_UNITS ? UINT64_C(1) << *unit : 0;
     }
     return units;
@@ -77,25 +71,35 @@ static GLuint program_in_use(const struct fips_driver *driver, bool is_dispatch)
     return (GLuint)program;
 }
 
-static uint64_t ask(const struct fips_driver *driver, bool is_dispatch)
+bool fips_uniform_reader_open(struct fips_uniform_reader *reader, const struct fips_driver *driver,
+                              bool is_dispatch)
 {
     GLuint program = program_in_use(driver, is_dispatch);
-    GLint is_linked = false, count = 0;
+    GLint is_linked = false;
     /* A program stays in use after a failed link, but its uniforms cannot be read. */
     if (program && driver->IsProgram(program))
         driver->GetProgramiv(program, GL_LINK_STATUS, &is_linked);
     if (!is_linked)
-        return 1;
-    struct getters get = {
+        return false;
+    *reader = (struct fips_uniform_reader){
+        program,
+        0,
         (glGetActiveUniform_function)fips_driver_function(driver, "glGetActiveUniform"),
         (glGetUniformLocation_function)fips_driver_function(driver, "glGetUniformLocation"),
-        (glGetUniformiv_function)fips_driver_function(driver, "glGetUniformiv")};
-    if (!get.active_uniform || !get.location || !get.value)
+        (glGetUniformiv_function)fips_driver_function(driver, "glGetUniformiv"),
+        (glGetUniformfv_function)fips_driver_function(driver, "glGetUniformfv")};
+    driver->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &reader->count);
+    return reader->active_uniform && reader->location && reader->integers && reader->floats;
+}
+
+static uint64_t ask(const struct fips_driver *driver, bool is_dispatch)
+{
+    struct fips_uniform_reader reader;
+    if (!fips_uniform_reader_open(&reader, driver, is_dispatch))
         return 1;
-    driver->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
     uint64_t units = 0;
-    for (GLint index = 0; index < count; index++)
-        units |= units_of_uniform(&get, program, (GLuint)index);
+    for (GLint index = 0; index < reader.count; index++)
+        units |= units_of_uniform(&reader, (GLuint)index);
     return units;
 }
 

@@ -4,6 +4,19 @@
 
 #include "gl/state/state.h"
 
+struct fips_uniform_reader {
+    GLuint program;
+    GLint count;
+    glGetActiveUniform_function active_uniform;
+    glGetUniformLocation_function location;
+    glGetUniformiv_function integers;
+    glGetUniformfv_function floats;
+};
+
+/* For the program in use. False if there is none whose uniforms can be read. */
+bool fips_uniform_reader_open(struct fips_uniform_reader *reader, const struct fips_driver *driver,
+                              bool is_dispatch);
+
 /* A bit for each unit, for the shader that is in use. Asks the driver in the first frame that uses
  * it, and then ever more seldom. Without a GLSL program, it is the first unit. */
 uint64_t fips_sampled_units(struct fips_gl_state *state, uint32_t shader, bool is_dispatch);

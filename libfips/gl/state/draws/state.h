@@ -32,6 +32,12 @@ struct fips_named_draw {
     bool was_free; /* it got its row without being dear */
 };
 
+/* What was found for a draw that has settled, by a hash of all its traits. */
+struct fips_known_draw {
+    uint64_t identity;
+    uint32_t check, row;
+};
+
 struct fips_draw_state {
     struct fips_draw_call call; /* the one in progress */
 
@@ -40,6 +46,7 @@ struct fips_draw_state {
     struct fips_map sources;
     GLuint unit, textures[FIPS_TEXTURE_UNITS]; /* the latest on each unit, of any target */
     struct fips_map samplers;                  /* by shader */
+    struct fips_map uniforms;                  /* by program */
 
     struct fips_draw_tree tree;
     struct fips_draw_runs runs;
@@ -47,10 +54,14 @@ struct fips_draw_state {
     struct fips_named_draw *named;
     uint32_t named_count, free_count, prunings, frame;
 
+    struct fips_known_draw *known;
+    uint64_t salt; /* of their hashes: a new one forgets them all */
+
     /* The latest draw, which the next often repeats. */
     struct fips_run_member draw;
-    uint32_t base, run_base, run_row;
-    uint64_t root, traits[FIPS_DRAW_TRAIT_COUNT];
+    uint32_t run_base, run_row;
+    uint64_t hash, traits[FIPS_DRAW_TRAIT_COUNT];
     uint32_t sampling_shader;
     uint64_t sampled_units;
+    struct fips_uniforms *uniforms_in_use; /* may be NULL */
 };

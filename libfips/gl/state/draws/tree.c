@@ -131,28 +131,50 @@ static uint64_t mix(uint64_t key, uint64_t trait)
     return key ^ key >> 29;
 }
 
+static const uint64_t any = UINT64_C(0x9e3779b97f4a7c15);
+
+struct walk {
+    uint64_t key;
+    uint32_t at, frame; /* `at` is 0 once there was no room for a node */
+    bool is_settled;
+};
+
+/* Goes down one level. False if the trait is ignored there. */
+static bool descend(struct fips_draw_tree *tree, struct walk *walk, uint64_t trait)
+{
+    struct node *nodes = tree->tables->nodes;
+    uint32_t at = walk->at;
+    uint64_t key = mix(walk->key, trait);
+    bool is_ignored = false;
+    if (at && nodes[at].frame != walk->frame)
+        begin_turn(tree, &nodes[at], walk->frame);
+    uint32_t child = at ? meet_child(tree, at, key, &is_ignored) : 0;
+    walk->is_settled &=
+        !is_ignored && (!at || (child ? nodes[child].is_kept : nodes[at].turn > STEADY_TURNS));
+    walk->key = is_ignored ? mix(walk->key, any) : key;
+    walk->at = is_ignored ? find_or_add(tree, walk->key) : child;
+    return !is_ignored;
+}
+
 struct fips_draw_identity fips_draw_tree_identify(struct fips_draw_tree *tree, uint32_t frame,
                                                   uint64_t root,
-                                                  const uint64_t traits[FIPS_DRAW_TRAIT_COUNT])
+                                                  const uint64_t traits[FIPS_DRAW_TRAIT_COUNT],
+                                                  uint64_t uniforms)
 {
-    static const uint64_t any = UINT64_C(0x9e3779b97f4a7c15);
-    struct fips_draw_identity identity = {.key = mix(any, root)};
-    uint32_t at = find_or_add(tree, identity.key);
+    struct fips_draw_identity identity = {0};
+    struct walk walk = {mix(any, root), find_or_add(tree, mix(any, root)), frame, true};
     for (int trait = 0; trait < FIPS_DRAW_TRAIT_COUNT; trait++) {
-        uint64_t key = mix(identity.key, traits[trait]);
-        bool is_ignored = false;
-        if (at && tree->tables->nodes[at].frame != frame)
-            begin_turn(tree, &tree->tables->nodes[at], frame);
-        uint32_t child = at ? meet_child(tree, at, key, &is_ignored) : 0;
-        if (is_ignored) {
-            identity.varying |= 1U << trait;
-            child = find_or_add(tree, key = mix(identity.key, any));
-        }
-        identity.key = key;
-        identity.node = child ? child : identity.node;
-        at = child;
+        identity.varying |= (unsigned)!descend(tree, &walk, traits[trait]) << trait;
+        identity.node = walk.at ? walk.at : identity.node;
     }
-    identity.key += !identity.key;
+    identity.key = identity.copy = walk.key + !walk.key;
+    /* Until its uniforms have been seen to last, a copy could not be found again. */
+    const struct node *nodes = tree->tables->nodes, *draw = &nodes[walk.at];
+    if (uniforms && walk.at && descend(tree, &walk, uniforms) && draw->most_visits > 1 &&
+        draw->turn > LEAST_TURNS)
+        identity.copy = walk.key + !walk.key;
+    identity.is_settled =
+        walk.is_settled && (!uniforms || draw == nodes || draw->turn > LEAST_TURNS);
     return identity;
 }
 

@@ -12,8 +12,10 @@
 
 struct fips_draw_identity {
     uint64_t key;     /* never 0 */
+    uint64_t copy;    /* the same, but for copies of one draw that lasting uniforms tell apart */
     unsigned varying; /* as in struct fips_draw */
     uint32_t node;    /* the deepest on its path; 0 if none had room */
+    bool is_settled;  /* the tree need not see this draw again, until `has_pruned` */
 };
 
 struct fips_draw_tree {
@@ -27,10 +29,12 @@ struct fips_draw_tree {
 bool fips_draw_tree_init(struct fips_draw_tree *tree);
 void fips_draw_tree_free(struct fips_draw_tree *tree);
 
-/* `root` stands for all that is never ignored, such as the shader. `frame` counts from 1. */
+/* `root` stands for all that is never ignored, such as the shader. `frame` counts from 1.
+ * `uniforms` is their hash, or 0. */
 struct fips_draw_identity fips_draw_tree_identify(struct fips_draw_tree *tree, uint32_t frame,
                                                   uint64_t root,
-                                                  const uint64_t traits[FIPS_DRAW_TRAIT_COUNT]);
+                                                  const uint64_t traits[FIPS_DRAW_TRAIT_COUNT],
+                                                  uint64_t uniforms);
 
 /* Whether the node was told apart by a trait that is now ignored. */
 bool fips_draw_tree_is_pruned(const struct fips_draw_tree *tree, uint32_t node);
