@@ -14,7 +14,8 @@ from rig import Rig
 
 SECTIONS = {section.__name__: section for section in (
     accuracy.accuracy, conclusions.conclusions, per_call.calls, footprint.footprint, overhead.cpu,
-    overhead.glmark2, overhead.rate, overhead.honesty, overhead.growth, diff.diff)}
+    overhead.glmark2, overhead.rate, overhead.honesty, overhead.growth, overhead.draws,
+    diff.diff)}
 ON_REQUEST = {"instructions": per_call.instructions}
 
 

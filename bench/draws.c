@@ -1,9 +1,10 @@
 /*
- * Usage: draws DRAWS PROGRAMS THREADS
+ * Usage: draws DRAWS PROGRAMS THREADS [OBJECTS]
  *
  * Frames of tiny draws on whatever driver is present, changing program at each draw if there are
- * several. After the first frame, which compiles the shaders, it draws for as many seconds
- * as each line of its input says, and prints what those frames cost.
+ * several, and likewise the first vertex if there are several objects. After the first frame, which
+ * compiles the shaders, it draws for as many seconds as each line of its input says, and prints
+ * what those frames cost.
  */
 #include <pthread.h>
 #include <stdio.h>
@@ -20,7 +21,7 @@ enum {
     MAX_THREADS = 64
 };
 
-static long draws, program_count, thread_count;
+static long draws, program_count, thread_count, object_count = 1;
 static pthread_barrier_t frame_start, frame_end;
 static bool finished;
 
@@ -44,7 +45,7 @@ static void prepare(struct painter *painter)
                                                 "gl_Position = vec4(position * 0.03, 0.0, 1.0); }",
                                                 fragment);
     }
-    headless_vertices(4);
+    headless_vertices(4 * (int)object_count);
     glUseProgram(painter->programs[0]);
 }
 
@@ -54,7 +55,7 @@ static void paint(const struct painter *painter)
     for (long i = 0; i < draws; i++) {
         if (program_count > 1)
             glUseProgram(painter->programs[i % program_count]);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glDrawArrays(GL_TRIANGLES, object_count > 1 ? 4 * (GLint)(i % object_count) : 0, 3);
     }
 }
 
@@ -103,8 +104,10 @@ static void take_turn(struct painter *painter, double seconds)
 
 int main(int argc, char **argv)
 {
-    if (argc != 4)
+    if (argc != 4 && argc != 5)
         return EXIT_FAILURE;
+    if (argc == 5)
+        object_count = strtol(argv[4], NULL, 10);
     draws = strtol(argv[1], NULL, 10);
     program_count = FIPS_MIN(strtol(argv[2], NULL, 10), MAX_PROGRAMS);
     thread_count = FIPS_MIN(strtol(argv[3], NULL, 10), MAX_THREADS);

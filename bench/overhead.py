@@ -28,10 +28,12 @@ class Scene:
     draws: int
     programs: int = 1
     threads: int = 1
+    objects: int = 1
 
 
 SWITCHING = Scene("2,000 draws, a program switch at each", 2000, 16)
 ONE_PROGRAM = Scene("5,000 draws of one program", 5000)
+DISTINCT = Scene("5,000 draws, each another object", 5000, objects=5000)
 GROWN = [Scene("20,000 draws, a switch at each", 20000, 16),
          Scene("2,000 draws over 160 programs", 2000, 160),
          Scene("10 threads of 2,000 draws", 2000, 16, 10)]
@@ -67,7 +69,7 @@ def _on_one_core(command: list[str]) -> list[str]:
 def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environment,
          seconds: float) -> list[Outcome]:
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
-                                      scene.threads)]
+                                      scene.threads, scene.objects)]
     copies = [_start(Profiler(p.name, _on_one_core(p.prefix)), command, variables)
               for p in profilers]
     for copy in copies:
@@ -144,6 +146,16 @@ def growth(rig: Rig) -> None:
         row(scene.title, *_stages(_side_by_side(rig, scene, rig.fips, 3, 2 * rig.seconds)))
 
 
+def draws(rig: Rig) -> None:
+    heading("With --by draw: CPU time per frame ÷ bare", "Scene", "Median (range)", "Target",
+            "Its footer")
+    by_draw = Profiler("fips", [*rig.fips.prefix, "--by", "draw"])
+    for scene in (ONE_PROGRAM, DISTINCT, SWITCHING):
+        pairs = _side_by_side(rig, scene, by_draw, min(rig.rounds, 3), rig.seconds)
+        ratios = _ratios(pairs)
+        row(scene.title, _spread(ratios), against(median(ratios), 1.10), _footer(pairs))
+
+
 def honesty(rig: Rig) -> None:
     """With a large budget and rendering threads to wake, the cost stands clear of the noise."""
     heading("Reported against measured cost", "Budget", "CPU time ÷ bare", "Its footer")
@@ -160,7 +172,7 @@ def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
     """Each copy's frames and seconds in each turn. A copy has the whole machine during its turn,
     and turns are short and shuffled, so that all copies meet the same slow changes of speed."""
     command = [str(word) for word in (rig.build / "bench/draws", scene.draws, scene.programs,
-                                      scene.threads)]
+                                      scene.threads, scene.objects)]
     copies = [_start(profiler, command, {**KEPT_MEMORY, **variables}) for profiler in profilers]
     turns: list[list[tuple[int, float]]] = [[] for _ in copies]
     for copy in copies:
