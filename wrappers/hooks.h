@@ -14,6 +14,7 @@
 #include "gl/state/memory/buffers.h"
 #include "gl/state/memory/objects.h"
 #include "gl/state/memory/textures.h"
+#include "gl/state/memory/uploads.h"
 #include "gl/state/scopes/groups.h"
 #include "gl/state/scopes/labels.h"
 #include "gl/state/scopes/markers.h"
@@ -22,4 +23,5 @@
 #include "gl/state/shaders/links.h"
 #include "gl/state/shaders/pipelines.h"
 #include "gl/state/shaders/programs.h"
+#include "gl/state/shaders/roles.h"
 #include "gl/state/switches.h"

@@ -5,6 +5,7 @@ cli_sources += files(
     'frame_scan.c',
     'input.c',
     'lines.c',
+    'objects.c',
     'progress.c',
     'records.c',
     'results.c',

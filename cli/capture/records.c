@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/objects.h"
 #include "capture/results.h"
 #include "cli.h"
 #include "model/part.h"
@@ -104,6 +105,8 @@ static struct record_fault apply_name(struct process *process, struct fields *fi
     name.label = keep_string(catalog, string(fields, "label"), catalog->names[id].label);
     name.detail = keep_string(catalog, string(fields, "detail"), catalog->names[id].detail);
     name.sources = keep_string(catalog, string(fields, "sources"), catalog->names[id].sources);
+    name.description =
+        keep_string(catalog, string(fields, "description"), catalog->names[id].description);
     catalog->names[id] = name;
     catalog->last_name = FIPS_MAX(catalog->last_name, (uint32_t)id);
     return FINE;
@@ -223,6 +226,16 @@ static struct record_fault apply_trial(struct process *process, struct fields *f
                : DAMAGED("a trial has a bad value");
 }
 
+static struct record_fault apply_objects(struct process *process, struct fields *fields)
+{
+    struct fips_objects objects;
+    if (!objects_read(fields->record, &objects))
+        return DAMAGED("a list of objects has a bad value");
+    if (selects_number(&fields->capture->options, objects.frame))
+        fips_objects_keep(&process->run.catalog.objects, &objects);
+    return FINE;
+}
+
 static struct record_fault apply_source(struct capture *capture, const struct fields *fields)
 {
     const char *hash = string(fields, "hash"), *text = string(fields, "text");
@@ -263,11 +276,8 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {{"row", apply_row},
-                 {"name", apply_name},
-                 {"fold", apply_merge_startup},
-                 {"why", apply_why},
-                 {"trial", apply_trial}};
+    } types[] = {{"row", apply_row},         {"name", apply_name}, {"fold", apply_merge_startup},
+                 {"objects", apply_objects}, {"why", apply_why},   {"trial", apply_trial}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

@@ -52,6 +52,7 @@ static struct identity identity_of_draw(const struct fips_line *line)
         .op = FIPS_OP_COUNT,
         .title = must(strdup(line->title)),
         .label = must(strdup(fips_draw_label(catalog, name))),
+        .description = must(strdup("")),
         .key = key,
         .is_draw = true,
         .likenesses = {key, with_string(place + geometry, catalog, 0),
@@ -71,6 +72,8 @@ struct identity identity_of(const struct fips_line *line, enum fips_by by)
     struct identity identity = {.op = is_op ? line->op : FIPS_OP_COUNT,
                                 .title = title_of(line, by),
                                 .label = must(strdup(fips_catalog_string(catalog, name->label))),
+                                .description =
+                                    must(strdup(fips_catalog_string(catalog, name->description))),
                                 .hash = is_op ? name->hash : 0,
                                 .number = name->number,
                                 .is_linked = is_op && (name->number || name->hash),
@@ -89,4 +92,5 @@ void identity_free(struct identity *identity)
 {
     free(identity->title);
     free(identity->label);
+    free(identity->description);
 }

@@ -10,6 +10,7 @@ enum {
 struct identity {
     enum fips_op op;     /* FIPS_OP_COUNT for a group, a pass, a site or a draw */
     char *title, *label; /* the label is "" if there is none */
+    char *description;   /* likewise */
     uint32_t hash, number;
     bool is_linked; /* a program of the application's own, not an op or fixed function */
     uint64_t link_order;

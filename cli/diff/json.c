@@ -62,6 +62,8 @@ static json_t *describe_row(const struct row *row)
         !is_op && row->matched_by == MATCHED_BY_OP ? "name" : matched_by_words[row->matched_by],
         "edited", row_is_edited(row), "before", describe_row_side(row, BEFORE), "after",
         describe_row_side(row, AFTER));
+    json_object_set_new(object, "description",
+                        *identity->description ? json_string(identity->description) : json_null());
     json_object_update_new(object, describe_figure(&row->gpu, row->is_measured));
     return object;
 }

@@ -148,6 +148,8 @@ static char *name_row(const struct row *row)
                                                                 : "";
     if (identity->is_draw && *identity->label)
         return format_string("%s%s %s", mark, identity->label, identity->title);
+    if (*identity->description)
+        return format_string("%s%s", mark, identity->description);
     if (*identity->label)
         return format_string("%s%s", mark, identity->label);
     if (identity->hash)

@@ -64,6 +64,8 @@ static bool catalog_is_sound(struct fips_catalog *catalog)
     if (catalog->last_name >= FIPS_MAX_NAMES || catalog->last_row >= FIPS_MAX_ROWS)
         return false;
     catalog->strings[FIPS_MAX_STRING_BYTES - 1] = '\0';
+    if (!fips_objects_are_sound(&catalog->objects))
+        catalog->objects.count = 0;
     bool sound = (catalog->command | catalog->renderer) < FIPS_MAX_STRING_BYTES;
     for (uint32_t id = 1; id <= catalog->last_name; id++)
         sound &= fips_name_is_sound(&catalog->names[id], id);

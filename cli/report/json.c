@@ -156,6 +156,32 @@ static json_t *describe_memory(const struct fips_memory *memory)
     return classes;
 }
 
+static json_t *describe_objects(const struct report *report)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < report->source_count; i++) {
+        const struct fips_catalog *catalog = report->sources[i].catalog;
+        const struct fips_objects *objects = &catalog->objects;
+        for (const struct fips_object *it = objects->all; it < objects->all + objects->count;
+             it++) {
+            struct fips_text title = {0};
+            fips_object_title(it, &title);
+            json_array_append_new(
+                list,
+                json_pack("{ss ss ss ss? ss? so so so sb so so so so}", "name",
+                          fips_text_string(&title), "kind", fips_object_type_words[it->type],
+                          "class", fips_memory_words[it->class], "label",
+                          *it->label ? it->label : NULL, "shape", *it->shape ? it->shape : NULL,
+                          "number", count(it->name), "count", count(it->count), "bytes",
+                          count(it->bytes), "every_frame", it->is_streamed, "upload_frames",
+                          count(it->upload_frames), "upload_bytes", count(it->upload_bytes),
+                          "frame", count(objects->frame), "pid", count(catalog->pid)));
+            fips_text_free(&title);
+        }
+    }
+    return list;
+}
+
 static json_t *rate(double ms)
 {
     return measured(ms > 0, ms > 0 ? 1000 / ms : 0);
@@ -288,6 +314,7 @@ void report_json(const struct report *report, FILE *out)
                         "counters", counters, "processes", processes));
     json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
     json_object_set_new(root, "findings", describe_findings(&summary));
+    json_object_set_new(root, "objects", describe_objects(report));
     json_object_set_new(root, "scenes", describe_scenes(report));
     json_t *trials = experiments_describe_trials(report);
     if (json_array_size(trials))

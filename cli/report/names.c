@@ -48,10 +48,10 @@ void path_of_row(struct path *path, struct symbols *symbols, const struct fips_c
 void row_labelled_title(const struct fips_catalog *catalog, const struct fips_row *row,
                         struct fips_text *title)
 {
-    uint32_t label = catalog->names[row->shader].label;
+    const char *words = fips_shader_words(catalog, &catalog->names[row->shader]);
     fips_row_title(catalog, row, title);
-    if (label)
-        fips_text_format(title, " (%s)", fips_catalog_string(catalog, label));
+    if (*words)
+        fips_text_format(title, " (%s)", words);
 }
 
 void draw_labelled_title(const struct fips_catalog *catalog, const struct fips_row *row,

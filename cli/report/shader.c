@@ -29,8 +29,9 @@ static void add_program(const struct capture *capture, const struct fips_catalog
 {
     fips_text_add(text, text->length ? "\n// " : "// ");
     fips_text_printable(text, title, SIZE_MAX);
-    fips_text_format(text, "  %08" PRIx32 "%s", name->hash, name->label ? "  " : "");
-    fips_text_printable(text, fips_catalog_string(catalog, name->label), SIZE_MAX);
+    fips_text_format(text, "  %08" PRIx32 "%s", name->hash,
+                     *fips_shader_words(catalog, name) ? "  " : "");
+    fips_text_printable(text, fips_shader_words(catalog, name), SIZE_MAX);
     fips_text_add(text, name->sources
                             ? "\n"
                             : "\n// It has no source: it is fixed function, SPIR-V or a binary.\n");

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "model/experiments.h"
+#include "model/objects.h"
 #include "model/vocabulary.h"
 
 enum {
@@ -29,6 +30,7 @@ struct fips_name {
     uint32_t parent;
     uint32_t sources;              /* string: "stage:hash" for each shader, separated by spaces */
     uint32_t label_is_from_source; /* by `#define SHADER_NAME`, which variants share */
+    uint32_t description;          /* string: what fips calls a shader that has no label from GL */
 };
 
 /* One combination of an op and a value for each key. A row with a `base` is no work of its own: it
@@ -66,6 +68,7 @@ struct fips_catalog {
     struct fips_name names[FIPS_MAX_NAMES];
     struct fips_row rows[FIPS_MAX_ROWS];
     struct fips_results results; /* of experiments on those names */
+    struct fips_objects objects;
     char strings[FIPS_MAX_STRING_BYTES];
 };
 
@@ -75,6 +78,13 @@ uint32_t fips_catalog_add_string(struct fips_catalog *catalog, const char *strin
 static inline const char *fips_catalog_string(const struct fips_catalog *catalog, uint32_t string)
 {
     return catalog->strings + string;
+}
+
+/* The words that people know a shader by; "" if there are none. */
+static inline const char *fips_shader_words(const struct fips_catalog *catalog,
+                                            const struct fips_name *name)
+{
+    return fips_catalog_string(catalog, name->description ? name->description : name->label);
 }
 
 /* The same for all rows of one op and shader. A shader is known by the label that the program gave
@@ -92,5 +102,5 @@ static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
 {
     return name->kind < FIPS_NAME_KIND_COUNT && name->parent < id &&
            ((name->kind != FIPS_NAME_CALL && name->kind != FIPS_NAME_DRAW) || name->number < id) &&
-           (name->label | name->detail | name->sources) < FIPS_MAX_STRING_BYTES;
+           (name->label | name->detail | name->sources | name->description) < FIPS_MAX_STRING_BYTES;
 }

@@ -1,12 +1,14 @@
 #include "model/findings.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "model/verdict.h"
+#include "model/why.h"
 
 enum {
-    NAME_COLUMNS = 32,
+    NAME_COLUMNS = 40,
     MANY_DRAWS = 4 /* a frame: the row is then likely to be several objects */
 };
 
@@ -24,7 +26,9 @@ struct next_step {
     const char *question, *command; /* the program's words follow */
 };
 
-static const struct next_step to_why = {"Why", "fips --counters overdraw"},
+static const struct next_step to_why = {"Why", "fips --why"},
+                              to_why_of_draws = {"Why", "fips --by draw --why"},
+                              to_baseline = {"Record it, to diff a fix", "fips -o old.jsonl"},
                               to_draws = {"Which", "fips --by draw"},
                               to_sites = {"Where", "fips --by site"},
                               to_every_frame = {"Time it all", "fips --sample 1"},
@@ -62,26 +66,51 @@ static int percent(double share)
     return (int)FIPS_MIN(100 * share + 0.5, 100);
 }
 
+/* A label, or else the title with the words that tell it apart. */
 static void name_line(const struct fips_line *line, struct fips_text *text)
 {
-    struct fips_text name = {0};
-    if (line->name && line->name->label && line->name->kind != FIPS_NAME_CALL &&
-        line->name->kind != FIPS_NAME_DRAW)
-        fips_text_add(&name, fips_catalog_string(line->catalog, line->name->label));
+    const struct fips_name *name = line->name ? line->name : line->catalog->names;
+    const char *label = fips_catalog_string(line->catalog, name->label),
+               *description = fips_catalog_string(line->catalog, name->description);
+    struct fips_text words = {0};
+    if (*description)
+        fips_text_format(&words, "%s (%.*s)", line->title + strcspn(line->title, " ") + 1,
+                         (int)strcspn(description, ","), description);
+    else if (*label && name->kind != FIPS_NAME_CALL)
+        fips_text_add(&words, label);
     else
-        fips_text_add(&name, line->title);
-    fips_text_abridged(text, fips_text_string(&name), NAME_COLUMNS);
-    fips_text_free(&name);
+        fips_text_bytes(&words, line->title,
+                        strcspn(line->title, name->kind == FIPS_NAME_DRAW ? ":" : ""));
+    fips_text_abridged(text, fips_text_string(&words), NAME_COLUMNS);
+    fips_text_free(&words);
 }
 
 static struct next_step step_for_line(const struct fips_summary *summary,
                                       const struct fips_line *line)
 {
-    if (summary->by != FIPS_BY_OP)
-        return to_why;
-    if (line->op != FIPS_OP_SHADER)
+    if (line->op != FIPS_OP_SHADER && summary->by != FIPS_BY_SITE && summary->by != FIPS_BY_GROUP &&
+        summary->by != FIPS_BY_PASS)
         return to_sites;
+    if (summary->by != FIPS_BY_OP)
+        return summary->by == FIPS_BY_DRAW ? to_why_of_draws : to_why;
     return line->calls >= MANY_DRAWS ? to_draws : to_why;
+}
+
+/* Only a shader's own work can be tried live. Other fixes are made in the program. */
+static void add_explained(struct search *search, struct fips_text text,
+                          const struct fips_explanation *explanation, double row_ms)
+{
+    const struct fips_catalog *catalog = explanation->catalog;
+    double share = explanation->shares[explanation->stage];
+    fips_text_format(&text, ", %d%% of it in %s.", percent(share),
+                     fips_why_stage_phrases[explanation->stage]);
+    const struct fips_name *shader =
+        &catalog->names[fips_subject_shader(catalog, explanation->why->head.subject)];
+    char trial[64];
+    snprintf(trial, sizeof trial, "fips --try %08" PRIx32 "=new.frag", shader->hash);
+    bool is_in_shader = explanation->stage >= FIPS_WHY_SHADING && shader->sources;
+    add(search, text, is_in_shader ? (struct next_step){"Try a fix", trial} : to_baseline,
+        share * row_ms);
 }
 
 static void find_in_rows(struct search *search, double most_ms)
@@ -95,7 +124,15 @@ static void find_in_rows(struct search *search, double most_ms)
         struct fips_text text = {0};
         name_line(line, &text);
         fips_text_format(&text, " has %s%d%%", line->few_frames ? "~" : "", percent(share));
+        struct fips_explanation explanation;
+        bool was_tried = fips_why_explain(summary, line, &explanation);
+        if (was_tried && explanation.has_stage) {
+            add_explained(search, text, &explanation, share * most_ms);
+            continue;
+        }
         struct next_step step = step_for_line(summary, line);
+        if (was_tried && explanation.why->head.refusal && step.command != to_draws.command)
+            step = to_sites;
         if (step.command == to_draws.command)
             fips_text_format(&text, ", in %" PRIu64 " draws", (uint64_t)(line->calls + 0.5));
         fips_text_add(&text, ".");

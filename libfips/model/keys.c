@@ -53,6 +53,7 @@ static void describe_shader(const struct fips_catalog *catalog, const struct fip
                 name->kind == FIPS_NAME_MERGED ? -1 : (int64_t)name->number);
     out->string(out->object, "hash", name->hash ? hash : NULL);
     out->string(out->object, "label", string_or_null(catalog, name->label));
+    out->string(out->object, "description", string_or_null(catalog, name->description));
 }
 
 static void title_group(const struct fips_view *view, const struct fips_catalog *catalog,

@@ -123,7 +123,7 @@ void fips_line_label(const struct fips_line *line, struct fips_text *text)
     const struct fips_name *name = line->name;
     if (!name)
         return;
-    const char *label = fips_catalog_string(line->catalog, name->label);
+    const char *label = fips_shader_words(line->catalog, name);
     const char *detail = fips_catalog_string(line->catalog, name->detail);
     if (name->kind == FIPS_NAME_DRAW) {
         label = fips_draw_label(line->catalog, name);

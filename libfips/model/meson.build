@@ -15,6 +15,7 @@ layers += {'model': files(
     'line_counters.c',
     'lines.c',
     'notes.c',
+    'objects.c',
     'part.c',
     'prices.c',
     'prose.c',

@@ -84,6 +84,7 @@ bool fips_shader_is_called(const struct fips_catalog *catalog, uint32_t shader, 
     fips_row_title(catalog, &(struct fips_row){.shader = shader}, &title);
     bool is_called =
         (name->label && strcmp(wanted, fips_catalog_string(catalog, name->label)) == 0) ||
+        (name->description && strcmp(wanted, fips_shader_words(catalog, name)) == 0) ||
         strcmp(wanted, hash) == 0 || strcmp(wanted, number) == 0 ||
         strcmp(wanted, fips_text_string(&title)) == 0;
     fips_text_free(&title);

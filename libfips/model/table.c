@@ -373,6 +373,8 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
         print_unattributed(&table);
         if (style->whole_run)
             fips_details_print(out, &summary, style->details);
+        if (style->whole_run && style->details)
+            fips_objects_print(out, &source->catalog->objects);
         if (style->whole_run) {
             fips_why_print(out, &shown, summary.by);
             fips_trials_print(out, source->catalog, style->details ? 0 : BRIEF_TRIALS);

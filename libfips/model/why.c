@@ -6,8 +6,8 @@
 #include "model/prose.h"
 
 const char *const fips_why_stage_words[] = {"vertex", "fill", "shading", "texture"};
-static const char *const stage_phrases[] = {"vertex work", "filling pixels", "shading",
-                                            "texture reads"};
+const char *const fips_why_stage_phrases[] = {"vertex work", "filling pixels", "shading",
+                                              "texture reads"};
 
 /* However small a triangle is, rasterising it costs about as much as this many pixels: llvmpipe
  * works in blocks of 4x4, and a GPU sets up one triangle in the time that it fills 16 or more. */
@@ -186,7 +186,8 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
         left &= ~(1U << largest);
         if (!is_named(explanation, largest))
             break;
-        fips_text_format(text, ", %d%% in %s", percent(shares[largest]), stage_phrases[largest]);
+        fips_text_format(text, ", %d%% in %s", percent(shares[largest]),
+                         fips_why_stage_phrases[largest]);
         fips_text_clear(&facts);
         list_facts(explanation, largest, &facts);
         if (facts.length)
@@ -221,7 +222,7 @@ void fips_why_details(const struct fips_explanation *explanation, struct fips_te
     if (!explanation->has_stage)
         return;
     fips_prose_figure(text, "At most ", explanation->saving_ms, " ms to save in ");
-    fips_text_format(text, "%s.", stage_phrases[explanation->stage]);
+    fips_text_format(text, "%s.", fips_why_stage_phrases[explanation->stage]);
     struct fips_text all = {0}, own = {0};
     for (int stage = 0; stage < FIPS_WHY_STAGES; stage++) {
         fips_text_clear(&own);

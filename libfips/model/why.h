@@ -12,6 +12,7 @@ enum fips_why_stage {
 };
 
 extern const char *const fips_why_stage_words[FIPS_WHY_STAGES];
+extern const char *const fips_why_stage_phrases[FIPS_WHY_STAGES]; /* "texture reads" */
 
 struct fips_explanation {
     const struct fips_catalog *catalog;

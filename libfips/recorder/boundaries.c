@@ -61,6 +61,21 @@ FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fi
                           (recorder->rank == FIPS_BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
 }
 
+static __attribute__((noinline)) void list_objects(struct fips_recorder *recorder, uint64_t frame)
+{
+    struct fips_objects objects = {.frame = frame};
+    fips_inventory_list(&recorder->inventory, &objects);
+    fips_objects_keep(&recorder->setup.catalog->objects, &objects);
+    FIPS_TELL_SINKS(&recorder->sinks, objects, &objects);
+}
+
+static void update_descriptions(struct fips_recorder *recorder)
+{
+    if (recorder->descriptions.have_changed)
+        fips_descriptions_update(&recorder->descriptions, recorder->setup.catalog,
+                                 &recorder->sinks);
+}
+
 FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fips_frame_end end,
                                         struct fips_thread_clock *clock, uint64_t now_ns)
 {
@@ -183,6 +198,11 @@ static enum fips_outcome end_frame(struct fips_recorder *recorder,
     if (!is_boundary(recorder, boundary, now_ns))
         return FIPS_FRAME_GOES_ON;
     close_frame(recorder, boundary->end, boundary->clock, now_ns);
+    update_descriptions(recorder);
+    if (recorder->open->wanted &&
+        fips_inventory_count_frame(&recorder->inventory, recorder->memory.live[FIPS_MEMORY_TOTAL],
+                                   now_ns))
+        list_objects(recorder, recorder->open->frame.number);
     uint64_t next_number = recorder->open->frame.number + 1;
     if (!recorder->provisional_frames)
         FIPS_TELL_SINKS(&recorder->sinks, between_frames, next_number, now_ns);
@@ -215,6 +235,7 @@ void fips_frames_stop(struct fips_recorder *recorder, struct fips_thread_clock *
     bool has_leftovers =
         recorder->provisional_frames && recorder->provisional_frames < LEAST_PROVISIONAL_FRAMES;
     settle_provisional(recorder, !has_leftovers);
+    update_descriptions(recorder);
     if (recorder->open->frame.cell_count || has_leftovers) {
         close_frame(recorder, FIPS_END_EXIT, clock, recorder->setup.now_ns());
         fips_backlog_advance(&recorder->backlog);

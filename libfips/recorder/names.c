@@ -40,6 +40,8 @@ static uint32_t add_shader(struct fips_recorder *recorder, const struct fips_new
         return FIPS_MERGED_SHADERS;
     }
     recorder->index.shaders++;
+    if (name->hash && name->clues && *name->clues)
+        fips_sibling_add(&recorder->descriptions.siblings, name->hash, name->clues);
     return add_name(recorder, name);
 }
 
@@ -59,7 +61,7 @@ static void join(struct fips_text *text, const char *joint, const char *more)
 uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_name_kind kind,
                                      const uint32_t *members, size_t count, const char *label)
 {
-    struct fips_text numbers = {0}, labels = {0}, sources = {0};
+    struct fips_text numbers = {0}, labels = {0}, sources = {0}, clues = {0};
     struct fips_new_name name = {.kind = kind};
     uint64_t hash = FIPS_HASH_START;
     fips_recorder_lock(recorder);
@@ -71,17 +73,20 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
         fips_text_format(&numbers, "%s%" PRIu32, i ? "+" : "", member->number);
         join(&labels, "+", fips_catalog_string(catalog, member->label));
         join(&sources, " ", fips_catalog_string(catalog, member->sources));
+        fips_sibling_list_clues(&recorder->descriptions.siblings, member->hash, &clues);
     }
     name.hash = fips_hash_short(hash);
     name.label = *label ? label : fips_text_string(&labels);
     name.label_is_from_source = !*label && labels.length;
     name.detail = fips_text_string(&numbers);
     name.sources = fips_text_string(&sources);
+    name.clues = fips_text_string(&clues);
     uint32_t id = add_shader(recorder, &name);
     fips_recorder_unlock(recorder);
     fips_text_free(&numbers);
     fips_text_free(&labels);
     fips_text_free(&sources);
+    fips_text_free(&clues);
     return id;
 }
 
@@ -97,7 +102,15 @@ void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const 
         name->label = fips_catalog_add_string(catalog, label, FIPS_MAX_LABEL_BYTES);
         name->label_is_from_source = is_from_source;
         FIPS_TELL_SINKS(&recorder->sinks, name, shader);
+        fips_descriptions_revise(&recorder->descriptions, catalog, shader, 0);
     }
+    fips_recorder_unlock(recorder);
+}
+
+void fips_shader_rule_out(struct fips_recorder *recorder, uint32_t shader, uint8_t roles)
+{
+    fips_recorder_lock(recorder);
+    fips_descriptions_revise(&recorder->descriptions, recorder->setup.catalog, shader, roles);
     fips_recorder_unlock(recorder);
 }
 
@@ -210,6 +223,8 @@ uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool
             bit = 1U << key.shader % CHAR_BIT;
     *first_draw = key.shader && !(*drawn & bit);
     *drawn |= bit;
+    if (*first_draw)
+        fips_descriptions_add(&recorder->descriptions, recorder->setup.catalog, key.shader);
     fips_recorder_unlock(recorder);
     return id;
 }

@@ -21,6 +21,7 @@ struct fips_new_name {
     enum fips_name_kind kind;
     uint32_t number, hash, parent;
     const char *label, *detail, *sources;
+    const char *clues; /* of a shader: see clues.h */
     bool label_is_from_source;
 };
 
@@ -36,6 +37,9 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
                                      const uint32_t *members, size_t count, const char *label);
 void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
                          bool is_from_source);
+
+/* A draw has shown that the shader lacks these roles (enum fips_role). */
+void fips_shader_rule_out(struct fips_recorder *recorder, uint32_t shader, uint8_t roles);
 uint32_t fips_shader_number(struct fips_recorder *recorder, uint32_t shader);
 
 /* The group, pass, module, call or draw that looks like this, new if need be; 0 past its cap.

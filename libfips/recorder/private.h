@@ -5,6 +5,7 @@
 
 #include "model/readings.h"
 #include "recorder/backlog.h"
+#include "recorder/descriptions.h"
 #include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/windows.h"
@@ -48,6 +49,8 @@ struct fips_recorder {
     struct fips_catalog_index index;
     struct fips_backlog backlog;
     struct fips_accountant accountant;
+    struct fips_inventory inventory;
+    struct fips_descriptions descriptions;
 };
 
 /* These need the lock. In boundaries.c. */

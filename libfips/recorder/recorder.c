@@ -95,6 +95,8 @@ static void add_part(struct fips_recorder *recorder, const struct fips_part *par
             recorder->method = part->method;
             recorder->source = part->source;
         }
+        if (traits & FIPS_ON_GPU)
+            fips_swap_work_see_context(&recorder->backlog.swap_work, part);
         record->evidence.lacks_gpu_time |= traits & FIPS_ON_GPU && part->source == FIPS_GPU_UNKNOWN;
     }
     fips_counters_add(&record->frame.counters, &part->counters);
@@ -211,15 +213,24 @@ void fips_recorder_add_mark(struct fips_recorder *recorder, const char *text)
     fips_recorder_unlock(recorder);
 }
 
-void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
-                                 int64_t bytes)
+static void change_memory(struct fips_memory *memory, enum fips_memory_class class, uint64_t bytes)
+{
+    const enum fips_memory_class changed[] = {class, FIPS_MEMORY_TOTAL};
+    for (size_t i = 0; i < FIPS_COUNT(changed); i++) {
+        uint64_t live = memory->live[changed[i]] += bytes;
+        memory->peak[changed[i]] = FIPS_MAX(memory->peak[changed[i]], live);
+    }
+}
+
+void fips_recorder_change_item(struct fips_recorder *recorder, struct fips_item *item,
+                               const struct fips_item_facts *facts)
 {
     fips_recorder_lock(recorder);
-    const enum fips_memory_class changed[] = {class, FIPS_MEMORY_TOTAL};
-    for (size_t i = 0; recorder->open && i < FIPS_COUNT(changed); i++) {
-        uint64_t live = recorder->memory.live[changed[i]] += (uint64_t)bytes;
-        recorder->memory.peak[changed[i]] = FIPS_MAX(recorder->memory.peak[changed[i]], live);
+    if (recorder->open) {
+        change_memory(&recorder->memory, item->facts.class, -item->facts.bytes);
+        change_memory(&recorder->memory, facts->class, facts->bytes);
     }
+    fips_inventory_change(&recorder->inventory, item, facts);
     fips_recorder_unlock(recorder);
 }
 
@@ -320,6 +331,7 @@ void fips_recorder_destroy(struct fips_recorder *recorder)
 {
     fips_map_clear(&recorder->index.rows, NULL);
     fips_map_clear(&recorder->index.names, NULL);
+    fips_siblings_free(&recorder->descriptions.siblings);
     pthread_mutex_destroy(&recorder->lock);
     fips_pages_destroy(recorder, sizeof *recorder);
 }

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "recorder/epoch.h"
+#include "recorder/inventory.h"
 #include "recorder/part.h"
 #include "recorder/plan.h"
 #include "recorder/sink.h"
@@ -79,8 +80,10 @@ void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_
 void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, const char *text,
                               size_t length);
 void fips_recorder_add_mark(struct fips_recorder *recorder, const char *text);
-void fips_recorder_change_memory(struct fips_recorder *recorder, enum fips_memory_class class,
-                                 int64_t bytes);
+
+/* An object has been made, changed or, with no bytes, deleted. */
+void fips_recorder_change_item(struct fips_recorder *recorder, struct fips_item *item,
+                               const struct fips_item_facts *facts);
 
 bool fips_recorder_wants_thumbnails(struct fips_recorder *recorder);
 

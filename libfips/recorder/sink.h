@@ -8,10 +8,13 @@
 #include "recorder/thumbnail.h"
 
 struct fips_sink_calls {
-    /* The catalog has a new entry. A name comes again when its label changes. */
+    /* The catalog has a new entry. A name comes again when its label or description changes. */
     void (*name)(void *sink, uint32_t id);
     void (*row)(void *sink, uint32_t id);
     void (*source)(void *sink, uint64_t hash, const char *text, size_t length);
+
+    /* The largest objects, now and then. */
+    void (*objects)(void *sink, const struct fips_objects *objects);
 
     /* The program has inserted a string marker. */
     void (*mark)(void *sink, uint64_t frame, uint64_t now_ns, const char *text);

@@ -4,10 +4,18 @@
 #include "model/verdict.h"
 
 enum {
-    EVEN_FRAMES_OF_VSYNC = 6 /* fewer in a row come by chance */
+    FRAMES_AFTER_SHARING = 128, /* more than may await their results */
+    EVEN_FRAMES_OF_VSYNC = 6    /* fewer in a row come by chance */
 };
 /* Starting a batch takes the GPU some tens of microseconds, which deserve no row. */
 static const uint64_t least_ns = 100 * FIPS_US;
+
+void fips_swap_work_see_context(struct fips_swap_work *work, const void *context)
+{
+    if (work->context && work->context != context)
+        work->shared_frames = FRAMES_AFTER_SHARING;
+    work->context = context;
+}
 
 struct fips_interval fips_swap_work_find(struct fips_swap_work *work,
                                          const struct fips_frame *frame,
@@ -16,7 +24,9 @@ struct fips_interval fips_swap_work_find(struct fips_swap_work *work,
     const struct fips_busy_intervals *busy = &evidence->busy;
     uint64_t drawn_ns = work->drawn_ns, start_ns = UINT64_MAX, end_ns = 0;
     work->drawn_ns = 0;
-    if (evidence->lacks_gpu_time || !busy->count || busy->count > FIPS_MAX_BUSY_INTERVALS)
+    work->shared_frames -= work->shared_frames > 0;
+    if (work->shared_frames || evidence->lacks_gpu_time || !busy->count ||
+        busy->count > FIPS_MAX_BUSY_INTERVALS)
         return (struct fips_interval){0};
     for (const struct fips_interval *it = busy->all; it < busy->all + busy->count; it++) {
         start_ns = FIPS_MIN(start_ns, it->start_ns);

@@ -11,7 +11,11 @@
 struct fips_swap_work {
     uint64_t drawn_ns;      /* when the GPU reached the last frame's swap; 0 if that is unknown */
     unsigned uneven_frames; /* for so many more, the GPU is taken not to keep a display's pace */
+    unsigned shared_frames; /* for so many more, a gap may hold another context's work */
+    const void *context;    /* the last that had work */
 };
+
+void fips_swap_work_see_context(struct fips_swap_work *work, const void *context);
 
 /* The work of the swap before this frame, or an empty interval. Frames must come in order. */
 struct fips_interval fips_swap_work_find(struct fips_swap_work *work,

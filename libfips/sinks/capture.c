@@ -50,6 +50,7 @@ static void write_name(void *sink, uint32_t id)
     fips_write_string(out, "label", fips_catalog_string(catalog, name->label));
     fips_write_string(out, "detail", fips_catalog_string(catalog, name->detail));
     fips_write_string(out, "sources", fips_catalog_string(catalog, name->sources));
+    fips_write_string(out, "description", fips_catalog_string(catalog, name->description));
     fips_write_flag(out, "label_is_from_source", name->label_is_from_source);
     fips_writer_end(&capture->writer);
 }
@@ -85,6 +86,34 @@ static void write_source(void *sink, uint64_t hash, const char *text, size_t len
     fips_write_flag(out, "cut", length > MAX_SOURCE_BYTES);
     fips_write_key(out, "text");
     fips_text_json(out, text, FIPS_MIN(length, MAX_SOURCE_BYTES));
+    fips_writer_end(&capture->writer);
+}
+
+static void write_objects(void *sink, const struct fips_objects *objects)
+{
+    struct fips_capture *capture = sink;
+    struct fips_text *out = fips_writer_begin(&capture->writer, "objects");
+    if (!out)
+        return;
+    fips_write_integer(out, "frame", objects->frame);
+    fips_write_integer(out, "live_bytes", objects->live_bytes);
+    fips_write_key(out, "list");
+    fips_text_add(out, "[");
+    for (const struct fips_object *it = objects->all; it < objects->all + objects->count; it++) {
+        fips_text_add(out, it == objects->all ? "{" : ",{");
+        fips_write_string(out, "kind", fips_object_type_words[it->type]);
+        fips_write_string(out, "class", fips_memory_words[it->class]);
+        fips_write_integer(out, "number", it->name);
+        fips_write_integer(out, "count", it->count);
+        fips_write_integer(out, "bytes", it->bytes);
+        fips_write_integer(out, "upload_frames", it->upload_frames);
+        fips_write_integer(out, "upload_bytes", it->upload_bytes);
+        fips_write_flag(out, "every_frame", it->is_streamed);
+        fips_write_string(out, "label", it->label);
+        fips_write_string(out, "shape", it->shape);
+        fips_text_add(out, "}");
+    }
+    fips_text_add(out, "]");
     fips_writer_end(&capture->writer);
 }
 
@@ -264,6 +293,7 @@ static void stop(void *sink)
 const struct fips_sink_calls fips_capture_sink = {.name = write_name,
                                                   .row = write_row,
                                                   .source = write_source,
+                                                  .objects = write_objects,
                                                   .mark = write_marker,
                                                   .frame = write_frame,
                                                   .merge_startup = write_merge_startup,

@@ -48,6 +48,8 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         before += f"; fips_call_start(call, FIPS_OP_{op}, FIPS_CALL_{kind})"
         stop = "fips_call_stop(call)"
     after = call.hooks.get("after", "")
+    if call.kind in ("draw", "shader"):
+        after += f"; fips_role_see_draw(state, {call.hooks.get('vertices', '0')})"
     # A call can get here without its shortcut having run the quick hook, as every first call does.
     if "quick" in call.hooks:
         after = f"if (!({call.hooks['quick']})) {{ {after}; }}"

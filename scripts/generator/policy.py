@@ -8,7 +8,7 @@ from typing import Iterator
 
 from registry import Command, Parameter, Registry
 
-HOOKS = {"before", "after", "count", "fast", "when", "quick", "draws", "export"}
+HOOKS = {"before", "after", "count", "fast", "when", "quick", "draws", "vertices", "export"}
 
 # Every GL call named like this must be classified or excluded.
 TIMED_FAMILIES = re.compile(

@@ -1,5 +1,6 @@
 """--by draw gives one dear draw its true share, whatever is drawn around it."""
 
+import functools
 import json
 
 import pytest
@@ -9,6 +10,12 @@ from fake import truths
 
 MARBLE_VERTICES = 2304
 BY_DRAW = ("--by", "draw")
+
+
+@pytest.fixture
+def play(play):
+    """In a context too old for pictures, which the fake driver could not draw."""
+    return functools.partial(play, api="compat", version=21)
 
 
 def read(*arguments):

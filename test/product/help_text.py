@@ -23,7 +23,7 @@ def read(command=""):
     found = Help(re.findall(r"^  ([a-z]+) " if command else r"^ +fips ([a-z]+) ", text, re.M),
                  dict.fromkeys(re.findall(r"^ +fips .* (--[a-z-]+) ", text, re.M)
                                if command else [], ""), {})
-    spelling = r"(--?[a-z][a-z-]*)(?: ([A-Z|]+(?:,\.\.\.)?))?"
+    spelling = r"(--?[a-z][a-z-]*)(?: ([A-Z|=]+(?:,\.\.\.)?))?"
     for line in re.findall(r"^ +(-.*)", text, re.M):
         head = re.match(rf"{spelling}(?:, {spelling})*", line)[0]
         names = re.findall(spelling, head)

@@ -8,7 +8,7 @@ stage_library = shared_library(
 stage = declare_dependency(link_with: stage_library, include_directories: '.',
                            dependencies: [libs['gl'], dl])
 
-foreach name : ['counters', 'memory', 'scopes', 'shaders', 'statistics']
+foreach name : ['counters', 'descriptions', 'memory', 'objects', 'scopes', 'shaders', 'statistics']
   executable(name, name + '.c', sanitizer_options,
              dependencies: [stage, support['egl-linked'], libs['egl']])
 endforeach

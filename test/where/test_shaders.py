@@ -25,9 +25,9 @@ def test_label_or_else_shader_name(stage):
     labels = {1: "before", 2: "after", 3: "EXT before", 4: "EXT after", 5 + 7: "sky",
               6: "label wins", 8: None}
     assert by_calls(run, "label") == labels
-    programs, hashes = by_calls(run, "program"), by_calls(run, "hash")
-    assert set(reports.table_names(run.stderr)) >= {
-        f"Shader program {programs[calls]}  {label or hashes[calls]}"
+    programs, descriptions = by_calls(run, "program"), by_calls(run, "description")
+    assert {name.removeprefix("Shader ") for name in reports.table_names(run.stderr)} >= {
+        f"program {programs[calls]}  {descriptions[calls] or label}"
         for calls, label in labels.items()}
 
 

@@ -1,4 +1,4 @@
-// The counters and the memory of the selected frames, and the shaders' sources.
+// The counters and the memory of the selected frames, the largest objects, and the shaders' sources.
 
 function drawCounters(range) {
   const formats = {ns: ns => duration(ns / 1e6), bytes};
@@ -27,6 +27,23 @@ function drawMemory(range) {
     tables.memory.flatMap((kind, i) =>
       peak[i] ? [[kind.replace('_', ' '), bytes(live[i]), bytes(peak[i])]] : [],
     ),
+  );
+}
+
+function listObjects() {
+  const {objects} = data.report;
+  if (!objects.length) return;
+  byId('objects-part').hidden = false;
+  byId('objects-when').textContent = `after frame ${count(objects[0].frame)}, near the peak`;
+  fillTable(
+    byId('objects'),
+    ['Object', 'Each', 'In all', 'Uploaded in every frame'],
+    objects.map(it => [
+      it.name,
+      bytes(it.bytes),
+      bytes(it.bytes * it.count),
+      it.every_frame ? bytes(it.upload_bytes / it.upload_frames) : '',
+    ]),
   );
 }
 

@@ -34,10 +34,10 @@ static json_t *describe_path(const struct path *path)
     return names;
 }
 
-/* What tells apart programs of one number. A label that the program gave is enough. */
+/* What tells apart programs of one number. A label or a description is enough. */
 static json_t *describe_hash(const struct fips_name *name)
 {
-    return name->hash && (!name->label || name->label_is_from_source)
+    return name->hash && !name->description && (!name->label || name->label_is_from_source)
                ? json_sprintf("%08" PRIx32, name->hash)
                : json_string("");
 }
@@ -54,8 +54,8 @@ static json_t *describe_row(const struct report *report, const struct fips_row *
     path_of_row(&stack, report->symbols, catalog, row);
     const struct fips_name *shader = &catalog->names[row->shader];
     json_t *object = json_pack("{so ss so so}", "title", take_text(&title), "label",
-                               fips_catalog_string(catalog, shader->label), "hash",
-                               describe_hash(shader), "key", findings_op_key(catalog, row));
+                               fips_shader_words(catalog, shader), "hash", describe_hash(shader),
+                               "key", findings_op_key(catalog, row));
     for (int by = 0; by < FIPS_KEY_COUNT; by++)
         if (!(fips_key_traits[by] & FIPS_KEY_SPLITS))
             json_object_set_new(object, fips_key_fields[by], json_integer(row->keys[by]));

@@ -63,6 +63,7 @@ listHitches();
 listScenes();
 listMarks();
 listTrials();
+listObjects();
 listShaders();
 layOutUsage();
 drawSelection();

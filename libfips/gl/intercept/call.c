@@ -7,6 +7,7 @@
 #include "gl/state/draws/state.h"
 #include "gl/state/scopes/passes.h"
 #include "gl/state/scopes/sites.h"
+#include "gl/state/shaders/roles.h"
 #include "gl/state/shaders/selection.h"
 #include "recorder/names.h"
 
@@ -199,6 +200,8 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
         first_draw = true;
         context->is_first_draw = false;
     }
+    if (first_draw)
+        fips_role_meet_shader(&context->state);
     call->first_draw_of = first_draw ? key.shader : 0;
     call->site_cell = NULL;
     call->activity = activity_of(op, first_draw);

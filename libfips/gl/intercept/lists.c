@@ -2,6 +2,7 @@
 
 #include "gl/intercept/program_queries.h"
 #include "gl/state/api_counters/draws.h"
+#include "gl/state/shaders/roles.h"
 #include "gl/state/shaders/selection.h"
 
 /* Tracks a glBegin or glEnd going into a list. False if it is not also run. */
@@ -26,6 +27,7 @@ void fips_primitive_opening(const struct fips_call *call, GLenum mode)
     fips_call_start(&context->immediate, FIPS_OP_SHADER, FIPS_CALL_PLAIN);
     state->part.counters.draws_immediate++;
     fips_count_unknown(&state->draws, mode);
+    fips_role_see_draw(state, 0);
     state->primitive = FIPS_INSIDE_BEGIN;
     fips_fast_path_close();
 }
@@ -94,6 +96,8 @@ void fips_list_called(struct fips_call *call)
         fips_fast_path_close();
     }
     fips_targets_forget_textures(&state->targets);
+    fips_role_switches_forget(state);
+    fips_role_see_draw(state, 0);
     if (state->group->lists_bind_programs) {
         fips_shader_lost_track(state);
         /* By the next draw, the program may have been relinked or deleted. */

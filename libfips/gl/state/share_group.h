@@ -15,8 +15,9 @@ struct fips_share_group {
     struct fips_map buffers, textures, renderbuffers; /* name -> struct fips_storage */
     atomic_uint render_target_generation;             /* changes when one is resized */
     atomic_bool has_unclassified_buffers;
-    struct fips_map combinations; /* hash of member shaders -> shader */
-    atomic_uint generation;       /* changes when a program is linked or deleted */
+    atomic_bool has_covering_vertices; /* a buffer has held a full-screen quad or triangle */
+    struct fips_map combinations;      /* hash of member shaders -> shader */
+    atomic_uint generation;            /* changes when a program is linked or deleted */
 
     /* Set for good once any display list has held such a call. */
     atomic_bool lists_hold_queries, lists_bind_programs, lists_unbalanced;

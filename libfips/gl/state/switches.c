@@ -1,10 +1,15 @@
 #include "gl/state/switches.h"
 
 #include "gl/state/shaders/arb_programs.h"
+#include "gl/state/shaders/roles.h"
 #include "gl/state/shaders/selection.h"
 
 void fips_switch_set(struct fips_gl_state *state, GLenum cap, bool on)
 {
+    if (!fips_switch_matters(cap)) {
+        fips_role_switches_forget(state);
+        return;
+    }
     if (cap == GL_VERTEX_PROGRAM_ARB || cap == GL_FRAGMENT_PROGRAM_ARB) {
         fips_arb_program_enabled(state, cap, on);
         return;
@@ -19,6 +24,7 @@ void fips_switch_set(struct fips_gl_state *state, GLenum cap, bool on)
 void fips_attributes_popped(struct fips_gl_state *state)
 {
     fips_targets_forget_textures(&state->targets);
+    fips_role_switches_forget(state);
     if (state->shaders.uses_arb && fips_list_lets_bind(state))
         fips_shader_lost_track(state);
 }

@@ -7,26 +7,34 @@ static bool has_source(struct fips_gl_state *state, const void *pointer)
     return pointer || fips_bound_object(state, GL_PIXEL_UNPACK_BUFFER);
 }
 
-void fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data)
+uint64_t fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data)
 {
-    if (data && size > 0)
-        state->part.counters.buffer_upload_bytes += (uint64_t)size;
+    uint64_t bytes = data && size > 0 ? (uint64_t)size : 0;
+    state->part.counters.buffer_upload_bytes += bytes;
+    return bytes;
 }
 
-void fips_count_texture_upload(struct fips_gl_state *state, GLenum target, GLsizei width,
-                               GLsizei height, GLsizei depth, GLenum format, GLenum type,
-                               const void *pixels)
+static uint64_t count_texels(struct fips_gl_state *state, GLenum target, uint64_t bytes,
+                             const void *data)
 {
-    if (!fips_target_is_proxy(target) && has_source(state, pixels))
-        state->part.counters.texture_upload_bytes +=
-            fips_pixels_bytes(width, height, depth, format, type);
+    if (!bytes || fips_target_is_proxy(target) || !has_source(state, data))
+        return 0;
+    state->part.counters.texture_upload_bytes += bytes;
+    return bytes;
 }
 
-void fips_count_compressed_upload(struct fips_gl_state *state, GLenum target, GLsizei size,
-                                  const void *data)
+uint64_t fips_count_texture_upload(struct fips_gl_state *state, GLenum target, GLsizei width,
+                                   GLsizei height, GLsizei depth, GLenum format, GLenum type,
+                                   const void *pixels)
 {
-    if (size > 0 && !fips_target_is_proxy(target) && has_source(state, data))
-        state->part.counters.texture_upload_bytes += (uint64_t)size;
+    return count_texels(state, target, fips_pixels_bytes(width, height, depth, format, type),
+                        pixels);
+}
+
+uint64_t fips_count_compressed_upload(struct fips_gl_state *state, GLenum target, GLsizei size,
+                                      const void *data)
+{
+    return count_texels(state, target, size > 0 ? (uint64_t)size : 0, data);
 }
 
 void fips_count_readback(struct fips_gl_state *state, GLsizeiptr size)

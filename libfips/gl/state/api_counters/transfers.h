@@ -3,12 +3,13 @@
 
 #include "gl/state/state.h"
 
-void fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data);
-void fips_count_texture_upload(struct fips_gl_state *state, GLenum target, GLsizei width,
-                               GLsizei height, GLsizei depth, GLenum format, GLenum type,
-                               const void *pixels);
-void fips_count_compressed_upload(struct fips_gl_state *state, GLenum target, GLsizei size,
-                                  const void *data);
+/* These return the bytes that they have counted. */
+uint64_t fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data);
+uint64_t fips_count_texture_upload(struct fips_gl_state *state, GLenum target, GLsizei width,
+                                   GLsizei height, GLsizei depth, GLenum format, GLenum type,
+                                   const void *pixels);
+uint64_t fips_count_compressed_upload(struct fips_gl_state *state, GLenum target, GLsizei size,
+                                      const void *data);
 
 void fips_count_readback(struct fips_gl_state *state, GLsizeiptr size);
 void fips_count_pixel_readback(struct fips_gl_state *state, GLsizei width, GLsizei height,

@@ -20,6 +20,14 @@ static bool tells_purpose(GLenum target)
     return target && target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER;
 }
 
+static void store(struct fips_gl_state *state, struct buffer *buffer, GLuint name,
+                  enum fips_memory_class class, uint64_t bytes)
+{
+    fips_storage_set(state->recorder, &buffer->storage,
+                     (struct fips_item_facts){
+                         .bytes = bytes, .type = FIPS_OBJECT_BUFFER, .class = class, .name = name});
+}
+
 void fips_buffer_used_as(struct fips_gl_state *state, GLenum target, GLuint name)
 {
     if (!tells_purpose(target))
@@ -28,8 +36,7 @@ void fips_buffer_used_as(struct fips_gl_state *state, GLenum target, GLuint name
     struct buffer *buffer =
         name ? fips_map_object(&state->group->buffers, name, sizeof *buffer) : NULL;
     if (buffer && !buffer->classified) {
-        fips_storage_set(state->recorder, &buffer->storage, class_of(target),
-                         buffer->storage.bytes);
+        store(state, buffer, name, class_of(target), buffer->storage.item.facts.bytes);
         buffer->classified = true;
     }
     pthread_mutex_unlock(&state->group->lock);
@@ -51,9 +58,9 @@ void fips_buffer_stored(struct fips_gl_state *state, GLenum target, GLuint name,
     pthread_mutex_lock(&group->lock);
     struct buffer *buffer = fips_map_object(&group->buffers, name, sizeof *buffer);
     if (buffer) {
-        fips_storage_set(state->recorder, &buffer->storage,
-                         buffer->classified ? buffer->storage.class : class_of(target),
-                         (uint64_t)size);
+        store(state, buffer, name,
+              buffer->classified ? buffer->storage.item.facts.class : class_of(target),
+              (uint64_t)size);
         buffer->classified |= tells_purpose(target);
         if (!buffer->classified)
             group->has_unclassified_buffers = true;

@@ -30,10 +30,9 @@ void fips_object_describe(struct fips_gl_state *state, GLenum type, GLuint name,
     pthread_mutex_lock(&state->group->lock);
     const struct fips_storage *storage = (void *)fips_map_get(objects_of(state->group, type), name);
     if (storage) {
-        copy_label(facts, storage->label);
-        facts->bytes = storage->bytes;
-        if (type != GL_BUFFER)
-            fips_texture_shape(storage, facts->shape, sizeof facts->shape);
+        copy_label(facts, storage->item.facts.label);
+        facts->bytes = storage->item.facts.bytes;
+        memcpy(facts->shape, storage->item.facts.shape, sizeof facts->shape);
     }
     pthread_mutex_unlock(&state->group->lock);
 }
@@ -54,9 +53,10 @@ void fips_object_set_label(struct fips_gl_state *state, GLenum type, GLuint name
     struct fips_storage *storage =
         fips_map_object(objects_of(state->group, type), name,
                         type == GL_BUFFER ? fips_buffer_record_size : fips_texture_record_size);
-    free(storage ? storage->label : copy);
     if (storage)
-        storage->label = copy;
+        fips_storage_relabel(state->recorder, storage, copy);
+    else
+        free(copy);
     pthread_mutex_unlock(&state->group->lock);
 }
 

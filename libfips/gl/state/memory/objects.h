@@ -8,7 +8,7 @@
 /* What is unknown is empty, or 0. A vertex array has only a label, and a buffer has no shape. */
 struct fips_object_facts {
     char label[FIPS_MAX_LABEL_BYTES + 1]; /* the program's own text: any bytes */
-    char shape[96];                       /* "1024x512 RGBA8", "64x64 cube RGB16F" */
+    char shape[FIPS_SHAPE_BYTES];         /* "1024x512 RGBA8", "64x64 cube RGB16F" */
     uint64_t bytes;                       /* of all levels, faces and samples */
 };
 

@@ -1,20 +1,27 @@
 #include "gl/state/memory/storage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/util.h"
 
 void fips_storage_set(struct fips_recorder *recorder, struct fips_storage *storage,
-                      enum fips_memory_class class, uint64_t bytes)
+                      struct fips_item_facts facts)
 {
-    if (storage->bytes && storage->class != class) {
-        fips_recorder_change_memory(recorder, storage->class, -(int64_t)storage->bytes);
-        storage->bytes = 0;
-    }
-    if (bytes != storage->bytes)
-        fips_recorder_change_memory(recorder, class, (int64_t)(bytes - storage->bytes));
-    storage->bytes = bytes;
-    storage->class = class;
+    const struct fips_item_facts *before = &storage->item.facts;
+    facts.label = before->label;
+    if (facts.bytes != before->bytes || facts.class != before->class ||
+        strcmp(facts.shape, before->shape) != 0)
+        fips_recorder_change_item(recorder, &storage->item, &facts);
+}
+
+void fips_storage_relabel(struct fips_recorder *recorder, struct fips_storage *storage, char *label)
+{
+    struct fips_item_facts facts = storage->item.facts;
+    char *before = facts.label;
+    facts.label = label;
+    fips_recorder_change_item(recorder, &storage->item, &facts);
+    free(before);
 }
 
 static void free_object(struct fips_recorder *recorder, uintptr_t object)
@@ -22,8 +29,8 @@ static void free_object(struct fips_recorder *recorder, uintptr_t object)
     struct fips_storage *storage = (void *)object;
     if (!storage)
         return;
-    fips_storage_set(recorder, storage, storage->class, 0);
-    free(storage->label);
+    fips_storage_set(recorder, storage, (struct fips_item_facts){0});
+    free(storage->item.facts.label);
     free(storage);
 }
 

@@ -5,14 +5,16 @@
 
 /* The first member of every object in a share group's buffers, textures and renderbuffers. */
 struct fips_storage {
-    uint64_t bytes;
-    enum fips_memory_class class;
-    char *label; /* may be NULL */
+    struct fips_item item; /* its facts change only through the recorder, and own their label */
 };
 
-/* Passes the difference on to the process's totals. */
+/* Passes the new facts on to the process's totals and inventory. It keeps the label. */
 void fips_storage_set(struct fips_recorder *recorder, struct fips_storage *storage,
-                      enum fips_memory_class class, uint64_t bytes);
+                      struct fips_item_facts facts);
+
+/* Takes over `label`, which may be NULL. */
+void fips_storage_relabel(struct fips_recorder *recorder, struct fips_storage *storage,
+                          char *label);
 
 /* Frees every object, and takes its bytes off the totals. */
 void fips_storage_clear(struct fips_recorder *recorder, struct fips_map *objects);

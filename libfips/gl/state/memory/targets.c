@@ -55,6 +55,13 @@ static bool surely_exists(const struct fips_driver *driver, const struct known_t
            (kind->is_texture && !driver->is_es && driver->version >= 44);
 }
 
+bool fips_target_is_stale(const struct fips_targets *targets, GLenum target)
+{
+    const struct fips_target *slot = &targets->slots[target % FIPS_TARGET_SLOTS];
+    const struct known_target *kind = find(target);
+    return slot->stale || (kind && kind->is_texture && slot->unit_epoch != targets->unit_epoch);
+}
+
 GLuint fips_target_object(struct fips_targets *targets, const struct fips_driver *driver,
                           bool may_ask, GLenum target)
 {
@@ -63,8 +70,7 @@ GLuint fips_target_object(struct fips_targets *targets, const struct fips_driver
     /* A target that was never bound may not exist here, and asking would raise an error. */
     if (!kind || (slot->target != target && !surely_exists(driver, kind)))
         return 0;
-    bool stale = slot->stale || (kind->is_texture && slot->unit_epoch != targets->unit_epoch);
-    if (stale && may_ask)
+    if (may_ask && fips_target_is_stale(targets, target))
         fips_target_bind(targets, target, (GLuint)fips_driver_integer(driver, kind->binding));
     return slot->name;
 }

@@ -46,6 +46,14 @@ static inline bool fips_targets_forget_textures(struct fips_targets *targets)
 
 void fips_targets_forget(struct fips_targets *targets);
 
+static inline bool fips_is_cube_face(GLenum target)
+{
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+/* Whether it would take a getter to know the bound object. */
+bool fips_target_is_stale(const struct fips_targets *targets, GLenum target);
+
 /* The bound object, or 0. */
 GLuint fips_target_object(struct fips_targets *targets, const struct fips_driver *driver,
                           bool may_ask, GLenum target);

@@ -21,6 +21,7 @@ struct level {
 /* A renderbuffer is kept as a texture of one level. */
 struct texture {
     struct fips_storage storage;
+    GLuint name;
     GLenum target, format, type;
     bool is_render_target, is_immutable;
     GLsizei samples;
@@ -29,16 +30,11 @@ struct texture {
 
 const size_t fips_texture_record_size = sizeof(struct texture);
 
-static bool is_cube_face(GLenum target)
-{
-    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-}
-
 /* Takes the group's lock, even if it returns NULL. */
 static struct texture *lock_texture(struct fips_gl_state *state, struct fips_map *objects,
                                     GLenum target, GLuint name)
 {
-    target = is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : target;
+    target = fips_is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : target;
     if (!name)
         name = fips_bound_object(state, target);
     pthread_mutex_lock(&state->group->lock);
@@ -47,20 +43,44 @@ static struct texture *lock_texture(struct fips_gl_state *state, struct fips_map
     /* Each target has a default texture named 0. */
     struct texture *texture =
         fips_map_object(objects, name ? name : (uint64_t)target << 32, sizeof *texture);
+    if (texture)
+        texture->name = name;
     if (texture && !texture->target)
         texture->target = target ? target : fips_target_of_texture(&state->targets, name);
     return texture;
 }
 
+/* "1024x512 RGBA8", of the largest level. */
+static void describe_shape(const struct texture *texture, char *shape, size_t size)
+{
+    const struct level *level = texture->levels;
+    while (level < texture->levels + LEVELS - 1 && !level->faces)
+        level++;
+    *shape = '\0';
+    if (!level->faces)
+        return;
+    char depth[8] = "", samples[16] = "", format[32];
+    if (level->depth > 1)
+        snprintf(depth, sizeof depth, "x%u", level->depth);
+    if (texture->samples > 1)
+        snprintf(samples, sizeof samples, ", %u samples", (uint8_t)texture->samples);
+    fips_format_name(texture->format, format, sizeof format);
+    snprintf(shape, size, "%ux%u%s%s %s%s", level->width, level->height, depth,
+             texture->target == GL_TEXTURE_CUBE_MAP ? " cube" : "", format, samples);
+}
+
 static void account_and_unlock(struct fips_gl_state *state, struct texture *texture)
 {
     if (texture) {
-        uint64_t bytes = 0;
+        struct fips_item_facts facts = {
+            .type =
+                texture->target == GL_RENDERBUFFER ? FIPS_OBJECT_RENDERBUFFER : FIPS_OBJECT_TEXTURE,
+            .class = texture->is_render_target ? FIPS_MEMORY_RENDER_TARGETS : FIPS_MEMORY_TEXTURES,
+            .name = texture->name};
         for (const struct level *level = texture->levels; level < texture->levels + LEVELS; level++)
-            bytes += level->face_bytes * (unsigned)__builtin_popcount(level->faces);
-        fips_storage_set(
-            state->recorder, &texture->storage,
-            texture->is_render_target ? FIPS_MEMORY_RENDER_TARGETS : FIPS_MEMORY_TEXTURES, bytes);
+            facts.bytes += level->face_bytes * (unsigned)__builtin_popcount(level->faces);
+        describe_shape(texture, facts.shape, sizeof facts.shape);
+        fips_storage_set(state->recorder, &texture->storage, facts);
         if (texture->is_render_target) {
             state->group->render_target_generation++;
             fips_pass_reselect(state);
@@ -127,7 +147,7 @@ void fips_texture_level_stored(struct fips_gl_state *state, GLint level, GLenum 
         /* Only GLES sizes an unsized format by the data's type. */
         texture->type = state->driver.is_es ? type : 0;
         unsigned face =
-            is_cube_face(image->target) ? image->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0;
+            fips_is_cube_face(image->target) ? image->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0;
         set_level(texture, level, image, (uint8_t)(1U << face));
         if (bytes >= 0)
             texture->levels[level].face_bytes = (uint64_t)bytes;
@@ -180,7 +200,7 @@ void fips_texture_read(struct fips_gl_state *state, GLenum target, GLuint name, 
     const struct texture *texture = lock_texture(state, &state->group->textures, target, name);
     if (texture && (unsigned)index < LEVELS) {
         const struct level *level = &texture->levels[index];
-        int faces = is_cube_face(target) ? 1 : __builtin_popcount(level->faces);
+        int faces = fips_is_cube_face(target) ? 1 : __builtin_popcount(level->faces);
         if (format)
             fips_count_pixel_readback(state, level->width, level->height, level->depth * faces,
                                       format, type);
@@ -211,23 +231,4 @@ void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLu
         size[1] = texture->levels[level].height;
     }
     pthread_mutex_unlock(&group->lock);
-}
-
-void fips_texture_shape(const struct fips_storage *storage, char *shape, size_t size)
-{
-    const struct texture *texture = (const void *)storage;
-    const struct level *level = texture->levels;
-    while (level < texture->levels + LEVELS - 1 && !level->faces)
-        level++;
-    *shape = '\0';
-    if (!level->faces)
-        return;
-    char depth[8] = "", samples[24] = "", format[40];
-    if (level->depth > 1)
-        snprintf(depth, sizeof depth, "x%u", level->depth);
-    if (texture->samples > 1)
-        snprintf(samples, sizeof samples, ", %d samples", texture->samples);
-    fips_format_name(texture->format, format, sizeof format);
-    snprintf(shape, size, "%ux%u%s%s %s%s", level->width, level->height, depth,
-             texture->target == GL_TEXTURE_CUBE_MAP ? " cube" : "", format, samples);
 }

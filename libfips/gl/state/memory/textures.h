@@ -40,6 +40,3 @@ void fips_texture_attached(struct fips_gl_state *state, GLuint name);
 /* Leaves the size alone if it is unknown. */
 void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLuint name,
                           GLint level, uint32_t size[2]);
-
-/* "1024x512 RGBA8": the largest level of a texture or renderbuffer, or "". Needs the lock. */
-void fips_texture_shape(const struct fips_storage *storage, char *shape, size_t size);

@@ -167,6 +167,18 @@ void fips_pass_resume(struct fips_gl_state *state)
     fips_pass_reselect(state);
 }
 
+bool fips_pass_lacks_colour(const struct fips_gl_state *state)
+{
+    const struct framebuffer *framebuffer =
+        (void *)fips_map_get(&state->scope.framebuffers, state->scope.draw_framebuffer);
+    if (!framebuffer || !framebuffer->attachments[DEPTH_POINT].object)
+        return false;
+    for (int point = 0; point < COLOUR_POINTS; point++)
+        if (framebuffer->attachments[point].object)
+            return false;
+    return true;
+}
+
 /* GL draws where all attachments overlap. */
 static void measure(struct fips_gl_state *state, const struct framebuffer *framebuffer,
                     uint32_t size[2])

@@ -22,6 +22,9 @@ void fips_pass_resume(struct fips_gl_state *state);
 /* At a swap: now and then, sees whether the window has grown. */
 void fips_pass_check_window(struct fips_gl_state *state);
 
+/* Whether draws now go to a depth attachment alone. */
+bool fips_pass_lacks_colour(const struct fips_gl_state *state);
+
 uint32_t fips_pass_select(struct fips_gl_state *state);
 
 static inline uint32_t fips_pass_selected(struct fips_gl_state *state)

@@ -64,7 +64,7 @@ void fips_arb_program_loaded(struct fips_gl_state *state, uint64_t cpu_ns, GLenu
     if (program) {
         fips_identity_free(&program->identity);
         program->identity =
-            fips_identity_of_source(state->recorder, target, 1, &(const GLchar *){source}, &length);
+            fips_identity_of_source(state, target, 1, &(const GLchar *){source}, &length);
         program->shader = 0;
     }
     pthread_mutex_unlock(&state->group->lock);

@@ -44,8 +44,7 @@ void fips_program_loaded(struct fips_gl_state *state, uint64_t cpu_ns, GLuint na
 void fips_program_built(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name, GLenum type,
                         GLsizei count, const GLchar *const *strings)
 {
-    struct fips_identity identity =
-        fips_identity_of_source(state->recorder, type, count, strings, NULL);
+    struct fips_identity identity = fips_identity_of_source(state, type, count, strings, NULL);
     fips_count_compile(state, type, 1, 0);
     fips_program_linked(state, cpu_ns, name, &identity);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gl/state/shaders/clues.h"
 #include "recorder/names.h"
 
 static bool program_flag(const struct fips_gl_state *state, GLuint name, GLenum flag)
@@ -35,8 +36,19 @@ uint32_t fips_program_publish(struct fips_recorder *recorder, struct fips_progra
                                     .hash = identity->hash,
                                     .label_is_from_source = !program->label && identity->name,
                                     .label = program->label ? program->label : identity->name,
-                                    .sources = identity->sources});
+                                    .sources = identity->sources,
+                                    .clues = identity->clues});
     return program->shader;
+}
+
+static void ask_clues(struct fips_gl_state *state, GLuint name)
+{
+    char *clues = fips_clues_of_binary(&state->driver, name);
+    struct fips_program *program = fips_program_lock(state, name);
+    free(program ? program->identity.clues : clues);
+    if (program)
+        program->identity.clues = clues;
+    pthread_mutex_unlock(&state->group->lock);
 }
 
 static void ask_link_status(struct fips_gl_state *state, GLuint name)
@@ -51,7 +63,10 @@ static void ask_link_status(struct fips_gl_state *state, GLuint name)
         program->link = linked ? FIPS_LINKED : FIPS_LINK_FAILED;
         program->separable = separable;
     }
+    bool lacks_source = linked && program && program->identity.hash && !program->identity.sources;
     pthread_mutex_unlock(&state->group->lock);
+    if (lacks_source)
+        ask_clues(state, name);
 }
 
 static uint32_t look_up(struct fips_gl_state *state, GLuint name, enum fips_program_need need)

@@ -4,12 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gl/state/shaders/clues.h"
 #include "recorder/names.h"
 
 struct code {
     uint64_t hash;
     bool is_text;
-    char *name;
+    char *name, *clues;
 };
 
 struct fips_shader_object {
@@ -68,8 +69,19 @@ static char *find_defined_name(const char *source)
     return NULL;
 }
 
+static void free_code(struct code *code)
+{
+    free(code->name);
+    free(code->clues);
+}
+
+static char *copy_string(const char *string)
+{
+    return string ? strdup(string) : NULL;
+}
+
 /* Hashes the text, however it was split into strings, and gives it to the capture. */
-static void digest(struct fips_recorder *recorder, struct code *code, GLsizei count,
+static void digest(struct fips_gl_state *state, GLenum type, struct code *code, GLsizei count,
                    const GLchar *const *strings, const GLint *lengths)
 {
     struct fips_text text = {0};
@@ -77,11 +89,14 @@ static void digest(struct fips_recorder *recorder, struct code *code, GLsizei co
         fips_text_bytes(
             &text, strings[i],
             strnlen(strings[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : PTRDIFF_MAX));
-    free(code->name);
+    free_code(code);
     code->name = find_defined_name(fips_text_string(&text));
+    code->clues = stage_of(type) < COUNTED_STAGES
+                      ? fips_clues_of_stage(&text, code->name, type, state->driver.is_es)
+                      : NULL;
     code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
     code->is_text = true;
-    fips_recorder_add_source(recorder, code->hash, fips_text_string(&text), text.length);
+    fips_recorder_add_source(state->recorder, code->hash, fips_text_string(&text), text.length);
     fips_text_free(&text);
 }
 
@@ -96,8 +111,8 @@ void fips_shader_object_release(void *released)
 {
     struct fips_shader_object *object = released;
     if (object && !--object->references) {
-        free(object->source.name);
-        free(object->compiled.name);
+        free_code(&object->source);
+        free_code(&object->compiled);
         free(object);
     }
 }
@@ -116,15 +131,16 @@ void fips_shader_object_sourced(struct fips_gl_state *state, GLuint name, GLsize
 {
     struct fips_shader_object *object = lock_object(state, name);
     if (object)
-        digest(state->recorder, &object->source, count, strings, lengths);
+        digest(state, object->type, &object->source, count, strings, lengths);
     pthread_mutex_unlock(&state->group->lock);
 }
 
 static void take_source(struct fips_shader_object *object)
 {
-    free(object->compiled.name);
+    free_code(&object->compiled);
     object->compiled = object->source;
-    object->compiled.name = object->source.name ? strdup(object->source.name) : NULL;
+    object->compiled.name = copy_string(object->source.name);
+    object->compiled.clues = copy_string(object->source.clues);
 }
 
 static uint64_t hash_binary(const void *binary, GLsizei length)
@@ -138,7 +154,7 @@ void fips_shader_objects_loaded(struct fips_gl_state *state, GLsizei count, cons
     for (GLsizei i = 0; names && i < count; i++) {
         struct fips_shader_object *object = lock_object(state, names[i]);
         if (object) {
-            free(object->source.name);
+            free_code(&object->source);
             object->source = (struct code){.hash = hash_binary(binary, length)};
             /* Other binaries than SPIR-V need no further step. */
             take_source(object);
@@ -201,6 +217,20 @@ void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, G
     pthread_mutex_unlock(&state->group->lock);
 }
 
+/* The last stage's come first: it mostly says more about what is drawn. */
+static char *join_clues(const struct fips_map_entry *entries, size_t count)
+{
+    struct fips_text clues = {0};
+    for (size_t stage = COUNTED_STAGES; stage-- > 0;) {
+        for (size_t i = 0; i < count; i++) {
+            const struct fips_shader_object *object = (void *)entries[i].value;
+            if (object && object->compiled.clues && stage_of(object->type) == stage)
+                fips_text_add(&clues, object->compiled.clues);
+        }
+    }
+    return clues.bytes;
+}
+
 /* The hash is a sum, so it does not depend on the order of attaching or on GL's names. The last
  * stage that has a name gives it. */
 static struct fips_identity identify(const struct fips_map_entry *entries, size_t count)
@@ -221,8 +251,8 @@ static struct fips_identity identify(const struct fips_map_entry *entries, size_
                                  stages[stage].word, object->compiled.hash);
         }
     }
-    return (struct fips_identity){hash ? fips_hash_short(hash) : 0, name ? strdup(name) : NULL,
-                                  sources.bytes};
+    return (struct fips_identity){hash ? fips_hash_short(hash) : 0, copy_string(name),
+                                  sources.bytes, join_clues(entries, count)};
 }
 
 struct fips_identity fips_identity_of_attachments(const struct fips_map *attachments)
@@ -230,15 +260,15 @@ struct fips_identity fips_identity_of_attachments(const struct fips_map *attachm
     return identify(attachments->entries, attachments->capacity);
 }
 
-struct fips_identity fips_identity_of_source(struct fips_recorder *recorder, GLenum type,
+struct fips_identity fips_identity_of_source(struct fips_gl_state *state, GLenum type,
                                              GLsizei count, const GLchar *const *strings,
                                              const GLint *lengths)
 {
     struct fips_shader_object object = {.type = type};
-    digest(recorder, &object.compiled, count, strings, lengths);
+    digest(state, type, &object.compiled, count, strings, lengths);
     struct fips_identity identity =
         identify(&(struct fips_map_entry){.value = (uintptr_t)&object}, 1);
-    free(object.compiled.name);
+    free_code(&object.compiled);
     return identity;
 }
 
@@ -251,4 +281,5 @@ void fips_identity_free(struct fips_identity *identity)
 {
     free(identity->name);
     free(identity->sources);
+    free(identity->clues);
 }

@@ -8,6 +8,7 @@ struct fips_identity {
     uint32_t hash;
     char *name;    /* from `#define SHADER_NAME` */
     char *sources; /* as in struct fips_name */
+    char *clues;   /* as in recorder/clues.h */
 };
 
 void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum type);
@@ -30,7 +31,7 @@ void fips_attachments_change(struct fips_map *attachments, struct fips_share_gro
                              GLuint name, bool attached);
 
 struct fips_identity fips_identity_of_attachments(const struct fips_map *attachments);
-struct fips_identity fips_identity_of_source(struct fips_recorder *recorder, GLenum type,
+struct fips_identity fips_identity_of_source(struct fips_gl_state *state, GLenum type,
                                              GLsizei count, const GLchar *const *strings,
                                              const GLint *lengths);
 struct fips_identity fips_identity_of_binary(const void *binary, GLsizei length);

@@ -27,6 +27,13 @@ struct fips_pipeline {
     struct fips_binding stages[FIPS_STAGES];
 };
 
+/* See roles.h. Zeroed, it is as in a new context. */
+struct fips_role_state {
+    bool blends, tests_depth, masks_colour, masks_depth;
+    int skips;        /* draws to pass over before the next check */
+    int eager_checks; /* to make with no skips between them */
+};
+
 struct fips_shader_state {
     uint32_t draw; /* 0 when it has to be worked out again */
     bool unknown;  /* the driver has to be asked first */
@@ -44,4 +51,5 @@ struct fips_shader_state {
         uint32_t generation, shader;
         uint32_t row, group, pass; /* where it last drew, if the row is not 0 */
     } cache[FIPS_PROGRAM_CACHE_SIZE];
+    struct fips_role_state roles;
 };

@@ -1,0 +1,9 @@
+/* A capture's `objects` record. */
+#pragma once
+
+#include <jansson.h>
+
+#include "model/objects.h"
+
+/* False if it is damaged. */
+bool objects_read(const json_t *record, struct fips_objects *objects);
