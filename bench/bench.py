@@ -7,6 +7,7 @@ from pathlib import Path
 import accuracy
 import conclusions
 import diff
+import experiments
 import footprint
 import overhead
 import per_call
@@ -15,7 +16,7 @@ from rig import Rig
 SECTIONS = {section.__name__: section for section in (
     accuracy.accuracy, conclusions.conclusions, per_call.calls, footprint.footprint, overhead.cpu,
     overhead.glmark2, overhead.rate, overhead.honesty, overhead.growth, overhead.draws,
-    diff.diff)}
+    experiments.experiments, diff.diff)}
 ON_REQUEST = {"instructions": per_call.instructions}
 
 

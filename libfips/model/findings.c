@@ -73,9 +73,12 @@ static void name_line(const struct fips_line *line, struct fips_text *text)
     const char *label = fips_catalog_string(line->catalog, name->label),
                *description = fips_catalog_string(line->catalog, name->description);
     struct fips_text words = {0};
+    size_t length = strcspn(description, ",");
+    if (length > NAME_COLUMNS - strlen("program 1000 ()"))
+        length = strcspn(description, ", ");
     if (*description)
         fips_text_format(&words, "%s (%.*s)", line->title + strcspn(line->title, " ") + 1,
-                         (int)strcspn(description, ","), description);
+                         (int)length, description);
     else if (*label && name->kind != FIPS_NAME_CALL)
         fips_text_add(&words, label);
     else
@@ -170,13 +173,18 @@ static bool counts(const struct search *search, enum fips_account_part part, enu
 static void find_in_account(struct search *search)
 {
     const struct fips_summary *summary = search->summary;
-    if (counts(search, FIPS_PART_GPU_WAIT, FIPS_LIMIT_GPU))
-        find_in_rows(search, summary->limit == FIPS_LIMIT_GPU
+    /* Under the serial method, a row's time includes the driver's work in its calls. */
+    bool has_rows = counts(search, FIPS_PART_GPU_WAIT, FIPS_LIMIT_GPU),
+         rows_hold_driver = has_rows && summary->method == FIPS_METHOD_SERIAL &&
+                            summary->gpu_ms >= summary->account_ms[FIPS_PART_GPU_WAIT] +
+                                                   summary->account_ms[FIPS_PART_DRIVER] / 2;
+    if (has_rows)
+        find_in_rows(search, summary->limit == FIPS_LIMIT_GPU || rows_hold_driver
                                  ? FIPS_MIN(summary->gpu_ms, search->frame_ms)
                                  : summary->account_ms[FIPS_PART_GPU_WAIT]);
     if (counts(search, FIPS_PART_PROGRAM, FIPS_LIMIT_PROGRAM))
         find_in_part(search, FIPS_PART_PROGRAM, "the program's own code", to_perf);
-    if (counts(search, FIPS_PART_DRIVER, FIPS_LIMIT_DRIVER))
+    if (!rows_hold_driver && counts(search, FIPS_PART_DRIVER, FIPS_LIMIT_DRIVER))
         find_in_part(search, FIPS_PART_DRIVER, "work inside GL calls",
                      summary->by == FIPS_BY_SITE ? to_perf : to_sites);
     if (counts(search, FIPS_PART_SLEEP, FIPS_LIMIT_SLEEP))

@@ -12,7 +12,8 @@ const char *const fips_why_stage_phrases[] = {"vertex work", "filling pixels", "
 /* However small a triangle is, rasterising it costs about as much as this many pixels: llvmpipe
  * works in blocks of 4x4, and a GPU sets up one triangle in the time that it fills 16 or more. */
 static const double pixels_per_primitive = 16;
-static const double least_named_share = 0.1, least_doubted_share = 0.25, least_overdraw = 1.5;
+static const double least_named_share = 0.1, least_doubted_share = 0.25, least_overdraw = 1.5,
+                    least_listed_percent = 1;
 
 /* A finished result goes before one that was only begun, and then a later before an earlier. */
 static const struct fips_why *find(const struct fips_summary *summary, const struct fips_line *line)
@@ -51,11 +52,10 @@ static void divide(const struct fips_why *why, struct fips_explanation *explanat
 {
     double *shares = explanation->shares;
     double left = 1 - (shares[FIPS_WHY_VERTEX] = within(ratio(why, FIPS_VARIANT_SCISSORED), 1));
-    if (why->ns[FIPS_VARIANT_SMALL_TEXTURES])
-        left -= shares[FIPS_WHY_TEXTURE] =
-            within(1 - ratio(why, FIPS_VARIANT_SMALL_TEXTURES), left);
+    double texture =
+        why->ns[FIPS_VARIANT_SMALL_TEXTURES] ? 1 - ratio(why, FIPS_VARIANT_SMALL_TEXTURES) : 0;
     if (!why->ns[FIPS_VARIANT_FLAT]) {
-        explanation->fill_or_shading = left;
+        explanation->fill_or_shading = left - (shares[FIPS_WHY_TEXTURE] = within(texture, left));
         return;
     }
     double fill =
@@ -67,7 +67,9 @@ static void divide(const struct fips_why *why, struct fips_explanation *explanat
     double geometry = fill * setup / FIPS_MAX(setup + (double)why->facts.fragments, 1);
     shares[FIPS_WHY_VERTEX] += geometry;
     shares[FIPS_WHY_FILL] = fill - geometry;
-    shares[FIPS_WHY_SHADING] = left - fill;
+    /* Textures cannot save more than the flat program does, which reads none. */
+    shares[FIPS_WHY_TEXTURE] = within(texture, left - fill);
+    shares[FIPS_WHY_SHADING] = left - fill - shares[FIPS_WHY_TEXTURE];
 }
 
 static double repeated_ms(const struct fips_why *why)
@@ -215,6 +217,8 @@ static void add_doubts(const struct fips_explanation *explanation, struct fips_t
              repeated_ms(why) < explanation->gpu_ms / 3)
         fips_prose_figure(text, " Repeated alone it took ", repeated_ms(why),
                           " ms, so the split is uncertain.");
+    else if (why->head.rounds == 1)
+        fips_text_add(text, " A longer run would check this first round.");
 }
 
 void fips_why_details(const struct fips_explanation *explanation, struct fips_text *text)
@@ -309,7 +313,9 @@ static void write_each(struct fips_text *out, const struct fips_source *source, 
     bool is_built = fips_summary_init(&summary, source, 1, &view);
     for (size_t i = 0; is_built && i < summary.line_count; i++) {
         struct fips_explanation explanation;
-        if (!fips_why_explain(&summary, &summary.lines[i], &explanation))
+        /* An early guess may have taken up a row that turned out to be small. */
+        if (summary.lines[i].percent < least_listed_percent ||
+            !fips_why_explain(&summary, &summary.lines[i], &explanation))
             continue;
         fips_text_add(out, joint);
         write(&explanation, out);

@@ -35,7 +35,8 @@ FIPS_EACH_FRAME void fips_account_add_cell(struct fips_accountant *accountant,
 
     /* Draws are too many to clock in every frame, so the others are charged what clocked ones took.
      * A shader's first frame compiles, and between drains no draw has to wait. */
-    struct fips_draw_cost *cost = &accountant->draw_costs[fips_pool_of(row)];
+    struct fips_draw_cost *cost =
+        &accountant->draw_costs[row->draw ? FIPS_MAX_POOLS + cell->row : fips_pool_of(row)];
     double unclocked = (double)fips_minus_or_zero(cell->calls, cell->clocked_calls);
     evidence->unclocked_ns += unclocked * cost->run_ns;
     evidence->unclocked_wait_ns += unclocked * cost->wait_ns;

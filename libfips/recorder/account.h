@@ -49,7 +49,7 @@ struct fips_accountant {
         float run_ns, wait_ns;
         uint8_t frames;
         bool is_undrained;
-    } draw_costs[FIPS_MAX_POOLS];
+    } draw_costs[FIPS_MAX_POOLS + FIPS_MAX_ROWS]; /* by pool; under --by draw, by row */
 };
 
 /* For each cell of a part. */

@@ -26,6 +26,7 @@ layers += {'gl/state': files(
     'shaders/arb_programs.c',
     'shaders/clues.c',
     'shaders/conditions.c',
+    'shaders/default_block.c',
     'shaders/glsl_symbols.c',
     'shaders/links.c',
     'shaders/outline.c',

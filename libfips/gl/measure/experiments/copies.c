@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gl/measure/experiments/refusals.h"
+#include "gl/state/shaders/default_block.h"
 
 enum fips_refusal fips_refusal_of_copy(struct fips_kit *kit, const struct fips_origins *origins)
 {
@@ -176,6 +177,7 @@ static enum fips_refusal build(const struct fips_copies *copies, struct fips_kit
     if (edit)
         bind_outputs(kit, origins->by_stage[FIPS_LAST_GRAPHICS_STAGE], copy->program);
     kit->LinkProgram(copy->program);
+    fips_default_blocks_forget(kit->state);
     if (!fips_kit_program_integer(kit, copy->program, GL_LINK_STATUS)) {
         add_log(&copy->log, kit->GetProgramInfoLog, copy->program);
         return FIPS_REFUSED_EDIT;

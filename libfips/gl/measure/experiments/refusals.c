@@ -1,5 +1,7 @@
 #include "gl/measure/experiments/refusals.h"
 
+#include "gl/state/shaders/default_block.h"
+
 enum {
     VERTEX_STREAMS = 4
 };
@@ -42,12 +44,14 @@ enum fips_refusal fips_refusal_of_program(const struct fips_kit *kit, GLuint pro
         kit->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
     if (blocks)
         return FIPS_REFUSED_STORAGE;
-    GLint count = fips_kit_program_integer(kit, program, GL_ACTIVE_UNIFORMS);
-    for (GLint i = 0; i < count; i++) {
+    const struct fips_default_block *list = fips_default_block_of(kit->state, program);
+    if (!list)
+        return FIPS_REFUSED_DRIVER;
+    for (GLint i = 0; i < list->count; i++) {
         char name[1];
         GLint size;
         GLenum type = 0;
-        kit->GetActiveUniform(program, (GLuint)i, sizeof name, NULL, &size, &type, name);
+        kit->GetActiveUniform(program, list->indices[i], sizeof name, NULL, &size, &type, name);
         if (type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY)
             return FIPS_REFUSED_IMAGES;
         if (type == GL_UNSIGNED_INT_ATOMIC_COUNTER)

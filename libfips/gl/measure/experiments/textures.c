@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gl/measure/experiments/uniforms.h"
+#include "gl/state/shaders/default_block.h"
 
 /* clang-format off */
 #define KIND(name, shadow) \
@@ -86,9 +87,10 @@ static void add_samplers(struct fips_textures *textures, const struct fips_kit *
                          const struct fips_schedule *schedule, GLuint program)
 {
     char name[FIPS_MAX_GLSL_NAME_BYTES];
-    GLint count = fips_kit_program_integer(kit, program, GL_ACTIVE_UNIFORMS),
-          units = fips_kit_integer(kit, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
-    for (GLint index = 0, size; index < count; index++) {
+    const struct fips_default_block *list = fips_default_block_of(kit->state, program);
+    GLint units = fips_kit_integer(kit, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+    for (GLint at = 0, size; list && at < list->count; at++) {
+        GLint index = (GLint)list->indices[at];
         const struct fips_sampler_kind *kind =
             kind_of(fips_uniform_describe(kit, program, index, name, &size));
         bool is_kept = kind && is_read_early(kit, schedule, program, index, name);

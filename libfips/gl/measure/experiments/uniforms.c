@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "gl/measure/experiments/textures.h"
+#include "gl/state/shaders/default_block.h"
 
 GLenum fips_uniform_describe(const struct fips_kit *kit, GLuint program, GLint index,
                              char name[FIPS_MAX_GLSL_NAME_BYTES], GLint *size)
@@ -69,11 +70,11 @@ static GLuint find_origin(const struct fips_kit *kit, const struct fips_origins 
     char name[FIPS_MAX_GLSL_NAME_BYTES];
     for (const GLuint *origin = origins->programs; origin < origins->programs + origins->count;
          origin++) {
-        GLint count = kit->GetUniformLocation(*origin, wanted) < 0
-                          ? 0
-                          : fips_kit_program_integer(kit, *origin, GL_ACTIVE_UNIFORMS);
-        for (GLint i = 0, size; i < count; i++) {
-            *type = fips_uniform_describe(kit, *origin, i, name, &size);
+        const struct fips_default_block *list = kit->GetUniformLocation(*origin, wanted) < 0
+                                                    ? NULL
+                                                    : fips_default_block_of(kit->state, *origin);
+        for (GLint i = 0, size; list && i < list->count; i++) {
+            *type = fips_uniform_describe(kit, *origin, (GLint)list->indices[i], name, &size);
             if (strcmp(name, wanted) == 0)
                 return *origin;
         }
@@ -137,12 +138,13 @@ enum fips_refusal fips_uniforms_match(struct fips_uniforms *uniforms, const stru
                                       const struct fips_origins *origins, GLuint copy,
                                       struct fips_text *log)
 {
-    enum fips_refusal refusal = FIPS_NOT_REFUSED;
-    GLint count = fips_kit_program_integer(kit, copy, GL_ACTIVE_UNIFORMS);
-    for (GLint i = 0; !refusal && i < count; i++)
-        refusal = match_uniform(uniforms, kit, origins, copy, i, log);
-    count = kit->UniformBlockBinding ? fips_kit_program_integer(kit, copy, GL_ACTIVE_UNIFORM_BLOCKS)
-                                     : 0;
+    const struct fips_default_block *list = fips_default_block_of(kit->state, copy);
+    enum fips_refusal refusal = list ? FIPS_NOT_REFUSED : FIPS_REFUSED_NO_COPY;
+    for (GLint i = 0; !refusal && i < list->count; i++)
+        refusal = match_uniform(uniforms, kit, origins, copy, (GLint)list->indices[i], log);
+    GLint count = kit->UniformBlockBinding
+                      ? fips_kit_program_integer(kit, copy, GL_ACTIVE_UNIFORM_BLOCKS)
+                      : 0;
     for (GLint i = 0; !refusal && i < count; i++)
         refusal = match_block(uniforms, kit, origins, copy, i, log);
     return refusal;

@@ -71,9 +71,10 @@ static GLuint program_in_use(const struct fips_driver *driver, bool is_dispatch)
     return (GLuint)program;
 }
 
-bool fips_uniform_reader_open(struct fips_uniform_reader *reader, const struct fips_driver *driver,
+bool fips_uniform_reader_open(struct fips_uniform_reader *reader, struct fips_gl_state *state,
                               bool is_dispatch)
 {
+    const struct fips_driver *driver = &state->driver;
     GLuint program = program_in_use(driver, is_dispatch);
     GLint is_linked = false;
     /* A program stays in use after a failed link, but its uniforms cannot be read. */
@@ -83,23 +84,23 @@ bool fips_uniform_reader_open(struct fips_uniform_reader *reader, const struct f
         return false;
     *reader = (struct fips_uniform_reader){
         program,
-        0,
+        fips_default_block_of(state, program),
         (glGetActiveUniform_function)fips_driver_function(driver, "glGetActiveUniform"),
         (glGetUniformLocation_function)fips_driver_function(driver, "glGetUniformLocation"),
         (glGetUniformiv_function)fips_driver_function(driver, "glGetUniformiv"),
         (glGetUniformfv_function)fips_driver_function(driver, "glGetUniformfv")};
-    driver->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &reader->count);
-    return reader->active_uniform && reader->location && reader->integers && reader->floats;
+    return reader->list && reader->active_uniform && reader->location && reader->integers &&
+           reader->floats;
 }
 
-static uint64_t ask(const struct fips_driver *driver, bool is_dispatch)
+static uint64_t ask(struct fips_gl_state *state, bool is_dispatch)
 {
     struct fips_uniform_reader reader;
-    if (!fips_uniform_reader_open(&reader, driver, is_dispatch))
+    if (!fips_uniform_reader_open(&reader, state, is_dispatch))
         return 1;
     uint64_t units = 0;
-    for (GLint index = 0; index < reader.count; index++)
-        units |= units_of_uniform(&reader, (GLuint)index);
+    for (GLint i = 0; i < reader.list->count; i++)
+        units |= units_of_uniform(&reader, reader.list->indices[i]);
     return units;
 }
 
@@ -112,7 +113,7 @@ uint64_t fips_sampled_units(struct fips_gl_state *state, uint32_t shader, bool i
         known->frame = state->slicer.frame;
         known->frames++;
         if (!(known->frames & (known->frames - 1)))
-            known->units = ask(&state->driver, is_dispatch);
+            known->units = ask(state, is_dispatch);
     }
     return known->units;
 }

@@ -2,11 +2,11 @@
  * with culling. */
 #pragma once
 
-#include "gl/state/state.h"
+#include "gl/state/shaders/default_block.h"
 
 struct fips_uniform_reader {
     GLuint program;
-    GLint count;
+    const struct fips_default_block *list;
     glGetActiveUniform_function active_uniform;
     glGetUniformLocation_function location;
     glGetUniformiv_function integers;
@@ -14,7 +14,7 @@ struct fips_uniform_reader {
 };
 
 /* For the program in use. False if there is none whose uniforms can be read. */
-bool fips_uniform_reader_open(struct fips_uniform_reader *reader, const struct fips_driver *driver,
+bool fips_uniform_reader_open(struct fips_uniform_reader *reader, struct fips_gl_state *state,
                               bool is_dispatch);
 
 /* A bit for each unit, for the shader that is in use. Asks the driver in the first frame that uses

@@ -75,14 +75,15 @@ void fips_uniforms_describe(struct fips_gl_state *state, struct fips_text *text)
 {
     const struct fips_uniforms *uniforms = fips_uniforms_in_use(state);
     struct fips_uniform_reader reader;
-    if (!uniforms || !fips_state_may_ask(state) ||
-        !fips_uniform_reader_open(&reader, &state->driver, false))
+    if (!uniforms || !fips_state_may_ask(state) || !fips_uniform_reader_open(&reader, state, false))
         return;
-    for (GLint index = 0, listed = 0; index < reader.count && listed < LISTED_UNIFORMS; index++) {
+    for (GLint index = 0, listed = 0; index < reader.list->count && listed < LISTED_UNIFORMS;
+         index++) {
         char name[NAME_BYTES] = "";
         GLint size = 0;
         GLenum type = 0;
-        reader.active_uniform(reader.program, (GLuint)index, sizeof name, NULL, &size, &type, name);
+        reader.active_uniform(reader.program, reader.list->indices[index], sizeof name, NULL, &size,
+                              &type, name);
         GLint location = components_of(type) ? reader.location(reader.program, name) : -1;
         if (location < 0 || !(uniforms->changing >> location % FIPS_UNIFORM_SLOTS & 1))
             continue;

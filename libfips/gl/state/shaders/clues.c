@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gl/state/shaders/default_block.h"
 #include "gl/state/shaders/outline.h"
 #include "gl/state/shaders/webgl.h"
 #include "recorder/clues.h"
@@ -191,18 +192,17 @@ char *fips_clues_of_stage(const struct fips_text *source, const char *name, GLen
 }
 
 /* Writes a source that uses the same uniforms, so that they are read like any others. */
-char *fips_clues_of_binary(const struct fips_driver *driver, GLuint program)
+char *fips_clues_of_binary(struct fips_gl_state *state, GLuint program)
 {
     glGetActiveUniform_function get =
-        (glGetActiveUniform_function)fips_driver_function(driver, "glGetActiveUniform");
+        (glGetActiveUniform_function)fips_driver_function(&state->driver, "glGetActiveUniform");
     struct fips_text source = {0}, body = {0}, clues = {0};
-    GLint count = 0;
-    if (get)
-        driver->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    const struct fips_default_block *list = get ? fips_default_block_of(state, program) : NULL;
+    GLint count = list ? list->count : 0;
     for (GLint i = 0; i < FIPS_MIN(count, MAX_ASKED_UNIFORMS); i++) {
         char name[2 * FIPS_MAX_CLUE_BYTES] = "";
         GLenum type = 0;
-        get(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &type, name);
+        get(program, list->indices[i], sizeof name, NULL, &(GLint){0}, &type, name);
         name[strcspn(name, "[.")] = '\0';
         fips_text_format(&source, "uniform %s %s;\n", type == GL_SAMPLER_2D ? "sampler2D" : "vec4",
                          name);
@@ -212,8 +212,7 @@ char *fips_clues_of_binary(const struct fips_driver *driver, GLuint program)
     char *uniforms = fips_clues_of_stage(&source, NULL, 0, false);
     fips_text_add(&clues, uniforms ? uniforms : "");
     add(&clues, FIPS_CLUE_MORE_MACROS, "", 0);
-    if (!get || count > MAX_ASKED_UNIFORMS)
-        add(&clues, FIPS_CLUE_MORE_CODE, "", 0);
+    add(&clues, FIPS_CLUE_MORE_CODE, "", 0);
     free(uniforms);
     fips_text_free(&source);
     fips_text_free(&body);

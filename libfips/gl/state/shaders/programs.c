@@ -43,7 +43,7 @@ uint32_t fips_program_publish(struct fips_recorder *recorder, struct fips_progra
 
 static void ask_clues(struct fips_gl_state *state, GLuint name)
 {
-    char *clues = fips_clues_of_binary(&state->driver, name);
+    char *clues = fips_clues_of_binary(state, name);
     struct fips_program *program = fips_program_lock(state, name);
     free(program ? program->identity.clues : clues);
     if (program)

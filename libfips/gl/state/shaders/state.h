@@ -52,4 +52,5 @@ struct fips_shader_state {
         uint32_t row, group, pass; /* where it last drew, if the row is not 0 */
     } cache[FIPS_PROGRAM_CACHE_SIZE];
     struct fips_role_state roles;
+    struct fips_map default_blocks; /* program -> struct fips_default_block */
 };
