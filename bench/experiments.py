@@ -40,7 +40,7 @@ def _is_right(report: Any) -> bool:
     return found == dict(zip(STAGES, STAGES))
 
 
-def _halve_loop(rig: Rig, driver: Environment) -> list[float]:
+def _halve_loop(rig: Rig, driver: Environment) -> list[float | None]:
     program = _program(rig, "shading")
     _profile(rig, driver, [], program)
     source = run([*rig.fips.prefix, "report", rig.scratch / "experiments.jsonl", "--shader",
@@ -55,7 +55,7 @@ def _halve_loop(rig: Rig, driver: Environment) -> list[float]:
 def experiments(rig: Rig) -> None:
     heading(f"Experiments within {FRAMES} frames", "Driver",
             f"All four causes named, of {RUNS}", "Run time ÷ bare", "Target", "Its footer",
-            "Half the loop")
+            f"Half the loop, {TRIALS} runs")
     for name, driver in rig.drivers("llvmpipe", "zink").items():
         program = _program(rig, *STAGES)
         runs, bare = [], []
@@ -64,7 +64,7 @@ def experiments(rig: Rig) -> None:
             if index % (RUNS // BARE_RUNS) == 0:
                 bare.append(_bare_seconds(driver, program))
         ratio = median(seconds for _, seconds in runs) / median(bare)
-        changes = _halve_loop(rig, driver)
+        changes = [change for change in _halve_loop(rig, driver) if change is not None]
         row(name, sum(_is_right(report) for report, _ in runs), f"{ratio:.2f}", against(ratio, 1.1),
             f"{median(report['cost_percent'] for report, _ in runs):.1f}%",
-            f"{min(changes):.0f}% to {max(changes):.0f}%")
+            ", ".join(f"{change:.0f}%" for change in changes))

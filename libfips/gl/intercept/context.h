@@ -5,6 +5,8 @@
 #include "gl/intercept/thread.h"
 #include "gl/measure/experiments/experiments.h"
 #include "gl/measure/filmstrip/filmstrip.h"
+#include "gl/state/shaders/roles.h"
+#include "gl/state/switches.h"
 
 /* One wrapped call in progress. */
 struct fips_call {
@@ -40,6 +42,14 @@ struct fips_context {
 static inline bool fips_is_by_draw(void)
 {
     return fips_thread.context && fips_thread.context->state.by_draw;
+}
+
+/* Deals with glEnable or glDisable of an everyday switch. False for any other. */
+static inline bool fips_switch_quickly(GLenum cap, bool on)
+{
+    if (fips_thread.context)
+        fips_role_switch(&fips_thread.context->state, cap, on);
+    return !fips_switch_matters(cap);
 }
 
 static inline bool fips_may_experiment(void)

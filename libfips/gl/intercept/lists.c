@@ -65,6 +65,7 @@ void fips_list_opening(struct fips_context *context, GLuint list, GLenum mode)
 
 void fips_list_closed(struct fips_gl_state *state)
 {
+    fips_role_switches_forget(state);
     if (state->list_inside_begin)
         state->group->lists_unbalanced = true;
     if (state->primitive != FIPS_INSIDE_BEGIN)

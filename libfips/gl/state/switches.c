@@ -6,10 +6,6 @@
 
 void fips_switch_set(struct fips_gl_state *state, GLenum cap, bool on)
 {
-    if (!fips_switch_matters(cap)) {
-        fips_role_switches_forget(state);
-        return;
-    }
     if (cap == GL_VERTEX_PROGRAM_ARB || cap == GL_FRAGMENT_PROGRAM_ARB) {
         fips_arb_program_enabled(state, cap, on);
         return;

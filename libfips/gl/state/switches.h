@@ -11,6 +11,5 @@ static inline bool fips_switch_matters(GLenum cap)
             cap == GL_PRIMITIVE_RESTART || cap == GL_PRIMITIVE_RESTART_FIXED_INDEX);
 }
 
-/* For one that matters, or any that goes into a display list. */
 void fips_switch_set(struct fips_gl_state *state, GLenum cap, bool on);
 void fips_attributes_popped(struct fips_gl_state *state);

@@ -12,6 +12,7 @@ struct fips_budget_shares {
 
 /* Valid when zeroed. */
 struct fips_budget {
+    double debt_ns;     /* what steps have cost beyond their credit */
     double credit_ns;   /* what may be spent now */
     uint64_t until_ns;  /* the time that has been credited */
     uint64_t spent_ns;  /* by experiments */
@@ -23,4 +24,4 @@ void fips_budget_spend(struct fips_budget *budget, uint64_t ns);
 /* The time from which `ns` can be spent, at the earliest. `cost_ns` is all that fips has cost.
  * Credit is not saved up beyond that, so experiments never come in a burst. */
 uint64_t fips_budget_when(struct fips_budget *budget, struct fips_budget_shares shares, double ns,
-                          uint64_t now_ns, uint64_t cost_ns);
+                          bool defers_debt, uint64_t now_ns, uint64_t cost_ns);

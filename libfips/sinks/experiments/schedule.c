@@ -474,9 +474,13 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
     const struct fips_frame_totals *scene = &run->totals.segments[run->scene - 1].sums;
     if (study)
         schedule->task = fips_study_next(study, (double)scene->duration_ns / (double)scene->frames);
+    /* Compiling an edit overspends, once. A short run would end before that was made up. */
+    bool defers_debt = study && study->kind == FIPS_STUDY_TRIAL && study->has_looked &&
+                       study->head.rounds < FIPS_LEAST_TRIAL_ROUNDS &&
+                       settings_of(schedule)->overhead_percent <= 0;
     uint64_t paid_ns = fips_budget_when(&schedule->budget, shares_for(schedule, study),
                                         study ? fips_study_next_cost(study, &schedule->task) : 0,
-                                        now_ns, run->totals.sums.cost_ns);
+                                        defers_debt, now_ns, run->totals.sums.cost_ns);
     schedule->due_ns = study ? FIPS_MIN(paid_ns, schedule->look_ns) : schedule->look_ns;
     /* A context measures its window at the swap before a task, and only while there are studies. */
     if (study && paid_ns <= now_ns && was_busy) {

@@ -8,7 +8,6 @@
 enum {
     LEAST_WHY_ROUNDS = 2,
     MOST_WHY_ROUNDS = 5,
-    LEAST_TRIAL_ROUNDS = 5,
     LEAST_ROUNDS_FOR_INTERVAL = 3
 };
 /* Shares of the subject's time: how far rounds may differ, and a trial's interval reach. */
@@ -156,7 +155,7 @@ static void end_trial_round(struct fips_study *study)
     double margin = quantile(kept - 1) * sqrt(squares / (kept * (kept - 1)));
     study->trial.margin_ns = (uint64_t)(before_ns * margin) + 1;
     study->is_done =
-        count == FIPS_MOST_ROUNDS || (count >= LEAST_TRIAL_ROUNDS && margin <= wanted_margin);
+        count == FIPS_MOST_ROUNDS || (count >= FIPS_LEAST_TRIAL_ROUNDS && margin <= wanted_margin);
 }
 
 static bool take_look(struct fips_study *study, const struct fips_task_result *result)

@@ -10,6 +10,7 @@ enum fips_study_kind {
 };
 
 enum {
+    FIPS_LEAST_TRIAL_ROUNDS = 7,
     FIPS_MOST_ROUNDS = 16
 };
 

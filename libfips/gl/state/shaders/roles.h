@@ -5,30 +5,30 @@
 #include "gl/state/state.h"
 #include "recorder/clues.h"
 
-/* These are `quick` hooks (specs/calls.txt). They leave a call in a display list to the next. */
+/* These return true, as a `quick` hook in specs/calls.txt does when it has dealt with the call. */
 
 static inline bool fips_role_mask_colour(struct fips_gl_state *state, bool writes)
 {
     state->shaders.roles.masks_colour = !writes;
-    return !state->list_mode;
+    return true;
 }
 
 static inline bool fips_role_mask_depth(struct fips_gl_state *state, bool writes)
 {
     state->shaders.roles.masks_depth = !writes;
-    return !state->list_mode;
+    return true;
 }
 
-static inline bool fips_role_switch(struct fips_gl_state *state, GLenum cap, bool on)
+static inline void fips_role_switch(struct fips_gl_state *state, GLenum cap, bool on)
 {
     if (cap == GL_BLEND)
         state->shaders.roles.blends = on;
     else if (cap == GL_DEPTH_TEST)
         state->shaders.roles.tests_depth = on;
-    return !state->list_mode;
 }
 
-/* After a call that may have changed them unseen. No role is claimed until they are set again. */
+/* After a call that may have changed them unseen, or a display list that only recorded changes. No
+ * role is claimed until they are set again. */
 static inline bool fips_role_switches_forget(struct fips_gl_state *state)
 {
     struct fips_role_state *roles = &state->shaders.roles;
