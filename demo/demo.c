@@ -1,4 +1,8 @@
-/* A small scene to try fips on: a shadow pass, a lake under a sky, and bloom. Needs no display. */
+/*
+ * Usage: fips-demo [SECONDS [OCTAVES]]
+ *
+ * A small scene to try fips on: a shadow pass, a lake under a sky, and bloom. Needs no display.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +13,7 @@ enum {
     SCREEN = 512,
     SHADOW = 256,
     BLOOM = 128,
+    OCTAVES = 24,
     ROCKS = 40,
     ROCK_VERTICES = 150
 };
@@ -30,15 +35,16 @@ static const char rock_shader[] =
     "varying vec2 uv;\n"
     "void main() { gl_FragColor = vec4(vec3(0.4 + 0.1 * sin(40.0 * uv.x * uv.y)), 1.0); }\n";
 
-static const char water_shader[] = "#define SHADER_NAME water\n"
-                                   "uniform sampler2D ripples;\n"
-                                   "varying vec2 uv;\n"
-                                   "void main() {\n"
-                                   "    vec2 wave = uv * 9.0 + texture2D(ripples, uv).xy;\n"
-                                   "    for (int octave = 0; octave < 24; octave++)\n"
-                                   "        wave += sin(wave.yx * 1.3) / float(octave + 2);\n"
-                                   "    gl_FragColor = vec4(0.1, 0.4 + 0.1 * sin(wave), 1.0);\n"
-                                   "}\n";
+#define WATER_SHADER                                                                               \
+    "#define SHADER_NAME water\n"                                                                  \
+    "uniform sampler2D ripples;\n"                                                                 \
+    "varying vec2 uv;\n"                                                                           \
+    "void main() {\n"                                                                              \
+    "    vec2 wave = uv * 9.0 + texture2D(ripples, uv).xy;\n"                                      \
+    "    for (int octave = 0; octave < %ld; octave++)\n"                                           \
+    "        wave += sin(wave.yx * 1.3) / float(octave + 2);\n"                                    \
+    "    gl_FragColor = vec4(0.1, 0.4 + 0.1 * sin(wave), 1.0);\n"                                  \
+    "}\n"
 
 static const char blur_shader[] =
     "#define SHADER_NAME blur\n"
@@ -149,6 +155,9 @@ int main(int argc, char **argv)
 {
     double seconds = argc > 1 ? strtod(argv[1], NULL) : 3;
     struct headless gl;
+    char water_source[sizeof WATER_SHADER + 20];
+    snprintf(water_source, sizeof water_source, WATER_SHADER,
+             argc > 2 ? strtol(argv[2], NULL, 10) : OCTAVES);
     const char *failure = headless_open(&gl, SCREEN);
     if (failure) {
         fprintf(stderr, "fips-demo: %s\n", failure);
@@ -157,7 +166,7 @@ int main(int argc, char **argv)
     has_debug = epoxy_has_gl_extension("GL_KHR_debug");
     sky = headless_program(FULL_SCREEN, sky_shader);
     rock = headless_program(ROCK_VERTEX, rock_shader);
-    water = headless_program(FULL_SCREEN, water_shader);
+    water = headless_program(FULL_SCREEN, water_source);
     blur = headless_program(FULL_SCREEN, blur_shader);
     shadow_map = create_framebuffer("shadow map", SHADOW);
     bloom_buffer = create_framebuffer("bloom", BLOOM);

@@ -114,6 +114,8 @@ const struct frame_key frame_keys[] = {
     INTEGER(merged_programs),
     INTEGER(merged_details),
     INTEGER(doubt_ns),
+    INTEGER(early_wait_ns),
+    INTEGER(spared_wait_ns),
     INTEGER(drain_ns),
     {"account", KEY_ARRAY, .width = FIPS_PART_COUNT, .store = store_account},
     INTEGER(preempted_ns),

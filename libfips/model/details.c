@@ -39,13 +39,14 @@ static void print_verdict(struct fips_text *out, const struct fips_summary *summ
     fips_text_free(&line);
 }
 
-/* Largest first, without the parts that round to nothing. */
+/* Largest first, without the parts that round to nothing or do not fit. */
 static void print_account(struct fips_text *out, const struct fips_summary *summary)
 {
     static const char *const titles[] = {"program",  "sleep",        "driver",
                                          "GPU wait", "display wait", "fips"};
     const double *ms = summary->account_ms;
     const char *joint = "  frame: ";
+    size_t start = out->length;
     for (unsigned left = (1U << FIPS_PART_COUNT) - 1; summary->has_account && left; joint = ", ") {
         int largest = __builtin_ctz(left);
         for (int part = 0; part < FIPS_PART_COUNT; part++)
@@ -53,7 +54,8 @@ static void print_account(struct fips_text *out, const struct fips_summary *summ
         left &= ~(1U << largest);
         int percent =
             (int)FIPS_MIN(100 * ms[largest] / FIPS_MAX(summary->frame_ms.mean, 1e-9) + 0.5, 100);
-        if (percent)
+        if (percent &&
+            out->length - start + strlen(titles[largest]) + strlen(",  10%") <= FIPS_TABLE_WIDTH)
             fips_text_format(out, "%s%s %d%%", joint, titles[largest], percent);
     }
     fips_text_add(out, summary->has_account && summary->frame_ms.mean > 0 ? "\n" : "");

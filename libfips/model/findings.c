@@ -76,7 +76,7 @@ static void name_line(const struct fips_line *line, struct fips_text *text)
     size_t length = strcspn(description, ",");
     if (length > NAME_COLUMNS - strlen("program 1000 ()"))
         length = strcspn(description, ", ");
-    if (*description)
+    if (*description && (length != strlen(label) || strncmp(description, label, length) != 0))
         fips_text_format(&words, "%s (%.*s)", line->title + strcspn(line->title, " ") + 1,
                          (int)length, description);
     else if (*label && name->kind != FIPS_NAME_CALL)

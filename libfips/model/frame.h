@@ -60,6 +60,9 @@ struct fips_frame {
     uint64_t changes;      /* changes of row: how many spans timing all of this frame takes */
     uint64_t doubt_ns;     /* without an account: the most that timing may have added */
     uint64_t drain_ns;     /* the serial method's waits for the GPU */
+    /* A drained frame waits for its own work as well as for the last frame's, which spares the next
+     * undrained frame its wait. These are that time, in the one and in the other. */
+    uint64_t early_wait_ns, spared_wait_ns;
     uint64_t dropped_spans, merged_programs, merged_details;
     struct fips_blame links, first_draws;
     struct fips_memory memory;
@@ -83,7 +86,8 @@ struct fips_frame {
  * by frame. */
 static inline uint64_t fips_frame_bare_ns(const struct fips_frame *frame)
 {
-    return fips_minus_or_zero(frame->duration_ns, frame->account[FIPS_PART_FIPS]);
+    return fips_minus_or_zero(frame->duration_ns + frame->spared_wait_ns,
+                              frame->account[FIPS_PART_FIPS] + frame->early_wait_ns);
 }
 
 static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *more)

@@ -52,7 +52,8 @@ void fips_frame_uses(const struct fips_catalog *catalog, const struct fips_frame
     use_ns[FIPS_USE_DRIVER] = FIPS_MAX(driver_ns - named_ns, 0);
     use_ns[FIPS_USE_PROGRAM] = (double)account[FIPS_PART_PROGRAM];
     use_ns[FIPS_USE_SLEEP] = (double)account[FIPS_PART_SLEEP];
-    use_ns[FIPS_USE_GPU_WAIT] = (double)account[FIPS_PART_GPU_WAIT];
+    use_ns[FIPS_USE_GPU_WAIT] = (double)fips_minus_or_zero(
+        account[FIPS_PART_GPU_WAIT] + frame->spared_wait_ns, frame->early_wait_ns);
     use_ns[FIPS_USE_DISPLAY_WAIT] = (double)account[FIPS_PART_DISPLAY_WAIT];
     double left_ns = (double)frame->preempted_ns;
     for (int use = FIPS_USE_PROGRAM; use <= FIPS_USE_DRIVER; use += FIPS_USE_DRIVER) {
@@ -179,7 +180,9 @@ void fips_hitches_judge(struct fips_hitches *hitches, struct fips_usual_frame *u
             find_culprit(catalog, frame, strata, segment, usual->gpu_ns, gpu_ns - usual->gpu_ns)};
 
     bool is_long = usual->frames > 0 && fips_is_hitch(ns, usual->ns);
-    if (is_long && fips_is_hitch(ns - (double)frame->doubt_ns, usual->ns)) {
+    /* fips's own work, such as an experiment, also slows what follows it in the frame. */
+    double doubt_ns = (double)frame->doubt_ns + (double)frame->account[FIPS_PART_FIPS] / 4;
+    if (is_long && fips_is_hitch(ns - doubt_ns, usual->ns)) {
         struct fips_hitch hitch = explain(usual, catalog, frame, use_ns, ns);
         hitch.repeats = !usual->was_hitch; /* long frames in a row are one hitch */
         fips_hitches_add(hitches, catalog, &hitch);

@@ -67,8 +67,9 @@ void fips_subject_name(const struct fips_catalog *catalog, struct fips_subject s
     else
         fips_keys[subject.by].title(NULL, catalog, subject.name, text);
     fips_line_label(&(struct fips_line){.catalog = catalog, .name = name}, &tag);
-    if (tag.length)
-        fips_text_format(text, " (%s)", tag.bytes + strspn(tag.bytes, " "));
+    const char *words = fips_text_string(&tag) + strspn(fips_text_string(&tag), " ");
+    if (*words)
+        fips_text_format(text, name->hash || name->label ? " (%s)" : " %s", words);
     fips_text_free(&tag);
 }
 

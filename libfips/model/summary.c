@@ -46,7 +46,7 @@ static bool summarise_frame_times(struct fips_summary *summary, const struct fip
             fips_histogram_add(times, sources[i].totals->sums.startup_ns);
 
     double frames = (double)FIPS_MAX(times->count, 1),
-           cost_ns = (double)summary->sums.steady_cost_ns / frames;
+           cost_ns = (double)(int64_t)summary->sums.steady_cost_ns / frames;
     summary->frame_ms.mean = ((double)times->sum_ns / frames + cost_ns) / 1e6;
     summary->frame_ms.p50 = (fips_histogram_percentile(times, 0.5) + cost_ns) / 1e6;
     summary->frame_ms.p90 = (fips_histogram_percentile(times, 0.9) + cost_ns) / 1e6;

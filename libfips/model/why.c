@@ -302,36 +302,49 @@ static void print_one(const struct fips_explanation *explanation, struct fips_te
     fips_text_free(&words);
 }
 
+typedef void (*explanation_writer)(const struct fips_explanation *, struct fips_text *);
+
+/* With `waiting`, it counts the lines that await their first result, instead of writing them. */
 static void write_each(struct fips_text *out, const struct fips_source *source, enum fips_by by,
-                       void (*write)(const struct fips_explanation *, struct fips_text *),
-                       const char *joint, const char *later_joint)
+                       explanation_writer write, const char *joint, size_t *waiting)
 {
     if (!source->catalog->results.last_why)
         return;
     struct fips_summary summary;
     struct fips_view view = {.by = by == FIPS_BY_DRAW ? by : FIPS_BY_OP};
     bool is_built = fips_summary_init(&summary, source, 1, &view);
-    for (size_t i = 0; is_built && i < summary.line_count; i++) {
+    for (size_t i = 0, written = 0; is_built && i < summary.line_count; i++) {
         struct fips_explanation explanation;
         /* An early guess may have taken up a row that turned out to be small. */
         if (summary.lines[i].percent < least_listed_percent ||
             !fips_why_explain(&summary, &summary.lines[i], &explanation))
             continue;
-        fips_text_add(out, joint);
+        if (waiting && !explanation.has_stage && !refusal_of(&explanation)) {
+            ++*waiting;
+            continue;
+        }
+        fips_text_add(out, written++ ? joint : "");
         write(&explanation, out);
-        joint = later_joint;
     }
     fips_summary_free(&summary);
 }
 
 void fips_why_print(struct fips_text *out, const struct fips_source *source, enum fips_by by)
 {
-    write_each(out, source, by, print_one, "  Why:\n", "");
+    struct fips_text body = {0};
+    size_t waiting = 0;
+    write_each(&body, source, by, print_one, "", &waiting);
+    if (waiting)
+        fips_text_format(&body, "    %zu%s row%s not explained: the scene has to run for longer\n",
+                         waiting, body.length ? " more" : "", waiting > 1 ? "s are" : " is");
+    if (body.length)
+        fips_text_format(out, "  Why:\n%s", body.bytes);
+    fips_text_free(&body);
 }
 
 void fips_why_list(struct fips_text *json, const struct fips_source *source, enum fips_by by)
 {
     fips_text_add(json, "[");
-    write_each(json, source, by, fips_why_json, "", ",");
+    write_each(json, source, by, fips_why_json, ",", NULL);
     fips_text_add(json, "]");
 }

@@ -167,6 +167,18 @@ static double account_for_serial(struct fips_accountant *accountant, struct fips
                         FIPS_MIN(overlap * drain_ns, other_ns));
 }
 
+static void carry_early_wait(struct fips_accountant *accountant, struct fips_frame *frame,
+                             const struct fips_part_costs *costs)
+{
+    if (!costs->drains) {
+        frame->spared_wait_ns = accountant->early_wait_ns;
+        accountant->early_wait_ns = 0;
+    } else if (!accountant->early_wait_ns) {
+        accountant->early_wait_ns = frame->early_wait_ns = FIPS_MIN(
+            FIPS_MIN(costs->spill_ns, costs->drained_work_ns), frame->account[FIPS_PART_GPU_WAIT]);
+    }
+}
+
 /* The thread's time may have begun before this frame did, if another thread ended the last. */
 static void divide_wall_time(struct fips_frame *frame, const struct fips_thread_time *time)
 {
@@ -249,6 +261,7 @@ FIPS_EACH_FRAME struct fips_frame_cost fips_account_close(struct fips_accountant
         .is_serial = frame->method == FIPS_METHOD_SERIAL};
     if (cost.is_serial) {
         cost.frame_ns = account_for_serial(accountant, frame, evidence, (double)time->drain_ns);
+        carry_early_wait(accountant, frame, costs);
     } else {
         evidence->long_call_count = time->long_call_count;
         for (uint32_t i = 0; i < time->long_call_count; i++)

@@ -43,6 +43,7 @@ struct fips_accountant {
     struct fips_rate slowness; /* the wall time of drains, per `calls` of the threads' CPU time */
     struct fips_rate waited;   /* the time waited, per `calls` of GPU time, in undrained frames */
     double hidden_wait_share;  /* of the time in clocked calls */
+    uint64_t early_wait_ns;    /* that no frame has been spared yet */
     double drained_ns;         /* a frame's worth, lately */
     struct fips_busy_intervals busy;
     struct fips_draw_cost {

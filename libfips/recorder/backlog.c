@@ -162,6 +162,8 @@ static void join(struct fips_backlog *backlog, struct fips_record *next, struct 
     frame->cost_ns += first->cost_ns;
     frame->changes += first->changes;
     frame->drain_ns += first->drain_ns;
+    frame->early_wait_ns += first->early_wait_ns;
+    frame->spared_wait_ns += first->spared_wait_ns;
     frame->dropped_spans += first->dropped_spans;
     frame->merged_programs += first->merged_programs;
     frame->merged_details += first->merged_details;

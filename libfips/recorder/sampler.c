@@ -16,7 +16,8 @@ enum {
 /* Shares of the run's time. The first two stay a little under the promised 1% and 5%. */
 static const double default_budget = 0.01, spent_share = 0.7, eager_budget = 0.035,
                     clocking_budget = 0.001;
-/* --by draw is asked for in order to find something, and has many more rows to price. */
+/* --by draw is asked for in order to find something, and has many more rows to price. It leaves
+ * half to --why. */
 static const double draws_budget = 0.05, draws_least_share = 0.4;
 /* A run of draws is to take this many times what timing it costs, but at most this share of a
  * frame. A draw that takes the third share gets a row even where rows are scarce. */
@@ -39,7 +40,7 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
     };
     *sampler = (struct fips_sampler){
         .budget = settings->overhead_percent > 0 ? settings->overhead_percent / 100
-                  : settings->by == FIPS_BY_DRAW ? draws_budget
+                  : settings->by == FIPS_BY_DRAW ? draws_budget / (settings->why ? 2 : 1)
                                                  : default_budget,
         .least_share = settings->by == FIPS_BY_DRAW ? draws_least_share : least_share,
         .is_limit = settings->overhead_percent > 0,

@@ -227,6 +227,8 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     fips_write_integer(out, "merged_programs", frame->merged_programs);
     fips_write_integer(out, "merged_details", frame->merged_details);
     fips_write_integer(out, "drain_ns", frame->drain_ns);
+    fips_write_integer(out, "early_wait_ns", frame->early_wait_ns);
+    fips_write_integer(out, "spared_wait_ns", frame->spared_wait_ns);
     fips_write_key(out, "account");
     fips_write_array(out, frame->account, FIPS_PART_COUNT);
     fips_write_integer(out, "preempted_ns", frame->preempted_ns);

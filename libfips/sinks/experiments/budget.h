@@ -1,7 +1,6 @@
 /* Keeps experiments to their share of the wall time. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Shares of the wall time: all that fips may cost, and what experiments get however much of that
@@ -22,6 +21,7 @@ struct fips_budget {
 void fips_budget_spend(struct fips_budget *budget, uint64_t ns);
 
 /* The time from which `ns` can be spent, at the earliest. `cost_ns` is all that fips has cost.
- * Credit is not saved up beyond that, so experiments never come in a burst. */
+ * Credit is not saved up beyond that, so experiments never come in a burst. A debt of up to
+ * `overdraft_ns` is left for later. */
 uint64_t fips_budget_when(struct fips_budget *budget, struct fips_budget_shares shares, double ns,
-                          bool defers_debt, uint64_t now_ns, uint64_t cost_ns);
+                          double overdraft_ns, uint64_t now_ns, uint64_t cost_ns);

@@ -16,7 +16,7 @@ enum {
     MAX_PICTURES = 256,
     MISSES_BEFORE_WARNING = 4 /* looks, which take about four seconds */
 };
-static const double least_percent = 2;
+static const double least_percent = 2, overdraft_ns = 400e6, overdraft_share = 0.05;
 /* Of the wall time, which includes them: 8.5% of that slows the program by 9.3%. */
 static const struct fips_budget_shares asked_shares = {0.085, 0.04}, picture_shares = {0.045, 0.01};
 static const uint64_t least_idle_ns = 250 * FIPS_MS, most_idle_ns = 8 * FIPS_SECOND,
@@ -462,6 +462,18 @@ static struct fips_budget_shares shares_for(const struct fips_schedule *schedule
                                                                          : picture_shares;
 }
 
+/* The driver's compiling overspends, once for each variant. A short run would end before that was
+ * made up, so a first answer may be had on credit. */
+static double overdraft_for(const struct fips_schedule *schedule, const struct fips_study *study)
+{
+    if (!study || study->kind == FIPS_STUDY_PICTURE || settings_of(schedule)->overhead_percent > 0)
+        return 0;
+    if (study->kind == FIPS_STUDY_TRIAL)
+        return study->head.rounds < FIPS_LEAST_TRIAL_ROUNDS ? overdraft_ns : 0;
+    double so_far_ns = (double)schedule->run->totals.sums.duration_ns;
+    return study->head.rounds ? 0 : FIPS_MIN(overdraft_ns, overdraft_share * so_far_ns);
+}
+
 static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t now_ns)
 {
     const struct fips_run *run = schedule->run;
@@ -474,13 +486,10 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
     const struct fips_frame_totals *scene = &run->totals.segments[run->scene - 1].sums;
     if (study)
         schedule->task = fips_study_next(study, (double)scene->duration_ns / (double)scene->frames);
-    /* Compiling an edit overspends, once. A short run would end before that was made up. */
-    bool defers_debt = study && study->kind == FIPS_STUDY_TRIAL && study->has_looked &&
-                       study->head.rounds < FIPS_LEAST_TRIAL_ROUNDS &&
-                       settings_of(schedule)->overhead_percent <= 0;
-    uint64_t paid_ns = fips_budget_when(&schedule->budget, shares_for(schedule, study),
-                                        study ? fips_study_next_cost(study, &schedule->task) : 0,
-                                        defers_debt, now_ns, run->totals.sums.cost_ns);
+    uint64_t paid_ns =
+        fips_budget_when(&schedule->budget, shares_for(schedule, study),
+                         study ? fips_study_next_cost(study, &schedule->task) : 0,
+                         overdraft_for(schedule, study), now_ns, run->totals.sums.cost_ns);
     schedule->due_ns = study ? FIPS_MIN(paid_ns, schedule->look_ns) : schedule->look_ns;
     /* A context measures its window at the swap before a task, and only while there are studies. */
     if (study && paid_ns <= now_ns && was_busy) {

@@ -148,7 +148,9 @@ static void add_comment(struct fips_text *clues, struct fips_token comment)
 static void add_outline(struct fips_text *clues, const struct fips_outline *outline, GLenum type)
 {
     const struct fips_glsl_symbols *symbols = &outline->symbols;
-    add_comment(clues, outline->comment);
+    /* Earlier stages are often shared, and their comments are about their declarations. */
+    if (type == GL_FRAGMENT_SHADER || type == GL_COMPUTE_SHADER)
+        add_comment(clues, outline->comment);
     enum fips_clue_kind role = role_clue(outline, type);
     if (role)
         add(clues, symbols->is_incomplete && role != FIPS_CLUE_COMPUTES ? FIPS_CLUE_MOVES : role,
