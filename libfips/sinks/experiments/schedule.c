@@ -433,7 +433,7 @@ static void give_up(struct fips_schedule *schedule, struct fips_study *study)
 static double rank(const struct fips_study *study)
 {
     double turn = study->kind == FIPS_STUDY_TRIAL     ? -1
-                  : study->kind == FIPS_STUDY_PICTURE ? 1.2
+                  : study->kind == FIPS_STUDY_PICTURE ? 0.7
                                                       : (double)study->head.rounds;
     return turn + (study->head.subject.by == FIPS_BY_OP ? 0.5 : 0);
 }
