@@ -27,8 +27,8 @@ CASES = [
     Case("enable", "glEnable", 15),
     Case("unwrapped", "glViewport, which is not wrapped", 0),
     Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 130),
-    Case("same_and_draw", "The same in a timed frame, within one span", 260, timed=True),
-    Case("boundary", "The same in a timed frame, each a span of its own", 580, timed=True),
+    Case("same_and_draw", "The same in a timed frame, within one span", 270, timed=True),
+    Case("boundary", "The same in a timed frame, each a span of its own", 600, timed=True),
     Case("frame", "A frame of one draw", 8700),
     Case("frame_after_many_programs", "The same after 10,000 other programs", 8700),
 ]

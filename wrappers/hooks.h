@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/intercept/boundaries.h"
+#include "gl/intercept/draws.h"
 #include "gl/intercept/errors.h"
 #include "gl/intercept/lists.h"
 #include "gl/intercept/lookup.h"

@@ -74,7 +74,7 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
 
 /* Shortcuts take no lock, read no clock and make no call of ours. They leave by a jump: coming back
  * after a driver has had the branch predictor to itself would cost as much as all the rest. */
-#define FIPS_SHORTCUT(kind, lane, entry, name, returns, type, parameters, arguments, hook)         \
+#define FIPS_SHORTCUT(kind, lane, entry, name, returns, type, parameters, arguments, hook, next)   \
     __attribute__((flatten, aligned(64))) type fips_shortcut_##lane##_##name parameters            \
     {                                                                                              \
         __typeof__(&fips_full_##name) real = (__typeof__(real))FIPS_TARGET_##kind(entry, lane);    \
@@ -82,7 +82,29 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
         if (__builtin_expect(real && FIPS_HANDLED_##kind(hook), 1))                                \
             FIPS_RETURN_##returns(real arguments);                                                 \
         fips_thread.real = fips_binding(entry, lane);                                              \
-        FIPS_RETURN_##returns(fips_full_##name arguments)                                          \
+        FIPS_RETURN_##returns(next##_##name arguments)                                             \
+    }
+
+/* Where a plain draw's shortcuts fall back to. Under --by draw, most draws end here. */
+#define FIPS_BY_DRAW(entry, name, parameters, arguments, describe, counting)                       \
+    static __attribute__((noinline)) void known_draw_##name parameters                             \
+    {                                                                                              \
+        FIPS_HOOK_VARIABLES(fips_thread.context);                                                  \
+        fips_function real = fips_thread.real;                                                     \
+        bool is_plain =                                                                            \
+            real == fips_plain_binding(entry, 0) || real == fips_plain_binding(entry, 1);          \
+        FIPS_UNPACK describe;                                                                      \
+        struct fips_cell *cell =                                                                   \
+            real && is_plain && !fips_thread.inside ? fips_draw_join_untimed(context) : NULL;      \
+        if (!cell)                                                                                 \
+            FIPS_RETURN_VOID(fips_full_##name arguments)                                           \
+        cell->calls++;                                                                             \
+        FIPS_UNPACK counting;                                                                      \
+        ((__typeof__(&fips_full_##name))real) arguments;                                           \
+    }                                                                                              \
+    static __attribute__((noinline)) void by_draw_##name parameters                                \
+    {                                                                                              \
+        (fips_is_by_draw() ? known_draw_##name : fips_full_##name) arguments;                      \
     }
 
 #define FIPS_TARGET_DRAW fips_plain_binding

@@ -333,5 +333,5 @@ void fips_recorder_destroy(struct fips_recorder *recorder)
     fips_map_clear(&recorder->index.names, NULL);
     fips_siblings_free(&recorder->descriptions.siblings);
     pthread_mutex_destroy(&recorder->lock);
-    fips_pages_destroy(recorder, sizeof *recorder);
+    free(recorder);
 }

@@ -60,10 +60,14 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         f"({before})", f"({call.hooks.get('count', '')})", f"({after})",
         "true" if call.kind == "draw" or "quick" in call.hooks else "false"]
     yield f"FIPS_WRAP({', '.join(fields)})"
+    if "fast" in call.hooks:
+        yield (f"FIPS_BY_DRAW({index}, {command.name}, {_parameters(command)}, {arguments}, "
+               f"(FIPS_DRAW_CALL(state, {call.hooks['draws']})), ({call.hooks['count']}))")
     if shortcut := _shortcut(call):
         for lane in range(SHORTCUT_LANES):
             yield (f"FIPS_SHORTCUT({shortcut[0]}, {lane}, {index}, {command.name}, {returns}, "
-                   f"{command.result}, {_parameters(command)}, {arguments}, ({shortcut[1]}))")
+                   f"{command.result}, {_parameters(command)}, {arguments}, ({shortcut[1]}), "
+                   f"{'by_draw' if 'fast' in call.hooks else 'fips_full'})")
         if call.exported:
             yield f"FIPS_EXPORT_SHORTCUT({command.name})"
 
