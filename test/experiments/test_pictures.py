@@ -46,7 +46,8 @@ def run(profile):
     ("core planes", "llvmpipe"), ("compat names", "llvmpipe"), ("gles planes", "llvmpipe"),
     ("gles names", "llvmpipe"), ("core float samples=4", "llvmpipe"),
     ("core condition=1", "llvmpipe"), (f"core condition=1 query={SAMPLES_PASSED}", "zink"),
-    (f"compat query={SAMPLES_PASSED}", "llvmpipe"), (f"gles query={ANY_SAMPLES_PASSED}", "llvmpipe"),
+    (f"compat query={SAMPLES_PASSED}", "llvmpipe"),
+    (f"gles query={ANY_SAMPLES_PASSED}", "llvmpipe"),
 ])
 def test_the_marks_are_the_pixels_that_pass_every_test(run, words, driver):
     picture = record_about(run(words, env=harness.DRIVERS[driver]).capture, "picture", "subject")

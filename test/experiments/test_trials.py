@@ -26,7 +26,7 @@ def test_each_save_runs_another_trial(start, folder, listing):
     run = start("gles shading", "--try", "shading=faster.frag")
     # The last is as some editors save it. The one before has a weight of 0.5 turned into 0.25.
     saves = [source.replace("sin(", "nonsense("),
-             source.replace("sum * weights[2]", "vec4(weights[2] / 2.0)").replace("i < 80", "i < 0"),
+             source.replace("sum * weights[2]", "vec4(weights[2] / 2.0)").replace("< 80", "< 0"),
              "\ufeff" + source.split("// fragment shader\n")[1].replace("\n", "\r\n")]
     for number, text in enumerate(saves, 1):
         run.wait_for(f"fips: trial {number},")

@@ -11,7 +11,10 @@ static uint64_t stamp_of(const struct stat *status)
 {
     const uint64_t parts[] = {status->st_ino, (uint64_t)status->st_size,
                               (uint64_t)status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec};
-    return fips_hash(FIPS_HASH_START, parts, sizeof parts);
+    uint64_t stamp = FIPS_HASH_START;
+    for (size_t i = 0; i < FIPS_COUNT(parts); i++)
+        stamp = fips_hash_word(stamp, parts[i]);
+    return stamp;
 }
 
 /* A thread cancelled here would take the recorder's lock with it. */

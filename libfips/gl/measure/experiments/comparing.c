@@ -16,7 +16,7 @@ static double value_at(const void *pixels, GLenum type, size_t at)
 
 static uint8_t to_byte(double value)
 {
-    return value > 0 ? (uint8_t)(FIPS_MIN(value, UINT8_MAX) + 0.5) : 0;
+    return value > 0 ? (uint8_t)FIPS_MIN(value + 0.5, UINT8_MAX) : 0;
 }
 
 static uint64_t difference_at(uint8_t *const pixels[2], GLenum type, size_t pixel, size_t channels)

@@ -5,25 +5,21 @@
 #include "gl/state/state.h"
 
 /* All are in GL 3.0 and GLES 3.0. */
-#define FIPS_KIT_FUNCTIONS(X)                                                                      \
-    X(ActiveTexture)                                                                               \
-    X(AttachShader)                                                                                \
-    X(BeginQuery) X(BindAttribLocation) X(BindTexture) X(CompileShader) X(CreateProgram) X(        \
-        CreateShader) X(DeleteProgram) X(DeleteQueries) X(DeleteShader) X(EndQuery) X(GenQueries)  \
-        X(GetActiveAttrib) X(GetAttribLocation) X(GetProgramInfoLog) X(GetQueryObjectuiv)          \
-            X(GetShaderInfoLog) X(GetShaderiv) X(GetTexParameteriv) X(GetUniformLocation)          \
-                X(GetUniformfv) X(GetUniformiv) X(GetUniformuiv) X(IsTexture) X(LinkProgram)       \
-                    X(Scissor) X(ShaderSource) X(UseProgram) X(BindFramebuffer)                    \
-                        X(BindRenderbuffer) X(BlendEquation) X(BlendEquationSeparate)              \
-                            X(BlendFuncSeparate) X(BlitFramebuffer) X(CheckFramebufferStatus)      \
-                                X(ClearBufferfv) X(ColorMask) X(DeleteFramebuffers)                \
-                                    X(DeleteRenderbuffers) X(Disable) X(DrawBuffers) X(Enable)     \
-                                        X(FramebufferRenderbuffer) X(GenFramebuffers)              \
-                                            X(GenRenderbuffers) X(GetActiveUniform) X(GetError)    \
-                                                X(GetFramebufferAttachmentParameteriv)             \
-                                                    X(GetQueryiv) X(IsQuery) X(IsRenderbuffer)     \
-                                                        X(ReadBuffer)                              \
-                                                            X(RenderbufferStorageMultisample)
+/* clang-format off */
+#define FIPS_KIT_FUNCTIONS(X) \
+    X(ActiveTexture) X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindTexture) \
+    X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteProgram) X(DeleteQueries) \
+    X(DeleteShader) X(EndQuery) X(GenQueries) X(GetActiveAttrib) X(GetAttribLocation) \
+    X(GetProgramInfoLog) X(GetQueryObjectuiv) X(GetShaderInfoLog) X(GetShaderiv) \
+    X(GetTexParameteriv) X(GetUniformLocation) X(GetUniformfv) X(GetUniformiv) \
+    X(GetUniformuiv) X(IsTexture) X(LinkProgram) X(Scissor) X(ShaderSource) X(UseProgram) \
+    X(BindFramebuffer) X(BindRenderbuffer) X(BlendEquation) X(BlendEquationSeparate) \
+    X(BlendFuncSeparate) X(BlitFramebuffer) X(CheckFramebufferStatus) X(ClearBufferfv) \
+    X(ColorMask) X(DeleteFramebuffers) X(DeleteRenderbuffers) X(Disable) X(DrawBuffers) \
+    X(Enable) X(FramebufferRenderbuffer) X(GenFramebuffers) X(GenRenderbuffers) \
+    X(GetActiveUniform) X(GetError) X(GetFramebufferAttachmentParameteriv) X(GetQueryiv) \
+    X(IsQuery) X(IsRenderbuffer) X(ReadBuffer) X(RenderbufferStorageMultisample)
+/* clang-format on */
 
 /* These are NULL where the context lacks them: name, the GL and GLES versions that have it (0 for
  * none), and the extensions that have it under their suffix. */
@@ -56,18 +52,16 @@
 #define FIPS_INDEXED_BUFFERS "OES_draw_buffers_indexed", "EXT_draw_buffers_indexed"
 
 /* The setters of uniforms, by their type. */
-#define FIPS_VECTOR_SETTERS(X)                                                                     \
-    X(FLOAT, 1fv)                                                                                  \
-    X(FLOAT_VEC2, 2fv)                                                                             \
-    X(FLOAT_VEC3, 3fv) X(FLOAT_VEC4, 4fv) X(INT, 1iv) X(INT_VEC2, 2iv) X(INT_VEC3, 3iv)            \
-        X(INT_VEC4, 4iv) X(UNSIGNED_INT, 1uiv) X(UNSIGNED_INT_VEC2, 2uiv)                          \
-            X(UNSIGNED_INT_VEC3, 3uiv) X(UNSIGNED_INT_VEC4, 4uiv)
-#define FIPS_MATRIX_SETTERS(X)                                                                     \
-    X(FLOAT_MAT2, Matrix2fv)                                                                       \
-    X(FLOAT_MAT3, Matrix3fv)                                                                       \
-    X(FLOAT_MAT4, Matrix4fv) X(FLOAT_MAT2x3, Matrix2x3fv) X(FLOAT_MAT2x4, Matrix2x4fv)             \
-        X(FLOAT_MAT3x2, Matrix3x2fv) X(FLOAT_MAT3x4, Matrix3x4fv) X(FLOAT_MAT4x2, Matrix4x2fv)     \
-            X(FLOAT_MAT4x3, Matrix4x3fv)
+/* clang-format off */
+#define FIPS_VECTOR_SETTERS(X) \
+    X(FLOAT, 1fv) X(FLOAT_VEC2, 2fv) X(FLOAT_VEC3, 3fv) X(FLOAT_VEC4, 4fv) X(INT, 1iv) \
+    X(INT_VEC2, 2iv) X(INT_VEC3, 3iv) X(INT_VEC4, 4iv) X(UNSIGNED_INT, 1uiv) \
+    X(UNSIGNED_INT_VEC2, 2uiv) X(UNSIGNED_INT_VEC3, 3uiv) X(UNSIGNED_INT_VEC4, 4uiv)
+#define FIPS_MATRIX_SETTERS(X) \
+    X(FLOAT_MAT2, Matrix2fv) X(FLOAT_MAT3, Matrix3fv) X(FLOAT_MAT4, Matrix4fv) \
+    X(FLOAT_MAT2x3, Matrix2x3fv) X(FLOAT_MAT2x4, Matrix2x4fv) X(FLOAT_MAT3x2, Matrix3x2fv) \
+    X(FLOAT_MAT3x4, Matrix3x4fv) X(FLOAT_MAT4x2, Matrix4x2fv) X(FLOAT_MAT4x3, Matrix4x3fv)
+/* clang-format on */
 
 enum {
     FIPS_MAX_SWITCHED = 8,

@@ -3,11 +3,11 @@
 #include "gl/state/shaders/programs.h"
 
 const struct fips_graphics_stage fips_graphics_stages[] = {
-    {GL_VERTEX_SHADER, "vertex", GL_REFERENCED_BY_VERTEX_SHADER},
-    {GL_TESS_CONTROL_SHADER, "tess_control", GL_REFERENCED_BY_TESS_CONTROL_SHADER},
-    {GL_TESS_EVALUATION_SHADER, "tess_evaluation", GL_REFERENCED_BY_TESS_EVALUATION_SHADER},
-    {GL_GEOMETRY_SHADER, "geometry", GL_REFERENCED_BY_GEOMETRY_SHADER},
-    {GL_FRAGMENT_SHADER, "fragment", GL_REFERENCED_BY_FRAGMENT_SHADER}};
+    {"vertex", GL_VERTEX_SHADER, GL_REFERENCED_BY_VERTEX_SHADER},
+    {"tess_control", GL_TESS_CONTROL_SHADER, GL_REFERENCED_BY_TESS_CONTROL_SHADER},
+    {"tess_evaluation", GL_TESS_EVALUATION_SHADER, GL_REFERENCED_BY_TESS_EVALUATION_SHADER},
+    {"geometry", GL_GEOMETRY_SHADER, GL_REFERENCED_BY_GEOMETRY_SHADER},
+    {"fragment", GL_FRAGMENT_SHADER, GL_REFERENCED_BY_FRAGMENT_SHADER}};
 
 void fips_origins_find(const struct fips_kit *kit, struct fips_origins *origins)
 {

@@ -10,8 +10,8 @@ enum {
 };
 
 extern const struct fips_graphics_stage {
+    const char *word; /* in a name's `sources` */
     GLenum type;
-    const char *word;       /* in a name's `sources` */
     GLenum referenced_name; /* for glGetProgramResourceiv */
 } fips_graphics_stages[FIPS_GRAPHICS_STAGES];
 
