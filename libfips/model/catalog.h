@@ -37,7 +37,7 @@ struct fips_name {
  * is the part of that row which has its splitting key (a call stack), known only in timed frames.
  */
 struct fips_row {
-    uint64_t first_frame;
+    _Alignas(8) uint64_t first_frame; /* so that i386, which shares rows, pads them alike */
     uint32_t op, base;
     union {
         uint32_t keys[FIPS_KEY_COUNT]; /* by enum fips_by */

@@ -51,10 +51,11 @@ static void truth(void)
            counted(GL_VERTEX_SHADER_INVOCATIONS, draw_quads));
 }
 
+/* With an argument, so many that sampling is sure to time a later one. */
 static void frames(void)
 {
     struct scene scene = scene_open(API_COMPAT);
-    for (int frame = 0; frame < FRAMES; frame++) {
+    for (int frame = 0; frame < (case_argument ? 10 * FRAMES : FRAMES); frame++) {
         FIPS_REGION_BEGIN("world");
         glUseProgram(scene.red);
         cover_thrice();

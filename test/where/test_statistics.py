@@ -15,8 +15,9 @@ PIXELS = 16 * 16
 @pytest.fixture
 def count(stage):
     def run(case, names, *options, method="auto", sample=1):
-        return stage("statistics", case, options=("--counters", names, "--method", method,
-                                                  "--sample", sample, *options))
+        return stage("statistics", *case.split(),
+                     options=("--counters", names, "--method", method, "--sample", sample,
+                              *options))
     return run
 
 
@@ -32,7 +33,7 @@ def test_rows_have_the_drivers_own_counts(count, method, sample):
     assert red_fragments >= 3 * PIXELS and green_fragments > PIXELS
     assert green_shaded < 24 and unclipped == 4
 
-    rows = red_and_green(count("frames", "pipeline", method=method, sample=sample))
+    rows = red_and_green(count("frames many", "pipeline", method=method, sample=sample))
     expected = [{"vertices_submitted": 9, "primitives_submitted": 3, "vertex_reuse": 1,
                  "fragment_shader_invocations": red_fragments, "overdraw": red_fragments / PIXELS,
                  "compute_shader_invocations": 0},
