@@ -16,7 +16,7 @@ extern const char *const fips_object_type_words[];
 enum {
     FIPS_OBJECTS_RANKED = 10, /* by size, and again by what is uploaded */
     FIPS_MAX_OBJECTS = 2 * FIPS_OBJECTS_RANKED,
-    FIPS_SHAPE_BYTES = 64
+    FIPS_SHAPE_BYTES = 72
 };
 
 struct fips_object {
