@@ -38,7 +38,7 @@ static uint32_t intern(struct fips_siblings *siblings, const char *text, size_t 
 {
     uint32_t id = find_word(siblings, text, length);
     if (!siblings->words)
-        siblings->words = fips_pages_create(MAX_WORDS * sizeof(void *));
+        siblings->words = calloc(MAX_WORDS, sizeof(void *)); /* where a leak checker can see it */
     if (id || !siblings->words || siblings->word_count + 1 == MAX_WORDS)
         return id;
     struct fips_word *word = calloc(1, sizeof *word + length + 1);
@@ -351,7 +351,7 @@ void fips_siblings_free(struct fips_siblings *siblings)
 {
     for (uint32_t id = 1; id <= siblings->word_count; id++)
         free(siblings->words[id]);
-    fips_pages_destroy(siblings->words, MAX_WORDS * sizeof(void *));
+    free(siblings->words);
     fips_map_clear(&siblings->word_ids, NULL);
     fips_map_clear(&siblings->by_hash, free);
 }
