@@ -53,7 +53,7 @@ def test_each_save_runs_another_trial(start, folder, listing):
 def test_ctl_try(start, folder, listing):
     source = listing("compat")
     run = start("compat shading", "--control")
-    run.wait_for('"number":2,', run.capture)
+    run.wait_for('"number":9,"start_ns"', run.capture)
 
     def trial(name, text):
         (folder / name).write_text(text)
