@@ -52,5 +52,7 @@ bool fips_trial_file_check(const char *path, struct fips_text *complaint)
                                                                   : NULL;
     if (fault)
         fips_text_format(complaint, "cannot read %s: %s", path, fault);
+    if (access(path, F_OK))
+        fips_text_add(complaint, "; 'fips report CAPTURE --shader NAME' prints the source to edit");
     return !fault;
 }
