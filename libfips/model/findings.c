@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "model/prose.h"
 #include "model/verdict.h"
 #include "model/why.h"
 
@@ -61,11 +62,6 @@ static void add(struct search *search, struct fips_text text, struct next_step s
         free_finding(&finding);
 }
 
-static int percent(double share)
-{
-    return (int)FIPS_MIN(100 * share + 0.5, 100);
-}
-
 /* A label, or else the title with the words that tell it apart. */
 static void name_line(const struct fips_line *line, struct fips_text *text)
 {
@@ -91,11 +87,12 @@ static void name_line(const struct fips_line *line, struct fips_text *text)
 static struct next_step step_for_line(const struct fips_summary *summary,
                                       const struct fips_line *line)
 {
-    if (line->op != FIPS_OP_SHADER && summary->by != FIPS_BY_SITE && summary->by != FIPS_BY_GROUP &&
-        summary->by != FIPS_BY_PASS)
+    if (summary->by != FIPS_BY_OP && summary->by != FIPS_BY_DRAW)
+        return to_why;
+    if (line->op != FIPS_OP_SHADER)
         return to_sites;
-    if (summary->by != FIPS_BY_OP)
-        return summary->by == FIPS_BY_DRAW ? to_why_of_draws : to_why;
+    if (summary->by == FIPS_BY_DRAW)
+        return to_why_of_draws;
     return line->calls >= MANY_DRAWS ? to_draws : to_why;
 }
 
@@ -105,7 +102,7 @@ static void add_explained(struct search *search, struct fips_text text,
 {
     const struct fips_catalog *catalog = explanation->catalog;
     double share = explanation->shares[explanation->stage];
-    fips_text_format(&text, ", %d%% of it in %s.", percent(share),
+    fips_text_format(&text, ", %d%% of it in %s.", fips_prose_percent(share),
                      fips_why_stage_phrases[explanation->stage]);
     const struct fips_name *shader =
         &catalog->names[fips_subject_shader(catalog, explanation->why->head.subject)];
@@ -126,7 +123,8 @@ static void find_in_rows(struct search *search, double most_ms)
             continue;
         struct fips_text text = {0};
         name_line(line, &text);
-        fips_text_format(&text, " has %s%d%%", line->few_frames ? "~" : "", percent(share));
+        fips_text_format(&text, " has %s%d%%", line->few_frames ? "~" : "",
+                         fips_prose_percent(share));
         struct fips_explanation explanation;
         bool was_tried = fips_why_explain(summary, line, &explanation);
         if (was_tried && explanation.has_stage) {
@@ -144,7 +142,7 @@ static void find_in_rows(struct search *search, double most_ms)
     double share = summary->gpu_ms > 0 ? summary->unattributed_ms / summary->gpu_ms : 0;
     if (share >= least_part && summary->timed_calls < summary->gpu_calls / 2) {
         struct fips_text text = {0};
-        fips_text_format(&text, "%d%% of the GPU time is in no row.", percent(share));
+        fips_text_format(&text, "%d%% of the GPU time is in no row.", fips_prose_percent(share));
         add(search, text, to_every_frame, share * most_ms);
     }
 }
@@ -155,7 +153,7 @@ static void find_in_part(struct search *search, enum fips_account_part part, con
     const struct fips_summary *summary = search->summary;
     struct fips_text text = {0};
     fips_text_format(&text, "%s takes %d%% of the frame.", words,
-                     percent(summary->account_ms[part] / summary->frame_ms.mean));
+                     fips_prose_percent(summary->account_ms[part] / summary->frame_ms.mean));
     add(search, text, step, summary->account_ms[part]);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "base/util.h"
 
 /* Appends the words, made printable, on lines of a table's width. Later lines are indented by two
  * more. Empties `words`. */
@@ -15,3 +16,9 @@ void fips_prose_key(struct fips_text *json, const char *key);
 void fips_prose_string(struct fips_text *json, const char *key, const char *value);
 void fips_prose_number(struct fips_text *json, const char *key, double value, int decimals);
 void fips_prose_flag(struct fips_text *json, const char *key, bool value);
+
+/* A share of 1, in whole percent. */
+static inline int fips_prose_percent(double share)
+{
+    return (int)FIPS_MIN(100 * share + 0.5, 100);
+}

@@ -154,11 +154,6 @@ static void list_facts(const struct fips_explanation *explanation, enum fips_why
     }
 }
 
-static int percent(double share)
-{
-    return (int)(100 * share + 0.5);
-}
-
 static enum fips_refusal refusal_of(const struct fips_explanation *explanation)
 {
     const struct fips_why *why = explanation->why;
@@ -188,7 +183,7 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
         left &= ~(1U << largest);
         if (!is_named(explanation, largest))
             break;
-        fips_text_format(text, ", %d%% in %s", percent(shares[largest]),
+        fips_text_format(text, ", %d%% in %s", fips_prose_percent(shares[largest]),
                          fips_why_stage_phrases[largest]);
         fips_text_clear(&facts);
         list_facts(explanation, largest, &facts);
@@ -197,7 +192,7 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
     }
     if (explanation->fill_or_shading >= least_named_share)
         fips_text_format(text, ", %d%% in filling or shading",
-                         percent(explanation->fill_or_shading));
+                         fips_prose_percent(explanation->fill_or_shading));
     fips_text_free(&facts);
 }
 

@@ -47,11 +47,6 @@ static const struct fips_sampler_kind *kind_of(GLenum type)
     return NULL;
 }
 
-bool fips_is_sampler(GLenum type)
-{
-    return kind_of(type);
-}
-
 static void add(struct fips_textures *textures, struct fips_sampled sampled)
 {
     struct fips_sampled *it = textures->all, *end = it + textures->count;

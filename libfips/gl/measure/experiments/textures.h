@@ -19,8 +19,6 @@ struct fips_textures {
     size_t count;
 };
 
-bool fips_is_sampler(GLenum type);
-
 /* Also describes them in `facts`. False if one could not be bound again. */
 bool fips_textures_find(struct fips_textures *textures, const struct fips_kit *kit,
                         const struct fips_schedule *schedule, const struct fips_origins *origins,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/measure/experiments/textures.h"
+#include "gl/state/draws/samplers.h"
 #include "gl/state/shaders/default_block.h"
 
 GLenum fips_uniform_describe(const struct fips_kit *kit, GLuint program, GLint index,

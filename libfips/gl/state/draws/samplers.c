@@ -15,7 +15,7 @@ struct samplers {
     uint32_t frame, frames;
 };
 
-static bool is_sampler(GLenum type)
+bool fips_is_sampler(GLenum type)
 {
     static const GLenum ranges[][2] = {
         {GL_SAMPLER_1D, GL_SAMPLER_2D_RECT_SHADOW},
@@ -40,7 +40,7 @@ static uint64_t units_of_uniform(const struct fips_uniform_reader *reader, GLuin
     if (stem > strlen("[0]") && name[stem - 1] == ']')
         stem -= strlen("[0]");
     uint64_t units = 0;
-    for (int i = 0; is_sampler(type) && i < FIPS_MIN(size, FIPS_TEXTURE_UNITS); i++) {
+    for (int i = 0; fips_is_sampler(type) && i < FIPS_MIN(size, FIPS_TEXTURE_UNITS); i++) {
         if (i)
             snprintf(name + stem, INDEX_BYTES, "[%d]", i);
         GLint location = reader->location(reader->program, name);

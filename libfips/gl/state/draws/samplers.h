@@ -4,6 +4,9 @@
 
 #include "gl/state/shaders/default_block.h"
 
+/* Of a uniform's type. */
+bool fips_is_sampler(GLenum type);
+
 struct fips_uniform_reader {
     GLuint program;
     const struct fips_default_block *list;
