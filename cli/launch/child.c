@@ -1,6 +1,7 @@
 #include "launch/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -11,17 +12,24 @@
 
 static const int relayed[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
-static _Noreturn void execute(const char *path, char **argv)
+/* A helper thread may have held the allocator's lock at the fork, and nothing in the child would
+ * release it. So the child only makes system calls, and the parent puts a failure into words. */
+static _Noreturn void execute(const char *path, char **argv, int error_pipe)
 {
     /* SIGKILL is the one signal that we cannot relay. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     execvp(path, argv);
     int error = errno;
+    bool is_told = write(error_pipe, &error, sizeof error) == sizeof error;
+    _exit(is_told && error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+}
+
+static void explain_failure(const char *path, int error)
+{
     if (error == ENOENT)
         complain("cannot run %s: its interpreter is missing, or its #! line ends in CRLF", path);
     else
         complain("cannot run %s: %s", path, strerror(error));
-    _exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
 static int wait_relaying(pid_t child, const sigset_t *signals)
@@ -50,11 +58,12 @@ int child_run(const char *path, char **argv)
     sigprocmask(SIG_BLOCK, &signals, &inherited_mask);
     void (*inherited_on_child)(int) = signal(SIGCHLD, SIG_DFL);
 
-    pid_t child = fork();
+    int error_pipe[2];
+    pid_t child = pipe2(error_pipe, O_CLOEXEC) == 0 ? fork() : -1;
     if (child == 0) {
         signal(SIGCHLD, inherited_on_child);
         sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
-        execute(path, argv);
+        execute(path, argv, error_pipe[1]);
     }
     if (child < 0) {
         complain("cannot start %s: %s", path, strerror(errno));
@@ -63,6 +72,12 @@ int child_run(const char *path, char **argv)
     /* A failed write to stderr must not kill us, which would hide the program's exit status. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    close(error_pipe[1]);
+    int error;
+    bool has_failed = read(error_pipe[0], &error, sizeof error) == sizeof error;
+    close(error_pipe[0]);
+    if (has_failed)
+        explain_failure(path, error);
     return wait_relaying(child, &signals);
 }
 
