@@ -30,6 +30,7 @@ static void find_software_source(struct fips_timer *timer)
     struct fips_render_threads *threads =
         fips_recorder_setup(timer->state->recorder)->render_threads;
     timer->is_software = fips_renderer_has(renderer, FIPS_QUIRK_SOFTWARE);
+    timer->is_immediate = fips_renderer_has(renderer, FIPS_QUIRK_IMMEDIATE);
     timer->drainer.state = timer->state;
     if (fips_renderer_has(renderer, FIPS_QUIRK_RENDER_THREADS)) {
         fips_recorder_lock(timer->state->recorder);
@@ -99,9 +100,18 @@ enum fips_gpu_source fips_timer_source(const struct fips_timer *timer)
                                                                       : FIPS_GPU_UNKNOWN;
 }
 
+static bool may_have_queued(const struct fips_timer *timer)
+{
+    return !timer->is_immediate || timer->hw_counters ||
+           (timer->span.row &&
+            timer->state->slicer.catalog->rows[timer->span.row].op == FIPS_OP_CLEAR);
+}
+
 static uint64_t drain(struct fips_timer *timer)
 {
-    uint64_t work_ns = fips_drain(&timer->drainer, timer->clock, timer->about_to_wait);
+    uint64_t work_ns = may_have_queued(timer)
+                           ? fips_drain(&timer->drainer, timer->clock, timer->about_to_wait)
+                           : 0;
     timer->state->part.costs.drained_work_ns += work_ns;
     timer->drained = true;
     return work_ns;

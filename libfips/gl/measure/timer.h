@@ -12,7 +12,7 @@ struct fips_timer {
     struct fips_thread_clock *clock; /* of the thread where the context is current */
     enum fips_method method;
     enum fips_gpu_source software_source; /* FIPS_GPU_UNKNOWN on hardware */
-    bool is_software;
+    bool is_software, is_immediate;
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
     struct fips_batches batches;
