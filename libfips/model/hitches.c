@@ -5,6 +5,10 @@
 
 #include "model/keys.h"
 
+enum {
+    LEAST_LOOSE_PERIOD = 20 /* shorter gaps agree to a few frames by chance */
+};
+
 static const double hitch_factor = 1.5, hitch_margin_ns = 2e6;
 static const double usual_frames = 16;
 static const double like_factor = 2; /* of the excess, between hitches of one kind */
@@ -108,10 +112,10 @@ static double readback_wait_ns(const struct fips_catalog *catalog, const struct 
 
 /* A thread that is not running may be waiting for the GPU wherever it is: in a swap that then
  * misses the display's refresh, or in a call that fips does not wrap. */
-static void look_behind_wait(struct fips_hitch *hitch, const struct fips_usual_frame *usual,
+static void look_behind_wait(struct fips_hitch *hitch, struct fips_usual_frame *usual,
                              const struct fips_catalog *catalog, const struct fips_frame *frame)
 {
-    const struct fips_gpu_growth *most = usual->recent;
+    struct fips_gpu_growth *most = usual->recent;
     for (int i = 1; i < FIPS_GPU_LAG_FRAMES && hitch->use != FIPS_USE_SLEEP; i++)
         most = usual->recent[i].ns > most->ns ? &usual->recent[i] : most;
     /* A pause between two of a frame's batches also passes for GPU time, but is no row's. */
@@ -123,15 +127,15 @@ static void look_behind_wait(struct fips_hitch *hitch, const struct fips_usual_f
         hitch->growth_ns = most->ns;
         hitch->cause_ns = most->ns + usual->gpu_ns;
         hitch->culprit = (uint32_t)most->culprit;
+        most->ns = FIPS_MAX(most->ns - hitch->excess_ns, 0);
     } else if (hitch->use == FIPS_USE_GPU_WAIT &&
                readback_wait_ns(catalog, frame) >= hitch->growth_ns / 2) {
         hitch->use = FIPS_USE_READBACK;
     }
 }
 
-static struct fips_hitch explain(const struct fips_usual_frame *usual,
-                                 const struct fips_catalog *catalog, const struct fips_frame *frame,
-                                 const double *use_ns, double ns)
+static struct fips_hitch explain(struct fips_usual_frame *usual, const struct fips_catalog *catalog,
+                                 const struct fips_frame *frame, const double *use_ns, double ns)
 {
     struct fips_hitch hitch = {.frame = frame->number,
                                .duration_ns = frame->duration_ns,
@@ -184,10 +188,11 @@ void fips_hitches_judge(struct fips_hitches *hitches, struct fips_usual_frame *u
     double doubt_ns = (double)frame->doubt_ns + (double)frame->account[FIPS_PART_FIPS] / 4;
     if (is_long && fips_is_hitch(ns - doubt_ns, usual->ns)) {
         struct fips_hitch hitch = explain(usual, catalog, frame, use_ns, ns);
-        hitch.repeats = !usual->was_hitch; /* long frames in a row are one hitch */
+        /* Long frames in a row are one hitch, but a mild one does not hide a worse one. */
+        hitch.repeats = hitch.excess_ns > like_factor * usual->last_excess_ns;
         fips_hitches_add(hitches, catalog, &hitch);
     }
-    usual->was_hitch = is_long;
+    usual->last_excess_ns = is_long ? ns - usual->ns : 0;
 
     /* A long frame counts as one that is just not long, so that a lasting change is followed. An
      * early frame that is much shorter shows that those before it were not usual. */
@@ -233,6 +238,17 @@ static void join(struct fips_hitch *kind, const struct fips_hitch *more)
     joined.period =
         common_divisor(common_divisor(counted->period, other->period),
                        FIPS_MAX(counted->first_frame, other->first_frame) - joined.first_frame);
+    joined.least_gap = counted->least_gap;
+    joined.most_gap = counted->most_gap;
+    if (counted != other) {
+        /* Kinds that interleave give a gap of 1, and so are not regular. */
+        uint64_t gap = FIPS_MAX(fips_minus_or_zero(FIPS_MAX(kind->first_frame, more->first_frame),
+                                                   FIPS_MIN(kind->last_frame, more->last_frame)),
+                                1);
+        joined.least_gap = FIPS_MIN(FIPS_MIN(kind->most_gap ? kind->least_gap : gap, gap),
+                                    more->most_gap ? more->least_gap : gap);
+        joined.most_gap = FIPS_MAX(FIPS_MAX(kind->most_gap, more->most_gap), gap);
+    }
     *kind = joined;
 }
 
@@ -323,4 +339,10 @@ void fips_hitch_describe(const struct fips_hitch *hitch, const struct fips_catal
         (hitch->last_frame - hitch->first_frame) / hitch->period <
             hitch->repeats + hitch->repeats / 4)
         fips_text_format(text, ", every %" PRIu64 " frames", hitch->period);
+    /* Or if only the GPU's lag moves them. */
+    else if (hitch->repeats > 3 && hitch->least_gap >= LEAST_LOOSE_PERIOD &&
+             hitch->most_gap - hitch->least_gap < 2 * (uint64_t)FIPS_GPU_LAG_FRAMES - 1)
+        fips_text_format(text, ", every ~%" PRIu64 " frames",
+                         (hitch->last_frame - hitch->first_frame + (hitch->repeats - 1) / 2) /
+                             (hitch->repeats - 1));
 }

@@ -41,9 +41,10 @@ struct fips_hitch {
     double cause_ns, growth_ns; /* in its cause; and that less the usual */
     uint64_t program;           /* the GL program that was linked or first drawn, if has_program */
     uint64_t repeats, first_frame, last_frame;
-    uint64_t period;  /* divides every gap between them */
-    uint32_t use;     /* enum fips_use */
-    uint32_t culprit; /* the row that grew, or 0 */
+    uint64_t period;              /* divides every gap between them */
+    uint64_t least_gap, most_gap; /* between neighbours; 0 for one alone */
+    uint32_t use;                 /* enum fips_use */
+    uint32_t culprit;             /* the row that grew, or 0 */
     uint32_t has_program, has_account;
 };
 
@@ -55,9 +56,9 @@ struct fips_hitches {
 /* Running means of the recent frames that were no hitches. */
 struct fips_usual_frame {
     double frames, ns, gpu_ns, use_ns[FIPS_USE_COUNT];
-    uint64_t was_hitch;
+    double last_excess_ns; /* of the frame before, if it was long */
     struct fips_gpu_growth {
-        double ns;
+        double ns; /* what no hitch has been put down to yet */
         uint64_t culprit;
     } recent[FIPS_GPU_LAG_FRAMES]; /* latest first */
 };
