@@ -12,6 +12,7 @@ layers += {'model': files(
     'keys.c',
     'leaves.c',
     'likeness.c',
+    'limiter.c',
     'line_counters.c',
     'lines.c',
     'notes.c',

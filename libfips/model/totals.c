@@ -69,6 +69,11 @@ void fips_totals_add_to(struct fips_totals *totals, unsigned index, unsigned usu
     totals->used_segments |= UINT64_C(1) << index;
     if (is_frame && frame->number) {
         fips_histogram_add(&segment->times, fips_frame_bare_ns(frame));
+        if (frame->account[FIPS_PART_SLEEP] || totals->limiter.sleep_us) {
+            struct fips_limiter_sums more = fips_limiter_follow(&totals->limiter, frame);
+            fips_limiter_add(&segment->sums.limiter, &more);
+            fips_limiter_add(&totals->sums.limiter, &more);
+        }
         if (!totals->skips_hitches)
             fips_hitches_judge(&segment->hitches, &totals->usual, catalog, frame, use_ns,
                                &totals->strata, usual);

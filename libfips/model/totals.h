@@ -8,6 +8,7 @@
 
 #include "model/histogram.h"
 #include "model/hitches.h"
+#include "model/limiter.h"
 #include "model/readings.h"
 
 struct fips_frame_totals {
@@ -25,6 +26,7 @@ struct fips_frame_totals {
     uint64_t steady_cost_ns; /* their time less their bare time; it wraps if that is negative */
     uint64_t account_frames, account[FIPS_PART_COUNT], preempted_ns;
     uint64_t gpu_frames, gpu_ns; /* where the whole frame's GPU time is known */
+    struct fips_limiter_sums limiter;
     union fips_counters counters;
 };
 
@@ -50,6 +52,7 @@ struct fips_totals {
     uint64_t used_segments; /* a bit for each */
     uint64_t skips_hitches; /* set by an owner that shows none */
     struct fips_usual_frame usual;
+    struct fips_limiter_history limiter;
     struct fips_segment segments[FIPS_MAX_SEGMENTS];
     struct fips_strata strata;
     struct fips_tallies tallies;

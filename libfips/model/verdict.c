@@ -74,6 +74,9 @@ enum fips_limit fips_limit_find(const struct fips_summary *summary)
     enum fips_account_part idle = share[FIPS_PART_SLEEP] > share[FIPS_PART_DISPLAY_WAIT]
                                       ? FIPS_PART_SLEEP
                                       : FIPS_PART_DISPLAY_WAIT;
+    if (idle == FIPS_PART_SLEEP && share[idle] >= some && gpu_load < saturated &&
+        fips_limiter_is_evident(&summary->sums.limiter))
+        return FIPS_LIMIT_SLEEP;
     if (share[idle] >= (keeps_usual_rate(summary) ? some : most))
         return idle == FIPS_PART_SLEEP ? FIPS_LIMIT_SLEEP : FIPS_LIMIT_DISPLAY;
     if (wait >= most || (gpu_load >= busy && wait >= 1 - busy))

@@ -65,6 +65,18 @@ def test_a_call_that_waits_is_not_blamed(play_default, scenario, culprit, driver
     assert all(row["cpu_ms"] < 0.05 * run.report["frame_ms"]["mean"] for row in run.gpu_rows())
 
 
+@pytest.mark.parametrize("swap_first", [0, 1])
+@pytest.mark.parametrize("settings, limit", [
+    ({}, "sleep"), ({"step_ns": 10**6}, "sleep"), ({"sleep_ns": 7 * 10**6}, "program")])
+def test_a_limiter_at_an_odd_rate_is_told_from_a_fixed_sleep(play_default, settings, limit,
+                                                             swap_first):
+    """The program takes two thirds of the frame, but only without a limiter would less help."""
+    run = play_default("limiter", frame_ns=22 * 10**6, program_ns=15 * 10**6,
+                       swap_first=swap_first, **settings)
+    assert run.report["account"]["program_ms"] > 0.6 * run.report["frame_ms"]["mean"]
+    assert run.report["limit"] == limit
+
+
 def test_one_scene_is_not_mentioned(play_default):
     run = play_default("heavy_tail")
     assert len(run.report["scenes"]) == 1 and "scene" not in run.stderr

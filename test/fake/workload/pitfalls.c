@@ -68,19 +68,24 @@ void scenario_new_context(void)
     }
 }
 
-/* Sleeps for what is left of each frame's 20 ms. */
+/* Sleeps for what is left of each frame's 20 ms, in whole steps of `step_ns`; or for `sleep_ns`. */
 void scenario_limiter(void)
 {
-    uint64_t frame_ns = option("frame_ns", MS(20));
+    uint64_t frame_ns = option("frame_ns", MS(20)), step_ns = option("step_ns", 1),
+             fixed_ns = option("sleep_ns", 0);
+    bool swaps_first = option("swap_first", 0);
     GLuint a = labelled_program("a");
     for (uint64_t frames = start_play(500); frames > 0; frames--) {
         uint64_t due_ns = fake_now_ns() + frame_ns;
         fill(a, US(500), 1);
         think();
-        glFlush();
-        if (fake_now_ns() < due_ns)
-            fake_sleep(due_ns - fake_now_ns());
-        swap();
+        (swaps_first ? swap : glFlush)();
+        if (fixed_ns)
+            fake_sleep(fixed_ns);
+        else if (fake_now_ns() < due_ns)
+            fake_sleep((due_ns - fake_now_ns()) / step_ns * step_ns);
+        if (!swaps_first)
+            swap();
     }
 }
 

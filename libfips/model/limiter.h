@@ -1,0 +1,28 @@
+/* Tells a frame limiter from a sleep of fixed length: it sleeps less when a frame has more work. */
+#pragma once
+
+#include "model/frame.h"
+
+enum {
+    FIPS_LIMITER_LAGS = 2 /* it may sleep before the swap, or after it and so in the next frame */
+};
+
+/* Over changes from one frame to the next, in microseconds. Work is all that is not sleep. */
+struct fips_limiter_sums {
+    uint64_t work;                      /* its change, either way */
+    uint64_t offset[FIPS_LIMITER_LAGS]; /* sleep's change against that; it wraps if negative */
+    uint64_t offset_squares[FIPS_LIMITER_LAGS];
+};
+
+struct fips_limiter_history {
+    uint64_t next_number;
+    int64_t sleep_us, work_us, work_change_us;
+};
+
+/* Adds the frame to the history, and returns what it adds to the sums. */
+struct fips_limiter_sums fips_limiter_follow(struct fips_limiter_history *history,
+                                             const struct fips_frame *frame);
+
+void fips_limiter_add(struct fips_limiter_sums *sum, const struct fips_limiter_sums *more);
+
+bool fips_limiter_is_evident(const struct fips_limiter_sums *sums);
