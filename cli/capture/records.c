@@ -253,6 +253,12 @@ static struct record_fault apply_source(struct capture *capture, const struct fi
     return FINE;
 }
 
+static struct record_fault apply_pause(struct process *process, struct fields *fields)
+{
+    process->run.catalog.was_stopped = true;
+    return FINE;
+}
+
 static void pass_on(const struct capture *capture, struct fields *fields)
 {
     const struct capture_options *options = &capture->options;
@@ -277,7 +283,8 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
     } types[] = {{"row", apply_row},         {"name", apply_name}, {"fold", apply_merge_startup},
-                 {"objects", apply_objects}, {"why", apply_why},   {"trial", apply_trial}};
+                 {"objects", apply_objects}, {"why", apply_why},   {"trial", apply_trial},
+                 {"pause", apply_pause}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

@@ -64,6 +64,8 @@ struct fips_catalog {
     uint32_t last_name, last_row, string_bytes;
     uint32_t pid, command, renderer;
     uint32_t is_slice;    /* --start or --end leaves frames out */
+    uint32_t was_stopped; /* so does a pause after some recorded frames */
+    uint32_t unused;      /* 32- and 64-bit processes must agree on the layout */
     uint32_t is_threaded; /* the driver only queues calls, for a thread of its own */
     struct fips_name names[FIPS_MAX_NAMES];
     struct fips_row rows[FIPS_MAX_ROWS];

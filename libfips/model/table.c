@@ -75,7 +75,8 @@ static void print_heading(const struct table *table)
         else if (table->scene)
             fips_text_format(&line, "fips: scene %zu of ",
                              (size_t)(table->scene - table->scenes->all) + 1);
-        else if (table->catalog->is_slice || sums->frames <= sums->last_number)
+        else if (table->catalog->is_slice || table->catalog->was_stopped ||
+                 sums->frames <= sums->last_number)
             fips_text_format(&line, "fips: part (frames %" PRIu64 "-%" PRIu64 ") of ",
                              sums->first_number, sums->last_number);
         else

@@ -46,6 +46,10 @@ FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fi
                          : (struct fips_plan){.one_in = 1};
     if (record->wanted && !recorder->provisional_frames)
         FIPS_TELL_SINKS(&recorder->sinks, frame_begins, number, now_ns);
+    if (recorder->paused && recorder->was_recording) {
+        recorder->setup.catalog->was_stopped = true;
+        FIPS_TELL_SINKS(&recorder->sinks, pause, number);
+    }
     recorder->was_recording = record->wanted;
     record->frame.number = number;
     record->frame.start_ns = now_ns;

@@ -22,6 +22,9 @@ struct fips_sink_calls {
     /* One frame has ended and the next has not begun: the moment to pause or resume. */
     void (*between_frames)(void *sink, uint64_t next_number, uint64_t now_ns);
 
+    /* A pause has ended a stretch of recorded frames. */
+    void (*pause)(void *sink, uint64_t next_number);
+
     /* A recorded frame begins. */
     void (*frame_begins)(void *sink, uint64_t number, uint64_t now_ns);
 

@@ -264,6 +264,16 @@ static void write_merge_startup(void *sink, bool keep)
     fips_writer_end(&capture->writer);
 }
 
+static void write_pause(void *sink, uint64_t next_number)
+{
+    struct fips_capture *capture = sink;
+    struct fips_text *out = fips_writer_begin(&capture->writer, "pause");
+    if (!out)
+        return;
+    fips_write_integer(out, "frame", next_number);
+    fips_writer_end(&capture->writer);
+}
+
 static void write_thumbnail(void *sink, const struct fips_thumbnail *thumbnail)
 {
     struct fips_capture *capture = sink;
@@ -297,6 +307,7 @@ const struct fips_sink_calls fips_capture_sink = {.name = write_name,
                                                   .source = write_source,
                                                   .objects = write_objects,
                                                   .mark = write_marker,
+                                                  .pause = write_pause,
                                                   .frame = write_frame,
                                                   .merge_startup = write_merge_startup,
                                                   .thumbnail = write_thumbnail,

@@ -21,6 +21,16 @@ def test_nothing_listens_without_control(desk):
     assert "no program is running with --control" in desk.refusal("status")
 
 
+def test_a_run_that_was_stopped_is_not_called_whole(desk):
+    game = desk.start("--control", "-o", "CAPTURE")
+    game.draw(3)
+    last = desk.reply("stop")["frame"] - 1
+    game.draw(3)
+    game.finish()
+    title = harness.run(harness.FIPS, "report", game.capture).stdout
+    assert title.startswith((f"fips: part (frames 0-{last}) of ", "fips: main scene of "))
+
+
 def test_records_exactly_the_frames_between_start_and_stop(desk):
     game = desk.start("--paused", "-o", "CAPTURE")
     assert desk.reply("status").items() >= {"state": "paused", "recorded_frames": 0}.items()
