@@ -60,5 +60,6 @@ int main(int argc, char **argv)
         }
         headless_swap(&headless);
     }
+    headless_close(&headless);
     return 0;
 }

@@ -132,5 +132,6 @@ int main(int argc, char **argv)
     pthread_barrier_wait(&frame_start);
     for (long i = 1; i < thread_count; i++)
         pthread_join(threads[i], NULL);
+    headless_close(&painters->gl);
     return EXIT_SUCCESS;
 }

@@ -37,7 +37,7 @@ def need(present, what):
 def need_success(bare, status=0):
     """Of a run without fips. An unknown driver may lack what the program uses."""
     if bare.returncode != status:
-        (pytest.skip if ANY_DRIVER else pytest.fail)("fails without fips: " + bare.stderr)
+        (pytest.skip if ANY_DRIVER else pytest.fail)(f"fails without fips: {bare.stderr}")
 
 
 def need_program(name):

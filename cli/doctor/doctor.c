@@ -112,6 +112,7 @@ static int run(int argc, char **argv)
     if (!try_methods(&scene, &findings) || !try_account(&findings))
         refuse("the process that draws the test frame under libfips failed");
     (request.as_json ? findings_print_json : findings_print_text)(&findings);
+    headless_close(&scene.gl);
     return EXIT_SUCCESS;
 }
 

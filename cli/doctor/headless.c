@@ -58,6 +58,12 @@ const char *headless_open(struct headless *headless, int size)
     return NULL;
 }
 
+void headless_close(const struct headless *headless)
+{
+    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglTerminate(headless->display);
+}
+
 void headless_swap(struct headless *headless)
 {
     GLsync frame = headless->has_fences ? glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;

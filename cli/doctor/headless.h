@@ -17,6 +17,9 @@ struct headless {
  * NULL, or what went wrong. */
 const char *headless_open(struct headless *headless, int size);
 
+/* zink's threads can crash a process that exits without this. */
+void headless_close(const struct headless *headless);
+
 /* Like a window's swap, flushes and keeps the CPU at most a frame ahead of the GPU. */
 void headless_swap(struct headless *headless);
 

@@ -38,6 +38,7 @@ int subject_main(void)
         }
         say(STDIN_FILENO, &times, sizeof times);
     }
+    headless_close(&scene.gl);
     return EXIT_SUCCESS;
 }
 

@@ -1,11 +1,14 @@
 """Runs a program bare and under fips, with default options and with every frame timed."""
 
+import subprocess
+
 import pytest
 
 import harness
 
 # A deadlock is a likely way to fail here, and should not hold up the other tests for long.
 TIMEOUT_S = 60
+BARE_TIMEOUT_S = 15 if harness.ANY_DRIVER else TIMEOUT_S
 
 
 def pytest_generate_tests(metafunc):
@@ -37,7 +40,10 @@ def bare():
     def run(*command, env=None):
         key = repr((command, env))
         if key not in results:
-            results[key] = harness.run(*command, env=env, timeout=TIMEOUT_S)
+            try:
+                results[key] = harness.run(*command, env=env, timeout=BARE_TIMEOUT_S)
+            except subprocess.TimeoutExpired:
+                results[key] = subprocess.CompletedProcess(command, None, "", "it hangs")
         return results[key]
     return run
 

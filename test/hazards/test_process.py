@@ -84,10 +84,11 @@ def test_descriptors_close_on_exec(unnoticed, preloads):
 def test_stderr_is_a_dead_pipe(request, settings, start):
     reader, writer = os.pipe()
     os.close(reader)
+    command = [harness.need_built("hazards/descriptors"), "keep_default_signals"]
     with os.fdopen(writer) as dead_pipe:
-        run = request.getfixturevalue(start)(
-            harness.need_built("hazards/descriptors"), "keep_default_signals", stderr=dead_pipe,
-            env={**settings, "FIPS_PERIOD": 1})
+        harness.need_success(harness.run(*command, stderr=dead_pipe))  # a driver may print too
+        run = request.getfixturevalue(start)(*command, stderr=dead_pipe,
+                                             env={**settings, "FIPS_PERIOD": 1})
     scene.assert_played(run)
 
 

@@ -1,4 +1,6 @@
 /* Calls entry points of every op, and prints "OP FUNCTION" for each call that fips should count. */
+#include <EGL/egl.h>
+
 #include "program.h"
 
 #define COUNTED(op, name, ...) (CALL(name)(__VA_ARGS__), announce(#op, #name))
@@ -274,5 +276,8 @@ int main(int argc, char **argv)
     COUNTED(sync, glClientWaitSync, fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0);
     swap(&context);
     COUNTED(sync, glFinish, );
+    /* zink's threads can crash a process that just exits. */
+    context_unbind(&context);
+    CHECK(CALL(eglTerminate)(context.display));
     return 0;
 }
