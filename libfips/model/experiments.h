@@ -24,6 +24,7 @@
     X(NO_COPY, "no_copy",                                                                          \
       "its program cannot be copied: it has no GLSL source, or has subroutines or doubles")        \
     X(EDIT, "edit", "the edited shader cannot take the original's place")                          \
+    X(STAGE_PROGRAMS, "stage_programs", "glUseShaderProgramEXT's bindings cannot be put back")     \
     X(GONE, "gone", "it is no longer drawn")
 
 enum fips_refusal {

@@ -17,7 +17,7 @@ static const struct {
     {"SWR", FIPS_QUIRK_SOFTWARE, 0},
     {"Software Rasterizer", FIPS_QUIRK_SOFTWARE, 0},
     {"Microsoft Basic Render Driver", FIPS_QUIRK_SOFTWARE, 0},
-    {"Mesa Intel", 0, FIPS_QUIRK_COMPUTE_BATCH},
+    {"Mesa Intel", 0, FIPS_QUIRK_COMPUTE_BATCH | FIPS_QUIRK_GUARDED_COUNTERS},
     {"/PCIe", FIPS_QUIRK_THREADED_ON_REQUEST, 0}, /* NVIDIA's own driver */
     {"Mali", FIPS_QUIRK_TILER, 0},
     {"Adreno", FIPS_QUIRK_TILER, 0},

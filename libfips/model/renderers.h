@@ -18,7 +18,9 @@ enum fips_quirk {
     FIPS_QUIRK_THREADED_ON_REQUEST = 1 << 5,
     /* It draws within the call, and puts off only clears. A glFinish empties its cache of tiles,
      * which takes a tiny draw from 4 us to 60. */
-    FIPS_QUIRK_IMMEDIATE = 1 << 6
+    FIPS_QUIRK_IMMEDIATE = 1 << 6,
+    /* It hides its hardware counters from a user whom the kernel would refuse. */
+    FIPS_QUIRK_GUARDED_COUNTERS = 1 << 7
 };
 
 /* Whether it has any of these. */

@@ -85,7 +85,7 @@ static uint32_t add_command(struct fips_catalog *catalog)
 static bool is_threaded(const char *renderer)
 {
     if (!fips_renderer_has(renderer, FIPS_QUIRK_THREADED_ON_REQUEST))
-        return fips_has_glthread();
+        return fips_has_driver_thread();
     const char *request = getenv("__GL_THREADED_OPTIMIZATIONS");
     return request && strcmp(request, "1") == 0;
 }

@@ -56,13 +56,13 @@ void fips_render_threads_find(struct fips_render_threads *threads)
         closedir(tasks);
 }
 
-bool fips_has_glthread(void)
+bool fips_has_driver_thread(void)
 {
     bool found = false;
     DIR *tasks = opendir("/proc/self/task");
     for (struct named_thread thread; !found && next_thread(tasks, &thread);) {
         const char *queue = strrchr(thread.name, ':'); /* follows the program's name */
-        found = queue && strcmp(queue, ":gl0") == 0;
+        found = queue && (strcmp(queue, ":gl0") == 0 || strcmp(queue, ":gdrv0") == 0);
     }
     if (tasks)
         closedir(tasks);

@@ -39,5 +39,5 @@ void fips_render_threads_find(struct fips_render_threads *threads);
 struct fips_render_work fips_render_threads_read(struct fips_render_threads *threads,
                                                  struct fips_render_clocks *clocks);
 
-/* Whether Mesa has started the thread that takes over a context's calls (mesa_glthread). */
-bool fips_has_glthread(void);
+/* Whether Mesa has started a thread that takes over a context's calls: glthread, or Gallium's. */
+bool fips_has_driver_thread(void);

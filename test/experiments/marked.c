@@ -152,6 +152,11 @@ static void draw_subject(int rectangle)
     }
     if (is_conditional)
         glBeginConditionalRender(queries[0], GL_QUERY_WAIT);
+    if (option("stage_program")) {
+        ((void (*)(GLenum, GLuint))context_proc_address("glUseShaderProgramEXT"))(
+            GL_GEOMETRY_SHADER, 0);
+        glGetError(); /* Mesa lacks the call */
+    }
     if (option("feedback"))
         glBeginTransformFeedback(GL_TRIANGLES);
     glLineWidth(-1); /* leaves an error pending */

@@ -2,8 +2,9 @@
 
 import pytest
 
+import harness
 from fake import truths
-from fake.scripted import each_query_method
+from fake.scripted import command, each_query_method
 from fake.test_default_runs import labelled, main_scene
 
 IRIS = {"renderer": "Mesa Intel(R) Xe Graphics (TGL GT2)", "compute_batch": 1}
@@ -103,3 +104,12 @@ def test_nvidias_threaded_mode_is_noted(play, monkeypatch, renderer, wanted, is_
     monkeypatch.setenv("__GL_THREADED_OPTIMIZATIONS", wanted)
     run = play("gpu_bound", frames=10, renderer=renderer)
     assert any("threaded driver" in note for note in run.report["notes"]) == is_noted
+
+
+@pytest.mark.parametrize("name, is_noted", [("game:gdrv0", True), ("game:disk$0", False)])
+def test_galliums_driver_thread_is_noted(tmp_path, name, is_noted):
+    """The main thread stands in for it, with the name that Mesa gives it."""
+    workload, *arguments = command("gpu_bound", frames=10)
+    (tmp_path / name).symlink_to(workload)
+    run = harness.run(harness.FIPS, tmp_path / name, *arguments)
+    assert harness.final_reports(run.stderr) and ("threaded driver" in run.stderr) == is_noted

@@ -92,6 +92,17 @@ def test_lines_average_their_rows_by_time(count):
 
 
 @each_vendor
+def test_a_span_and_its_counters_share_one_batch(count, vendors):
+    assert count("gpu_busy", vendors=vendors).truth.facts["split_monitors"] == 0
+
+
+@pytest.mark.parametrize("renderer, is_told", [("Mesa Intel(R) Arc", True), ("Fake GPU", False)])
+def test_a_missing_intel_counter_names_the_sysctl(count, renderer, is_told):
+    run = count("eu_active", vendors=INTEL, renderer=renderer)
+    assert ("perf_stream_paranoid" in run.stderr) == is_told
+
+
+@each_vendor
 def test_handles_are_pooled(count, vendors):
     run = count("gpu_busy", vendors=vendors, latency_frames=3, frames=1000)
     assert run.truth.facts["monitors_made"] <= 4 * 6

@@ -67,5 +67,20 @@ static void string_markers(void)
     }
 }
 
-CASES_MAIN(CASE(string_markers), CASE(mesh_tasks), CASE(use_shader_program), CASE(copy_sub_buffer),
-           CASE(unknown_draws))
+/* 200 markers in every frame, and from frame 1 a new one in each. Letters tell them apart. */
+static void rare_markers_among_many(void)
+{
+    struct scene scene = scene_open(API_COMPAT);
+    void (*event)(GLsizei, const char *) = context_proc_address("glInsertEventMarkerEXT");
+    for (int frame = 0; frame <= 40; frame++) {
+        for (int i = 0; i < 200; i++)
+            event(0, (char[]){'-', (char)('a' + i % 20), (char)('a' + i / 20), 0});
+        if (frame)
+            event(0, (char[]){'+', (char)('a' + frame % 20), (char)('a' + frame / 20), 0});
+        scene_draw(&scene);
+        context_swap(&scene.context);
+    }
+}
+
+CASES_MAIN(CASE(string_markers), CASE(rare_markers_among_many), CASE(mesh_tasks),
+           CASE(use_shader_program), CASE(copy_sub_buffer), CASE(unknown_draws))

@@ -40,3 +40,9 @@ def test_string_markers_are_marks_unless_they_repeat(play):
             for record in records if record["type"] == "mark"] == [
         (0, "frame 0"), (10, "door"), (30, '"boss"\n'), (140, "door")]
     assert {scene["mark"] for scene in run.report["scenes"]} == {None}
+
+
+def test_a_rare_marker_is_not_lost_among_many(play):
+    records = map(json.loads, play("rare_markers_among_many").capture.read_text().splitlines())
+    assert [record["frame"] for record in records
+            if record["type"] == "mark" and record["text"][0] == "+"] == list(range(1, 41))

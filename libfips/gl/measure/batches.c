@@ -46,6 +46,14 @@ void fips_batches_order(struct fips_batches *batches, struct fips_gl_state *stat
     batches->has_compute = false;
 }
 
+void fips_batches_open(struct fips_batches *batches, struct fips_gl_state *state)
+{
+    if (!batches->is_open)
+        (batches->has_compute || batches->is_dispatching ? fips_batches_order : flush)(batches,
+                                                                                       state);
+    batches->is_open = true;
+}
+
 void fips_batches_switch(struct fips_batches *batches, struct fips_queries *queries,
                          enum fips_method method, const struct fips_span *ending,
                          struct fips_span *next)
@@ -67,8 +75,8 @@ void fips_batches_switch(struct fips_batches *batches, struct fips_queries *quer
             flush(batches, state);
     }
     if (next->row) {
-        (batches->has_compute || batches->is_dispatching ? fips_batches_order : flush)(batches,
-                                                                                       state);
+        fips_batches_open(batches, state);
+        batches->is_open = false;
         fips_queries_switch(queries, method, &none, next);
     }
 }

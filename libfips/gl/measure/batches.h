@@ -20,6 +20,7 @@ struct fips_batches {
     uint32_t calls;      /* timed ones, in the batch that we began */
     bool is_dispatching; /* the call that is starting goes to the compute batch */
     bool has_compute;    /* which may hold work that queries would overtake */
+    bool is_open;        /* a batch has been begun for the span that is about to open */
     bool is_stamp_held;  /* the open interval's first timestamp may not have been submitted */
 };
 
@@ -33,6 +34,9 @@ static inline bool fips_batches_is_full(const struct fips_batches *batches)
 
 /* Submits all work, and has the GPU finish it before it starts on anything later. Does not wait. */
 void fips_batches_order(struct fips_batches *batches, struct fips_gl_state *state);
+
+/* Begins the next span's batch early, for what else has to lie in it. */
+void fips_batches_open(struct fips_batches *batches, struct fips_gl_state *state);
 
 /* Takes the place of fips_queries_switch while `isolates` is set. */
 void fips_batches_switch(struct fips_batches *batches, struct fips_queries *queries,

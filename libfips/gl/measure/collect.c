@@ -62,12 +62,7 @@ static size_t read_values(struct fips_timer *timer)
 
 static uint64_t timestamp_difference(uint64_t begin, uint64_t end, int bits)
 {
-    if (begin == LOST || end == LOST)
-        return LOST;
-    /* crocus claims 64 bits but wraps at 36. */
-    if (end < begin && bits > 36 && begin >> 36 == 0)
-        bits = 36;
-    return bits >= 64 ? end - begin : (end - begin) & ((UINT64_C(1) << bits) - 1);
+    return begin == LOST || end == LOST ? LOST : fips_timestamps_apart(begin, end, bits);
 }
 
 static uint64_t with_tolerance(uint64_t ns)

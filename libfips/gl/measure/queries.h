@@ -118,3 +118,12 @@ bool fips_disjoint_read(struct fips_queries *queries, bool flag);
 
 /* Whether there has been a disjoint event since we last asked, whoever read the flag. */
 bool fips_disjoint_happened(struct fips_queries *queries);
+
+/* On a clock that wraps at `bits`. */
+static inline uint64_t fips_timestamps_apart(uint64_t begin, uint64_t end, int bits)
+{
+    /* crocus claims 64 bits but wraps at 36. */
+    if (end < begin && bits > 36 && begin >> 36 == 0)
+        bits = 36;
+    return bits >= 64 ? end - begin : (end - begin) & ((UINT64_C(1) << bits) - 1);
+}

@@ -285,6 +285,8 @@ __attribute__((noinline)) static void switch_with_hw_counters(struct fips_timer 
             fips_pending_at(&timer->queries, position)->has_sample = true;
     }
     if (row) {
+        if (timer->batches.isolates && !is_serial)
+            fips_batches_open(&timer->batches, timer->state);
         fips_hw_counters_begin_span(timer->hw_counters);
         switch_timer(timer, row, site_row);
     }

@@ -127,6 +127,7 @@ enum fake_count {
     FAKE_GETTERS,         /* Calls that return state, polls included. */
     FAKE_POLL_BATCHES,    /* Runs of glGetQueryObject* with no work or swap in between. */
     FAKE_UNFLUSHED_POLLS, /* Polls that made the driver flush. */
+    FAKE_SPLIT_MONITORS,  /* Flushes inside a monitor, which then also counts idle time. */
     FAKE_WAITS,           /* Reads or reuses of a query whose result was not ready. */
     FAKE_QUERY_CALLS,     /* Begins, ends and stamps. */
     FAKE_FINISHES,

@@ -151,8 +151,10 @@ void timeline_swap(struct context *context, struct surface *surface)
 void glFlush(void)
 {
     struct context *context = enter(__func__, ANY_API);
-    if (context)
-        timeline_flush(context);
+    if (!context)
+        return;
+    count_add(FAKE_SPLIT_MONITORS, context->monitor_active);
+    timeline_flush(context);
 }
 
 void glFinish(void)

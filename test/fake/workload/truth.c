@@ -5,17 +5,12 @@
 #include <stdio.h>
 
 static const char *const count_names[FAKE_COUNTS] = {
-    [FAKE_INVALID_CALLS] = "invalid_calls",
-    [FAKE_GETTERS] = "getters",
-    [FAKE_POLL_BATCHES] = "poll_batches",
-    [FAKE_UNFLUSHED_POLLS] = "unflushed_polls",
-    [FAKE_WAITS] = "waits",
-    [FAKE_QUERY_CALLS] = "query_calls",
-    [FAKE_FINISHES] = "finishes",
-    [FAKE_LIVE_QUERIES] = "live_queries",
-    [FAKE_MONITORS_MADE] = "monitors_made",
-    [FAKE_LIVE_FENCES] = "live_fences",
-    [FAKE_FENCE_WAITS] = "fence_waits",
+    [FAKE_INVALID_CALLS] = "invalid_calls",     [FAKE_GETTERS] = "getters",
+    [FAKE_POLL_BATCHES] = "poll_batches",       [FAKE_UNFLUSHED_POLLS] = "unflushed_polls",
+    [FAKE_SPLIT_MONITORS] = "split_monitors",   [FAKE_WAITS] = "waits",
+    [FAKE_QUERY_CALLS] = "query_calls",         [FAKE_FINISHES] = "finishes",
+    [FAKE_LIVE_QUERIES] = "live_queries",       [FAKE_MONITORS_MADE] = "monitors_made",
+    [FAKE_LIVE_FENCES] = "live_fences",         [FAKE_FENCE_WAITS] = "fence_waits",
     [FAKE_CPU_CLOCK_READS] = "cpu_clock_reads",
 };
 

@@ -65,7 +65,8 @@ struct fips_hw_counter_backend {
     void (*begin)(struct fips_hw_counter_run run, GLuint handle);
     void (*end)(struct fips_hw_counter_run run, GLuint handle);
 
-    /* Never waits: false while the result is pending. Leaves alone the values that it lacks. */
+    /* False while the result is pending, though Mesa may spin for 5 ms on Intel's last report.
+     * Leaves alone the values that it lacks. */
     bool (*read)(struct fips_hw_counter_run run, GLuint handle, double *values);
 };
 

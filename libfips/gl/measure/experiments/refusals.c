@@ -28,6 +28,8 @@ enum fips_refusal fips_refusal_of_moment(const struct fips_kit *kit)
         return FIPS_REFUSED_QUERY;
     if (condition->query && !kit->IsQuery(condition->query))
         return FIPS_REFUSED_DELETED;
+    if (state->shaders.has_stage_programs)
+        return FIPS_REFUSED_STAGE_PROGRAMS;
     if (state->driver.is_compatibility && fips_kit_integer(kit, GL_RENDER_MODE) != GL_RENDER)
         return FIPS_REFUSED_RENDER_MODE;
     return FIPS_NOT_REFUSED;

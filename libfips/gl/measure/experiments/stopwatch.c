@@ -79,8 +79,8 @@ static uint64_t end_stamped_lap(struct fips_stopwatch *watch, const struct fips_
     driver->QueryCounter(watch->stamps[1], GL_TIMESTAMP);
     driver->Finish();
     uint64_t start_ns = fips_kit_take_result(kit, watch->stamps[0], true);
-    return (fips_kit_take_result(kit, watch->stamps[1], true) - start_ns) &
-           UINT64_MAX >> (64 - FIPS_MIN(driver->timestamp_bits, 64));
+    return fips_timestamps_apart(start_ns, fips_kit_take_result(kit, watch->stamps[1], true),
+                                 driver->timestamp_bits);
 }
 
 /* What a software renderer's threads leave is its vertex work. The wall's time for that includes

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gl/driver/hw_counters/choice.h"
+#include "model/renderers.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
 
@@ -72,6 +73,10 @@ void fips_hw_counter_plan_make(struct fips_hw_counter_plan *plan, struct fips_gl
     struct fips_choice choice;
     struct fips_text complaints = {0};
     fips_choose(&choice, &list, names, &complaints);
+    if (fips_renderer_has(state->driver.renderer, FIPS_QUIRK_GUARDED_COUNTERS) && complaints.length)
+        fips_text_add(&complaints,
+                      "Intel's sets need root, or sysctl dev.i915.perf_stream_paranoid=0\n"
+                      "(on xe, dev.xe.observation_paranoid=0)\n");
     warn_once_per_selection(&selection->warned_generation, plan->generation, &complaints);
     fips_text_free(&complaints);
     for (size_t i = 0, used = 0; i < choice.count; i++)

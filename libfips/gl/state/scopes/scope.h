@@ -10,6 +10,11 @@ enum {
     FIPS_MARKER_SLOTS = 1024
 };
 
+struct fips_marker {
+    uint32_t hash;        /* of its text */
+    uint32_t quiet_until; /* the frame from which it makes a mark again */
+};
+
 struct fips_scope {
     uint32_t group;
     uint32_t group_depth; /* may pass the cap: deeper groups count as the one around them */
@@ -29,5 +34,5 @@ struct fips_scope {
     struct fips_map stacks;                   /* hash of return addresses -> site */
     struct fips_jit_map jit_map;
 
-    uint32_t markers_quiet_until[FIPS_MARKER_SLOTS]; /* hash of a marker's text -> frame */
+    struct fips_marker markers[FIPS_MARKER_SLOTS];
 };

@@ -175,6 +175,13 @@ bool fips_program_used(struct fips_gl_state *state, GLuint name)
     return true;
 }
 
+void fips_stage_program_used(struct fips_gl_state *state, GLenum stage, GLuint name)
+{
+    state->shaders.has_stage_programs = true;
+    if (stage == GL_FRAGMENT_SHADER)
+        fips_program_used(state, name);
+}
+
 void fips_binding_refresh(struct fips_gl_state *state, struct fips_binding *binding)
 {
     uint32_t shader =

@@ -47,6 +47,9 @@ void fips_program_deleted(struct fips_gl_state *state, GLuint name);
 /* After glUseProgram. False if that had no effect. */
 bool fips_program_used(struct fips_gl_state *state, GLuint name);
 
+/* After glUseShaderProgramEXT. The fragment stage's program stands for all the stages'. */
+void fips_stage_program_used(struct fips_gl_state *state, GLenum stage, GLuint name);
+
 /* Follows a successful relink of a bound program. */
 void fips_binding_refresh(struct fips_gl_state *state, struct fips_binding *binding);
 

@@ -38,6 +38,7 @@ struct fips_shader_state {
     uint32_t draw; /* 0 when it has to be worked out again */
     bool unknown;  /* the driver has to be asked first */
     bool feedback_active;
+    bool has_stage_programs; /* glUseShaderProgramEXT has been called */
     struct fips_binding program;
 
     GLuint pipeline;
