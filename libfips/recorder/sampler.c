@@ -36,7 +36,8 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
                        uint64_t clock_cost_ns, uint64_t now_ns)
 {
     enum {
-        FULL_WRAPPER_NS = 40
+        FULL_WRAPPER_NS = 40,
+        BY_DRAW_WRAPPER_NS = 120 /* it also finds the draw's row and its run */
     };
     *sampler = (struct fips_sampler){
         .budget = settings->overhead_percent > 0 ? settings->overhead_percent / 100
@@ -47,7 +48,8 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
         /* A trace with holes is of little use, and counters take turns by frames. */
         .whole_frames = settings->timeline || *settings->counters,
         .sample = settings->period == 1 && !settings->sample ? 1 : (uint32_t)settings->sample,
-        .clocked_draw_ns = FULL_WRAPPER_NS + 4 * (double)clock_cost_ns,
+        .clocked_draw_ns = (settings->by == FIPS_BY_DRAW ? BY_DRAW_WRAPPER_NS : FULL_WRAPPER_NS) +
+                           4 * (double)clock_cost_ns,
         .random = now_ns};
     fips_sampler_meet_scene(sampler, now_ns);
 }

@@ -159,16 +159,35 @@ static uint64_t hash_call(struct fips_gl_state *state, uint32_t base)
 {
     struct fips_draw_state *draws = state->by_draw;
     read_traits(state, draws->traits);
-    uint64_t hash = join(draws->salt, form_of(&draws->call) << 32 | base);
+    /* Random odd numbers. Unlike a chain of joins, these products are all made at once. */
+    static const uint64_t factors[FIPS_DRAW_TRAIT_COUNT + 3] = {
+        0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x85ebca77c2b2ae63,
+        0x27d4eb2f165667c5, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb, 0xff51afd7ed558ccd};
+    uint64_t hash = uniforms_of(draws) + draws->salt * factors[0] + base * factors[1] +
+                    form_of(&draws->call) * factors[2];
+#pragma GCC unroll 8
     for (int trait = 0; trait < FIPS_DRAW_TRAIT_COUNT; trait++)
-        hash = join(hash ^ hash >> 32, draws->traits[trait]);
-    hash = join(hash ^ hash >> 32, uniforms_of(draws));
+        hash += draws->traits[trait] * factors[3 + trait];
     return join(hash ^ hash >> 32, 0);
 }
 
 static struct fips_known_draw *place_of(const struct fips_draw_state *draws, uint64_t hash)
 {
     return &draws->known[(hash >> 32) % KNOWN_DRAWS];
+}
+
+/* Thousands of draws miss the cache in both tables, which cost more than all the rest. But they
+ * come in much the same order in each frame, so the entries of the next two can be fetched early.
+ */
+static void look_ahead(struct fips_draw_state *draws, const struct fips_known_draw *known)
+{
+    uint16_t place = (uint16_t)(known - draws->known);
+    draws->known[draws->place_before].after_next = place;
+    draws->place_before = draws->last_place;
+    draws->last_place = place;
+    fips_draw_runs_expect(&draws->runs, draws->known[draws->next_place].identity);
+    draws->next_place = known->after_next;
+    __builtin_prefetch(&draws->known[draws->next_place]);
 }
 
 static bool recall(struct fips_draw_state *draws, uint64_t hash)
@@ -180,7 +199,8 @@ static bool recall(struct fips_draw_state *draws, uint64_t hash)
         return false;
     draws->hash = hash;
     draws->draw.identity = known->identity;
-    draws->draw.row = (uint16_t)known->row;
+    draws->draw.row = known->row;
+    look_ahead(draws, known);
     return true;
 }
 
@@ -230,5 +250,6 @@ void fips_draw_rows_find(struct fips_gl_state *state, const struct fips_row *key
     draws->draw.identity = identity.copy;
     draws->draw.row = (uint16_t)row;
     if (identity.is_settled)
-        *place_of(draws, hash) = (struct fips_known_draw){identity.copy, (uint32_t)hash, row};
+        *place_of(draws, hash) =
+            (struct fips_known_draw){identity.copy, (uint32_t)hash, (uint16_t)row};
 }

@@ -65,6 +65,11 @@ static struct price *place_of(const struct fips_draw_runs *runs, uint64_t identi
                                                                                             : other;
 }
 
+void fips_draw_runs_expect(const struct fips_draw_runs *runs, uint64_t identity)
+{
+    __builtin_prefetch(&runs->tables->prices[identity % PRICES]);
+}
+
 static const struct price *price_of(const struct fips_draw_runs *runs, uint64_t identity)
 {
     const struct price *price = place_of(runs, identity);

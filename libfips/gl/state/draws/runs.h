@@ -63,6 +63,9 @@ typedef void (*fips_run_share_taker)(void *data, uint32_t row, uint32_t calls, u
 bool fips_draw_runs_settle(struct fips_draw_runs *runs, uint32_t ticket, uint32_t row, uint64_t ns,
                            fips_run_share_taker take, void *data);
 
+/* That draw will probably come next. Only fetches its price into the cache. */
+void fips_draw_runs_expect(const struct fips_draw_runs *runs, uint64_t identity);
+
 /* Whether that draw has been timed alone, and was a notable part of its frame. */
 bool fips_draw_runs_is_dear(const struct fips_draw_runs *runs, uint64_t identity);
 

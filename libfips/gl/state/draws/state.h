@@ -35,7 +35,9 @@ struct fips_named_draw {
 /* What was found for a draw that has settled, by a hash of all its traits. */
 struct fips_known_draw {
     uint64_t identity;
-    uint32_t check, row;
+    uint32_t check;
+    uint16_t row;
+    uint16_t after_next; /* the place of the draw that last came two after it */
 };
 
 struct fips_draw_state {
@@ -55,7 +57,8 @@ struct fips_draw_state {
     uint32_t named_count, free_count, prunings, frame;
 
     struct fips_known_draw *known;
-    uint64_t salt; /* of their hashes: a new one forgets them all */
+    uint16_t last_place, place_before, next_place; /* the third is a guess */
+    uint64_t salt;                                 /* of their hashes: a new one forgets them all */
 
     /* The latest draw, which the next often repeats. */
     struct fips_run_member draw;
