@@ -223,12 +223,10 @@ static void release_oldest(struct fips_backlog *backlog)
     if (record->ends_startup && !backlog->pending_merges)
         fips_backlog_release_thumbnails(backlog, true);
     free_details(record);
-    /* A frame with very many rows must not leave every record that large. */
-    if (record->cell_capacity > 4096) {
-        free(record->frame.cells);
-        record->frame.cells = NULL;
-        record->cell_capacity = 0;
-    }
+    backlog->spares[backlog->spare_count++] =
+        (struct fips_spare_cells){record->frame.cells, record->cell_capacity};
+    record->frame.cells = NULL;
+    record->frame.cell_count = record->cell_capacity = 0;
 }
 
 FIPS_EACH_FRAME struct fips_record *fips_backlog_advance(struct fips_backlog *backlog)
@@ -252,8 +250,9 @@ FIPS_EACH_FRAME struct fips_record *fips_backlog_advance(struct fips_backlog *ba
         release_oldest(backlog);
     }
     struct fips_record *record = record_at(backlog, ++backlog->open);
-    *record = (struct fips_record){.frame.cells = record->frame.cells,
-                                   .cell_capacity = record->cell_capacity};
+    struct fips_spare_cells spare = backlog->spare_count ? backlog->spares[--backlog->spare_count]
+                                                         : (struct fips_spare_cells){0};
+    *record = (struct fips_record){.frame.cells = spare.cells, .cell_capacity = spare.capacity};
     return record;
 }
 
@@ -273,4 +272,6 @@ void fips_backlog_free(struct fips_backlog *backlog)
         free(backlog->records[i].frame.cells);
         free_details(&backlog->records[i]);
     }
+    for (size_t i = 0; i < backlog->spare_count; i++)
+        free(backlog->spares[i].cells);
 }

@@ -49,6 +49,12 @@ struct fips_backlog {
     uint64_t batch_start_ns;
     const struct fips_record *indexed;
     struct fips_record records[FIPS_BACKLOG_RECORDS + 1];
+    /* The cells of records that have left. The latest are reused first, so few are ever made. */
+    struct fips_spare_cells {
+        struct fips_cell *cells;
+        size_t capacity;
+    } spares[FIPS_BACKLOG_RECORDS + 1];
+    size_t spare_count;
     uint32_t cell_of_row[FIPS_MAX_ROWS];
     struct fips_gaps gaps;
     struct fips_swap_work swap_work;

@@ -12,6 +12,7 @@ import harness
 from capture import synthetic
 from capture.synthetic import cell, frame, name, process, row
 from control.live import container, wait_for
+from draws.test_rows import draws_in, record as record_draws
 
 
 class Terminal:
@@ -95,6 +96,17 @@ def test_time_that_no_row_explains(terminal, desk):
     whole = {"has_gpu_time": True, "gpu_ns": 10 * synthetic.MS}
     terminal.top(synthetic.write(desk.home / "c", [*scene(), *frames(range(100), **whole)]))
     terminal.until(r"60\.0 +6\.000", r"20\.0% of the GPU time is unattributed")
+
+
+def test_the_dearest_draw_comes_first(terminal, desk):
+    run = record_draws(desk.home / "c", "own_arrays")
+    dearest = draws_in(run.capture)[0]["name"].partition(":")[0]
+    terminal.top(run.capture, size=(140, 30))
+    terminal.until("end of the capture")
+    terminal.press("w", *"gggg")
+    screen = terminal.until("group: draw", dearest)
+    assert re.search(r"Draw \w+", screen)[0] == dearest
+    terminal.quit()
 
 
 def test_figures_and_keys(terminal, desk):
