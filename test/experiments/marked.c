@@ -33,14 +33,18 @@ static GLuint make_subject(void)
         declaration = "layout(r32ui, binding = 0) uniform uimageBuffer sums;";
         effect = "imageAtomicAdd(sums, 0, 1u);";
     }
+    /* Its 200 members, which fips steps over, must not hide the uniforms around them. */
+    const char *block = "struct Light { vec4 a, b; };\n"
+                        "layout(std140) uniform Lights { Light lights[100]; };\n";
     char fragment[1024];
     snprintf(fragment, sizeof fragment,
-             "%s\nout vec4 colour;\nvoid main() {\n"
+             "%s%s\nout vec4 colour;\nvoid main() {\n"
              "    float x = gl_FragCoord.x;\n"
              "    for (int i = 0; i < 100; i++) x = sin(x);\n"
              "    if (gl_FragCoord.x > 40.0 && gl_FragCoord.x < 48.0 || x > 2.0) discard;\n"
              "    %s %s\n}\n",
-             declaration, effect, option("no_colour") ? "" : "colour = vec4(0.25);");
+             option("block") ? block : "", declaration, effect,
+             option("no_colour") ? "" : "colour = vec4(0.25);");
     return labelled_program("subject", vertex, fragment);
 }
 

@@ -84,7 +84,7 @@ def test_a_draw_after_another_in_a_query_is_left_out(run):
     ("gles storage", "storage_buffers"), ("core image", "images"),
     ("core atomic", "atomic_counters"), ("core feedback", "transform_feedback"),
     ("compat list", "display_list"), ("gles planes msaa", "target"),
-    ("compat stage_program", "stage_programs"),
+    ("compat stage_program", "stage_programs"), ("core image block", "images"),
     (f"core query={PRIMITIVES_GENERATED}", "query"), (f"core query={VERTICES_SUBMITTED}", "query"),
 ])
 def test_draws_that_would_leave_a_trace_are_refused_by_name(run, words, refusal):

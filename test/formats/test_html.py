@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from capture.synthetic import MS, cell, frame, name, process, row
+from draws.test_rows import draws_in, record as record_draws
 from formats.pages import find, focused, gpu_column, selected, texts
 from formats.runs import game, profile_demo, report, two_scenes
 
@@ -113,6 +115,26 @@ def test_a_hitch_does_not_flatten_the_axes(browser, show, write):
     assert texts(browser, "#frames [text-anchor=end]") == ["0", "8 ms", "16 ms"]
     assert texts(browser, "#gpu [text-anchor=end]") == ["0", "6 ms", "12 ms"]
     assert texts(browser, "#gpu .beyond") == ["frame 199: 997 ms", "frame 250: 997 ms"]
+
+
+def test_fips_own_work_makes_no_spike(browser, show, write):
+    def costing(number, fips_ms):
+        return frame(number, [cell(1, 8)], ms=10 + fips_ms, cost_ns=fips_ms * MS,
+                     account=[2 * MS, 0, 0, 8 * MS, 0, fips_ms * MS])
+
+    show(write([process(), name(1, number=7), row(1, shader=1),
+                *(costing(number, 100 * (number == 50)) for number in range(1, 101))]))
+    for times in browser.execute_script("return evenedFrameTimes()").values():
+        assert times == pytest.approx([11] * len(times))
+
+
+def test_draws_equal_the_json_report(browser, show, tmp_path):
+    capture = record_draws(tmp_path / "capture.jsonl", "own_arrays").capture
+    show(capture)
+    assert_equal_reports(browser, capture, None, ["draw"])
+    browser.execute_script("select(null)")
+    find(browser, "#keys [value=draw]").click()
+    assert texts(browser, "#rows td:first-child")[0].startswith(draws_in(capture)[0]["name"])
 
 
 def test_groups_are_a_tree_and_passes_have_sizes(browser, show, write):

@@ -111,7 +111,8 @@ static void close_bin(struct binner *binner)
     json_object_update_new(
         bin,
         json_pack(
-            "{so so so so so so}", "steady", number((double)times->count), "width",
+            "{so so so so so so so}", "steady", number((double)times->count), "cost",
+            number((double)(int64_t)sums->steady_cost_ns), "width",
             number((double)sums->frames * binner->plans[binner->segment].usual_ns), "gpu",
             binner->process->run.totals.sums.gpu_frames ? number(gpu_ns) : json_null(), "account",
             sums->account_frames == times->count ? describe_integers(sums->account, FIPS_PART_COUNT)

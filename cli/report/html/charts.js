@@ -48,9 +48,19 @@ function beyondAxis({x, y, top}, values) {
   });
 }
 
+// As in the table, fips's cost is spread evenly, so that an experiment does not look like a hitch.
+function evenedFrameTimes() {
+  const total = key => data.bins.reduce((sum, bin) => sum + bin[key], 0);
+  const costMs = total('cost') / Math.max(total('steady'), 1) / 1e6;
+  const each = time => data.bins.map(bin => (bin.steady ? time(bin) + costMs : null));
+  return {
+    means: each(bin => bin.mean_ms - bin.cost / bin.steady / 1e6),
+    longest: each(bin => bin.max_ms),
+  };
+}
+
 function drawFrameTimes() {
-  const means = data.bins.map(bin => bin.mean_ms),
-    longest = data.bins.map(bin => bin.max_ms && Math.max(bin.max_ms, bin.mean_ms));
+  const {means, longest} = evenedFrameTimes();
   const sceneRoom = scenes.length ? sceneLaneHeight : 0;
   const above = sceneRoom + (hitches.length ? hitchLaneHeight : 0);
   const shade = (scales, ms, i) =>
