@@ -91,9 +91,12 @@ static struct next_step step_for_line(const struct fips_summary *summary,
         return to_why;
     if (line->op != FIPS_OP_SHADER)
         return to_sites;
+    /* Experiments cannot repeat display lists or glBegin. */
+    const union fips_counters *counters = &summary->sums.counters;
+    bool may_repeat = counters->draws_list + counters->draws_immediate < counters->draw_calls;
     if (summary->by == FIPS_BY_DRAW)
-        return to_why_of_draws;
-    return line->calls >= MANY_DRAWS ? to_draws : to_why;
+        return may_repeat ? to_why_of_draws : to_sites;
+    return line->calls >= MANY_DRAWS || !may_repeat ? to_draws : to_why;
 }
 
 /* Only a shader's own work can be tried live. Other fixes are made in the program. */
@@ -134,7 +137,10 @@ static void find_in_rows(struct search *search, double most_ms)
         struct next_step step = step_for_line(summary, line);
         if (was_tried && explanation.why->head.refusal && step.command != to_draws.command)
             step = to_sites;
-        if (step.command == to_draws.command)
+        if (strcmp(step.question, to_why.question) == 0 && line->catalog->results.last_why &&
+            (summary->by == FIPS_BY_OP || summary->by == FIPS_BY_DRAW))
+            step.question = "Why, in a longer run";
+        if (step.command == to_draws.command && line->calls >= MANY_DRAWS)
             fips_text_format(&text, ", in %" PRIu64 " draws", (uint64_t)(line->calls + 0.5));
         fips_text_add(&text, ".");
         add(search, text, step, share * most_ms);
@@ -168,6 +174,15 @@ static bool counts(const struct search *search, enum fips_account_part part, enu
     return summary->limit == limit || (is_large && fips_parts_take_turns(summary));
 }
 
+static struct next_step step_for_swap(const struct fips_summary *summary)
+{
+    if (!fips_may_be_vsync(summary))
+        return to_strace;
+    return (struct next_step){"Without vsync", strstr(summary->renderer, "NVIDIA")
+                                                   ? "__GL_SYNC_TO_VBLANK=0 fips"
+                                                   : "vblank_mode=0 fips"};
+}
+
 static void find_in_account(struct search *search)
 {
     const struct fips_summary *summary = search->summary;
@@ -188,10 +203,7 @@ static void find_in_account(struct search *search)
     if (counts(search, FIPS_PART_SLEEP, FIPS_LIMIT_SLEEP))
         find_in_part(search, FIPS_PART_SLEEP, "sleep outside GL", to_strace);
     if (counts(search, FIPS_PART_DISPLAY_WAIT, FIPS_LIMIT_DISPLAY))
-        find_in_part(search, FIPS_PART_DISPLAY_WAIT, "waiting in the swap",
-                     (struct next_step){"Without vsync", strstr(summary->renderer, "NVIDIA")
-                                                             ? "__GL_SYNC_TO_VBLANK=0 fips"
-                                                             : "vblank_mode=0 fips"});
+        find_in_part(search, FIPS_PART_DISPLAY_WAIT, "waiting in the swap", step_for_swap(summary));
 }
 
 /* No command for a hitch that the machine or the display made: the program cannot mend it. */

@@ -8,7 +8,7 @@ const char *const fips_limit_words[] = {"unknown", "gpu",     "program", "driver
 /* Shares of the frame. A part of `most` is the limit by itself. A wait that holds frames to a usual
  * rate is the limit however small, if it is `some`: less work would only lengthen it. */
 static const double most = 0.6, some = 0.1;
-static const double busy = 0.85, saturated = 0.95, rate_tolerance = 0.01;
+static const double busy = 0.85, saturated = 0.95, rate_tolerance = 0.01, highest_rate_hz = 500;
 
 const char *fips_bound_word(enum fips_limit limit)
 {
@@ -26,10 +26,20 @@ bool fips_is_refresh_period(double ms)
 }
 
 /* Vsync and limiters make frames even. */
+static bool is_even(const struct fips_summary *summary)
+{
+    return summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
+}
+
 static bool keeps_usual_rate(const struct fips_summary *summary)
 {
-    return fips_is_refresh_period(summary->frame_ms.p50) &&
-           summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
+    return fips_is_refresh_period(summary->frame_ms.p50) && is_even(summary);
+}
+
+bool fips_may_be_vsync(const struct fips_summary *summary)
+{
+    return fips_is_refresh_period(summary->frame_ms.p50) ||
+           (is_even(summary) && summary->frame_ms.p50 >= 1000 / highest_rate_hz);
 }
 
 static const char *missing_evidence(const struct fips_summary *summary)

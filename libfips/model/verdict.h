@@ -18,3 +18,6 @@ void fips_limit_describe(const struct fips_summary *summary, struct fips_text *t
 
 /* Whether it is that of a rate that displays have, or of half the commonest. */
 bool fips_is_refresh_period(double ms);
+
+/* The usual frame is a refresh period, or frames are even and no shorter than any display's. */
+bool fips_may_be_vsync(const struct fips_summary *summary);

@@ -37,6 +37,28 @@ void labelled(void)
         glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);
 }
 
+/* Two draws differ only in the third unit's texture. The first unit has one that is not enabled. */
+void fixed_function(void)
+{
+    open_stage(API_COMPAT);
+    glUseProgram(0);
+    glVertexPointer(2, GL_FLOAT, 0, vertices);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    create_texture(64, 1);
+    glActiveTexture(GL_TEXTURE2);
+    glEnable(GL_TEXTURE_2D);
+    GLuint textures[] = {create_texture(8, 1), create_texture(16, 1)};
+    while (next_frame()) {
+        for (size_t i = 0; i < LENGTH(textures); i++) {
+            glBindTexture(GL_TEXTURE_2D, textures[i]);
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+        }
+        GLint unit;
+        glGetIntegerv(GL_ACTIVE_TEXTURE, &unit);
+        CHECK(unit == GL_TEXTURE2);
+    }
+}
+
 /* Twenty batches of sprites go through a ring buffer, and a floor stays where it is. */
 void streamed(void)
 {

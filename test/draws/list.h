@@ -4,6 +4,7 @@
 /* kinds.c */
 void every_kind(void);
 void labelled(void);
+void fixed_function(void);
 void streamed(void);
 
 /* yard.c: one dear marble among crates of the same shader, and how the two differ. */

@@ -1,6 +1,6 @@
 #include "cases.h"
 #include "list.h"
 
-CASES_MAIN(CASE(every_kind), CASE(labelled), CASE(streamed), CASE(own_arrays), CASE(own_buffers),
-           CASE(client_arrays), CASE(base_vertices), CASE(own_textures), CASE(instanced),
-           CASE(own_uniforms))
+CASES_MAIN(CASE(every_kind), CASE(labelled), CASE(fixed_function), CASE(streamed), CASE(own_arrays),
+           CASE(own_buffers), CASE(client_arrays), CASE(base_vertices), CASE(own_textures),
+           CASE(instanced), CASE(own_uniforms))

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -69,6 +70,11 @@ def test_each_kind_of_call_is_one_row_and_says_so(draws):
         ("Immediate", "immediate", 1, 0, 0, 0),
         ("Indirect", "indirect", 1, 0, 0, 0),
         ("Multi-draw", "multi", 1, 21, 1, 0)]
+
+
+def test_fixed_function_lists_the_textures_that_are_enabled(draws):
+    assert sorted(re.findall(r"\((\d+)x", row["objects"]) for row in draws("fixed_function")) == [
+        ["16"], ["8"]]
 
 
 def test_streamed_offsets_make_no_rows(draws):

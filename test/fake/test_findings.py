@@ -49,6 +49,13 @@ def test_other_limits_are_not_sent_to_shaders(play, scenario, lead, part, comman
     assert not [finding for finding in found if " has " in finding["text"]]
 
 
+@pytest.mark.parametrize("hertz, command", [(170, "vblank_mode=0 fips"), (700, "strace -wc")])
+def test_only_a_wait_that_may_be_vsync_is_called_so(play, hertz, command):
+    run = play("vsync", options=(), refresh_ns=10**9 // hertz, gpu_ns=100_000, program_ns=0,
+               draws=4)
+    assert findings(run)[0]["command"].startswith(command)
+
+
 def test_recurring_hitches_are_a_finding(play_default):
     run = play_default("gpu_spike")
     found, hitch = findings(run), run.report["hitches"][0]

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "gl/state/draws/samplers.h"
 #include "gl/state/draws/state.h"
 #include "gl/state/draws/uniforms.h"
 #include "gl/state/memory/objects.h"
@@ -59,7 +60,8 @@ static void add_textures(struct description *it)
 {
     const struct fips_draw_state *draws = it->state->by_draw;
     unsigned count = 0;
-    for (uint64_t units = draws->sampled_units; units; units &= units - 1) {
+    for (uint64_t units = fips_units_read(it->state, draws->draw.shader, draws->sampled_units);
+         units; units &= units - 1) {
         GLuint name = draws->textures[__builtin_ctzll(units)];
         if (name && ++count <= LISTED_TEXTURES)
             add_object(it, "texture", GL_TEXTURE, name);

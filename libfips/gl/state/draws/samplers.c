@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "gl/state/draws/state.h"
+#include "recorder/names.h"
 
 enum {
     NAME_BYTES = 256,
-    INDEX_BYTES = 16
+    INDEX_BYTES = 16,
+    FIXED_FUNCTION_UNITS = 8
 };
 
 struct samplers {
@@ -104,8 +106,42 @@ static uint64_t ask(struct fips_gl_state *state, bool is_dispatch)
     return units;
 }
 
+static bool is_fixed_function(const struct fips_gl_state *state, uint32_t shader)
+{
+    return shader == FIPS_FIXED_FUNCTION && state->driver.is_compatibility &&
+           state->driver.version >= 13;
+}
+
+uint64_t fips_units_read(struct fips_gl_state *state, uint32_t shader, uint64_t sampled)
+{
+    static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_1D, GL_TEXTURE_3D,
+                                     GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE};
+    const struct fips_driver *driver = &state->driver;
+    if (!is_fixed_function(state, shader))
+        return sampled;
+    glActiveTexture_function select =
+        (glActiveTexture_function)fips_driver_function(driver, "glActiveTexture");
+    if (!select || !fips_state_may_time(state))
+        return 0;
+    GLint active = fips_driver_integer(driver, GL_ACTIVE_TEXTURE),
+          count = fips_driver_integer(driver, GL_MAX_TEXTURE_UNITS);
+    size_t target_count = FIPS_COUNT(targets) - (driver->version < 31); /* rectangles came then */
+    uint64_t units = 0;
+    for (GLint unit = 0; unit < FIPS_MIN(count, FIXED_FUNCTION_UNITS); unit++) {
+        if (!state->by_draw->textures[unit])
+            continue;
+        select(GL_TEXTURE0 + (GLenum)unit);
+        for (size_t i = 0; i < target_count; i++)
+            units |= (uint64_t)(driver->IsEnabled(targets[i]) != GL_FALSE) << unit;
+    }
+    select((GLenum)active);
+    return units;
+}
+
 uint64_t fips_sampled_units(struct fips_gl_state *state, uint32_t shader, bool is_dispatch)
 {
+    if (is_fixed_function(state, shader))
+        return (1U << FIXED_FUNCTION_UNITS) - 1;
     struct samplers *known = fips_map_object(&state->by_draw->samplers, shader, sizeof *known);
     if (!known)
         return 0;
