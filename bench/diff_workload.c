@@ -60,6 +60,5 @@ int main(int argc, char **argv)
         }
         headless_swap(&headless);
     }
-    headless_close(&headless);
     return 0;
 }
