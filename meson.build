@@ -17,7 +17,7 @@ foreach layer, library : layer_libraries
     all_layers += library
 endforeach
 libfips = shared_library('fips', wrapper_sources, generated, link_whole: all_layers,
-                         include_directories: library_includes, c_args: library_arguments,
+                         include_directories: library_includes, c_args: wrapper_arguments,
                          link_args: library_link_arguments, dependencies: [dl, threads],
                          install: true)
 subdir('platforms')

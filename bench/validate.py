@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import itertools
 import os
 import platform
 import re
@@ -43,10 +44,10 @@ class Test:
 
 
 def verbatim(text: str) -> str:
-    """A block of code, whatever a driver has put in the text."""
+    """A block of code, whatever a driver has put in the text, and however often."""
     text = re.sub(r"[^\S\n]", " ", text.strip("\n"))
     return "".join("    " + "".join(filter(str.isprintable, line)).rstrip() + "\n"
-                   for line in text.split("\n"))
+                   for line, _ in itertools.groupby(text.split("\n")))
 
 
 def run_within(seconds: float, command: list[object], **variables: str) -> Ending:

@@ -22,6 +22,8 @@ library_arguments = [
     # Structures are often given only their first members.
     '-Wno-missing-field-initializers',
 ]
+# Following variables for a debugger is 40% of the time that the generated wrappers take to compile.
+wrapper_arguments = library_arguments + cc.get_supported_arguments('-fno-var-tracking')
 library_link_arguments = ['-Wl,-Bsymbolic', '-Wl,-z,nodelete']
 library_includes = [include_directories('.', '../wrappers')]
 

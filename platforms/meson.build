@@ -25,7 +25,7 @@ if compiler_32.length() > 0
                   get_option('debug') ? ['-g'] : [],
                   '-m32', '-shared', '-fPIC', '-msse2', '-mfpmath=sse', '-mstackrealign',
                   '-std=c11', '-Wall', '-Wextra',
-                  get_option('werror') ? ['-Werror'] : [], common_arguments, library_arguments,
+                  get_option('werror') ? ['-Werror'] : [], common_arguments, wrapper_arguments,
                   '-I@SOURCE_ROOT@/libfips', '-I@SOURCE_ROOT@/wrappers', '-I@BUILD_ROOT@/wrappers',
                   '@INPUT@', library_link_arguments, '-Wl,-soname,libfips.so', '-Wl,--no-undefined',
                   '-pthread', '-ldl', '-o', '@OUTPUT@'],

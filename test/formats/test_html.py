@@ -186,9 +186,9 @@ def test_row_counters_equal_the_json_report(browser, show, tmp_path):
     for by in "op", "group", "pass", "site":
         rows = json.loads(report(capture, "-f", "json", "--by", by).stdout)["rows"]
         lines = browser.execute_script("return linesOf(null, arguments[0]).lines", by)
-        for i, name in enumerate(rows[0]["counters"]):
+        for i, counter in enumerate(rows[0]["counters"]):
             ours = sorted((round(line["calls"], 4), line[f"counter{i}"] or 0) for line in lines)
-            theirs = sorted((round(row["calls"], 4), row["counters"][name] or 0) for row in rows)
+            theirs = sorted((round(row["calls"], 4), row["counters"][counter] or 0) for row in rows)
             assert ours == [pytest.approx(pair) for pair in theirs]
         assert any(line["counter0"] for line in lines)
 

@@ -28,7 +28,8 @@ def cross_build(triplet, family, *targets):
                   f"cpu_family = '{family}'\ncpu = '{family}'\nendian = 'little'",
                   file=description, flush=True)
             steps.insert(0, ["meson", "setup", folder, harness.SOURCE, "--cross-file",
-                             description.name, "-Dcommand=false", "-Dwerror=true"])
+                             description.name, "-Dcommand=false", "-Dwerror=true",
+                             "-Ddebug=false"])
         for step in steps:
             result = harness.run(*step, timeout=1200)
             assert result.returncode == 0, result.stdout + result.stderr
