@@ -1,5 +1,6 @@
 /* Calls entry points of every op, and prints "OP FUNCTION" for each call that fips should count. */
 #include <EGL/egl.h>
+#include <unistd.h>
 
 #include "program.h"
 
@@ -275,7 +276,11 @@ int main(int argc, char **argv)
     GLsync fence = CALL(glFenceSync)(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     COUNTED(sync, glClientWaitSync, fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0);
     swap(&context);
-    COUNTED(sync, glFinish, );
+    /* Asking zink for a result only starts to fetch it, and glFinish does not wait for that. */
+    for (int round = 0; round < 3; round++) {
+        usleep(10 * 1000);
+        COUNTED(sync, glFinish, );
+    }
     /* zink's threads can crash a process that just exits. */
     context_unbind(&context);
     CHECK(CALL(eglTerminate)(context.display));
