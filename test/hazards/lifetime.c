@@ -94,9 +94,21 @@ static void end_by_kill(void)
     raise(SIGKILL);
 }
 
+/* Reads no pixels: that uses a table which Mesa has freed by then, with or without fips. */
+static void draw_during_exit(void)
+{
+    scene_draw(&scene);
+    context_swap(&scene.context);
+    glFinish();
+    GLint program = 0;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    CHECK((GLuint)program == scene.green);
+    CHECK_GL_ERROR(GL_NO_ERROR);
+}
+
 static void play_late(void)
 {
-    scene_play(&scene);
+    draw_during_exit();
     puts("played in a destructor");
 }
 
@@ -112,9 +124,9 @@ static atomic_bool stop;
 
 static void *paint(void *unused)
 {
-    scene = scene_open(API_COMPAT);
+    open_and_play();
     while (!stop) {
-        scene_play(&scene);
+        draw_during_exit();
         plays++;
     }
     return unused;
