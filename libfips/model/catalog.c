@@ -1,5 +1,6 @@
 #include "model/catalog.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/util.h"
@@ -45,4 +46,12 @@ uint64_t fips_shader_identity(const struct fips_catalog *catalog, const struct f
         return identity;
     return fips_hash_word(fips_random(&identity),
                           name->hash ? name->hash : (uint64_t)row->shader << 32);
+}
+
+double fips_row_pixels(const struct fips_catalog *catalog, const struct fips_row *row)
+{
+    char *end;
+    unsigned long width =
+        strtoul(fips_catalog_string(catalog, catalog->names[row->pass].detail), &end, 10);
+    return *end ? (double)width * (double)strtoul(end + 1, NULL, 10) : 0;
 }

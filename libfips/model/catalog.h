@@ -106,3 +106,6 @@ static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
            ((name->kind != FIPS_NAME_CALL && name->kind != FIPS_NAME_DRAW) || name->number < id) &&
            (name->label | name->detail | name->sources | name->description) < FIPS_MAX_STRING_BYTES;
 }
+
+/* Of the row's framebuffer. 0 if unknown. */
+double fips_row_pixels(const struct fips_catalog *catalog, const struct fips_row *row);

@@ -61,15 +61,6 @@ struct fips_counter_slots fips_counter_columns_locate(const struct fips_summary 
     return found;
 }
 
-/* 0 if unknown. */
-static double pixels_of(const struct fips_catalog *catalog, const struct fips_row *row)
-{
-    char *end;
-    unsigned long width =
-        strtoul(fips_catalog_string(catalog, catalog->names[row->pass].detail), &end, 10);
-    return *end ? (double)width * (double)strtoul(end + 1, NULL, 10) : 0;
-}
-
 static void add(struct fips_figure *figure, double value, double weight)
 {
     figure->measured = true;
@@ -112,7 +103,7 @@ bool fips_line_count_leaf(const struct fips_summary *summary, const struct fips_
     for (size_t i = 0; i < summary->counter_count; i++) {
         const struct fips_counter_column *column = &summary->counters[i];
         if (column->derived) {
-            derive(summary, column->derived, own, leaf, pixels_of(source->catalog, leaf->row),
+            derive(summary, column->derived, own, leaf, fips_row_pixels(source->catalog, leaf->row),
                    &line->counters[i]);
             continue;
         }

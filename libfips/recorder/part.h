@@ -22,7 +22,7 @@ enum fips_gpu_source {
 struct fips_part_costs {
     uint64_t spans, spans_ns;
     uint64_t unclocked_ns;         /* the part of spans_ns that is an estimate */
-    uint64_t gpu_ns, spans_gpu_ns; /* likewise, on the GPU: all queries, and those of spans */
+    uint64_t gpu_ns, spans_gpu_ns; /* likewise, on the GPU: all that we add, and the spans' part */
     uint64_t extra_ns;             /* for what the user asked for besides, such as thumbnails */
     uint64_t frame_end_ns;         /* what ending the last frame took */
     uint64_t full_calls, quick_calls, laps;

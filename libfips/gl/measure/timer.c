@@ -107,12 +107,29 @@ static bool may_have_queued(const struct fips_timer *timer)
             timer->state->slicer.catalog->rows[timer->span.row].op == FIPS_OP_CLEAR);
 }
 
+/* A drain splits a software renderer's pass, whose tiles then leave the cache and are read again.
+ * No clock can tell that from the work, so the budget is charged an estimate. It was 5% of a frame
+ * of one clear and one draw at 800x600. */
+static void charge_split_pass(const struct fips_timer *timer, uint64_t work_ns)
+{
+    static const double pixel_ns = 0.2, most_share = 0.25;
+    const struct fips_catalog *catalog = timer->state->slicer.catalog;
+    struct fips_part_costs *costs = &timer->state->part.costs;
+    uint64_t ns =
+        (uint64_t)FIPS_MIN(pixel_ns * fips_row_pixels(catalog, &catalog->rows[timer->span.row]),
+                           most_share * (double)work_ns);
+    costs->gpu_ns += ns;
+    costs->spans_gpu_ns += ns;
+}
+
 static uint64_t drain(struct fips_timer *timer)
 {
     uint64_t work_ns = may_have_queued(timer)
                            ? fips_drain(&timer->drainer, timer->clock, timer->about_to_wait)
                            : 0;
     timer->state->part.costs.drained_work_ns += work_ns;
+    if (timer->is_software && timer->span.row)
+        charge_split_pass(timer, work_ns);
     timer->drained = true;
     return work_ns;
 }
