@@ -135,6 +135,17 @@ static uint32_t random_below(struct fips_sampler *sampler, uint32_t limit)
     return (uint32_t)((fips_random(&sampler->random) >> 32) * limit >> 32);
 }
 
+/* One frame of each block is drawn. A stride would miss periodic work, and a draw for each frame
+ * could leave a short run with none. */
+static bool is_chosen_in_block(struct fips_sampler *sampler)
+{
+    if (!sampler->block_left) {
+        sampler->block_left = sampler->sample;
+        sampler->block_choice = random_below(sampler, sampler->sample);
+    }
+    return --sampler->block_left == sampler->block_choice;
+}
+
 static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan *plan,
                             double allowance_ns, double span_ns, double share)
 {
@@ -173,7 +184,7 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
     plan.dear_ns = (float)(dear_draw_share * gpu_ns);
     if (sampler->sample) {
         plan.one_in = is_first ? 1 : sampler->sample;
-        plan.timed = !random_below(sampler, plan.one_in);
+        plan.timed = is_first || is_chosen_in_block(sampler);
         return plan;
     }
     double seekable =

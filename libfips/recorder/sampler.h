@@ -24,7 +24,8 @@ struct fips_sampler {
     double least_share; /* of the budget, for timing */
     bool is_limit;      /* the user set it, so it holds at all times */
     bool whole_frames;
-    uint32_t sample; /* 0 to follow the budget */
+    uint32_t sample;                   /* 0 to follow the budget */
+    uint32_t block_left, block_choice; /* of the current `sample` frames */
     double clocked_draw_ns;
     uint64_t random, frames;
 

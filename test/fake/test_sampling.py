@@ -38,7 +38,7 @@ def assert_true_shares(run):
 @each_method
 def test_one_frame_in_n(play, method):
     run = play("plain", method, ("--sample", "10"), frames=2000, steady=1)
-    assert 130 <= run.report["timed_frames"] <= 270
+    assert 200 <= run.report["timed_frames"] <= 201
     run.assert_exact()
 
 
