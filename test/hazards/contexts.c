@@ -1,5 +1,8 @@
 /* Several contexts and threads. Built for EGL and for GLX. */
+#include <glob.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "cases.h"
 #include "scene.h"
@@ -52,6 +55,24 @@ static void shared_contexts(void)
     struct scene scenes[2] = {scene_open(API_CORE)};
     scenes[1] = scene_open_shared(&scenes[0]);
     alternate(scenes);
+}
+
+/* Newer versions of llvmpipe ignore the request for a glthread. */
+static void shared_contexts_telling_of_glthread(void)
+{
+    shared_contexts();
+    glob_t threads;
+    CHECK(glob("/proc/self/task/*/comm", 0, NULL, &threads) == 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        char name[32];
+        FILE *file = fopen(threads.gl_pathv[i], "r");
+        if (!file)
+            continue;
+        if (fgets(name, sizeof name, file) && strstr(name, ":gl0"))
+            puts("glthread");
+        fclose(file);
+    }
+    globfree(&threads);
 }
 
 static void share_group_outlives_first_context(void)
@@ -215,8 +236,8 @@ static void recreate_contexts(void)
 }
 
 CASES_MAIN(CASE(unrelated_contexts), CASE(shared_contexts),
-           CASE(share_group_outlives_first_context), CASE(concurrent_threads),
-           CASE(move_between_threads), CASE(thread_ends_while_bound), CASE(rebind_same_context),
-           CASE(call_without_context), CASE(failed_unbind), CASE(failed_bind_of_destroyed_context),
-           CASE(failed_bind_of_busy_context), CASE(destroy_current_context),
-           CASE(recreate_contexts))
+           CASE(shared_contexts_telling_of_glthread), CASE(share_group_outlives_first_context),
+           CASE(concurrent_threads), CASE(move_between_threads), CASE(thread_ends_while_bound),
+           CASE(rebind_same_context), CASE(call_without_context), CASE(failed_unbind),
+           CASE(failed_bind_of_destroyed_context), CASE(failed_bind_of_busy_context),
+           CASE(destroy_current_context), CASE(recreate_contexts))

@@ -1,4 +1,5 @@
 /* Programs that fork, move, or end in unusual ways. */
+#include <EGL/egl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -94,11 +95,12 @@ static void end_by_kill(void)
     raise(SIGKILL);
 }
 
-/* Reads no pixels: that uses a table which Mesa has freed by then, with or without fips. */
+/* Reads no pixels: that uses a table which Mesa has freed by then, with or without fips. Newer
+ * versions have closed the display too, so the swap may fail. */
 static void draw_during_exit(void)
 {
     scene_draw(&scene);
-    context_swap(&scene.context);
+    eglSwapBuffers(scene.context.display, (EGLSurface)scene.context.surface);
     glFinish();
     GLint program = 0;
     glGetIntegerv(GL_CURRENT_PROGRAM, &program);

@@ -2,6 +2,7 @@
 
 import pytest
 
+import harness
 from support import scene
 
 EVERY_METHOD = True
@@ -62,7 +63,9 @@ def test_context_destroyed_while_current_is_still_measured(unnoticed, request, p
 
 @pytest.mark.parametrize("threaded", ["true", "false"])
 def test_threaded_driver(unnoticed, x11, threaded):
-    run = unnoticed("contexts-glx", "shared_contexts", env={**x11, "mesa_glthread": threaded})
+    run = unnoticed("contexts-glx", "shared_contexts_telling_of_glthread",
+                    env={**x11, "mesa_glthread": threaded})
+    harness.need(threaded == "false" or "glthread" in run.stdout, "a driver with glthread")
     scene.assert_played(run, **CASES["shared_contexts"])
     for text in run.stderr, str(run.report["notes"]):
         assert ("threaded driver: CPU ms" in text) == (threaded == "true")
