@@ -90,6 +90,13 @@ def test_scene_that_changes_halfway(play_dear, draws, later_draws):
     assert cost_percent <= 1
 
 
+def test_a_shader_of_three_frames_is_sought_out(play_dear):
+    run, _ = play_dear(frames=2000, visit=3)
+    assert run.report["timed_frames"] < 400
+    visitor = min(run.rows(op="shader"), key=lambda row: row["calls"])
+    assert run.total_ns(visitor, "gpu_ms") == pytest.approx(3_000_000, rel=0.05)
+
+
 def test_short_run_still_reports(play_dear):
     run, _ = play_dear(frames=3)
     run.assert_exact()

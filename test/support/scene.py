@@ -1,7 +1,5 @@
 """What fips should report about the frames that scene.c draws."""
 
-import harness
-
 FRAMES = 6
 RED_DRAWS = 2
 GREEN_DRAWS = 3
@@ -21,9 +19,13 @@ def assert_timed(run):
     """Every shader and clear has a GPU time. One as small as these may round to zero."""
     rows = run.rows(op="shader") + run.rows(op="clear")
     assert rows
-    # Where timing is very dear, a short run's budget may end before it has met every shader.
-    if not harness.ANY_DRIVER or run.report["timed_frames"] == run.report["frames"]:
-        assert [row["name"] for row in rows if row["gpu_ms"] is None] == []
+    untimed = [row["name"] for row in rows if row["gpu_ms"] is None]
+    if run.report["timed_frames"] == run.report["frames"]:
+        assert untimed == []
+    elif untimed:
+        # Where timing is dear or the machine busy, a short run's budget may end before it has met
+        # every shader.
+        assert any("never timed" in note for note in run.report["notes"]), untimed
     assert run.report["gpu_ms"] > 0
 
 

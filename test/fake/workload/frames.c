@@ -113,13 +113,15 @@ void scenario_no_swap(void)
 }
 
 /* Two programs take turns for `draws` draws: the more draws, the dearer a frame is to time. Their
- * costs in a frame can change halfway, and rise in every fourth frame, with no change in calls. */
+ * costs in a frame can change halfway, and rise in every fourth frame, with no change in calls.
+ * A third program can visit for `visit` frames, from halfway. */
 void scenario_paced(void)
 {
     uint64_t frames = option("frames", 4000), fourth_ns = option("fourth_ns", 0);
     uint64_t draws = option("draws", 2), later_draws = option("later_draws", draws);
     bool trade = option("trade_halfway", false), flush = option("flush", false);
-    GLuint programs[] = {create_program(), create_program()};
+    uint64_t visit = option("visit", 0);
+    GLuint programs[] = {create_program(), create_program(), visit ? create_program() : 0};
 
     for (uint64_t frame = 0; frame < frames; frame++) {
         bool later = frame >= frames / 2;
@@ -131,6 +133,8 @@ void scenario_paced(void)
             draw_with(programs[0], first_ns / pairs);
             draw_with(programs[1], second_ns / pairs);
         }
+        if (later && frame < frames / 2 + visit)
+            draw_with(programs[2], MS(1));
         if (flush)
             glFlush();
         swap();
