@@ -95,12 +95,15 @@ static void end_by_kill(void)
     raise(SIGKILL);
 }
 
-/* Reads no pixels: that uses a table which Mesa has freed by then, with or without fips. Newer
- * versions have closed the display too, so the swap may fail. */
+/* Mesa 26 closes the display early in exit. This is printed, to be compared with a bare run's. */
+static const char *swap_outcome = "every swap worked";
+
+/* Reads no pixels: that uses a table which Mesa has freed by then, with or without fips. */
 static void draw_during_exit(void)
 {
     scene_draw(&scene);
-    eglSwapBuffers(scene.context.display, (EGLSurface)scene.context.surface);
+    if (!eglSwapBuffers(scene.context.display, (EGLSurface)scene.context.surface))
+        swap_outcome = "a swap failed";
     glFinish();
     GLint program = 0;
     glGetIntegerv(GL_CURRENT_PROGRAM, &program);
@@ -111,7 +114,7 @@ static void draw_during_exit(void)
 static void play_late(void)
 {
     draw_during_exit();
-    puts("played in a destructor");
+    printf("played in a destructor; %s\n", swap_outcome);
 }
 
 static void draw_from_late_destructor(void)
@@ -147,7 +150,7 @@ static void stop_painter(void)
     await_plays(2);
     stop = true;
     pthread_join(painter, NULL);
-    puts("the thread outlived exit");
+    printf("the thread outlived exit; %s\n", swap_outcome);
 }
 
 static void exit_while_thread_draws(void)
