@@ -135,8 +135,8 @@ static uint32_t random_below(struct fips_sampler *sampler, uint32_t limit)
     return (uint32_t)((fips_random(&sampler->random) >> 32) * limit >> 32);
 }
 
-/* One frame of each block is drawn. A stride would miss periodic work, and a draw for each frame
- * could leave a short run with none. */
+/* --sample N times one random frame in each block of N. A stride would miss periodic work, and an
+ * independent chance for each frame could leave a short run with none. */
 static bool is_chosen_in_block(struct fips_sampler *sampler)
 {
     if (!sampler->block_left) {

@@ -24,8 +24,9 @@ struct fips_sampler {
     double least_share; /* of the budget, for timing */
     bool is_limit;      /* the user set it, so it holds at all times */
     bool whole_frames;
-    uint32_t sample;                   /* 0 to follow the budget */
-    uint32_t block_left, block_choice; /* of the current `sample` frames */
+    uint32_t sample;       /* 0 to follow the budget */
+    uint32_t block_left;   /* frames to come in this block of `sample` frames */
+    uint32_t block_choice; /* the frame that leaves so many is the timed one */
     double clocked_draw_ns;
     uint64_t random, frames;
 
