@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+import gpu_rig
+
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("TEST_BUILD_DIR", SOURCE / "build")).resolve()
 FIPS = BUILD / "fips"
@@ -51,6 +53,12 @@ def need_built(name):
     path = BUILD / "test" / name
     need(path.exists(), path)
     return path
+
+
+def need_rig():
+    """The simulated GPU, which is built only for a Mesa that it knows."""
+    missing = gpu_rig.what_is_missing(BUILD)
+    need(not missing, missing)
 
 
 def environment(extra=None):
