@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-DRIVERS = ["iris"]
+DRIVERS = ["iris", "radeonsi"]
 WAITS = ["first-use", "swap", "after-flush"]
 BUILD = Path(os.environ.get("TEST_BUILD_DIR", Path(__file__).parent.parent / "build")).resolve()
 LIBRARY = "test/rig/swrast_dri.so"

@@ -8,6 +8,7 @@ if dri.found()
   shared_module(
     'swrast_dri',
     'base/handles.c', 'base/ledger.c', 'base/settings.c',
+    'kernel/amdgpu.c', 'kernel/amdgpu_info.c', 'kernel/amdgpu_pm4.c', 'kernel/amdgpu_vm.c',
     'kernel/device.c', 'kernel/gpu.c', 'kernel/i915.c', 'kernel/i915_batch.c', 'kernel/memory.c',
     'kernel/syncobj.c',
     'loader/imitations.c', 'loader/swap_chain.c', 'loader/swrast.c', 'loader/window.c',

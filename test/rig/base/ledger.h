@@ -13,9 +13,10 @@
     X(draws)      /* With the driver's own, for clears and copies. */                              \
     X(dispatches) /* Likewise. */                                                                  \
     X(timestamps)                                                                                  \
-    X(gpu_ns)      /* All of the GPU's busy time. */                                               \
-    X(dispatch_ns) /* The dispatches' part of it. */                                               \
-    X(gpu_waits)   /* Calls to the kernel that had to wait for the GPU. */                         \
+    X(gpu_ns)           /* All of the GPU's busy time. */                                          \
+    X(dispatch_ns)      /* The dispatches' part of it. */                                          \
+    X(deep_dispatch_ns) /* Of those with several groups in z, which the driver's are not. */       \
+    X(gpu_waits)        /* Calls to the kernel that had to wait for the GPU. */                    \
     X(gpu_wait_ns)                                                                                 \
     X(swap_wait_ns)      /* Waiting for the display, in a swap. */                                 \
     X(first_use_wait_ns) /* Waiting for the display, at a frame's first use of the window. */      \

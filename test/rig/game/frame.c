@@ -180,7 +180,8 @@ void frame_draw(const struct options *options)
         burn(options->cpu_us * UINT64_C(1000));
     for (int i = 0; i < options->dispatches; i++) {
         use_program(compute_program);
-        glDispatchCompute(options->dispatch_us, 1, 1);
+        /* In z, so that the ledger keeps it apart from the driver's own. */
+        glDispatchCompute(1, 1, options->dispatch_us);
     }
     if (options->offscreen_draws)
         draw_shadows(options);

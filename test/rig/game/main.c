@@ -19,11 +19,11 @@ enum {
 static struct window open_gbm_window(void)
 {
     /* GBM insists on a character device, though it passes none to a software driver. It complains
-     * of two drivers that it tries before the rig; the rig's own messages bypass this stream. */
+     * of two drivers that it tries before the rig; the rig's own messages bypass this stream.
+     * The substitute stays open, because LLVM keeps a pointer to it. */
     FILE *kept = stderr;
     CHECK(stderr = fopen("/dev/null", "we"));
     struct gbm_device *device = gbm_create_device(open("/dev/null", O_RDWR | O_CLOEXEC));
-    fclose(stderr);
     stderr = kept;
     if (!device)
         FAIL("GBM did not load the rig; see test/gpu_rig.py");

@@ -23,7 +23,7 @@ static const struct option {
     {"--draw-us", &options.draw_us, true, "instances in a draw, usually 1 us of GPU time each"},
     {"--offscreen-draws", &options.offscreen_draws, true, "of shadow, before the window is used"},
     {"--dispatches", &options.dispatches, true, "of particles, before the draws"},
-    {"--dispatch-us", &options.dispatch_us, true, "work groups in a dispatch"},
+    {"--dispatch-us", &options.dispatch_us, true, "work groups in a dispatch, at least 2"},
     {"--cpu-us", &options.cpu_us, true, "the game's own code in a frame, between the draws"},
     {"--cpu-first", &options.cpu_first, false, "run all of that before the frame's first call"},
     {"--sleep-us", &options.sleep_us, true, "sleep before the frame's first call"},

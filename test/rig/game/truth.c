@@ -53,8 +53,9 @@ static void print_mean(const char *name, double total)
 /* Each shader's GPU time in a frame, and its percentage of the time of all draws and dispatches. */
 static void print_shaders(const struct ledger *after)
 {
-    double ns[SHADER_COUNT + 1],
-        all_ns = ns[SHADER_COUNT] = after->dispatch_ns - before.dispatch_ns;
+    double ns[SHADER_COUNT + 1];
+    ns[SHADER_COUNT] = after->deep_dispatch_ns - before.deep_dispatch_ns;
+    double all_ns = after->dispatch_ns - before.dispatch_ns;
     for (int vertices = 0; vertices < LEDGER_VERTEX_COUNTS; vertices++)
         all_ns += after->draw_ns[vertices] - before.draw_ns[vertices];
     for (enum shader shader = 0; shader < SHADER_COUNT; shader++) {

@@ -24,7 +24,7 @@ static int device_fd;
 
 static void create_device(void)
 {
-    static const struct module *const modules[] = {&i915_module};
+    static const struct module *const modules[] = {&amdgpu_module, &i915_module};
     for (size_t i = 0; i < COUNT(modules); i++) {
         if (strcmp(modules[i]->mesa_driver, settings()->driver) == 0)
             module = modules[i];
@@ -81,6 +81,8 @@ static int answer(unsigned number, void *argument)
         return get_version(argument);
     case _IOC_NR(DRM_IOCTL_GET_CAP):
         return get_capability(argument);
+    case _IOC_NR(DRM_IOCTL_GET_CLIENT): /* The caller's zeroes say that it has no privileges. */
+        return 0;
     case _IOC_NR(DRM_IOCTL_GEM_CLOSE):
         return buffer_destroy(((struct drm_gem_close *)argument)->handle) ? 0 : EINVAL;
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_CREATE):

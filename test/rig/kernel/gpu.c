@@ -140,10 +140,13 @@ void gpu_draw(uint32_t vertices, uint64_t instances)
     ledger.draw_ns[vertices < LEDGER_VERTEX_COUNTS ? vertices : 0] += run(instances);
 }
 
-void gpu_dispatch(uint64_t work_groups)
+void gpu_dispatch(uint32_t x_groups, uint32_t y_groups, uint32_t z_groups)
 {
     ledger.dispatches++;
-    ledger.dispatch_ns += run(work_groups);
+    uint64_t cost_ns = run((uint64_t)x_groups * y_groups * z_groups);
+    ledger.dispatch_ns += cost_ns;
+    if (z_groups > 1)
+        ledger.deep_dispatch_ns += cost_ns;
 }
 
 void gpu_write(void *to, uint64_t value, size_t size)

@@ -30,7 +30,7 @@ bool gpu_wait(uint64_t end_ns, uint64_t deadline_ns);
 /* A submission is gpu_begin, its commands in order, and gpu_end, which returns when it will end. */
 void gpu_begin(void);
 void gpu_draw(uint32_t vertices, uint64_t instances);
-void gpu_dispatch(uint64_t work_groups);
+void gpu_dispatch(uint32_t x_groups, uint32_t y_groups, uint32_t z_groups);
 /* `size` is 4 or 8. */
 void gpu_write(void *to, uint64_t value, size_t size);
 /* Writes the bits of the clock that are in `mask`. */

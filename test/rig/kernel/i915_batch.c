@@ -101,7 +101,10 @@ static const uint32_t *run_render_command(const struct batch *batch, const uint3
         gpu_draw(command[2], command[0] & INDIRECT ? 1 : command[4]);
         break;
     case GPGPU_WALKER:
-        gpu_dispatch(command[0] & INDIRECT ? 1 : (uint64_t)command[7] * command[10] * command[12]);
+        if (command[0] & INDIRECT)
+            gpu_dispatch(1, 1, 1);
+        else
+            gpu_dispatch(command[7], command[10], command[12]);
         break;
     case PIPE_CONTROL:
         run_pipe_control(batch, command);

@@ -20,6 +20,6 @@ struct module {
     int (*ioctl)(unsigned command, void *argument);
 };
 
-extern const struct module i915_module;
+extern const struct module amdgpu_module, i915_module;
 
 #endif
