@@ -1,4 +1,4 @@
-project('fips', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.61',
+project('fips', 'c', version: '0.3.0', license: 'MIT', meson_version: '>= 0.61',
         default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
 common_arguments = ['-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64']

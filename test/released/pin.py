@@ -5,8 +5,10 @@ fips.h there, add NUMBER to released/meson.build and build this tree, whose prog
 profiled. A folder holds its own command lines, so these lists may change. Never write one again.
 """
 
+import gzip
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -29,11 +31,25 @@ TIMED = {
     "hitch": "--sample 1 --start 25 --end 50 fake-workload hitch cause=link extra_ms=200",
     "before": "--sample 1 game 22",
     "after": "--sample 1 game 22 swap 40",
+    "scenes": "--sample 1 fake-workload pause_then_play frames=110",
+    "draws": "--sample 1 --by draw fake-workload objects frames=6",
+    "vsync": "--sample 1 fake-workload vsync frames=12 draws=4",
+    "windows": "--sample 1 fake-workload two_windows frames=12",
+    "swap-work": "--sample 1 fake-workload gpu_bound frames=12 draws=4 swap_ahead=1 "
+                 "swap_gpu_ns=2000000",
 }
 SAMPLED = {
     "sampled": "--sample 4 --stacks --counters gpu_busy game 24",
     "overhead": "--overhead 2 game 16",
 }
+# The real clock decides when these end, so only what they record is pinned.
+EXPERIMENTS = {
+    "why": "--why fips-demo 5",
+    "trial": "--try water=new.frag fips-demo 5",
+}
+EDIT = "fips report demo.jsonl --shader water | sed 's/octave < 24/octave < 12/' > new.frag"
+# A release's own compressor wrote these.
+COMPRESSED = {f"packed.jsonl.{suffix}": "--sample 1 game 8" for suffix in ("gz", "zst")}
 MARKED = ["start", "mark boss appears", "stop", "mark paused", "start", 'mark "é" <b>', "stop"]
 
 REPORTS = {
@@ -53,6 +69,15 @@ REPORTS = {
     "demo-water.glsl": "demo.jsonl --shader water",
     "elapsed-middle.json": "elapsed.jsonl -f json --by op --start 1 --end 3",
     "processes-first.csv": "processes.jsonl -f csv --pid {pid}",
+    **{f"{name}.json": f"{name}.jsonl.gz -f json" for name in EXPERIMENTS},
+    **{f"pictures-of-{name}.json": f"{name}.jsonl.gz -f html | grep -o image/png | wc -l"
+       for name in EXPERIMENTS},
+    **{f"{name}.json": f"{name} -f json" for name in COMPRESSED},
+    "piped.json": "- -f json < packed.jsonl.gz",
+    "draws-by-draw.json": "draws.jsonl --by draw -f json",
+    "draws-by-draw.csv": "draws.jsonl --by draw -f csv",
+    "scenes-main.json": "scenes.jsonl --scene main -f json",
+    "marks-scene.json": "marks.jsonl --scene 'boss appears' -f json",
     "serial.csv": "serial.jsonl -o out.csv && cat out.csv",
     "serial.folded": "serial.jsonl --output out.folded && cat out.folded",
 }
@@ -65,6 +90,8 @@ OUTPUTS = {
     "diff-several.json": "fips diff before.jsonl before.jsonl --vs after.jsonl --start 2 --end 12 "
                          "-o out.json && cat out.json",
     "diff-demo.json": "fips diff demo.jsonl demo.jsonl --output out.json && cat out.json",
+    "diff-gates.json": "fips diff before.jsonl after.jsonl -f json --by group --scene all "
+                       "--fail-stutter 10 --fail-inconclusive",
     "oa.txt": "fips oa intel.record -t",
     "oa.json": "fips oa - --format json < intel.record",
     "oa.csv": "fips oa intel.record -f csv",
@@ -91,6 +118,10 @@ STATUSES = [
     "mkdir a b && cp before.jsonl a && cp before.jsonl b && fips diff a b --fail-above 10",
     "fips doctor --format json --frames 0", "fips counters -f text",
     "fips ctl status", "fips ctl no-such-verb", "fips top missing.jsonl",
+    "fips help", "fips help diff", "fips help no-such-command",
+    "fips report scenes.jsonl --scene missing", "fips --try water=missing.frag game 1",
+    "fips diff before.jsonl after.jsonl --fail-stutter 10",
+    "fips -q -o - game 4 | fips report -", "fips -q -o a.zst game 4 && fips report a.zst",
     "fips oa demo.jsonl", "fips oa intel.record --output out.json",
 ]
 
@@ -101,7 +132,8 @@ RUNS = [
     "--overhead 1000 game 48", "--overhead 1000 --sample 4 game 48",
     *(f"--sample 1 --method {method} game 4" for method in
       ("auto", "elapsed", "timestamp", "serial")),
-    *(f"--sample 1 --by {by} game 4" for by in ("op", "group", "pass", "site")),
+    *(f"--sample 1 --by {by} game 4" for by in ("op", "group", "pass", "site", "draw")),
+    "--sample 1 --why game 4", "--sample 1 --try 2=new.frag game 4",
     "--sample 1 --stacks game 4", "--sample 1 --timeline game 4",
     "--sample 1 --counters gpu_busy game 4",
     "--quiet --sample 1 --monitor usage.dat --period 4 game 8",
@@ -119,6 +151,10 @@ CONVERSATION = [
     "fips ctl stop -f text",
 ]
 CONTROLLED = "fips -q -o run.jsonl --sample 1 --paused game 0"
+# The fake driver draws no pixels, so experiments are asked of the demo.
+EXPERIMENTED = "fips -q --control fips-demo 600 & read -r line; kill $!; wait"
+QUESTIONS = ["fips ctl why -f json --timeout 100", "results why", "why",
+             "fips ctl try water=new.frag -f json --timeout 100", "results 1"]
 
 
 def both_spellings(run):
@@ -129,17 +165,28 @@ def both_spellings(run):
     return [f"fips {options}{program}", f"{' '.join(variables)} LD_PRELOAD=$LIBFIPS {program}"]
 
 
+def without_home(shell, text):
+    return text.replace(str(shell.home), "/opt/released")
+
+
 def keep_capture(shell, path):
     """Moves the modules to where no machine has them, so that call sites stay offsets."""
-    text = (shell.home / "run.jsonl").read_text()
-    path.write_text(re.sub(r'("kind":"module".*?"label":")[^"]*/', r"\1/opt/released/", text))
+    text = without_home(shell, (shell.home / "run.jsonl").read_text())
+    data = re.sub(r'("kind":"module".*?"label":")[^"]*/', r"\1/opt/released/", text).encode()
+    path.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
 
 
 def write_inputs(folder, shell):
     folder.mkdir()
-    for name, arguments in {**TIMED, **SAMPLED}.items():
+    for name, arguments in {**TIMED, **SAMPLED, **EXPERIMENTS}.items():
         shell.run(f"fips -q -o run.jsonl {arguments}").check_returncode()
-        keep_capture(shell, folder / f"{name}.jsonl")
+        keep_capture(shell, folder / f"{name}.jsonl{'.gz' if name in EXPERIMENTS else ''}")
+        if name == "demo":
+            shell.run(f"cp run.jsonl demo.jsonl && {EDIT}").check_returncode()
+            shutil.copy(shell.home / "new.frag", folder)
+    for name, arguments in COMPRESSED.items():
+        shell.run(f"fips -q -o {name} {arguments}").check_returncode()
+        shutil.copy(shell.home / name, folder)
     with shell.playing(CONTROLLED):
         for request in MARKED:
             frame = shell.ask(request)["frame"]
@@ -158,10 +205,9 @@ def write_outputs(folder, shell):
         result = shell.run(line)
         assert result.stdout, (line, result.stderr)
         (folder / name).write_text(result.stdout)
-        estimated = name.startswith(tuple(SAMPLED)) and "--per-frame" not in line
+        estimated = name.startswith((*SAMPLED, *EXPERIMENTS)) and "--per-frame" not in line
         kind = "shape" if name in SHAPES else "sampled" if estimated else "measured"
-        yield name, {"line": line, "kind": kind, "status": result.returncode,
-                     "stderr": result.stderr}
+        yield name, {"line": line, "kind": kind, "status": result.returncode}
 
 
 def check_coverage(shell, lines):
@@ -182,18 +228,19 @@ def main(number, build):
     with Shell(release, build) as shell:
         pins = {"outputs": dict(write_outputs(release / "outputs", shell)),
                 "statuses": {line: shell.run(line).returncode for line in STATUSES}, "runs": {}}
-        with shell.playing(CONTROLLED):
-            pins["control"] = {"line": CONTROLLED,
-                               "replies": [[asked, shell.ask(asked)] for asked in CONVERSATION]}
         check_coverage(shell, [*OUTPUTS.values(), *SHAPES.values(), *STATUSES, *runs,
-                               *CONVERSATION])
+                               *CONVERSATION, *QUESTIONS])
+    for topic, line, requests in (("control", CONTROLLED, CONVERSATION),
+                                  ("experiments", EXPERIMENTED, QUESTIONS)):
+        with Shell(release, build) as shell, shell.playing(line):
+            replies = json.dumps([[asked, shell.ask(asked)] for asked in requests])
+            pins[topic] = {"line": line, "replies": json.loads(without_home(shell, replies))}
     for line in runs:
         with Shell(release, build) as shell:
             pins["runs"][line] = shell.effects(line)
     for name, content in pins.items():
         entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
-        text = "{\n" + ",\n".join(entries) + "\n}\n"
-        (release / f"{name}.json").write_text(re.sub(r'"/[^"]*/run.jsonl"', '"/run.jsonl"', text))
+        (release / f"{name}.json").write_text("{\n" + ",\n".join(entries) + "\n}\n")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ def read_pins(release, topic):
     return json.loads((release / f"{topic}.json").read_text())
 
 
-def each_pin(topic, wanted=lambda name, pin: True):
+def each_pin(topic):
     return pytest.mark.parametrize("release, name, pin", [
         pytest.param(release, name, pin, id=f"{release.name}-{name}") for release in RELEASES
-        for name, pin in read_pins(release, topic).items() if wanted(name, pin)])
+        for name, pin in read_pins(release, topic).items()])

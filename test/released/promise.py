@@ -14,9 +14,8 @@ from dataclasses import dataclass
 
 # Opinions and wording, of which only the type is promised.
 JUDGED = frozenset({
-    "bound", "notes", "hitches", "few_frames", "cost_percent", "sites", "bins", "whole",
-    "whole_sites",
-    "verdict", "explanation",
+    "bound", "limit", "findings", "notes", "hitches", "few_frames", "percent_low", "percent_high",
+    "cost_percent", "sites", "bins", "whole", "whole_sites", "verdict", "explanation", "details",
     "warnings", "fails", "change_percent", "low_percent", "high_percent", "description", "error"})
 # Measured if every frame was timed. Sampled captures are of steady work, so that any sound estimate
 # is near.
@@ -84,7 +83,7 @@ def check_shape(pinned, found, where):
         for key, value in pinned.items():
             assert key in found, f"{where}.{key} is gone"
             check_shape(value, found[key], f"{where}.{key}")
-    elif isinstance(pinned, list) and pinned and not isinstance(pinned[0], (int, float)):
+    elif isinstance(pinned, list) and {type(item) for item in pinned} in ({dict}, {list}, {str}):
         for item in found:
             check_shape(pinned[0], item, f"{where}[]")
 

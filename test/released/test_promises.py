@@ -8,12 +8,20 @@ import re
 
 import pytest
 
-from released.pins import each_pin, each_release, read_pins
+import harness
+from released.pins import RELEASES, each_pin, each_release, read_pins
 from released.promise import JUDGED, Promise, check_shape
 
 # What depends on when a request came.
 MOMENTARY = JUDGED | {"method", "pid", "frame", "recorded_frames", "timed_frames", "capture",
                       "stream"}
+
+
+def test_this_version_is_not_that_of_a_release():
+    version = harness.run(harness.FIPS, "--version").stdout.split()[-1]
+    listed = re.findall(r"^## (\S+)$", (harness.SOURCE / "CHANGELOG.md").read_text(), re.M)
+    assert listed == [version, *(f"0.{release.name}.0" for release in reversed(RELEASES))]
+    assert len(set(listed)) == len(listed)
 
 
 @each_pin("outputs")
@@ -54,6 +62,19 @@ def test_control(release, shell):
     with shell.playing(control["line"]):
         for request, reply in control["replies"]:
             Promise(unsteady=MOMENTARY).check(reply, shell.ask(request), request)
+
+
+@pytest.mark.parametrize("release", [release for release in RELEASES
+                                     if (release / "experiments.json").exists()],
+                         ids=lambda release: release.name)
+def test_control_of_experiments(release, shell):
+    """Their figures are of a real driver on the real clock, so only the keys are promised."""
+    control = read_pins(release, "experiments")
+    with shell.playing(control["line"]):
+        for request, reply in control["replies"]:
+            found = shell.ask(request)
+            check_shape(reply, found, request)
+            assert all(found[key] == reply[key] for key in ("ok", "status", "done") if key in reply)
 
 
 @pytest.mark.parametrize("suffix, pinned, found", [
