@@ -84,8 +84,10 @@ def check_shape(pinned, found, where):
             assert key in found, f"{where}.{key} is gone"
             check_shape(value, found[key], f"{where}.{key}")
     elif isinstance(pinned, list) and {type(item) for item in pinned} in ({dict}, {list}, {str}):
+        # Items may differ in their keys, as a shader's row does from a clear's.
+        least = min(pinned, key=lambda item: len(json.dumps(item).split('":')))
         for item in found:
-            check_shape(pinned[0], item, f"{where}[]")
+            check_shape(least, item, f"{where}[]")
 
 
 def pair(pinned, found, where):
