@@ -52,12 +52,11 @@ static uint64_t read_cpu_clock(struct fips_thread_clock *clock, uint64_t lap_ns,
         fips_minus_or_zero(clock->now_ns - clock->read_at_ns, cpu_ns - clock->read_cpu_ns);
     clock->read_at_ns = clock->now_ns;
     clock->read_cpu_ns = cpu_ns;
-    /* A thread that never gave up its core was pushed off it, and was not waiting for anything. */
-    if (off_ns >= clock->long_ns / 2) {
-        long sleeps = count_sleeps();
-        *was_preempted = sleeps == clock->sleeps;
-        clock->sleeps = sleeps;
-    }
+    /* A thread that never gave up its core was pushed off it, and was not waiting for anything.
+     * Even the shortest sleep must be counted now, or it would be taken to explain the next gap. */
+    long sleeps = count_sleeps();
+    *was_preempted = sleeps == clock->sleeps;
+    clock->sleeps = sleeps;
     uint64_t own_ns = FIPS_MIN(off_ns, lap_ns);
     if (*was_preempted) {
         time->preempted_ns += (int64_t)off_ns;

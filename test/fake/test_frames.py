@@ -129,3 +129,10 @@ def test_first_swap_folds_earlier_frames(play, method):
     run = play("no_swap", method, end="finish", steps=20, swaps=5)
     assert (run.report["frame_end"], run.report["frames"]) == ("swap", 5)
     run.assert_all_measured()
+
+
+@pytest.mark.parametrize("sleep_ns", [0, 5_000, 2_000_000])
+def test_a_sleep_does_not_make_the_next_preemption_one(play, sleep_ns):
+    account = play("preempted", "serial", sleep_ns=sleep_ns).report["account"]
+    assert account["sleep_ms"] == pytest.approx(sleep_ns / 1e6, abs=0.001)
+    assert account["program_ms"] == pytest.approx(12, abs=0.01)

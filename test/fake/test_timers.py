@@ -92,3 +92,9 @@ def test_multiview_gets_no_elapsed_query(play, timestamp_bits, method):
     run = play("multiview", api="gles", timestamp_bits=timestamp_bits)
     assert run.report["method"] == method
     run.assert_all_measured()
+
+
+@pytest.mark.parametrize("after", [0, 1, 2])
+def test_another_thread_ends_the_frame_inside_an_occlusion_query(play, after):
+    """No drain may fall inside the query, so its span has to outlast the frame."""
+    play("frame_ends_in_query", "serial", after=after).assert_all_measured()

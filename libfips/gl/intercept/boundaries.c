@@ -101,7 +101,7 @@ void fips_frame_follow(struct fips_context *context)
 {
     if (!fips_state_may_ask(&context->state))
         return;
-    if (context->state.epoch != fips_current_epoch()) {
+    if (context->state.epoch != fips_current_epoch() && fips_timer_may_close(&context->timer)) {
         fips_context_flushing(context, true);
         fips_context_hand_over(context);
         join_current_frame(context);

@@ -75,7 +75,7 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
     uint32_t frame = timer->state->slicer.frame;
     if (timer->is_software && frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
         find_software_source(timer);
-    timer->drained = timer->drainer.is_current = false;
+    timer->drainer.is_current = false;
     timer->is_busy = timer->is_stamped;
     timer->intervals = 0;
     timer->switches = (uint32_t)fips_random(&timer->random);

@@ -65,6 +65,13 @@ static inline bool fips_timer_may_open(const struct fips_timer *timer)
            (timer->drained && !timer->span.row);
 }
 
+/* False if the open span would lose its time by ending now. */
+static inline bool fips_timer_may_close(const struct fips_timer *timer)
+{
+    return timer->method != FIPS_METHOD_SERIAL || fips_state_may_drain(timer->state) ||
+           !timer->span.row;
+}
+
 /* Ends the open span, if any, and opens one for `row` unless that is 0. Needs
  * fips_state_may_time. Unless `clocked`, its cost may be estimated, and the clock left as it is. */
 void fips_timer_switch(struct fips_timer *timer, uint32_t row, uint32_t site_row, bool clocked);

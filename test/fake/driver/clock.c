@@ -20,12 +20,10 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     return 0;
 }
 
-/* On the scripted clock, a thread is never pushed off its core: whenever it stops, it sleeps. */
 int getrusage(__rusage_who_t who, struct rusage *usage)
 {
-    static _Thread_local long sleeps;
     int result = (int)syscall(SYS_getrusage, who, usage);
     if (who == RUSAGE_THREAD)
-        usage->ru_nvcsw = ++sleeps;
+        usage->ru_nvcsw = (long)fake_sleeps();
     return result;
 }

@@ -79,6 +79,12 @@ uint64_t fake_read_cpu_clock(void);
 void fake_sleep(uint64_t ns);
 void fake_work(uint64_t ns);
 
+/* The scheduler gives this thread's processor to another for so long. */
+void fake_preempt(uint64_t ns);
+
+/* How often this thread has given up its processor, to sleep or to wait. */
+uint64_t fake_sleeps(void);
+
 /* What a thread's time goes on. With one thread, the parts add up to the wall time. */
 enum fake_part {
     FAKE_PROGRAM,

@@ -3,7 +3,7 @@
 
 /* An hour of uptime, so that a reading mistaken for a duration stands out. */
 static _Atomic uint64_t now_ns = UINT64_C(3600000000000);
-static _Thread_local uint64_t spent_ns[FAKE_PARTS], cpu_ns;
+static _Thread_local uint64_t spent_ns[FAKE_PARTS], cpu_ns, sleeps;
 
 static bool is_on_processor(enum fake_part part)
 {
@@ -25,6 +25,19 @@ void spend(enum fake_part part, uint64_t ns)
     spent_ns[part] += ns;
     if (is_on_processor(part))
         cpu_ns += ns;
+    else
+        sleeps += ns > 0;
+}
+
+uint64_t fake_sleeps(void)
+{
+    return sleeps;
+}
+
+void fake_preempt(uint64_t ns)
+{
+    atomic_fetch_add_explicit(&now_ns, ns, memory_order_relaxed);
+    spent_ns[FAKE_PROGRAM] += ns;
 }
 
 void wait_until(enum fake_part part, uint64_t time_ns)

@@ -111,6 +111,20 @@ void scenario_dear_calls(void)
     }
 }
 
+/* Each frame sleeps for `sleep_ns`, and after its draw loses its core for 10 ms. */
+void scenario_preempted(void)
+{
+    uint64_t sleep_ns = option("sleep_ns", 0);
+    for (int frame = 0; frame < 20; frame++) {
+        fake_work(MS(1));
+        fake_sleep(sleep_ns);
+        draw(TRIFLE_NS);
+        fake_work(MS(1));
+        fake_preempt(MS(10));
+        swap();
+    }
+}
+
 static void idle_frame(uint64_t ms)
 {
     draw(TRIFLE_NS);

@@ -1,6 +1,7 @@
 /* Programs that use the query machinery themselves. */
 #include "workload.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -116,4 +117,34 @@ void scenario_idle_disjoint(void)
         swap();
     }
     EXPECT(get_integer(GL_GPU_DISJOINT_EXT) && !get_integer(GL_GPU_DISJOINT_EXT));
+}
+
+static void *swap_once(void *context)
+{
+    make_current(context);
+    swap();
+    make_current(NULL);
+    return NULL;
+}
+
+/* An occlusion query holds two draws of one program. Another thread ends the frame after `after` of
+ * them. */
+void scenario_frame_ends_in_query(void)
+{
+    uint64_t after = option("after", 0);
+    EGLContext presenter = create_context("compat", 0, NULL);
+    GLuint program = create_program(), query;
+    glGenQueries(1, &query);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        glBeginQuery(GL_SAMPLES_PASSED, query);
+        for (uint64_t draws = 0; draws <= 2; draws++) {
+            pthread_t thread;
+            if (draws == after)
+                EXPECT(pthread_create(&thread, NULL, swap_once, presenter) == 0 &&
+                       pthread_join(thread, NULL) == 0);
+            if (draws < 2)
+                draw_with(program, MS(1 + frame + draws));
+        }
+        glEndQuery(GL_SAMPLES_PASSED);
+    }
 }
