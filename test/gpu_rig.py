@@ -59,6 +59,11 @@ class Rig:
         }
 
 
+def usual(driver: str, **settings: Any) -> Rig:
+    """With glthread as users of a recent Mesa have it: on for radeonsi, and off for iris."""
+    return Rig(driver, glthread=driver == "radeonsi", **settings)
+
+
 def what_is_missing(build: Path = BUILD) -> str | None:
     """None if the rig was built."""
     if (build / LIBRARY).exists() and (build / GAME).exists():

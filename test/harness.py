@@ -24,7 +24,10 @@ METHODS = ["elapsed", "timestamp", "serial"]
 MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa"}
 MESA.update(("__EGL_VENDOR_LIBRARY_FILENAMES", str(path))
             for path in Path("/usr/share/glvnd/egl_vendor.d").glob("*mesa.json"))
-DRIVERS = {name: {**MESA, "GALLIUM_DRIVER": name} for name in ("llvmpipe", "softpipe", "zink")}
+SOFTWARE = ["llvmpipe", "softpipe", "zink"]
+DRIVERS = {name: {**MESA, "GALLIUM_DRIVER": name} for name in SOFTWARE}
+# fips takes this one for hardware, yet it draws real pixels.
+DRIVERS["zink-as-gpu"] = {**DRIVERS["zink"], "force_gl_renderer": "Test GPU"}
 NO_CACHE = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
 # `scripts/validate` tries whatever driver is present, of which nothing can be assumed.
 ANY_DRIVER = os.environ.get("TEST_DRIVER") == "present"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import DRIVERS, FIPS, run
+from harness import DRIVERS, FIPS, SOFTWARE, run
 
 
 def assert_graded(grade, truth):
@@ -39,7 +39,7 @@ def assert_account_graded(account):
         100 * worst / sum(truth[part] for part in parts), abs=0.2)
 
 
-@pytest.mark.parametrize("driver", DRIVERS)
+@pytest.mark.parametrize("driver", SOFTWARE)
 def test_grades_every_method(driver):
     result = run(FIPS, "doctor", "--frames", 2, "--format", "json", env=DRIVERS[driver])
     assert result.returncode == 0, result.stderr

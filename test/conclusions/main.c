@@ -1,4 +1,4 @@
-/* Usage: conclusions-glx CASE [DIVISOR[,LAYERS]]
+/* Usage: conclusions-glx CASE [DIVISOR[,LAYERS] | simulated]
  *
  * Small programs about which a profiler easily concludes something false. Each ends by printing
  * what it measured itself. */

@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cases.h"
 #include "surface.h"
@@ -15,8 +16,30 @@ enum {
     LAYERS
 };
 
+/* The simulated GPU runs no shader, and charges for instances and work groups. So there a draw has
+ * one instance for so many sines, which keeps the proportions of the cases. */
+enum {
+    SINES_PER_INSTANCE = 10
+};
+
+/* The cost of each labelled shader. A name means something only in its context. */
+static struct {
+    const void *context;
+    GLuint program;
+    int sines;
+} shaders[16];
+static size_t shader_count;
+static const void *current_context;
+
+static bool is_simulated(void)
+{
+    return case_argument && strcmp(case_argument, "simulated") == 0;
+}
+
 static int scale(int which)
 {
+    if (is_simulated())
+        return 1;
     char *rest = NULL;
     long divisor = case_argument ? strtol(case_argument, &rest, 10) : 1;
     long layers = rest && *rest == ',' ? strtol(rest + 1, NULL, 10) : 1;
@@ -27,6 +50,27 @@ static int scale(int which)
 static int scaled(int side)
 {
     return side > scale(DIVISOR) ? side / scale(DIVISOR) : 1;
+}
+
+static void label_shader(GLuint program, const char *label, int sines)
+{
+    glObjectLabel(GL_PROGRAM, program, -1, label);
+    CHECK(shader_count < LENGTH(shaders));
+    shaders[shader_count].context = current_context;
+    shaders[shader_count].program = program;
+    shaders[shader_count++].sines = sines;
+}
+
+/* How many times to repeat the shading of so many pixels. */
+static int layers(GLuint program, int pixels)
+{
+    if (!is_simulated())
+        return scale(LAYERS);
+    for (size_t i = shader_count; i-- > 0;) {
+        if (shaders[i].context == current_context && shaders[i].program == program)
+            return 1 + shaders[i].sines * pixels / SINES_PER_INSTANCE;
+    }
+    FAIL("a shader needs a label to have a simulated cost");
 }
 
 struct context open_window(int side)
@@ -42,6 +86,7 @@ struct context open_window(int side)
 void use_window(const struct context *window)
 {
     CHECK(context_bind(window));
+    current_context = window->handle;
 }
 
 void close_context(const struct context *window)
@@ -74,7 +119,7 @@ GLuint create_shader(int sines, const char *label)
     program_attach(program, GL_FRAGMENT_SHADER, fragment);
     CHECK(program_link(program));
     if (label)
-        glObjectLabel(GL_PROGRAM, program, -1, label);
+        label_shader(program, label, sines);
     return program;
 }
 
@@ -99,7 +144,7 @@ GLuint create_compute_shader(int sines, const char *label)
     GLuint program = glCreateProgram(), results;
     program_attach(program, GL_COMPUTE_SHADER, source);
     CHECK(program_link(program));
-    glObjectLabel(GL_PROGRAM, program, -1, label);
+    label_shader(program, label, sines);
     glGenBuffers(1, &results);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, results);
     glBufferData(GL_SHADER_STORAGE_BUFFER, 64 * sizeof(float[4]), NULL, GL_DYNAMIC_COPY);
@@ -109,7 +154,7 @@ GLuint create_compute_shader(int sines, const char *label)
 void dispatch(GLuint program, int side)
 {
     glUseProgram(program);
-    glDispatchCompute(scaled(side / 8), scaled(side / 8), scale(LAYERS));
+    glDispatchCompute(scaled(side / 8), scaled(side / 8), layers(program, 8 * 8));
 }
 
 void fill(GLuint program, int side, int times)
@@ -117,24 +162,24 @@ void fill(GLuint program, int side, int times)
     glUseProgram(program);
     glViewport(0, 0, scaled(side), scaled(side));
     for (int i = 0; i < times; i++)
-        glDrawArraysInstanced(GL_TRIANGLES, 0, 3, scale(LAYERS));
+        glDrawArraysInstanced(GL_TRIANGLES, 0, 3, layers(program, side * side));
 }
 
 void speed(void)
 {
     open_window(SIDE);
-    GLuint program = create_shader(60, NULL);
+    GLuint program = create_shader(60, "usual");
     fill(program, SIDE, 1);
     glFinish();
     double ms = 0;
-    int layers = 1;
-    for (; ms < 100; layers *= 2) {
+    int fills = 1;
+    for (; ms < 100; fills *= 2) {
         double start_ms = now_ms();
-        glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 2 * layers);
+        glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 2 * fills * layers(program, SIDE * SIDE));
         glFinish();
         ms = now_ms() - start_ms;
     }
-    printf("%g\n", ms / layers);
+    printf("%g\n", ms / fills);
 }
 
 /* Not scaled: converting costs the same on a renderer that shades slowly. */

@@ -1,7 +1,8 @@
 /* What the cases draw with: windows, textures, and shaders of a chosen cost.
  *
  * Every side in pixels is divided by the program's DIVISOR, and every draw has its LAYERS, so that
- * slow renderers and fast ones can run the same frames. */
+ * slow renderers and fast ones can run the same frames. On the simulated GPU, a draw states its
+ * cost in its number of instances instead. */
 #ifndef CONCLUSIONS_STAGE_H
 #define CONCLUSIONS_STAGE_H
 

@@ -11,6 +11,7 @@ import math
 
 import pytest
 
+import gpu_rig
 import harness
 
 SHARE_POINTS = 6
@@ -18,7 +19,7 @@ FPS_TOLERANCE = 0.05
 # Scenes are found from the frames' contents, so an edge may be a few frames off.
 EDGE_FRAMES = 10
 # The program divides its sides by these, so that a run takes about as long on each renderer.
-DIVISORS = {"llvmpipe": 1, "zink": 1, "softpipe": 8}
+DIVISORS = {"llvmpipe": 1, "zink": 1, "zink-as-gpu": 1, "softpipe": 8}
 # On any other driver the cases are scaled until a usual fill takes at least about this long.
 FILL_MS = 4
 ACCOUNT = ("program_ms", "sleep_ms", "driver_ms", "gpu_wait_ms", "display_wait_ms", "fips_ms")
@@ -207,11 +208,15 @@ def command(name, driver="llvmpipe"):
     if driver == "present":
         return [harness.need_built("conclusions/conclusions-pbuffer"), case, present_scale()]
     program = harness.need_built(f"conclusions/conclusions-{window_system or 'glx'}")
-    return [program, case, DIVISORS[driver]]
+    return [program, case, "simulated" if driver in gpu_rig.DRIVERS else DIVISORS[driver]]
 
 
 def environment(env, driver="llvmpipe"):
     """Without its cache, a driver compiles in every run as it does in the first."""
+    if driver in gpu_rig.DRIVERS:
+        harness.need_rig()
+        # With SINES_PER_INSTANCE in stage.c, this makes a usual fill take about FILL_MS.
+        env = {**env, **gpu_rig.usual(driver, instance_us=0.01).environment()}
     return {**env, **harness.DRIVERS.get(driver, {}), **harness.NO_CACHE}
 
 

@@ -64,8 +64,9 @@ def test_context_destroyed_while_current_is_still_measured(unnoticed, request, p
 
 @pytest.mark.parametrize("threaded", ["true", "false"])
 def test_threaded_driver(unnoticed, x11, threaded):
+    # A hardware driver has a thread of its own too, unless that is turned off.
     run = unnoticed("contexts-glx", "shared_contexts_telling_of_glthread",
-                    env={**x11, "mesa_glthread": threaded})
+                    env={**x11, "mesa_glthread": threaded, "GALLIUM_THREAD": "0"})
     harness.need(threaded == "false" or "glthread" in run.stdout, "a driver with glthread")
     scene.assert_played(run, **CASES["shared_contexts"])
     for text in run.stderr, str(run.report["notes"]):

@@ -103,7 +103,7 @@ def test_list_holds_a_query(unnoticed):
 def test_pixels_are_identical(unnoticed, driver):
     run = unnoticed("pixels", env=harness.DRIVERS[driver])
     assert len(set(run.stdout.split())) > 100, "the picture is too plain to show a difference"
-    assert driver in run.report["renderer"]
+    assert harness.DRIVERS[driver].get("force_gl_renderer", driver) in run.report["renderer"]
     scene.assert_drawn(run, scene.FRAMES, [scene.FRAMES, RED, GREEN])
 
 

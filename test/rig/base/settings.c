@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -14,7 +15,9 @@ static double number(const char *variable)
     if (!text)
         return 0;
     char *rest;
-    double value = strtod(text, &rest);
+    locale_t with_points = must(newlocale(LC_ALL_MASK, "C", NULL));
+    double value = strtod_l(text, &rest, with_points);
+    freelocale(with_points);
     if (rest == text || *rest || !(value >= 0))
         DIE("%s=%s: expected a number, 0 or more", variable, text);
     return value;
