@@ -46,7 +46,7 @@ class Rig:
 
     def environment(self, ledger: Path | None = None, build: Path = BUILD) -> dict[str, str]:
         """Each process that uses the GPU appends its ledger to the file `ledger` at exit."""
-        settings = {**dataclasses.asdict(self), "ledger": ledger or ""}
+        settings: dict[str, Any] = {**dataclasses.asdict(self), "ledger": ledger or ""}
         library = (build / LIBRARY).resolve()
         return {
             **LOAD_THE_RIG,
@@ -69,8 +69,9 @@ def what_is_missing(build: Path = BUILD) -> str | None:
     if (build / LIBRARY).exists() and (build / GAME).exists():
         return None
     found = subprocess.run(["pkg-config", "--modversion", "dri"], capture_output=True, text=True)
-    return (f"the simulated GPU in {build}, which is built only with scripts/packages/rig.txt and "
-            f"Mesa 22.3; this machine has the headers of {found.stdout.strip() or 'no Mesa'}")
+    return (f"the simulated GPU in {build}, which is built only on x86-64, with "
+            "scripts/packages/rig.txt and Mesa 22.3; "
+            f"this machine has the headers of {found.stdout.strip() or 'no Mesa'}")
 
 
 def game(build: Path = BUILD, **options: int) -> list[str]:

@@ -3,7 +3,8 @@ dri = dependency('dri', version: ['>= 22.3', '< 22.4'], required: false, disable
 libdrm = dependency('libdrm', required: false, disabler: true)
 gbm = dependency('gbm', required: false, disabler: true)
 
-if dri.found()
+# Debian builds iris only for x86.
+if dri.found() and host_machine.cpu_family() == 'x86_64'
   # libEGL and libGLX load it by this name. It is preloaded into programs that have no sanitizer.
   shared_module(
     'swrast_dri',
@@ -20,3 +21,5 @@ endif
 executable('rig-game', 'game/frame.c', 'game/main.c', 'game/options.c', 'game/truth.c',
            sanitizer_options,
            dependencies: [support['egl-linked'], x11_window, gbm, libs['egl'], libs['opengl']])
+executable('rig-timers', 'timers.c', sanitizer_options,
+           dependencies: [support['egl-linked'], libs['egl'], libs['opengl']])

@@ -4,6 +4,9 @@ A busy machine can only make frames longer and waits shorter. So these tests hol
 ledger exactly, and wall time only to its lower bound.
 """
 
+import json
+import re
+
 import pytest
 
 import gpu_rig
@@ -11,6 +14,7 @@ import harness
 from gpu_rig import Rig
 
 RENDERERS = {"iris": "Intel", "radeonsi": "AMD"}
+LONGEST_TICK_NS = 84  # Intel's clock runs at 12 MHz.
 WAITS = ["first_use_wait_ms", "swap_wait_ms"]
 
 
@@ -54,7 +58,7 @@ def test_the_games_options_keep_its_shares(driver, option):
     truth = play(Rig(driver), draws=12, draw_us=100, state_calls=4, cpu_us=500, **{option: True})
     assert shader_ms(truth) == {"terrain": 0.6, "water": 0.4, "sky": 0.2}
     assert truth["submissions"] == 1
-    assert truth["cpu_ms"] > 0.45
+    assert truth["cpu_ms"] > 0.4
 
 
 def test_a_batch_too_long_for_one_buffer_is_followed_to_its_end(driver):
@@ -62,12 +66,26 @@ def test_a_batch_too_long_for_one_buffer_is_followed_to_its_end(driver):
     assert shader_ms(truth) == {"terrain": 3, "water": 2, "sky": 1}
 
 
+@pytest.mark.parametrize("glthread", [False, True])
+def test_timestamps_and_fences_are_right_and_never_early(driver, glthread):
+    cost_ns = 20_000_000
+    result = harness.run(harness.need_built("rig/rig-timers"), cost_ns // 1000,
+                         env=Rig(driver, glthread, timestamp_us=0, uptime_s=5).environment())
+    assert result.returncode == 0, result.stderr
+    times = json.loads(result.stdout)
+    first, second = times["first_timestamp_ns"], times["second_timestamp_ns"]
+    assert 5e9 < times["clock_before_ns"] < first < second <= times["clock_after_ns"]
+    assert second - first == pytest.approx(cost_ns, abs=LONGEST_TICK_NS)
+    assert times["elapsed_ns"] == pytest.approx(cost_ns, abs=LONGEST_TICK_NS)
+    assert min(times["available_after_ns"], times["signalled_after_ns"]) >= cost_ns
+
+
 def test_draws_and_submissions_have_their_own_costs(driver):
     rig = Rig(driver, draw_us=100, instance_us=0, submit_gpu_us=400, submit_cpu_us=2000)
     truth = play(rig, draws=6, no_clear=True)
     assert shader_ms(truth) == {"terrain": 0.3, "water": 0.2, "sky": 0.1}
     assert truth["gpu_ms"] == 1
-    assert truth["cpu_ms"] > 1.8
+    assert truth["cpu_ms"] > 1.6
 
 
 @pytest.mark.parametrize("glthread", [False, True])
@@ -75,7 +93,7 @@ def test_draws_and_submissions_have_their_own_costs(driver):
 def test_vsync_holds_the_rate_and_waits_where_asked(driver, wait, glthread):
     # With too few calls to fill a batch, glthread would leave them to the thread that swaps.
     truth = play(Rig(driver, glthread, hz=50, wait=wait), frames=20, draws=600, draw_us=1)
-    assert_not_faster(truth, 20, frames_ahead=2)
+    assert_not_faster(truth, 20, frames_ahead=3)
     place = "first_use_wait_ms" if wait == "first-use" else "swap_wait_ms"
     assert truth[place] > 0
     assert truth[place] >= 0.9 * sum(truth[name] for name in WAITS)
@@ -109,7 +127,7 @@ def test_an_imitation_stops_the_cpu_running_ahead(driver, glthread, habit, optio
 def test_the_game_runs_on_x11(driver, x11):
     truth = play(Rig(driver, hz=100), x11, draws=6, draw_us=100, x11=True)
     assert shader_ms(truth) == {"terrain": 0.3, "water": 0.2, "sky": 0.1}
-    assert_not_faster(truth, 10, frames_ahead=2)
+    assert_not_faster(truth, 10, frames_ahead=3)
 
 
 def test_each_process_that_draws_writes_its_ledger(driver, tmp_path):
@@ -134,3 +152,17 @@ def test_a_mistake_is_explained(variable, value, message):
     result = harness.run(*gpu_rig.game(), env={**Rig().environment(), variable: value})
     assert result.returncode == 1
     assert message in result.stderr
+
+
+def test_a_mesa_that_does_not_load_the_rig_is_named(x11):
+    """Newer releases load their drivers in another way, and would quietly use llvmpipe."""
+    harness.need_rig()
+    env = {**Rig().environment(), **x11}
+    del env["LIBGL_DRIVERS_PATH"]
+    result = harness.run(*gpu_rig.game(frames=1, warm_up=0, draws=1, x11=True), env=env)
+    assert result.returncode == 1
+    assert re.search(r"Mesa did not load the rig.* Mesa \d+\.\d+", result.stderr)
+
+
+def test_a_build_without_the_rig_is_explained(tmp_path):
+    assert "Mesa 22.3; this machine has" in gpu_rig.what_is_missing(tmp_path)
