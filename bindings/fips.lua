@@ -37,36 +37,90 @@ local function send(event, name, file, line)
     entry(event, name, file, line)
 end
 
-local function begin_at(name, caller)
-    caller = caller or {short_src = "?", currentline = 0}
-    send(REGION_BEGIN, tostring(name), caller.short_src, caller.currentline)
+-- An error must reach the program's own handler with the stack intact, so fips.region catches none.
+-- Instead, each call of this module first ends the regions whose bodies have failed or yielded.
+local open = {} -- those of fips.region, innermost last
+local MAIN = {} -- stands for the main coroutine, which has no handle
+local is_runner = {} -- the functions that call bodies
+
+local function bodies_on_stack()
+    local count, level = 0, 2
+    local frame = debug.getinfo(level, "f")
+    while frame do
+        count = count + (is_runner[frame.func] and 1 or 0)
+        level = level + 1
+        frame = debug.getinfo(level, "f")
+    end
+    return count
 end
 
-local fips = {is_active = true}
-
-function fips.begin_region(name)
-    begin_at(name, debug.getinfo(2, "Sl"))
+local function is_running(region)
+    if region.coroutine == (coroutine.running() or MAIN) then
+        return bodies_on_stack() >= region.depth
+    end
+    return region.coroutine == MAIN or coroutine.status(region.coroutine) == "normal"
 end
 
-function fips.end_region()
+local function end_innermost()
+    table.remove(open).has_ended = true
     send(REGION_END, "", "", 0)
 end
 
-local function finish(succeeded, ...)
-    fips.end_region()
-    if not succeeded then
-        error((...), 0)
+local function end_abandoned()
+    while #open > 0 and not is_running(open[#open]) do
+        end_innermost()
+    end
+end
+
+local function finish(region, ...)
+    while not region.has_ended do
+        end_innermost()
     end
     return ...
 end
 
+-- The frame that calls the body has the caller's file and line, so that error(message, 2) in the
+-- body names the same place as it does without fips.
+local runners = {}
+local function runner_at(caller)
+    local key = caller.short_src .. ":" .. caller.currentline
+    if not runners[key] then
+        local source = string.rep("\n", caller.currentline - 1) .. "local finish = ... " ..
+            "return function(region, body, ...) return finish(region, body(...)) end"
+        runners[key] = assert(loadstring(source, "=" .. caller.short_src))(finish)
+        is_runner[runners[key]] = true
+    end
+    return runners[key]
+end
+
+local function begin_at(name, caller)
+    end_abandoned()
+    send(REGION_BEGIN, tostring(name), caller.short_src, caller.currentline)
+end
+
+local NO_CALLER = {short_src = "?", currentline = 0}
+local fips = {is_active = true}
+
+function fips.begin_region(name)
+    begin_at(name, debug.getinfo(2, "Sl") or NO_CALLER)
+end
+
+function fips.end_region()
+    end_abandoned()
+    send(REGION_END, "", "", 0)
+end
+
 function fips.region(name, body, ...)
-    begin_at(name, debug.getinfo(2, "Sl"))
-    return finish(pcall(body, ...))
+    local caller = debug.getinfo(2, "Sl") or NO_CALLER
+    begin_at(name, caller)
+    local region = {coroutine = coroutine.running() or MAIN, depth = bodies_on_stack() + 1}
+    open[#open + 1] = region
+    return runner_at(caller)(region, body, ...)
 end
 
 -- Once a program has called it, swaps no longer end frames.
 function fips.frame_end()
+    end_abandoned()
     send(FRAME_END, "", "", 0)
 end
 

@@ -51,6 +51,34 @@ def test_scripts_run_without_fips(script):
     assert set(result.stdout.lower().split()) == {"false"}
 
 
+def without_fips(*words):
+    result = harness.run(*words, env={**reports.ENVIRONMENT, **PATHS})
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout.splitlines()
+
+
+@pytest.mark.parametrize("form", ["bare", "named"])
+def test_the_decorator_changes_nothing_that_it_decorates(stage, form):
+    python, script, library = command("decorated.py")
+    expected = without_fips(python, script, "none", library)
+    assert without_fips(python, script, form, library) == expected
+    run = stage(python, script, form, library, env=PATHS, options=reports.STEADY)
+    assert run.stdout.splitlines() == expected
+    assert {path[-2] for path in groups(run)} == ({"named"} if form == "named" else {
+        "plain", "cached", "stacked", "dispatched", "original", "rebound", "Counter",
+        "Shape.method", "Shape.static", "Shape.of_class", "Shape.inside", "Shape.area",
+        "Shape.once", "Shape.remembered"})
+
+
+def test_lua_regions_pass_on_tracebacks_errors_results_and_yields(stage):
+    run = stage(*command("errors.lua"), env=PATHS, options=reports.STEADY)
+    assert run.stdout.splitlines() == without_fips(*command("errors.lua"))
+    assert run.stdout.startswith("true\ttrue\n" * 2) and "errors.lua:28: blame" in run.stdout
+    assert {path[:-1] for path in groups(run)} == {
+        ("after an error",), ("after a dead coroutine",), ("catching",), ("catching", "caught"),
+        ("yielding",), ("resuming",), ("parent",), ("parent", "child")}
+
+
 def test_event_keeps_no_pointer_and_ignores_what_it_does_not_know(stage):
     run = stage(PYTHON, "-c", """if True:
         import ctypes, sys

@@ -44,4 +44,4 @@ for _ in range(4):
     for _ in range(2 * len(sys.argv[2:])):
         fips.frame_end()
     stage.stage_swap()
-print(fips.is_active, hasattr(fail, "__wrapped__"))
+print(fips.is_active)
