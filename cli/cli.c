@@ -1,12 +1,7 @@
 #include "cli.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "runtime/old_file.h"
 
 void must_succeed(bool allocated)
 {
@@ -44,6 +39,13 @@ char *printable(const char *string)
     return text.bytes ? text.bytes : must(strdup(""));
 }
 
+char *shell_word(const char *string)
+{
+    struct fips_text text = {0};
+    fips_text_shell_word(&text, string);
+    return must(text.bytes);
+}
+
 void print_line_to(FILE *out, const char *prefix, const char *format, va_list arguments)
 {
     char *message = format_arguments(format, arguments), *line = printable(message);
@@ -72,48 +74,4 @@ void refuse(const char *format, ...)
 bool is_dash(const char *path)
 {
     return path && strcmp(path, "-") == 0;
-}
-
-FILE *output_open(const char *path)
-{
-    if (!path || is_dash(path))
-        return stdout;
-    const char *why = fips_output_objection(path);
-    /* Moving a read-only file aside would get round its mode. */
-    if (!why && access(path, W_OK) == 0)
-        why = fips_old_file_keep(path, FIPS_OUTPUT_REPORT);
-    FILE *out = why ? NULL : fopen(path, "we");
-    if (!out)
-        complain("cannot write %s: %s", path, why ? why : strerror(errno));
-    return out;
-}
-
-bool output_close(FILE *out, const char *path)
-{
-    bool failed = ferror(out);
-    failed |= fclose(out) != 0;
-    if (failed)
-        complain("cannot write %s: %s", path && !is_dash(path) ? path : "the output",
-                 strerror(errno));
-    return !failed;
-}
-
-bool is_same_file(const char *path, const char *other_path)
-{
-    struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
-bool would_replace(const char *output, const char *input)
-{
-    char old[PATH_MAX];
-    struct stat status;
-    input = is_dash(input) ? "/dev/stdin" : input;
-    if (stat(input, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    if (!output || is_dash(output))
-        return is_same_file("/dev/stdout", input);
-    return is_same_file(output, input) ||
-           (fips_old_file_name(output, old) && is_same_file(old, input));
 }

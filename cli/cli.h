@@ -1,4 +1,4 @@
-/* What all commands share: exit codes, error messages and output files. */
+/* What all commands share: exit codes and error messages. */
 #pragma once
 
 #include <stdio.h>
@@ -24,22 +24,10 @@ void print_line_to(FILE *out, const char *prefix, const char *format, va_list ar
 
 /* These exit when memory runs out. */
 char *printable(const char *string); /* a copy in valid UTF-8 with no control characters; free it */
+char *shell_word(const char *string); /* a copy from fips_text_shell_word; free it */
 void *must(void *allocation);
 void must_succeed(bool allocated);
 FIPS_PRINTF(1) char *format_string(const char *format, ...);
 
 /* "-" stands for standard input or output. Accepts NULL. */
 bool is_dash(const char *path);
-
-/* Where a command's result goes: stdout for NULL or "-", or else that file, whose contents are kept
- * as FILE.old. NULL after a complaint. */
-FILE *output_open(const char *path);
-
-/* False after a complaint, if anything was lost. */
-bool output_close(FILE *out, const char *path);
-
-bool is_same_file(const char *path, const char *other_path);
-
-/* Whether writing `output` would cost `input`, as itself or as its FILE.old. Either may be "-", and
- * a NULL `output` is standard output too. */
-bool would_replace(const char *output, const char *input);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "output.h"
+
 enum {
     MAX_OPTIONS = 64,
     USUAL_HELP_INDENT = 24,
@@ -126,15 +128,20 @@ static void complain_about_option(const struct command *command, int code, const
     free(help);
 }
 
+static int failure_of(const struct command *command)
+{
+    return command->operands == PROGRAM ? EXIT_LAUNCH_FAILED : EXIT_ERROR;
+}
+
 /* False after a complaint. */
 static bool apply(const struct command *command, const struct fips_setting *option, void *request)
 {
     if (option == &help_option) {
         command_print_help(command, stdout);
-        exit(EXIT_SUCCESS);
+        exit(output_close(stdout, NULL) ? EXIT_SUCCESS : failure_of(command));
     } else if (option == &version_option) {
         puts("fips " FIPS_VERSION);
-        exit(EXIT_SUCCESS);
+        exit(output_close(stdout, NULL) ? EXIT_SUCCESS : failure_of(command));
     } else if (option->handle) {
         option->handle(request, optarg);
         return true;
@@ -177,7 +184,7 @@ int command_parse(const struct command *command, int argc, char **argv, void *re
         if (!options.all[i])
             complain_about_option(command, code, argv[optind - 1]);
         if (!options.all[i] || !apply(command, options.all[i], request))
-            exit(command->operands == PROGRAM ? EXIT_LAUNCH_FAILED : EXIT_ERROR);
+            exit(failure_of(command));
     }
     if (command->operands == NO_OPERANDS && optind < argc)
         refuse("%s takes no argument such as '%s'", command->name, argv[optind]);

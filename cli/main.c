@@ -1,6 +1,8 @@
 #include <string.h>
 
 #include "command.h"
+#include "output.h"
+#include "runtime/standard_fds.h"
 
 /* fips help [COMMAND] */
 static int help(const char *name)
@@ -14,6 +16,7 @@ static int help(const char *name)
 
 int main(int argc, char **argv)
 {
+    fips_standard_fds_reserve();
     if (argc > 1 && strcmp(argv[1], "--list-completions") == 0) {
         command_print_completions(command_find(argv[2]));
         return 0;

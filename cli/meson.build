@@ -2,7 +2,7 @@ epoxy = dependency('epoxy')
 cli_includes = [include_directories('.'), library_includes]
 cli_libraries = [epoxy, dependency('jansson', version: '>= 2.13'), dependency('libelf'),
                  dependency('libdw'), cc.find_library('stdc++'), # for its demangler
-                 dependency('libarchive', version: '>= 3.4'),
+                 dependency('zlib'), dependency('libzstd', version: '>= 1.4'),
                  dependency('libpng'), dependency('ncursesw'), cc.find_library('m'),
                  gl_free_layers, declare_dependency(link_with: layer_libraries['gl/driver'])]
 
@@ -11,7 +11,7 @@ libdir_from_bindir = run_command(
     'realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'),
     get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
 
-cli_sources = files('cli.c', 'command.c')
+cli_sources = files('cli.c', 'command.c', 'output.c')
 foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa', 'report',
                   'report/html', 'symbols', 'top']
     subdir(folder)

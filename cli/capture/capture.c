@@ -55,12 +55,9 @@ static const char *limit_passed(const struct lines *lines)
 /* Advice for a file that may be a capture, but is compressed or otherwise encoded. */
 static const char *foreign_hint(const struct lines *lines)
 {
-    static const char compressed[] = ": its compressed data is damaged, or is piped into top";
     static const struct {
         const char *magic, *hint;
-    } kinds[] = {{"\x1f\x8b", compressed},
-                 {"\x28\xb5\x2f\xfd", compressed},
-                 {"\xfd\x37zXZ", ": it is compressed with xz; unpack it, or use gzip or zstd"},
+    } kinds[] = {{"\xfd\x37zXZ", ": it is compressed with xz; unpack it, or use gzip or zstd"},
                  {"BZh", ": it is compressed with bzip2; unpack it, or use gzip or zstd"},
                  {"PK\x03\x04", ": it is a zip archive; unpack it"},
                  {"\xff\xfe", ": it is UTF-16; convert it to UTF-8"},
@@ -80,7 +77,9 @@ static bool check_header(struct capture_reader *reader, const json_t *header)
 {
     json_int_t version = json_integer_value(json_object_get(header, "version"));
     progress_clear(&reader->progress);
-    if (!record_has_type(header, "capture") || version < 1)
+    if (reader->input && reader->input->error)
+        complain("cannot read %s: %s", reader->name, reader->input->error);
+    else if (!record_has_type(header, "capture") || version < 1)
         complain("%s is not a fips capture%s", reader->name, foreign_hint(&reader->lines));
     else if (version > FIPS_CAPTURE_VERSION)
         complain("%s has capture format version %lld; this fips reads up to %d, so use a newer one",
@@ -103,12 +102,14 @@ static bool survive(struct capture_reader *reader, struct record_fault fault)
         lines_mark_used(&reader->lines);
     if (!fault.why || (!fault.fatal && reader->capture->options.quiet))
         return true;
+    /* A last line that does not even begin as a record was not cut from one. */
+    bool is_cut = reader->lines.is_cut && *reader->lines.text == '{';
     progress_clear(&reader->progress);
     if (fault.fatal)
         complain("%s:%lu: %s", reader->name, reader->lines.number, fault.why);
-    else if (reader->lines.is_cut && !ended_early(reader))
+    else if (is_cut && !ended_early(reader))
         complain("warning: %s is cut short; its last line is left out", reader->name);
-    else if (!reader->lines.is_cut && reader->damaged++ < DAMAGED_LINES_SHOWN)
+    else if (!is_cut && reader->damaged++ < DAMAGED_LINES_SHOWN)
         complain("warning: %s:%lu: skipping a damaged record: %s", reader->name,
                  reader->lines.number, fault.why);
     return !fault.fatal;
@@ -179,7 +180,7 @@ static bool ended_well(const struct capture_reader *reader, int error)
     const struct input *input = reader->input;
     if (input && input->error)
         complain("cannot read %s: %s", reader->name, input->error);
-    else if (input && input->is_cut && !reader->has_header)
+    else if (input && input->is_cut && !reader->has_header && !lines->grows)
         complain("cannot read %s: its compressed data is cut short", reader->name);
     else if (lines->too_useless)
         complain("%s:%lu: blank or damaged lines pass the limit of %d, or %d MiB, in a row",
@@ -264,6 +265,12 @@ enum capture_progress capture_reader_advance(struct capture_reader *reader, uint
     bool is_foreign =
         !reader->has_header && lines->length && (!*lines->text || !strchr("{\xef\r", *lines->text));
     return is_foreign && !check_header(reader, NULL) ? CAPTURE_FAILED : CAPTURE_CAUGHT_UP;
+}
+
+bool capture_reader_is_cut(const struct capture_reader *reader)
+{
+    return reader->lines.is_cut &&
+           (reader->lines.length || (reader->input && reader->input->is_cut));
 }
 
 static bool read_input(struct capture *capture, const struct input *input,

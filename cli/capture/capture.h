@@ -104,6 +104,9 @@ void capture_reader_destroy(struct capture_reader *reader);
 /* Reads the whole lines that have come, or about `bytes` of them. */
 enum capture_progress capture_reader_advance(struct capture_reader *reader, uint64_t bytes);
 
+/* Once it has caught up: whether what has come ends inside a line or a compressed stream. */
+bool capture_reader_is_cut(const struct capture_reader *reader);
+
 /* For on_frame: false for the work after the last frame, which is in the totals but is no frame. */
 static inline bool process_counts_frame(const struct process *process,
                                         const struct fips_frame *frame)

@@ -1,6 +1,5 @@
 #include "capture/input.h"
 
-#include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -36,74 +35,54 @@ static void begin_copy(struct input *input)
     free(path);
 }
 
-static la_ssize_t read_bytes(struct archive *archive, void *data, const void **block)
+/* False at the end, which is only the end so far if the input is followed, and on an error. */
+static bool read_bytes(struct input *input)
 {
-    struct input *input = data;
-    size_t wanted = FIPS_MIN(sizeof input->buffer, input->limit - input->position);
-    ssize_t length = input->is_file ? pread(input->fd, input->buffer, wanted,
-                                            input->start + (off_t)input->position)
-                                    : read(input->fd, input->buffer, wanted);
-    if (length < 0) {
+    struct bytes *unread = &input->unread;
+    unread->at = memmove(input->buffer, unread->at, unread->length);
+    char *room = unread->at + unread->length;
+    size_t wanted = FIPS_MIN(sizeof input->buffer - unread->length, input->limit - input->position);
+    ssize_t length = input->is_file
+                         ? pread(input->fd, room, wanted, input->start + (off_t)input->position)
+                         : read(input->fd, room, wanted);
+    if (length < 0 && !(input->use == INPUT_FOLLOW && errno == EAGAIN))
         input->error = must(strdup(strerror(errno)));
-        return -1;
-    }
-    if (input->copy && (fwrite(input->buffer, 1, (size_t)length, input->copy) < (size_t)length ||
-                        fflush(input->copy))) {
+    input->is_cut = !length && (unread->length || decoder_is_in_stream(input->decoder));
+    if (length <= 0)
+        return false;
+    if (input->copy &&
+        (fwrite(room, 1, (size_t)length, input->copy) < (size_t)length || fflush(input->copy))) {
         fail_to_copy(input);
-        return -1;
+        return false;
     }
     input->position += (uint64_t)length;
-    input->has_ended = !length;
-    *block = input->buffer;
-    return length;
-}
-
-static void finish(struct input *input, int status)
-{
-    input->is_done = true;
-    if (status == ARCHIVE_EOF || input->error)
-        return;
-    const char *detail = archive_error_string(input->archive);
-    if (input->has_ended)
-        input->is_cut = true;
-    else
-        input->error =
-            format_string("its compressed data is damaged (%s)", detail ? detail : "no details");
+    unread->length += (size_t)length;
+    return true;
 }
 
 static ssize_t read_text(void *data, char *text, size_t size)
 {
     struct input *input = data;
-    while (!input->block_length && !input->is_done) {
-        const void *block = NULL;
-        size_t length = 0;
-        int status = archive_read_data_block(input->archive, &block, &length, &(la_int64_t){0});
-        if (status != ARCHIVE_OK)
-            finish(input, status);
-        input->block = block;
-        input->block_length = status == ARCHIVE_OK ? length : 0;
+    struct bytes out = {text, size};
+    while (out.length && !input->error) {
+        /* What has been decoded is not held back while a pipe is waited for. */
+        if (input->is_starved && (out.at > text || !read_bytes(input)))
+            break;
+        size_t in_length = input->unread.length, out_length = out.length;
+        const char *damage = decoder_step(input->decoder, &input->unread, &out);
+        if (damage)
+            input->error = format_string("its compressed data is damaged (%s)", damage);
+        input->is_starved = input->unread.length == in_length && out.length == out_length;
     }
-    if (!input->block_length)
-        return input->error ? -1 : 0;
-    size = FIPS_MIN(size, input->block_length);
-    memcpy(text, input->block, size);
-    input->block += size;
-    input->block_length -= size;
-    return (ssize_t)size;
+    return input->error ? -1 : out.at - text;
 }
 
 static void begin_decoding(struct input *input)
 {
-    input->archive = must(archive_read_new());
-    archive_read_support_filter_gzip(input->archive);
-    archive_read_support_filter_zstd(input->archive);
-    archive_read_support_format_raw(input->archive);
-    archive_read_support_format_empty(input->archive);
-    int status = archive_read_open(input->archive, input, NULL, read_bytes, NULL);
-    if (status == ARCHIVE_OK)
-        status = archive_read_next_header(input->archive, &(struct archive_entry *){NULL});
-    if (status != ARCHIVE_OK)
-        finish(input, status);
+    input->decoder = decoder_create(input->use != INPUT_BINARY);
+    input->unread = (struct bytes){input->buffer};
+    input->is_starved = true;
+    input->is_cut = false;
     input->text = must(fopencookie(input, "r", (cookie_io_functions_t){.read = read_text}));
 }
 
@@ -111,29 +90,13 @@ static void end_decoding(struct input *input)
 {
     if (input->text)
         fclose(input->text);
-    archive_read_free(input->archive);
-    input->text = NULL;
-    input->archive = NULL;
-}
-
-/* libarchive can neither wait for more of a file, nor give up waiting for a pipe. */
-static void begin_following(struct input *input)
-{
-    if (input->is_file) {
-        begin_decoding(input);
-        if (input->is_cut || input->error ||
-            archive_filter_code(input->archive, 0) > ARCHIVE_FILTER_NONE)
-            return;
-        end_decoding(input);
-    }
-    fcntl(input->fd, F_SETFL, fcntl(input->fd, F_GETFL) | O_NONBLOCK);
-    input->text = must(fdopen(fcntl(input->fd, F_DUPFD_CLOEXEC, 0), "r"));
+    decoder_destroy(input->decoder);
 }
 
 struct input *input_open(const char *path, enum input_use use)
 {
     if (is_dash(path) && isatty(STDIN_FILENO)) {
-        complain("cannot read standard input: it is a terminal; pipe a capture in, or name one");
+        complain("cannot read standard input: it is a terminal; pipe a file in, or name one");
         return NULL;
     }
     const char *name = is_dash(path) ? "standard input" : path;
@@ -148,6 +111,7 @@ struct input *input_open(const char *path, enum input_use use)
     struct input *input = must(calloc(1, sizeof *input));
     input->name = name;
     input->fd = fd;
+    input->use = use;
     input->limit = UINT64_MAX;
     input->is_file = S_ISREG(status.st_mode);
     if (input->is_file) {
@@ -162,9 +126,8 @@ struct input *input_open(const char *path, enum input_use use)
         return NULL;
     }
     if (use == INPUT_FOLLOW)
-        begin_following(input);
-    else
-        begin_decoding(input);
+        fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+    begin_decoding(input);
     return input;
 }
 
@@ -181,8 +144,7 @@ bool input_rewind(struct input *input)
     }
     end_decoding(input);
     input->size = input->limit = input->position;
-    input->position = input->block_length = 0;
-    input->is_cut = input->has_ended = input->is_done = false;
+    input->position = 0;
     begin_decoding(input);
     return true;
 }

@@ -1,14 +1,18 @@
-/* The text of a capture: from a file or a pipe, and plain, gzip or zstd, whatever its name. */
+/* The content of a capture or recording: from a file or a pipe, and plain, gzip or zstd, whatever
+ * its name. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
+#include "capture/decoder.h"
+
 enum input_use {
     INPUT_ONCE,
     INPUT_TWICE,  /* a pipe is copied to a temporary file as it is read */
-    INPUT_FOLLOW, /* reading never waits, and goes on as a plain capture grows */
+    INPUT_FOLLOW, /* reading never waits, and goes on as the capture grows */
+    INPUT_BINARY, /* read once, and not made of lines */
 };
 
 struct input {
@@ -16,14 +20,15 @@ struct input {
     FILE *text;
     int fd;
     uint64_t size, position; /* in the bytes of the file; a pipe's size is 0 */
-    bool is_cut;             /* the compressed data ends early */
+    bool is_cut;             /* the compressed data ends early, or has not all come yet */
     char *error;             /* why `text` could not be read, or NULL */
 
     /* Private. */
-    struct archive *archive;
-    const char *block; /* what the archive has given, and `text` has not taken */
-    size_t block_length;
-    bool is_file, has_ended, is_done;
+    enum input_use use;
+    struct decoder *decoder;
+    struct bytes unread; /* in `buffer` */
+    bool is_file;
+    bool is_starved; /* the decoder can give no more without more bytes */
     int64_t start;
     uint64_t limit;
     FILE *copy;

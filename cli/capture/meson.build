@@ -1,5 +1,6 @@
 cli_sources += files(
     'capture.c',
+    'decoder.c',
     'frame_decode.c',
     'frame_keys.c',
     'frame_scan.c',

@@ -7,6 +7,7 @@
 #include "doctor/headless.h"
 #include "gl/driver/hw_counters/list.h"
 #include "model/derived.h"
+#include "output.h"
 
 enum {
     COLUMNS = 80,

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "ctl/client.h"
+#include "output.h"
 #include "runtime/sockets.h"
 #include "runtime/trial_request.h"
 

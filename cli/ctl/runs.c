@@ -60,7 +60,9 @@ static void list(const struct pids *pids)
 {
     for (size_t i = 0; i < pids->count; i++) {
         char *command = find_in_proc(pids->all[i], "comm", '\n', "");
-        complain("  --pid %-8" PRIu32 " %s", pids->all[i], command ? command : "");
+        char *word = shell_word(command ? command : "");
+        complain("  --pid %-8" PRIu32 " %s", pids->all[i], word);
+        free(word);
         free(command);
     }
 }

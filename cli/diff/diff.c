@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "diff/formats.h"
+#include "output.h"
 #include "runtime/old_file.h"
 #include "symbols/symbols.h"
 

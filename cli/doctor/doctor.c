@@ -6,6 +6,7 @@
 #include "doctor/print.h"
 #include "launch/preload.h"
 #include "model/renderers.h"
+#include "output.h"
 
 struct request {
     uint64_t frames;
@@ -113,7 +114,7 @@ static int run(int argc, char **argv)
         refuse("the process that draws the test frame under libfips failed");
     (request.as_json ? findings_print_json : findings_print_text)(&findings);
     headless_close(&scene.gl);
-    return EXIT_SUCCESS;
+    return output_close(stdout, NULL) ? EXIT_SUCCESS : EXIT_ERROR;
 }
 
 const struct command doctor_command = {

@@ -1,7 +1,5 @@
 #include "launch/compress.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -10,9 +8,12 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
 
 #include "capture/progress.h"
 #include "cli.h"
+#include "output.h"
 #include "runtime/old_file.h"
 
 enum {
@@ -29,13 +30,30 @@ static bool take_interrupt(void)
     return sigtimedwait(&only, NULL, &(struct timespec){0}) == SIGINT;
 }
 
-static const char *describe(struct archive *archive)
+struct encoder {
+    int fd;
+    gzFile gzip; /* one of these two is NULL */
+    ZSTD_CCtx *zstd;
+};
+
+/* A block of length 0 ends the stream. False with errno set. */
+static bool write_zstd(const struct encoder *encoder, const char *block, size_t length)
 {
-    return strerror(archive_errno(archive) > 0 ? archive_errno(archive) : EIO);
+    char packed[64 << 10];
+    ZSTD_inBuffer in = {block, length};
+    for (size_t left = 1; length ? in.pos < length : left;) {
+        ZSTD_outBuffer out = {packed, sizeof packed};
+        left =
+            ZSTD_compressStream2(encoder->zstd, &out, &in, length ? ZSTD_e_continue : ZSTD_e_end);
+        must_succeed(!ZSTD_isError(left));
+        if (!write_all(encoder->fd, packed, out.pos))
+            return false;
+    }
+    return true;
 }
 
 /* This and the next two return why they failed, or NULL. */
-static const char *feed(struct archive *archive, int from, off_t size)
+static const char *feed(const struct encoder *encoder, int from, off_t size)
 {
     char *block = must(malloc(BLOCK_BYTES));
     struct progress progress;
@@ -45,8 +63,9 @@ static const char *feed(struct archive *archive, int from, off_t size)
         ssize_t length = pread(from, block, (size_t)FIPS_MIN(size - at, BLOCK_BYTES), at);
         if (length <= 0)
             why = strerror(length ? errno : EIO);
-        else if (archive_write_data(archive, block, (size_t)length) != length)
-            why = describe(archive);
+        else if (encoder->gzip ? !gzwrite(encoder->gzip, block, (unsigned)length)
+                               : !write_zstd(encoder, block, (size_t)length))
+            why = strerror(errno);
         else if (at && take_interrupt())
             why = "interrupted";
         at += length;
@@ -59,22 +78,21 @@ static const char *feed(struct archive *archive, int from, off_t size)
 
 static const char *encode(int from, off_t size, int to, bool as_gzip)
 {
-    struct archive *archive = must(archive_write_new());
-    struct archive_entry *entry = must(archive_entry_new());
-    archive_entry_set_filetype(entry, AE_IFREG);
-    archive_write_add_filter(archive, as_gzip ? ARCHIVE_FILTER_GZIP : ARCHIVE_FILTER_ZSTD);
-    archive_write_set_format_raw(archive);
-    const char *why = archive_write_open_fd(archive, to) || archive_write_header(archive, entry)
-                          ? describe(archive)
-                          : feed(archive, from, size);
-    if (archive_write_close(archive) != ARCHIVE_OK && !why)
-        why = describe(archive);
-    archive_entry_free(entry);
-    archive_write_free(archive);
+    struct encoder encoder = {to};
+    if (as_gzip) {
+        encoder.gzip = must(gzdopen(fcntl(to, F_DUPFD_CLOEXEC, 0), "w"));
+    } else {
+        encoder.zstd = must(ZSTD_createCCtx());
+        ZSTD_CCtx_setParameter(encoder.zstd, ZSTD_c_checksumFlag, 1);
+    }
+    const char *why = feed(&encoder, from, size);
+    if ((as_gzip ? gzclose(encoder.gzip) != Z_OK : !write_zstd(&encoder, "", 0)) && !why)
+        why = strerror(errno);
+    ZSTD_freeCCtx(encoder.zstd);
     return why;
 }
 
-static const char *replace(int fd, const char *real, bool as_gzip)
+static const char *replace(int fd, const char *real, bool as_gzip, bool is_ours)
 {
     struct stat before, after;
     if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -87,6 +105,8 @@ static const char *replace(int fd, const char *real, bool as_gzip)
     }
     fchmod(to, before.st_mode & 0666);
     const char *why = encode(fd, before.st_size, to, as_gzip);
+    if (!why && is_ours)
+        fips_file_seal(to, FIPS_OUTPUT_RUN, fips_file_checksum(to));
     /* Without fsync, a power cut could lose both copies. */
     if (!why && (fsync(to) != 0 || stat(real, &after) != 0))
         why = strerror(errno);
@@ -101,7 +121,7 @@ static const char *replace(int fd, const char *real, bool as_gzip)
     return why;
 }
 
-void compress_file(const struct fips_channel *file, const char *path)
+void compress_file(const struct fips_channel *file, const char *path, bool is_ours)
 {
     char *real = realpath(path, NULL);
     struct stat status;
@@ -109,7 +129,7 @@ void compress_file(const struct fips_channel *file, const char *path)
     if (real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
         status.st_dev == file->device && status.st_ino == file->inode) {
         take_interrupt(); /* that one was for the program */
-        const char *why = replace(file->fd, real, fips_path_ends_with(path, ".gz"));
+        const char *why = replace(file->fd, real, fips_path_ends_with(path, ".gz"), is_ours);
         if (why)
             complain("warning: cannot compress %s: %s; fips reads it all the same", path, why);
     }

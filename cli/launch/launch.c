@@ -18,32 +18,12 @@
 #include "runtime/trial_request.h"
 #include "symbols/symbols.h"
 
-/* As a shell would take them again. Arguments that make them too long are left out. */
-static void quote_words(char **words, struct fips_text *text)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789%+,-./:=@_";
-    size_t first_length = 0;
-    for (char **word = words; *word; word++) {
-        const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
-        fips_text_format(text, "%s%s", word == words ? "" : " ", quote);
-        for (const char *at = *word; *at; at++)
-            fips_text_bytes(text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
-        fips_text_add(text, quote);
-        first_length = word == words ? text->length : first_length;
-    }
-    if (text->length > FIPS_PROGRAM_COLUMNS) {
-        text->length = first_length;
-        fips_text_add(text, " ...");
-    }
-}
-
 /* Returns how many processes had frames. */
 static unsigned print_reports(const struct session *session, uint32_t slots,
                               const struct fips_settings *settings, char **argv)
 {
     struct fips_text program = {0};
-    quote_words(argv, &program);
+    fips_findings_quote_command(&program, argv);
     struct symbols *symbols = symbols_create();
     struct fips_table_style style = {.view = symbols_view(symbols, settings->by),
                                      .details = settings->verbose,
@@ -89,10 +69,11 @@ static bool is_misplaced_command(char **program)
     if ((!is_help && !command_find(*program)->name) || strcmp(program[-1], "--") == 0)
         return false;
     struct fips_text words = {0};
-    for (char **word = program; *word; word++)
-        fips_text_format(&words, " %s", *word);
-    complain("a command comes before its options; did you mean 'fips%s'?",
-             fips_text_string(&words));
+    for (char **word = program; *word; word++) {
+        fips_text_add(&words, " ");
+        fips_text_shell_word(&words, *word);
+    }
+    complain("a command comes before its options; did you mean: fips%s", fips_text_string(&words));
     complain("to profile a program named %s, put -- before it", *program);
     fips_text_free(&words);
     return true;
@@ -167,7 +148,9 @@ static int launch(int argc, char **argv)
             complain("the program ran another fips, which alone recorded what it started");
         else if (!had_frames && session.header && status >= 0)
             explain_no_frames(slots, &settings, &target, has_32_bit_library, status != 0);
-        outputs_finish(&outputs, &settings, had_frames);
+        /* The program's own failure says more than ours. */
+        if (!outputs_finish(&outputs, &settings, had_frames) && status == 0)
+            status = -1;
     }
     session_destroy(&session);
     free(target.path);

@@ -11,6 +11,7 @@
 #include "cli.h"
 #include "launch/compress.h"
 #include "launch/relay.h"
+#include "output.h"
 #include "runtime/old_file.h"
 #include "runtime/run_file.h"
 #include "system/usage_format.h"
@@ -29,7 +30,7 @@ static bool raise_objection(const char *path, const char *objection)
 static bool check(const char *path, const char *program, const char *option, const char *example)
 {
     const char *objection = is_dash(path) ? NULL : fips_output_objection(path);
-    if (objection && is_same_file(path, program))
+    if (objection && fips_is_same_file(path, program))
         objection = program_objection;
     if (objection) {
         complain("cannot write %s: %s", path, objection);
@@ -43,24 +44,37 @@ bool outputs_check(const struct fips_settings *settings, const char *program)
 {
     if (is_dash(settings->output) && is_dash(settings->monitor))
         return raise_objection("standard output", "-o and --monitor cannot both have it");
+    if ((is_dash(settings->output) || is_dash(settings->monitor)) &&
+        (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY)
+        return raise_objection("standard output", "it is closed, or open only for reading");
     return check(settings->output, program, "-o", "run.jsonl") &&
            check(settings->monitor, program, "--monitor", "usage.dat");
 }
 
-static const char *objection_to_replacing(const char *path, const struct target *target,
-                                          char **argv)
+static const char *objection_to_replacing(const char *path, const char *trial,
+                                          const struct target *target, char **argv)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
-    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
+    if (stat(path, &status) == 0 && !is_dash(path) &&
+        (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
         return "this needs a file, not a pipe; '-' stands for standard output";
     if (would_replace(path, target->path))
         return program_objection;
-    for (argv++; *argv && S_ISREG(status.st_mode); argv++)
-        if (!is_dash(*argv) && would_replace(path, *argv))
+    if (strchr(trial, '=') && would_replace(path, strchr(trial, '=') + 1))
+        return "it, or its .old, is the file of --try";
+    if (would_replace(path, "-"))
+        return "it, or its .old, is the program's standard input";
+    for (argv++; *argv; argv++)
+        if (would_replace(path, *argv))
             return "it, or its .old, is one of the program's arguments";
     return NULL;
+}
+
+static bool check_inputs(const char *path, const char *trial, const struct target *target,
+                         char **argv)
+{
+    return raise_objection(is_dash(path) ? "standard output" : path,
+                           objection_to_replacing(path, trial, target, argv));
 }
 
 /* Checks that the monitor's file can be written, without truncating it, so that a failure is known
@@ -70,16 +84,13 @@ static const char *objection_to_monitor(const struct fips_settings *settings)
     int fd = open(settings->monitor, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
     if (fd < 0)
         return strerror(errno);
-    struct stat status;
-    bool is_regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-    bool in_use = is_regular && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(fd);
-    if (is_regular && is_same_file(settings->monitor, settings->output))
+    if (fips_is_same_file(settings->monitor, settings->output))
         return "it is the capture";
-    if (is_regular && (would_replace(settings->monitor, settings->output) ||
-                       would_replace(settings->output, settings->monitor)))
+    if (fips_output_replaces(settings->monitor, settings->output) ||
+        fips_output_replaces(settings->output, settings->monitor))
         return "one of it and the capture is the other's .old";
-    return in_use ? in_use_objection : NULL;
+    return fips_file_is_locked(settings->monitor) ? in_use_objection : NULL;
 }
 
 static bool
@@ -96,12 +107,9 @@ begin(struct fips_channel *channel, const char *path, const char *variable, cons
 }
 
 static bool open_files(struct outputs *outputs, const struct fips_settings *settings,
-                       const char *run, const struct target *target, char **argv)
+                       const char *run)
 {
     const char *capture = settings->output, *monitor = settings->monitor;
-    if (!raise_objection(capture, objection_to_replacing(capture, target, argv)) ||
-        !raise_objection(monitor, objection_to_replacing(monitor, target, argv)))
-        return false;
     struct stat status;
     bool monitor_is_new = *monitor && lstat(monitor, &status) != 0;
     if (!fips_old_file_name(capture, outputs->old_capture))
@@ -119,6 +127,9 @@ bool outputs_open(struct outputs *outputs, struct fips_settings *settings,
 {
     *outputs = (struct outputs){0};
     fips_settings_anchor_paths(settings);
+    if (!check_inputs(settings->output, settings->trial, target, argv) ||
+        !check_inputs(settings->monitor, settings->trial, target, argv))
+        return false;
     bool is_capture = is_dash(settings->output),
          is_relayed = is_capture || is_dash(settings->monitor);
     if (is_relayed && !session->folder)
@@ -126,31 +137,38 @@ bool outputs_open(struct outputs *outputs, struct fips_settings *settings,
     if (is_relayed)
         snprintf(is_capture ? settings->output : settings->monitor, PATH_MAX, "%s/standard-output",
                  session->folder);
-    if (!open_files(outputs, settings, session->run, target, argv))
+    if (!open_files(outputs, settings, session->run))
         return false;
     if (is_relayed)
         outputs->relay = relay_start(is_capture ? outputs->capture.fd : outputs->monitor.fd);
     return !is_relayed || outputs->relay;
 }
 
-/* A file with only its header stays plain, so that a game which a script has left starting up can
- * still join it. */
+/* A file with only its header stays as it is, so that a game which a script has left starting up
+ * can still join it. */
 static void finish(const struct fips_channel *file, const char *path)
 {
-    if (file->fd >= 0 && fips_path_is_compressed(path) && !fips_is_only_a_header(path))
-        compress_file(file, path);
+    if (file->fd < 0 || file->has_reader || fips_file_is_only_a_header(path))
+        return;
+    /* The program may have written to the file too, and that is not ours to destroy later. */
+    bool is_ours = fips_file_is_ours(path, FIPS_OUTPUT_RUN);
+    if (fips_path_is_compressed(path))
+        compress_file(file, path, is_ours);
+    else if (is_ours && flock(file->fd, LOCK_EX | LOCK_NB) == 0)
+        fips_file_seal(file->fd, FIPS_OUTPUT_RUN, fips_file_checksum(file->fd));
 }
 
-void outputs_finish(struct outputs *outputs, const struct fips_settings *settings, bool had_frames)
+bool outputs_finish(struct outputs *outputs, const struct fips_settings *settings, bool had_frames)
 {
     const char *capture = settings->output;
-    if (*capture && !outputs->relay && fips_is_only_a_header(capture)) {
+    if (*capture && !outputs->relay && fips_file_is_only_a_header(capture)) {
         if (had_frames)
             complain("warning: %s got no frames; is it out of the program's reach?", capture);
         if (*outputs->old_capture && access(outputs->old_capture, F_OK) == 0)
             complain("the earlier file is kept as %s", outputs->old_capture);
     }
-    relay_stop(outputs->relay);
+    bool is_delivered = relay_stop(outputs->relay);
     finish(&outputs->capture, capture);
     finish(&outputs->monitor, settings->monitor);
+    return is_delivered;
 }

@@ -21,5 +21,6 @@ bool outputs_check(const struct fips_settings *settings, const char *program);
 bool outputs_open(struct outputs *outputs, struct fips_settings *settings,
                   const struct session *session, const struct target *target, char **argv);
 
-/* Call once nothing of ours writes any more. Compresses those whose names ask for it. */
-void outputs_finish(struct outputs *outputs, const struct fips_settings *settings, bool had_frames);
+/* Call once nothing of ours writes any more. Compresses those whose names ask for it. False
+ * after a complaint, if standard output could not take what it was to get. */
+bool outputs_finish(struct outputs *outputs, const struct fips_settings *settings, bool had_frames);

@@ -20,6 +20,7 @@ enum {
 
 struct relay {
     int file, out; /* `out` is -1 once a write has failed */
+    int error;     /* of that write */
     off_t copied, freed;
     pthread_t thread;
     atomic_bool stopping;
@@ -35,7 +36,9 @@ static void send_on(struct relay *relay, const char *bytes, size_t length)
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = relay->out, .events = POLLOUT}, 1, -1);
         } else if (errno != EINTR) {
-            complain("warning: cannot write standard output: %s; it gets no more", strerror(errno));
+            relay->error = errno;
+            complain("%scannot write standard output: %s; it gets no more",
+                     relay->error == EPIPE ? "warning: " : "", strerror(relay->error));
             close(relay->out);
             relay->out = -1;
         }
@@ -73,7 +76,9 @@ struct relay *relay_start(int file)
     relay->file = file;
     relay->freed = HEADER_BYTES;
     relay->out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (relay->out >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 &&
+    /* If stderr only holds the place of a closed one, the program finds both closed. */
+    int flags = fcntl(STDERR_FILENO, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0;
+    if (relay->out >= 0 && dup3(STDERR_FILENO, STDOUT_FILENO, flags) >= 0 &&
         thread_start(&relay->thread, follow, relay))
         return relay;
     complain("cannot write standard output: %s", strerror(errno));
@@ -81,10 +86,10 @@ struct relay *relay_start(int file)
     return NULL;
 }
 
-void relay_stop(struct relay *relay)
+bool relay_stop(struct relay *relay)
 {
     if (!relay)
-        return;
+        return true;
     /* The last writes wait for the reader, and with the program gone, signals are ours to obey. */
     sigset_t ending, before;
     sigemptyset(&ending);
@@ -99,7 +104,10 @@ void relay_stop(struct relay *relay)
 
     if (flock(relay->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         complain("warning: a process outlives the program; standard output gets no more of it");
-    if (relay->out >= 0)
-        close(relay->out);
+    /* NFS reports a full disk only now. */
+    if (relay->out >= 0 && close(relay->out) != 0)
+        complain("cannot write standard output: %s", strerror(relay->error = errno));
+    bool is_delivered = !relay->error || relay->error == EPIPE;
     free(relay);
+    return is_delivered;
 }

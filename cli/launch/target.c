@@ -78,10 +78,13 @@ int target_inspect(struct target *target, const char *name)
 {
     *target = (struct target){0};
     int error = strchr(name, '/') ? check_runnable(name) : search_path(name, &target->path);
-    if (error == ENOENT && !strchr(name, '/') && !check_runnable(name))
-        complain("cannot run %s: not found in PATH; did you mean ./%s?", name, name);
-    else if (error)
+    if (error == ENOENT && !strchr(name, '/') && !check_runnable(name)) {
+        char *word = shell_word(name);
+        complain("cannot run %s: not found in PATH; did you mean: ./%s", name, word);
+        free(word);
+    } else if (error) {
         complain("cannot run %s: %s", name, strerror(error));
+    }
     if (error)
         return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     if (!target->path)

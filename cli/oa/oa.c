@@ -1,10 +1,10 @@
 /* fips oa FILE */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
 #include "oa/tally.h"
+#include "output.h"
 
 /* These are also the extensions that choose them. */
 static const char *const format_words[] = {"text", "csv", "json", NULL};
@@ -48,22 +48,22 @@ static int run(int argc, char **argv)
     struct request request = {.format = -1};
     if (command_parse(&oa_command, argc, argv, &request) != argc - 1)
         refuse("oa takes one recording; see 'fips oa --help'");
-    bool reads_stdin = strcmp(argv[argc - 1], "-") == 0;
-    const char *input = reads_stdin ? "/dev/stdin" : argv[argc - 1];
-    if (request.output && would_replace(request.output, input))
-        refuse("cannot write %s: it, or its .old, is the recording being read", request.output);
+    const char *path = argv[argc - 1];
+    if (would_replace(request.output, path))
+        refuse("cannot write %s: it, or its .old, is the recording being read",
+               request.output ? request.output : "-");
     if (request.format < 0)
         request.format = format_of_file(request.output);
-    FILE *in = reads_stdin ? stdin : fopen(input, "re");
-    if (!in)
-        refuse("cannot read %s: %s", input, strerror(errno));
-    struct oa_recording *recording = oa_recording_open(in);
+    struct input *input = input_open(path, INPUT_BINARY);
+    if (!input)
+        return EXIT_ERROR;
+    struct oa_recording *recording = oa_recording_open(input);
     /* The output is opened only for a valid recording, so that a bad one overwrites nothing. */
     bool succeeded = !recording->error && print(recording, &request) && !recording->error;
     if (recording->error)
-        complain("%s: %s", input, recording->error);
+        complain("%s: %s", input->name, recording->error);
     oa_recording_free(recording);
-    fclose(in);
+    input_close(input);
     return succeeded ? EXIT_SUCCESS : EXIT_ERROR;
 }
 

@@ -1,6 +1,5 @@
 #include "oa/recording.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +29,10 @@ static bool fail(struct oa_recording *recording, char *error)
 
 static bool fail_short_read(struct oa_recording *recording)
 {
-    if (ferror(recording->in))
-        return fail(recording, format_string("cannot read it: %s", strerror(errno)));
+    if (recording->input->error)
+        return fail(recording, format_string("cannot read it: %s", recording->input->error));
+    if (recording->input->is_cut)
+        return fail(recording, format_string("truncated: its compressed data ends early"));
     return fail(recording, format_string("truncated: it ends inside the record at byte %" PRIu64,
                                          recording->offset));
 }
@@ -79,8 +80,8 @@ static bool read_record(struct oa_recording *recording)
     recording->offset += recording->size;
     bool is_first = recording->offset == 0;
     uint8_t header[HEADER_SIZE] = {0};
-    size_t length = fread(header, 1, sizeof header, recording->in);
-    if (ferror(recording->in))
+    size_t length = fread(header, 1, sizeof header, recording->input->text);
+    if (length < sizeof header && (recording->input->error || recording->input->is_cut))
         return fail_short_read(recording);
     if (!length && !is_first)
         return false;
@@ -102,7 +103,7 @@ static bool read_record(struct oa_recording *recording)
     if (!check_size(recording))
         return false;
     length = recording->size - HEADER_SIZE;
-    return fread(recording->payload, 1, length, recording->in) == length ||
+    return fread(recording->payload, 1, length, recording->input->text) == length ||
            fail_short_read(recording);
 }
 
@@ -140,10 +141,10 @@ static bool read_preamble(struct oa_recording *recording)
            fail(recording, format_string("truncated: it ends before the device record"));
 }
 
-struct oa_recording *oa_recording_open(FILE *in)
+struct oa_recording *oa_recording_open(const struct input *input)
 {
     struct oa_recording *recording = must(calloc(1, sizeof *recording));
-    recording->in = in;
+    recording->input = input;
     if (!read_preamble(recording))
         return recording;
     const uint8_t *device = recording->payload;

@@ -1,8 +1,7 @@
 /* Reads what i915-perf-recorder writes, one record at a time and without seeking. */
 #pragma once
 
-#include <stdio.h>
-
+#include "capture/input.h"
 #include "oa/layout.h"
 
 /* The kernel's record types, then the recorder's. */
@@ -18,7 +17,7 @@ enum oa_record {
 };
 
 struct oa_recording {
-    FILE *in;
+    const struct input *input;
     char *error; /* why reading stopped before the end, or NULL */
 
     uint32_t pci_id, format_id, most_clock_hz;
@@ -33,8 +32,8 @@ struct oa_recording {
     uint8_t payload[UINT16_MAX];
 };
 
-/* Reads as far as the device's record. Check `error`. The caller keeps `in`. */
-struct oa_recording *oa_recording_open(FILE *in);
+/* Reads as far as the device's record. Check `error`. The caller keeps `input`. */
+struct oa_recording *oa_recording_open(const struct input *input);
 void oa_recording_free(struct oa_recording *recording);
 
 /* The next sample, whose report is then in `payload`, or the next loss. OA_END on an error too. */

@@ -140,7 +140,7 @@ static void write_notes(struct oa_tally *tally)
     note_count(tally, recording->unknown_records, "record", " of unknown type skipped");
     if (fips_map_get(&tally->by_context, OA_OTHER_CONTEXTS))
         NOTE(tally, "contexts after the first %d are summed as \"other\"", OA_CONTEXTS_MOST);
-    if (!recording->error && feof(recording->in) && recording->type != OA_CORRELATION)
+    if (!recording->error && feof(recording->input->text) && recording->type != OA_CORRELATION)
         NOTE(tally, "the closing timestamp record is missing: the end may be too");
 }
 

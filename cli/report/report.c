@@ -5,6 +5,7 @@
 #include "capture/capture.h"
 #include "command.h"
 #include "model/keys.h"
+#include "output.h"
 #include "report/csv.h"
 #include "report/formats.h"
 #include "report/scenes.h"

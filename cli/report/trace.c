@@ -31,7 +31,9 @@ struct trace {
 static void write_string(struct trace *trace, const char *key, const char *string)
 {
     fips_text_clear(&trace->quoted);
-    fips_text_json(&trace->quoted, string, strlen(string));
+    char *shown = printable(string);
+    fips_text_json(&trace->quoted, shown, strlen(shown));
+    free(shown);
     fprintf(trace->out, "\"%s\":%s", key, fips_text_string(&trace->quoted));
 }
 

@@ -85,7 +85,8 @@ bool feed_is_replaced(struct feed *feed)
     ssize_t length = pread(feed->input->fd, beginning, sizeof beginning, 0);
     if (length < 0)
         return false;
-    if (opened.st_size < ftello(feed->file) || (size_t)length < feed->beginning_length ||
+    if ((uint64_t)opened.st_size < feed->input->position ||
+        (size_t)length < feed->beginning_length ||
         memcmp(beginning, feed->beginning, feed->beginning_length) != 0)
         return true;
     memcpy(feed->beginning, beginning, feed->beginning_length = (size_t)length);
@@ -168,9 +169,12 @@ const char *feed_condition(const struct feed *feed)
         return "not recording: past --end";
     if (feed->path && feed->is_behind)
         return "reading";
+    bool is_live = feed->heard_ns && fips_now_ns() - feed->heard_ns < silence_ns;
+    if (feed->path && !is_live && capture_reader_is_cut(feed->reader))
+        return "the capture is cut short";
     if (!feed_busiest(feed))
         return feed->pid ? "waiting for a frame from that --pid" : "waiting for a frame";
-    if (feed->heard_ns && fips_now_ns() - feed->heard_ns < silence_ns)
+    if (is_live)
         return "live";
     return feed->path ? "end of the capture" : "no new frames";
 }

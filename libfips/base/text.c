@@ -124,17 +124,20 @@ static uint32_t next_character(const char **at, const char *end)
     return code;
 }
 
-static bool steers_terminal(uint32_t code)
+bool fips_is_control(uint32_t code)
 {
-    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return control || reorders || code == NOT_UTF8;
+    bool is_c0_or_c1 = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    /* Direction marks; line separators, embeddings and overrides; isolates and shaping controls. */
+    bool reorders = code == 0x61c || code == 0x200e || code == 0x200f ||
+                    (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x206f);
+    bool annotates = code >= 0xfff9 && code <= 0xfffb;
+    return is_c0_or_c1 || reorders || annotates || code == NOT_UTF8;
 }
 
 /* wcwidth() follows the program's locale. Guessing wide only makes a line shorter. */
 static size_t columns_of(uint32_t code)
 {
-    return code >= 0x1100 && !steers_terminal(code) ? 2 : 1;
+    return code >= 0x1100 && !fips_is_control(code) ? 2 : 1;
 }
 
 /* If the string is too wide, dots stand before its last `tail` columns. */
@@ -158,7 +161,7 @@ static size_t add_printable(struct fips_text *text, const char *string, size_t c
         bool is_kept = !is_cut || left <= tail;
         left -= columns_of(code);
         used += is_kept ? columns_of(code) : 0;
-        if (is_kept && steers_terminal(code))
+        if (is_kept && fips_is_control(code))
             fips_text_add(text, "?");
         else if (is_kept)
             fips_text_bytes(text, start, (size_t)(at - start));
@@ -176,6 +179,43 @@ size_t fips_text_abridged(struct fips_text *text, const char *string, size_t col
     return columns ? add_printable(text, string, columns, columns * 2 / 5) : 0;
 }
 
+/* A control character must not be shown, so the shell is made to produce it. A command substitution
+ * would drop a newline, but the third character of IFS is one. */
+static void add_shell_control(struct fips_text *text, const char *at, const char *end)
+{
+    if (*at == '\n') {
+        fips_text_add(text, "'\"${IFS#??}\"'");
+        return;
+    }
+    fips_text_add(text, "'\"$(printf '");
+    for (; at < end; at++)
+        fips_text_format(text, "\\%03o", (unsigned char)*at);
+    fips_text_add(text, "')\"'");
+}
+
+void fips_text_shell_word(struct fips_text *text, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789%+,-./:=@_";
+    /* zsh expands a leading '='. */
+    if (*word && *word != '=' && !word[strspn(word, plain)]) {
+        fips_text_add(text, word);
+        return;
+    }
+    fips_text_add(text, "'");
+    for (const char *at = word, *end = word + strlen(word); at < end;) {
+        const char *start = at;
+        uint32_t code = next_character(&at, end);
+        if (fips_is_control(code))
+            add_shell_control(text, start, at);
+        else if (code == '\'')
+            fips_text_add(text, "'\\''");
+        else
+            fips_text_bytes(text, start, (size_t)(at - start));
+    }
+    fips_text_add(text, "'");
+}
+
 void fips_text_json(struct fips_text *text, const char *bytes, size_t length)
 {
     const char *end = bytes + length, *plain = bytes;
@@ -183,7 +223,7 @@ void fips_text_json(struct fips_text *text, const char *bytes, size_t length)
     for (const char *at = bytes; at < end;) {
         const char *start = at;
         uint32_t code = next_character(&at, end);
-        if (code != '"' && code != '\\' && !steers_terminal(code))
+        if (code != '"' && code != '\\' && !fips_is_control(code))
             continue;
         fips_text_bytes(text, plain, (size_t)(start - plain));
         plain = at;

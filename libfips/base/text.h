@@ -30,11 +30,18 @@ void fips_text_decimal(struct fips_text *text, double value, int decimals, int w
 /* About three digits, whatever the magnitude. */
 void fips_text_figure(struct fips_text *text, double value);
 
+/* Whether a Unicode character steers a terminal or reorders text, instead of being shown. */
+bool fips_is_control(uint32_t code);
+
 /* Text from the program, made harmless to a terminal and cut to `columns`. Returns those used. */
 size_t fips_text_printable(struct fips_text *text, const char *string, size_t columns);
 
 /* The same, cut in the middle: names often differ only at their ends. */
 size_t fips_text_abridged(struct fips_text *text, const char *string, size_t columns);
+
+/* Printable text that a POSIX shell takes as exactly this one word. Whatever goes into a command
+ * that fips suggests must pass through here. */
+void fips_text_shell_word(struct fips_text *text, const char *word);
 
 /* A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void fips_text_json(struct fips_text *text, const char *bytes, size_t length);

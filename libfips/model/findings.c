@@ -10,7 +10,8 @@
 
 enum {
     NAME_COLUMNS = 40,
-    MANY_DRAWS = 4 /* a frame: the row is then likely to be several objects */
+    PROGRAM_COLUMNS = 34, /* leave room for the longest command on a line of the table */
+    MANY_DRAWS = 4        /* a frame: the row is then likely to be several objects */
 };
 
 /* Shares of the frame, or of its GPU time, under which a finding is not worth a day's work. */
@@ -253,17 +254,52 @@ static void find_in_hitches(struct search *search)
     add(search, text, step_for_hitch(summary, &worst->worst), worst_ms);
 }
 
+/* Without "--", fips would take such a program for an option or for a command of its own. */
+static bool needs_separator(const char *program)
+{
+    static const char *const commands[] = {"counters", "ctl", "diff",   "doctor",
+                                           "help",     "oa",  "report", "top"};
+    for (size_t i = 0; i < FIPS_COUNT(commands); i++)
+        if (strcmp(program, commands[i]) == 0)
+            return true;
+    return *program == '-';
+}
+
+static void add_program(struct fips_text *text, const char *program)
+{
+    fips_text_add(text, needs_separator(program) ? "-- " : "");
+    fips_text_shell_word(text, program);
+}
+
+/* Widths are those before quoting, so that an odd character does not cost the arguments. */
+void fips_findings_quote_command(struct fips_text *text, char *const *argv)
+{
+    size_t columns = strlen(*argv);
+    for (char *const *word = argv + 1; *word; word++)
+        columns += 1 + strlen(*word);
+    bool is_whole = columns <= PROGRAM_COLUMNS;
+    if (!is_whole && strlen(*argv) + strlen(" ...") > PROGRAM_COLUMNS)
+        return;
+    add_program(text, *argv);
+    for (char *const *word = argv + 1; is_whole && *word; word++) {
+        fips_text_add(text, " ");
+        fips_text_shell_word(text, *word);
+    }
+    fips_text_add(text, is_whole ? "" : " ...");
+}
+
 static void name_program(struct search *search, const char *program)
 {
+    if (program && *program) {
+        fips_text_add(&search->program, program);
+        return;
+    }
     const struct fips_catalog *catalog =
         search->summary->line_count ? search->summary->lines->catalog : NULL;
-    bool is_whole = program && strlen(program) <= FIPS_PROGRAM_COLUMNS;
-    if (!is_whole)
-        program = catalog && catalog->command ? fips_catalog_string(catalog, catalog->command)
-                                              : "PROGRAM";
-    fips_text_abridged(&search->program, program,
-                       FIPS_PROGRAM_COLUMNS - (is_whole ? 0 : strlen(" ...")));
-    fips_text_add(&search->program, is_whole ? "" : " ...");
+    add_program(&search->program, catalog && catalog->command
+                                      ? fips_catalog_string(catalog, catalog->command)
+                                      : "PROGRAM");
+    fips_text_add(&search->program, " ...");
 }
 
 static void lead_with_limit(struct fips_finding *first, enum fips_limit limit)

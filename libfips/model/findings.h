@@ -4,8 +4,7 @@
 #include "model/summary.h"
 
 enum {
-    FIPS_MOST_FINDINGS = 3,
-    FIPS_PROGRAM_COLUMNS = 34 /* leave room for the longest command on a line of the table */
+    FIPS_MOST_FINDINGS = 3
 };
 
 /* "GPU-bound: water has 61%.", "Why", "fips --why ./game". All are printable. */
@@ -20,7 +19,12 @@ struct fips_findings {
     size_t count;
 };
 
-/* `program` is the shell's words for the profiled program. Without them, its name stands in. */
+/* The profiled command as a shell takes it. "..." stands for arguments that do not fit on a line.
+ * Adds nothing if even the program's path does not. */
+void fips_findings_quote_command(struct fips_text *text, char *const *argv);
+
+/* `program` comes from fips_findings_quote_command. If it is NULL or empty, the process's name
+ * stands in. */
 void fips_findings_init(struct fips_findings *findings, const struct fips_summary *summary,
                         const char *program);
 void fips_findings_free(struct fips_findings *findings);

@@ -44,6 +44,18 @@ static void warn_if_compressed(struct fips_text *complaints, const char *path)
     fips_text_add(complaints, " will be plain text; fips reads it all the same\n");
 }
 
+/* Empties `path` if writing it would cost the shader that is to be tried. */
+static void refuse_if_tried(struct fips_text *complaints, char *path, const char *trial)
+{
+    const char *equals = strchr(trial, '=');
+    if (!equals || !fips_output_replaces(path, equals + 1))
+        return;
+    fips_text_add(complaints, "fips: warning: cannot write ");
+    fips_text_printable(complaints, path, SIZE_MAX);
+    fips_text_add(complaints, ": it, or its .old, is the file of FIPS_TRY\n");
+    *path = '\0';
+}
+
 void fips_environment_read(struct fips_environment *environment, struct fips_settings *settings)
 {
     fips_settings_init(settings);
@@ -55,6 +67,8 @@ void fips_environment_read(struct fips_environment *environment, struct fips_set
     settings->control |= settings->paused;
     settings->stacks |= settings->by == FIPS_BY_SITE;
     fips_settings_anchor_paths(settings);
+    refuse_if_tried(&environment->complaints, settings->output, settings->trial);
+    refuse_if_tried(&environment->complaints, settings->monitor, settings->trial);
     if (!*environment->session && !*environment->run_folder) {
         warn_if_compressed(&environment->complaints, settings->output);
         warn_if_compressed(&environment->complaints, settings->monitor);

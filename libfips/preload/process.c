@@ -11,6 +11,7 @@
 #include "model/renderers.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
+#include "runtime/standard_fds.h"
 #include "system/files.h"
 #include "system/usage_reader.h"
 
@@ -144,8 +145,11 @@ bool fips_process_start(const char *renderer)
     if (*fips_library.settings.monitor && !*fips_library.environment.session)
         fips_usage_reader_prepare(renderer);
     pthread_mutex_lock(&fips_library.lock);
-    if (!fips_library.started_pid)
+    if (!fips_library.started_pid) {
+        unsigned reserved = fips_standard_fds_reserve();
         start(renderer);
+        fips_standard_fds_release(reserved);
+    }
     pthread_mutex_unlock(&fips_library.lock);
     return fips_process.recorder;
 }

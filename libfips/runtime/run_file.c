@@ -9,21 +9,24 @@
 
 #include "model/vocabulary.h"
 #include "runtime/old_file.h"
+#include "runtime/standard_fds.h"
 
 enum {
     OPEN_TRIES = 8,
-    LOCK_TRIES = 100,
+    LOCK_TRIES = 3000, /* the holder may be reading a long FILE.old, to see if it is ours */
     LOCK_PAUSE_US = 1000,
     MAX_HEADER_BYTES = 512
 };
 
 static int open_high(struct fips_channel *channel, const char *path, int flags)
 {
+    unsigned reserved = fips_standard_fds_reserve();
     int fd = open(path, flags | O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
     *channel = fd < 0 ? (struct fips_channel){.fd = -1} : fips_channel_duplicate(fd);
     int error = channel->fd < 0 ? errno : 0;
     if (fd >= 0)
         close(fd);
+    fips_standard_fds_release(reserved);
     return error;
 }
 
@@ -46,11 +49,13 @@ static const char *describe(int error)
     return error ? strerror(error) : NULL;
 }
 
-static void lock_shared(int fd)
+/* False if someone keeps an exclusive lock. */
+static bool lock_shared(int fd)
 {
-    for (int i = 0; i < LOCK_TRIES && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-         i++)
-        usleep(LOCK_PAUSE_US);
+    for (int i = 0; i < LOCK_TRIES; i++, usleep(LOCK_PAUSE_US))
+        if (flock(fd, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            return true;
+    return false;
 }
 
 /* Every writer holds a shared lock, so whoever gets the exclusive one is alone. Leaves a file alone
@@ -66,10 +71,13 @@ static const char *join(struct fips_channel *channel, const char *path,
     if (alone && still_names(path, channel) && !starts_with(channel->fd, header)) {
         why = fips_old_file_keep(path, FIPS_OUTPUT_RUN);
         if (!why && still_names(path, channel))
-            why = describe(ftruncate(channel->fd, 0) ? errno : fips_channel_write(channel, header));
+            why = describe(fips_channel_write(channel, header));
     }
-    lock_shared(channel->fd);
+    bool has_lock = lock_shared(channel->fd);
     *in_use = !alone && !starts_with(channel->fd, header);
+    if (*in_use && still_names(path, channel) && (!has_lock || !fips_file_begins_as_run(path)) &&
+        lseek(channel->fd, 0, SEEK_END))
+        return "another program has locked it";
     return why;
 }
 

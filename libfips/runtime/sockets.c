@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "runtime/standard_fds.h"
 
 #define SUFFIX ".sock"
 
@@ -55,6 +56,7 @@ static int open_socket(const char *folder, uint32_t pid, bool listens)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const size_t room = sizeof address.sun_path;
+    unsigned reserved = fips_standard_fds_reserve();
     int shortcut = -1;
     /* sun_path is far shorter than PATH_MAX, so a long path goes through /proc/self/fd. */
     if ((size_t)snprintf(address.sun_path, room, "%s/%" PRIu32 SUFFIX, folder, pid) >= room) {
@@ -71,6 +73,7 @@ static int open_socket(const char *folder, uint32_t pid, bool listens)
         close(shortcut);
     if (failed && fd >= 0)
         close(fd);
+    fips_standard_fds_release(reserved);
     errno = error;
     return failed ? -1 : fd;
 }
@@ -175,6 +178,7 @@ int fips_socket_ask(const char *folder, uint32_t pid, char request, uint32_t *nu
         return -1;
     struct reply reply;
     struct msghdr *message = reply_init(&reply, number);
+    unsigned reserved = fips_standard_fds_reserve();
     if (fips_socket_peer(connection, &(struct ucred){0}) &&
         send(connection, &request, 1, MSG_NOSIGNAL) == 1 && await_reply(connection) &&
         recvmsg(connection, message, MSG_CMSG_CLOEXEC) > 0) {
@@ -182,6 +186,7 @@ int fips_socket_ask(const char *folder, uint32_t pid, char request, uint32_t *nu
         if (rights && rights->cmsg_type == SCM_RIGHTS)
             memcpy(&fd, CMSG_DATA(rights), sizeof fd);
     }
+    fips_standard_fds_release(reserved);
     close(connection);
     return fd;
 }

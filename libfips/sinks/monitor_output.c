@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/messages.h"
+#include "runtime/old_file.h"
 #include "runtime/run_file.h"
 #include "system/nvml.h"
 #include "system/usage_format.h"
@@ -41,16 +41,9 @@ static void write_line(void *data, const struct fips_usage_line *line)
         give_up(output, strerror(error));
 }
 
-static bool is_the_capture(struct fips_monitor_output *output)
-{
-    struct stat ours, capture;
-    return stat(output->path, &ours) == 0 && stat(output->capture->path, &capture) == 0 &&
-           S_ISREG(ours.st_mode) && ours.st_dev == capture.st_dev && ours.st_ino == capture.st_ino;
-}
-
 static void open_file(struct fips_monitor_output *output)
 {
-    if (is_the_capture(output)) {
+    if (fips_is_same_file(output->path, output->capture->path)) {
         give_up(output, "it is the capture");
         return;
     }

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "runtime/old_file.h"
+#include "runtime/authorship.h"
 #include "runtime/run_file.h"
 
 #define FIGURE(name) #name, offsetof(struct fips_usage_line, usage.name)

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+import re
 import shlex
 import signal
 import subprocess
@@ -69,6 +70,41 @@ def test_only_a_second_reading_of_a_pipe_needs_a_temporary_file(path):
 @each_suffix
 def test_joined_files(suffix):
     assert frames_in(pack(suffix, GOOD) * 2) == 10
+
+
+@pytest.mark.parametrize("order", ["gz plain", "zst plain", "plain gz", "gz zst plain zst gz"])
+def test_joined_files_of_different_kinds(order):
+    parts = [GOOD if kind == "plain" else pack(kind, GOOD) for kind in order.split()]
+    result = piped(b"".join(parts), "report", "-", "-f", "json")
+    assert result.stderr == b"" and json.loads(result.stdout)["frames"] == 5 * len(parts)
+
+
+@each_suffix
+@pytest.mark.parametrize("rest", [b"notes\n", b"notes", b"\0" * 512, b"\x1f", b"\x1f\x8b\x08"])
+def test_whatever_else_follows_a_stream_gets_a_warning(suffix, rest):
+    result = piped(pack(suffix, GOOD) + rest, "report", "-", "-f", "json")
+    assert b"warning" in result.stderr and json.loads(result.stdout)["frames"] == 5
+
+
+def test_skippable_frames():
+    assert frames_in((b"\x53\x2a\x4d\x18\2\0\0\0ab" + pack("zst", GOOD)) * 2) == 10
+
+
+@each_suffix
+def test_no_flipped_bit_changes_the_figures_unnoticed(tmp_path, suffix):
+    capture = tmp_path / f"run.jsonl.{suffix}"
+    run(FIPS, "-o", capture, *GAME)
+    data, noise = capture.read_bytes(), random.Random(1)
+    expected = piped(data, "report", "-", "-f", "json").stdout
+    # The last is in the checksum, so that nothing else shows it.
+    for at in *noise.sample(range(len(data)), 100), len(data) - {"gz": 5, "zst": 1}[suffix]:
+        flipped = bytearray(data)
+        flipped[at] ^= 1 << noise.randrange(8)
+        result = piped(flipped, "report", "-", "-f", "json")
+        assert result.stderr or (result.returncode, result.stdout) == (0, expected), at
+    for arguments in ["report", "-"], ["diff", capture, "-"]:
+        result = piped(flipped, *arguments)
+        assert result.returncode == 2 and b"compressed data is damaged" in result.stderr
 
 
 def test_diff(tmp_path):
@@ -177,6 +213,39 @@ def test_standard_output_comes_as_the_run_goes_and_may_be_closed():
         launcher.stdin.close()
         assert launcher.stderr.read().count("cannot write standard output") == 1
     assert launcher.returncode == 7
+
+
+@pytest.mark.parametrize("option", ["-o", "--monitor"])
+@pytest.mark.parametrize("redirection, cause", [(">/dev/full", "No space left"), (">&-", "closed")])
+def test_standard_output_that_takes_nothing_is_a_failure(option, redirection, cause):
+    result = run("sh", "-c", f'"$@" {redirection}', "sh", FIPS, "-q", option, "-", *GAME)
+    assert result.returncode == 125 and "no OpenGL" not in result.stderr
+    assert re.search(f"cannot write standard output: .*{cause}", result.stderr)
+
+
+@pytest.mark.parametrize("line", ["--help", "--version", "help", "report --help", "report $1",
+                                  "report $1 -f html", "diff $1 $1"])
+@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+def test_no_command_loses_its_output_silently(path, line, redirection):
+    path.write_bytes(GOOD)
+    result = run("sh", "-c", f'"$0" {line} {redirection}', FIPS, path)
+    assert result.returncode in (2, 125) and "cannot write" in result.stderr
+
+
+@pytest.mark.parametrize("closed", ["0", "1", "2", "012"])
+def test_closed_standard_descriptors_stay_closed_for_the_program(tmp_path, closed):
+    script = ('for i in 0 1 2; do test -e /proc/$$/fd/$i || closed=$closed$i; done; '
+              'echo $closed >closed; "$@" >/dev/null')
+    run("sh", "-c", 'exec "$@"' + "".join(f" {fd}>&-" for fd in closed), "sh", FIPS, "-o", "run",
+        "sh", "-c", script, "sh", *GAME, cwd=tmp_path)
+    assert (tmp_path / "closed").read_text() == f"{closed}\n"
+    result = run(FIPS, "report", tmp_path / "run", "-f", "json")
+    assert result.stderr == "" and json.loads(result.stdout)["frames"] == 20
+
+
+def test_a_capture_on_standard_output_needs_no_stderr():
+    result = run("sh", "-c", '"$@" 2>&-', "sh", FIPS, "-o", "-", *GAME)
+    assert frames_in(result.stdout.encode()) == 20
 
 
 def test_usage_on_standard_output():

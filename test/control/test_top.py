@@ -183,6 +183,18 @@ def test_a_compressed_capture_and_the_run_after_it(terminal, desk):
     terminal.quit()
 
 
+def test_compressed_data_that_is_piped_cut_or_damaged(terminal, desk):
+    path = desk.home / "c"
+    data = gzip.compress(synthetic.text([synthetic.HEADER, *scene(), *frames(range(21))]).encode())
+    path.write_bytes(data[:-4])
+    terminal.top("-", before=f"cat {path} | ")
+    terminal.until("frames 0-20", "the capture is cut short")
+    terminal.quit()
+    path.write_bytes(data[:-8] + bytes(4) + data[-4:])
+    terminal.top(path)
+    terminal.until("compressed data is damaged")
+
+
 def test_standard_input(terminal, desk):
     path = synthetic.write(desk.home / "c", [*scene(), *frames(range(21))])
     terminal.top("-", before=f"cat {path} | ")

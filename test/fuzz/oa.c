@@ -17,8 +17,9 @@ static void require(bool condition)
 /* NULL if the recording is refused. */
 static char *decode(const uint8_t *data, size_t size, const struct oa_printer *printer)
 {
-    FILE *in = must(fmemopen((void *)data, size, "r"));
-    struct oa_recording *recording = oa_recording_open(in);
+    static struct input input;
+    input.text = must(fmemopen((void *)data, size, "r"));
+    struct oa_recording *recording = oa_recording_open(&input);
     char *text = NULL;
     if (!recording->error) {
         size_t length;
@@ -27,7 +28,7 @@ static char *decode(const uint8_t *data, size_t size, const struct oa_printer *p
         fclose(out);
     }
     oa_recording_free(recording);
-    fclose(in);
+    fclose(input.text);
     return text;
 }
 

@@ -10,11 +10,12 @@ from harness import need_built, run
 from oa.recordings import HASWELL, SKYLAKE, TOPOLOGY, VERSION, Recorder, header, record, seeds
 
 FOREIGN = "not a recording by i915-perf-recorder"
+PACKED = gzip.compress(header(10, SKYLAKE))
 REFUSED = {
     "empty": (b"", "it is empty"),
     "short": (b"\0\0\1", FOREIGN),
     "capture": (b'{"type":"header","version":1}\n', FOREIGN),
-    "gzip": (gzip.compress(header(10, SKYLAKE)), FOREIGN),
+    "gzip, wrong checksum": (PACKED[:-8] + bytes(4) + PACKED[-4:], "compressed data is damaged"),
     "bare stream": (record(1, bytes(256)), FOREIGN),
     "xe": (record(4, struct.pack("<II", 1, 0)), "use xe-perf-reader"),
     "version": (record(65536, struct.pack("<II", 2, 0)), "has version 2"),
@@ -49,6 +50,14 @@ def test_refused(oa, path, tmp_path, case):
     error, = oa(data, "-o", earlier, status=2).stderr.splitlines()
     assert error.startswith(f"fips: {path}: ") and message in error
     assert earlier.read_text() == "kept"
+
+
+def test_a_compressed_recording(decode):
+    data = Recorder(7, 0x0a84).play([1, 1]).finish()
+    packed = gzip.compress(data)
+    assert decode(packed) == decode(gzip.compress(data[:500]) + data[500:]) == decode(data)
+    assert "compressed data ends early" in decode(packed[:-4], status=2)["error"]
+    assert "ends inside the record" in decode(packed + b"notes", status=2)["error"]
 
 
 def test_broxton_is_not_taken_for_haswell(decode):

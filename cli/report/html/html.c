@@ -217,14 +217,29 @@ static json_t *describe_shaders(const struct report *report)
     return shaders;
 }
 
-/* "<" occurs only in strings, where it could end the script element. */
+/* The character that a JSON escape stands for, where that may be a control character. Newlines and
+ * tabs are left to the browser: sources and notes need them. */
+static uint32_t escaped_character(const char *escape)
+{
+    if (escape[1] == 'u')
+        return (uint32_t)strtoul((char[5]){escape[2], escape[3], escape[4], escape[5]}, NULL, 16);
+    return strchr("bfr", escape[1]) ? '\b' : ' ';
+}
+
+/* Takes JSON in ASCII. Every string of the page passes through here, so this is where the program's
+ * control characters become "?". "<" occurs only in strings, where it could end the script element.
+ */
 static void write_escaped(const char *json, FILE *out)
 {
-    for (; *json; json++)
-        if (*json == '<')
+    for (int length; *json; json += length) {
+        length = *json != '\\' ? 1 : json[1] == 'u' ? 6 : 2;
+        if (fips_is_control(length > 1 ? escaped_character(json) : (uint32_t)*json))
+            fputc('?', out);
+        else if (*json == '<')
             fputs("\\u003c", out);
         else
-            fputc(*json, out);
+            fwrite(json, 1, (size_t)length, out);
+    }
 }
 
 static void write_page(const struct report *report, json_t *bins, json_t *timeline, FILE *out)
@@ -248,7 +263,7 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     json_object_set_new(root, "findings", findings_describe(report));
     json_object_set_new(root, "has_end", json_boolean(report->capture->options.end));
     json_object_set_new(root, "row_counters", describe_row_counters(report));
-    char *json = must(json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(12)));
+    char *json = must(json_dumps(root, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)));
     fputs((const char *)html_before_data, out);
     write_escaped(json, out);
     fputs("</script>\n<script id=\"tables\" type=\"application/json\">", out);

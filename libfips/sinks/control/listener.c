@@ -1,11 +1,13 @@
 #include "sinks/control/listener.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "runtime/messages.h"
 #include "runtime/sockets.h"
+#include "runtime/standard_fds.h"
 #include "system/session.h"
 
 static struct fips_channel adopt(int fd)
@@ -70,9 +72,13 @@ void fips_listener_repair(struct fips_listener *listener)
 
 static int accept_from(const struct fips_channel *socket)
 {
-    return socket->fd >= 0 && fips_channel_is_ours(socket)
-               ? accept4(socket->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)
-               : -1;
+    if (socket->fd < 0 || poll(&(struct pollfd){.fd = socket->fd, .events = POLLIN}, 1, 0) <= 0 ||
+        !fips_channel_is_ours(socket))
+        return -1;
+    unsigned reserved = fips_standard_fds_reserve();
+    int fd = accept4(socket->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    fips_standard_fds_release(reserved);
+    return fd;
 }
 
 bool fips_listener_accept(struct fips_listener *listener, struct fips_channel *channel)
