@@ -57,6 +57,8 @@ def _decorate(target: Any, region: _Region) -> Any:
         method = kind(_decorate(target.__func__, region))
         vars(method).update(vars(target))
         return method
+    if isinstance(target, types.MethodType):
+        return types.MethodType(_decorate(target.__func__, region), target.__self__)
     if kind is property:
         get, put, delete = (_decorate(each, region)
                             for each in (target.fget, target.fset, target.fdel))
@@ -78,7 +80,7 @@ def _decorate(target: Any, region: _Region) -> Any:
 def _is_importable(target: Any) -> bool:
     """Whether its own name leads to it, which is how pickle finds a function."""
     found = sys.modules.get(getattr(target, "__module__", ""))
-    for name in getattr(target, "__qualname__", "").split("."):
+    for name in str(getattr(target, "__qualname__", "")).split("."):
         found = getattr(found, name, None)
     return found is target
 

@@ -64,8 +64,9 @@ static const char *objection_to_replacing(const char *path, const char *trial,
         return "it, or its .old, is the file of --try";
     if (would_replace(path, "-"))
         return "it, or its .old, is the program's standard input";
+    /* With "-", the program's standard output is no longer ours. */
     for (argv++; *argv; argv++)
-        if (would_replace(path, *argv))
+        if (strcmp(*argv, "/dev/stdout") != 0 && would_replace(path, *argv))
             return "it, or its .old, is one of the program's arguments";
     return NULL;
 }

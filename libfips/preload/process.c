@@ -139,18 +139,17 @@ static void prepare_stacks(void)
 bool fips_process_start(const char *renderer)
 {
     pthread_once(&load_once, load);
+    unsigned reserved = fips_standard_fds_reserve();
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (fips_library.settings.stacks)
         pthread_once(&once, prepare_stacks);
     if (*fips_library.settings.monitor && !*fips_library.environment.session)
         fips_usage_reader_prepare(renderer);
     pthread_mutex_lock(&fips_library.lock);
-    if (!fips_library.started_pid) {
-        unsigned reserved = fips_standard_fds_reserve();
+    if (!fips_library.started_pid)
         start(renderer);
-        fips_standard_fds_release(reserved);
-    }
     pthread_mutex_unlock(&fips_library.lock);
+    fips_standard_fds_release(reserved);
     return fips_process.recorder;
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/messages.h"
 #include "runtime/old_file.h"
 #include "runtime/run_file.h"
+#include "runtime/standard_fds.h"
 #include "system/nvml.h"
 #include "system/usage_format.h"
 
@@ -89,10 +90,13 @@ static void serve(struct fips_monitor_output *output, bool is_last)
     if (!output->writer && (!fips_launcher_will_report(output->launcher) ||
                             (may_be_dead && !fips_launcher_is_alive(output->launcher))))
         take_over(output);
-    if (output->writer)
+    if (output->writer) {
+        unsigned reserved = fips_standard_fds_reserve();
         fips_usage_writer_serve(output->writer, is_last);
-    else
+        fips_standard_fds_release(reserved);
+    } else {
         fips_session_wake(output->launcher->session);
+    }
     pthread_setcancelstate(cancel_state, NULL);
 }
 

@@ -243,6 +243,19 @@ def test_closed_standard_descriptors_stay_closed_for_the_program(tmp_path, close
     assert result.stderr == "" and json.loads(result.stdout)["frames"] == 20
 
 
+def test_the_library_opens_no_file_at_a_closed_standard_descriptor(tmp_path):
+    """Not even for a moment, in which another thread might print."""
+    (tmp_path / "run").write_text("earlier")
+    variables = {"LD_PRELOAD": harness.LIBFIPS, "FIPS_OUTPUT": "run", "FIPS_MONITOR": "usage",
+                 "FIPS_PERIOD": 5, "FIPS_CONTROL": 1, "XDG_RUNTIME_DIR": tmp_path}
+    run(harness.need_program("strace"), "-o", "calls", "-e", "trace=openat,socket",
+        *(f"-E{name}={value}" for name, value in variables.items()),
+        "sh", "-c", 'exec "$@" 2>&-', "sh", *GAME, cwd=tmp_path)
+    calls = (tmp_path / "calls").read_text().splitlines()
+    ours = [call for call in calls if re.search(f"{tmp_path}/(run|usage)|socket|/statm", call)]
+    assert ours and not [call for call in ours if call.endswith(" = 2")]
+
+
 def test_a_capture_on_standard_output_needs_no_stderr():
     result = run("sh", "-c", '"$@" 2>&-', "sh", FIPS, "-o", "-", *GAME)
     assert frames_in(result.stdout.encode()) == 20

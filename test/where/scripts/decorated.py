@@ -12,6 +12,7 @@ import pickle
 import re
 import sys
 import typing
+import weakref
 
 import fips
 
@@ -165,11 +166,11 @@ def rebound(a):
 
 alias, rebound, counter = region(original), region(rebound), region(Counter())
 partial, bound = region(functools.partial(original, 1)), region(Shape().method)
-builtin = region(len)
+builtin, twice, native = region(len), region(region(original)), region(ctypes.CDLL(None).abs)
 shape = Square()
 NAMES = ("plain cached stacked dispatched generator coroutine async_generator Shape Shape.method "
          "shape.method shape.static shape.of_class shape.inside shape.remembered alias rebound "
-         "counter partial bound builtin")
+         "counter partial bound builtin twice")
 QUESTIONS = ["inspect.signature(it)", "inspect.getfullargspec(it)", "it.__name__", "it.__doc__",
              "it.__qualname__", "it.__module__", "it.__class__", "sorted(vars(it))", "repr(it)",
              "it.__defaults__", "it.__code__.co_argcount", "typing.get_type_hints(it)",
@@ -187,10 +188,11 @@ USES = ["plain(1)", "plain(1, 5, 6, self=7, key=8, a=9)", "plain()",
         "setattr(shape, 'area', 5), shape.area, Shape.area.__doc__", "delattr(shape, 'area')",
         "shape.once is shape.once", "shape.remembered(1), Shape.remembered.cache_info()",
         "Abstract()", "alias(1), rebound(2), bound(3), builtin('four')",
+        "weakref.WeakMethod(bound)() == bound, twice(1), native(-1), native.restype",
         "partial(2), partial.func is original, partial.args",
         "counter(), setattr(counter, 'calls', 5), counter(step=2), len(counter)",
         "pickle.loads(pickle.dumps(counter)).calls, isinstance(counter, Counter)"]
-MODULES = asyncio, copy, pickle, typing  # for the questions
+MODULES = asyncio, copy, pickle, typing, weakref  # for the questions
 
 
 def show(expression, it=None):
