@@ -11,6 +11,7 @@
 #include "model/renderers.h"
 #include "recorder/names.h"
 #include "runtime/messages.h"
+#include "runtime/standard_fds.h"
 #include "system/files.h"
 #include "system/usage_reader.h"
 
@@ -138,6 +139,7 @@ static void prepare_stacks(void)
 bool fips_process_start(const char *renderer)
 {
     pthread_once(&load_once, load);
+    unsigned reserved = fips_standard_fds_reserve();
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (fips_library.settings.stacks)
         pthread_once(&once, prepare_stacks);
@@ -147,6 +149,7 @@ bool fips_process_start(const char *renderer)
     if (!fips_library.started_pid)
         start(renderer);
     pthread_mutex_unlock(&fips_library.lock);
+    fips_standard_fds_release(reserved);
     return fips_process.recorder;
 }
 

@@ -2,11 +2,12 @@
 
 #include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/messages.h"
+#include "runtime/old_file.h"
 #include "runtime/run_file.h"
+#include "runtime/standard_fds.h"
 #include "system/nvml.h"
 #include "system/usage_format.h"
 
@@ -41,16 +42,9 @@ static void write_line(void *data, const struct fips_usage_line *line)
         give_up(output, strerror(error));
 }
 
-static bool is_the_capture(struct fips_monitor_output *output)
-{
-    struct stat ours, capture;
-    return stat(output->path, &ours) == 0 && stat(output->capture->path, &capture) == 0 &&
-           S_ISREG(ours.st_mode) && ours.st_dev == capture.st_dev && ours.st_ino == capture.st_ino;
-}
-
 static void open_file(struct fips_monitor_output *output)
 {
-    if (is_the_capture(output)) {
+    if (fips_is_same_file(output->path, output->capture->path)) {
         give_up(output, "it is the capture");
         return;
     }
@@ -96,10 +90,13 @@ static void serve(struct fips_monitor_output *output, bool is_last)
     if (!output->writer && (!fips_launcher_will_report(output->launcher) ||
                             (may_be_dead && !fips_launcher_is_alive(output->launcher))))
         take_over(output);
-    if (output->writer)
+    if (output->writer) {
+        unsigned reserved = fips_standard_fds_reserve();
         fips_usage_writer_serve(output->writer, is_last);
-    else
+        fips_standard_fds_release(reserved);
+    } else {
         fips_session_wake(output->launcher->session);
+    }
     pthread_setcancelstate(cancel_state, NULL);
 }
 
