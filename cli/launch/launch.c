@@ -99,21 +99,16 @@ static bool is_misplaced_command(char **program)
 }
 
 /* False after a complaint. The program may start in another folder. */
-static bool prepare_trial(const struct fips_settings *settings)
+static bool prepare_trial(struct fips_settings *settings)
 {
-    if (!*settings->trial)
-        return true;
-    struct fips_trial_request request;
-    struct fips_text text = {0};
-    bool is_sound = fips_trial_request_parse(&request, settings->trial, &text) &&
-                    fips_trial_file_check(request.path, &text);
-    if (is_sound) {
-        fips_text_format(&text, "%s=%s", request.name, request.path);
-        setenv("FIPS_TRY", fips_text_string(&text), true);
-    } else {
-        complain("--try: %s", fips_text_string(&text));
-    }
-    fips_text_free(&text);
+    struct fips_text complaint = {0};
+    fips_settings_anchor_paths(settings);
+    bool is_sound = fips_trial_requests_check(settings, &complaint);
+    if (!is_sound)
+        complain("--try: %s", fips_text_string(&complaint));
+    else if (*settings->trial)
+        setenv("FIPS_TRY", settings->trial, true);
+    fips_text_free(&complaint);
     return is_sound;
 }
 

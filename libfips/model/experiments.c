@@ -18,7 +18,7 @@ const char *const fips_refusal_reasons[] = {"", FIPS_REFUSALS(X)};
 #define WHY_FIELDS HEAD_FIELDS FIPS_VARIANTS(VARIANT) FIPS_FACTS(FACT) WHY(has_branches)
 #define TRIAL_FIELDS                                                                               \
     HEAD_FIELDS TRIAL(before_ns) TRIAL(after_ns) TRIAL(margin_ns) TRIAL(compared_pixels)           \
-        TRIAL(differing_pixels) TRIAL(max_difference)
+        TRIAL(differing_pixels) TRIAL(max_difference) TRIAL(is_unedited) TRIAL(has_other_edits)
 
 const struct fips_result_field fips_why_fields[] = {WHY_FIELDS{0}};
 const struct fips_result_field fips_trial_fields[] = {TRIAL_FIELDS{0}};

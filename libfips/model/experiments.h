@@ -101,7 +101,8 @@ struct fips_trial {
     uint64_t before_ns, after_ns;
     uint64_t margin_ns; /* half the 95% interval of after_ns, given before_ns; 0 if unknown */
     uint64_t compared_pixels, differing_pixels;
-    uint64_t max_difference; /* of a channel, in 255ths */
+    uint64_t max_difference;               /* of a channel, in 255ths */
+    uint64_t is_unedited, has_other_edits; /* as in struct fips_edited_stage */
 };
 
 enum {

@@ -15,6 +15,7 @@ layers += {'model': files(
     'limiter.c',
     'line_counters.c',
     'lines.c',
+    'listing.c',
     'notes.c',
     'objects.c',
     'part.c',

@@ -87,6 +87,8 @@ static void describe(const struct fips_catalog *catalog, const struct fips_trial
     }
     describe_change(trial, text);
     describe_pixels(trial, text);
+    fips_text_add(text, trial->is_unedited ? "; the file does not change this stage" : "");
+    fips_text_add(text, trial->has_other_edits ? "; its edits of other stages were left out" : "");
     if (head->repeats < head->draws)
         fips_text_format(text, "; only %" PRIu64 " of %" PRIu64 " draws: %s", head->repeats,
                          head->draws, fips_refusal_reasons[head->refusal]);
@@ -111,10 +113,21 @@ void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,
     fips_text_free(&words);
 }
 
+static bool is_superseded(const struct fips_catalog *catalog, const struct fips_trial *trial)
+{
+    for (const struct fips_trial *later = trial; (later = fips_trial_next(catalog, later));)
+        if (later->head.subject.name == trial->head.subject.name &&
+            strcmp(fips_catalog_string(catalog, (uint32_t)later->file),
+                   fips_catalog_string(catalog, (uint32_t)trial->file)) == 0)
+            return true;
+    return false;
+}
+
 void fips_trials_print(struct fips_text *out, const struct fips_catalog *catalog, size_t most)
 {
     for (const struct fips_trial *trial = NULL; (trial = fips_trial_next(catalog, trial));)
-        if (!most || catalog->results.last_trial - trial->head.number < most)
+        if (!most || catalog->results.last_trial - trial->head.number < most ||
+            !is_superseded(catalog, trial))
             fips_trial_print(out, catalog, trial, 2);
 }
 
@@ -147,6 +160,8 @@ void fips_trial_json(const struct fips_catalog *catalog, const struct fips_trial
                       trial->compared_pixels ? (double)trial->max_difference : NAN, 0);
     fips_prose_number(json, "differing_pixels",
                       trial->compared_pixels ? (double)trial->differing_pixels : NAN, 0);
+    fips_prose_flag(json, "unedited", trial->is_unedited);
+    fips_prose_flag(json, "other_stages_edited", trial->has_other_edits);
     fips_prose_string(json, "refusal", head->refusal ? fips_refusal_words[head->refusal] : NULL);
     fips_prose_string(json, "log",
                       trial->log ? fips_catalog_string(catalog, (uint32_t)trial->log) : NULL);

@@ -11,7 +11,7 @@ const struct fips_trial *fips_trial_next(const struct fips_catalog *catalog,
 void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,
                       const struct fips_trial *trial, int indent);
 
-/* The same for the `most` latest, or for all if that is 0. */
+/* The same for the `most` latest and the last of each file, or for all if that is 0. */
 void fips_trials_print(struct fips_text *out, const struct fips_catalog *catalog, size_t most);
 
 /* One of `trials`, as docs/formats.md has it. */

@@ -5,5 +5,6 @@ layers += {'runtime': files(
     'run_file.c',
     'settings.c',
     'sockets.c',
+    'trial_list.c',
     'trial_request.c',
 )}

@@ -1,10 +1,31 @@
 #include "runtime/settings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define AT(field) .offset = offsetof(struct fips_settings, field)
+
+/* Takes and frees the list. One that is too long leaves the setting as it was. */
+static void set_trials(struct fips_settings *settings, struct fips_text *list)
+{
+    if (list->length < sizeof settings->trial)
+        memcpy(settings->trial, fips_text_string(list), list->length + 1);
+    fips_text_free(list);
+}
+
+/* The first --try replaces the variable's requests, and each later one adds its own. */
+static void add_trial(void *request, const char *value)
+{
+    struct fips_settings *settings = request;
+    struct fips_text list = {0};
+    if (!settings->trial_options++)
+        *settings->trial = '\0';
+    fips_text_add(&list, settings->trial);
+    fips_trial_list_add(&list, value);
+    set_trials(settings, &list);
+}
 
 const struct fips_setting fips_setting_table[] = {
     {"output", 'o', FIPS_SETTING_PATH, "FILE", "keep a capture", "FIPS_OUTPUT", AT(output)},
@@ -28,7 +49,7 @@ const struct fips_setting fips_setting_table[] = {
     {"why", 0, FIPS_SETTING_FLAG, NULL, "find out what makes the dearest rows slow", "FIPS_WHY",
      AT(why)},
     {"try", 0, FIPS_SETTING_PATH, "NAME=FILE", "time an edited .frag or .vert against a shader",
-     "FIPS_TRY", AT(trial)},
+     "FIPS_TRY", AT(trial), .most = FIPS_MAX_TRIAL_LIST_BYTES, .handle = add_trial},
     {"stacks", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does", "FIPS_STACKS",
      AT(stacks)},
     {"timeline", 0, FIPS_SETTING_FLAG, NULL, "record when each span ran, for a trace",
@@ -96,7 +117,7 @@ static bool store(void *field, const struct fips_setting *setting, const char *v
         return true;
     case FIPS_SETTING_PATH:
     case FIPS_SETTING_NAMES:
-        if (!*value || strlen(value) >= PATH_MAX)
+        if (!*value || strlen(value) >= (setting->most ? (size_t)setting->most : PATH_MAX))
             return false;
         memcpy(field, value, strlen(value) + 1);
         return true;
@@ -192,7 +213,14 @@ void fips_settings_anchor_paths(struct fips_settings *settings)
 {
     fips_path_anchor(settings->output, PATH_MAX);
     fips_path_anchor(settings->monitor, PATH_MAX);
-    char *equals = strchr(settings->trial, '=');
-    if (equals)
-        fips_path_anchor(equals + 1, (size_t)(settings->trial + PATH_MAX - equals - 1));
+    struct fips_text list = {0}, request = {0};
+    for (const char *left = settings->trial; fips_trial_list_take(&left, &request);) {
+        char anchored[PATH_MAX], *equals;
+        snprintf(anchored, sizeof anchored, "%s", fips_text_string(&request));
+        if ((equals = strchr(anchored, '=')))
+            fips_path_anchor(equals + 1, (size_t)(anchored + PATH_MAX - equals - 1));
+        fips_trial_list_add(&list, anchored);
+    }
+    fips_text_free(&request);
+    set_trials(settings, &list);
 }

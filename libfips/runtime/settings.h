@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/vocabulary.h"
+#include "runtime/trial_list.h"
 
 struct fips_settings {
     double interval_s;
@@ -13,14 +14,16 @@ struct fips_settings {
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
     bool stacks, timeline, control, paused, why, quiet, verbose;
-    char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX], trial[PATH_MAX];
+    char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX];
+    char trial[FIPS_MAX_TRIAL_LIST_BYTES]; /* a list; see trial_list.h */
+    unsigned trial_options;                /* how often --try was given */
 };
 
 /* With the type of the field that takes the value. */
 enum fips_setting_type {
     FIPS_SETTING_FLAG,    /* bool */
     FIPS_SETTING_DIVIDER, /* none: it separates operands, and only the usage lines show it */
-    FIPS_SETTING_PATH,    /* char[PATH_MAX] */
+    FIPS_SETTING_PATH,    /* char[PATH_MAX], or char[most] if that is set */
     FIPS_SETTING_NAMES,   /* the same; separated by commas */
     FIPS_SETTING_STRING,  /* const char *: the value itself, so only for a command line */
     FIPS_SETTING_INTEGER, /* uint64_t, from `least` to `most` */

@@ -3,11 +3,7 @@
 
 #include <limits.h>
 
-#include "base/text.h"
-
-enum {
-    FIPS_MAX_EDIT_BYTES = 2 << 20
-};
+#include "runtime/settings.h"
 
 struct fips_trial_request {
     char name[256];
@@ -19,3 +15,10 @@ struct fips_trial_request {
 bool fips_trial_request_parse(struct fips_trial_request *request, const char *text,
                               struct fips_text *complaint);
 bool fips_trial_file_check(const char *path, struct fips_text *complaint);
+
+/* Both of those, for every request in the settings. */
+bool fips_trial_requests_check(const struct fips_settings *settings, struct fips_text *complaint);
+
+/* Appends the file's text without what editors add: a byte order mark, carriage returns and
+ * trailing blanks. The lines keep their numbers. */
+bool fips_trial_file_read(const char *path, struct fips_text *text, struct fips_text *complaint);

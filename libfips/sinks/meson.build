@@ -7,6 +7,7 @@ layers += {'sinks': files(
     'control/requests.c',
     'control/watchers.c',
     'experiments/budget.c',
+    'experiments/edited_stage.c',
     'experiments/edits.c',
     'experiments/picture.c',
     'experiments/records.c',

@@ -212,28 +212,62 @@ static struct fips_subject find_shader(struct fips_schedule *schedule, const cha
     return found;
 }
 
-/* An earlier trial of that file ends with what it has. NULL if the scene has no such shader. */
-static struct fips_study *begin_trial(struct fips_schedule *schedule, struct fips_edit *edit)
+static void complain_of_name(const struct fips_edit *edit, struct fips_text *complaint)
+{
+    fips_text_format(complaint, "no shader of this scene has the label, hash or number '%s'",
+                     edit->request.name);
+}
+
+/* Leaves the study without an edit if the file has none for it. */
+static void take_edit(struct fips_schedule *schedule, struct fips_study *study,
+                      const struct fips_edit *edit)
+{
+    struct fips_catalog *catalog = &schedule->run->catalog;
+    struct fips_text log = {0};
+    study->edit =
+        fips_edited_stage_create(fips_text_string(&edit->text), edit->request.is_vertex,
+                                 &schedule->sources, catalog, study->head.subject.name, &log);
+    study->trial.file = fips_catalog_add_string(catalog, edit->request.path, PATH_MAX);
+    study->trial.log = fips_catalog_add_string(catalog, fips_text_string(&log), FIPS_MAX_LOG_BYTES);
+    study->trial.is_unedited = study->edit && study->edit->is_unedited;
+    study->trial.has_other_edits = study->edit && study->edit->has_other_edits;
+    study->head.refusal = study->edit ? FIPS_NOT_REFUSED : FIPS_REFUSED_EDIT;
+    fips_text_free(&log);
+}
+
+/* An earlier trial of that file ends with what it has. Returns the new one's number, or 0 with the
+ * reason in `complaint`. */
+static uint64_t begin_trial(struct fips_schedule *schedule, struct fips_edit *edit,
+                            struct fips_text *complaint)
 {
     struct fips_catalog *catalog = &schedule->run->catalog;
     double gpu_ms = 0;
     struct fips_subject subject = find_shader(schedule, edit->request.name, &gpu_ms);
-    for (size_t i = schedule->study_count; subject.name && i-- > 0;) {
+    if (!subject.name) {
+        complain_of_name(edit, complaint);
+        return 0;
+    }
+    for (size_t i = schedule->study_count; i-- > 0;) {
         struct fips_study *old = schedule->studies[i];
         if (old->kind == FIPS_STUDY_TRIAL && old->head.subject.name == subject.name &&
             strcmp(fips_catalog_string(catalog, (uint32_t)old->trial.file), edit->request.path) ==
                 0)
             remove_study(schedule, old);
     }
-    struct fips_study *study =
-        subject.name ? add_study(schedule, FIPS_STUDY_TRIAL, subject, gpu_ms) : NULL;
-    if (study) {
-        study->edit = edit->waiting;
-        study->trial.file = fips_catalog_add_string(catalog, edit->request.path, PATH_MAX);
-        edit->waiting = NULL;
-        publish(schedule, study);
+    struct fips_study *study = add_study(schedule, FIPS_STUDY_TRIAL, subject, gpu_ms);
+    if (!study) {
+        fips_text_format(complaint, "%s has to wait, since too many trials are running",
+                         edit->request.path);
+        return 0;
     }
-    return study;
+    uint64_t number = study->head.number;
+    take_edit(schedule, study, edit);
+    fips_text_free(&edit->text);
+    edit->is_waiting = false;
+    publish(schedule, study);
+    if (!study->edit)
+        finish(schedule, study);
+    return number;
 }
 
 static void warn(struct fips_text *complaint)
@@ -243,12 +277,6 @@ static void warn(struct fips_text *complaint)
     fips_warn("--try: %s", fips_text_string(&shown));
     fips_text_free(&shown);
     fips_text_free(complaint);
-}
-
-static void complain_of_name(const struct fips_edit *edit, struct fips_text *complaint)
-{
-    fips_text_format(complaint, "no shader of this scene has the label, hash or number '%s'",
-                     edit->request.name);
 }
 
 static void warn_of_name(const struct fips_edit *edit)
@@ -274,10 +302,12 @@ static bool look(struct fips_schedule *schedule)
     bool waits = false;
     for (size_t i = 0; i < schedule->edit_count; i++) {
         struct fips_edit *edit = schedule->edits[i];
-        if (edit->waiting && !begin_trial(schedule, edit) &&
+        struct fips_text complaint = {0};
+        if (edit->is_waiting && !begin_trial(schedule, edit, &complaint) &&
             ++edit->misses == MISSES_BEFORE_WARNING)
-            warn_of_name(edit);
-        waits |= edit->waiting != NULL;
+            warn(&complaint);
+        fips_text_free(&complaint);
+        waits |= edit->is_waiting;
     }
     return waits || pictures || (explains && settings->why);
 }
@@ -287,10 +317,10 @@ static void poll_edits(struct fips_schedule *schedule)
     for (size_t i = 0; i < schedule->edit_count; i++) {
         struct fips_edit *edit = schedule->edits[i];
         struct fips_text complaint = {0};
-        bool was_waiting = edit->waiting;
+        bool was_waiting = edit->is_waiting;
         if (!fips_edit_poll(edit, &complaint))
             warn(&complaint);
-        if (edit->waiting && !was_waiting)
+        if (edit->is_waiting && !was_waiting)
             look_soon(schedule);
     }
 }
@@ -322,7 +352,7 @@ static void stop(void *sink)
     struct fips_schedule *schedule = sink;
     const struct fips_run *run = schedule->run;
     for (size_t i = 0; run->totals.sums.frames && i < schedule->edit_count; i++)
-        if (schedule->edits[i]->waiting && schedule->edits[i]->misses &&
+        if (schedule->edits[i]->is_waiting && schedule->edits[i]->misses &&
             schedule->edits[i]->misses < MISSES_BEFORE_WARNING)
             warn_of_name(schedule->edits[i]);
     const struct fips_settings *settings = settings_of(schedule);
@@ -337,50 +367,68 @@ static void stop(void *sink)
 const struct fips_sink_calls fips_schedule_sink = {
     .frame = follow_frame, .source = keep_source, .stop = stop};
 
-/* A request for a shader that is being watched takes the place of the earlier one. */
-static struct fips_edit *watch(struct fips_schedule *schedule, const struct fips_edit *wanted)
+static void unwatch(struct fips_schedule *schedule, size_t at)
 {
-    size_t at = 0;
-    while (at < schedule->edit_count &&
-           (strcmp(schedule->edits[at]->request.name, wanted->request.name) != 0 ||
-            schedule->edits[at]->request.is_vertex != wanted->request.is_vertex))
-        at++;
-    at %= FIPS_MAX_EDITS;
-    if (!schedule->edits[at] && !(schedule->edits[at] = calloc(1, sizeof *wanted)))
-        return NULL;
-    free((void *)schedule->edits[at]->waiting);
-    *schedule->edits[at] = *wanted;
-    schedule->edit_count = FIPS_MAX(schedule->edit_count, at + 1);
-    return schedule->edits[at];
+    fips_edit_destroy(schedule->edits[at]);
+    for (schedule->edit_count--; at < schedule->edit_count; at++)
+        schedule->edits[at] = schedule->edits[at + 1];
+}
+
+/* Takes the edit. It replaces an earlier request for the same shader and file. */
+static void watch(struct fips_schedule *schedule, struct fips_edit *edit)
+{
+    for (size_t i = schedule->edit_count; i-- > 0;)
+        if (strcmp(schedule->edits[i]->request.name, edit->request.name) == 0 &&
+            strcmp(schedule->edits[i]->request.path, edit->request.path) == 0)
+            unwatch(schedule, i);
+    if (schedule->edit_count == FIPS_MAX_EDITS) {
+        struct fips_text complaint = {0};
+        fips_text_format(&complaint,
+                         "only %d files are watched, so saving %s starts no more trials",
+                         FIPS_MAX_EDITS, schedule->edits[0]->request.path);
+        warn(&complaint);
+        unwatch(schedule, 0);
+    }
+    schedule->edits[schedule->edit_count++] = edit;
+}
+
+/* NULL with the reason in `complaint`. */
+static struct fips_edit *create_edit(const char *request, struct fips_text *complaint)
+{
+    struct fips_edit *edit = calloc(1, sizeof *edit);
+    if (edit && fips_trial_request_parse(&edit->request, request, complaint))
+        return edit;
+    fips_text_add(complaint, edit ? "" : "out of memory");
+    free(edit);
+    return NULL;
 }
 
 void fips_schedule_start(struct fips_schedule *schedule)
 {
-    const char *request = settings_of(schedule)->trial;
-    struct fips_edit edit = {0};
-    struct fips_text complaint = {0};
-    if (*request && fips_trial_request_parse(&edit.request, request, &complaint))
-        watch(schedule, &edit);
-    else if (*request)
-        warn(&complaint);
+    struct fips_text request = {0}, complaint = {0};
+    for (const char *list = settings_of(schedule)->trial; fips_trial_list_take(&list, &request);) {
+        struct fips_edit *edit = create_edit(fips_text_string(&request), &complaint);
+        if (edit)
+            watch(schedule, edit);
+        else
+            warn(&complaint);
+    }
+    fips_text_free(&request);
 }
 
 uint64_t fips_schedule_ask_trial(struct fips_schedule *schedule, const char *request,
                                  struct fips_text *complaint)
 {
-    struct fips_edit edit = {0};
-    if (!fips_trial_request_parse(&edit.request, request, complaint) ||
-        !fips_edit_poll(&edit, complaint))
-        return 0;
-    const struct fips_study *study = begin_trial(schedule, &edit);
-    free((void *)edit.waiting);
-    if (!study) {
-        complain_of_name(&edit, complaint);
+    struct fips_edit *edit = create_edit(request, complaint);
+    uint64_t number =
+        edit && fips_edit_poll(edit, complaint) ? begin_trial(schedule, edit, complaint) : 0;
+    if (!number) {
+        fips_edit_destroy(edit);
         return 0;
     }
-    watch(schedule, &edit);
+    watch(schedule, edit);
     look_soon(schedule);
-    return study->head.number;
+    return number;
 }
 
 bool fips_schedule_has_trial(const struct fips_schedule *schedule, uint64_t number)

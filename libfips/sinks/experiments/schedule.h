@@ -12,8 +12,8 @@
 #include "sinks/writer.h"
 
 enum {
-    FIPS_MAX_STUDIES = 32,
-    FIPS_MAX_EDITS = 8
+    FIPS_MAX_EDITS = FIPS_MAX_TRIAL_REQUESTS,
+    FIPS_MAX_STUDIES = FIPS_MAX_EDITS + 24
 };
 
 /* Set the first three members, and zero the rest. The recorder's lock guards it. */
@@ -40,7 +40,7 @@ struct fips_schedule {
     bool is_held;           /* until a recorded scene is known */
     bool is_asked_why;      /* by fips ctl, until it has been answered */
 
-    struct fips_edit *edits[FIPS_MAX_EDITS];
+    struct fips_edit *edits[FIPS_MAX_EDITS]; /* oldest request first */
     size_t edit_count;
     uint64_t poll_ns; /* when to look at their files next */
 };

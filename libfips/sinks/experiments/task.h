@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/experiments.h"
+#include "sinks/experiments/edited_stage.h"
 #include "sinks/experiments/picture.h"
 
 enum fips_task_kind {
@@ -10,12 +11,6 @@ enum fips_task_kind {
     FIPS_TASK_COUNT,   /* count its fragments and primitives */
     FIPS_TASK_TIME,    /* time each of its draws as it is, and as a variant */
     FIPS_TASK_COMPARE  /* the pixels of the same two */
-};
-
-/* A trial's edited stage. It does not change, and lasts as long as the process. */
-struct fips_edited_stage {
-    bool is_vertex;
-    char text[];
 };
 
 struct fips_task {

@@ -45,6 +45,16 @@ static bool attach(const struct fips_kit *kit, struct fips_copy *copy, GLenum ty
     return is_compiled;
 }
 
+static bool attach_edit(const struct fips_kit *kit, struct fips_copy *copy, GLenum type,
+                        const struct fips_edited_stage *edit)
+{
+    const char *text = edit->objects;
+    bool are_attached = true;
+    for (size_t i = 0; i < edit->object_count; i++, text += strlen(text) + 1)
+        are_attached &= attach(kit, copy, type, text);
+    return are_attached;
+}
+
 /* 0 if it names none. */
 static long version_of(const char *text)
 {
@@ -170,7 +180,7 @@ static enum fips_refusal build(const struct fips_copies *copies, struct fips_kit
     long version = 0;
     if (!attach_originals(copies, kit, origins, copy, replaced, &version))
         return FIPS_REFUSED_NO_COPY;
-    if (edit ? !attach(kit, copy, fips_graphics_stages[replaced].type, edit->text)
+    if (edit ? !attach_edit(kit, copy, fips_graphics_stages[replaced].type, edit)
              : !attach_flat(kit, copy, version, outputs))
         return FIPS_REFUSED_EDIT;
     bind_attributes(kit, first, copy->program);

@@ -1,0 +1,15 @@
+/* The value of FIPS_TRY: one NAME=FILE request on each line. A newline within a request is doubled.
+ */
+#pragma once
+
+#include "base/text.h"
+
+enum {
+    FIPS_MAX_TRIAL_REQUESTS = 64,
+    FIPS_MAX_TRIAL_LIST_BYTES = 32 << 10
+};
+
+void fips_trial_list_add(struct fips_text *list, const char *request);
+
+/* Replaces `request` with the first one, and moves `list` past it. False at the end. */
+bool fips_trial_list_take(const char **list, struct fips_text *request);

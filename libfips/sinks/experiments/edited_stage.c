@@ -1,0 +1,158 @@
+#include "sinks/experiments/edited_stage.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/listing.h"
+
+struct extraction {
+    const char *file, *stage;
+    const struct fips_sources *sources;
+    const char *originals; /* the shader's `sources` in the catalog */
+    bool is_listing;
+    unsigned program; /* in the listing */
+};
+
+/* A stage by itself may have comments that look like headings, but only after its first code. */
+static bool is_listing(const char *file)
+{
+    struct fips_listing_reader reader;
+    struct fips_section first;
+    fips_listing_open(&reader, file);
+    return fips_listing_next(&reader, &first) && first.stage;
+}
+
+static bool is_of(const struct extraction *extraction, const struct fips_section *section,
+                  const char *stage)
+{
+    if (!extraction->is_listing)
+        return strcmp(stage, extraction->stage) == 0;
+    return section->program == extraction->program && strcmp(section->stage, stage) == 0;
+}
+
+/* A name may fit several programs, and --shader lists them all. The one with the original's hash in
+ * its title goes before one without a title, and that before the others. */
+static bool choose_program(struct extraction *extraction, uint32_t hash, struct fips_text *log)
+{
+    struct fips_listing_reader reader;
+    struct fips_section section;
+    int best = 0;
+    bool is_tied = false;
+    for (fips_listing_open(&reader, extraction->file); fips_listing_next(&reader, &section);) {
+        int rank = section.hash == hash ? 3 : !section.hash ? 2 : 1;
+        if (strcmp(section.stage, extraction->stage) != 0 || rank < best)
+            continue;
+        is_tied = rank == best && (is_tied || section.program != extraction->program);
+        extraction->program = section.program;
+        best = rank;
+    }
+    if (!best)
+        fips_text_format(log,
+                         "The file has no %s shader, which is the stage that its name picks.\n",
+                         extraction->stage);
+    else if (is_tied)
+        fips_text_format(
+            log, "The file has several programs. Keep only the one with the hash %08" PRIx32 ".\n",
+            hash);
+    return best && !is_tied;
+}
+
+/* Returns how many shader objects the original has in that stage. `hash` is of their code, or 0 if
+ * some of it is unknown. */
+static size_t describe_original(const struct extraction *extraction, const char *stage,
+                                uint64_t *hash)
+{
+    const char *list = extraction->originals, *text;
+    size_t count = 0;
+    for (*hash = FIPS_HASH_START; fips_sources_next(extraction->sources, &list, stage, &text);
+         count++)
+        *hash = text && *hash ? fips_hash_code(*hash, text, text + strlen(text)) : 0;
+    return count;
+}
+
+/* Of the file's code for that stage; 0 if it has none, or only a part. */
+static uint64_t hash_in_file(const struct extraction *extraction, const char *stage)
+{
+    struct fips_listing_reader reader;
+    struct fips_section section;
+    uint64_t hash = 0;
+    for (fips_listing_open(&reader, extraction->file); fips_listing_next(&reader, &section);) {
+        if (!is_of(extraction, &section, stage))
+            continue;
+        if (section.lacks_source)
+            return 0;
+        hash = fips_hash_code(hash ? hash : FIPS_HASH_START, section.start, section.end);
+    }
+    return hash;
+}
+
+static bool has_other_edits(const struct extraction *extraction)
+{
+    static const char *const stages[] = {"vertex", "tess_control", "tess_evaluation", "geometry",
+                                         "fragment"};
+    for (size_t i = 0; i < FIPS_COUNT(stages); i++) {
+        uint64_t original, edited = hash_in_file(extraction, stages[i]);
+        describe_original(extraction, stages[i], &original);
+        if (strcmp(stages[i], extraction->stage) != 0 && edited && original && edited != original)
+            return true;
+    }
+    return false;
+}
+
+/* Headings beyond the original's number of objects are taken for comments. The other lines stay as
+ * empty ones, so that the driver's log has the file's line numbers. Returns the number of objects.
+ */
+static size_t add_objects(const struct extraction *extraction, size_t most,
+                          struct fips_text *objects)
+{
+    struct fips_listing_reader reader;
+    struct fips_section section;
+    size_t count = 0, lines = 0;
+    for (fips_listing_open(&reader, extraction->file); fips_listing_next(&reader, &section);) {
+        if (!is_of(extraction, &section, extraction->stage))
+            continue;
+        if (count && count < most) {
+            fips_text_bytes(objects, "", 1);
+            lines = 0;
+        }
+        count += !count || count < most;
+        for (; lines < section.lines_before; lines++)
+            fips_text_add(objects, "\n");
+        fips_text_bytes(objects, section.start, (size_t)(section.end - section.start));
+        for (const char *at = section.start; at < section.end; at++)
+            lines += *at == '\n';
+    }
+    return count;
+}
+
+struct fips_edited_stage *fips_edited_stage_create(const char *file, bool is_vertex,
+                                                   const struct fips_sources *sources,
+                                                   const struct fips_catalog *catalog,
+                                                   uint32_t original, struct fips_text *log)
+{
+    const struct fips_name *name = &catalog->names[original];
+    struct extraction extraction = {file, is_vertex ? "vertex" : "fragment", sources,
+                                    fips_catalog_string(catalog, name->sources), is_listing(file)};
+    if (extraction.is_listing && !choose_program(&extraction, name->hash, log))
+        return NULL;
+    uint64_t original_hash, hash = hash_in_file(&extraction, extraction.stage);
+    if (!hash) {
+        fips_text_format(log, "The file has no whole source of a %s shader.\n", extraction.stage);
+        return NULL;
+    }
+    struct fips_text objects = {0};
+    size_t count = add_objects(
+        &extraction, describe_original(&extraction, extraction.stage, &original_hash), &objects);
+    struct fips_edited_stage *stage =
+        objects.failed ? NULL : malloc(sizeof *stage + objects.length + 1);
+    if (stage) {
+        *stage = (struct fips_edited_stage){is_vertex, hash == original_hash,
+                                            has_other_edits(&extraction), count};
+        memcpy(stage->objects, fips_text_string(&objects), objects.length + 1);
+    } else {
+        fips_text_add(log, "fips ran out of memory.\n");
+    }
+    fips_text_free(&objects);
+    return stage;
+}
