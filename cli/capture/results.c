@@ -52,11 +52,31 @@ static uint64_t keep_string(struct fips_catalog *catalog, const char *text, uint
                : fips_catalog_add_string(catalog, text, FIPS_MAX_LOG_BYTES);
 }
 
+/* False unless it is a list of words, or absent. */
+static bool read_outputs(const json_t *list, uint64_t *outputs)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *word = json_string_value(json_array_get(list, i));
+        if (!word)
+            return false;
+        int output = fips_word_find(fips_output_words, word);
+        *outputs |= 1U << (output < 0 ? FIPS_OUTPUT_OTHER : output);
+    }
+    return !list || json_is_array(list);
+}
+
 bool results_apply_trial(struct fips_catalog *catalog, const json_t *record)
 {
     struct fips_trial trial = {0};
-    if (!read_result(catalog, record, fips_trial_fields, &trial.head))
+    const json_t *not_compared = json_object_get(record, "not_compared");
+    if (!read_result(catalog, record, fips_trial_fields, &trial.head) ||
+        !read_outputs(not_compared, &trial.not_compared) ||
+        !read_outputs(json_object_get(record, "differing_outputs"), &trial.differing_outputs))
         return false;
+    /* Release 2 wrote no such list, and never compared these. */
+    if (!not_compared && trial.compared_pixels)
+        trial.not_compared =
+            1U << FIPS_OUTPUT_DEPTH | 1U << FIPS_OUTPUT_STENCIL | 1U << FIPS_OUTPUT_INTEGERS;
     const struct fips_trial *before = &catalog->results.trials[trial.head.number % FIPS_MAX_TRIALS];
     trial.file = keep_string(catalog, string_at(record, "file"), before->file);
     trial.log = keep_string(catalog, string_at(record, "log"), before->log);

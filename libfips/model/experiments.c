@@ -15,10 +15,13 @@ const char *const fips_refusal_reasons[] = {"", FIPS_REFUSALS(X)};
 #define FACT(name) {#name, offsetof(struct fips_why, facts.name)},
 #define WHY(name) {#name, offsetof(struct fips_why, name)},
 #define TRIAL(name) {#name, offsetof(struct fips_trial, name)},
-#define WHY_FIELDS HEAD_FIELDS FIPS_VARIANTS(VARIANT) FIPS_FACTS(FACT) WHY(has_branches)
+#define WHY_FIELDS                                                                                 \
+    HEAD_FIELDS FIPS_VARIANTS(VARIANT) FIPS_FACTS(FACT) WHY(has_branches) WHY(count_draws)         \
+        WHY(count_repeats)
 #define TRIAL_FIELDS                                                                               \
     HEAD_FIELDS TRIAL(before_ns) TRIAL(after_ns) TRIAL(margin_ns) TRIAL(compared_pixels)           \
-        TRIAL(differing_pixels) TRIAL(max_difference) TRIAL(is_unedited) TRIAL(has_other_edits)
+        TRIAL(differing_pixels) TRIAL(max_difference) TRIAL(max_is_integer) TRIAL(compare_draws)   \
+            TRIAL(compare_repeats) TRIAL(is_unedited) TRIAL(has_other_edits)
 
 const struct fips_result_field fips_why_fields[] = {WHY_FIELDS{0}};
 const struct fips_result_field fips_trial_fields[] = {TRIAL_FIELDS{0}};

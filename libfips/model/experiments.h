@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/outputs.h"
+
 /* Why a draw is not repeated. Each has a word for captures and scripts, and a reason for people. */
 #define FIPS_REFUSALS(X)                                                                           \
     X(STORAGE, "storage_buffers", "its shader has storage buffers, which a repeat could change")   \
@@ -25,7 +27,10 @@
       "its program cannot be copied: it has no GLSL source, or has subroutines or doubles")        \
     X(EDIT, "edit", "the edited shader cannot take the original's place")                          \
     X(STAGE_PROGRAMS, "stage_programs", "glUseShaderProgramEXT's bindings cannot be put back")     \
-    X(GONE, "gone", "it is no longer drawn")
+    X(GONE, "gone", "it is no longer drawn")                                                       \
+    X(OTHER_FRAMES, "other_frames", "it usually draws more than in the frames that were measured") \
+    X(SAME_TEXTURES, "same_textures",                                                              \
+      "its textures are empty, have one texel, or cannot be replaced")
 
 enum fips_refusal {
     FIPS_NOT_REFUSED,
@@ -68,7 +73,9 @@ enum fips_variant {
     X(has_triangles)                                                                               \
     X(is_blended)                                                                                  \
     X(samples)                                                                                     \
-    X(textures) /* the most that one draw's fragment stage reads; the rest is of the largest */    \
+    X(kept_textures) /* that the fragment stage reads, and that no variant can replace */          \
+    X(tiny_textures) /* that are no larger than their replacement */                               \
+    X(textures)      /* the most others that one draw reads; the rest is of the largest */         \
     X(texture_width)                                                                               \
     X(texture_height)                                                                              \
     X(lacks_mipmaps)
@@ -77,6 +84,21 @@ enum fips_variant {
 struct fips_facts {
     FIPS_FACTS(FIPS_FIELD)
 };
+
+/* Whether a frame with that many of a row's draws falls short of the row's mean. A scene's frames
+ * differ by a few percent through culling alone. */
+static inline bool fips_frame_is_short(uint64_t draws, double mean_draws)
+{
+    return (double)draws < 0.95 * mean_draws;
+}
+
+/* How many draws a measurement should have had, whose frame had `draws`. */
+static inline uint64_t fips_due_draws(uint64_t draws, double mean_draws)
+{
+    return fips_frame_is_short(draws, mean_draws)
+               ? FIPS_MAX((uint64_t)(mean_draws + 0.5), draws + 1)
+               : draws;
+}
 
 /* What both kinds of result begin with. */
 struct fips_result_head {
@@ -93,6 +115,8 @@ struct fips_why {
     uint64_t ns[FIPS_WHY_VARIANTS]; /* of the repeats of a frame; 0 where not measured */
     struct fips_facts facts;
     uint64_t has_branches; /* in its fragment shader */
+    /* In the frame whose pixels and primitives were counted: all draws, and those that count. */
+    uint64_t count_draws, count_repeats;
 };
 
 struct fips_trial {
@@ -101,7 +125,10 @@ struct fips_trial {
     uint64_t before_ns, after_ns;
     uint64_t margin_ns; /* half the 95% interval of after_ns, given before_ns; 0 if unknown */
     uint64_t compared_pixels, differing_pixels;
-    uint64_t max_difference;               /* of a channel, in 255ths */
+    uint64_t compare_draws, compare_repeats;  /* as the head's, for the frame that was compared */
+    uint64_t differing_outputs, not_compared; /* sets of enum fips_output */
+    uint64_t max_is_integer;
+    uint64_t max_difference;               /* of a channel: an integer, or else in 255ths */
     uint64_t is_unedited, has_other_edits; /* as in struct fips_edited_stage */
 };
 

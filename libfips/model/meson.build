@@ -18,6 +18,7 @@ layers += {'model': files(
     'listing.c',
     'notes.c',
     'objects.c',
+    'outputs.c',
     'part.c',
     'prices.c',
     'prose.c',

@@ -59,16 +59,41 @@ static void describe_change(const struct fips_trial *trial, struct fips_text *te
     fips_text_add(text, fabs(change) <= margin ? ", which is no clear change" : "");
 }
 
+static uint64_t not_compared(const struct fips_trial *trial)
+{
+    return trial->not_compared || trial->compared_pixels ? trial->not_compared
+                                                         : 1U << FIPS_OUTPUT_ALL;
+}
+
+static void describe_difference(const struct fips_trial *trial, struct fips_text *text)
+{
+    fips_text_format(text, "; %" PRIu64 " pixel%s", trial->differing_pixels,
+                     trial->differing_pixels == 1 ? " differs" : "s differ");
+    if (trial->differing_outputs > 1U << FIPS_OUTPUT_COLOUR0) {
+        fips_text_add(text, " in ");
+        fips_outputs_describe(text, trial->differing_outputs);
+    }
+    fips_text_format(text, ", by at most %" PRIu64 "%s", trial->max_difference,
+                     trial->max_is_integer ? "" : " of 255");
+}
+
+/* "No pixel differs" is said only if everything was compared. */
 static void describe_pixels(const struct fips_trial *trial, struct fips_text *text)
 {
-    if (!trial->compared_pixels)
-        fips_text_add(text, "; it has no colours that can be compared");
-    else if (!trial->differing_pixels)
+    uint64_t left_out = not_compared(trial);
+    if (trial->differing_pixels)
+        describe_difference(trial, text);
+    else if (!left_out)
         fips_text_add(text, "; no pixel differs");
-    else
-        fips_text_format(
-            text, "; %" PRIu64 " pixel%s, by at most %" PRIu64 " of 255", trial->differing_pixels,
-            trial->differing_pixels == 1 ? " differs" : "s differ", trial->max_difference);
+    else if (trial->compared_pixels)
+        fips_text_add(text, "; what was compared is the same");
+    if (!left_out)
+        return;
+    fips_text_add(text, trial->compared_pixels ? "; not fully compared: " : "; not compared: ");
+    fips_outputs_describe(text, left_out);
+    if (trial->compare_repeats < trial->compare_draws)
+        fips_text_format(text, " (%" PRIu64 " of %" PRIu64 " draws were compared)",
+                         trial->compare_repeats, trial->compare_draws);
 }
 
 static void describe(const struct fips_catalog *catalog, const struct fips_trial *trial,
@@ -90,8 +115,8 @@ static void describe(const struct fips_catalog *catalog, const struct fips_trial
     fips_text_add(text, trial->is_unedited ? "; the file does not change this stage" : "");
     fips_text_add(text, trial->has_other_edits ? "; its edits of other stages were left out" : "");
     if (head->repeats < head->draws)
-        fips_text_format(text, "; only %" PRIu64 " of %" PRIu64 " draws: %s", head->repeats,
-                         head->draws, fips_refusal_reasons[head->refusal]);
+        fips_text_format(text, "; timed on only %" PRIu64 " of %" PRIu64 " draws: %s",
+                         head->repeats, head->draws, fips_refusal_reasons[head->refusal]);
 }
 
 void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,
@@ -160,6 +185,10 @@ void fips_trial_json(const struct fips_catalog *catalog, const struct fips_trial
                       trial->compared_pixels ? (double)trial->max_difference : NAN, 0);
     fips_prose_number(json, "differing_pixels",
                       trial->compared_pixels ? (double)trial->differing_pixels : NAN, 0);
+    fips_prose_key(json, "differing_outputs");
+    fips_outputs_json(json, trial->differing_outputs);
+    fips_prose_key(json, "not_compared");
+    fips_outputs_json(json, not_compared(trial));
     fips_prose_flag(json, "unedited", trial->is_unedited);
     fips_prose_flag(json, "other_stages_edited", trial->has_other_edits);
     fips_prose_string(json, "refusal", head->refusal ? fips_refusal_words[head->refusal] : NULL);

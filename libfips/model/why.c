@@ -46,6 +46,16 @@ static double within(double share, double most)
     return FIPS_MAX(FIPS_MIN(share, most), 0);
 }
 
+/* The stages whose variant could not be made, or would have changed nothing. */
+static unsigned find_joint_stages(const struct fips_why *why)
+{
+    bool hides_textures = !why->ns[FIPS_VARIANT_SMALL_TEXTURES] &&
+                          (why->facts.kept_textures || why->facts.tiny_textures);
+    unsigned stages = (why->ns[FIPS_VARIANT_FLAT] ? 0 : 1U << FIPS_WHY_FILL) |
+                      (hides_textures ? 1U << FIPS_WHY_TEXTURE : 0);
+    return stages ? stages | 1U << FIPS_WHY_SHADING : 0;
+}
+
 /* Shading is what the others leave. A flat program loses the vertex work whose results it does not
  * use, so where there is much of that, fill is what a scissor takes from the flat one. */
 static void divide(const struct fips_why *why, struct fips_explanation *explanation)
@@ -54,10 +64,6 @@ static void divide(const struct fips_why *why, struct fips_explanation *explanat
     double left = 1 - (shares[FIPS_WHY_VERTEX] = within(ratio(why, FIPS_VARIANT_SCISSORED), 1));
     double texture =
         why->ns[FIPS_VARIANT_SMALL_TEXTURES] ? 1 - ratio(why, FIPS_VARIANT_SMALL_TEXTURES) : 0;
-    if (!why->ns[FIPS_VARIANT_FLAT]) {
-        explanation->fill_or_shading = left - (shares[FIPS_WHY_TEXTURE] = within(texture, left));
-        return;
-    }
     double fill =
         within(ratio(why, FIPS_VARIANT_FLAT) - ratio(why, why->ns[FIPS_VARIANT_FLAT_SCISSORED]
                                                               ? FIPS_VARIANT_FLAT_SCISSORED
@@ -69,7 +75,9 @@ static void divide(const struct fips_why *why, struct fips_explanation *explanat
     shares[FIPS_WHY_FILL] = fill - geometry;
     /* Textures cannot save more than the flat program does, which reads none. */
     shares[FIPS_WHY_TEXTURE] = within(texture, left - fill);
-    shares[FIPS_WHY_SHADING] = left - fill - shares[FIPS_WHY_TEXTURE];
+    explanation->joint_stages = find_joint_stages(why);
+    *(explanation->joint_stages ? &explanation->joint_share : &shares[FIPS_WHY_SHADING]) =
+        left - fill - shares[FIPS_WHY_TEXTURE];
 }
 
 static double repeated_ms(const struct fips_why *why)
@@ -77,23 +85,28 @@ static double repeated_ms(const struct fips_why *why)
     return (double)why->ns[FIPS_VARIANT_AS_IS] / 1e6;
 }
 
+static bool lacks_draws(const struct fips_explanation *explanation)
+{
+    const struct fips_result_head *head = &explanation->why->head;
+    return head->repeats < fips_due_draws(head->draws, explanation->calls);
+}
+
 bool fips_why_explain(const struct fips_summary *summary, const struct fips_line *line,
                       struct fips_explanation *explanation)
 {
     const struct fips_why *why = find(summary, line);
-    struct fips_explanation found = *explanation =
-        (struct fips_explanation){line->catalog, why, line->gpu_ms};
-    /* The draws that were left out may be the dear ones. */
+    *explanation = (struct fips_explanation){line->catalog, why, line->gpu_ms, line->calls};
+    /* The draws that were left out may be the expensive ones. */
     if (!why || !why->head.rounds || !why->ns[FIPS_VARIANT_AS_IS] ||
-        (why->head.repeats < why->head.draws && repeated_ms(why) < line->gpu_ms / 2))
+        (lacks_draws(explanation) && repeated_ms(why) < line->gpu_ms / 2))
         return why;
-    divide(why, &found);
+    divide(why, explanation);
+    const double *shares = explanation->shares;
     for (unsigned stage = 0; stage < FIPS_WHY_STAGES; stage++)
-        found.stage = found.shares[stage] > found.shares[found.stage] ? stage : found.stage;
-    found.has_stage = found.shares[found.stage] >= found.fill_or_shading;
-    found.saving_ms = found.shares[found.stage] * line->gpu_ms;
-    if (found.has_stage)
-        *explanation = found;
+        if (shares[stage] > shares[explanation->stage])
+            explanation->stage = stage;
+    explanation->has_stage = shares[explanation->stage] >= explanation->joint_share;
+    explanation->saving_ms = shares[explanation->stage] * line->gpu_ms;
     return true;
 }
 
@@ -121,8 +134,10 @@ static void list_geometry(const struct fips_explanation *explanation, struct fip
         return;
     fips_text_format(list, "%" PRIu64 " %s", facts->primitives,
                      facts->has_triangles ? "triangles" : "points or lines");
-    if (explanation->why->head.repeats > 1)
-        fips_text_format(list, " in %" PRIu64 " draws", explanation->why->head.repeats);
+    const struct fips_why *why = explanation->why;
+    uint64_t draws = why->count_repeats ? why->count_repeats : why->head.repeats;
+    if (draws > 1)
+        fips_text_format(list, " in %" PRIu64 " draws", draws);
     if (are_tiny)
         fips_text_add(list, facts->pixels ? ", smaller than a pixel on average" : ", none visible");
 }
@@ -159,8 +174,25 @@ static enum fips_refusal refusal_of(const struct fips_explanation *explanation)
     const struct fips_why *why = explanation->why;
     if (why->head.refusal)
         return (enum fips_refusal)why->head.refusal;
-    return why->head.rounds && !why->ns[FIPS_VARIANT_FLAT] ? FIPS_REFUSED_NO_COPY
-                                                           : FIPS_NOT_REFUSED;
+    if (!why->head.rounds)
+        return FIPS_NOT_REFUSED;
+    if (lacks_draws(explanation) && !explanation->joint_share)
+        return FIPS_REFUSED_OTHER_FRAMES;
+    if (!why->ns[FIPS_VARIANT_FLAT])
+        return FIPS_REFUSED_NO_COPY;
+    return explanation->joint_stages ? FIPS_REFUSED_SAME_TEXTURES : FIPS_NOT_REFUSED;
+}
+
+static void add_joint_share(const struct fips_explanation *explanation, struct fips_text *text)
+{
+    bool has_fill = explanation->joint_stages >> FIPS_WHY_FILL & 1,
+         has_texture = explanation->joint_stages >> FIPS_WHY_TEXTURE & 1;
+    if (explanation->joint_share >= least_named_share)
+        fips_text_format(text, ", %d%% in %s or shading",
+                         fips_prose_percent(explanation->joint_share),
+                         !has_texture ? "filling"
+                         : has_fill   ? "filling, texture reads"
+                                      : "texture reads");
 }
 
 void fips_why_sentence(const struct fips_explanation *explanation, struct fips_text *text)
@@ -169,7 +201,10 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
     fips_prose_figure(text, ": ", explanation->gpu_ms, " ms");
     if (!explanation->has_stage) {
         enum fips_refusal refusal = refusal_of(explanation);
-        fips_text_format(text, ", not explained: %s",
+        bool is_partly = refusal == FIPS_REFUSED_SAME_TEXTURES;
+        if (is_partly)
+            add_joint_share(explanation, text);
+        fips_text_format(text, ", not explained%s: %s", is_partly ? " further" : "",
                          refusal ? fips_refusal_reasons[refusal]
                                  : "its scene has to run for longer");
         return;
@@ -190,9 +225,7 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
         if (facts.length)
             fips_text_format(text, " (%s)", facts.bytes);
     }
-    if (explanation->fill_or_shading >= least_named_share)
-        fips_text_format(text, ", %d%% in filling or shading",
-                         fips_prose_percent(explanation->fill_or_shading));
+    add_joint_share(explanation, text);
     fips_text_free(&facts);
 }
 
@@ -204,10 +237,19 @@ static void add_doubts(const struct fips_explanation *explanation, struct fips_t
                             "black ones let it skip.");
     if (ratio(why, FIPS_VARIANT_SMALL_TEXTURES) > 1 + least_doubted_share)
         fips_text_add(text, " Black textures made it slower, so their share is unknown.");
-    if (why->head.repeats < why->head.draws)
+    if (why->facts.kept_textures && why->ns[FIPS_VARIANT_SMALL_TEXTURES])
+        fips_text_add(text,
+                      " Some textures could not be replaced, so their reads count as shading.");
+    if (why->count_repeats &&
+        why->count_repeats < fips_due_draws(why->count_draws, explanation->calls))
+        fips_text_format(
+            text, " Pixels and primitives were counted in only %" PRIu64 " of %" PRIu64 " draws.",
+            why->count_repeats, fips_due_draws(why->count_draws, explanation->calls));
+    if (lacks_draws(explanation))
         fips_text_format(text, " This rests on %" PRIu64 " of %" PRIu64 " draws: %s.",
-                         why->head.repeats, why->head.draws,
-                         fips_refusal_reasons[refusal_of(explanation)]);
+                         why->head.repeats, fips_due_draws(why->head.draws, explanation->calls),
+                         fips_refusal_reasons[why->head.refusal ? why->head.refusal
+                                                                : FIPS_REFUSED_OTHER_FRAMES]);
     else if (repeated_ms(why) > 3 * explanation->gpu_ms ||
              repeated_ms(why) < explanation->gpu_ms / 3)
         fips_prose_figure(text, " Repeated alone it took ", repeated_ms(why),
@@ -271,8 +313,7 @@ void fips_why_json(const struct fips_explanation *explanation, struct fips_text 
     fips_prose_string(json, "refusal", refusal ? fips_refusal_words[refusal] : NULL);
     fips_prose_number(json, "saving_ms", has_stage ? explanation->saving_ms : NAN, 4);
     for (int stage = 0; stage < FIPS_WHY_STAGES; stage++) {
-        bool is_known = has_stage && (why->ns[FIPS_VARIANT_FLAT] || stage == FIPS_WHY_VERTEX ||
-                                      stage == FIPS_WHY_TEXTURE);
+        bool is_known = has_stage && !(explanation->joint_stages >> stage & 1);
         fips_text_format(&text, "%s_percent", fips_why_stage_words[stage]);
         fips_prose_number(json, fips_text_string(&text),
                           is_known ? 100 * explanation->shares[stage] : NAN, 1);
@@ -283,6 +324,8 @@ void fips_why_json(const struct fips_explanation *explanation, struct fips_text 
     FIPS_VARIANTS(X)
 #undef X
     fips_prose_number(json, "rounds", (double)why->head.rounds, 0);
+    fips_prose_number(json, "draws", unless_zero(why->head.repeats, 1), 0);
+    fips_prose_number(json, "counted_draws", unless_zero(why->count_repeats, 1), 0);
     add_facts(&why->facts, json);
     fips_text_add(json, "}");
 }

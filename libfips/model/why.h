@@ -17,12 +17,13 @@ extern const char *const fips_why_stage_phrases[FIPS_WHY_STAGES]; /* "texture re
 struct fips_explanation {
     const struct fips_catalog *catalog;
     const struct fips_why *why;
-    double gpu_ms;                  /* the line's */
-    bool has_stage;                 /* if not, the sentence says why; and the rest is 0 */
+    double gpu_ms, calls;           /* the line's */
+    bool has_stage;                 /* if not, the sentence says why */
     enum fips_why_stage stage;      /* the largest */
     double shares[FIPS_WHY_STAGES]; /* of 1 */
-    double fill_or_shading;         /* the share that could not be divided between those two */
-    double saving_ms;               /* per frame, if the largest stage cost nothing */
+    unsigned joint_stages; /* a bit for each that no variant told from shading, and for that */
+    double joint_share;    /* of those together */
+    double saving_ms;      /* per frame, if the largest stage cost nothing */
 };
 
 /* False if no experiment was begun on that line in the summary's frames. */

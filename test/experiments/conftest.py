@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from experiments.directed import Director
 from experiments.runs import Running
 
 
@@ -19,10 +20,15 @@ def folder():
 def start(folder):
     runs = []
 
-    def start(*arguments):
-        runs.append(Running(folder, *arguments))
+    def start(*arguments, **keywords):
+        runs.append(Running(folder, *arguments, **keywords))
         return runs[-1]
     yield start
     for run in runs:
         if run.process.returncode is None:
             run.process.communicate(timeout=120)
+
+
+@pytest.fixture
+def director(folder, start):
+    return Director(folder, start)

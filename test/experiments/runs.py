@@ -52,12 +52,12 @@ def append_damaged(capture, good, faults):
 
 
 class Running:
-    """planted.c, which draws until it is told to finish."""
+    """A program of this folder, which draws until it is told to finish."""
 
-    def __init__(self, folder, words, *options):
+    def __init__(self, folder, words, *options, program="planted", driver="llvmpipe"):
         self.capture, self.log = folder / "capture.jsonl", folder / "log"
-        self.env = {**harness.DRIVERS["llvmpipe"], "XDG_RUNTIME_DIR": folder, "TMPDIR": folder}
-        self.command = [harness.need_built("experiments/planted"), *words.split()]
+        self.env = {**harness.DRIVERS[driver], "XDG_RUNTIME_DIR": folder, "TMPDIR": folder}
+        self.command = [harness.need_built(f"experiments/{program}"), *words.split()]
         self.folder = folder
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -78,5 +78,5 @@ class Running:
         """Returns the report, once it is clear that the program has noticed nothing."""
         seen, _ = self.process.communicate(timeout=120)
         assert self.process.returncode == 0, self.log.read_text()
-        assert seen == harness.run(*self.command, env=self.env).stdout
+        assert seen == harness.run(*self.command, env=self.env, cwd=self.folder).stdout
         return harness.read_report(self.capture)

@@ -9,15 +9,17 @@ function trialImage(png, caption) {
   );
 }
 
+function differenceCaption(trial) {
+  if (trial.differing_pixels) return 'Difference: black is none, white the largest';
+  return trial.not_compared.length ? 'The same here, but not all was compared' : 'No difference';
+}
+
 function trialCard(trial) {
   const images = data.comparisons.findLast(shown => shown.trial === trial.number);
   const cards = images && [
     trialImage(images.before, 'Before'),
     trialImage(images.after, 'After'),
-    trialImage(
-      images.difference,
-      trial.differing_pixels ? 'Difference: black is none, white the largest' : 'No difference',
-    ),
+    trialImage(images.difference, differenceCaption(trial)),
   ];
   return html(
     'div',

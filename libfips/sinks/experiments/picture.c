@@ -14,7 +14,9 @@ struct fips_size fips_picture_size(struct fips_size size)
     return fips_thumbnail_size(size, (FIPS_MAX(size.width, size.height) - 1) / MAX_SIDE + 1);
 }
 
-char *fips_picture_shrink_marks(const uint8_t *touched, struct fips_size size)
+/* For each pixel of the shrunk picture, top row first: a base64 digit, which is how many 63rds of
+ * it are touched, rounded up. NULL when out of memory. */
+static char *shrink_marks(const uint8_t *touched, struct fips_size size)
 {
     struct fips_size shrunk = fips_picture_size(size);
     char *marks = calloc((size_t)shrunk.width * shrunk.height + 1, 1), *next = marks;
@@ -42,25 +44,43 @@ static void write_image(struct fips_text *out, const char *key, const struct fip
     fips_text_add(out, "\"");
 }
 
-void fips_picture_write(const struct fips_picture *picture, struct fips_text *out)
+void fips_picture_write(const struct fips_pixel_sets *touched, struct fips_text *out)
 {
-    struct fips_size shrunk = fips_picture_size(picture->size);
-    fips_write_integer(out, "pass", picture->pass);
-    fips_write_flag(out, "has_other_passes", picture->has_other_passes);
-    fips_write_integer(out, "pixels", picture->pixels);
-    fips_write_integer(out, "target_width", picture->size.width);
-    fips_write_integer(out, "target_height", picture->size.height);
+    struct fips_pixel_totals totals = fips_pixel_sets_total(touched);
+    const struct fips_pixel_set *set = totals.largest;
+    char *marks = set ? shrink_marks(set->flags, set->size) : NULL;
+    if (!marks)
+        return;
+    struct fips_size shrunk = fips_picture_size(set->size);
+    fips_write_integer(out, "pass", set->pass);
+    fips_write_flag(out, "has_other_passes", totals.count > set->count);
+    fips_write_integer(out, "pixels", set->count);
+    fips_write_integer(out, "target_width", set->size.width);
+    fips_write_integer(out, "target_height", set->size.height);
     fips_write_integer(out, "width", shrunk.width);
     fips_write_integer(out, "height", shrunk.height);
-    fips_write_string(out, "marks", picture->marks);
-    if (picture->background)
-        write_image(out, "rgb", picture->background);
+    fips_write_string(out, "marks", marks);
+    if (set->background)
+        write_image(out, "rgb", set->background);
+    free(marks);
 }
 
-void fips_picture_free(struct fips_picture *picture)
+void fips_comparison_merge(struct fips_comparison *sum, struct fips_comparison *more)
 {
-    free(picture->marks);
-    free(picture->background);
+    if (more->max_difference > sum->max_difference) {
+        sum->max_difference = more->max_difference;
+        sum->max_is_integer = more->max_is_integer;
+    }
+    sum->differing_outputs |= more->differing_outputs;
+    sum->not_compared |= more->not_compared;
+    if (sum->before && more->shown_differing_pixels <= sum->shown_differing_pixels)
+        return;
+    fips_comparison_free_images(sum);
+    sum->shown_differing_pixels = more->shown_differing_pixels;
+    sum->before = more->before;
+    sum->after = more->after;
+    sum->difference = more->difference;
+    more->before = more->after = more->difference = NULL;
 }
 
 void fips_comparison_write(const struct fips_comparison *comparison, struct fips_text *out)

@@ -42,6 +42,10 @@ void fips_record_trial(struct fips_writer *writer, const struct fips_catalog *ca
     if (!out)
         return;
     write_fields(out, fips_trial_fields, trial);
+    fips_write_key(out, "differing_outputs");
+    fips_outputs_json(out, trial->differing_outputs);
+    fips_write_key(out, "not_compared");
+    fips_outputs_json(out, trial->not_compared);
     fips_write_string(out, "file", fips_catalog_string(catalog, (uint32_t)trial->file));
     fips_write_string(out, "log", fips_catalog_string(catalog, (uint32_t)trial->log));
     end(writer);
@@ -56,8 +60,8 @@ void fips_record_picture(struct fips_writer *writer, const struct fips_task *tas
     fips_write_integer(out, "frame", task->frame);
     fips_write_integer(out, "draws", result->draws);
     fips_write_integer(out, "repeats", result->repeats);
-    if (result->repeats && result->picture.marks)
-        fips_picture_write(&result->picture, out);
+    if (result->repeats)
+        fips_picture_write(&result->pixels, out);
     end(writer);
 }
 

@@ -74,7 +74,7 @@ static void publish(struct fips_schedule *schedule, const struct fips_study *stu
 
 /* NULL if there is no room. Its frame is one that is known to lie in the current scene. */
 static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_study_kind kind,
-                                    struct fips_subject subject, double gpu_ms)
+                                    struct fips_subject subject, const struct fips_line *line)
 {
     struct fips_source scene = fips_schedule_scene(schedule);
     const struct fips_results *results = &scene.catalog->results;
@@ -83,7 +83,8 @@ static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_st
     if (!study)
         return NULL;
     study->kind = kind;
-    study->gpu_ns = gpu_ms * 1e6;
+    study->gpu_ns = line->gpu_ms * 1e6;
+    study->mean_draws = line->calls;
     study->head = (struct fips_result_head){
         subject, 1 + (kind == FIPS_STUDY_WHY ? results->last_why : results->last_trial),
         schedule->run->scene ? scene.totals->segments[schedule->run->scene - 1].sums.last_number
@@ -147,7 +148,7 @@ static void finish(struct fips_schedule *schedule, struct fips_study *study)
 }
 
 static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kind,
-                        struct fips_subject subject, double gpu_ms)
+                        struct fips_subject subject, const struct fips_line *line)
 {
     const struct fips_catalog *catalog = &schedule->run->catalog;
     uint64_t identity = identity_of(schedule, kind, subject);
@@ -155,7 +156,7 @@ static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kin
     /* Room is left for trials. */
     if (fips_map_get(&schedule->chosen, identity) ||
         schedule->study_count >= FIPS_MAX_STUDIES - FIPS_MAX_EDITS ||
-        !(study = add_study(schedule, kind, subject, gpu_ms)))
+        !(study = add_study(schedule, kind, subject, line)))
         return;
     fips_map_put(&schedule->chosen, identity, 1);
     schedule->pictures += kind == FIPS_STUDY_PICTURE;
@@ -178,17 +179,17 @@ static void choose_among(struct fips_schedule *schedule, enum fips_by by, bool e
         if (!subject.name || line->percent < least_percent)
             continue;
         if (explains)
-            choose_line(schedule, FIPS_STUDY_WHY, subject, line->gpu_ms);
+            choose_line(schedule, FIPS_STUDY_WHY, subject, line);
         if (pictures)
-            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line->gpu_ms);
+            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line);
         taken++;
     }
     fips_summary_free(&summary);
 }
 
-/* The dearest of the scene's shaders that is called so. Its name is 0 if there is none. */
+/* The most expensive of the scene's shaders that is called so. Its name is 0 if there is none. */
 static struct fips_subject find_shader(struct fips_schedule *schedule, const char *name,
-                                       double *gpu_ms)
+                                       struct fips_line *line)
 {
     struct fips_source scene = fips_schedule_scene(schedule);
     struct fips_map called = {0};
@@ -205,7 +206,7 @@ static struct fips_subject find_shader(struct fips_schedule *schedule, const cha
         if (subject.name)
             found.name =
                 (uint32_t)fips_map_get(&called, fips_subject_identity(scene.catalog, subject));
-        *gpu_ms = summary.lines[i].gpu_ms;
+        *line = summary.lines[i];
     }
     fips_summary_free(&summary);
     fips_map_clear(&called, NULL);
@@ -241,8 +242,8 @@ static uint64_t begin_trial(struct fips_schedule *schedule, struct fips_edit *ed
                             struct fips_text *complaint)
 {
     struct fips_catalog *catalog = &schedule->run->catalog;
-    double gpu_ms = 0;
-    struct fips_subject subject = find_shader(schedule, edit->request.name, &gpu_ms);
+    struct fips_line line = {0};
+    struct fips_subject subject = find_shader(schedule, edit->request.name, &line);
     if (!subject.name) {
         complain_of_name(edit, complaint);
         return 0;
@@ -254,7 +255,7 @@ static uint64_t begin_trial(struct fips_schedule *schedule, struct fips_edit *ed
                 0)
             remove_study(schedule, old);
     }
-    struct fips_study *study = add_study(schedule, FIPS_STUDY_TRIAL, subject, gpu_ms);
+    struct fips_study *study = add_study(schedule, FIPS_STUDY_TRIAL, subject, &line);
     if (!study) {
         fips_text_format(complaint, "%s has to wait, since too many trials are running",
                          edit->request.path);
@@ -361,6 +362,7 @@ static void stop(void *sink)
         fips_warn("no experiment was made: no scene lasted for %d frames", FRAMES_TO_KNOW_SCENE);
     while (schedule->study_count)
         remove_study(schedule, *schedule->studies);
+    fips_task_result_clear(&schedule->sum);
     schedule->due_ns = schedule->look_ns = UINT64_MAX;
 }
 
@@ -447,14 +449,34 @@ void fips_schedule_ask_why(struct fips_schedule *schedule)
     schedule->is_asked_why = true;
 }
 
-static void take_result(struct fips_schedule *schedule, const struct fips_task *task,
-                        const struct fips_task_result *result)
+static bool is_offered(const struct fips_schedule *schedule, const struct fips_task *task)
+{
+    return schedule->offered && task->serial == schedule->task.serial;
+}
+
+bool fips_schedule_meet(struct fips_schedule *schedule, const struct fips_task *task)
+{
+    fips_recorder_lock(schedule->recorder);
+    bool is_awaited =
+        is_offered(schedule, task) && (!schedule->is_met || schedule->met_frame == task->frame);
+    if (is_awaited) {
+        schedule->is_met = true;
+        schedule->met_frame = task->frame;
+        schedule->awaited_results++;
+    }
+    fips_recorder_unlock(schedule->recorder);
+    return is_awaited;
+}
+
+static void take_sum(struct fips_schedule *schedule)
 {
     struct fips_study *study = schedule->offered;
-    fips_budget_spend(&schedule->budget, result->cost_ns);
-    if (!result->draws || !study || task->serial != schedule->task.serial)
-        return;
+    const struct fips_task *task = &schedule->task;
+    const struct fips_task_result *result = &schedule->sum;
     schedule->offered = NULL;
+    schedule->task.frame = schedule->met_frame;
+    if (fips_study_retries(study, result))
+        return;
     if (task->kind == FIPS_TASK_PICTURE)
         fips_record_picture(schedule->writer, task, result);
     if (task->kind == FIPS_TASK_COMPARE) {
@@ -466,6 +488,17 @@ static void take_result(struct fips_schedule *schedule, const struct fips_task *
         publish(schedule, study);
     if (study->is_done)
         finish(schedule, study);
+}
+
+static void take_result(struct fips_schedule *schedule, const struct fips_task *task,
+                        struct fips_task_result *result)
+{
+    fips_budget_spend(&schedule->budget, result->cost_ns);
+    if (!result->is_awaited || !is_offered(schedule, task))
+        return;
+    fips_task_result_add(&schedule->sum, result);
+    if (!--schedule->awaited_results)
+        take_sum(schedule);
 }
 
 static void give_up(struct fips_schedule *schedule, struct fips_study *study)
@@ -543,28 +576,51 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
     if (study && paid_ns <= now_ns && was_busy) {
         schedule->offered = study;
         schedule->offered_frame = frame;
+        schedule->is_met = false;
+        schedule->awaited_results = 0;
         schedule->task.serial = ++schedule->serial;
     }
 }
 
+/* Whether the offered task is for the open frame. */
+static bool is_for_frame(const struct fips_schedule *schedule, uint64_t frame)
+{
+    if (schedule->is_met)
+        return frame == schedule->met_frame;
+    return frame != schedule->offered_frame ||
+           schedule->idle_epoch != *fips_recorder_setup(schedule->recorder)->epoch;
+}
+
 struct fips_task fips_schedule_exchange(struct fips_schedule *schedule,
                                         const struct fips_task *task,
-                                        const struct fips_task_result *result)
+                                        struct fips_task_result *result)
 {
     fips_recorder_lock(schedule->recorder);
     struct fips_recorder_state now = fips_recorder_state(schedule->recorder);
     take_result(schedule, task, result);
-    if (schedule->offered && now.frame - schedule->offered_frame >= PATIENT_FRAMES)
-        give_up(schedule, schedule->offered);
+    /* A context gives its result at its next call, which may never come. */
+    if (schedule->offered && now.frame - schedule->offered_frame >= PATIENT_FRAMES) {
+        if (schedule->sum.draws)
+            take_sum(schedule);
+        else
+            give_up(schedule, schedule->offered);
+    }
     schedule->is_held = !now.recording || !knows_scene(schedule->run);
     if (schedule->is_held) {
         schedule->offered = NULL;
         schedule->due_ns = UINT64_MAX;
-    } else if (!schedule->offered) {
-        offer_next(schedule, now.frame, fips_recorder_setup(schedule->recorder)->now_ns());
     }
+    if (!schedule->offered)
+        fips_task_result_clear(&schedule->sum);
+    if (!schedule->offered && !schedule->is_held)
+        offer_next(schedule, now.frame, fips_recorder_setup(schedule->recorder)->now_ns());
     schedule->task.frame = now.frame;
-    struct fips_task next = schedule->offered ? schedule->task : (struct fips_task){0};
+    schedule->has_offer = schedule->offered;
+    struct fips_task next = {0};
+    if (schedule->offered && is_for_frame(schedule, now.frame))
+        next = schedule->task;
+    else
+        fips_schedule_note_idle(schedule);
     fips_recorder_unlock(schedule->recorder);
     return next;
 }

@@ -21,8 +21,10 @@ struct fips_schedule {
     struct fips_recorder *recorder;
     struct fips_run *run;
     struct fips_writer *writer;
-    _Atomic uint64_t due_ns; /* there is nothing to do before this */
-    atomic_bool is_busy;     /* variant programs may be needed again */
+    _Atomic uint64_t due_ns;     /* there is nothing to do before this */
+    atomic_bool is_busy;         /* variant programs may be needed again */
+    atomic_bool has_offer;       /* every context should ask for the task */
+    _Atomic uint32_t idle_epoch; /* of the last frame that a context began without a task */
 
     struct fips_sources sources;
     struct fips_budget budget;
@@ -31,6 +33,10 @@ struct fips_schedule {
     struct fips_study *offered; /* to the contexts, as `task`; or NULL */
     struct fips_task task;
     uint64_t offered_frame, serial;
+    bool is_met; /* a context has drawn the task's subject, in `met_frame` */
+    uint64_t met_frame;
+    unsigned awaited_results;    /* from the contexts that drew it then */
+    struct fips_task_result sum; /* of the results that have come */
 
     uint64_t scene;         /* the run's count of them, when the next three were true */
     struct fips_map chosen; /* the identities of this scene's studies */
@@ -58,11 +64,25 @@ static inline bool fips_schedule_is_due(const struct fips_schedule *schedule, ui
     return now_ns >= atomic_load_explicit(&schedule->due_ns, memory_order_relaxed);
 }
 
+/* For a context that begins a frame without asking for a task. A task that is offered later in that
+ * frame would miss its draws, and so waits for the next. */
+static inline void fips_schedule_note_idle(struct fips_schedule *schedule)
+{
+    atomic_store_explicit(
+        &schedule->idle_epoch,
+        atomic_load_explicit(fips_recorder_setup(schedule->recorder)->epoch, memory_order_relaxed),
+        memory_order_relaxed);
+}
+
+/* At a context's first draw of the task's subject. Whether its result will be waited for: those of
+ * all contexts that draw the subject in one frame are added up. Takes the lock. */
+bool fips_schedule_meet(struct fips_schedule *schedule, const struct fips_task *task);
+
 /* Takes the result of a context's last task, which may be none, and gives its task for the open
  * frame. All contexts get the same one, until one of them has met the subject. Takes the lock. */
 struct fips_task fips_schedule_exchange(struct fips_schedule *schedule,
                                         const struct fips_task *task,
-                                        const struct fips_task_result *result);
+                                        struct fips_task_result *result);
 
 /* fips_sources_next. Takes the lock. */
 bool fips_schedule_next_source(const struct fips_schedule *schedule, const char **list,

@@ -8,7 +8,8 @@
 enum {
     LEAST_WHY_ROUNDS = 2,
     MOST_WHY_ROUNDS = 5,
-    LEAST_ROUNDS_FOR_INTERVAL = 3
+    LEAST_ROUNDS_FOR_INTERVAL = 3,
+    MOST_SHORT_FRAMES = 8 /* each costs as much as a measurement */
 };
 /* Shares of the subject's time: how far rounds may differ, and a trial's interval reach. */
 static const double agreeing_share = 0.1, wanted_margin = 0.03;
@@ -24,6 +25,7 @@ struct fips_task fips_study_next(const struct fips_study *study, double frame_ns
         task.variant = study->variant;
         task.is_first = !study->pair_counts[study->variant] && study->kind == FIPS_STUDY_WHY;
         task.variant_leads = study->head.rounds % 2;
+        task.scissors_all = study->scissors_all;
         task.skipped = study->skipped;
         task.most_ns = FIPS_MAX((uint64_t)frame_ns, least_slice_ns);
         return task;
@@ -158,6 +160,53 @@ static void end_trial_round(struct fips_study *study)
         count == FIPS_MOST_ROUNDS || (count >= FIPS_LEAST_TRIAL_ROUNDS && margin <= wanted_margin);
 }
 
+bool fips_study_retries(struct fips_study *study, const struct fips_task_result *result)
+{
+    double wanted = study->enough_draws ? (double)study->enough_draws : study->mean_draws;
+    if (fips_frame_is_short(result->draws, wanted) && (result->repeats || !result->refusal)) {
+        study->short_draws = FIPS_MAX(study->short_draws, result->draws);
+        if (++study->short_frames < MOST_SHORT_FRAMES)
+            return true;
+        study->enough_draws = study->short_draws;
+    }
+    study->short_frames = 0;
+    study->short_draws = 0;
+    return false;
+}
+
+/* A report compares an explanation with its row, but a trial has no row to be compared with. */
+static uint64_t due_draws(const struct fips_study *study, uint64_t draws)
+{
+    return study->kind == FIPS_STUDY_TRIAL ? fips_due_draws(draws, study->mean_draws) : draws;
+}
+
+static void take_counts(struct fips_study *study, const struct fips_task_result *result)
+{
+    struct fips_why *why = &study->why;
+    why->facts = result->facts;
+    why->facts.pixels = fips_pixel_sets_total(&result->pixels).count;
+    why->count_draws = result->draws;
+    why->count_repeats = result->repeats;
+    study->scissors_all =
+        (double)result->corner_fragments > agreeing_share * (double)result->facts.fragments;
+}
+
+static void take_comparison(struct fips_study *study, const struct fips_task_result *result)
+{
+    struct fips_trial *trial = &study->trial;
+    struct fips_pixel_totals totals = fips_pixel_sets_total(&result->pixels);
+    trial->compared_pixels = totals.area;
+    trial->differing_pixels = totals.count;
+    trial->max_difference = result->comparison.max_difference;
+    trial->max_is_integer = result->comparison.max_is_integer;
+    trial->differing_outputs = result->comparison.differing_outputs;
+    trial->not_compared = result->comparison.not_compared;
+    trial->compare_draws = due_draws(study, result->draws);
+    trial->compare_repeats = result->repeats;
+    if (trial->compared_pixels && trial->compare_repeats < trial->compare_draws)
+        trial->not_compared |= 1U << FIPS_OUTPUT_DRAWS;
+}
+
 static bool take_look(struct fips_study *study, const struct fips_task_result *result)
 {
     study->has_looked = true;
@@ -167,14 +216,31 @@ static bool take_look(struct fips_study *study, const struct fips_task_result *r
     study->head.draws = result->draws;
     study->head.repeats = result->repeats;
     study->head.refusal = study->is_done ? result->refusal : FIPS_NOT_REFUSED;
-    if (study->kind == FIPS_STUDY_WHY) {
-        study->why.facts = result->facts;
-    } else if (study->kind == FIPS_STUDY_TRIAL) {
-        study->trial.compared_pixels = result->comparison.pixels;
-        study->trial.differing_pixels = result->comparison.differing_pixels;
-        study->trial.max_difference = result->comparison.max_difference;
-    }
+    if (study->kind == FIPS_STUDY_WHY)
+        take_counts(study, result);
+    else if (study->kind == FIPS_STUDY_TRIAL)
+        take_comparison(study, result);
     return study->is_done || study->kind == FIPS_STUDY_TRIAL;
+}
+
+/* The result rests on all its pairs, so it states the one that left out the most draws. */
+static void note_coverage(struct fips_study *study, uint64_t frame_draws)
+{
+    struct fips_result_head *head = &study->head;
+    /* Slices of frames that draw more or fewer add up to no one frame's count. */
+    uint64_t repeats = study->has_refused ? FIPS_MIN(study->repeats, frame_draws) : frame_draws,
+             draws = due_draws(study, frame_draws);
+    bool is_first = !head->rounds &&
+                    (study->kind == FIPS_STUDY_TRIAL || study->variant == FIPS_VARIANT_SCISSORED);
+    uint64_t missing = draws - repeats, missed = head->draws - head->repeats;
+    if (is_first || missing > missed || (missing == missed && repeats < head->repeats)) {
+        head->draws = draws;
+        head->repeats = repeats;
+    }
+    if (missing && !head->refusal)
+        head->refusal = FIPS_REFUSED_OTHER_FRAMES;
+    study->repeats = 0;
+    study->has_refused = false;
 }
 
 bool fips_study_take(struct fips_study *study, const struct fips_task_result *result)
@@ -187,6 +253,7 @@ bool fips_study_take(struct fips_study *study, const struct fips_task_result *re
     fips_work_add(&pair->variant, &result->variant);
     study->cost_ns = *count || study->edit ? result->cost_ns : study->cost_ns;
     study->repeats += result->repeats;
+    study->has_refused |= result->refusal != FIPS_NOT_REFUSED;
     study->head.refusal = study->head.refusal ? study->head.refusal : result->refusal;
     if (study->kind == FIPS_STUDY_WHY)
         fips_facts_add(&study->why.facts, &result->facts);
@@ -195,10 +262,7 @@ bool fips_study_take(struct fips_study *study, const struct fips_task_result *re
     if (!study->repeats)
         return study->is_done = true;
 
-    /* Slices of frames that draw more or fewer add up to no one frame's count. */
-    study->head.draws = result->draws;
-    study->head.repeats = study->head.refusal ? study->repeats : result->draws;
-    study->repeats = 0;
+    note_coverage(study, result->draws);
     ++*count;
     if (study->kind == FIPS_STUDY_TRIAL) {
         end_trial_round(study);

@@ -14,10 +14,10 @@ enum {
     FIPS_MOST_ROUNDS = 16
 };
 
-/* Set the kind, the subject's time, the result's head and any edit; zero the rest. */
+/* Set the kind, the subject's time and draws, the result's head and any edit; zero the rest. */
 struct fips_study {
     enum fips_study_kind kind;
-    double gpu_ns; /* of its subject in a frame */
+    double gpu_ns, mean_draws; /* of its subject in a frame */
     const struct fips_edited_stage *edit;
     union {
         struct fips_result_head head;
@@ -28,8 +28,13 @@ struct fips_study {
     bool is_done;
     bool has_looked; /* the first task, which counts or compares, is over */
     bool lacks_flat;
+    bool scissors_all;
+    unsigned short_frames;     /* that the current task has been tried in */
+    uint64_t short_draws;      /* the most in one of those */
+    uint64_t enough_draws;     /* 0, or fewer than the mean if that was not to be had */
     enum fips_variant variant; /* that is being timed */
     uint64_t skipped, repeats; /* of that pair, in the frames so far */
+    bool has_refused;          /* any of its draws */
     uint64_t cost_ns;          /* of a task that has had nothing to compile */
     struct fips_pair {
         struct fips_work as_is, variant;
@@ -43,5 +48,9 @@ struct fips_task fips_study_next(const struct fips_study *study, double frame_ns
 /* What that task will probably cost. */
 double fips_study_next_cost(const struct fips_study *study, const struct fips_task *task);
 
-/* Takes the result of that task, which has met the subject. True if the study's own has changed. */
+/* Whether that task, which has met the subject, should be run again because its frame had fewer of
+ * the subject's draws than usual. */
+bool fips_study_retries(struct fips_study *study, const struct fips_task_result *result);
+
+/* If not, this takes its result. True if the study's own has changed. */
 bool fips_study_take(struct fips_study *study, const struct fips_task_result *result);

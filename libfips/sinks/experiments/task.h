@@ -20,6 +20,7 @@ struct fips_task {
     const struct fips_edited_stage *edit;
     bool is_first;      /* of this variant, so the driver has yet to compile for it */
     bool variant_leads; /* the two take turns at finding the caches cold */
+    bool scissors_all;  /* a scissor that leaves the corner pixel would leave too much */
     uint64_t skipped;   /* the subject's first draws, which earlier frames have timed */
     uint64_t most_ns;   /* after the first repeat, no more begin once the frame has spent this */
     uint64_t serial, frame;
@@ -33,6 +34,7 @@ struct fips_work {
 };
 
 struct fips_task_result {
+    bool is_awaited; /* as fips_schedule_meet said */
     uint64_t cost_ns;
     uint64_t draws, repeats;   /* that the subject made; and those that the result rests on */
     uint64_t stopped_at;       /* the draw at which time ran out, or 0 */
@@ -40,9 +42,16 @@ struct fips_task_result {
     struct fips_text log;      /* on an edited stage */
     struct fips_work as_is, variant;
     struct fips_facts facts;
-    struct fips_picture picture;
+    uint64_t corner_fragments;     /* in the block of pixels that holds the scissor's one */
+    struct fips_pixel_sets pixels; /* that are touched, or in a comparison that differ */
     struct fips_comparison comparison;
 };
+
+/* Adds what another context found in the same frame. May take from `more`. */
+void fips_task_result_add(struct fips_task_result *sum, struct fips_task_result *more);
+
+/* Frees its members, and zeroes it. */
+void fips_task_result_clear(struct fips_task_result *result);
 
 static inline void fips_work_add(struct fips_work *sum, const struct fips_work *more)
 {
@@ -51,15 +60,16 @@ static inline void fips_work_add(struct fips_work *sum, const struct fips_work *
     sum->busiest_ns += more->busiest_ns;
 }
 
-/* Keeps the larger of the two's largest textures. */
+/* Keeps the larger of the two's largest textures. Pixels cannot be summed. */
 static inline void fips_facts_add(struct fips_facts *sum, const struct fips_facts *more)
 {
-    sum->pixels += more->pixels;
     sum->fragments += more->fragments;
     sum->primitives += more->primitives;
     sum->has_triangles |= more->has_triangles;
     sum->is_blended |= more->is_blended;
     sum->samples = FIPS_MAX(sum->samples, more->samples);
+    sum->kept_textures = FIPS_MAX(sum->kept_textures, more->kept_textures);
+    sum->tiny_textures = FIPS_MAX(sum->tiny_textures, more->tiny_textures);
     sum->textures = FIPS_MAX(sum->textures, more->textures);
     if (more->texture_width * more->texture_height > sum->texture_width * sum->texture_height) {
         sum->texture_width = more->texture_width;

@@ -4,85 +4,138 @@
 #include <string.h>
 
 enum {
-    LEAST_SHOWN = 64 /* in the image of the difference, so that the smallest is seen */
+    LEAST_SHOWN = 64, /* in the image of the difference, so that the smallest is seen */
+    MOST_FLOAT_DIFFERENCE = 1000000000
 };
 
-/* In 255ths. A float buffer's values may lie outside 0 to 1, and so differ by more than 255. */
-static double value_at(const void *pixels, GLenum type, size_t at)
-{
-    return type == GL_FLOAT ? (double)((const float *)pixels)[at] * 255
-                            : ((const uint8_t *)pixels)[at];
-}
+/* One output of both framebuffers. */
+struct reading {
+    struct fips_size size;
+    struct fips_pixel_layout layout;
+    uint8_t *sides[2];
+    uint32_t *differences;
+};
 
-static uint8_t to_byte(double value)
+static uint32_t difference_at(const struct reading *reading, size_t pixel)
 {
-    return value > 0 ? (uint8_t)FIPS_MIN(value + 0.5, UINT8_MAX) : 0;
-}
-
-static uint64_t difference_at(uint8_t *const pixels[2], GLenum type, size_t pixel, size_t channels)
-{
-    size_t bytes = type == GL_FLOAT ? 4 * sizeof(float) : 4;
-    if (memcmp(pixels[0] + bytes * pixel, pixels[1] + bytes * pixel, bytes) == 0)
+    const struct fips_pixel_layout *layout = &reading->layout;
+    const uint8_t *first = reading->sides[0] + layout->bytes * pixel,
+                  *second = reading->sides[1] + layout->bytes * pixel;
+    if (memcmp(first, second, layout->bytes) == 0)
         return 0;
     double most = 0;
-    for (size_t at = 4 * pixel; at < 4 * pixel + channels; at++) {
-        double before = value_at(pixels[0], type, at), after = value_at(pixels[1], type, at);
+    for (size_t channel = 0; channel < 4; channel++) {
+        if (!(layout->channels >> channel & 1))
+            continue;
+        double before = fips_pixel_value(layout, first, channel),
+               after = fips_pixel_value(layout, second, channel);
         most = FIPS_MAX(most, isnan(before) != isnan(after) ? UINT8_MAX
                               : isnan(before - after)       ? 0
                                                             : fabs(before - after));
     }
-    /* Rounded up: 0 is only for the very same value. */
-    return most > 0 ? (uint64_t)FIPS_MAX(FIPS_MIN(most, 1e9) + 0.5, 1) : 0;
+    most = layout->is_integer ? most : FIPS_MIN(most, MOST_FLOAT_DIFFERENCE);
+    /* 0 is only for the very same value. */
+    return most > 0 ? (uint32_t)FIPS_MAX(most + 0.5, 1) : 0;
 }
 
-/* Overwrites the pixels. */
-static struct fips_thumbnail *shrink(uint8_t *pixels, GLenum type, struct fips_size size)
+/* Depth and stencil become grey. `rgba` is for scratch. */
+static struct fips_thumbnail *shrink_side(const struct reading *reading, size_t side, uint8_t *rgba)
 {
-    for (size_t at = 0; type == GL_FLOAT && at < 4 * (size_t)size.width * size.height; at++)
-        pixels[at] = to_byte(value_at(pixels, type, at));
-    return fips_thumbnail_create(fips_picture_size(size), pixels, size);
-}
-
-static void compare(struct fips_comparison *comparison, uint8_t *const pixels[3], GLenum type,
-                    struct fips_size size, size_t channels)
-{
-    size_t count = (size_t)size.width * size.height;
-    uint64_t differing = 0, most = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t difference = difference_at(pixels, type, i, channels);
-        differing += difference != 0;
-        most = FIPS_MAX(most, difference);
+    const struct fips_pixel_layout *layout = &reading->layout;
+    bool is_grey = layout->format == GL_DEPTH_COMPONENT || layout->format == GL_STENCIL_INDEX,
+         is_rgba = !is_grey && layout->type == GL_UNSIGNED_BYTE;
+    for (size_t i = 0; !is_rgba && i < (size_t)reading->size.width * reading->size.height; i++) {
+        for (size_t channel = 0; channel < 3; channel++) {
+            double value = fips_pixel_value(layout, reading->sides[side] + layout->bytes * i,
+                                            is_grey ? 0 : channel);
+            rgba[4 * i + channel] = value > 0 ? (uint8_t)FIPS_MIN(value + 0.5, UINT8_MAX) : 0;
+        }
     }
-    comparison->pixels += count;
-    comparison->differing_pixels += differing;
-    comparison->max_difference = FIPS_MAX(comparison->max_difference, most);
-    if (comparison->before && differing <= comparison->shown_differing_pixels)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t difference = most ? difference_at(pixels, type, i, channels) : 0;
-        memset(pixels[2] + 4 * i,
-               difference ? (int)(LEAST_SHOWN + (UINT8_MAX - LEAST_SHOWN) * difference / most) : 0,
-               4);
+    return fips_thumbnail_create(fips_picture_size(reading->size),
+                                 is_rgba ? reading->sides[side] : rgba, reading->size);
+}
+
+/* Overwrites the differences. */
+static void take_images(struct fips_comparison *comparison, const struct reading *reading,
+                        uint64_t most)
+{
+    uint8_t *rgba = (uint8_t *)reading->differences;
+    for (size_t i = 0; most && i < (size_t)reading->size.width * reading->size.height; i++) {
+        uint64_t difference = reading->differences[i];
+        if (difference)
+            memset(rgba + 4 * i, (int)(LEAST_SHOWN + (UINT8_MAX - LEAST_SHOWN) * difference / most),
+                   4);
     }
     fips_comparison_free_images(comparison);
-    comparison->shown_differing_pixels = differing;
-    comparison->before = shrink(pixels[0], type, size);
-    comparison->after = shrink(pixels[1], type, size);
-    comparison->difference = shrink(pixels[2], GL_UNSIGNED_BYTE, size);
+    comparison->difference =
+        fips_thumbnail_create(fips_picture_size(reading->size), rgba, reading->size);
+    comparison->before = shrink_side(reading, 0, rgba);
+    comparison->after = shrink_side(reading, 1, rgba);
 }
 
-void fips_comparison_add(struct fips_comparison *comparison, struct fips_kit *kit,
-                         const GLuint framebuffers[2], const struct fips_draw_target *target)
+static void add_differences(struct fips_comparison *comparison, struct fips_pixel_set *set,
+                            const struct reading *reading, enum fips_output output)
 {
-    size_t most_bytes = (size_t)target->size.width * target->size.height * 4 * sizeof(float);
-    uint8_t *const pixels[] = {fips_pages_create(most_bytes), fips_pages_create(most_bytes),
-                               fips_pages_create(most_bytes)};
-    for (unsigned i = 0; pixels[0] && pixels[1] && pixels[2] && i < FIPS_MAX_DRAW_BUFFERS; i++) {
-        GLenum type = fips_format_is_float(target->colours[i]) ? GL_FLOAT : GL_UNSIGNED_BYTE;
-        if (fips_target_read(kit, framebuffers[0], target, i, type, pixels[0]) &&
-            fips_target_read(kit, framebuffers[1], target, i, type, pixels[1]))
-            compare(comparison, pixels, type, target->size, target->alphas >> i & 1 ? 4 : 3);
+    const uint32_t *difference = reading->differences;
+    uint64_t differing = 0, most = 0;
+    for (size_t y = 0; y < reading->size.height; y++) {
+        for (size_t x = 0; x < reading->size.width; x++, difference++) {
+            if (!*difference)
+                continue;
+            fips_pixel_set_add(set, x, y);
+            differing++;
+            most = FIPS_MAX(most, *difference);
+        }
     }
-    for (size_t i = 0; i < FIPS_COUNT(pixels); i++)
-        fips_pages_destroy(pixels[i], most_bytes);
+    struct fips_comparison own = {.max_difference = most,
+                                  .max_is_integer = reading->layout.is_integer,
+                                  .differing_outputs = differing ? 1U << output : 0,
+                                  .shown_differing_pixels = differing};
+    if (!comparison->before || differing > comparison->shown_differing_pixels)
+        take_images(&own, reading, most);
+    fips_comparison_merge(comparison, &own);
+    fips_comparison_free_images(&own);
+}
+
+/* Whether all of it was compared. */
+static bool compare_output(struct fips_task_result *result, struct fips_kit *kit,
+                           struct fips_sample_programs *programs, const GLuint framebuffers[2],
+                           const struct fips_draw_target *target, enum fips_output output,
+                           struct reading *reading)
+{
+    reading->layout = fips_output_layout(target, output);
+    struct fips_pixel_set *set = NULL;
+    if (!fips_output_read(kit, framebuffers[0], target, output, reading->sides[0]) ||
+        !fips_output_read(kit, framebuffers[1], target, output, reading->sides[1]) ||
+        !(set = fips_pixel_set_for(&result->pixels, target->image, target->size)))
+        return false;
+    bool has_samples = target->samples && fips_samples_compare(programs, kit, framebuffers, target,
+                                                               output, reading->differences);
+    for (size_t i = 0; !has_samples && i < (size_t)target->size.width * target->size.height; i++)
+        reading->differences[i] = difference_at(reading, i);
+    add_differences(&result->comparison, set, reading, output);
+    return has_samples || !target->samples;
+}
+
+void fips_compare_outputs(struct fips_task_result *result, struct fips_kit *kit,
+                          struct fips_sample_programs *programs, const GLuint framebuffers[2],
+                          const struct fips_draw_target *target, GLbitfield planes)
+{
+    uint64_t pixels = (uint64_t)target->size.width * target->size.height,
+             bytes = pixels * (2 * (size_t)FIPS_MOST_PIXEL_BYTES + sizeof(uint32_t));
+    uint8_t *memory = bytes == (size_t)bytes ? fips_pages_create((size_t)bytes) : NULL;
+    struct reading reading = {target->size};
+    if (memory) {
+        reading.sides[0] = memory;
+        reading.sides[1] = memory + pixels * FIPS_MOST_PIXEL_BYTES;
+        reading.differences = (uint32_t *)(reading.sides[1] + pixels * FIPS_MOST_PIXEL_BYTES);
+    }
+    for (enum fips_output output = 0; output < FIPS_OUTPUTS; output++) {
+        bool is_written =
+            output < FIPS_OUTPUT_DEPTH ? target->colours[output] : planes & fips_output_bit(output);
+        if (is_written && !(memory && compare_output(result, kit, programs, framebuffers, target,
+                                                     output, &reading)))
+            result->comparison.not_compared |= 1U << output;
+    }
+    fips_pages_destroy(memory, (size_t)bytes);
 }

@@ -1,10 +1,12 @@
-/* How far the pixels of a trial's two framebuffers differ. This needs an entered kit. */
+/* How far the outputs of a trial's two framebuffers differ. This needs an entered kit. */
 #pragma once
 
-#include "gl/measure/experiments/targets.h"
-#include "sinks/experiments/picture.h"
+#include "gl/measure/experiments/samples.h"
+#include "sinks/experiments/task.h"
 
-/* Adds each colour buffer that can be read. The images are of the one in which most pixels differ.
- */
-void fips_comparison_add(struct fips_comparison *comparison, struct fips_kit *kit,
-                         const GLuint framebuffers[2], const struct fips_draw_target *target);
+/* Compares the colour buffers and those `planes`, and adds the differing pixels to the result's.
+ * Its comparison names what could not be compared, and keeps images of the output in which most
+ * pixels differ. */
+void fips_compare_outputs(struct fips_task_result *result, struct fips_kit *kit,
+                          struct fips_sample_programs *programs, const GLuint framebuffers[2],
+                          const struct fips_draw_target *target, GLbitfield planes);

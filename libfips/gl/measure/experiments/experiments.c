@@ -17,8 +17,8 @@ struct fips_experiments {
     struct fips_copies copies;
     struct fips_repeats repeats;
     bool is_loaded, is_able;
-    struct fips_size window; /* zero until a swap has measured it */
-    bool awaits_window;      /* the last swap did not */
+    struct fips_window window; /* its size is zero unless the last swap measured it */
+    bool awaits_window;        /* the last swap came before an experiment was due */
 
     struct fips_task task; /* of this frame */
     struct fips_task_result result;
@@ -43,20 +43,11 @@ struct fips_experiments *fips_experiments_create(struct fips_timer *timer,
     return experiments;
 }
 
-static void clear_result(struct fips_task_result *result)
-{
-    fips_picture_free(&result->picture);
-    fips_comparison_free_images(&result->comparison);
-    fips_text_free(&result->log);
-    *result = (struct fips_task_result){0};
-}
-
 void fips_experiments_destroy(struct fips_experiments *experiments)
 {
     if (!experiments)
         return;
-    fips_stand_ins_finish(&experiments->stand_ins, &experiments->result);
-    clear_result(&experiments->result);
+    fips_task_result_clear(&experiments->result);
     fips_copies_clear(&experiments->copies, NULL);
     free(experiments);
 }
@@ -119,7 +110,7 @@ void fips_experiments_give_way(struct fips_experiments *experiments)
         fips_stand_ins_delete(stand_ins, kit);
     } else {
         bool is_shown =
-            fips_target_describe(kit, stand_ins->target.pass, experiments->window, &now) &&
+            fips_target_describe(kit, stand_ins->target.pass, &experiments->window, &now) &&
             memcmp(&now, &stand_ins->target, sizeof now) == 0;
         fips_kit_failed(kit);
         if (!fips_stand_ins_collect(stand_ins, kit, &experiments->task, is_shown,
@@ -155,6 +146,13 @@ void fips_experiments_set_condition(struct fips_experiments *experiments, GLuint
         experiments->kit.condition = (struct fips_condition){query, mode};
 }
 
+/* In this frame, since its first repeat. */
+static uint64_t spent_ns(const struct fips_experiments *experiments)
+{
+    return experiments->first_cost_ns ? experiments->result.cost_ns - experiments->first_cost_ns
+                                      : 0;
+}
+
 static enum fips_refusal prepare(struct fips_experiments *experiments, uint32_t pass, GLenum mode)
 {
     struct fips_kit *kit = &experiments->kit;
@@ -164,15 +162,18 @@ static enum fips_refusal prepare(struct fips_experiments *experiments, uint32_t 
     enum fips_refusal refusal = fips_refusal_of_draw(kit, &repeats->origins);
     if (refusal)
         return refusal;
-    if (!fips_target_describe(kit, pass, experiments->window, &target))
+    if (!fips_target_describe(kit, pass, &experiments->window, &target))
         return FIPS_REFUSED_TARGET;
     if ((refusal = take_over_gpu(experiments)) ||
         (refusal = fips_repeats_plan(repeats, &target, mode, &experiments->result.log)))
         return refusal;
     fips_kit_failed(kit);
     if (!fips_stand_ins_prepare(&experiments->stand_ins, kit, &experiments->task, &target,
+                                spent_ns(experiments) > experiments->task.most_ns / 2,
                                 &experiments->result))
         return FIPS_REFUSED_TARGET;
+    if (kit->ended_bits)
+        experiments->result.comparison.not_compared |= 1U << FIPS_OUTPUT_QUERY;
     fips_kit_suspend_condition(kit, false);
     return FIPS_NOT_REFUSED;
 }
@@ -265,15 +266,14 @@ void fips_experiments_meet(struct fips_experiments *experiments, uint32_t row,
                            enum fips_refusal refusal)
 {
     enum fips_op op = experiments->catalog->rows[row].op;
-    enum fips_planes *planes = &experiments->stand_ins.planes;
-    /* A repeat writes the same depth and stencil as its draw. */
-    if (op == FIPS_OP_SHADER && !experiments->was_repeated)
-        *planes = FIPS_MIN(*planes, FIPS_PLANES_STALE);
-    else if (op != FIPS_OP_SHADER && fips_op_traits[op] & FIPS_RENDERS)
-        *planes = FIPS_PLANES_LOST;
+    /* A repeat writes the same as its draw. */
+    if (!experiments->was_repeated)
+        fips_stand_ins_miss(&experiments->stand_ins, op);
     experiments->kit.queries_are_fresh &= !(fips_op_traits[op] & FIPS_RENDERS);
     if (is_subject(experiments, row)) {
-        experiments->result.draws++;
+        if (!experiments->result.draws++)
+            experiments->result.is_awaited =
+                fips_schedule_meet(experiments->schedule, &experiments->task);
         if (!experiments->was_offered)
             refuse(experiments, refusal);
     }
@@ -282,7 +282,7 @@ void fips_experiments_meet(struct fips_experiments *experiments, uint32_t row,
 
 static bool is_due(const struct fips_experiments *experiments)
 {
-    return experiments->task.kind ||
+    return experiments->task.kind || experiments->schedule->has_offer ||
            fips_schedule_is_due(experiments->schedule, experiments->watch.timer->clock->now_ns);
 }
 
@@ -290,11 +290,13 @@ void fips_experiments_swapping(struct fips_experiments *experiments)
 {
     fips_experiments_give_way(experiments);
     experiments->awaits_window = !is_due(experiments);
+    experiments->window.size = (struct fips_size){0};
     if (experiments->awaits_window || !experiments->schedule->is_busy)
         return;
     struct fips_helper helper = {.driver = &experiments->kit.state->driver};
     fips_stopwatch_start(&experiments->watch);
-    experiments->window = fips_helper_begin(&helper) ? helper.window.size : (struct fips_size){0};
+    if (fips_helper_begin(&helper))
+        experiments->window = helper.window;
     fips_helper_end(&helper);
     experiments->result.cost_ns += fips_stopwatch_stop(&experiments->watch);
 }
@@ -303,6 +305,7 @@ static void delete_copies(struct fips_experiments *experiments)
 {
     enter(experiments);
     fips_copies_clear(&experiments->copies, &experiments->kit);
+    fips_sample_programs_delete(&experiments->stand_ins.sample_programs, &experiments->kit);
     leave(experiments);
 }
 
@@ -316,13 +319,16 @@ bool fips_experiments_begin_frame(struct fips_experiments *experiments)
     if (experiments->copies.uses && !experiments->schedule->is_busy &&
         fips_state_may_time(experiments->kit.state))
         delete_copies(experiments);
-    if (!experiments->task.kind && (experiments->awaits_window || !is_due(experiments)))
+    if (!experiments->task.kind && !experiments->schedule->has_offer &&
+        (experiments->awaits_window || !is_due(experiments))) {
+        fips_schedule_note_idle(experiments->schedule);
         return false;
+    }
     fips_stopwatch_start(&experiments->watch);
-    fips_stand_ins_finish(&experiments->stand_ins, &experiments->result);
     experiments->task =
         fips_schedule_exchange(experiments->schedule, &experiments->task, &experiments->result);
-    clear_result(&experiments->result);
+    fips_task_result_clear(&experiments->result);
+    experiments->stand_ins.copies = 0;
     experiments->first_cost_ns = 0;
     experiments->result.cost_ns = fips_stopwatch_stop(&experiments->watch);
     return experiments->task.kind;

@@ -67,6 +67,9 @@ bool fips_kit_load(struct fips_kit *kit)
     kit->has_primitive_queries = has(driver, 30, 32, "EXT_geometry_shader");
     kit->has_tessellation = has(driver, 40, 32, "ARB_tessellation_shader");
     kit->has_storage_buffers = has(driver, 43, 31, "ARB_shader_storage_buffer_object");
+    kit->has_immutable_textures = has(driver, 42, 30, "ARB_texture_storage");
+    kit->reads_depth = has(driver, 10, 0, "NV_read_depth");
+    kit->reads_stencil = has(driver, 10, 0, "NV_read_stencil");
     return is_whole;
 }
 

@@ -18,7 +18,10 @@
     X(ColorMask) X(DeleteFramebuffers) X(DeleteRenderbuffers) X(Disable) X(DrawBuffers) \
     X(Enable) X(FramebufferRenderbuffer) X(GenFramebuffers) X(GenRenderbuffers) \
     X(GetActiveUniform) X(GetError) X(GetFramebufferAttachmentParameteriv) X(GetQueryiv) \
-    X(IsQuery) X(IsRenderbuffer) X(ReadBuffer) X(RenderbufferStorageMultisample)
+    X(IsQuery) X(IsRenderbuffer) X(ReadBuffer) X(RenderbufferStorageMultisample) \
+    X(BindBufferBase) X(BindBufferRange) X(BufferData) X(ClearBufferiv) X(ClearBufferuiv) \
+    X(DeleteBuffers) X(DeleteTextures) X(FramebufferTextureLayer) X(GenBuffers) X(GenTextures) \
+    X(GetIntegeri_v) X(TexParameteri)
 /* clang-format on */
 
 /* These are NULL where the context lacks them: name, the GL and GLES versions that have it (0 for
@@ -28,6 +31,13 @@
     X(EndConditionalRender, 30, 0, "NV_conditional_render")                                        \
     X(Enablei, 30, 32, FIPS_INDEXED_BUFFERS)                                                       \
     X(Disablei, 30, 32, FIPS_INDEXED_BUFFERS)                                                      \
+    X(IsEnabledi, 30, 32, FIPS_INDEXED_BUFFERS)                                                    \
+    X(ClampColor, 30, 0, NULL)                                                                     \
+    X(DispatchCompute, 43, 0, NULL)                                                                \
+    X(GetBufferSubData, 43, 0, NULL)                                                               \
+    X(GetInteger64i_v, 43, 0, NULL)                                                                \
+    X(MemoryBarrier, 43, 0, NULL)                                                                  \
+    X(TexStorage3DMultisample, 43, 0, NULL)                                                        \
     X(ColorMaski, 30, 32, FIPS_INDEXED_BUFFERS)                                                    \
     X(BlendEquationi, 40, 32, "ARB_draw_buffers_blend", FIPS_INDEXED_BUFFERS)                      \
     X(BlendEquationSeparatei, 40, 32, "ARB_draw_buffers_blend", FIPS_INDEXED_BUFFERS)              \
@@ -79,7 +89,8 @@ struct fips_kit {
     FIPS_MATRIX_SETTERS(X)
 #undef X
     bool has_debug_output, has_layers, has_feedback_objects, has_primitive_queries;
-    bool has_storage_buffers, has_tessellation;
+    bool has_storage_buffers, has_tessellation, has_immutable_textures;
+    bool reads_depth, reads_stencil; /* with glReadPixels */
 
     /* The program's conditional rendering. A mode of 0 is one that we cannot begin again. */
     struct fips_condition {

@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+#include "gl/measure/experiments/outputs.h"
+
+enum {
+    BLOCK_SIDE = 4 /* llvmpipe shades whole blocks of pixels, and GPUs whole quads */
+};
+
 struct fips_draw_target fips_marking_target(const struct fips_draw_target *target)
 {
     return (struct fips_draw_target){.size = target->size,
@@ -63,78 +69,40 @@ void fips_marking_end(const struct fips_marking *marking, const struct fips_kit 
     set_blending(kit, &marking->blending);
 }
 
-static size_t area(struct fips_size size)
+static void add_marks(const uint8_t *rgba, struct fips_size size, struct fips_pixel_set *set,
+                      struct fips_task_result *result)
 {
-    return (size_t)size.width * size.height;
-}
-
-static void forget(struct fips_marked_pass *marked)
-{
-    fips_pages_destroy(marked->touched, area(marked->size));
-    free(marked->background);
-    *marked = (struct fips_marked_pass){0};
-}
-
-/* A new pass takes the place of the one with the fewest marks. */
-static struct fips_marked_pass *find_pass(struct fips_marking *marking,
-                                          const struct fips_draw_target *target)
-{
-    struct fips_marked_pass *least = marking->passes;
-    for (struct fips_marked_pass *it = least; it < marking->passes + FIPS_MARKED_PASSES; it++) {
-        if (it->pass == target->pass && fips_size_equal(it->size, target->size))
-            return it;
-        least = it->pixels < least->pixels ? it : least;
-    }
-    forget(least);
-    uint8_t *touched = fips_pages_create(area(target->size));
-    if (touched)
-        *least = (struct fips_marked_pass){target->pass, target->size, .touched = touched};
-    return touched ? least : NULL;
-}
-
-bool fips_marking_collect(struct fips_marking *marking, struct fips_kit *kit, GLuint framebuffer,
-                          const struct fips_draw_target *target, bool is_shown)
-{
-    size_t pixels = area(target->size);
-    struct fips_draw_target own = fips_marking_target(target);
-    struct fips_marked_pass *marked = find_pass(marking, target);
-    uint8_t *rgba = marked ? fips_pages_create(4 * pixels) : NULL;
-    bool is_read = rgba && fips_target_read(kit, framebuffer, &own, 0, GL_UNSIGNED_BYTE, rgba);
-    for (size_t i = 0; is_read && i < pixels; i++) {
-        marking->fragments += UINT8_MAX - rgba[4 * i];
-        if (rgba[4 * i] != UINT8_MAX && !marked->touched[i]) {
-            marked->touched[i] = 1;
-            marked->pixels++;
-            marking->pixels++;
+    for (size_t y = 0; y < size.height; y++) {
+        for (size_t x = 0; x < size.width; x++, rgba += 4) {
+            unsigned fragments = UINT8_MAX - *rgba;
+            if (!fragments)
+                continue;
+            fips_pixel_set_add(set, x, y);
+            result->facts.fragments += fragments;
+            result->corner_fragments += x < BLOCK_SIDE && y < BLOCK_SIDE ? fragments : 0;
         }
     }
-    if (is_read && is_shown && !marking->counts &&
-        fips_target_read(kit, kit->draw_framebuffer, target, 0, GL_UNSIGNED_BYTE, rgba)) {
-        free(marked->background);
-        marked->background =
-            fips_thumbnail_create(fips_picture_size(target->size), rgba, target->size);
-    }
-    fips_pages_destroy(rgba, 4 * pixels);
-    return is_read;
 }
 
-void fips_marking_take(struct fips_marking *marking, struct fips_picture *picture)
+bool fips_marking_collect(const struct fips_marking *marking, struct fips_kit *kit,
+                          GLuint framebuffer, const struct fips_draw_target *target, bool is_shown,
+                          struct fips_task_result *result)
 {
-    struct fips_marked_pass *most = marking->passes, *end = most + FIPS_MARKED_PASSES;
-    *picture = (struct fips_picture){0};
-    for (struct fips_marked_pass *it = most; it < end; it++) {
-        most = it->pixels > most->pixels ? it : most;
-        picture->has_other_passes |= it != marking->passes && it->pixels;
+    size_t bytes = (size_t)target->size.width * target->size.height * 4;
+    struct fips_draw_target own = fips_marking_target(target);
+    struct fips_pixel_set *set = fips_pixel_set_for(&result->pixels, target->image, target->size);
+    uint8_t *rgba = set ? fips_pages_create(bytes) : NULL;
+    bool is_read = rgba && fips_output_read(kit, framebuffer, &own, FIPS_OUTPUT_COLOUR0, rgba);
+    if (is_read) {
+        set->pass = target->pass;
+        add_marks(rgba, target->size, set, result);
     }
-    if (most->touched && !marking->counts) {
-        picture->pass = most->pass;
-        picture->size = most->size;
-        picture->pixels = most->pixels;
-        picture->marks = fips_picture_shrink_marks(most->touched, most->size);
-        picture->background = most->background;
-        most->background = NULL;
+    if (is_read && is_shown && !marking->counts && fips_size_equal(set->size, target->size) &&
+        fips_target_read_shown(kit, target, rgba)) {
+        free(set->background);
+        set->background =
+            fips_thumbnail_create(fips_picture_size(target->size), rgba, target->size);
     }
-    for (struct fips_marked_pass *it = marking->passes; it < end; it++)
-        forget(it);
-    marking->pixels = marking->fragments = 0;
+    fips_pages_destroy(rgba, bytes);
+    return is_read;
 }

@@ -4,26 +4,14 @@
 #pragma once
 
 #include "gl/measure/experiments/targets.h"
-#include "sinks/experiments/picture.h"
-
-enum {
-    FIPS_MARKED_PASSES = 4
-};
+#include "sinks/experiments/task.h"
 
 /* Valid when zeroed. */
 struct fips_marking {
     bool counts;
-    uint64_t pixels, fragments; /* in all passes */
     struct fips_blending {
         GLint factors[4], equations[2], mask[4];
     } blending; /* the program's, during a repeat */
-    struct fips_marked_pass {
-        uint32_t pass;
-        struct fips_size size;
-        uint64_t pixels;
-        uint8_t *touched; /* a byte for each pixel, bottom row first; NULL in a free slot */
-        struct fips_thumbnail *background;
-    } passes[FIPS_MARKED_PASSES];
 };
 
 /* The private framebuffer that marks the draws to `target`. */
@@ -33,10 +21,8 @@ struct fips_draw_target fips_marking_target(const struct fips_draw_target *targe
 void fips_marking_begin(struct fips_marking *marking, struct fips_kit *kit);
 void fips_marking_end(const struct fips_marking *marking, const struct fips_kit *kit);
 
-/* Adds the marks in `framebuffer`. `is_shown` if the program's draw framebuffer is still `target`,
- * whose colours then become the background. */
-bool fips_marking_collect(struct fips_marking *marking, struct fips_kit *kit, GLuint framebuffer,
-                          const struct fips_draw_target *target, bool is_shown);
-
-/* Moves the pass with the most marks into `picture`, and forgets the others. Needs no context. */
-void fips_marking_take(struct fips_marking *marking, struct fips_picture *picture);
+/* Adds the marks in `framebuffer` to the result. `is_shown` if the program's draw framebuffer is
+ * still `target`, whose colours then become the background. */
+bool fips_marking_collect(const struct fips_marking *marking, struct fips_kit *kit,
+                          GLuint framebuffer, const struct fips_draw_target *target, bool is_shown,
+                          struct fips_task_result *result);

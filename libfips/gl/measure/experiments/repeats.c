@@ -83,14 +83,6 @@ static bool is_timed(const struct fips_repeats *repeats)
     return repeats->task->kind == FIPS_TASK_TIME && !repeats->all[repeats->next].only_compiles;
 }
 
-static void set_scissor(const struct fips_kit *kit, const GLint box[4])
-{
-    if (kit->ScissorIndexed)
-        kit->ScissorIndexed(0, box[0], box[1], box[2], box[3]);
-    else
-        kit->Scissor(box[0], box[1], box[2], box[3]);
-}
-
 void fips_repeats_begin(struct fips_repeats *repeats)
 {
     struct fips_kit *kit = repeats->kit;
@@ -100,13 +92,11 @@ void fips_repeats_begin(struct fips_repeats *repeats)
     repeats->switched = kit->switched_count;
     if (fips_task_marks(repeats->task))
         fips_marking_begin(&repeats->stand_ins->marking, kit);
-    if (is_scissored(repeats)) {
-        kit->state->driver.GetIntegerv(GL_SCISSOR_BOX, repeats->scissor);
-        set_scissor(kit, (GLint[]){0, 0, 1, 1});
-        fips_kit_switch(kit, GL_SCISSOR_TEST, true);
-    }
+    if (is_scissored(repeats))
+        fips_scissors_narrow(&repeats->scissors, kit,
+                             is_timed(repeats) && repeats->task->scissors_all ? 0 : 1);
     if (variant == FIPS_VARIANT_SMALL_TEXTURES)
-        fips_textures_bind(&repeats->textures, kit, false);
+        fips_textures_replace(&repeats->textures, kit);
     if (has_copy(variant)) {
         kit->UseProgram(repeats->copy->program);
         fips_uniforms_copy(&repeats->copy->uniforms, kit, repeats->copy->program);
@@ -134,9 +124,9 @@ void fips_repeats_end(struct fips_repeats *repeats)
     if (has_copy(variant))
         kit->UseProgram(repeats->origins.current);
     if (variant == FIPS_VARIANT_SMALL_TEXTURES)
-        fips_textures_bind(&repeats->textures, kit, true);
+        fips_textures_restore(&repeats->textures, kit);
     if (is_scissored(repeats))
-        set_scissor(kit, repeats->scissor);
+        fips_scissors_restore(&repeats->scissors, kit);
     if (fips_task_marks(repeats->task))
         fips_marking_end(&repeats->stand_ins->marking, kit);
     fips_kit_unswitch(kit, repeats->switched);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gl/measure/experiments/copies.h"
+#include "gl/measure/experiments/scissors.h"
 #include "gl/measure/experiments/stand_ins.h"
 #include "gl/measure/experiments/stopwatch.h"
 #include "gl/measure/experiments/textures.h"
@@ -24,7 +25,7 @@ struct fips_repeats {
     } all[2 * FIPS_SIDES];
     size_t count, next;
 
-    GLint scissor[4]; /* the program's */
+    struct fips_scissors scissors;
     size_t switched;
     GLuint primitives_query;
     struct fips_work work[FIPS_SIDES];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gl/measure/experiments/marking.h"
-#include "sinks/experiments/task.h"
+#include "gl/measure/experiments/samples.h"
 
 enum fips_side {
     FIPS_SIDE_AS_IS,
@@ -11,19 +11,22 @@ enum fips_side {
     FIPS_SIDES
 };
 
-enum fips_planes {
-    FIPS_PLANES_LOST,  /* the stand-ins' depth and stencil may be anything */
-    FIPS_PLANES_STALE, /* they lack what other draws have written */
-    FIPS_PLANES_EQUAL
+/* How a stand-in's contents compare with those of the program's framebuffer. */
+enum fips_freshness {
+    FIPS_LOST,  /* they may be anything */
+    FIPS_STALE, /* they lack what other draws have written */
+    FIPS_FRESH
 };
 
 /* Valid when zeroed. */
 struct fips_stand_ins {
     GLuint framebuffers[FIPS_SIDES]; /* 0 for none; a task that marks has only the first */
     struct fips_draw_target target;
-    enum fips_planes planes;
-    uint64_t copies; /* of the planes, in this task */
+    enum fips_freshness planes, colours; /* only a comparison copies the colours */
+    GLbitfield tested_planes;            /* by any repeat, which may then have written to them */
+    uint64_t copies;                     /* of the planes, in this task */
     struct fips_marking marking;
+    struct fips_sample_programs sample_programs;
 };
 
 static inline bool fips_task_marks(const struct fips_task *task)
@@ -31,10 +34,14 @@ static inline bool fips_task_marks(const struct fips_task *task)
     return task->kind == FIPS_TASK_PICTURE || task->kind == FIPS_TASK_COUNT;
 }
 
-/* Makes them if need be, with the depth and stencil that the next draw will meet. */
+/* Makes them if need be, with the contents that the next draw will meet. `is_hurried` if a
+ * comparison has no time left to start afresh after other draws. */
 bool fips_stand_ins_prepare(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
                             const struct fips_task *task, const struct fips_draw_target *target,
-                            struct fips_task_result *result);
+                            bool is_hurried, struct fips_task_result *result);
+
+/* Before GPU work of the program's that is not repeated in them. Needs no context. */
+void fips_stand_ins_miss(struct fips_stand_ins *stand_ins, enum fips_op op);
 
 /* Reads what the task wants from them, and deletes them. `is_shown` if the program's draw
  * framebuffer is still their target. False if marks were lost. */
@@ -44,6 +51,3 @@ bool fips_stand_ins_collect(struct fips_stand_ins *stand_ins, struct fips_kit *k
 
 /* Needs only a loaded kit. */
 void fips_stand_ins_delete(struct fips_stand_ins *stand_ins, const struct fips_kit *kit);
-
-/* At the end of the task. Needs no context. */
-void fips_stand_ins_finish(struct fips_stand_ins *stand_ins, struct fips_task_result *result);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gl/measure/experiments/formats.h"
 #include "gl/measure/filmstrip/direct.h"
 
 enum {
@@ -27,69 +28,72 @@ static bool is_layered(const struct fips_kit *kit, GLenum attachment)
            parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
 }
 
-/* GL tells an attachment's sizes and type, but not its format. Three channels become four, as they
- * do in most drivers. */
-static GLenum colour_format(const struct fips_kit *kit, GLenum attachment)
+static void add_image(const struct fips_kit *kit, GLenum attachment,
+                      const struct fips_window *window, struct fips_draw_target *target)
 {
-    static const struct {
-        GLint type, bits;
-        GLenum by_channels[3]; /* one, two, four */
-    } formats[] = {
-        {GL_UNSIGNED_NORMALIZED, 5, {GL_RGB565, GL_RGB565, GL_RGB565}},
-        {GL_UNSIGNED_NORMALIZED, 8, {GL_R8, GL_RG8, GL_RGBA8}},
-        {GL_UNSIGNED_NORMALIZED, 10, {GL_RGB10_A2, GL_RGB10_A2, GL_RGB10_A2}},
-        {GL_UNSIGNED_NORMALIZED, 16, {GL_R16, GL_RG16, GL_RGBA16}},
-        {GL_FLOAT, 11, {GL_R11F_G11F_B10F, GL_R11F_G11F_B10F, GL_R11F_G11F_B10F}},
-        {GL_FLOAT, 16, {GL_R16F, GL_RG16F, GL_RGBA16F}},
-        {GL_FLOAT, 32, {GL_R32F, GL_RG32F, GL_RGBA32F}},
-        {GL_INT, 8, {GL_R8I, GL_RG8I, GL_RGBA8I}},
-        {GL_INT, 16, {GL_R16I, GL_RG16I, GL_RGBA16I}},
-        {GL_INT, 32, {GL_R32I, GL_RG32I, GL_RGBA32I}},
-        {GL_UNSIGNED_INT, 8, {GL_R8UI, GL_RG8UI, GL_RGBA8UI}},
-        {GL_UNSIGNED_INT, 16, {GL_R16UI, GL_RG16UI, GL_RGBA16UI}},
-        {GL_UNSIGNED_INT, 32, {GL_R32UI, GL_RG32UI, GL_RGBA32UI}},
-    };
-    if (parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB)
-        return GL_SRGB8_ALPHA8;
-    GLint type = parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE),
-          bits = parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
-    int channels = (parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) > 0) +
-                   (parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE) > 0);
-    for (size_t i = 0; i < FIPS_COUNT(formats); i++)
-        if (formats[i].type == type && formats[i].bits == bits)
-            return formats[i].by_channels[channels];
-    return bits > 8 ? GL_RGBA16F : GL_RGBA8;
+    static const GLenum names[] = {
+        GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME,
+        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE,
+        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER};
+    uint64_t image = fips_hash_word(
+        FIPS_HASH_START, kit->draw_framebuffer ? (uintptr_t)kit->state->group : window->draw);
+    size_t count = !kit->draw_framebuffer                               ? 0
+                   : parameter(kit, attachment, names[0]) == GL_TEXTURE ? FIPS_COUNT(names)
+                                                                        : 2;
+    for (size_t i = 0; i < count; i++)
+        image = fips_hash_word(image, (GLuint)parameter(kit, attachment, names[i]));
+    target->image = target->image ? target->image : image;
+    target->all_images = fips_hash_word(target->all_images, image);
 }
 
-bool fips_format_is_float(GLenum format)
+static void describe_colour(const struct fips_kit *kit, GLenum attachment, GLint index,
+                            struct fips_draw_target *target)
 {
-    return format == GL_R11F_G11F_B10F || format == GL_RGBA16F || format == GL_RGBA32F ||
-           (format >= GL_R16F && format <= GL_RG32F);
+    GLint bits[4];
+    for (GLenum channel = 0; channel < 4; channel++) {
+        bits[channel] = parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + channel);
+        target->channels[index] |= (bits[channel] > 0) << channel;
+    }
+    /* Luminance and intensity may have no size in any of the four. */
+    if (!target->channels[index]) {
+        target->channels[index] = 0xf;
+        bits[0] = bits[3] = -1;
+    }
+    target->colours[index] =
+        parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB
+            ? GL_SRGB8_ALPHA8
+            : fips_colour_format_choose(
+                  parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE), bits);
 }
 
-static bool describe_colours(const struct fips_kit *kit, struct fips_draw_target *target)
+/* Of the program's framebuffer, which must be bound for drawing. 0 if nothing is attached there. */
+static GLenum attachment_of(const struct fips_kit *kit, GLint draw_buffer)
+{
+    GLenum attachment = (GLenum)fips_kit_integer(kit, GL_DRAW_BUFFER0 + (GLenum)draw_buffer);
+    if (attachment && !kit->draw_framebuffer && !kit->state->driver.is_es)
+        attachment = fips_kit_integer(kit, GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT;
+    return attachment && is_attached(kit, attachment) ? attachment : 0;
+}
+
+static bool describe_colours(const struct fips_kit *kit, const struct fips_window *window,
+                             struct fips_draw_target *target)
 {
     GLint count = kit->draw_framebuffer ? fips_kit_integer(kit, GL_MAX_DRAW_BUFFERS) : 1;
-    for (GLint i = 0; i < FIPS_MIN(count, FIPS_MAX_DRAW_BUFFERS); i++) {
-        GLenum attachment = (GLenum)fips_kit_integer(kit, GL_DRAW_BUFFER0 + (GLenum)i);
-        if (attachment && !kit->draw_framebuffer && !kit->state->driver.is_es)
-            attachment = fips_kit_integer(kit, GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT;
-        if (!attachment || !is_attached(kit, attachment))
+    for (GLint i = 0; i < count; i++) {
+        GLenum attachment = attachment_of(kit, i);
+        if (!attachment)
             continue;
-        if (is_layered(kit, attachment))
+        if (i >= FIPS_MAX_DRAW_BUFFERS || is_layered(kit, attachment))
             return false;
-        if (kit->draw_framebuffer && !target->first_colour)
-            target->first_colour =
-                (GLuint)parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
-        target->colours[i] = colour_format(kit, attachment);
-        if (parameter(kit, attachment, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE))
-            target->alphas |= 1U << i;
+        add_image(kit, attachment, window, target);
+        describe_colour(kit, attachment, i, target);
     }
     return true;
 }
 
 /* A blit needs the very same format at both ends. */
-static bool describe_planes(const struct fips_kit *kit, struct fips_draw_target *target)
+static bool describe_planes(const struct fips_kit *kit, const struct fips_window *window,
+                            struct fips_draw_target *target)
 {
     GLenum depth = kit->draw_framebuffer ? GL_DEPTH_ATTACHMENT : GL_DEPTH,
            stencil = kit->draw_framebuffer ? GL_STENCIL_ATTACHMENT : GL_STENCIL;
@@ -99,6 +103,7 @@ static bool describe_planes(const struct fips_kit *kit, struct fips_draw_target 
     if (!target->planes)
         return true;
     GLenum either = has_depth ? depth : stencil;
+    add_image(kit, either, window, target);
     GLint bits = parameter(kit, either, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
     bool is_float = parameter(kit, either, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT;
     bool is_packed = has_stencil || parameter(kit, either, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE);
@@ -130,15 +135,16 @@ static struct fips_size find_size(const struct fips_kit *kit, uint32_t pass,
                               (uint32_t)viewport[1] + (uint32_t)viewport[3]};
 }
 
-bool fips_target_describe(struct fips_kit *kit, uint32_t pass, struct fips_size window,
+bool fips_target_describe(struct fips_kit *kit, uint32_t pass, const struct fips_window *window,
                           struct fips_draw_target *target)
 {
-    *target = (struct fips_draw_target){.pass = pass, .size = find_size(kit, pass, window)};
+    *target = (struct fips_draw_target){.pass = pass, .size = find_size(kit, pass, window->size)};
     if (kit->CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return false;
     target->samples = fips_kit_integer(kit, GL_SAMPLES);
-    return describe_colours(kit, target) && describe_planes(kit, target) && target->size.width &&
-           target->size.height && target->size.width <= MAX_SIDE && target->size.height <= MAX_SIDE;
+    return describe_colours(kit, window, target) && describe_planes(kit, window, target) &&
+           target->size.width && target->size.height && target->size.width <= MAX_SIDE &&
+           target->size.height <= MAX_SIDE;
 }
 
 static GLuint add_storage(const struct fips_kit *kit, const struct fips_draw_target *target,
@@ -159,14 +165,37 @@ static void let_all_through(struct fips_kit *kit)
     fips_kit_switch(kit, GL_RASTERIZER_DISCARD, false);
 }
 
-static void fill_with_white(struct fips_kit *kit, const struct fips_draw_target *target)
+void fips_target_fill(struct fips_kit *kit, const struct fips_draw_target *target, GLfloat grey)
 {
     size_t switched = kit->switched_count;
     let_all_through(kit);
-    for (GLint i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++)
-        if (target->colours[i])
-            kit->ClearBufferfv(GL_COLOR, i, (GLfloat[]){1, 1, 1, 1});
+    for (GLint i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++) {
+        if (!target->colours[i])
+            continue;
+        GLint type = fips_colour_format(target->colours[i])->component_type;
+        if (type == GL_INT)
+            kit->ClearBufferiv(GL_COLOR, i, (GLint[4]){0});
+        else if (type == GL_UNSIGNED_INT)
+            kit->ClearBufferuiv(GL_COLOR, i, (GLuint[4]){0});
+        else
+            kit->ClearBufferfv(GL_COLOR, i, (GLfloat[]){grey, grey, grey, grey});
+    }
     fips_kit_unswitch(kit, switched);
+}
+
+/* Draws to those colour buffers whose bit is set. */
+static void set_draw_buffers(const struct fips_kit *kit, const struct fips_draw_target *target,
+                             unsigned wanted)
+{
+    GLenum buffers[FIPS_MAX_DRAW_BUFFERS] = {GL_NONE};
+    GLsizei count = 1;
+    for (GLsizei i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++) {
+        if (target->colours[i] && wanted >> i & 1) {
+            buffers[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+            count = i + 1;
+        }
+    }
+    kit->DrawBuffers(count, buffers);
 }
 
 GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *target)
@@ -178,25 +207,21 @@ GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *t
     kit->GenFramebuffers(1, &framebuffer);
     kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     GLuint storage[FIPS_MAX_DRAW_BUFFERS + 1];
-    GLenum buffers[FIPS_MAX_DRAW_BUFFERS] = {GL_NONE};
-    GLsizei count = 0, buffer_count = 1;
-    for (GLsizei i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++) {
-        if (!target->colours[i])
-            continue;
-        buffers[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
-        buffer_count = i + 1;
-        storage[count++] = add_storage(kit, target, target->colours[i], buffers[i]);
-    }
+    GLsizei count = 0;
+    for (GLenum i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++)
+        if (target->colours[i])
+            storage[count++] =
+                add_storage(kit, target, target->colours[i], GL_COLOR_ATTACHMENT0 + i);
     if (target->planes)
         storage[count++] =
             add_storage(kit, target, target->depth_stencil,
                         target->planes == GL_DEPTH_BUFFER_BIT     ? GL_DEPTH_ATTACHMENT
                         : target->planes == GL_STENCIL_BUFFER_BIT ? GL_STENCIL_ATTACHMENT
                                                                   : GL_DEPTH_STENCIL_ATTACHMENT);
-    kit->DrawBuffers(buffer_count, buffers);
+    set_draw_buffers(kit, target, ~0U);
     kit->BindRenderbuffer(GL_RENDERBUFFER, bound);
     kit->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    kit->ReadBuffer(buffers[0]);
+    kit->ReadBuffer(target->colours[0] ? GL_COLOR_ATTACHMENT0 : GL_NONE);
 
     /* A framebuffer that is not bound keeps its deleted attachments, while their names are free. */
     kit->BindFramebuffer(GL_FRAMEBUFFER, kit->draw_framebuffer);
@@ -206,7 +231,6 @@ GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *t
         kit->DeleteFramebuffers(1, &framebuffer);
         return 0;
     }
-    fill_with_white(kit, target);
     return framebuffer;
 }
 
@@ -218,53 +242,84 @@ GLbitfield fips_target_tested_planes(const struct fips_kit *kit,
                              (driver->IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0U));
 }
 
-static void blit(struct fips_kit *kit, GLuint source, struct fips_size size, GLbitfield planes)
+void fips_target_blit(struct fips_kit *kit, GLuint source, struct fips_size size, GLbitfield bits)
 {
     size_t switched = kit->switched_count;
     GLint width = (GLint)size.width, height = (GLint)size.height;
     let_all_through(kit);
+    if (!kit->state->driver.is_es)
+        fips_kit_switch(kit, GL_FRAMEBUFFER_SRGB, false);
     kit->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
-    kit->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, planes, GL_NEAREST);
+    kit->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, bits, GL_NEAREST);
     fips_kit_unswitch(kit, switched);
+}
+
+/* GLES has no blit into a multisampled framebuffer. */
+static bool can_be_copied(const struct fips_kit *kit, const struct fips_draw_target *target)
+{
+    return !target->samples || !kit->state->driver.is_es;
 }
 
 bool fips_target_copy_planes(struct fips_kit *kit, const struct fips_draw_target *target)
 {
-    /* GLES has no blit into a multisampled framebuffer. */
-    if (target->samples && kit->state->driver.is_es)
+    if (!can_be_copied(kit, target))
         return false;
-    blit(kit, kit->draw_framebuffer, target->size, target->planes);
+    fips_target_blit(kit, kit->draw_framebuffer, target->size, target->planes);
     return !fips_kit_failed(kit);
 }
 
-void fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_target *target)
+/* A blit goes from one read buffer to every draw buffer, so each colour needs its own. */
+unsigned fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_target *target)
 {
-    blit(kit, kit->draw_framebuffer, target->size, GL_COLOR_BUFFER_BIT);
-    fips_kit_failed(kit);
+    GLuint own = (GLuint)fips_kit_integer(kit, GL_DRAW_FRAMEBUFFER_BINDING);
+    kit->BindFramebuffer(GL_READ_FRAMEBUFFER, kit->draw_framebuffer);
+    GLenum read_buffer = (GLenum)fips_kit_integer(kit, GL_READ_BUFFER);
+    unsigned failures = 0;
+    for (GLint i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++) {
+        if (!target->colours[i])
+            continue;
+        kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER, kit->draw_framebuffer);
+        kit->ReadBuffer(attachment_of(kit, i));
+        kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER, own);
+        set_draw_buffers(kit, target, 1U << i);
+        if (can_be_copied(kit, target))
+            fips_target_blit(kit, kit->draw_framebuffer, target->size, GL_COLOR_BUFFER_BIT);
+        if (fips_kit_failed(kit) || !can_be_copied(kit, target))
+            failures |= 1U << i;
+    }
+    kit->ReadBuffer(read_buffer);
+    set_draw_buffers(kit, target, ~0U);
+    return failures;
 }
 
-bool fips_target_read(struct fips_kit *kit, GLuint framebuffer,
-                      const struct fips_draw_target *target, unsigned index, GLenum type,
-                      void *rgba)
+GLuint fips_target_resolve(struct fips_kit *kit, GLuint source,
+                           const struct fips_draw_target *target, enum fips_output output)
 {
-    GLuint resolved = 0;
-    if (!target->colours[index])
+    struct fips_draw_target single = {.size = target->size};
+    if (output < FIPS_OUTPUT_DEPTH) {
+        single.colours[0] = target->colours[output];
+    } else {
+        single.depth_stencil = target->depth_stencil;
+        single.planes = target->planes;
+    }
+    GLuint resolved = fips_target_create(kit, &single);
+    if (resolved) {
+        fips_target_blit(kit, source, target->size, fips_output_bit(output));
+        kit->BindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
+    }
+    return resolved;
+}
+
+bool fips_target_read_shown(struct fips_kit *kit, const struct fips_draw_target *target,
+                            uint8_t *rgba)
+{
+    GLuint source = kit->draw_framebuffer, resolved = 0;
+    if (!target->colours[0] ||
+        (source && target->samples &&
+         !(resolved = fips_target_resolve(kit, source, target, FIPS_OUTPUT_COLOUR0))))
         return false;
-    if (framebuffer != kit->draw_framebuffer) {
-        kit->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-        kit->ReadBuffer(GL_COLOR_ATTACHMENT0 + index);
-    }
-    if (framebuffer && (target->samples || index)) {
-        resolved = fips_target_create(
-            kit,
-            &(struct fips_draw_target){.size = target->size, .colours = {target->colours[index]}});
-        if (!resolved)
-            return false;
-        blit(kit, framebuffer, target->size, GL_COLOR_BUFFER_BIT);
-    }
-    kit->BindFramebuffer(GL_FRAMEBUFFER, resolved ? resolved : framebuffer);
-    bool is_read = fips_direct_read_pixels(kit->state, target->size, type, rgba);
-    if (resolved)
-        kit->DeleteFramebuffers(1, &resolved);
+    kit->BindFramebuffer(GL_FRAMEBUFFER, resolved ? resolved : source);
+    bool is_read = fips_direct_read_pixels(kit->state, target->size, rgba);
+    kit->DeleteFramebuffers(1, &resolved);
     return !fips_kit_failed(kit) && is_read;
 }

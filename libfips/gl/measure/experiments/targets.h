@@ -2,31 +2,47 @@
 #pragma once
 
 #include "gl/measure/experiments/kit.h"
+#include "gl/measure/filmstrip/helper.h"
+#include "model/outputs.h"
 
 enum {
-    FIPS_MAX_DRAW_BUFFERS = 8
+    FIPS_MAX_DRAW_BUFFERS = FIPS_OUTPUT_DEPTH
 };
 
-/* Has no padding, so that two can be compared as bytes. */
+/* Has no padding, so that two can be compared as bytes. An image is a window, a renderbuffer, or
+ * one level and layer of a texture. */
 struct fips_draw_target {
+    uint64_t image;      /* identifies the first that is drawn to, in any context */
+    uint64_t all_images; /* likewise, all of them together */
     uint32_t pass;
-    GLuint first_colour; /* the object that is attached */
     struct fips_size size;
     GLint samples;
-    GLenum colours[FIPS_MAX_DRAW_BUFFERS]; /* formats by draw buffer; 0 for none */
-    unsigned alphas;                       /* a bit for each of those whose alpha is real */
-    GLenum depth_stencil;                  /* a format, or 0 */
-    GLbitfield planes;                     /* which of those two are attached */
+    GLenum colours[FIPS_MAX_DRAW_BUFFERS];   /* formats by draw buffer; 0 for none */
+    uint8_t channels[FIPS_MAX_DRAW_BUFFERS]; /* a bit for each that the program's own has */
+    GLenum depth_stencil;                    /* a format, or 0 */
+    GLbitfield planes;                       /* which of those two are attached */
 };
 
-/* The program's draw framebuffer. `window` is zero if its size has not been measured. False if no
- * private one can stand in for it. */
-bool fips_target_describe(struct fips_kit *kit, uint32_t pass, struct fips_size window,
+/* For glBlitFramebuffer. */
+static inline GLbitfield fips_output_bit(enum fips_output output)
+{
+    return output == FIPS_OUTPUT_DEPTH     ? GL_DEPTH_BUFFER_BIT
+           : output == FIPS_OUTPUT_STENCIL ? GL_STENCIL_BUFFER_BIT
+                                           : GL_COLOR_BUFFER_BIT;
+}
+
+/* The program's draw framebuffer. The window's size is zero if it has not been measured. False if
+ * no private one can stand in for it. */
+bool fips_target_describe(struct fips_kit *kit, uint32_t pass, const struct fips_window *window,
                           struct fips_draw_target *target);
 
-/* Makes a framebuffer, binds it for drawing, and fills its colours with white as far as the colour
- * mask lets it. Only the framebuffer has a name afterwards. 0 on failure. */
+/* Makes a framebuffer, and binds it for drawing. Only the framebuffer has a name afterwards. 0 on
+ * failure. */
 GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *target);
+
+/* Fills the colours of the one that is bound for drawing with that grey, or integers with zero, as
+ * far as the colour mask lets it. */
+void fips_target_fill(struct fips_kit *kit, const struct fips_draw_target *target, GLfloat grey);
 
 /* The planes that the next draw is tested against. */
 GLbitfield fips_target_tested_planes(const struct fips_kit *kit,
@@ -36,13 +52,17 @@ GLbitfield fips_target_tested_planes(const struct fips_kit *kit,
  * done. */
 bool fips_target_copy_planes(struct fips_kit *kit, const struct fips_draw_target *target);
 
-/* Likewise, from its read buffer to every draw buffer, where the driver can. */
-void fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_target *target);
+/* Likewise for each colour buffer. Returns a bit for each that could not be copied. */
+unsigned fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_target *target);
 
-bool fips_format_is_float(GLenum format);
+/* From `source` to the framebuffer that is bound for drawing, whatever the program's state. */
+void fips_target_blit(struct fips_kit *kit, GLuint source, struct fips_size size, GLbitfield bits);
 
-/* One colour buffer as RGBA, bottom row first; `type` is GL_UNSIGNED_BYTE, or GL_FLOAT for such a
- * format. Of the program's framebuffer, only the first can be read. Changes the bindings. */
-bool fips_target_read(struct fips_kit *kit, GLuint framebuffer,
-                      const struct fips_draw_target *target, unsigned index, GLenum type,
-                      void *rgba);
+/* A new framebuffer, bound for reading, with one sample for each pixel of that output. A colour
+ * comes from the source's read buffer. 0 on failure. */
+GLuint fips_target_resolve(struct fips_kit *kit, GLuint source,
+                           const struct fips_draw_target *target, enum fips_output output);
+
+/* The program's first colour buffer as RGBA bytes, bottom row first. Changes the bindings. */
+bool fips_target_read_shown(struct fips_kit *kit, const struct fips_draw_target *target,
+                            uint8_t *rgba);

@@ -1,5 +1,6 @@
-/* The textures that only a draw's fragment stage reads. Unbinding one leaves the driver's own
- * stand-in, a single black texel. These need an entered kit. */
+/* The textures that only a draw's fragment stage reads. Each can be replaced by a new one without
+ * an image, for which the driver reads a single black texel. Texture 0 would not do, since a
+ * program may give it an image like any other. These need an entered kit. */
 #pragma once
 
 #include "gl/measure/experiments/origins.h"
@@ -13,10 +14,12 @@ struct fips_textures {
     struct fips_sampled {
         GLuint unit;
         const struct fips_sampler_kind *kind;
-        bool is_kept; /* an earlier stage reads it: without it, the geometry would change */
-        GLuint texture, sampler;
+        bool is_read_late;  /* by the fragment stage */
+        bool is_read_early; /* by another: without it, the geometry would change */
+        GLuint texture, sampler, replacement;
     } all[FIPS_MAX_SAMPLED];
     size_t count;
+    bool has_unknown; /* the fragment stage may read others that cannot be found */
 };
 
 /* Also describes them in `facts`. False if one could not be bound again. */
@@ -24,5 +27,5 @@ bool fips_textures_find(struct fips_textures *textures, const struct fips_kit *k
                         const struct fips_schedule *schedule, const struct fips_origins *origins,
                         struct fips_size target, struct fips_facts *facts);
 
-void fips_textures_bind(const struct fips_textures *textures, const struct fips_kit *kit,
-                        bool are_bound);
+void fips_textures_replace(struct fips_textures *textures, const struct fips_kit *kit);
+void fips_textures_restore(const struct fips_textures *textures, const struct fips_kit *kit);

@@ -36,7 +36,7 @@ struct reader {
     FUNCTIONS(X)
     FRAMEBUFFER_FUNCTIONS(X)
 #undef X
-    GLenum type; /* of what it reads */
+    GLenum format, type; /* of what it reads */
     bool has_framebuffers, has_read_framebuffer, has_read_buffer;
     struct setting undo[MAX_CHANGES];
     size_t undo_count;
@@ -53,7 +53,7 @@ static bool has(const struct reader *reader, int gl, int es, const char *extensi
 
 static bool reader_init(struct reader *reader, const struct fips_driver *driver)
 {
-    *reader = (struct reader){.driver = driver, .type = GL_UNSIGNED_BYTE};
+    *reader = (struct reader){.driver = driver, .format = GL_RGBA, .type = GL_UNSIGNED_BYTE};
     bool is_core = has(reader, 30, 20, "ARB_framebuffer_object");
     reader->has_framebuffers =
         is_core ||
@@ -112,7 +112,9 @@ static void reset_pixel_transfer(struct reader *reader)
 {
     static const GLenum colours[][2] = {{GL_RED_SCALE, GL_RED_BIAS},
                                         {GL_GREEN_SCALE, GL_GREEN_BIAS},
-                                        {GL_BLUE_SCALE, GL_BLUE_BIAS}};
+                                        {GL_BLUE_SCALE, GL_BLUE_BIAS},
+                                        {GL_ALPHA_SCALE, GL_ALPHA_BIAS},
+                                        {GL_DEPTH_SCALE, GL_DEPTH_BIAS}};
     static const GLenum imaging[] = {GL_COLOR_TABLE,
                                      GL_POST_CONVOLUTION_COLOR_TABLE,
                                      GL_POST_COLOR_MATRIX_COLOR_TABLE,
@@ -121,6 +123,9 @@ static void reset_pixel_transfer(struct reader *reader)
                                      GL_HISTOGRAM,
                                      GL_MINMAX};
     change(reader, TRANSFER, GL_MAP_COLOR, 0);
+    change(reader, TRANSFER, GL_MAP_STENCIL, 0);
+    change(reader, TRANSFER, GL_INDEX_SHIFT, 0);
+    change(reader, TRANSFER, GL_INDEX_OFFSET, 0);
     for (size_t i = 0; i < FIPS_COUNT(colours); i++) {
         change(reader, TRANSFER, colours[i][0], 1);
         change(reader, TRANSFER, colours[i][1], 0);
@@ -133,7 +138,9 @@ static void reset_pixel_transfer(struct reader *reader)
 /* Scissor, rasteriser discard, conditional rendering and queries do not touch glReadPixels. */
 static void reset_pixel_path(struct reader *reader)
 {
-    change(reader, STORE, GL_PACK_ALIGNMENT, 4);
+    change(reader, STORE, GL_PACK_ALIGNMENT, reader->format == GL_STENCIL_INDEX ? 1 : 4);
+    if (!reader->driver->is_es)
+        change(reader, STORE, GL_PACK_SWAP_BYTES, 0);
     if (has(reader, 10, 30, "NV_pack_subimage")) {
         change(reader, STORE, GL_PACK_ROW_LENGTH, 0);
         change(reader, STORE, GL_PACK_SKIP_ROWS, 0);
@@ -174,8 +181,7 @@ static bool is_readable(const struct reader *reader, GLuint framebuffer, GLenum 
                      : !has(reader, 0, 0, "EXT_texture_integer") ||
                            !integer(reader, GL_RGBA_INTEGER_MODE_EXT);
     GLint type = attachment_parameter(reader, buffer, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
-    return type == GL_UNSIGNED_NORMALIZED ||
-           (type == GL_FLOAT && (!is_es || reader->type == GL_FLOAT));
+    return type == GL_UNSIGNED_NORMALIZED || (type == GL_FLOAT && !is_es);
 }
 
 static GLenum choose_buffer(const struct reader *reader, GLuint framebuffer, bool at_swap)
@@ -207,8 +213,8 @@ static bool read_bound(struct reader *reader, GLenum buffer, struct fips_size si
     if (pack)
         driver->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     reset_pixel_path(reader);
-    reader->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, GL_RGBA, reader->type,
-                       rgba);
+    reader->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, reader->format,
+                       reader->type, rgba);
     if (pack)
         driver->BindBuffer(GL_PIXEL_PACK_BUFFER, pack);
     if (before != buffer)
@@ -240,14 +246,25 @@ static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_si
     return done;
 }
 
-bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size, GLenum type,
-                             void *rgba)
+bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size,
+                             uint8_t *rgba)
+{
+    struct reader reader;
+    return reader_init(&reader, &state->driver) && read_framebuffer(&reader, false, size, rgba);
+}
+
+bool fips_direct_read_buffer(const struct fips_gl_state *state, struct fips_size size,
+                             GLenum format, GLenum type, void *pixels)
 {
     struct reader reader;
     if (!reader_init(&reader, &state->driver))
         return false;
+    reader.format = format;
     reader.type = type;
-    return read_framebuffer(&reader, false, size, rgba);
+    bool done = read_bound(&reader, (GLenum)integer(&reader, GL_READ_BUFFER), size, pixels);
+    while (reader.undo_count)
+        apply(&reader, reader.undo[--reader.undo_count]);
+    return done;
 }
 
 /* A driver may refuse even a valid read, as Mesa 25 does of a multisampled pbuffer. That shows

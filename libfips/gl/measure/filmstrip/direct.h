@@ -13,7 +13,10 @@ struct fips_thumbnail *fips_direct_read(struct fips_gl_state *state, bool at_swa
 /* What is being drawn to, as far as the viewport reaches. */
 struct fips_thumbnail *fips_direct_read_target(struct fips_gl_state *state, bool *refused);
 
-/* The same, whole and bottom row first, as GL_UNSIGNED_BYTE or GL_FLOAT. Errors are the caller's to
- * look for. */
-bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size, GLenum type,
-                             void *rgba);
+/* The same, whole and bottom row first. Errors are the caller's to look for. */
+bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size,
+                             uint8_t *rgba);
+
+/* Likewise from the read framebuffer as it is bound, in any format and type that suit it. */
+bool fips_direct_read_buffer(const struct fips_gl_state *state, struct fips_size size,
+                             GLenum format, GLenum type, void *pixels);
