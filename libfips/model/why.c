@@ -245,6 +245,11 @@ static void add_doubts(const struct fips_explanation *explanation, struct fips_t
         fips_text_format(
             text, " Pixels and primitives were counted in only %" PRIu64 " of %" PRIu64 " draws.",
             why->count_repeats, fips_due_draws(why->count_draws, explanation->calls));
+    else if (fips_frame_is_short((uint64_t)(explanation->calls + 0.5), (double)why->count_draws))
+        fips_text_format(text,
+                         " Pixels and primitives are those of a frame with %" PRIu64
+                         " draw%s, which is more than the mean.",
+                         why->count_draws, why->count_draws > 1 ? "s" : "");
     if (lacks_draws(explanation))
         fips_text_format(text, " This rests on %" PRIu64 " of %" PRIu64 " draws: %s.",
                          why->head.repeats, fips_due_draws(why->head.draws, explanation->calls),

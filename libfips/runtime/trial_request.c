@@ -74,9 +74,10 @@ static const char *read_bytes(const char *path, struct fips_text *bytes)
  * one. */
 static const char *fault_of_encoding(const struct fips_text *bytes)
 {
-    return memchr(bytes->bytes, 0, bytes->length)
-               ? "it has zero bytes, so it is UTF-16, UTF-32 or not text; save it as UTF-8"
-               : NULL;
+    const char *text = fips_text_string(bytes);
+    if (strlen(text) < bytes->length)
+        return "it has zero bytes, so it is UTF-16, UTF-32 or not text; save it as UTF-8";
+    return strstr(text, "\x1b[") ? "it has a terminal's colour codes; save it as plain text" : NULL;
 }
 
 /* Blanks after a backslash would end a macro. In a comment they stay, since without them the
@@ -105,7 +106,7 @@ bool fips_trial_file_read(const char *path, struct fips_text *text, struct fips_
     struct fips_text bytes = {0};
     const char *fault = read_bytes(path, &bytes);
     if (!fault && !(fault = fault_of_encoding(&bytes)))
-        add_lines(text, bytes.bytes);
+        add_lines(text, fips_text_string(&bytes));
     fips_text_free(&bytes);
     if (!fault && text->failed)
         fault = strerror(ENOMEM);

@@ -1,7 +1,7 @@
 /* Draws as the files in its working folder say. "program0.vert0", "program0.frag0",
- * "program0.frag1" and so on are the shader objects of each program; all but the last are labelled
- * "subject". "setup" is run once, and "frame" for each frame: each line has a step of run_step, and
- * its numbers. With "wait", it goes on until its input ends. */
+ * "program0.frag1" and so on are each program's shader objects. Program 7 is labelled "other", and
+ * the rest "subject". "setup" is run once, and "frame" for each frame: each line has a step of
+ * run_step, and its numbers. With "wait", it goes on until its input ends. */
 #include <EGL/egl.h>
 #include <poll.h>
 #include <stdlib.h>

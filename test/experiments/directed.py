@@ -11,7 +11,8 @@ RGBA8, DEPTH24_STENCIL8 = 0x8058, 0x88F0
 BLEND, DEPTH_TEST, STENCIL_TEST = 0x0BE2, 0x0B71, 0x0B90
 COLOUR_BIT, PLANE_BITS = 0x4000, 0x500
 
-VERTEX = "void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }\n"
+VERTEX = ("void main() {\n"
+          "gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }\n")
 GREY = "out vec4 colour;\nvoid main() { colour = vec4(0.2); }\n"
 
 

@@ -9,7 +9,8 @@ from experiments.directed import GREY, HEIGHT, VERTEX, WIDTH, draw
 from experiments.runs import records
 
 MACRO = "#define GREY \\\n    0.2\nout vec4 colour;\nvoid main() { colour = vec4(GREY); }\n"
-BOTH = f"// vertex shader\n#ifdef VERTEX\n{VERTEX}#endif\n// fragment shader\n#ifndef VERTEX\n{GREY}#endif\n"
+BOTH = (f"// vertex shader\n#ifdef VERTEX\n{VERTEX}#endif\n"
+        f"// fragment shader\n#ifndef VERTEX\n{GREY}#endif\n")
 
 
 def as_saved(listing):
@@ -28,7 +29,8 @@ def check_edits(director, listing, pixels=WIDTH * HEIGHT):
                                  "same.vert": listing})
     assert {name: (it["log"], it["differing_pixels"], it["max_pixel_difference"], it["unedited"])
             for name, it in trials.items()} == {
-        name: (None, 0, 0, True) if "same" in name else (None, pixels, 51, False) for name in trials}
+        name: (None, 0, 0, True) if "same" in name else (None, pixels, 51, False)
+        for name in trials}
 
 
 @pytest.mark.parametrize("api", ["core", "gles"])
@@ -40,12 +42,13 @@ def test_one_source_for_both_stages(director, api):
 
 
 def test_two_shader_objects_and_odd_white_space(director):
-    director.write("core", "float grey();\f\rout vec4 colour;\vvoid main() { colour = vec4(grey()); }")
+    director.write("core",
+                   "float grey();\f\rout vec4 colour;\vvoid main() { colour = vec4(grey()); }")
     director.write_source("0.frag1", "#version 430\r#define GREY \\\r\n 0.2\r"
                           "float grey() { return GREY; } // no line end")
     listing = director.listing()
     check_edits(director, listing)
-    broken, = director.try_files({"a.frag": listing.replace("return GREY", "return nonsense")}).values()
+    broken = director.try_files({"a.frag": listing.replace("return GREY", "return no")})["a.frag"]
     line = listing[:listing.index("return GREY")].count("\n") + 1
     assert f":{line}(" in broken["log"]
 
@@ -72,15 +75,18 @@ def test_files_that_do_not_edit_the_stage_say_so(director):
     other = trials["other.frag"]
     assert other["unedited"] and other["other_stages_edited"] and "left out" in other["text"]
     assert "has no fragment shader" in trials["lacking.frag"]["log"]
-    assert "no whole source" in trials["none.frag"]["log"] + trials["cut.frag"]["log"]
+    assert all("no whole source" in trials[name]["log"] for name in ("none.frag", "cut.frag"))
     assert trials["cut.frag"]["refusal"] == "edit" and trials["remark.frag"]["refusal"] is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
-def test_other_encodings_are_named(tmp_path, encoding):
-    (tmp_path / "a.frag").write_text(GREY, encoding=encoding)
+@pytest.mark.parametrize("content, cause", [
+    (GREY.encode("utf-16"), "UTF-16"), (GREY.encode("utf-16-be"), "UTF-16"),
+    (GREY.encode("utf-32"), "UTF-32"), (f"\x1b[32m{GREY}".encode(), "colour codes"),
+], ids=["utf-16", "utf-16-be", "utf-32", "coloured"])
+def test_other_text_is_named(tmp_path, content, cause):
+    (tmp_path / "a.frag").write_bytes(content)
     result = harness.run(harness.FIPS, "--try", "water=a.frag", "echo", "ran", cwd=tmp_path)
-    assert (result.returncode, result.stdout) == (125, "") and "UTF-16" in result.stderr
+    assert (result.returncode, result.stdout) == (125, "") and cause in result.stderr
 
 
 def test_every_request_stays_watched_and_in_the_final_report(director):

@@ -87,7 +87,8 @@ def test_depth_and_stencil(director, words, planes):
                     draw(40, 0, 5)])
     same, deeper, discarded = director.try_fragments(
         with_depth(), with_depth("gl_FragDepth = 0.45;"), with_depth("discard;"))
-    outputs = {DEPTH: ["depth"], STENCIL: ["stencil"]}.get(planes and planes[0], ["depth", "stencil"])
+    attachment = planes[0] if planes else DEPTH_STENCIL
+    outputs = {DEPTH: ["depth"], STENCIL: ["stencil"]}.get(attachment, ["depth", "stencil"])
     assert summary(same) == (0, 0, [], [])
     assert summary(discarded) == (CHANGED, 191 if "depth" in outputs else 1, outputs, [])
     if "depth" in outputs:
@@ -131,7 +132,7 @@ def test_blending_meets_the_colours_of_its_own_buffer(director):
 
 
 def test_a_difference_that_is_read_back_and_then_covered(director):
-    source = GREY.replace("0.2", "dFdx(at) > 0.05 ? SMALL : 0.2").replace("out ", "in float at;\nout ")
+    source = "in float at;\n" + GREY.replace("0.2", "dFdx(at) > 0.05 ? SMALL : 0.2")
     vertex = ("out float at;\nvoid main() { at = float(gl_VertexID % 2 * 2);\n"
               "gl_Position = vec4(at * 2.0 - 1.0, gl_VertexID / 2 * 4 - 1, 0, 1); }\n")
     director.write("core", source.replace("SMALL", "0.2"), [],
@@ -159,3 +160,16 @@ def test_a_trial_of_release_2_is_no_all_clear(director):
             file.write(json.dumps({**old, **more}) + "\n")
         trial, = harness.read_report(capture)["trials"]
         assert trial["not_compared"] == expected and "no pixel differs" not in trial["text"]
+
+
+def test_more_interleaved_draws_than_a_frame_has_time_for(director):
+    """Only the last draw differs, so either it is found or the trial admits to a gap."""
+    side = 1024
+    steps = [draw(20, 0, 1, 1), draw(20, 0, 1, 1, OTHER)] * 400
+    director.write(f"core width={side} height={side}", GREY,
+                   [("enable", BLEND), ("blend", ONE, ONE)],
+                   [("clear", COLOUR_BIT), *steps, draw(0, 0, 10)])
+    trial, = director.try_fragments(GREY.replace("0.2", f"{LEFT} ? 0.4 : 0.2"))
+    print(trial["text"])
+    assert trial["differing_pixels"] == CHANGED or "draws" in trial["not_compared"]
+    assert set(trial["not_compared"]) <= {"draws", "interleaving"}

@@ -1,4 +1,4 @@
-/* The page's pictures: of what the dearest rows draw, and of trials. */
+/* The page's pictures: of what the most expensive rows draw, and of trials. */
 #pragma once
 
 #include "report/formats.h"

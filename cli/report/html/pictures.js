@@ -1,4 +1,4 @@
-// Pictures of what the dearest rows and objects of a scene draw, and why they are slow.
+// Pictures of what the most expensive rows and objects of a scene draw, and why they are slow.
 
 const mostPictures = 6; // for each key
 const stageColours = {vertex: '#4e79d8', fill: '#e39b2d', shading: '#b05cc8', texture: '#2fa381'};

@@ -576,6 +576,8 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
     if (study && paid_ns <= now_ns && was_busy) {
         schedule->offered = study;
         schedule->offered_frame = frame;
+        bool is_late = schedule->idle_epoch == *fips_recorder_setup(schedule->recorder)->epoch;
+        schedule->delay_frames = is_late + fips_study_delay(study, frame + is_late);
         schedule->is_met = false;
         schedule->awaited_results = 0;
         schedule->task.serial = ++schedule->serial;
@@ -585,10 +587,8 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
 /* Whether the offered task is for the open frame. */
 static bool is_for_frame(const struct fips_schedule *schedule, uint64_t frame)
 {
-    if (schedule->is_met)
-        return frame == schedule->met_frame;
-    return frame != schedule->offered_frame ||
-           schedule->idle_epoch != *fips_recorder_setup(schedule->recorder)->epoch;
+    return schedule->is_met ? frame == schedule->met_frame
+                            : frame - schedule->offered_frame >= schedule->delay_frames;
 }
 
 struct fips_task fips_schedule_exchange(struct fips_schedule *schedule,

@@ -1,5 +1,5 @@
 /* Chooses the process's next experiment, when the budget has room for it, and keeps the results.
- * It follows the run's totals, so that the dearest rows of each scene come first. */
+ * It follows the run's totals, so that each scene's most expensive rows come first. */
 #pragma once
 
 #include "model/run.h"
@@ -33,7 +33,8 @@ struct fips_schedule {
     struct fips_study *offered; /* to the contexts, as `task`; or NULL */
     struct fips_task task;
     uint64_t offered_frame, serial;
-    bool is_met; /* a context has drawn the task's subject, in `met_frame` */
+    uint64_t delay_frames; /* from the offer to the first frame that the task is for */
+    bool is_met;           /* a context has drawn the task's subject, in `met_frame` */
     uint64_t met_frame;
     unsigned awaited_results;    /* from the contexts that drew it then */
     struct fips_task_result sum; /* of the results that have come */
@@ -90,7 +91,7 @@ bool fips_schedule_next_source(const struct fips_schedule *schedule, const char 
 
 /* The rest serves fips ctl, and needs the lock. */
 
-/* Explains the current scene's dearest rows afresh. */
+/* Explains the current scene's most expensive rows afresh. */
 void fips_schedule_ask_why(struct fips_schedule *schedule);
 
 /* Begins a trial, and watches its file. Returns its number, or 0 with the reason in `complaint`. */

@@ -41,6 +41,13 @@ struct fips_task fips_study_next(const struct fips_study *study, double frame_ns
     return task;
 }
 
+/* The budget spaces tasks evenly, so they could keep meeting the same frame of a program's cycle.
+ * Each retry therefore begins at another place in the cycle. */
+uint64_t fips_study_delay(const struct fips_study *study, uint64_t frame)
+{
+    return study->short_frames ? (study->short_frames - frame) % MOST_SHORT_FRAMES : 0;
+}
+
 double fips_study_next_cost(const struct fips_study *study, const struct fips_task *task)
 {
     double ns = study->cost_ns ? (double)study->cost_ns : study->gpu_ns * (study->edit ? 2 : 1);

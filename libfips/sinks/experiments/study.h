@@ -45,6 +45,9 @@ struct fips_study {
 /* Without its serial and frame. */
 struct fips_task fips_study_next(const struct fips_study *study, double frame_ns);
 
+/* How many frames that task should wait, if it could begin in that one. */
+uint64_t fips_study_delay(const struct fips_study *study, uint64_t frame);
+
 /* What that task will probably cost. */
 double fips_study_next_cost(const struct fips_study *study, const struct fips_task *task);
 

@@ -20,17 +20,19 @@ static void set(const struct fips_kit *kit, GLuint viewport, const struct fips_s
 void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit *kit, GLint side)
 {
     const struct fips_driver *driver = &kit->state->driver;
-    GLint count = has_viewports(kit) ? fips_kit_integer(kit, GL_MAX_VIEWPORTS) : 1;
-    scissors->count = (GLuint)FIPS_MIN(count, FIPS_MAX_VIEWPORTS);
-    for (GLuint i = 0; i < scissors->count; i++) {
-        struct fips_scissor *own = &scissors->all[i];
-        if (i)
-            kit->GetIntegeri_v(GL_SCISSOR_BOX, i, own->box);
-        else
-            driver->GetIntegerv(GL_SCISSOR_BOX, own->box);
-        own->is_on = i ? kit->IsEnabledi(GL_SCISSOR_TEST, i) : driver->IsEnabled(GL_SCISSOR_TEST);
-        set(kit, i, &(struct fips_scissor){{0, 0, side, side}, true});
+    const struct fips_scissor narrow = {{0, 0, side, side}, true};
+    driver->GetIntegerv(GL_SCISSOR_BOX, scissors->all[0].box);
+    scissors->all[0].is_on = driver->IsEnabled(GL_SCISSOR_TEST);
+    scissors->count = 1;
+    if (has_viewports(kit)) {
+        GLint count = fips_kit_integer(kit, GL_MAX_VIEWPORTS);
+        for (GLuint i = 1; i < (GLuint)FIPS_MIN(count, FIPS_MAX_VIEWPORTS); i++) {
+            kit->GetIntegeri_v(GL_SCISSOR_BOX, i, scissors->all[i].box);
+            scissors->all[scissors->count++].is_on = kit->IsEnabledi(GL_SCISSOR_TEST, i);
+        }
     }
+    for (GLuint i = 0; i < scissors->count; i++)
+        set(kit, i, &narrow);
 }
 
 void fips_scissors_restore(const struct fips_scissors *scissors, const struct fips_kit *kit)
