@@ -59,16 +59,41 @@ static void describe_change(const struct fips_trial *trial, struct fips_text *te
     fips_text_add(text, fabs(change) <= margin ? ", which is no clear change" : "");
 }
 
+static uint64_t not_compared(const struct fips_trial *trial)
+{
+    return trial->not_compared || trial->compared_pixels ? trial->not_compared
+                                                         : 1U << FIPS_OUTPUT_ALL;
+}
+
+static void describe_difference(const struct fips_trial *trial, struct fips_text *text)
+{
+    fips_text_format(text, "; %" PRIu64 " pixel%s", trial->differing_pixels,
+                     trial->differing_pixels == 1 ? " differs" : "s differ");
+    if (trial->differing_outputs > 1U << FIPS_OUTPUT_COLOUR0) {
+        fips_text_add(text, " in ");
+        fips_outputs_describe(text, trial->differing_outputs);
+    }
+    fips_text_format(text, ", by at most %" PRIu64 "%s", trial->max_difference,
+                     trial->max_is_integer ? "" : " of 255");
+}
+
+/* "No pixel differs" is said only if everything was compared. */
 static void describe_pixels(const struct fips_trial *trial, struct fips_text *text)
 {
-    if (!trial->compared_pixels)
-        fips_text_add(text, "; it has no colours that can be compared");
-    else if (!trial->differing_pixels)
+    uint64_t left_out = not_compared(trial);
+    if (trial->differing_pixels)
+        describe_difference(trial, text);
+    else if (!left_out)
         fips_text_add(text, "; no pixel differs");
-    else
-        fips_text_format(
-            text, "; %" PRIu64 " pixel%s, by at most %" PRIu64 " of 255", trial->differing_pixels,
-            trial->differing_pixels == 1 ? " differs" : "s differ", trial->max_difference);
+    else if (trial->compared_pixels)
+        fips_text_add(text, "; what was compared is the same");
+    if (!left_out)
+        return;
+    fips_text_add(text, trial->compared_pixels ? "; not fully compared: " : "; not compared: ");
+    fips_outputs_describe(text, left_out);
+    if (trial->compare_repeats < trial->compare_draws)
+        fips_text_format(text, " (%" PRIu64 " of %" PRIu64 " draws were compared)",
+                         trial->compare_repeats, trial->compare_draws);
 }
 
 static void describe(const struct fips_catalog *catalog, const struct fips_trial *trial,
@@ -87,9 +112,11 @@ static void describe(const struct fips_catalog *catalog, const struct fips_trial
     }
     describe_change(trial, text);
     describe_pixels(trial, text);
+    fips_text_add(text, trial->is_unedited ? "; the file does not change this stage" : "");
+    fips_text_add(text, trial->has_other_edits ? "; its edits of other stages were left out" : "");
     if (head->repeats < head->draws)
-        fips_text_format(text, "; only %" PRIu64 " of %" PRIu64 " draws: %s", head->repeats,
-                         head->draws, fips_refusal_reasons[head->refusal]);
+        fips_text_format(text, "; timed on only %" PRIu64 " of %" PRIu64 " draws: %s",
+                         head->repeats, head->draws, fips_refusal_reasons[head->refusal]);
 }
 
 void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,
@@ -111,10 +138,21 @@ void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,
     fips_text_free(&words);
 }
 
+static bool is_superseded(const struct fips_catalog *catalog, const struct fips_trial *trial)
+{
+    for (const struct fips_trial *later = trial; (later = fips_trial_next(catalog, later));)
+        if (later->head.subject.name == trial->head.subject.name &&
+            strcmp(fips_catalog_string(catalog, (uint32_t)later->file),
+                   fips_catalog_string(catalog, (uint32_t)trial->file)) == 0)
+            return true;
+    return false;
+}
+
 void fips_trials_print(struct fips_text *out, const struct fips_catalog *catalog, size_t most)
 {
     for (const struct fips_trial *trial = NULL; (trial = fips_trial_next(catalog, trial));)
-        if (!most || catalog->results.last_trial - trial->head.number < most)
+        if (!most || catalog->results.last_trial - trial->head.number < most ||
+            !is_superseded(catalog, trial))
             fips_trial_print(out, catalog, trial, 2);
 }
 
@@ -147,6 +185,12 @@ void fips_trial_json(const struct fips_catalog *catalog, const struct fips_trial
                       trial->compared_pixels ? (double)trial->max_difference : NAN, 0);
     fips_prose_number(json, "differing_pixels",
                       trial->compared_pixels ? (double)trial->differing_pixels : NAN, 0);
+    fips_prose_key(json, "differing_outputs");
+    fips_outputs_json(json, trial->differing_outputs);
+    fips_prose_key(json, "not_compared");
+    fips_outputs_json(json, not_compared(trial));
+    fips_prose_flag(json, "unedited", trial->is_unedited);
+    fips_prose_flag(json, "other_stages_edited", trial->has_other_edits);
     fips_prose_string(json, "refusal", head->refusal ? fips_refusal_words[head->refusal] : NULL);
     fips_prose_string(json, "log",
                       trial->log ? fips_catalog_string(catalog, (uint32_t)trial->log) : NULL);

@@ -7,5 +7,6 @@ layers += {'runtime': files(
     'settings.c',
     'sockets.c',
     'standard_fds.c',
+    'trial_list.c',
     'trial_request.c',
 )}

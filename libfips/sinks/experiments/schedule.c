@@ -74,7 +74,7 @@ static void publish(struct fips_schedule *schedule, const struct fips_study *stu
 
 /* NULL if there is no room. Its frame is one that is known to lie in the current scene. */
 static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_study_kind kind,
-                                    struct fips_subject subject, double gpu_ms)
+                                    struct fips_subject subject, const struct fips_line *line)
 {
     struct fips_source scene = fips_schedule_scene(schedule);
     const struct fips_results *results = &scene.catalog->results;
@@ -83,7 +83,8 @@ static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_st
     if (!study)
         return NULL;
     study->kind = kind;
-    study->gpu_ns = gpu_ms * 1e6;
+    study->gpu_ns = line->gpu_ms * 1e6;
+    study->mean_draws = line->calls;
     study->head = (struct fips_result_head){
         subject, 1 + (kind == FIPS_STUDY_WHY ? results->last_why : results->last_trial),
         schedule->run->scene ? scene.totals->segments[schedule->run->scene - 1].sums.last_number
@@ -147,7 +148,7 @@ static void finish(struct fips_schedule *schedule, struct fips_study *study)
 }
 
 static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kind,
-                        struct fips_subject subject, double gpu_ms)
+                        struct fips_subject subject, const struct fips_line *line)
 {
     const struct fips_catalog *catalog = &schedule->run->catalog;
     uint64_t identity = identity_of(schedule, kind, subject);
@@ -155,7 +156,7 @@ static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kin
     /* Room is left for trials. */
     if (fips_map_get(&schedule->chosen, identity) ||
         schedule->study_count >= FIPS_MAX_STUDIES - FIPS_MAX_EDITS ||
-        !(study = add_study(schedule, kind, subject, gpu_ms)))
+        !(study = add_study(schedule, kind, subject, line)))
         return;
     fips_map_put(&schedule->chosen, identity, 1);
     schedule->pictures += kind == FIPS_STUDY_PICTURE;
@@ -178,17 +179,17 @@ static void choose_among(struct fips_schedule *schedule, enum fips_by by, bool e
         if (!subject.name || line->percent < least_percent)
             continue;
         if (explains)
-            choose_line(schedule, FIPS_STUDY_WHY, subject, line->gpu_ms);
+            choose_line(schedule, FIPS_STUDY_WHY, subject, line);
         if (pictures)
-            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line->gpu_ms);
+            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line);
         taken++;
     }
     fips_summary_free(&summary);
 }
 
-/* The dearest of the scene's shaders that is called so. Its name is 0 if there is none. */
+/* The most expensive of the scene's shaders that is called so. Its name is 0 if there is none. */
 static struct fips_subject find_shader(struct fips_schedule *schedule, const char *name,
-                                       double *gpu_ms)
+                                       struct fips_line *line)
 {
     struct fips_source scene = fips_schedule_scene(schedule);
     struct fips_map called = {0};
@@ -205,35 +206,69 @@ static struct fips_subject find_shader(struct fips_schedule *schedule, const cha
         if (subject.name)
             found.name =
                 (uint32_t)fips_map_get(&called, fips_subject_identity(scene.catalog, subject));
-        *gpu_ms = summary.lines[i].gpu_ms;
+        *line = summary.lines[i];
     }
     fips_summary_free(&summary);
     fips_map_clear(&called, NULL);
     return found;
 }
 
-/* An earlier trial of that file ends with what it has. NULL if the scene has no such shader. */
-static struct fips_study *begin_trial(struct fips_schedule *schedule, struct fips_edit *edit)
+static void complain_of_name(const struct fips_edit *edit, struct fips_text *complaint)
+{
+    fips_text_format(complaint, "no shader of this scene has the label, hash or number '%s'",
+                     edit->request.name);
+}
+
+/* Leaves the study without an edit if the file has none for it. */
+static void take_edit(struct fips_schedule *schedule, struct fips_study *study,
+                      const struct fips_edit *edit)
 {
     struct fips_catalog *catalog = &schedule->run->catalog;
-    double gpu_ms = 0;
-    struct fips_subject subject = find_shader(schedule, edit->request.name, &gpu_ms);
-    for (size_t i = schedule->study_count; subject.name && i-- > 0;) {
+    struct fips_text log = {0};
+    study->edit =
+        fips_edited_stage_create(fips_text_string(&edit->text), edit->request.is_vertex,
+                                 &schedule->sources, catalog, study->head.subject.name, &log);
+    study->trial.file = fips_catalog_add_string(catalog, edit->request.path, PATH_MAX);
+    study->trial.log = fips_catalog_add_string(catalog, fips_text_string(&log), FIPS_MAX_LOG_BYTES);
+    study->trial.is_unedited = study->edit && study->edit->is_unedited;
+    study->trial.has_other_edits = study->edit && study->edit->has_other_edits;
+    study->head.refusal = study->edit ? FIPS_NOT_REFUSED : FIPS_REFUSED_EDIT;
+    fips_text_free(&log);
+}
+
+/* An earlier trial of that file ends with what it has. Returns the new one's number, or 0 with the
+ * reason in `complaint`. */
+static uint64_t begin_trial(struct fips_schedule *schedule, struct fips_edit *edit,
+                            struct fips_text *complaint)
+{
+    struct fips_catalog *catalog = &schedule->run->catalog;
+    struct fips_line line = {0};
+    struct fips_subject subject = find_shader(schedule, edit->request.name, &line);
+    if (!subject.name) {
+        complain_of_name(edit, complaint);
+        return 0;
+    }
+    for (size_t i = schedule->study_count; i-- > 0;) {
         struct fips_study *old = schedule->studies[i];
         if (old->kind == FIPS_STUDY_TRIAL && old->head.subject.name == subject.name &&
             strcmp(fips_catalog_string(catalog, (uint32_t)old->trial.file), edit->request.path) ==
                 0)
             remove_study(schedule, old);
     }
-    struct fips_study *study =
-        subject.name ? add_study(schedule, FIPS_STUDY_TRIAL, subject, gpu_ms) : NULL;
-    if (study) {
-        study->edit = edit->waiting;
-        study->trial.file = fips_catalog_add_string(catalog, edit->request.path, PATH_MAX);
-        edit->waiting = NULL;
-        publish(schedule, study);
+    struct fips_study *study = add_study(schedule, FIPS_STUDY_TRIAL, subject, &line);
+    if (!study) {
+        fips_text_format(complaint, "%s has to wait, since too many trials are running",
+                         edit->request.path);
+        return 0;
     }
-    return study;
+    uint64_t number = study->head.number;
+    take_edit(schedule, study, edit);
+    fips_text_free(&edit->text);
+    edit->is_waiting = false;
+    publish(schedule, study);
+    if (!study->edit)
+        finish(schedule, study);
+    return number;
 }
 
 static void warn(struct fips_text *complaint)
@@ -243,12 +278,6 @@ static void warn(struct fips_text *complaint)
     fips_warn("--try: %s", fips_text_string(&shown));
     fips_text_free(&shown);
     fips_text_free(complaint);
-}
-
-static void complain_of_name(const struct fips_edit *edit, struct fips_text *complaint)
-{
-    fips_text_format(complaint, "no shader of this scene has the label, hash or number '%s'",
-                     edit->request.name);
 }
 
 static void warn_of_name(const struct fips_edit *edit)
@@ -274,10 +303,12 @@ static bool look(struct fips_schedule *schedule)
     bool waits = false;
     for (size_t i = 0; i < schedule->edit_count; i++) {
         struct fips_edit *edit = schedule->edits[i];
-        if (edit->waiting && !begin_trial(schedule, edit) &&
+        struct fips_text complaint = {0};
+        if (edit->is_waiting && !begin_trial(schedule, edit, &complaint) &&
             ++edit->misses == MISSES_BEFORE_WARNING)
-            warn_of_name(edit);
-        waits |= edit->waiting != NULL;
+            warn(&complaint);
+        fips_text_free(&complaint);
+        waits |= edit->is_waiting;
     }
     return waits || pictures || (explains && settings->why);
 }
@@ -287,10 +318,10 @@ static void poll_edits(struct fips_schedule *schedule)
     for (size_t i = 0; i < schedule->edit_count; i++) {
         struct fips_edit *edit = schedule->edits[i];
         struct fips_text complaint = {0};
-        bool was_waiting = edit->waiting;
+        bool was_waiting = edit->is_waiting;
         if (!fips_edit_poll(edit, &complaint))
             warn(&complaint);
-        if (edit->waiting && !was_waiting)
+        if (edit->is_waiting && !was_waiting)
             look_soon(schedule);
     }
 }
@@ -322,7 +353,7 @@ static void stop(void *sink)
     struct fips_schedule *schedule = sink;
     const struct fips_run *run = schedule->run;
     for (size_t i = 0; run->totals.sums.frames && i < schedule->edit_count; i++)
-        if (schedule->edits[i]->waiting && schedule->edits[i]->misses &&
+        if (schedule->edits[i]->is_waiting && schedule->edits[i]->misses &&
             schedule->edits[i]->misses < MISSES_BEFORE_WARNING)
             warn_of_name(schedule->edits[i]);
     const struct fips_settings *settings = settings_of(schedule);
@@ -331,56 +362,75 @@ static void stop(void *sink)
         fips_warn("no experiment was made: no scene lasted for %d frames", FRAMES_TO_KNOW_SCENE);
     while (schedule->study_count)
         remove_study(schedule, *schedule->studies);
+    fips_task_result_clear(&schedule->sum);
     schedule->due_ns = schedule->look_ns = UINT64_MAX;
 }
 
 const struct fips_sink_calls fips_schedule_sink = {
     .frame = follow_frame, .source = keep_source, .stop = stop};
 
-/* A request for a shader that is being watched takes the place of the earlier one. */
-static struct fips_edit *watch(struct fips_schedule *schedule, const struct fips_edit *wanted)
+static void unwatch(struct fips_schedule *schedule, size_t at)
 {
-    size_t at = 0;
-    while (at < schedule->edit_count &&
-           (strcmp(schedule->edits[at]->request.name, wanted->request.name) != 0 ||
-            schedule->edits[at]->request.is_vertex != wanted->request.is_vertex))
-        at++;
-    at %= FIPS_MAX_EDITS;
-    if (!schedule->edits[at] && !(schedule->edits[at] = calloc(1, sizeof *wanted)))
-        return NULL;
-    free((void *)schedule->edits[at]->waiting);
-    *schedule->edits[at] = *wanted;
-    schedule->edit_count = FIPS_MAX(schedule->edit_count, at + 1);
-    return schedule->edits[at];
+    fips_edit_destroy(schedule->edits[at]);
+    for (schedule->edit_count--; at < schedule->edit_count; at++)
+        schedule->edits[at] = schedule->edits[at + 1];
+}
+
+/* Takes the edit. It replaces an earlier request for the same shader and file. */
+static void watch(struct fips_schedule *schedule, struct fips_edit *edit)
+{
+    for (size_t i = schedule->edit_count; i-- > 0;)
+        if (strcmp(schedule->edits[i]->request.name, edit->request.name) == 0 &&
+            strcmp(schedule->edits[i]->request.path, edit->request.path) == 0)
+            unwatch(schedule, i);
+    if (schedule->edit_count == FIPS_MAX_EDITS) {
+        struct fips_text complaint = {0};
+        fips_text_format(&complaint,
+                         "only %d files are watched, so saving %s starts no more trials",
+                         FIPS_MAX_EDITS, schedule->edits[0]->request.path);
+        warn(&complaint);
+        unwatch(schedule, 0);
+    }
+    schedule->edits[schedule->edit_count++] = edit;
+}
+
+/* NULL with the reason in `complaint`. */
+static struct fips_edit *create_edit(const char *request, struct fips_text *complaint)
+{
+    struct fips_edit *edit = calloc(1, sizeof *edit);
+    if (edit && fips_trial_request_parse(&edit->request, request, complaint))
+        return edit;
+    fips_text_add(complaint, edit ? "" : "out of memory");
+    free(edit);
+    return NULL;
 }
 
 void fips_schedule_start(struct fips_schedule *schedule)
 {
-    const char *request = settings_of(schedule)->trial;
-    struct fips_edit edit = {0};
-    struct fips_text complaint = {0};
-    if (*request && fips_trial_request_parse(&edit.request, request, &complaint))
-        watch(schedule, &edit);
-    else if (*request)
-        warn(&complaint);
+    struct fips_text request = {0}, complaint = {0};
+    for (const char *list = settings_of(schedule)->trial; fips_trial_list_take(&list, &request);) {
+        struct fips_edit *edit = create_edit(fips_text_string(&request), &complaint);
+        if (edit)
+            watch(schedule, edit);
+        else
+            warn(&complaint);
+    }
+    fips_text_free(&request);
 }
 
 uint64_t fips_schedule_ask_trial(struct fips_schedule *schedule, const char *request,
                                  struct fips_text *complaint)
 {
-    struct fips_edit edit = {0};
-    if (!fips_trial_request_parse(&edit.request, request, complaint) ||
-        !fips_edit_poll(&edit, complaint))
-        return 0;
-    const struct fips_study *study = begin_trial(schedule, &edit);
-    free((void *)edit.waiting);
-    if (!study) {
-        complain_of_name(&edit, complaint);
+    struct fips_edit *edit = create_edit(request, complaint);
+    uint64_t number =
+        edit && fips_edit_poll(edit, complaint) ? begin_trial(schedule, edit, complaint) : 0;
+    if (!number) {
+        fips_edit_destroy(edit);
         return 0;
     }
-    watch(schedule, &edit);
+    watch(schedule, edit);
     look_soon(schedule);
-    return study->head.number;
+    return number;
 }
 
 bool fips_schedule_has_trial(const struct fips_schedule *schedule, uint64_t number)
@@ -399,14 +449,34 @@ void fips_schedule_ask_why(struct fips_schedule *schedule)
     schedule->is_asked_why = true;
 }
 
-static void take_result(struct fips_schedule *schedule, const struct fips_task *task,
-                        const struct fips_task_result *result)
+static bool is_offered(const struct fips_schedule *schedule, const struct fips_task *task)
+{
+    return schedule->offered && task->serial == schedule->task.serial;
+}
+
+bool fips_schedule_meet(struct fips_schedule *schedule, const struct fips_task *task)
+{
+    fips_recorder_lock(schedule->recorder);
+    bool is_awaited =
+        is_offered(schedule, task) && (!schedule->is_met || schedule->met_frame == task->frame);
+    if (is_awaited) {
+        schedule->is_met = true;
+        schedule->met_frame = task->frame;
+        schedule->awaited_results++;
+    }
+    fips_recorder_unlock(schedule->recorder);
+    return is_awaited;
+}
+
+static void take_sum(struct fips_schedule *schedule)
 {
     struct fips_study *study = schedule->offered;
-    fips_budget_spend(&schedule->budget, result->cost_ns);
-    if (!result->draws || !study || task->serial != schedule->task.serial)
-        return;
+    const struct fips_task *task = &schedule->task;
+    const struct fips_task_result *result = &schedule->sum;
     schedule->offered = NULL;
+    schedule->task.frame = schedule->met_frame;
+    if (fips_study_retries(study, result))
+        return;
     if (task->kind == FIPS_TASK_PICTURE)
         fips_record_picture(schedule->writer, task, result);
     if (task->kind == FIPS_TASK_COMPARE) {
@@ -418,6 +488,17 @@ static void take_result(struct fips_schedule *schedule, const struct fips_task *
         publish(schedule, study);
     if (study->is_done)
         finish(schedule, study);
+}
+
+static void take_result(struct fips_schedule *schedule, const struct fips_task *task,
+                        struct fips_task_result *result)
+{
+    fips_budget_spend(&schedule->budget, result->cost_ns);
+    if (!result->is_awaited || !is_offered(schedule, task))
+        return;
+    fips_task_result_add(&schedule->sum, result);
+    if (!--schedule->awaited_results)
+        take_sum(schedule);
 }
 
 static void give_up(struct fips_schedule *schedule, struct fips_study *study)
@@ -495,28 +576,51 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
     if (study && paid_ns <= now_ns && was_busy) {
         schedule->offered = study;
         schedule->offered_frame = frame;
+        bool is_late = schedule->idle_epoch == *fips_recorder_setup(schedule->recorder)->epoch;
+        schedule->delay_frames = is_late + fips_study_delay(study, frame + is_late);
+        schedule->is_met = false;
+        schedule->awaited_results = 0;
         schedule->task.serial = ++schedule->serial;
     }
 }
 
+/* Whether the offered task is for the open frame. */
+static bool is_for_frame(const struct fips_schedule *schedule, uint64_t frame)
+{
+    return schedule->is_met ? frame == schedule->met_frame
+                            : frame - schedule->offered_frame >= schedule->delay_frames;
+}
+
 struct fips_task fips_schedule_exchange(struct fips_schedule *schedule,
                                         const struct fips_task *task,
-                                        const struct fips_task_result *result)
+                                        struct fips_task_result *result)
 {
     fips_recorder_lock(schedule->recorder);
     struct fips_recorder_state now = fips_recorder_state(schedule->recorder);
     take_result(schedule, task, result);
-    if (schedule->offered && now.frame - schedule->offered_frame >= PATIENT_FRAMES)
-        give_up(schedule, schedule->offered);
+    /* A context gives its result at its next call, which may never come. */
+    if (schedule->offered && now.frame - schedule->offered_frame >= PATIENT_FRAMES) {
+        if (schedule->sum.draws)
+            take_sum(schedule);
+        else
+            give_up(schedule, schedule->offered);
+    }
     schedule->is_held = !now.recording || !knows_scene(schedule->run);
     if (schedule->is_held) {
         schedule->offered = NULL;
         schedule->due_ns = UINT64_MAX;
-    } else if (!schedule->offered) {
-        offer_next(schedule, now.frame, fips_recorder_setup(schedule->recorder)->now_ns());
     }
+    if (!schedule->offered)
+        fips_task_result_clear(&schedule->sum);
+    if (!schedule->offered && !schedule->is_held)
+        offer_next(schedule, now.frame, fips_recorder_setup(schedule->recorder)->now_ns());
     schedule->task.frame = now.frame;
-    struct fips_task next = schedule->offered ? schedule->task : (struct fips_task){0};
+    schedule->has_offer = schedule->offered;
+    struct fips_task next = {0};
+    if (schedule->offered && is_for_frame(schedule, now.frame))
+        next = schedule->task;
+    else
+        fips_schedule_note_idle(schedule);
     fips_recorder_unlock(schedule->recorder);
     return next;
 }
