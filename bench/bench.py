@@ -11,12 +11,13 @@ import experiments
 import footprint
 import overhead
 import per_call
+import simulated
 from rig import Rig
 
 SECTIONS = {section.__name__: section for section in (
     accuracy.accuracy, conclusions.conclusions, per_call.calls, footprint.footprint, overhead.cpu,
     overhead.glmark2, overhead.rate, overhead.honesty, overhead.growth, overhead.draws,
-    experiments.experiments, diff.diff)}
+    simulated.simulated, experiments.experiments, diff.diff)}
 ON_REQUEST = {"instructions": per_call.instructions}
 
 

@@ -37,7 +37,7 @@ CASE(draw_instanced, gl->glDrawElementsInstanced(GL_TRIANGLES, 3, GL_UNSIGNED_IN
 CASE(uniform, gl->glUniform4fv(0, 1, NULL))
 CASE(bind_texture, gl->glBindTexture(GL_TEXTURE_2D, i))
 CASE(enable, gl->glEnable(GL_BLEND))
-CASE(unwrapped, gl->glViewport(0, 0, 1, 1))
+CASE(viewport, gl->glViewport(0, 0, 1, 1))
 CASE(switch_and_draw, gl->glUseProgram(1 + i % PROGRAMS); gl->glDrawArrays(GL_TRIANGLES, 0, 3))
 
 CASE(same_and_draw, gl->glUseProgram(1); gl->glDrawArrays(GL_TRIANGLES, 0, 3))
@@ -63,7 +63,7 @@ static const struct {
     steps_function steps;
 } cases[] = {ENTRY(draw_arrays), ENTRY(draw_elements),   ENTRY(draw_instanced),
              ENTRY(uniform),     ENTRY(bind_texture),    ENTRY(enable),
-             ENTRY(unwrapped),   ENTRY(switch_and_draw), ENTRY(same_and_draw),
+             ENTRY(viewport),    ENTRY(switch_and_draw), ENTRY(same_and_draw),
              ENTRY(boundary),    ENTRY(frame),           {"frame_after_many_programs", frame}};
 
 #define X(name) name,

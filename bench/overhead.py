@@ -57,8 +57,9 @@ def _start(profiler: Profiler, command: list[str], variables: Environment) -> su
                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-def _reported_percent(stderr: str) -> float | None:
-    costs = re.findall(r"fips cost ([\d.]+)%", stderr)
+def reported_percent(stderr: str, live: bool = False) -> float | None:
+    """Of the whole run, or of its last live table."""
+    costs = re.findall(r"fips cost ([\d.]+)%", stderr)[:-1 if live else None]
     return float(costs[-1]) if costs else None
 
 
@@ -85,7 +86,7 @@ def play(rig: Rig, scene: Scene, profilers: list[Profiler], variables: Environme
         early, settled = [json.loads(line) for line in stdout.splitlines()[-2:]]
         outcomes.append(Outcome(
             (early["cpu"] + settled["cpu"]) / (early["frames"] + settled["frames"]),
-            _reported_percent(stderr), early["cpu"] / early["frames"],
+            reported_percent(stderr), early["cpu"] / early["frames"],
             settled["cpu"] / settled["frames"]))
     return outcomes
 
@@ -97,16 +98,20 @@ def _ratios(pairs: Pairs, figure: str = "cpu_per_frame") -> list[float]:
     return [getattr(profiled, figure) / getattr(bare, figure) for bare, profiled in pairs]
 
 
-def _spread(ratios: list[float]) -> str:
+def spread(ratios: list[float]) -> str:
     return f"{median(ratios):.3f} ({min(ratios):.2f}–{max(ratios):.2f})"
 
 
-def _footer(pairs: Pairs) -> str:
+def footer_cell(reported: float, ratio: float) -> str:
     """The reported cost is honest within half a point, or a factor of 1.5, of the measured one."""
-    reported = median(profiled.reported_percent or 0 for _, profiled in pairs)
-    measured = max(100 * (median(_ratios(pairs)) - 1), 0)  # draining can speed llvmpipe up
+    measured = max(100 * (ratio - 1), 0)  # draining can speed llvmpipe up
     honest = abs(reported - measured) <= 0.5 or measured / 1.5 <= reported <= measured * 1.5
     return f"{reported:.1f}% for {measured:.1f}%" + ("" if honest else " DIFFERS")
+
+
+def _footer(pairs: Pairs) -> str:
+    return footer_cell(median(profiled.reported_percent or 0 for _, profiled in pairs),
+                       median(_ratios(pairs)))
 
 
 STAGES = ("Settled", "Target", f"First {EAGER_SECONDS} s", "Target", "Its footer")
@@ -115,7 +120,7 @@ STAGES = ("Settled", "Target", f"First {EAGER_SECONDS} s", "Target", "Its footer
 def _stages(pairs: Pairs) -> list[str]:
     settled = _ratios(pairs, "settled_cpu_per_frame")
     early = median(_ratios(pairs, "early_cpu_per_frame"))
-    return [_spread(settled), against(median(settled), 1.01), f"{early:.3f}", against(early, 1.05),
+    return [spread(settled), against(median(settled), 1.01), f"{early:.3f}", against(early, 1.05),
             _footer(pairs)]
 
 
@@ -153,7 +158,7 @@ def draws(rig: Rig) -> None:
     for scene in (ONE_PROGRAM, DISTINCT, SWITCHING):
         pairs = _side_by_side(rig, scene, by_draw, min(rig.rounds, 3), rig.seconds)
         ratios = _ratios(pairs)
-        row(scene.title, _spread(ratios), against(median(ratios), 1.10), _footer(pairs))
+        row(scene.title, spread(ratios), against(median(ratios), 1.10), _footer(pairs))
 
 
 def honesty(rig: Rig) -> None:
@@ -164,7 +169,7 @@ def honesty(rig: Rig) -> None:
         threaded = {**STEADY, "LP_NUM_THREADS": "2"}
         pairs = [play(rig, SWITCHING, [BARE, generous], threaded, rig.seconds)
                  for _ in range(3)]
-        row(f"{budget}%", _spread(_ratios(pairs)), _footer(pairs))
+        row(f"{budget}%", spread(_ratios(pairs)), _footer(pairs))
 
 
 def _take_turns(rig: Rig, scene: Scene, profilers: list[Profiler],
@@ -225,7 +230,7 @@ def _whole_run(copy: subprocess.Popen[str]) -> Outcome:
     assert copy.stderr
     stderr = copy.stderr.read()
     usage = os.wait4(copy.pid, 0)[2]
-    return Outcome(usage.ru_utime + usage.ru_stime, _reported_percent(stderr))
+    return Outcome(usage.ru_utime + usage.ru_stime, reported_percent(stderr))
 
 
 def glmark2(rig: Rig) -> None:
@@ -242,4 +247,4 @@ def glmark2(rig: Rig) -> None:
                                  {**STEADY, **display}) for p in (BARE, rig.fips)]
                 pairs.append([_whole_run(copy) for copy in copies])
             ratios = _ratios(pairs)
-            row(scene, size, _spread(ratios), against(median(ratios), 1.01), _footer(pairs))
+            row(scene, size, spread(ratios), against(median(ratios), 1.01), _footer(pairs))

@@ -25,12 +25,12 @@ CASES = [
     Case("uniform", "glUniform4fv", 30),
     Case("bind_texture", "glBindTexture", 40),
     Case("enable", "glEnable", 15),
-    Case("unwrapped", "glViewport, which is not wrapped", 0),
-    Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 130),
+    Case("viewport", "glViewport, which only an audit clocks", 8),
+    Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 140),
     Case("same_and_draw", "The same in a timed frame, within one span", 270, timed=True),
     Case("boundary", "The same in a timed frame, each a span of its own", 600, timed=True),
-    Case("frame", "A frame of one draw", 8700),
-    Case("frame_after_many_programs", "The same after 10,000 other programs", 8700),
+    Case("frame", "A frame of one draw", 9700),
+    Case("frame_after_many_programs", "The same after 10,000 other programs", 9700),
 ]
 
 

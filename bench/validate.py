@@ -112,7 +112,7 @@ def judge_tests(tests: list[Test], is_complete: bool) -> Finding:
 
 
 def run_tests(rig: Rig, seconds: float, *folders: str) -> Finding:
-    results = rig.scratch / f"{folders[0]}.xml"
+    results = rig.scratch / f"{Path(folders[0]).stem}.xml"
     ending = run_within(seconds, ["pytest-3", "-m", "not software", f"--junitxml={results}",
                                   f"--basetemp={rig.scratch / 'tests'}", *folders],
                         TEST_BUILD_DIR=str(rig.build), TEST_DRIVER="present", TEST_RUNS="1")
@@ -122,7 +122,7 @@ def run_tests(rig: Rig, seconds: float, *folders: str) -> Finding:
 
 
 def conclusions(rig: Rig, seconds: float) -> Finding:
-    return run_tests(rig, seconds, "conclusions")
+    return run_tests(rig, seconds, "conclusions/test_live.py")
 
 
 def hazards(rig: Rig, seconds: float) -> Finding:

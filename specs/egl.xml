@@ -20,6 +20,12 @@
     <param>EGLSurface <name>read</name></param>
     <param>EGLContext <name>ctx</name></param>
   </command>
+  <command><proto>EGLBoolean <name>eglQuerySurface</name></proto>
+    <param>EGLDisplay <name>dpy</name></param>
+    <param>EGLSurface <name>surface</name></param>
+    <param>EGLint <name>attribute</name></param>
+    <param>EGLint *<name>value</name></param>
+  </command>
   <command><proto>EGLBoolean <name>eglReleaseThread</name></proto>
   </command>
   <command><proto>fips_function <name>eglGetProcAddress</name></proto>

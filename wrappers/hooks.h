@@ -1,6 +1,7 @@
 /* Everything that a hook in specs/calls.txt may name. */
 #pragma once
 
+#include "gl/intercept/audit.h"
 #include "gl/intercept/boundaries.h"
 #include "gl/intercept/draws.h"
 #include "gl/intercept/errors.h"

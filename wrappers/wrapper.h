@@ -38,8 +38,19 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
             draw;                                                                                  \
     } while (fips_experiments_repeat_again(context->experiments))
 
+/* For a call that needs no hook. */
+#define FIPS_PASS_ON(returns, type, arguments)                                                     \
+    {                                                                                              \
+        if (!fips_thread.audits || fips_thread.inside)                                             \
+            FIPS_RETURN_##returns(real arguments);                                                 \
+        fips_audit_begin();                                                                        \
+        FIPS_KEEP_##returns(type) real arguments;                                                  \
+        fips_audit_end();                                                                          \
+        return FIPS_RESULT_##returns;                                                              \
+    }
+
 #define FIPS_WRAP(needs_context, entry, name, returns, type, parameters, arguments, stop, when,    \
-                  before, counting, after, is_hot)                                                 \
+                  before, counting, after, is_hot, is_state)                                       \
     __attribute__((noinline)) type fips_full_##name parameters                                     \
     {                                                                                              \
         const void *caller = __builtin_return_address(0);                                          \
@@ -47,18 +58,27 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
         if (!real && !(real = (__typeof__(real))fips_binding_resolve(entry, caller)))              \
             return FIPS_NOTHING_##returns;                                                         \
         struct fips_call call[1];                                                                  \
-        if (!(when) || !fips_call_enter(call, needs_context, caller, __builtin_dwarf_cfa()))       \
+        if (!(when))                                                                               \
+            FIPS_PASS_ON(returns, type, arguments)                                                 \
+        if (!fips_call_enter(call, needs_context, caller, __builtin_dwarf_cfa()))                  \
             FIPS_RETURN_##returns(real arguments);                                                 \
         FIPS_HOOK_VARIABLES(call->context);                                                        \
         if (fips_thread.mark)                                                                      \
             fips_call_mark(call, fips_entry_names[entry]);                                         \
+        uint64_t laps = fips_thread.clock.laps;                                                    \
         FIPS_UNPACK before;                                                                        \
         fips_call_mark_place(call);                                                                \
+        /* A hook that has read the clock is about to clock this call itself. */                   \
+        bool is_audited = is_state && fips_thread.audits && laps == fips_thread.clock.laps;        \
+        if (is_audited)                                                                            \
+            fips_audit_begin();                                                                    \
         fips_call_restore_errno(call);                                                             \
         if (is_hot)                                                                                \
             fips_thread.reentered = false;                                                         \
         FIPS_KEEP_##returns(type) real arguments;                                                  \
         fips_call_save_errno(call);                                                                \
+        if (is_audited)                                                                            \
+            fips_audit_end();                                                                      \
         stop;                                                                                      \
         if (is_hot)                                                                                \
             fips_binding_observe(entry, (fips_function)real, fips_thread.reentered);               \
@@ -111,10 +131,12 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
 #define FIPS_TARGET_QUICK fips_plain_binding
 #define FIPS_TARGET_WHEN fips_binding
 #define FIPS_HANDLED_DRAW(counted)                                                                 \
-    (fips_fast_path_is_open() && (counted) && (fips_thread.draw_cell->calls++, true))
+    (fips_fast_path_is_open() && --state->slicer.calls_left > 0 && (counted) &&                    \
+     (fips_thread.draw_cell->calls++, true))
 #define FIPS_HANDLED_QUICK(handled)                                                                \
-    (context && !fips_thread.inside && (handled) && (fips_thread.quick_calls++, true))
-#define FIPS_HANDLED_WHEN(when) !(when)
+    (context && !(fips_thread.inside | fips_thread.audits) && (handled) &&                         \
+     (fips_thread.quick_calls++, true))
+#define FIPS_HANDLED_WHEN(when) (!fips_thread.audits && !(when))
 
 #define FIPS_EXPORT_SHORTCUT(name)                                                                 \
     extern __typeof__(fips_full_##name) name                                                       \

@@ -119,6 +119,7 @@ const struct frame_key frame_keys[] = {
     INTEGER(drain_ns),
     {"account", KEY_ARRAY, .width = FIPS_PART_COUNT, .store = store_account},
     INTEGER(preempted_ns),
+    INTEGER(driver_thread_ns),
     FIELD(has_gpu_time, KEY_FLAG, 1),
     INTEGER(gpu_ns),
     BLAME(links),

@@ -70,6 +70,8 @@ static void open_module(struct module *module, const char *path, const char *bui
     static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
                                              .find_debuginfo = dwfl_standard_find_debuginfo,
                                              .section_address = dwfl_offline_section_address};
+    /* libdw would otherwise download debugging information, which can take minutes. */
+    unsetenv("DEBUGINFOD_URLS");
     module->session = must(dwfl_begin(&callbacks));
     struct stat status;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode))

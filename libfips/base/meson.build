@@ -1,4 +1,5 @@
 layers += {'base': files(
     'map.c',
+    'statistics.c',
     'text.c',
 )}

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/prose.h"
+#include "model/renderers.h"
 #include "model/verdict.h"
 #include "model/why.h"
 
@@ -154,14 +155,12 @@ static void find_in_rows(struct search *search, double most_ms)
     }
 }
 
-static void find_in_part(struct search *search, enum fips_account_part part, const char *words,
-                         struct next_step step)
+static void find_in_time(struct search *search, double ms, const char *words, struct next_step step)
 {
-    const struct fips_summary *summary = search->summary;
     struct fips_text text = {0};
     fips_text_format(&text, "%s takes %d%% of the frame.", words,
-                     fips_prose_percent(summary->account_ms[part] / summary->frame_ms.mean));
-    add(search, text, step, summary->account_ms[part]);
+                     fips_prose_percent(ms / search->summary->frame_ms.mean));
+    add(search, text, step, ms);
 }
 
 /* Only the limit can be saved on. But where the parts take turns, each of them can. */
@@ -179,9 +178,10 @@ static struct next_step step_for_swap(const struct fips_summary *summary)
 {
     if (!fips_may_be_vsync(summary))
         return to_strace;
-    return (struct next_step){"Without vsync", strstr(summary->renderer, "NVIDIA")
-                                                   ? "__GL_SYNC_TO_VBLANK=0 fips"
-                                                   : "vblank_mode=0 fips"};
+    return (struct next_step){"Without vsync",
+                              fips_renderer_has(summary->renderer, FIPS_QUIRK_NVIDIA_DRIVER)
+                                  ? "__GL_SYNC_TO_VBLANK=0 fips"
+                                  : "vblank_mode=0 fips"};
 }
 
 static void find_in_account(struct search *search)
@@ -196,15 +196,21 @@ static void find_in_account(struct search *search)
         find_in_rows(search, summary->limit == FIPS_LIMIT_GPU || rows_hold_driver
                                  ? FIPS_MIN(summary->gpu_ms, search->frame_ms)
                                  : summary->account_ms[FIPS_PART_GPU_WAIT]);
+    if (summary->limit == FIPS_LIMIT_DRIVER && fips_driver_thread_is_limit(summary)) {
+        find_in_time(search, summary->driver_thread_ms, "the driver's own thread", to_perf);
+        return;
+    }
     if (counts(search, FIPS_PART_PROGRAM, FIPS_LIMIT_PROGRAM))
-        find_in_part(search, FIPS_PART_PROGRAM, "the program's own code", to_perf);
+        find_in_time(search, summary->account_ms[FIPS_PART_PROGRAM], "the program's own code",
+                     to_perf);
     if (!rows_hold_driver && counts(search, FIPS_PART_DRIVER, FIPS_LIMIT_DRIVER))
-        find_in_part(search, FIPS_PART_DRIVER, "work inside GL calls",
+        find_in_time(search, summary->account_ms[FIPS_PART_DRIVER], "work inside GL calls",
                      summary->by == FIPS_BY_SITE ? to_perf : to_sites);
     if (counts(search, FIPS_PART_SLEEP, FIPS_LIMIT_SLEEP))
-        find_in_part(search, FIPS_PART_SLEEP, "sleep outside GL", to_strace);
+        find_in_time(search, summary->account_ms[FIPS_PART_SLEEP], "sleep outside GL", to_strace);
     if (counts(search, FIPS_PART_DISPLAY_WAIT, FIPS_LIMIT_DISPLAY))
-        find_in_part(search, FIPS_PART_DISPLAY_WAIT, "waiting in the swap", step_for_swap(summary));
+        find_in_time(search, summary->account_ms[FIPS_PART_DISPLAY_WAIT], "waiting for the display",
+                     step_for_swap(summary));
 }
 
 /* No command for a hitch that the machine or the display made: the program cannot mend it. */

@@ -13,6 +13,7 @@ struct fips_cell {
     uint64_t wait_ns; /* that the clocked calls spent waiting; no part of cpu_ns */
     uint32_t row;
     bool sought; /* the row was sure to be timed in this frame, whatever the frame's chance */
+    bool seeks;  /* while the frame is drawn: its next calls are, too */
 };
 
 /* One counter's share of one row in one frame. */
@@ -54,14 +55,15 @@ struct fips_frame {
     uint64_t number;
     uint64_t start_ns, duration_ns;    /* CLOCK_MONOTONIC */
     uint64_t account[FIPS_PART_COUNT]; /* if has_account */
-    uint64_t preempted_ns; /* within the account: the thread could have run, but had no core */
-    uint64_t gpu_ns;       /* of the whole frame, if has_gpu_time */
-    uint64_t cost_ns;      /* what fips added */
-    uint64_t changes;      /* changes of row: how many spans timing all of this frame takes */
-    uint64_t doubt_ns;     /* without an account: the most that timing may have added */
-    uint64_t drain_ns;     /* the serial method's waits for the GPU */
-    /* A drained frame waits for its own work as well as for the last frame's, which spares the next
-     * undrained frame its wait. These are that time, in the one and in the other. */
+    uint64_t preempted_ns;     /* within the account: the thread could have run, but had no core */
+    uint64_t driver_thread_ns; /* the CPU time of the busiest thread that takes over GL calls */
+    uint64_t gpu_ns;           /* of the whole frame, if has_gpu_time */
+    uint64_t cost_ns;          /* what fips added */
+    uint64_t changes;          /* changes of row: how many spans timing all of this frame takes */
+    uint64_t doubt_ns;         /* without an account: the most that timing may have added */
+    uint64_t drain_ns;         /* the serial method's waits for the GPU */
+    /* When fips stalls the GPU, a frame waits for more than its share of the queued work, which
+     * spares the next frames their waits. These are that time, in the one and in the others. */
     uint64_t early_wait_ns, spared_wait_ns;
     uint64_t dropped_spans, merged_programs, merged_details;
     struct fips_blame links, first_draws;
@@ -88,6 +90,11 @@ static inline uint64_t fips_frame_bare_ns(const struct fips_frame *frame)
 {
     return fips_minus_or_zero(frame->duration_ns + frame->spared_wait_ns,
                               frame->account[FIPS_PART_FIPS] + frame->early_wait_ns);
+}
+
+static inline void fips_cell_set_sought(struct fips_cell *cell, bool is_sought)
+{
+    cell->sought = cell->seeks = is_sought;
 }
 
 static inline void fips_cell_add(struct fips_cell *sum, const struct fips_cell *more)

@@ -56,9 +56,11 @@ void fips_frame_uses(const struct fips_catalog *catalog, const struct fips_frame
     use_ns[FIPS_USE_DRIVER] = FIPS_MAX(driver_ns - named_ns, 0);
     use_ns[FIPS_USE_PROGRAM] = (double)account[FIPS_PART_PROGRAM];
     use_ns[FIPS_USE_SLEEP] = (double)account[FIPS_PART_SLEEP];
-    use_ns[FIPS_USE_GPU_WAIT] = (double)fips_minus_or_zero(
-        account[FIPS_PART_GPU_WAIT] + frame->spared_wait_ns, frame->early_wait_ns);
-    use_ns[FIPS_USE_DISPLAY_WAIT] = (double)account[FIPS_PART_DISPLAY_WAIT];
+    double gpu_wait_ns = (double)(account[FIPS_PART_GPU_WAIT] + frame->spared_wait_ns) -
+                         (double)frame->early_wait_ns;
+    use_ns[FIPS_USE_GPU_WAIT] = FIPS_MAX(gpu_wait_ns, 0);
+    use_ns[FIPS_USE_DISPLAY_WAIT] =
+        FIPS_MAX((double)account[FIPS_PART_DISPLAY_WAIT] + FIPS_MIN(gpu_wait_ns, 0), 0);
     double left_ns = (double)frame->preempted_ns;
     for (int use = FIPS_USE_PROGRAM; use <= FIPS_USE_DRIVER; use += FIPS_USE_DRIVER) {
         double moved_ns = FIPS_MIN(left_ns, use_ns[use]);

@@ -17,7 +17,7 @@ static int64_t capped(int64_t us)
 struct fips_limiter_sums fips_limiter_follow(struct fips_limiter_history *history,
                                              const struct fips_frame *frame)
 {
-    int64_t sleep_us = (int64_t)(frame->account[FIPS_PART_SLEEP] / 1000),
+    int64_t sleep_us = (int64_t)(fips_frame_idle_ns(frame) / 1000),
             work_us = (int64_t)(frame->duration_ns / 1000) - sleep_us;
     bool follows = frame->number > 1 && frame->number == history->next_number;
     int64_t work_changes_us[] = {follows ? capped(work_us - history->work_us) : 0,

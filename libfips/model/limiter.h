@@ -1,4 +1,5 @@
-/* Tells a frame limiter from a sleep of fixed length: it sleeps less when a frame has more work. */
+/* Tells a frame limiter or vsync from a wait of fixed length: it waits less when a frame has more
+ * work. Both count as sleep here. */
 #pragma once
 
 #include "model/frame.h"
@@ -18,6 +19,11 @@ struct fips_limiter_history {
     uint64_t next_number;
     int64_t sleep_us, work_us, work_change_us;
 };
+
+static inline uint64_t fips_frame_idle_ns(const struct fips_frame *frame)
+{
+    return frame->account[FIPS_PART_SLEEP] + frame->account[FIPS_PART_DISPLAY_WAIT];
+}
 
 /* Adds the frame to the history, and returns what it adds to the sums. */
 struct fips_limiter_sums fips_limiter_follow(struct fips_limiter_history *history,

@@ -117,6 +117,9 @@ void fips_summary_notes(const struct fips_summary *summary, struct fips_text *no
         fips_text_add(notes, "this driver's queries can miss compute work; try --method serial\n");
     if (summary->is_threaded)
         fips_text_add(notes, "threaded driver: CPU ms is queuing, or waiting for earlier calls\n");
-    if (fips_renderer_has(summary->renderer, FIPS_QUIRK_TILER) && summary->by != FIPS_BY_PASS)
-        fips_text_add(notes, "on a tiling GPU only whole passes have a true time; see --by pass\n");
+    if (fips_renderer_has(summary->renderer, FIPS_QUIRK_TILER))
+        fips_text_add(notes,
+                      summary->by == FIPS_BY_PASS
+                          ? "a tiling GPU runs each pass whole; --why measures its shaders\n"
+                          : "on a tiling GPU only whole passes have a true time; see --by pass\n");
 }

@@ -14,8 +14,8 @@ enum fips_quirk {
     FIPS_QUIRK_TILER = 1 << 3,
     /* Timer queries go to its render batch, and dispatches to another. */
     FIPS_QUIRK_COMPUTE_BATCH = 1 << 4,
-    /* __GL_THREADED_OPTIMIZATIONS=1 has it queue calls for a thread of its own. */
-    FIPS_QUIRK_THREADED_ON_REQUEST = 1 << 5,
+    /* NVIDIA's own, which obeys the __GL_ variables. Layers only name the GPU that they run on. */
+    FIPS_QUIRK_NVIDIA_DRIVER = 1 << 5,
     /* It draws within the call, and puts off only clears. A glFinish empties its cache of tiles,
      * which takes a tiny draw from 4 us to 60. */
     FIPS_QUIRK_IMMEDIATE = 1 << 6,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/lines.h"
+#include "model/renderers.h"
 #include "model/scenes.h"
 #include "model/verdict.h"
 
@@ -66,6 +67,8 @@ static void summarise_accounts(struct fips_summary *summary)
         summary->account_ms[part] =
             (double)sums->account[part] / (double)sums->account_frames / 1e6;
     summary->whole_gpu_ms = (double)sums->gpu_ns / (double)FIPS_MAX(sums->gpu_frames, 1) / 1e6;
+    summary->driver_thread_ms =
+        (double)sums->driver_thread_ns / (double)FIPS_MAX(sums->account_frames, 1) / 1e6;
 }
 
 static void list_if_among_worst(struct fips_summary *summary, struct fips_listed_hitch hitch)
@@ -107,10 +110,25 @@ static void list_hitches(struct fips_summary *summary, const struct fips_source 
     }
 }
 
-bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
-                       size_t source_count, const struct fips_view *view)
+/* A tiler's passes are timed whole, and then no row tells shaders apart. */
+static bool has_whole_passes(const struct fips_catalog *catalog)
 {
-    *summary = (struct fips_summary){.renderer = "", .by = view->by};
+    if (!fips_renderer_has(fips_catalog_string(catalog, catalog->renderer), FIPS_QUIRK_TILER))
+        return false;
+    for (const struct fips_row *row = catalog->rows + 1; row <= catalog->rows + catalog->last_row;
+         row++)
+        if (row->pass)
+            return catalog->names[row->shader].kind == FIPS_NAME_MERGED;
+    return false;
+}
+
+bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
+                       size_t source_count, const struct fips_view *wanted)
+{
+    struct fips_view view = *wanted;
+    if (view.by == FIPS_BY_OP && source_count && has_whole_passes(sources->catalog))
+        view.by = FIPS_BY_PASS;
+    *summary = (struct fips_summary){.renderer = "", .by = view.by};
     uint64_t most_frames = 0;
     for (size_t i = 0; i < source_count; i++) {
         const struct fips_catalog *catalog = sources[i].catalog;
@@ -131,7 +149,7 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns, sums->cost_ns + sums->preempted_ns);
     summary->cost_percent = bare_ns ? 100.0 * (double)sums->cost_ns / (double)bare_ns : 0;
     if (!summarise_frame_times(summary, sources, source_count) ||
-        !fips_lines_build(summary, sources, source_count, view))
+        !fips_lines_build(summary, sources, source_count, &view))
         return false;
     summarise_accounts(summary);
     summary->limit = fips_limit_find(summary);

@@ -97,6 +97,7 @@ struct fips_summary {
     } frame_ms;
     uint64_t steady_frames; /* all but frame 0; they make the frame times and the account */
     double account_ms[FIPS_PART_COUNT];
+    double driver_thread_ms; /* the CPU time of the busiest, which runs beside those parts */
     bool has_account;
     bool is_threaded;       /* as in the catalog of any source */
     double gpu_ms;          /* the lines and what is unattributed */

@@ -28,6 +28,7 @@ static void add_steady_frame(struct fips_frame_totals *sums, const struct fips_f
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         sums->account[part] += frame->account[part];
     sums->preempted_ns += frame->preempted_ns;
+    sums->driver_thread_ns += frame->driver_thread_ns;
     sums->gpu_frames += frame->has_gpu_time;
     sums->gpu_ns += frame->gpu_ns;
 }
@@ -69,7 +70,7 @@ void fips_totals_add_to(struct fips_totals *totals, unsigned index, unsigned usu
     totals->used_segments |= UINT64_C(1) << index;
     if (is_frame && frame->number) {
         fips_histogram_add(&segment->times, fips_frame_bare_ns(frame));
-        if (frame->account[FIPS_PART_SLEEP] || totals->limiter.sleep_us) {
+        if (fips_frame_idle_ns(frame) || totals->limiter.sleep_us) {
             struct fips_limiter_sums more = fips_limiter_follow(&totals->limiter, frame);
             fips_limiter_add(&segment->sums.limiter, &more);
             fips_limiter_add(&totals->sums.limiter, &more);

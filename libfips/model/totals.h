@@ -24,7 +24,7 @@ struct fips_frame_totals {
     /* Frame 0 is start-up, and is kept out of the frame times and of these: */
     uint64_t startup_ns;
     uint64_t steady_cost_ns; /* their time less their bare time; it wraps if that is negative */
-    uint64_t account_frames, account[FIPS_PART_COUNT], preempted_ns;
+    uint64_t account_frames, account[FIPS_PART_COUNT], preempted_ns, driver_thread_ns;
     uint64_t gpu_frames, gpu_ns; /* where the whole frame's GPU time is known */
     struct fips_limiter_sums limiter;
     union fips_counters counters;

@@ -1,13 +1,14 @@
 #include "model/verdict.h"
 
+#include "model/renderers.h"
 #include "model/run.h"
 
 const char *const fips_limit_words[] = {"unknown", "gpu",     "program", "driver",
                                         "sleep",   "display", NULL};
 
-/* Shares of the frame. A part of `most` is the limit by itself. A wait that holds frames to a usual
+/* Shares of the frame. A part of `most` is the limit by itself. A wait that holds frames to a
  * rate is the limit however small, if it is `some`: less work would only lengthen it. */
-static const double most = 0.6, some = 0.1;
+static const double most = 0.6, large = 0.25, some = 0.1;
 static const double busy = 0.85, saturated = 0.95, rate_tolerance = 0.01, highest_rate_hz = 500;
 
 const char *fips_bound_word(enum fips_limit limit)
@@ -18,7 +19,8 @@ const char *fips_bound_word(enum fips_limit limit)
 
 bool fips_is_refresh_period(double ms)
 {
-    static const double rates_hz[] = {30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
+    static const double rates_hz[] = {30,  50,  60,  72,  75,  90,  100,
+                                      120, 144, 165, 175, 180, 240, 360};
     bool matches = false;
     for (size_t i = 0; i < FIPS_COUNT(rates_hz); i++)
         matches |= __builtin_fabs(ms * rates_hz[i] / 1000 - 1) < rate_tolerance;
@@ -31,15 +33,31 @@ static bool is_even(const struct fips_summary *summary)
     return summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
 }
 
-static bool keeps_usual_rate(const struct fips_summary *summary)
+/* Whether less work would only lengthen this wait. With a GPU that is idle and a driver that is not
+ * behind, a large or an even wait in GL is for the display, whatever its rate. But a sleep, or a
+ * software renderer's copy to the display server, may as well be of fixed length. */
+static bool is_pacing(const struct fips_summary *summary, enum fips_account_part wait)
 {
-    return fips_is_refresh_period(summary->frame_ms.p50) && is_even(summary);
+    bool may_be_fixed =
+        wait == FIPS_PART_SLEEP || fips_renderer_has(summary->renderer, FIPS_QUIRK_SOFTWARE);
+    if (fips_limiter_is_evident(&summary->sums.limiter))
+        return true;
+    if (may_be_fixed)
+        return is_even(summary) && fips_is_refresh_period(summary->frame_ms.p50);
+    return is_even(summary) || summary->account_ms[wait] >= large * summary->frame_ms.mean;
 }
 
 bool fips_may_be_vsync(const struct fips_summary *summary)
 {
-    return fips_is_refresh_period(summary->frame_ms.p50) ||
-           (is_even(summary) && summary->frame_ms.p50 >= 1000 / highest_rate_hz);
+    return summary->frame_ms.p50 >= 1000 / highest_rate_hz &&
+           (is_even(summary) || is_pacing(summary, FIPS_PART_DISPLAY_WAIT));
+}
+
+bool fips_driver_thread_is_limit(const struct fips_summary *summary)
+{
+    const double *ms = summary->account_ms;
+    return summary->driver_thread_ms >= busy * (summary->frame_ms.mean - ms[FIPS_PART_FIPS]) &&
+           summary->driver_thread_ms > ms[FIPS_PART_PROGRAM];
 }
 
 static const char *missing_evidence(const struct fips_summary *summary)
@@ -84,10 +102,9 @@ enum fips_limit fips_limit_find(const struct fips_summary *summary)
     enum fips_account_part idle = share[FIPS_PART_SLEEP] > share[FIPS_PART_DISPLAY_WAIT]
                                       ? FIPS_PART_SLEEP
                                       : FIPS_PART_DISPLAY_WAIT;
-    if (idle == FIPS_PART_SLEEP && share[idle] >= some && gpu_load < saturated &&
-        fips_limiter_is_evident(&summary->sums.limiter))
-        return FIPS_LIMIT_SLEEP;
-    if (share[idle] >= (keeps_usual_rate(summary) ? some : most))
+    if (fips_driver_thread_is_limit(summary))
+        return FIPS_LIMIT_DRIVER;
+    if (share[idle] >= (is_pacing(summary, idle) ? some : most))
         return idle == FIPS_PART_SLEEP ? FIPS_LIMIT_SLEEP : FIPS_LIMIT_DISPLAY;
     if (wait >= most || (gpu_load >= busy && wait >= 1 - busy))
         return FIPS_LIMIT_GPU;
@@ -121,6 +138,6 @@ void fips_limit_describe(const struct fips_summary *summary, struct fips_text *t
     else
         fips_text_add(text, limits[summary->limit]);
     if (summary->limit == FIPS_LIMIT_DISPLAY)
-        fips_text_add(text,
-                      keeps_usual_rate(summary) ? " (vsync)" : " (time in the swap, GPU idle)");
+        fips_text_add(text, fips_may_be_vsync(summary) ? " (vsync)"
+                                                       : " (waits in GL, with the GPU idle)");
 }

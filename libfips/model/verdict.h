@@ -16,8 +16,11 @@ bool fips_parts_take_turns(const struct fips_summary *summary);
 /* "limited by the GPU"; or why that is unknown, and what would settle it. */
 void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text);
 
-/* Whether it is that of a rate that displays have, or of half the commonest. */
+/* Whether the driver's own thread is nearly always busy, and more so than the program. */
+bool fips_driver_thread_is_limit(const struct fips_summary *summary);
+
+/* Whether it is that of a rate that displays and frame limiters commonly have. */
 bool fips_is_refresh_period(double ms);
 
-/* The usual frame is a refresh period, or frames are even and no shorter than any display's. */
+/* Frames keep a rate, and are no shorter than any display's. */
 bool fips_may_be_vsync(const struct fips_summary *summary);

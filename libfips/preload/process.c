@@ -27,7 +27,7 @@ static void forked(void)
     fips_thread.mark = NULL;
     fips_current_forget();
     fips_thread.clock = (struct fips_thread_clock){0};
-    fips_process.render_threads.count = 0;
+    fips_process.render_threads.count = fips_process.driver_threads.count = 0;
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
     fips_sinks_forget(&fips_library.sinks);
     fips_messages_forget();
@@ -67,6 +67,29 @@ static uint64_t measure_clock_cost(clockid_t clock)
     return least_ns;
 }
 
+static __attribute__((noinline)) void do_nothing(void)
+{
+    __asm__ volatile("");
+}
+
+static double measure_call_cost(void)
+{
+    enum {
+        ROUNDS = 4,
+        CALLS = 1024
+    };
+    void (*volatile call)(void) = do_nothing;
+    uint64_t least_ns = UINT64_MAX;
+    for (int round = 0; round < ROUNDS; round++) {
+        uint64_t start_ns = fips_now_ns();
+        for (int i = 0; i < CALLS; i++)
+            call();
+        uint64_t end_ns = fips_now_ns();
+        least_ns = FIPS_MIN(least_ns, end_ns - start_ns);
+    }
+    return (double)least_ns / CALLS;
+}
+
 /* Wine's loader starts under its own name, and then rewrites its arguments to the Windows
  * program's. */
 static uint32_t add_command(struct fips_catalog *catalog)
@@ -85,8 +108,9 @@ static uint32_t add_command(struct fips_catalog *catalog)
 
 static bool is_threaded(const char *renderer)
 {
-    if (!fips_renderer_has(renderer, FIPS_QUIRK_THREADED_ON_REQUEST))
-        return fips_has_driver_thread();
+    fips_driver_threads_find(&fips_process.driver_threads);
+    if (!fips_renderer_has(renderer, FIPS_QUIRK_NVIDIA_DRIVER))
+        return fips_process.driver_threads.count;
     const char *request = getenv("__GL_THREADED_OPTIMIZATIONS");
     return request && strcmp(request, "1") == 0;
 }
@@ -111,7 +135,7 @@ static void start(const char *renderer)
         run ? fips_recorder_create(&(struct fips_recorder_setup){
                   &fips_library.settings, &run->catalog, &fips_epoch, fips_now_ns,
                   measure_clock_cost(CLOCK_MONOTONIC), measure_clock_cost(CLOCK_THREAD_CPUTIME_ID),
-                  &fips_process.render_threads})
+                  &fips_process.render_threads, &fips_process.driver_threads, measure_call_cost()})
             : NULL;
     if (!recorder) {
         fips_warn("out of memory; this process is not measured");

@@ -158,6 +158,7 @@ static void join(struct fips_backlog *backlog, struct fips_record *next, struct 
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         frame->account[part] += first->account[part];
     frame->preempted_ns += first->preempted_ns;
+    frame->driver_thread_ns += first->driver_thread_ns;
     frame->gpu_ns += first->gpu_ns;
     frame->cost_ns += first->cost_ns;
     frame->changes += first->changes;
@@ -201,17 +202,37 @@ static void add_swap_work(struct fips_backlog *backlog, struct fips_record *reco
     record->frame.gpu_ns += ns;
 }
 
+/* A software renderer's frames were settled as they ended, by its threads' clocks. */
+static void settle_gpu_time(struct fips_backlog *backlog, struct fips_record *record)
+{
+    struct fips_frame *frame = &record->frame;
+    struct fips_evidence *evidence = &record->evidence;
+    frame->has_gpu_time = evidence->source == FIPS_GPU_BY_TIMESTAMPS && !evidence->lacks_gpu_time;
+    add_swap_work(backlog, record);
+    if (!frame->has_gpu_time) {
+        struct fips_gpu_estimate estimate =
+            fips_gaps_estimate(&backlog->gaps, backlog->catalog, frame, true);
+        frame->gpu_ns = 0;
+        fips_waits_settle_by_amount(frame, evidence, estimate.ns, estimate.has_drawing);
+    } else {
+        fips_gaps_remove(&backlog->gaps, backlog->catalog, frame, evidence);
+        if (evidence->busy.count)
+            fips_waits_settle(&backlog->waits, backlog->catalog, frame, evidence);
+        else
+            fips_waits_settle_by_amount(frame, evidence, (double)frame->gpu_ns, true);
+    }
+    fips_account_note_cost(frame);
+}
+
 static void release_oldest(struct fips_backlog *backlog)
 {
     struct fips_record *record = record_at(backlog, backlog->oldest++);
     if ((record->awaited_spans || record->lacks_results) && !record->has_results)
         record->frame.timed = false;
     record->evidence.lacks_gpu_time |= record->awaited_spans > 0;
-    add_swap_work(backlog, record);
-    fips_account_settle(backlog->accountant, backlog->catalog, &record->frame, &record->evidence);
-    if (record->doubt_ns || record->evidence.costs.flushes || backlog->gaps.wary_frames)
-        fips_gaps_remove(&backlog->gaps, backlog->catalog, &record->frame, record->doubt_ns,
-                         record->evidence.costs.flushes);
+    if (!fips_gpu_is_software(record->evidence.source))
+        settle_gpu_time(backlog, record);
+    fips_stalls_settle(&backlog->stalls, &record->frame, &record->evidence.costs);
     backlog->pending_merges -= record->ends_startup;
     if (record->ends_startup)
         FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);

@@ -6,11 +6,12 @@
 
 #include "base/map.h"
 #include "model/catalog.h"
-#include "recorder/account.h"
 #include "recorder/gaps.h"
 #include "recorder/names.h"
 #include "recorder/sink.h"
+#include "recorder/stalls.h"
 #include "recorder/swap_work.h"
+#include "recorder/waits.h"
 
 enum {
     FIPS_BACKLOG_FRAMES = 64,
@@ -23,7 +24,6 @@ struct fips_record {
     struct fips_map readings; /* row and slot -> 1 + index in the frame */
     uint64_t awaited_spans, awaited_samples;
     uint64_t awaited_intervals; /* part of awaited_spans */
-    uint64_t doubt_ns;          /* of its intervals */
     struct fips_evidence evidence;
     bool has_results, lacks_results;
     bool is_provisional; /* ended by a flush or a wait, in case the swap never comes */
@@ -32,13 +32,12 @@ struct fips_record {
     bool ends_startup;   /* the frames before it turned out to be its beginning */
 };
 
-/* Valid when zeroed, but for the first four. Records are numbered from 0, apart from frames, which
+/* Valid when zeroed, but for the first three. Records are numbered from 0, apart from frames, which
  * may be renumbered. */
 struct fips_backlog {
     struct fips_recorder *recorder;
     const struct fips_sinks *sinks;
     const struct fips_catalog *catalog;
-    struct fips_accountant *accountant;
     uint64_t oldest, open;
     unsigned pending_merges;
     unsigned pending_joins; /* records that are provisional, or join the next */
@@ -58,6 +57,8 @@ struct fips_backlog {
     uint32_t cell_of_row[FIPS_MAX_ROWS];
     struct fips_gaps gaps;
     struct fips_swap_work swap_work;
+    struct fips_waits waits;
+    struct fips_stalls stalls;
 };
 
 /* NULL once it has left. */

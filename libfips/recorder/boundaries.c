@@ -92,8 +92,9 @@ FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fip
     record->evidence.source = recorder->source;
     struct fips_thread_time time = clock ? fips_thread_clock_take(clock)
                                          : (struct fips_thread_time){.start_ns = frame->start_ns};
-    struct fips_frame_cost cost = fips_account_close(
-        &recorder->accountant, frame, &record->evidence, &time, recorder->sampler.clocked_draw_ns);
+    struct fips_frame_cost cost =
+        fips_account_close(&recorder->accountant, frame, &record->evidence, &time, &recorder->plan,
+                           recorder->sampler.clocked_draw_ns);
     if (record->wanted)
         fips_sampler_review(&recorder->sampler, &cost, recorder->is_first, now_ns);
 }

@@ -2,74 +2,168 @@
 
 #include <stdatomic.h>
 
+/* One late submission can be the scheduler's doing, so it takes two frames close together to start
+ * isolating spans. Eight without gaps end it. */
 enum {
-    WARY_FRAMES = 64
+    SUSPICION_PER_FRAME = 4,
+    MOST_SUSPICION = 12
 };
 
-/* Less doubt than this share of a frame is not worth any flushes. */
-static const double least_doubt = 0.125;
-static const float kept_price = 1 - 1.0F / 8;
-static const double kept_frames = 1 - 1.0 / 16;
-/* Prices are estimates, so timestamps stand unless they keep reading well above them. */
-static const double starved_load = 0.85;
+/* The accuracy that a frame's GPU time is to have. Smaller gaps are not worth any flushes. */
+static const double least_gap_share = 0.03;
+static const float most_fading = 1.0F / 8;
+static const double kept_frames = 1 - 1.0 / 16, spike_factor = 2;
 
-static void learn(struct fips_recent_price *price, const struct fips_cell *cell)
+FIPS_EACH_FRAME bool fips_gaps_are_likely(const struct fips_gaps *gaps)
 {
-    price->calls = price->calls * kept_price + (float)cell->timed_calls;
-    price->ns = price->ns * kept_price + (float)cell->gpu_ns;
+    return atomic_load_explicit(&gaps->suspicion, memory_order_relaxed) > SUSPICION_PER_FRAME;
 }
 
-/* What the frame's calls are worth, or a negative number if some have no price. */
-static double price(struct fips_gaps *gaps, const struct fips_catalog *catalog,
-                    const struct fips_frame *frame, bool were_spans_isolated, bool *is_measured)
+/* When the interval's last batch was submitted, at the latest. That is when its calls had all been
+ * made, unless a swap held the batch back: on Wayland the swap waits for the display before it
+ * flushes, and under glthread it waits for a thread that may itself be waiting for the display. */
+static uint64_t last_submission_ns(const struct fips_interval *interval,
+                                   const struct fips_long_call *swap)
 {
-    double ns = 0;
-    bool is_priced = true;
+    if (!swap || interval->issued_ns > swap->start_ns)
+        return interval->issued_ns;
+    bool began_early = interval->start_ns + FIPS_CLOCK_TOLERANCE_NS < interval->issued_ns;
+    /* Otherwise this is one batch, which the swap submitted before it waited. */
+    if (!began_early && interval->end_ns <= swap->end_ns)
+        return interval->issued_ns;
+    return swap->end_ns - (swap->run_ns < FIPS_LONG_CALL_NS ? swap->run_ns : 0);
+}
+
+/* Only a call that draws or swaps can wait for the display, unless glthread runs the calls. While
+ * any other waits, the GPU is at work. */
+static uint64_t waited_for_gpu(const struct fips_catalog *catalog,
+                               const struct fips_evidence *evidence, uint64_t start_ns,
+                               uint64_t end_ns)
+{
+    uint64_t ns = 0;
+    for (uint32_t i = 0; !evidence->has_glthread && i < evidence->long_call_count; i++) {
+        const struct fips_long_call *call = &evidence->long_calls[i];
+        enum fips_op op = catalog->rows[call->row].op;
+        if (call->row && op != FIPS_OP_SWAP && !(fips_op_traits[op] & FIPS_RENDERS))
+            ns += FIPS_MIN(fips_minus_or_zero(FIPS_MIN(call->end_ns, end_ns),
+                                              FIPS_MAX(call->start_ns, start_ns)),
+                           call->wait_ns);
+    }
+    return ns;
+}
+
+/* The part of the intervals in which the GPU may have been idle: all before the last submission. */
+static uint64_t find_doubt(const struct fips_catalog *catalog, const struct fips_evidence *evidence,
+                           uint64_t doubts_ns[FIPS_MAX_BUSY_INTERVALS])
+{
+    const struct fips_long_call *swap = NULL;
+    for (uint32_t i = 0; i < evidence->long_call_count; i++)
+        if (fips_long_call_is_swap(catalog, &evidence->long_calls[i]))
+            swap = &evidence->long_calls[i];
+    const struct fips_interval *all = evidence->busy.all, *last = all;
+    size_t count = FIPS_MIN(evidence->busy.count, FIPS_MAX_BUSY_INTERVALS);
+    for (size_t i = 0; i < count; i++)
+        last = all[i].issued_ns > last->issued_ns ? &all[i] : last;
+
+    uint64_t sum_ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t until_ns = last_submission_ns(&all[i], &all[i] == last ? swap : NULL);
+        uint64_t start_ns = all[i].start_ns, end_ns = FIPS_MIN(until_ns, all[i].end_ns);
+        if (until_ns > start_ns + FIPS_CLOCK_TOLERANCE_NS)
+            doubts_ns[i] = end_ns - start_ns - waited_for_gpu(catalog, evidence, start_ns, end_ns);
+        sum_ns += doubts_ns[i];
+    }
+    return sum_ns;
+}
+
+/* One slice says little about a row of thousands of draws, so the memory reaches back over as many
+ * timed calls as the row has in a frame. */
+static void learn(struct fips_recent_cost *cost, const struct fips_cell *cell)
+{
+    float kept = 1 - FIPS_MIN((float)cell->timed_calls / (float)cell->calls, most_fading);
+    cost->calls = cost->calls * kept + (float)cell->timed_calls;
+    cost->ns = cost->ns * kept + (float)cell->gpu_ns;
+}
+
+struct fips_gpu_estimate fips_gaps_estimate(struct fips_gaps *gaps,
+                                            const struct fips_catalog *catalog,
+                                            const struct fips_frame *frame, bool learns)
+{
+    struct fips_gpu_estimate estimate = {.is_measured = true, .has_all = true, .has_drawing = true};
     for (const struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count;
          cell++) {
         const struct fips_row *row = &catalog->rows[cell->row];
         if (!fips_row_is_gpu_work(row))
             continue;
-        struct fips_recent_price *own = &gaps->of_row[cell->row],
-                                 *pool = &gaps->of_pool[fips_pool_of(row)];
-        if (cell->timed_calls && were_spans_isolated) {
+        struct fips_recent_cost *own = &gaps->of_row[cell->row],
+                                *pool = &gaps->of_pool[fips_pool_of(row)];
+        if (cell->timed_calls && cell->calls && (learns || own->calls <= 0)) {
             learn(own, cell);
             learn(pool, cell);
         }
-        ns += (double)cell->gpu_ns;
+        estimate.ns += (double)cell->gpu_ns;
         if (cell->calls <= cell->timed_calls)
             continue;
-        const struct fips_recent_price *known = own->calls > 0 ? own : pool;
-        *is_measured = false;
-        if (known->calls > 0)
-            ns += (double)(cell->calls - cell->timed_calls) * known->ns / known->calls;
-        else
-            is_priced = false;
+        const struct fips_recent_cost *known = own->calls > 0 ? own : pool;
+        estimate.is_measured = false;
+        if (known->calls > 0) {
+            estimate.ns += (double)(cell->calls - cell->timed_calls) * known->ns / known->calls;
+        } else {
+            estimate.has_all = false;
+            estimate.has_drawing &= !(fips_op_traits[row->op] & FIPS_RENDERS);
+        }
     }
-    return is_priced ? ns : -1;
+    return estimate;
 }
 
-void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_catalog *catalog,
-                      struct fips_frame *frame, uint64_t doubt_ns, bool were_spans_isolated)
+static void discard_spans(struct fips_frame *frame)
 {
-    bool is_measured = true, is_starved = false;
-    /* Our own flushes start the GPU early too, and so are no sign that the driver's do. */
-    bool is_doubtful =
-        !were_spans_isolated && (double)doubt_ns > least_doubt * (double)frame->gpu_ns;
-    double priced_ns = price(gaps, catalog, frame, were_spans_isolated, &is_measured);
-    if (frame->has_gpu_time && priced_ns >= 0) {
-        /* The GPU was at work once all calls were made, and while the program waited for it. */
-        uint64_t least_ns = FIPS_MAX(fips_minus_or_zero(frame->gpu_ns, doubt_ns),
-                                     frame->account[FIPS_PART_GPU_WAIT]);
-        uint64_t busy_ns = FIPS_MIN(FIPS_MAX((uint64_t)priced_ns, least_ns), frame->gpu_ns);
-        gaps->stamped_ns = gaps->stamped_ns * kept_frames + (double)frame->gpu_ns;
-        gaps->priced_ns = gaps->priced_ns * kept_frames + (double)busy_ns;
-        is_starved = gaps->priced_ns < starved_load * gaps->stamped_ns;
-        if (is_measured || is_starved)
-            frame->gpu_ns = busy_ns;
+    for (struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count; cell++) {
+        cell->timed_calls = cell->gpu_ns = 0;
+        cell->sought = false;
     }
-    unsigned left = atomic_load_explicit(&gaps->wary_frames, memory_order_relaxed);
-    atomic_store_explicit(&gaps->wary_frames,
-                          is_doubtful || (is_starved && doubt_ns) ? WARY_FRAMES : left - (left > 0),
-                          memory_order_relaxed);
+    frame->timed = false;
+}
+
+static void update_suspicion(struct fips_gaps *gaps, bool may_have_gaps)
+{
+    unsigned suspicion = atomic_load_explicit(&gaps->suspicion, memory_order_relaxed);
+    suspicion = may_have_gaps ? FIPS_MIN(suspicion + SUSPICION_PER_FRAME, MOST_SUSPICION)
+                              : suspicion - (suspicion > 0);
+    atomic_store_explicit(&gaps->suspicion, suspicion, memory_order_relaxed);
+}
+
+FIPS_EACH_FRAME void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_catalog *catalog,
+                                      struct fips_frame *frame, struct fips_evidence *evidence)
+{
+    uint64_t doubts_ns[FIPS_MAX_BUSY_INTERVALS] = {0};
+    uint64_t doubt_ns = find_doubt(catalog, evidence, doubts_ns), stamped_ns = frame->gpu_ns;
+    bool may_have_gaps = (double)doubt_ns > least_gap_share * (double)stamped_ns;
+    const struct fips_part_costs *costs = &evidence->costs;
+    bool has_loose_spans = costs->spans > costs->isolated_spans;
+    /* Isolating a span divides the frame into batches, which is no sign that the driver does. */
+    if (has_loose_spans || !costs->isolated_spans)
+        update_suspicion(gaps, may_have_gaps);
+    if (!doubt_ns && !costs->isolated_spans)
+        return;
+    if (may_have_gaps && has_loose_spans && evidence->may_retime)
+        discard_spans(frame);
+
+    /* A spike that the timestamps prove must not price the frames after it. */
+    uint64_t sure_ns = fips_minus_or_zero(stamped_ns, doubt_ns);
+    bool is_spike = (double)sure_ns > spike_factor * gaps->estimated_ns * (1 - kept_frames);
+    struct fips_gpu_estimate estimate = fips_gaps_estimate(gaps, catalog, frame, !is_spike);
+    if (!estimate.has_all)
+        return;
+    uint64_t busy_ns = FIPS_MIN(FIPS_MAX((uint64_t)estimate.ns, sure_ns), stamped_ns);
+    gaps->stamped_ns = gaps->stamped_ns * kept_frames + (double)stamped_ns;
+    gaps->estimated_ns = gaps->estimated_ns * kept_frames + (double)busy_ns;
+    /* Timestamps stand unless they keep reading above the estimate. */
+    if (!estimate.is_measured && gaps->estimated_ns > (1 - least_gap_share) * gaps->stamped_ns)
+        return;
+    frame->gpu_ns = busy_ns;
+    /* The GPU was surely at work at the end of each interval, so the gaps come off the start. */
+    double idle_share = (double)(stamped_ns - busy_ns) / (double)FIPS_MAX(doubt_ns, 1);
+    for (size_t i = 0; i < FIPS_MAX_BUSY_INTERVALS; i++)
+        evidence->busy.all[i].start_ns += (uint64_t)(idle_share * (double)doubts_ns[i]);
 }

@@ -1,23 +1,37 @@
-/* Takes idle time out of a frame's whole GPU time.
+/* Takes idle time out of a frame's GPU times.
  *
- * Timestamps around a frame also count the gaps in which the GPU waited for the program. Spans that
- * had batches of their own (gl/measure/batches.h) hold no gaps, and so say what the frame's calls
- * are worth. */
+ * A frame that the driver submits in one batch runs without a pause, and its timestamps are exact.
+ * Between two batches the GPU may wait for the program or the display, and the timestamps count
+ * that too. Spans that are then isolated in batches of their own (gl/measure/batches.h) hold no
+ * gaps, so the frame's time is estimated from those. */
 #pragma once
 
 #include "model/strata.h"
+#include "recorder/evidence.h"
 
 /* Valid when zeroed. */
 struct fips_gaps {
-    _Atomic unsigned
-        wary_frames; /* for so many more, spans are to be isolated; read without a lock */
-    double stamped_ns, priced_ns; /* of recent frames */
-    struct fips_recent_price {
+    _Atomic unsigned suspicion;      /* rises with frames that may have gaps; read without a lock */
+    double stamped_ns, estimated_ns; /* of recent frames */
+    struct fips_recent_cost {
         float calls, ns;
     } of_row[FIPS_MAX_ROWS], of_pool[FIPS_MAX_POOLS];
 };
 
-/* For a settled frame, of whose GPU time up to `doubt_ns` may be gaps. Frames must come in order.
- */
+bool fips_gaps_are_likely(const struct fips_gaps *gaps);
+
+/* A frame's GPU time from its spans, and from what its untimed calls took in recent frames. */
+struct fips_gpu_estimate {
+    double ns;
+    bool is_measured;          /* every call was timed */
+    bool has_all, has_drawing; /* every kind of call, or of drawing call, has been timed lately */
+};
+
+/* With `learns`, the frame's spans then price later frames. */
+struct fips_gpu_estimate fips_gaps_estimate(struct fips_gaps *gaps,
+                                            const struct fips_catalog *catalog,
+                                            const struct fips_frame *frame, bool learns);
+
+/* For a frame that has its timestamps, before its waits are settled. Frames must come in order. */
 void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_catalog *catalog,
-                      struct fips_frame *frame, uint64_t doubt_ns, bool were_spans_isolated);
+                      struct fips_frame *frame, struct fips_evidence *evidence);

@@ -11,8 +11,9 @@ layers += {'recorder': files(
     'sampler.c',
     'siblings.c',
     'slicer.c',
+    'stalls.c',
     'swap_work.c',
     'thread_clock.c',
     'thumbnail.c',
-    'windows.c',
+    'waits.c', 'windows.c',
 )}

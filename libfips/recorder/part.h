@@ -18,16 +18,23 @@ enum fips_gpu_source {
     FIPS_GPU_INLINE           /* a software renderer that works in the calls */
 };
 
+static inline bool fips_gpu_is_software(enum fips_gpu_source source)
+{
+    return source > FIPS_GPU_BY_TIMESTAMPS;
+}
+
 /* What measuring took, and what it found beyond the cells. All are sums. */
 struct fips_part_costs {
     uint64_t spans, spans_ns;
     uint64_t unclocked_ns;         /* the part of spans_ns that is an estimate */
     uint64_t gpu_ns, spans_gpu_ns; /* likewise, on the GPU: all that we add, and the spans' part */
     uint64_t extra_ns;             /* for what the user asked for besides, such as thumbnails */
+    uint64_t stalls;               /* times that such work held up the GPU, or waited for it */
     uint64_t frame_end_ns;         /* what ending the last frame took */
     uint64_t full_calls, quick_calls, laps;
     uint64_t flush_ns;
-    uint64_t flushes;                           /* our own, which keep spans free of idle time */
+    uint64_t flushes, isolated_spans;           /* our own flushes keep those free of idle time */
+    uint64_t audited_calls, audited_wait_ns;    /* of calls that only an audit clocks */
     uint64_t drains, drained_work_ns, spill_ns; /* the spill was earlier frames' work */
     uint64_t wakings_ns;                        /* the render threads' time that was no work */
     uint64_t drained_cpu_ns, drained_wall_ns;   /* their work, by each clock */
@@ -40,7 +47,7 @@ struct fips_part {
     union fips_counters counters;
     enum fips_method method;
     enum fips_gpu_source source;
-    bool lacks_gpu_time;
+    bool lacks_gpu_time, may_retime;
     struct fips_part_costs costs;
     uint64_t changes;
     struct fips_blame links, first_draws;

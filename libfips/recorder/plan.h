@@ -4,6 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+    /* While spans are isolated (gl/measure/batches.h), each has at most so many calls, and a new
+     * batch begins with the first span after so many. Twice that is still far fewer than fill a
+     * driver's batch: iris takes 175 draws that each change the shader, the texture and a uniform.
+     */
+    FIPS_CALLS_PER_BATCH = 24
+};
+
 /* A context's spans are cut into slices of `slice_spans`. If the frame is timed, so is every slice
  * whose number leaves the remainder `slice` when divided by `slices`. Each span thus has the same
  * chance, however many the frame turns out to have. */
@@ -11,6 +19,7 @@ struct fips_plan {
     uint64_t frame;
     bool timed;
     bool clocked; /* every draw's CPU time is taken */
+    bool audits;  /* so is every other wrapped call's, to find the ones that wait */
     bool is_bare; /* even the whole frame's timestamps would pass the limit */
     uint32_t one_in;
     uint32_t slices, slice, slice_spans;

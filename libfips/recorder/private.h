@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "model/readings.h"
+#include "recorder/account.h"
 #include "recorder/backlog.h"
 #include "recorder/descriptions.h"
 #include "recorder/names.h"

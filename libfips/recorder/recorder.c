@@ -20,8 +20,10 @@ struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *set
     recorder->setup = *setup;
     recorder->lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     recorder->paused = settings->paused;
-    recorder->accountant.threads = setup->render_threads;
+    recorder->accountant.rasterisers.threads = setup->render_threads;
+    recorder->accountant.driver_threads.threads = setup->driver_threads;
     recorder->accountant.clock_cost_ns = (double)setup->clock_cost_ns;
+    recorder->accountant.call_cost_ns = setup->call_cost_ns;
     recorder->accountant.cpu_clock_cost_ns = (double)setup->cpu_clock_cost_ns;
     fips_sampler_init(&recorder->sampler, settings, setup->clock_cost_ns, setup->now_ns());
     static const struct fips_sink_calls sampler_sink = {.frame = show_sampler};
@@ -29,7 +31,6 @@ struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *set
     recorder->backlog.recorder = recorder;
     recorder->backlog.sinks = &recorder->sinks;
     recorder->backlog.catalog = setup->catalog;
-    recorder->backlog.accountant = &recorder->accountant;
     recorder->backlog.may_gather = !settings->period && !settings->control && !*settings->monitor;
     return recorder;
 }
@@ -103,6 +104,7 @@ static void add_part(struct fips_recorder *recorder, const struct fips_part *par
     record->frame.changes += part->changes;
     record->frame.drain_ns += part->costs.drained_work_ns + part->costs.spill_ns;
     record->evidence.lacks_gpu_time |= part->lacks_gpu_time;
+    record->evidence.may_retime |= part->may_retime;
     record->awaited_intervals += part->awaited_intervals;
     fips_blame_add(&record->frame.links, &part->links);
     fips_blame_add(&record->frame.first_draws, &part->first_draws);
@@ -131,7 +133,7 @@ FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(struct fips_recorder 
 
 FIPS_EACH_FRAME bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder)
 {
-    return recorder->backlog.gaps.wary_frames;
+    return fips_gaps_are_likely(&recorder->backlog.gaps);
 }
 
 static void add_interval(struct fips_record *record, const struct fips_result *result)
@@ -142,13 +144,12 @@ static void add_interval(struct fips_record *record, const struct fips_result *r
     if (!result->measured)
         return;
     record->frame.gpu_ns += result->gpu_ns;
-    record->doubt_ns += result->doubt_ns;
     if (result->gpu_start_ns)
         fips_busy_intervals_add(
             &evidence->busy,
             (struct fips_interval){result->gpu_start_ns,
                                    result->gpu_start_ns + result->gpu_ns + result->queries_ns,
-                                   result->queries_ns});
+                                   result->queries_ns, result->issued_ns});
 }
 
 void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,

@@ -25,7 +25,8 @@ struct fips_recorder_setup {
     uint64_t (*now_ns)(void);
     uint64_t clock_cost_ns; /* of one reading of the monotonic clock */
     uint64_t cpu_clock_cost_ns;
-    struct fips_render_threads *render_threads; /* may be NULL */
+    struct fips_render_threads *render_threads, *driver_threads; /* may be NULL */
+    double call_cost_ns; /* of calling an empty function through a pointer */
 };
 
 /* NULL when out of memory. */
@@ -51,7 +52,7 @@ void fips_recorder_destroy(struct fips_recorder *recorder);
 struct fips_result {
     uint64_t record, gpu_start_ns, gpu_ns, calls;
     uint64_t queries_ns; /* what an interval's queries took; no part of gpu_ns */
-    uint64_t doubt_ns;   /* the part of an interval in which the GPU may have had no work */
+    uint64_t issued_ns;  /* when an interval's calls had all been made */
     uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
@@ -62,8 +63,7 @@ struct fips_receipt {
     uint32_t first_slot;
 };
 
-/* Whether the GPU has lately begun on frames while their calls were still being made. Takes no
- * lock. */
+/* Whether the GPU has lately begun on frames before all their work was submitted. Takes no lock. */
 bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder);
 
 /* Adds to the open frame. */

@@ -10,7 +10,8 @@ enum {
     /* Spikes of one size are watched for until three are explained, or 24 have gone by. */
     ENOUGH_LOOKS = 24,
     GOOD_LOOK = 8,
-    UNDRAINED_PERIOD = 16 /* serial: now and then a frame shows what overlap there is to lose */
+    /* Where timing drains or flushes, now and then a frame shows how the program runs without. */
+    UNDISTURBED_PERIOD = 16
 };
 
 /* Shares of the run's time. The first two stay a little under the promised 1% and 5%. */
@@ -22,6 +23,11 @@ static const double draws_budget = 0.05, draws_least_share = 0.4;
 /* A run of draws is to take this many times what timing it costs, but at most this share of a
  * frame. A draw that takes the third share gets a row even where rows are scarce. */
 static const double spans_per_run = 8, most_run_share = 1.0 / 16, dear_draw_share = 0.005;
+/* Less sleep than this share of a frame decides no verdict, and so is not worth an audit. */
+static const double audited_sleep_share = 0.05;
+/* A game of 6,000 calls a frame then gets some five audits in a row, which outlast the frames in
+ * which its swap chain is still filling. */
+static const double saved_audits_ns = 5e6;
 /* Timing never stops: it has this much of the default budget even if counting takes all. */
 static const double least_share = 0.15;
 static const uint64_t eager_ns = 3 * FIPS_SECOND, most_eager_ns = 60 * FIPS_SECOND;
@@ -59,6 +65,7 @@ void fips_sampler_meet_scene(struct fips_sampler *sampler, uint64_t now_ns)
     sampler->new_until_ns = now_ns + eager_ns;
     sampler->new_frames_left = NEW_SCENE_FRAMES;
     sampler->clocking_credit_ns = FIPS_MAX(sampler->clocking_credit_ns, 0);
+    sampler->auditing_credit_ns = sampler->is_limit ? 0 : saved_audits_ns;
     for (int level = 0; level < FIPS_LEVELS; level++)
         sampler->looks[level] = 0;
 }
@@ -98,10 +105,16 @@ FIPS_EACH_FRAME void fips_sampler_review(struct fips_sampler *sampler,
         timing_ns;
     sampler->credit_ns =
         FIPS_MIN(sampler->credit_ns, share * FIPS_MAX(credit_span_ns, sampler->frame_ns));
-    sampler->clocking_credit_ns =
-        FIPS_MIN(sampler->clocking_credit_ns, 0) +
-        FIPS_MIN(clocking_budget, sampler->budget / 10) * cost->duration_ns - cost->clocking_ns;
+    double clocking_share =
+        FIPS_MIN(clocking_budget, sampler->budget / 10) * share / (sampler->budget * spent_share);
+    sampler->clocking_credit_ns = FIPS_MIN(sampler->clocking_credit_ns, 0) +
+                                  clocking_share * cost->duration_ns - cost->clocking_ns;
+    sampler->auditing_credit_ns += clocking_share * cost->duration_ns - cost->auditing_ns;
+    sampler->auditing_credit_ns = FIPS_MIN(sampler->auditing_credit_ns, saved_audits_ns);
+    sampler->sleeps = cost->unexplained_sleep_ns > audited_sleep_share * cost->duration_ns;
     sampler->is_serial = cost->is_serial;
+    sampler->isolates = cost->spans > 0 ? cost->isolates : sampler->isolates;
+    sampler->draws = cost->draws;
     sampler->most_changes =
         FIPS_MAX(cost->changes, sampler->most_changes * (1 - 0.5 / memory_frames));
     /* Start-up says little about the frames to come, and a first query or drain is dear. */
@@ -154,6 +167,12 @@ static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan
     /* One slice must not overspend for long. */
     double spans =
         FIPS_MAX(FIPS_MIN(share * credit_span_ns / 2 / span_ns, SLICE_SPANS), LEAST_SLICE_SPANS);
+    /* Isolated spans are better spread over many frames, in slices of two batches or more. */
+    if (sampler->isolates)
+        spans = FIPS_MIN(spans, FIPS_MAX(allowance_ns / span_ns,
+                                         2 * FIPS_MAX(FIPS_CALLS_PER_BATCH * sampler->changes /
+                                                          FIPS_MAX(sampler->draws, 1),
+                                                      1)));
     /* Where it is dear to time a frame at all, more of it is timed at once. */
     plan->slices = sampler->whole_frames
                        ? 1
@@ -169,8 +188,10 @@ static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan
 FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number,
                                                    bool is_first, uint64_t now_ns)
 {
+    bool audits = sampler->sleeps && sampler->auditing_credit_ns >= 0;
     struct fips_plan plan = {.timed = true,
-                             .clocked = sampler->clocking_credit_ns >= 0,
+                             .clocked = sampler->clocking_credit_ns >= 0 || audits,
+                             .audits = audits,
                              .one_in = 1,
                              .slices = 1,
                              .most_spans = UINT32_MAX};
@@ -213,8 +234,8 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
     uint32_t drawn = random_below(sampler, plan.one_in);
     plan.timed = drawn < plan.slices;
     plan.slice = plan.timed ? drawn : 0;
-    if (plan.one_in == plan.slices && sampler->is_serial &&
-        !random_below(sampler, UNDRAINED_PERIOD))
+    if (plan.one_in == plan.slices && (sampler->is_serial || sampler->isolates) &&
+        !random_below(sampler, UNDISTURBED_PERIOD))
         plan.timed = false;
     sampler->new_frames_left -= (double)plan.timed / plan.slices;
     return plan;

@@ -10,13 +10,15 @@
 
 /* What one frame took. */
 struct fips_frame_cost {
-    double duration_ns; /* less any wait for a core, which the costs leave out too */
-    double fips_ns;     /* all of fips's cost */
-    double spans_ns;    /* the part that grows with the spans timed */
-    double frame_ns;    /* the part that timing any of a frame takes */
-    double clocking_ns; /* the part that clocking draws takes */
-    double spans, changes;
-    bool is_serial;
+    double duration_ns;          /* less any wait for a core, which the costs leave out too */
+    double fips_ns;              /* all of fips's cost */
+    double spans_ns;             /* the part that grows with the spans timed */
+    double frame_ns;             /* the part that timing any of a frame takes */
+    double clocking_ns;          /* the part that clocking draws takes */
+    double auditing_ns;          /* likewise, for the other calls of an audit */
+    double unexplained_sleep_ns; /* off the CPU outside the calls that were clocked */
+    double spans, changes, draws;
+    bool isolates, is_serial; /* timing changed how its work reached the GPU */
 };
 
 struct fips_sampler {
@@ -31,10 +33,11 @@ struct fips_sampler {
     uint64_t random, frames;
 
     /* Of recent frames. */
-    double frame_ns, base_ns, changes, most_changes;
+    double frame_ns, base_ns, changes, most_changes, draws;
     struct fips_rate span_cost, frame_cost; /* `calls` counts spans, or timed frames */
-    bool is_serial;
-    double credit_ns, clocking_credit_ns;
+    bool is_serial, isolates;
+    bool sleeps; /* the last frame had sleep that an audit could explain */
+    double credit_ns, clocking_credit_ns, auditing_credit_ns;
 
     uint64_t new_until_ns, spike_until_ns;
     double new_frames_left;

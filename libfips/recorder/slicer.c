@@ -33,6 +33,7 @@ FIPS_EACH_FRAME void fips_slicer_begin_frame(struct fips_slicer *slicer,
     slicer->plan = *plan;
     slicer->frame++;
     slicer->row = 0;
+    slicer->span_calls = INT32_MAX;
     slicer->in_slice = false;
     slicer->countdown = plan->timed ? plan->slice * plan->slice_spans + 1 : UINT32_MAX;
 }
@@ -59,7 +60,8 @@ FIPS_EACH_FRAME void fips_slicer_meet(struct fips_slicer *slicer, struct fips_pa
         history->is_sought = history->timed_frames < FRAMES_TO_KNOW ||
                              slicer->frame - history->used_in > RARE_GAP_FRAMES;
     history->used_in = slicer->frame;
-    fips_part_cell(part, row)->sought = history->is_sought && slicer->plan.sought_spans;
+    fips_cell_set_sought(fips_part_cell(part, row),
+                         history->is_sought && slicer->plan.sought_spans);
 }
 
 bool fips_slicer_spend(struct fips_slicer *slicer)

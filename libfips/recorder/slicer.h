@@ -7,6 +7,8 @@
 struct fips_slicer {
     uint32_t row;
     uint32_t countdown; /* changes of row until the slice begins or ends */
+    int32_t span_calls; /* after so many calls, a row counts as changed even if it is not */
+    int32_t calls_left; /* of those; the wrappers' fast path counts it down too */
     bool in_slice;
     bool wants;            /* the row is to be timed */
     bool is_held;          /* its owner needs draws to come through the full wrapper */
@@ -34,12 +36,26 @@ static inline struct fips_cell *fips_slicer_enter(struct fips_slicer *slicer,
         fips_slicer_meet(slicer, part, row);
     if (row != slicer->row) {
         slicer->row = row;
+        slicer->calls_left = slicer->span_calls;
         part->changes++;
         if (FIPS_UNLIKELY(!--slicer->countdown))
             fips_slicer_turn(slicer);
     }
-    slicer->wants = slicer->in_slice | cell->sought;
+    slicer->wants = slicer->in_slice | cell->seeks;
     return cell;
+}
+
+/* Before entering the row for a call. True if that call has to begin a new span of the same row. */
+static inline bool fips_slicer_count_call(struct fips_slicer *slicer, struct fips_part *part,
+                                          uint32_t row)
+{
+    bool is_full = row == slicer->row && --slicer->calls_left <= 0;
+    if (is_full) {
+        slicer->row = 0;
+        /* One long row must not spend on flushes all that there is for finding new ones. */
+        part->tables->cells[row].seeks = false;
+    }
+    return is_full;
 }
 
 /* Whether the slice holds the current row, or begins with the next. */

@@ -5,7 +5,7 @@
  * between them, and the gap between their timestamps is the swap's. */
 #pragma once
 
-#include "recorder/account.h"
+#include "recorder/evidence.h"
 
 /* Valid when zeroed. */
 struct fips_swap_work {

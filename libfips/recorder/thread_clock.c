@@ -80,6 +80,11 @@ static void book(struct fips_thread_time *time, enum fips_activity activity, uin
         time->sleep_ns += (int64_t)wait_ns;
     } else if (activity == FIPS_IN_FIPS) {
         time->fips_ns += (int64_t)(ns - preempted_ns);
+    } else if (activity == FIPS_IN_OWN_CALL) {
+        time->fips_ns += (int64_t)(ns - preempted_ns - wait_ns);
+        time->wait_ns += (int64_t)wait_ns;
+    } else if (activity == FIPS_IN_STATE_CALL) {
+        time->wait_ns += (int64_t)wait_ns;
     } else if (activity == FIPS_IN_DRAIN) {
         time->drain_ns += (int64_t)(ns - preempted_ns);
     } else {

@@ -17,19 +17,24 @@ enum fips_activity {
     FIPS_IN_DRIVER_CALL,  /* one that waits only for the driver, such as for its compiler */
     FIPS_IN_SWAP,
     FIPS_IN_DRAIN, /* the serial method's glFinish */
-    FIPS_IN_FIPS
+    FIPS_IN_FIPS,
+    FIPS_IN_OWN_CALL,  /* a query or flush of ours: running is our cost, but waiting is the driver's
+                        */
+    FIPS_IN_STATE_CALL /* in an audit: running stays the program's, as in any other frame */
 };
 
 enum {
     FIPS_MAX_LONG_CALLS = 4,
-    FIPS_LONG_CALL_NS = 1000000 /* no swap has that much work of its own to do */
+    FIPS_LONG_CALL_NS = 1000000, /* no swap has that much work of its own to do */
+    /* The GPU's clock is not the CPU's, and ticks coarsely on some drivers. */
+    FIPS_CLOCK_TOLERANCE_NS = 100000
 };
 
 /* Only the GPU's timestamps can show what these were waiting for, if anything. */
 struct fips_long_call {
     uint64_t start_ns, end_ns;
     uint64_t run_ns, wait_ns;
-    uint32_t row;
+    uint32_t row; /* 0 for a call that has none */
 };
 
 /* The program has what these leave. A later reading may take time back, which makes one negative.

@@ -232,6 +232,7 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     fips_write_key(out, "account");
     fips_write_array(out, frame->account, FIPS_PART_COUNT);
     fips_write_integer(out, "preempted_ns", frame->preempted_ns);
+    fips_write_integer(out, "driver_thread_ns", frame->driver_thread_ns);
     fips_write_flag(out, "has_gpu_time", frame->has_gpu_time);
     fips_write_integer(out, "gpu_ns", frame->gpu_ns);
     add_blame(out, "links", &frame->links);

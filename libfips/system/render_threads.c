@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/util.h"
 #include "system/files.h"
 
 enum {
@@ -22,6 +23,7 @@ static void add(struct fips_render_threads *threads, uint32_t id, uint32_t index
     if (at == FIPS_MAX_RENDER_THREADS)
         return;
     threads->all[at].index = index % MOST_INDICES;
+    threads->indices |= 1U << index % MOST_INDICES;
     threads->all[at].id = id;
     threads->count = FIPS_MAX(count, at + 1);
 }
@@ -56,17 +58,40 @@ void fips_render_threads_find(struct fips_render_threads *threads)
         closedir(tasks);
 }
 
-bool fips_has_driver_thread(void)
+void fips_driver_threads_find(struct fips_render_threads *threads)
 {
-    bool found = false;
+    static const char queues[][sizeof ":gdrv0"] = {[FIPS_GLTHREAD_INDEX] = ":gl0", ":gdrv0"};
     DIR *tasks = opendir("/proc/self/task");
-    for (struct named_thread thread; !found && next_thread(tasks, &thread);) {
+    for (struct named_thread thread; next_thread(tasks, &thread);) {
         const char *queue = strrchr(thread.name, ':'); /* follows the program's name */
-        found = queue && (strcmp(queue, ":gl0") == 0 || strcmp(queue, ":gdrv0") == 0);
+        for (uint32_t i = 0; queue && i < FIPS_COUNT(queues); i++)
+            if (strcmp(queue, queues[i]) == 0)
+                add(threads, thread.id, i);
     }
     if (tasks)
         closedir(tasks);
-    return found;
+}
+
+static bool is_runnable(uint32_t thread_id)
+{
+    char status[128];
+    struct fips_path path = fips_path_format("/proc/self/task/%u/stat", thread_id);
+    const char *name_end =
+        fips_file_read(&path, status, sizeof status) ? strrchr(status, ')') : NULL;
+    return name_end && strncmp(name_end, ") R", 3) == 0;
+}
+
+bool fips_driver_is_optimising(void)
+{
+    static const char queues[][sizeof ":sh_opt"] = {":shlo", ":sh_opt", ":zcfq"};
+    bool is_optimising = false;
+    DIR *tasks = opendir("/proc/self/task");
+    for (struct named_thread thread; !is_optimising && next_thread(tasks, &thread);)
+        for (size_t i = 0; i < FIPS_COUNT(queues); i++)
+            is_optimising |= strstr(thread.name, queues[i]) && is_runnable(thread.id);
+    if (tasks)
+        closedir(tasks);
+    return is_optimising;
 }
 
 /* As pthread_getcpuclockid makes it, which needs a pthread_t. */

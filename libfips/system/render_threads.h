@@ -1,6 +1,7 @@
 /*
  * A software renderer's "GPU" is its rasteriser threads. Their CPU clocks tell how much work it
- * did, with no query and no drain, and whether or not other programs took the cores meanwhile.
+ * did, with no query and no drain, and whether or not other programs took the cores meanwhile. The
+ * threads of a hardware driver are read in the same way.
  */
 #pragma once
 
@@ -9,12 +10,14 @@
 #include <stdint.h>
 
 enum {
-    FIPS_MAX_RENDER_THREADS = 128
+    FIPS_MAX_RENDER_THREADS = 128,
+    FIPS_GLTHREAD_INDEX = 0 /* among a hardware driver's */
 };
 
 /* Valid when zeroed. One thread at a time may search; any may read. */
 struct fips_render_threads {
     _Atomic uint32_t count;
+    _Atomic uint32_t indices; /* a bit for each that any thread has had */
     struct fips_render_thread {
         _Atomic uint32_t id; /* 0 once it has ended */
         uint32_t index;      /* among its screen's threads; screens that take turns add up */
@@ -32,12 +35,15 @@ struct fips_render_work {
     uint64_t total_ns;
 };
 
-/* Looks through /proc for threads that are new. */
+/* These look through /proc for threads that are new: llvmpipe's rasterisers, and those with which
+ * Mesa takes over a context's calls, glthread and Gallium's. */
 void fips_render_threads_find(struct fips_render_threads *threads);
+void fips_driver_threads_find(struct fips_render_threads *threads);
+
+/* Whether radeonsi or zink is compiling an optimised shader, to replace the one that it is drawing
+ * with. */
+bool fips_driver_is_optimising(void);
 
 /* The work since `clocks` were last read. Takes a system call for each thread. */
 struct fips_render_work fips_render_threads_read(struct fips_render_threads *threads,
                                                  struct fips_render_clocks *clocks);
-
-/* Whether Mesa has started a thread that takes over a context's calls: glthread, or Gallium's. */
-bool fips_has_driver_thread(void);

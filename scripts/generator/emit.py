@@ -58,7 +58,8 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         str(call.kind != "window").lower(), str(index), command.name, returns, command.result,
         _parameters(command), arguments, stop, f"({call.hooks.get('when', 'true')})",
         f"({before})", f"({call.hooks.get('count', '')})", f"({after})",
-        "true" if call.kind == "draw" or "quick" in call.hooks else "false"]
+        "true" if call.kind == "draw" or "quick" in call.hooks else "false",
+        str(call.kind == "state").lower()]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if "fast" in call.hooks:
         yield (f"FIPS_BY_DRAW({index}, {command.name}, {_parameters(command)}, {arguments}, "

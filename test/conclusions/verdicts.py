@@ -1,8 +1,8 @@
 """What is true of each case, and how to hold a default run of fips against it.
 
 A check takes the JSON report and what the program printed, and raises AssertionError where the
-report is wrong. `check(name, capture, env, driver)` does a whole run; `env` names an X server.
-The driver "present" is whatever EGL gives with no display.
+report is wrong. In a run, `env` names an X server, and the driver "present" is whatever EGL gives
+with no display.
 """
 
 import functools
@@ -14,6 +14,7 @@ import pytest
 import gpu_rig
 import harness
 
+RECORDED = harness.SOURCE / "test/conclusions/recorded"
 SHARE_POINTS = 6
 FPS_TOLERANCE = 0.05
 # Scenes are found from the frames' contents, so an edge may be a few frames off.
@@ -227,7 +228,6 @@ def profile(name, capture, env, driver="llvmpipe", options=()):
     return run.report, json.loads(run.stdout)
 
 
-def check(name, capture, env, driver="llvmpipe"):
-    report, truth = profile(name, capture, env, driver)
+def check(name, report, truth):
     expect_sound(report)
     CASES[name](report, truth)

@@ -4,8 +4,10 @@
  * run_step, and its numbers. With "wait", it goes on until its input ends. */
 #include <EGL/egl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "program.h"
 #include "witness.h"
@@ -210,6 +212,15 @@ static void run_file(const char *path)
     fclose(file);
 }
 
+/* Stands in for radeonsi's thread of that name, for as long as the file "optimising" exists. */
+static void *optimise(void *unused)
+{
+    pthread_setname_np(pthread_self(), "directed:shlo0");
+    while (access("optimising", F_OK) == 0)
+        continue;
+    return unused;
+}
+
 int main(int argc, char **argv)
 {
     options_init(argv + (argc > 0));
@@ -224,6 +235,8 @@ int main(int argc, char **argv)
     glGenQueries(1, &query);
     make_programs();
     run_file("setup");
+    if (access("optimising", F_OK) == 0)
+        CHECK(pthread_create(&(pthread_t){0}, NULL, optimise, NULL) == 0);
     for (; frame < 2 || (option("wait") && !poll(&(struct pollfd){0, POLLIN, 0}, 1, 1)); frame++) {
         run_file("frame");
         surface_swap();

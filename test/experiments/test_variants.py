@@ -1,8 +1,10 @@
 """--why gives no split between stages that its variants did not tell apart."""
 
+import time
+
 import pytest
 
-from experiments.directed import VERTEX, draw, header
+from experiments.directed import GREY, VERTEX, draw, header
 
 LINEAR, MIPMAPS, SIDE = 0x2601, 0x2703, 192
 WORDS = f"core width={SIDE} height={SIDE}"
@@ -51,3 +53,16 @@ def test_the_scissor_applies_to_any_viewport(director):
 def test_a_draw_of_the_one_pixel_that_the_scissor_would_leave(director):
     director.write(WORDS, SINES.replace("COUNT", "30000"), [], [draw(0, 0, 1, 1)])
     assert director.explain()["stage"] == "shading"
+
+
+def test_an_edit_is_not_timed_while_the_driver_optimises_it(director):
+    director.write("core")
+    (director.folder / "optimising").touch()
+    (director.folder / "same.frag").write_text(header("core") + GREY)
+    run = director.start("--try=subject=same.frag")
+    run.wait_for('"type":"trial"', run.capture)
+    time.sleep(1)
+    assert '"rounds"' not in run.capture.read_text()
+    (director.folder / "optimising").unlink()
+    run.wait_for("fips: trial 1,")
+    assert run.finish()["trials"][0]["rounds"] >= 3

@@ -45,7 +45,7 @@ def test_untimed_frames_hold_their_compute_work(play):
 
 
 @each_query_method
-@pytest.mark.parametrize("draws, batch_calls", [(100, 16), (2000, 16), (2000, 300)])
+@pytest.mark.parametrize("draws, batch_calls", [(300, 100), (2000, 100), (2000, 300)])
 def test_a_starved_gpu_is_charged_no_idle_time(play, method, draws, batch_calls):
     run = play("starved", method, options=(), draws=draws, **{**REAL, "batch_calls": batch_calls})
     assert_true(run, "program", error=0.1)
@@ -113,3 +113,19 @@ def test_galliums_driver_thread_is_noted(tmp_path, name, is_noted):
     (tmp_path / name).symlink_to(workload)
     run = harness.run(harness.FIPS, tmp_path / name, *arguments)
     assert harness.final_reports(run.stderr) and ("threaded driver" in run.stderr) == is_noted
+
+
+@pytest.mark.parametrize("renderer, is_tiler", [
+    ("FD220", True), ("FDA32", True), ("FD650", True), ("zink (Turnip Adreno (TM) 740)", True),
+    ("AMD Radeon FD1", False)])
+def test_which_gpus_are_tilers(play, renderer, is_tiler):
+    assert (play("gpu_bound", options=(), frames=10, renderer=renderer).report["by"] == "pass") == (
+        is_tiler)
+
+
+@pytest.mark.parametrize("renderer, variable", [
+    ("NVIDIA GeForce RTX 3060/PCIe/SSE2", "__GL_SYNC_TO_VBLANK"),
+    ("zink (NVIDIA GeForce RTX 3060)", "vblank_mode"),
+    ("D3D12 (NVIDIA GeForce RTX 3060)", "vblank_mode")])
+def test_the_way_to_turn_vsync_off_is_the_drivers(play, renderer, variable):
+    assert f"{variable}=0 fips" in play("vsync", options=(), renderer=renderer).stderr

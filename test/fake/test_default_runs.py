@@ -106,7 +106,7 @@ def test_the_report_leads_with_the_main_scene(play_default):
 def test_notes_are_printed_once(play_default):
     run = play_default("gpu_bound", renderer="Mali-G610", options=("--interval", "0.1"))
     assert run.stderr.count("fips: frames") > 5
-    assert run.stderr.count("on a tiling GPU") == 1
+    assert run.stderr.count("a tiling GPU") == 1
 
 
 def test_timing_never_stops(play_default):

@@ -27,7 +27,7 @@ LIMITS = {
 # Settings of the driver. The sizes are plausible ones, and were not measured on hardware.
 NOISY = {"gpu_noise_percent": 10, "gpu_tail_per_mille": 2,
          "cpu_noise_percent": 20, "cpu_tail_per_mille": 5}
-PIPELINED = {"swap_ahead": 1, "one_gpu": 1, "overlap_percent": 30, "batch_calls": 16,
+PIPELINED = {"swap_ahead": 1, "one_gpu": 1, "overlap_percent": 30, "batch_calls": 64,
              "queue_batches": 8, "swap_gpu_ns": 50_000, "latency_ns": 500_000}
 PRICED = {"query_cpu_ns": 2000, "query_gpu_ns": 1000, "finish_ns": 20_000, "cpu_clock_ns": 1500}
 SPINNING = {"spin_for_gpu": 1, "spin_for_display": 1}

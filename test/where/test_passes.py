@@ -34,19 +34,21 @@ def test_label_names_the_pass_from_then_on(stage):
     assert passes(run) == {1: (None, 8, 8), 2: ("late", 8, 8)}
 
 
-def test_tiler_gets_one_query_a_pass(script):
+@pytest.mark.parametrize("options", [(), BY_PASS], ids=["default", "by-pass"])
+def test_tiler_gets_one_query_a_pass(script, options):
     """A query inside a pass would split it, and make it slower."""
-    run = script("passes", renderer=TILER, log_frames=1, options=("--sample", "1", *BY_PASS))
-    times = {row["name"]: row["gpu_ms"] for row in reports.regroup(run, "pass").rows()}
+    run = script("passes", renderer=TILER, log_frames=1, options=("--sample", "1", *options))
+    assert (run.report["by"], run.report["method"]) == ("pass", "elapsed")
+    times = {row["name"]: row["gpu_ms"] for row in run.rows()}
     assert times == exactly({"Framebuffer 1": 7, "Default framebuffer": 70,
                              "(no framebuffer)": None})
-    assert {frame["query_calls"] for frame in run.truth.frames[2:]} == {3 + 2}  # and the frame's
-    assert "tiling GPU" not in run.stderr
+    assert {frame["query_calls"] for frame in run.truth.frames[2:]} == {2 * 2}  # begin and end
 
 
-def test_tiler_is_pointed_to_passes(script):
-    assert "only whole passes have a true time; see --by pass" in script(
-        "passes", renderer=TILER).stderr
+def test_a_method_splits_a_tilers_passes_with_a_note(script):
+    run = script("passes", renderer=TILER, options=("--method", "elapsed"))
+    assert run.report["by"] == "op"
+    assert "only whole passes have a true time; see --by pass" in run.stderr
 
 
 def test_passes_past_the_cap_share_a_row(script):

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import socket
 
 import pytest
 
@@ -94,6 +95,20 @@ def test_stripped_program_gives_offsets(copy, option, slowest):
     place = harness.run(harness.need_program("addr2line"), "-se", harness.need_built("where/lines"),
                         hex(offset - 1)).stdout.split()[0]
     assert SLOW == f"draw_water ({place})"
+
+
+def test_a_report_downloads_nothing(copy, tmp_path):
+    path, play = copy
+    tool("strip", path)
+    run = play()
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        env = {"DEBUGINFOD_URLS": f"http://127.0.0.1:{server.getsockname()[1]}",
+               "DEBUGINFOD_CACHE_PATH": tmp_path / "cache", "DEBUGINFOD_TIMEOUT": 1}
+        result = harness.run(harness.FIPS, "report", run.capture, "--by", "site", env=env)
+        assert "game+0x" in result.stdout
+        with pytest.raises(BlockingIOError):
+            server.accept()
 
 
 def test_rebuilt_program_gives_offsets_not_wrong_lines(copy):

@@ -21,6 +21,7 @@
     X(GetIntegerv)                                                                                 \
     X(GetInteger64v)                                                                               \
     X(IsEnabled)                                                                                   \
+    X(Clear)                                                                                       \
     X(Flush)                                                                                       \
     X(FenceSync)                                                                                   \
     X(ClientWaitSync)                                                                              \

@@ -12,6 +12,7 @@ static void join_current_frame(struct fips_context *context)
     context->state.epoch = fips_recorder_plan(context->state.recorder, &plan);
     fips_slicer_begin_frame(&context->state.slicer, &plan);
     fips_timer_begin_frame(&context->timer);
+    fips_thread.audits = plan.audits;
 }
 
 FIPS_EACH_FRAME void fips_frame_end(struct fips_context *context, enum fips_frame_end end,

@@ -68,10 +68,10 @@ static inline bool start_timed(struct fips_call *call, uint32_t row)
             return false;
         if (FIPS_UNLIKELY(state->part.dropped_spans >= DROPS_BETWEEN_POLLS))
             fips_context_catch_up(context);
+        if (timer->method == FIPS_METHOD_SERIAL && !timer->has_window && context->swaps &&
+            !state->scope.draw_framebuffer && state->slicer.catalog->rows[row].pass)
+            fips_timer_await_window(timer);
         fips_timer_switch(timer, row, site_row, clocked);
-    } else if (FIPS_UNLIKELY(fips_batches_is_full(&timer->batches)) && fips_state_may_time(state) &&
-               timer->method != FIPS_METHOD_SERIAL) {
-        fips_timer_switch(timer, row, site_row, true);
     }
     timer->span.calls++;
     timer->batches.calls++;
@@ -85,6 +85,8 @@ static inline void begin_gpu_work(struct fips_call *call, uint32_t row)
 {
     struct fips_gl_state *state = &call->context->state;
     struct fips_timer *timer = &call->context->timer;
+    if (FIPS_UNLIKELY(fips_slicer_count_call(&state->slicer, &state->part, row)))
+        fips_timer_pause(timer);
     fips_slicer_enter(&state->slicer, &state->part, row);
     if (!timer->is_busy && fips_state_may_time(state))
         fips_timer_begin_interval(timer);
@@ -115,7 +117,7 @@ static __attribute__((noinline, flatten)) void start_steady_draw(struct fips_cal
     begin_gpu_work(call, row);
     begin(call, row);
     call->cell->calls++;
-    if (!state->slicer.is_held && fips_thread.steady_epoch)
+    if (fips_thread.steady_epoch)
         fips_fast_path_set_row(state, row);
 }
 
@@ -178,6 +180,16 @@ static enum fips_refusal refusal_of(enum fips_call_kind kind)
                                       : FIPS_REFUSED_CALL;
 }
 
+/* Whether the call comes between two draws of a tiler's pass, and need not end that pass. */
+static bool stays_in_pass(const struct fips_context *context, enum fips_op op)
+{
+    const struct fips_gl_state *state = &context->state;
+    uint32_t pass = state->slicer.catalog->rows[state->slicer.row].pass;
+    return pass && pass == state->scope.pass &&
+           (op == FIPS_OP_BUFFER_DATA || op == FIPS_OP_TEX_IMAGE || op == FIPS_OP_MAP_BUFFER ||
+            op == FIPS_OP_COMPILE);
+}
+
 FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op,
                                          enum fips_call_kind kind)
 {
@@ -212,7 +224,9 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     bool is_apart = kind == FIPS_CALL_DISPATCH && context->timer.batches.splits_compute;
     if (FIPS_UNLIKELY(is_apart))
         fips_timer_begin_dispatch(&context->timer);
-    if (traits & FIPS_ON_GPU)
+    if (FIPS_UNLIKELY(context->state.scope.whole_passes) && stays_in_pass(context, op))
+        fips_fast_path_close();
+    else if (traits & FIPS_ON_GPU)
         begin_gpu_work(call, row);
     else if (op == FIPS_OP_SWAP || op == FIPS_OP_SYNC)
         fips_context_flushing(context, op == FIPS_OP_SWAP || !context->swaps);

@@ -72,6 +72,8 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     fips_draw_counts_take(&context->state.draws, &part->counters);
     part->method = context->timer.method;
     part->source = fips_timer_source(&context->timer);
+    /* With --sample, the user has chosen the frames, and none may go without its spans. */
+    part->may_retime = context->timer.batches.may_flush && !context->state.settings->sample;
     part->awaited_intervals = context->timer.queries.unclaimed_intervals;
     part->costs.laps = fips_thread.clock.laps;
     fips_thread.clock.laps = 0;

@@ -41,6 +41,7 @@ static void unbind(void)
     struct fips_registration *registration = fips_thread.registration;
     fips_thread.registration = NULL;
     fips_thread.context = NULL;
+    fips_thread.audits = false;
     fips_fast_path_close();
     release(registration);
 }
@@ -109,6 +110,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     }
     struct fips_context *context = fips_thread.context = registration->context;
     fips_thread.registration = registration;
+    fips_thread.audits = context->state.slicer.plan.audits;
     context->owner = &fips_thread;
     context->adopted = context->in_doubt = adopted;
     context->state.shaders.unknown |= adopted;

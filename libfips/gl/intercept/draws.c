@@ -51,7 +51,7 @@ uint32_t fips_draw_enter_run(struct fips_context *context, const struct fips_row
         !fips_draw_runs_join(&draws->runs, &draws->draw, rule_for(context)))
         begin_run(context, base, cell);
     if (draws->runs.is_probe)
-        fips_part_cell(&state->part, draws->run_row)->sought = true;
+        fips_cell_set_sought(fips_part_cell(&state->part, draws->run_row), true);
     return draws->run_row;
 }
 
@@ -61,7 +61,7 @@ uint32_t fips_draw_join_span(struct fips_context *context)
     struct fips_draw_state *draws = state->by_draw;
     struct fips_span *span = &context->timer.span;
     if (draws->runs.is_probe) {
-        fips_part_cell(&state->part, draws->run_row)->sought = false;
+        fips_cell_set_sought(fips_part_cell(&state->part, draws->run_row), false);
         draws->runs.is_probe = !state->slicer.in_slice && state->slicer.wants;
     }
     if (span->row == draws->run_row)

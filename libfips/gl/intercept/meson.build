@@ -1,5 +1,5 @@
 layers += {'gl/intercept': files(
-    'boundaries.c',
+    'audit.c', 'boundaries.c',
     'call.c',
     'context.c',
     'current.c',

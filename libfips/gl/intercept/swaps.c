@@ -43,8 +43,10 @@ FIPS_EACH_FRAME void fips_frame_swapped(struct fips_call *call, uintptr_t window
     fips_call_stop(call);
     if (context && !call->cell)
         fips_thread_clock_lap(context->timer.clock, FIPS_IN_SWAP);
-    if (context)
+    if (context) {
         context->timer.drained = false; /* a swap has work of its own */
+        context->timer.has_window = false;
+    }
     if (!succeeded)
         return;
     if (!context) {

@@ -17,6 +17,7 @@ struct fips_thread {
     struct fips_cell *draw_cell; /* valid while the fast path is open */
     uint32_t open_epoch;         /* the frame for which it is open, or 0 */
     uint32_t inside;             /* in a wrapper: 1 + the nested calls, a lower layer's */
+    uint32_t audits;             /* the context's frame is audited, so no shortcut may be taken */
     /* The frame in which draws may be timed with no further checks, or 0. While that holds, the
      * next draw's row is `draw_row`, or unknown if that is 0. */
     uint32_t steady_epoch, draw_row;

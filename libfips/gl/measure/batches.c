@@ -59,8 +59,9 @@ void fips_batches_switch(struct fips_batches *batches, struct fips_queries *quer
                          struct fips_span *next)
 {
     struct fips_gl_state *state = queries->state;
+    state->part.costs.isolated_spans += next->row != 0;
     if (ending->row && next->row && !batches->has_compute && !batches->is_dispatching &&
-        !fips_batches_is_full(batches)) {
+        batches->calls < FIPS_CALLS_PER_BATCH) {
         fips_queries_switch(queries, method, ending, next);
         return;
     }

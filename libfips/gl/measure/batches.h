@@ -8,11 +8,6 @@
 
 #include "gl/measure/queries.h"
 
-enum {
-    /* Far fewer than fill a driver's batch, and enough to spread the cost of a flush. */
-    FIPS_CALLS_PER_BATCH = 12
-};
-
 struct fips_batches {
     bool may_flush;      /* not on a tiling GPU, where that would split a pass */
     bool splits_compute; /* the driver has a compute batch */
@@ -26,11 +21,6 @@ struct fips_batches {
 
 void fips_batches_init(struct fips_batches *batches, const struct fips_driver *driver);
 void fips_batches_begin_frame(struct fips_batches *batches, const struct fips_gl_state *state);
-
-static inline bool fips_batches_is_full(const struct fips_batches *batches)
-{
-    return batches->isolates && batches->calls >= FIPS_CALLS_PER_BATCH;
-}
 
 /* Submits all work, and has the GPU finish it before it starts on anything later. Does not wait. */
 void fips_batches_order(struct fips_batches *batches, struct fips_gl_state *state);

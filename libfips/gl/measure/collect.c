@@ -10,23 +10,28 @@
 #define LOST UINT64_MAX
 
 enum {
+    /* Mesa's swap returns once the frame before it is done, so a poll for that one cannot block. */
     DUE_FRAMES = 2,
+    MOST_LAG_FRAMES = 16,
+    CLOCK_READING_PERIOD = 2000, /* in the time that one reading takes: they cost 0.05% */
     ZEROS_OF_A_DEAD_TIMER = 16,
     RESULTS_AT_ONCE = 128
 };
 static const uint64_t due_ns = 50 * FIPS_MS;
+/* Longer than a threaded driver takes to catch up with a few queued calls. */
+static const uint64_t blocked_poll_ns = 500 * FIPS_US;
 /* The two clocks drift apart by well under 100 us in this time. */
 static const uint64_t gpu_clock_age_ns = 250 * FIPS_MS;
-/* The GPU's clock is not the CPU's, and ticks coarsely on some drivers. */
-static const uint64_t tolerance_ns = 100 * FIPS_US;
 
 /* Results arrive in order for each target, so a record's last query of each finishes last. */
-static size_t end_of_finished(const struct fips_timer *timer)
+static size_t end_of_finished(const struct fips_timer *timer, uint64_t end_record)
 {
     const struct fips_queries *queries = &timer->queries;
     size_t finished = queries->first;
     while (finished != queries->claimed) {
         uint64_t record = fips_pending_at(queries, finished)->record;
+        if (record >= end_record)
+            break;
         GLuint last[2] = {0};
         size_t end = finished;
         for (const struct fips_pending_query *pending;
@@ -46,10 +51,16 @@ static size_t end_of_finished(const struct fips_timer *timer)
     return finished;
 }
 
-static size_t read_values(struct fips_timer *timer)
+/* panfrost and asahi wait for a query that is only polled. Where a poll waits, results are left for
+ * a frame longer from then on. */
+static size_t read_values(struct fips_timer *timer, uint64_t end_record)
 {
     struct fips_queries *queries = &timer->queries;
-    size_t finished = end_of_finished(timer);
+    fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
+    size_t finished = end_of_finished(timer, end_record);
+    if (fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS).wait_ns > blocked_poll_ns)
+        queries->lag_frames =
+            FIPS_MIN(FIPS_MAX(queries->lag_frames + 1, DUE_FRAMES), MOST_LAG_FRAMES);
     for (size_t at = queries->first; at != finished; at++) {
         struct fips_pending_query *pending = fips_pending_at(queries, at);
         pending->value_ns = LOST;
@@ -67,7 +78,7 @@ static uint64_t timestamp_difference(uint64_t begin, uint64_t end, int bits)
 
 static uint64_t with_tolerance(uint64_t ns)
 {
-    return ns + ns / 16 + tolerance_ns;
+    return ns + ns / 16 + FIPS_CLOCK_TOLERANCE_NS;
 }
 
 /* The span's duration, or LOST. */
@@ -111,17 +122,11 @@ static uint64_t place(const struct fips_timer *timer, const struct fips_pending_
                                            : timer->gpu_clock_at_ns + after_ns;
     /* Nothing obliges a driver to keep its two ways of reading the clock in step. */
     uint64_t longest_ns = with_tolerance(now_ns - pending->earliest_ns),
-             age_ns = now_ns + tolerance_ns - end_ns;
-    return age_ns <= longest_ns + tolerance_ns && age_ns + ns <= longest_ns + tolerance_ns
+             age_ns = now_ns + FIPS_CLOCK_TOLERANCE_NS - end_ns;
+    return age_ns <= longest_ns + FIPS_CLOCK_TOLERANCE_NS &&
+                   age_ns + ns <= longest_ns + FIPS_CLOCK_TOLERANCE_NS
                ? end_ns - ns
                : 0;
-}
-
-/* The GPU can have run dry only while the interval's calls were still being made. */
-static uint64_t doubt(const struct fips_pending_query *pending, uint64_t start_ns, uint64_t ns)
-{
-    uint64_t issued_ns = pending->earliest_ns + pending->issuing_us * FIPS_US;
-    return start_ns && start_ns + tolerance_ns < issued_ns ? FIPS_MIN(issued_ns - start_ns, ns) : 0;
 }
 
 /* Results on their way to the recorder. A busy frame returns to the same rows again and again, and
@@ -222,7 +227,7 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
         sums.results[sums.count++] =
             (struct fips_result){.record = pending->record,
                                  .gpu_start_ns = start_ns,
-                                 .doubt_ns = is_interval ? doubt(pending, start_ns, ns) : 0,
+                                 .issued_ns = pending->earliest_ns + pending->issuing_us * FIPS_US,
                                  .gpu_ns = ns - queries_ns,
                                  .queries_ns = queries_ns + (is_interval ? queries->command_ns : 0),
                                  .calls = pending->calls,
@@ -252,13 +257,33 @@ static void read_gpu_clock(struct fips_timer *timer)
         return;
     }
     GLint64 reading = 0;
+    fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
     timer->state->driver.GetInteger64v(GL_TIMESTAMP, &reading);
     /* A threaded driver first catches up with its queue, so the reading belongs to the return. */
     timer->gpu_clock_at_ns = fips_now_ns();
     timer->gpu_clock_ns = (uint64_t)reading;
+    /* Some drivers wait for all earlier work: d3d12, SVGA3D, and zink on some devices. */
+    struct fips_lap lap = fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
+    timer->gpu_clock_due_ns =
+        timer->gpu_clock_at_ns + FIPS_MAX(CLOCK_READING_PERIOD * (lap.run_ns + lap.wait_ns),
+                                          timer->timeline ? 0 : gpu_clock_age_ns);
 }
 
-static bool should_poll(const struct fips_timer *timer, enum fips_urgency urgency, uint32_t epoch)
+/* The first frame record whose queries are too young to poll. */
+static uint64_t end_of_due(const struct fips_timer *timer, enum fips_urgency urgency)
+{
+    const struct fips_queries *queries = &timer->queries;
+    bool is_long_ago =
+        queries->first != queries->claimed &&
+        fips_pending_at(queries, queries->claimed - 1)->earliest_ns + due_ns < timer->clock->now_ns;
+    uint64_t frames = queries->lag_frames                        ? queries->lag_frames
+                      : urgency == FIPS_WHEN_DUE && !is_long_ago ? DUE_FRAMES
+                                                                 : 0;
+    return fips_minus_or_zero(fips_recorder_open_record(timer->state->recorder) + 1, frames);
+}
+
+static bool should_poll(const struct fips_timer *timer, enum fips_urgency urgency, uint32_t epoch,
+                        uint64_t end_record)
 {
     const struct fips_queries *queries = &timer->queries;
     const struct fips_hw_counters *hw_counters = timer->hw_counters;
@@ -269,13 +294,7 @@ static bool should_poll(const struct fips_timer *timer, enum fips_urgency urgenc
         return false;
     if (urgency != FIPS_AT_ONCE && queries->polled_epoch == epoch)
         return false;
-    if (!has_pending)
-        return true;
-    const struct fips_pending_query *oldest = fips_pending_at(queries, queries->first);
-    return urgency != FIPS_WHEN_DUE ||
-           oldest->record + DUE_FRAMES <= fips_recorder_open_record(timer->state->recorder) ||
-           fips_pending_at(queries, queries->claimed - 1)->earliest_ns + due_ns <
-               timer->clock->now_ns;
+    return !has_pending || fips_pending_at(queries, queries->first)->record < end_record;
 }
 
 FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_timer *timer,
@@ -283,7 +302,8 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
 {
     struct fips_queries *queries = &timer->queries;
     uint32_t epoch = *fips_recorder_setup(timer->state->recorder)->epoch;
-    if (!should_poll(timer, urgency, epoch))
+    uint64_t end_record = end_of_due(timer, urgency);
+    if (!should_poll(timer, urgency, epoch, end_record))
         return true;
     queries->polled_epoch = epoch;
     int64_t begun = fips_timer_begin_work(timer);
@@ -297,12 +317,11 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
         return true; /* deleted in another context: it could not be bound again */
     if (buffer)
         driver->BindBuffer(GL_QUERY_BUFFER, 0);
-    size_t finished = read_values(timer);
+    size_t finished = read_values(timer, end_record);
     /* Whatever is in flight now may have been running at the event, and so may the open span. */
     if (finished != queries->first && fips_disjoint_happened(queries))
         queries->spoiled_end = queries->end + (timer->span.row != 0);
-    if (finished != queries->first &&
-        (timer->timeline || timer->clock->now_ns - timer->gpu_clock_at_ns > gpu_clock_age_ns))
+    if (finished != queries->first && timer->clock->now_ns >= timer->gpu_clock_due_ns)
         read_gpu_clock(timer);
     for (size_t at = queries->first; at != finished && !had_spans; at++)
         had_spans = fips_pending_at(queries, at)->row;

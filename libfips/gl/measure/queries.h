@@ -67,6 +67,7 @@ struct fips_queries {
     unsigned zero_results; /* counted until the first real one */
     bool timer_ticks;
     uint32_t polled_epoch;
+    uint32_t lag_frames; /* how old a query must be for a poll; 0 until one has blocked */
 };
 
 static inline struct fips_pending_query *fips_pending_at(const struct fips_queries *queries,

@@ -18,6 +18,9 @@ static enum fips_method choose_method(const struct fips_driver *driver, enum fip
     if (wanted == FIPS_METHOD_SERIAL ||
         (wanted == FIPS_METHOD_AUTO && fips_renderer_has(driver->renderer, FIPS_QUIRK_SOFTWARE)))
         return FIPS_METHOD_SERIAL;
+    /* A tiler's timestamp is that of its last tile on freedreno, and of the CPU on asahi. */
+    if (wanted == FIPS_METHOD_AUTO && fips_renderer_has(driver->renderer, FIPS_QUIRK_TILER))
+        return driver->elapsed_bits ? FIPS_METHOD_ELAPSED : FIPS_METHOD_SERIAL;
     /* Elapsed queries of neighbouring spans overlap on some drivers, and count that time twice. */
     if (driver->timestamp_bits && (wanted != FIPS_METHOD_ELAPSED || !driver->elapsed_bits))
         return FIPS_METHOD_TIMESTAMP;
@@ -47,6 +50,14 @@ static void find_software_source(struct fips_timer *timer)
         timer->software_source = FIPS_GPU_INLINE;
 }
 
+static void find_driver_threads(struct fips_timer *timer)
+{
+    struct fips_recorder *recorder = timer->state->recorder;
+    fips_recorder_lock(recorder);
+    fips_driver_threads_find(fips_recorder_setup(recorder)->driver_threads);
+    fips_recorder_unlock(recorder);
+}
+
 void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
                      struct fips_hw_counter_selection *selection, uint32_t serial)
 {
@@ -62,6 +73,9 @@ void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
     if (timer->timeline && method == FIPS_METHOD_ELAPSED && timer->state->driver.timestamp_bits)
         method = FIPS_METHOD_TIMESTAMP;
     timer->method = method;
+    timer->has_true_stamps =
+        state->driver.timestamp_bits &&
+        !fips_renderer_has(state->driver.renderer, FIPS_QUIRK_TILER | FIPS_QUIRK_SOFTWARE);
     timer->random = fips_now_ns();
     find_software_source(timer);
     fips_batches_init(&timer->batches, &timer->state->driver);
@@ -71,10 +85,10 @@ void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
 
 FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
 {
-    /* A renderer's threads name themselves, which on a busy machine they may do late. */
+    /* A driver's threads name themselves, which on a busy machine they may do late. */
     uint32_t frame = timer->state->slicer.frame;
-    if (timer->is_software && frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
-        find_software_source(timer);
+    if (frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
+        (timer->is_software ? find_software_source : find_driver_threads)(timer);
     timer->drainer.is_current = false;
     timer->is_busy = timer->is_stamped;
     timer->intervals = 0;
@@ -88,6 +102,8 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
         timer->state->slicer.plan.sought_spans = 0;
     fips_batches_begin_frame(&timer->batches, timer->state);
     timer->batches.isolates &= timer->method != FIPS_METHOD_SERIAL;
+    if (timer->batches.isolates)
+        timer->state->slicer.span_calls = FIPS_CALLS_PER_BATCH;
     timer->chains = !timer->batches.isolates && !timer->timeline && !timer->hw_counters &&
                     !timer->state->scope.site_tools && !timer->state->slicer.plan.clocked;
 }
@@ -96,8 +112,20 @@ enum fips_gpu_source fips_timer_source(const struct fips_timer *timer)
 {
     if (timer->method == FIPS_METHOD_SERIAL)
         return timer->software_source;
-    return !timer->is_software && timer->state->driver.timestamp_bits ? FIPS_GPU_BY_TIMESTAMPS
-                                                                      : FIPS_GPU_UNKNOWN;
+    return timer->has_true_stamps ? FIPS_GPU_BY_TIMESTAMPS : FIPS_GPU_UNKNOWN;
+}
+
+/* Takes the place of fips_timer_end_work after calls that only queue work. A threaded driver may
+ * hold any call up for the GPU or the display, and the program would have had that wait in a later
+ * one. */
+FIPS_EACH_FRAME static uint64_t end_queuing(struct fips_timer *timer, int64_t begun)
+{
+    if (timer->method == FIPS_METHOD_SERIAL)
+        return fips_timer_end_work(timer, begun);
+    struct fips_lap lap = fips_thread_clock_lap(timer->clock, FIPS_IN_OWN_CALL);
+    if (lap.wait_ns)
+        fips_thread_clock_note_long_call(timer->clock, lap, 0);
+    return (uint64_t)FIPS_MAX(timer->clock->time.fips_ns - begun, 0);
 }
 
 static bool may_have_queued(const struct fips_timer *timer)
@@ -160,7 +188,7 @@ FIPS_EACH_FRAME void fips_timer_begin_interval(struct fips_timer *timer)
             fips_queries_begin_interval(&timer->queries, probes, timer->clock->now_ns);
         timer->state->part.lacks_gpu_time |= !timer->is_stamped;
         timer->batches.is_stamp_held = timer->is_stamped;
-        fips_timer_end_work(timer, begun);
+        end_queuing(timer, begun);
     }
 }
 
@@ -185,9 +213,21 @@ FIPS_EACH_FRAME void fips_timer_flushing(struct fips_timer *timer, bool is_last)
         if (had_compute && !is_last)
             timer->state->driver.Flush();
         timer->is_busy = timer->is_stamped = false;
-        fips_timer_end_work(timer, begun);
+        end_queuing(timer, begun);
     }
     timer->about_to_wait = false;
+}
+
+void fips_timer_await_window(struct fips_timer *timer)
+{
+    const struct fips_driver *driver = &timer->state->driver;
+    if (timer->is_software || !driver->Clear || !fips_state_may_drain(timer->state))
+        return;
+    timer->has_window = true;
+    fips_timer_switch(timer, 0, 0, true);
+    driver->Clear(0); /* changes no pixel, but needs the buffer */
+    driver->Finish();
+    fips_thread_clock_lap(timer->clock, FIPS_IN_SWAP);
 }
 
 void fips_timer_begin_dispatch(struct fips_timer *timer)
@@ -207,7 +247,7 @@ void fips_timer_end_dispatch(struct fips_timer *timer)
     if (timer->is_stamped && batches->is_stamp_held && fips_state_may_time(timer->state)) {
         int64_t begun = fips_timer_begin_work(timer);
         fips_batches_order(batches, timer->state);
-        fips_timer_end_work(timer, begun);
+        end_queuing(timer, begun);
     }
     batches->is_dispatching = false;
     batches->has_compute = true;
@@ -314,14 +354,12 @@ static __attribute__((noinline)) void switch_clocked(struct fips_timer *timer, u
 {
     struct fips_part_costs *costs = &timer->state->part.costs;
     bool is_chained = timer->span.row && row && !timer->batches.isolates;
-    /* A span that only goes on in a new batch has become dearer, and is no further span. */
-    costs->spans -= row && row == timer->span.row && site_row == timer->span.site_row;
     int64_t begun = fips_timer_begin_work(timer);
     if (FIPS_UNLIKELY(timer->hw_counters))
         switch_with_hw_counters(timer, row, site_row);
     else
         switch_timer(timer, row, site_row);
-    uint64_t ns = fips_timer_end_work(timer, begun);
+    uint64_t ns = end_queuing(timer, begun);
     costs->spans_ns += ns;
     if (is_chained)
         timer->switch_ns =
@@ -354,7 +392,9 @@ void fips_timer_give_up_elapsed(struct fips_timer *timer)
     fips_timer_pause(timer);
     if (timer->span.row)
         return;
-    timer->method =
-        timer->state->driver.timestamp_bits ? FIPS_METHOD_TIMESTAMP : FIPS_METHOD_SERIAL;
+    const struct fips_driver *driver = &timer->state->driver;
+    timer->method = driver->timestamp_bits && !fips_renderer_has(driver->renderer, FIPS_QUIRK_TILER)
+                        ? FIPS_METHOD_TIMESTAMP
+                        : FIPS_METHOD_SERIAL;
     timer->drained = false;
 }

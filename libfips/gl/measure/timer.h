@@ -13,6 +13,7 @@ struct fips_timer {
     enum fips_method method;
     enum fips_gpu_source software_source; /* FIPS_GPU_UNKNOWN on hardware */
     bool is_software, is_immediate;
+    bool has_true_stamps;  /* timestamps around a frame give its GPU time */
     struct fips_span span; /* open if it has a row */
     struct fips_queries queries;
     struct fips_batches batches;
@@ -22,13 +23,15 @@ struct fips_timer {
 
     struct fips_drainer drainer;
     bool drained;       /* serial: nothing is queued that the next span would be charged for */
+    bool has_window;    /* serial: the driver has its buffer for this frame */
     bool about_to_wait; /* so a drain costs nothing */
 
     /* A busy interval runs from the first GPU work after a flush to the next flush. */
     bool is_busy, is_stamped; /* one is open; and has its first timestamp */
     uint32_t intervals;       /* in this frame */
     uint64_t gpu_clock_ns,
-        gpu_clock_at_ns; /* a reading of the GPU's clock, and when it was taken */
+        gpu_clock_at_ns;       /* a reading of the GPU's clock, and when it was taken */
+    uint64_t gpu_clock_due_ns; /* for the next */
 
     bool chains; /* in this frame, spans need nothing but their queries */
     uint32_t switches;
@@ -53,6 +56,10 @@ enum fips_gpu_source fips_timer_source(const struct fips_timer *timer);
 
 /* Before GPU work, unless `is_busy`. Needs fips_state_may_time. */
 void fips_timer_begin_interval(struct fips_timer *timer);
+
+/* Before the serial method times a call that draws to the window, unless `has_window`. On X11 the
+ * frame's first such call waits for the display, which must not count as its GPU time. */
+void fips_timer_await_window(struct fips_timer *timer);
 
 /* Around opening the span of a dispatch, on a driver that has a compute batch. */
 void fips_timer_begin_dispatch(struct fips_timer *timer);

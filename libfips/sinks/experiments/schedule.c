@@ -555,6 +555,21 @@ static double overdraft_for(const struct fips_schedule *schedule, const struct f
     return study->head.rounds ? 0 : FIPS_MIN(overdraft_ns, overdraft_share * so_far_ns);
 }
 
+/* An edit that the driver has yet to optimise would be timed against an original that it has. A
+ * program that compiles all the time gets its answers all the same. */
+static bool awaits_optimiser(struct fips_schedule *schedule, uint64_t now_ns)
+{
+    static const uint64_t look_ns = 100 * FIPS_MS, patience_ns = 5 * FIPS_SECOND;
+    if (schedule->task.kind != FIPS_TASK_TIME || schedule->waited_ns >= patience_ns ||
+        !fips_driver_is_optimising()) {
+        schedule->waited_ns = 0;
+        return false;
+    }
+    schedule->waited_ns += look_ns;
+    schedule->due_ns = schedule->optimiser_ns = now_ns + look_ns;
+    return true;
+}
+
 static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t now_ns)
 {
     const struct fips_run *run = schedule->run;
@@ -571,9 +586,10 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
         fips_budget_when(&schedule->budget, shares_for(schedule, study),
                          study ? fips_study_next_cost(study, &schedule->task) : 0,
                          overdraft_for(schedule, study), now_ns, run->totals.sums.cost_ns);
+    paid_ns = FIPS_MAX(paid_ns, schedule->optimiser_ns);
     schedule->due_ns = study ? FIPS_MIN(paid_ns, schedule->look_ns) : schedule->look_ns;
     /* A context measures its window at the swap before a task, and only while there are studies. */
-    if (study && paid_ns <= now_ns && was_busy) {
+    if (study && paid_ns <= now_ns && was_busy && !awaits_optimiser(schedule, now_ns)) {
         schedule->offered = study;
         schedule->offered_frame = frame;
         bool is_late = schedule->idle_epoch == *fips_recorder_setup(schedule->recorder)->epoch;

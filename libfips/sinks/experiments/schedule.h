@@ -33,8 +33,9 @@ struct fips_schedule {
     struct fips_study *offered; /* to the contexts, as `task`; or NULL */
     struct fips_task task;
     uint64_t offered_frame, serial;
-    uint64_t delay_frames; /* from the offer to the first frame that the task is for */
-    bool is_met;           /* a context has drawn the task's subject, in `met_frame` */
+    uint64_t optimiser_ns, waited_ns; /* until when tasks wait for the driver's; and for how long */
+    uint64_t delay_frames;            /* from the offer to the first frame that the task is for */
+    bool is_met;                      /* a context has drawn the task's subject, in `met_frame` */
     uint64_t met_frame;
     unsigned awaited_results;    /* from the contexts that drew it then */
     struct fips_task_result sum; /* of the results that have come */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/statistics.h"
 
 enum {
     LEAST_WHY_ROUNDS = 2,
@@ -54,18 +55,6 @@ double fips_study_next_cost(const struct fips_study *study, const struct fips_ta
     return ns + (task->is_first ? compiling_ns : 0);
 }
 
-static int compare_doubles(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
-static double sort_for_median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 /* How many threads the subject's work keeps busy, when other programs let it. */
 static double find_parallelism(const struct fips_study *study)
 {
@@ -92,7 +81,7 @@ static double find_ratios(const struct fips_study *study, enum fips_variant vari
     const struct fips_pair *pairs = study->pairs[variant];
     for (size_t i = 0; i < study->pair_counts[variant]; i++)
         ratios[i] = time_of(&pairs[i].variant, parallelism) / time_of(&pairs[i].as_is, parallelism);
-    return sort_for_median(ratios, study->pair_counts[variant]);
+    return fips_median(ratios, study->pair_counts[variant]);
 }
 
 static double find_time_as_is(const struct fips_study *study)
@@ -103,7 +92,7 @@ static double find_time_as_is(const struct fips_study *study)
     for (size_t variant = 0; variant < FIPS_COUNT(study->pairs); variant++)
         for (size_t i = 0; i < study->pair_counts[variant]; i++)
             times[count++] = time_of(&study->pairs[variant][i].as_is, parallelism);
-    return sort_for_median(times, count);
+    return fips_median(times, count);
 }
 
 static bool needs(const struct fips_study *study, enum fips_variant variant)

@@ -98,7 +98,9 @@ void glDispatchCompute(GLuint x, GLuint y, GLuint z)
 
 void glClear(GLbitfield mask)
 {
-    dispatch(enter(__func__, ANY_API), work("clear"));
+    struct context *context = enter(__func__, ANY_API);
+    if (mask)
+        dispatch(context, work("clear"));
 }
 
 void glTexImage2D(GLenum target, GLint level, GLint internal_format, GLsizei width, GLsizei height,

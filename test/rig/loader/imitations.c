@@ -21,7 +21,9 @@ static gl_function get_integer_64, finish;
 static void poll_and_block(gl_function real, GLuint query, GLenum what, void *result)
 {
     if (what == GL_QUERY_RESULT_AVAILABLE || what == GL_QUERY_RESULT_NO_WAIT) {
-        ledger.blocked_polls++;
+        GLuint is_available = 0;
+        ((query_getter)get_query_uiv)(query, GL_QUERY_RESULT_AVAILABLE, &is_available);
+        ledger.blocked_polls += !is_available;
         ((query_getter)real)(query, GL_QUERY_RESULT, result);
     }
     ((query_getter)real)(query, what, result);

@@ -1,6 +1,7 @@
 #include "gl/measure/experiments/stopwatch.h"
 
 #include "base/clock.h"
+#include "model/renderers.h"
 
 void fips_stopwatch_start(struct fips_stopwatch *watch)
 {
@@ -25,6 +26,7 @@ void fips_stopwatch_drain(struct fips_stopwatch *watch)
         fips_thread_clock_lap(timer->clock, FIPS_IN_DRAIN);
     }
     watch->is_drained = true;
+    timer->state->part.costs.stalls++;
 }
 
 void fips_stopwatch_settle(struct fips_stopwatch *watch)
@@ -51,10 +53,11 @@ uint64_t fips_stopwatch_stop(struct fips_stopwatch *watch)
     return ns;
 }
 
-/* Queries do not see most of a software renderer's work. */
+/* Queries do not see most of a software renderer's work, and a tiler's timestamps mislead. */
 static bool takes_stamps(const struct fips_timer *timer)
 {
-    return timer->method != FIPS_METHOD_SERIAL && timer->state->driver.timestamp_bits;
+    return timer->method != FIPS_METHOD_SERIAL && timer->state->driver.timestamp_bits &&
+           !fips_renderer_has(timer->state->driver.renderer, FIPS_QUIRK_TILER);
 }
 
 void fips_stopwatch_begin_lap(struct fips_stopwatch *watch, const struct fips_kit *kit)

@@ -98,6 +98,7 @@ static int64_t begin_work(struct fips_filmstrip *filmstrip)
 static void end_work(struct fips_filmstrip *filmstrip, int64_t begun)
 {
     filmstrip->timer->drained = false;
+    filmstrip->state->part.costs.stalls++;
     filmstrip->state->part.costs.extra_ns += fips_timer_end_work(filmstrip->timer, begun);
 }
 

@@ -54,11 +54,20 @@ static void read_window_size(struct fips_gl_state *state)
     }
 }
 
+/* A query inside a tiler's pass would split it, so that happens only if an option needs it. */
+static bool times_whole_passes(const struct fips_gl_state *state)
+{
+    const struct fips_settings *settings = state->settings;
+    bool needs_shaders = settings->by != FIPS_BY_OP || settings->method != FIPS_METHOD_AUTO ||
+                         settings->stacks || settings->why || *settings->trial;
+    return fips_renderer_has(state->driver.renderer, FIPS_QUIRK_TILER) &&
+           (settings->by == FIPS_BY_PASS || !needs_shaders);
+}
+
 void fips_passes_init(struct fips_gl_state *state, uint32_t serial)
 {
     state->scope.serial = serial;
-    state->scope.whole_passes = state->settings->by == FIPS_BY_PASS &&
-                                fips_renderer_has(state->driver.renderer, FIPS_QUIRK_TILER);
+    state->scope.whole_passes = times_whole_passes(state);
     read_window_size(state);
 }
 

@@ -1,0 +1,65 @@
+"""What a run with no options concludes about real GL programs is true.
+
+`scripts/bench conclusions` sets TEST_RUNS, and counts single runs. With TEST_RECORD=1, the runs
+replace the recordings of test_recorded.py.
+"""
+
+import json
+import os
+
+import pytest
+
+import gpu_rig
+import harness
+import live
+
+pytest.register_assert_rewrite("conclusions.verdicts")
+from conclusions import verdicts  # noqa: E402
+
+DRIVER = os.environ.get("TEST_DRIVER", "llvmpipe")
+RUNS = int(os.environ.get("TEST_RUNS", 0))
+
+
+def check(name, tmp_path, env, driver):
+    capture = tmp_path / "capture.jsonl"
+    report, truth = verdicts.profile(name, capture, env, driver)
+    if os.environ.get("TEST_RECORD") and driver == "llvmpipe":
+        harness.run("zstd", "-19", "-f", capture, "-o", verdicts.RECORDED / f"{name}.jsonl.zst",
+                    check=True)
+        (verdicts.RECORDED / f"{name}.json").write_text(json.dumps(truth) + "\n")
+    verdicts.check(name, report, truth)
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize("run", range(RUNS or 1))
+@pytest.mark.parametrize("name", verdicts.CASES)
+def test_conclusion(name, run, tmp_path, request):
+    env = {} if DRIVER == "present" else request.getfixturevalue("x11")
+    if RUNS:
+        check(name, tmp_path, env, DRIVER)
+    else:
+        live.judge(lambda: check(name, tmp_path, env, DRIVER))
+
+
+if not RUNS:
+    @pytest.mark.alone
+    def test_a_case_needs_no_display(tmp_path):
+        live.judge(lambda: check("limiter", tmp_path, {}, "present"))
+
+    @pytest.mark.alone
+    @pytest.mark.parametrize("name, driver", [
+        *((name, driver) for name in ("limiter", "gpu_spike", "loading", "one_in_four")
+          for driver in gpu_rig.DRIVERS),
+        ("limiter", "zink-as-gpu"), ("one_in_four", "zink-as-gpu")])
+    def test_on_the_hardware_path(name, driver, tmp_path, x11):
+        live.judge(lambda: check(name, tmp_path, x11, driver))
+
+    @pytest.mark.alone
+    @pytest.mark.parametrize("option", ["--filmstrip=10", "--why"])
+    def test_our_own_stalls_are_no_hitches(option, tmp_path, x11):
+        def steady():
+            report, _ = verdicts.profile("nested_groups-egl", tmp_path / "capture.jsonl", x11,
+                                         options=(option,))
+            # The machine's own noise may make a few.
+            assert sum(hitch["repeats"] for hitch in report["hitches"]) <= 3
+        live.judge(steady)

@@ -1,0 +1,131 @@
+"""What fips says of a game on real hardware drivers is what the simulated GPU did.
+
+Every pair of settings meets in some case. With TEST_RUNS set, every combination runs.
+"""
+
+import functools
+import itertools
+import os
+
+import pytest
+
+import gpu_rig
+import harness
+import live
+from conclusions.verdicts import main_scene
+from gpu_rig import Rig
+
+pytestmark = pytest.mark.alone
+each_driver = pytest.mark.parametrize("driver", gpu_rig.DRIVERS)
+RATES = [60, 144, 175, 360]
+TILER = {"force_gl_renderer": "Mali-G610"}
+SETTINGS = list(itertools.product(gpu_rig.DRIVERS, [False, True]))
+DISPLAYS = [Rig(*setting, hz=hz, wait=wait)
+            for index, (hz, wait) in enumerate(itertools.product(RATES, gpu_rig.WAITS))
+            for setting in (SETTINGS if os.environ.get("TEST_RUNS") else [SETTINGS[index % 4]])]
+
+
+def live_test(test):
+    @functools.wraps(test)
+    def judged(**arguments):
+        harness.need_rig()
+        live.judge(lambda: test(**arguments))
+    return judged
+
+
+def play(profile, rig, options=(), env=None, **game):
+    """The profiled run, its own truth, and that of a bare run."""
+    env = {**rig.environment(), **(env or {})}
+    bare = harness.run(*gpu_rig.game(**{**game, "seconds": 0, "frames": 20}), env=env)
+    run = profile(*gpu_rig.game(**{"seconds": 1, **game}), options=options, env=env)
+    return run, gpu_rig.truth(run.stdout), gpu_rig.truth(bare.stdout)
+
+
+def assert_true(run, bare, limit, error=0.03):
+    scene = main_scene(run.report)
+    assert scene["limit"] == limit
+    assert scene["gpu_ms"] == pytest.approx(bare["gpu_ms"], rel=error)
+    assert {row["label"]: row["percent"] for row in scene["rows"] if row.get("label")} == (
+        pytest.approx({label: it["share"] for label, it in bare["shaders"].items()}, abs=1))
+
+
+@pytest.mark.parametrize("load, limit", [(0.3, "display"), (1.4, "gpu")])
+@pytest.mark.parametrize("rig", DISPLAYS,
+                         ids=lambda rig: f"{rig.driver}-{rig.glthread}-{rig.hz}-{rig.wait}")
+@live_test
+def test_a_game_with_vsync(profile, rig, load, limit):
+    run, _, bare = play(profile, rig, draws=60, draw_us=round(load * 1e6 / rig.hz / 60),
+                        cpu_us=300, get_error=rig.glthread)
+    assert_true(run, bare, limit)
+
+
+@each_driver
+@live_test
+def test_any_call_may_wait_for_the_display_under_glthread(profile, driver):
+    run, _, bare = play(profile, Rig(driver, glthread=True, hz=60), draws=1500, draw_us=4,
+                        switch_shaders=True)
+    assert_true(run, bare, "display")
+
+
+@pytest.mark.parametrize("glthread", [False, True])
+@each_driver
+@live_test
+def test_a_starved_gpu_gets_no_idle_time_and_few_more_batches(profile, driver, glthread):
+    run, truth, bare = play(profile, Rig(driver, glthread), draws=3000, draw_us=1, cpu_us=6000)
+    assert_true(run, bare, "program")
+    assert truth["submissions"] < bare["submissions"] + 5
+
+
+@live_test
+def test_dispatches_in_a_batch_of_their_own(profile):
+    run, _, bare = play(profile, Rig("iris"), draws=60, draw_us=100, dispatches=6)
+    assert_true(run, bare, "gpu")
+
+
+@each_driver
+@live_test
+def test_serial_does_not_time_the_wait_for_the_window(profile, driver):
+    run, _, bare = play(profile, gpu_rig.usual(driver, hz=60), ("--method", "serial"), draw_us=160)
+    # Each span also holds a submission, and the time in which the thread wakes.
+    assert_true(run, bare, "display", error=0.1)
+
+
+@pytest.mark.parametrize("imitation, count", [("poll_blocks", "blocked_polls"),
+                                              ("clock_drains", "drained_clocks")])
+@live_test
+def test_a_driver_that_blocks_is_not_asked_again(profile, imitation, count):
+    run, truth, bare = play(profile, Rig(**{imitation: True}), draw_us=166, cpu_us=4000,
+                            cpu_first=True, seconds=2)
+    assert_true(run, bare, "gpu")
+    assert truth[count] * truth["frames"] <= 2
+
+
+@pytest.mark.parametrize("draw_us, limit", [(80, "display"), (400, "gpu")])
+@live_test
+def test_a_tiler_gets_only_whole_passes(profile, draw_us, limit):
+    run, truth, bare = play(profile, Rig(hz=60, poll_blocks=True), env=TILER, draw_us=draw_us,
+                            offscreen_draws=10)
+    assert (run.report["by"], run.report["limit"]) == ("pass", limit)
+    assert run.report["gpu_ms"] == pytest.approx(bare["gpu_ms"], rel=0.03)
+    assert truth["submissions"] == pytest.approx(bare["submissions"], abs=0.05)
+    assert truth["timestamps"] <= 4.1, "the two ends of two passes"
+
+
+@pytest.mark.parametrize("option", ["--why", "--filmstrip=10"])
+@pytest.mark.parametrize("hz", [0, 60])
+@each_driver
+@live_test
+def test_stalls_of_our_own_are_no_hitches(profile, driver, hz, option):
+    run, _, _ = play(profile, gpu_rig.usual(driver, hz=hz), (option,), draw_us=166, seconds=2)
+    assert ('"type":"why"' if option == "--why" else '"type":"thumbnail"') in (
+        run.capture.read_text())
+    assert run.report["hitches"] == []
+    assert run.report["fps"]["low_1_percent"] > 0.7 * run.report["fps"]["mean"]
+
+
+@each_driver
+@live_test
+def test_the_drivers_thread_can_be_the_limit(profile, driver):
+    run, _, _ = play(profile, Rig(driver, glthread=True), draws=6000, draw_us=1,
+                     switch_shaders=True, env={"RIG_INSTANCE_US": 0.01})
+    assert run.report["limit"] == "driver" and "the driver's own thread" in run.stderr
