@@ -1,7 +1,7 @@
 # In the order of docs/architecture.md: a layer may include only those before it.
 layers = {}
-foreach layer : ['base', 'model', 'runtime', 'system', 'recorder', 'sinks', 'gl/loader',
-                 'gl/driver', 'gl/state', 'gl/measure', 'gl/intercept', 'preload']
+foreach layer : ['base', 'records', 'runtime', 'system', 'recorder', 'analysis', 'sinks',
+                 'gl/loader', 'gl/driver', 'gl/state', 'gl/measure', 'gl/intercept', 'preload']
     subdir(layer)
 endforeach
 
@@ -40,6 +40,6 @@ foreach layer, sources : layers
 endforeach
 
 gl_free_layers = declare_dependency(
-    link_with: [layer_libraries['base'], layer_libraries['model'], layer_libraries['runtime'],
-                layer_libraries['system']],
+    link_with: [layer_libraries['base'], layer_libraries['records'], layer_libraries['runtime'],
+                layer_libraries['system'], layer_libraries['analysis']],
     include_directories: include_directories('.'), dependencies: [dl, threads])

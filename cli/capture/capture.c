@@ -228,6 +228,7 @@ struct capture_reader *capture_reader_create(struct capture *capture, FILE *file
     struct capture_reader *reader = must(malloc(sizeof *reader));
     *reader = (struct capture_reader){
         .capture = capture, .name = name, .frame = must(fips_pages_create(sizeof *reader->frame))};
+    reader->has_header = capture->options.lacks_header;
     lines_init(&reader->lines, file);
     return reader;
 }
@@ -273,14 +274,23 @@ bool capture_reader_is_cut(const struct capture_reader *reader)
            (reader->lines.length || (reader->input && reader->input->is_cut));
 }
 
+void capture_catch_up(struct capture *capture, bool is_end)
+{
+    for (size_t i = 0; i < capture->process_count; i++)
+        (is_end ? fips_run_finish : fips_run_catch_up)(&capture->processes[i]->run);
+}
+
 static bool read_input(struct capture *capture, const struct input *input,
-                       const struct capture_options *options)
+                       const struct capture_options *options, const struct capture *first)
 {
     struct capture_reader *reader = capture_reader_open(capture, input, options);
+    capture->first = first;
     progress_init(&reader->progress, "read");
     bool read = read_lines(reader);
     capture_reader_destroy(reader);
-    if (!read)
+    if (read)
+        capture_catch_up(capture, true);
+    else
         capture_free(capture);
     return read;
 }
@@ -289,7 +299,7 @@ bool capture_load(struct capture *capture, const char *path, const struct captur
 {
     struct input *input =
         input_open(path, options && options->will_reload ? INPUT_TWICE : INPUT_ONCE);
-    if (!input || !read_input(capture, input, options)) {
+    if (!input || !read_input(capture, input, options, NULL)) {
         input_close(input);
         return false;
     }
@@ -300,19 +310,25 @@ bool capture_load(struct capture *capture, const char *path, const struct captur
 bool capture_reload(struct capture *capture, const struct capture *first,
                     const struct capture_options *options)
 {
-    return input_rewind(first->input) && read_input(capture, first->input, options);
+    return input_rewind(first->input) && read_input(capture, first->input, options, first);
 }
 
 void capture_free(struct capture *capture)
 {
     input_close(capture->input);
     for (size_t i = 0; i < capture->process_count; i++) {
-        if (capture->processes[i]->part)
-            fips_pages_destroy(capture->processes[i]->part, sizeof(struct fips_totals));
-        fips_pages_destroy(capture->processes[i], sizeof *capture->processes[i]);
+        struct process *process = capture->processes[i];
+        process->run.on_frame = NULL;
+        fips_run_finish(&process->run);
+        fips_pages_destroy(process->run.selection, sizeof *process->run.selection);
+        if (process->descriptions)
+            fips_descriptions_free(process->descriptions);
+        free(process->descriptions);
+        fips_pages_destroy(process, sizeof *process);
     }
     free(capture->processes);
     fips_map_clear(&capture->streams, NULL);
+    fips_map_clear(&capture->restarts, NULL);
     fips_map_clear(&capture->sources, free);
 }
 

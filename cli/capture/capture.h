@@ -4,10 +4,11 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "analysis/names/descriptions.h"
+#include "analysis/run.h"
+#include "analysis/summary.h"
 #include "base/map.h"
 #include "capture/input.h"
-#include "model/run.h"
-#include "model/summary.h"
 
 enum {
     MAX_CAPTURE_PROCESSES = 16384,
@@ -16,24 +17,32 @@ enum {
 };
 
 struct process {
-    size_t index;              /* in the capture; the same at every reading */
-    uint64_t startup_merges;   /* so far */
-    bool has_frames;           /* selected or not */
-    struct fips_memory memory; /* frames carry it only when it changes */
-    struct fips_run run;       /* of all frames, which lend their prices to the selected ones */
-    struct fips_totals *part;  /* of the selected frames; NULL if that is all */
+    struct capture *capture;
+    size_t index;   /* among those selected; the same at every reading of one selection */
+    size_t ordinal; /* among all in the file */
+    uint64_t stream;
+    struct fips_memory memory;              /* frames carry it only when it changes */
+    struct fips_descriptions *descriptions; /* NULL unless the options ask for them */
+    struct fips_run run;
 };
 
 /* Of the selected frames. */
 static inline const struct fips_totals *process_totals(const struct process *process)
 {
-    return process->part ? process->part : &process->run.totals;
+    return process->run.selection ? process->run.selection : &process->run.totals;
 }
 
 static inline struct fips_source process_source(const struct process *process)
 {
     return (struct fips_source){&process->run.catalog, process_totals(process),
-                                .whole = process->part ? &process->run.totals : NULL};
+                                .whole = process->run.selection ? &process->run.totals : NULL};
+}
+
+/* In a second reading: whether the records that come now are from the loading that will turn out to
+ * be part of frame 0, and so have other frame numbers. */
+static inline bool process_is_loading(const struct process *process)
+{
+    return process->run.coming_restarts;
 }
 
 struct source_text {
@@ -47,15 +56,16 @@ struct capture_options {
     uint64_t pid;        /* 0 is all */
     bool quiet;          /* no warnings, for a file that has been read before */
     bool will_reload;    /* so a pipe has to be kept */
+    bool lacks_header;   /* the records come straight from a process */
+    bool describes;      /* derive the shaders' descriptions, in place of keeping their sources */
 
-    /* Each selected frame, in the order of the file, once it is in the process's totals. The frame
-     * lasts for the call only. One that ends with FIPS_END_EXIT is the work after the last frame.
-     */
-    void (*on_frame)(void *data, const struct process *process, const struct fips_frame *frame);
-    /* The start-up merge: the process has found a better kind of frame end, so its frames so far
-     * become part of frame 0, and numbering restarts. Unless `keep`, they are not part of the
-     * selection after all. */
-    void (*on_merge_startup)(void *data, const struct process *process, bool keep);
+    /* Each frame as soon as it is read. */
+    void (*on_new_frame)(void *data, struct process *process, const struct fips_frame *frame);
+    /* Each selected frame once it is in the process's totals, which may be some records later.
+     * `hitch` is NULL unless it is one. A frame that ends with FIPS_END_EXIT is the work after the
+     * last. In a first reading, frame numbers may begin again: see fips_run_restart. */
+    void (*on_frame)(void *data, const struct process *process, const struct fips_frame *frame,
+                     const struct fips_hitch *hitch);
     /* Each record of a selected process that adds nothing to the totals: usage, a thumbnail, a
      * mark, or a type unknown to us. One whose "frame" (0 if absent) is not selected is left out.
      * Its values are unchecked, and it lasts for the call only. */
@@ -74,6 +84,9 @@ struct capture {
         streams; /* stream id -> its latest process, or a mark if that is not selected */
     struct fips_map sources; /* hash -> struct source_text */
     size_t source_bytes;
+    size_t all_process_count; /* selected or not */
+    struct fips_map restarts; /* a process's ordinal -> how often its frame numbers began again */
+    const struct capture *first; /* the first reading, if this is a second */
 };
 
 /* Reads a file, or standard input for "-". False after a complaint that names it. Damaged lines are
@@ -103,6 +116,9 @@ void capture_reader_destroy(struct capture_reader *reader);
 
 /* Reads the whole lines that have come, or about `bytes` of them. */
 enum capture_progress capture_reader_advance(struct capture_reader *reader, uint64_t bytes);
+
+/* Judges the frames that are waiting for later ones. With `is_end`, none will come. */
+void capture_catch_up(struct capture *capture, bool is_end);
 
 /* Once it has caught up: whether what has come ends inside a line or a compressed stream. */
 bool capture_reader_is_cut(const struct capture_reader *reader);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/readings.h"
 #include "base/util.h"
-#include "model/readings.h"
 
 static bool store_end(struct frame_record *record, const uint64_t *values)
 {

@@ -6,8 +6,8 @@
 
 #include <jansson.h>
 
-#include "model/catalog.h"
-#include "model/frame.h"
+#include "records/catalog.h"
+#include "records/frame.h"
 
 /* Large: keep it off the stack. */
 struct frame_record {

@@ -10,4 +10,5 @@ cli_sources += files(
     'progress.c',
     'records.c',
     'results.c',
+    'upgrade.c',
 )

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/vocabulary.h"
+#include "records/vocabulary.h"
 
 /* Cuts between characters, so that the text stays UTF-8. */
 static void copy_text(char *to, size_t size, const char *text)

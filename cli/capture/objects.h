@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "model/objects.h"
+#include "records/objects.h"
 
 /* False if it is damaged. */
 bool objects_read(const json_t *record, struct fips_objects *objects);

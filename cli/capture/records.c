@@ -5,16 +5,16 @@
 
 #include "capture/objects.h"
 #include "capture/results.h"
+#include "capture/upgrade.h"
 #include "cli.h"
-#include "model/part.h"
 
 #define FINE ((struct record_fault){0})
 #define DAMAGED(why) ((struct record_fault){why, false})
 #define PAST_LIMIT(why) ((struct record_fault){why, true})
 
 enum {
-    UNSELECTED = 1,                     /* in place of a process */
-    MAX_STARTUP_MERGES = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
+    UNSELECTED = 1,               /* in place of a process */
+    MAX_RESTARTS = FIPS_END_COUNT /* each follows a change to a better kind of frame end */
 };
 
 /* A missing key reads as 0. One of the wrong type or sign sets `malformed`. */
@@ -62,12 +62,38 @@ static uint32_t keep_string(struct fips_catalog *catalog, const char *text, uint
     return unchanged ? before : fips_catalog_add_string(catalog, text, FIPS_MAX_STRING_BYTES);
 }
 
+static void pass_on_frame(void *data, const struct fips_frame *frame,
+                          const struct fips_hitch *hitch)
+{
+    const struct process *process = data;
+    const struct capture_options *options = &process->capture->options;
+    options->on_frame(options->data, process, frame, hitch);
+}
+
+static void follow_options(struct process *process)
+{
+    const struct capture *capture = process->capture;
+    const struct capture_options *options = &capture->options;
+    struct fips_run *run = &process->run;
+    if (options->start || options->end)
+        run->selection = must(fips_pages_create(sizeof *run->selection));
+    run->start = options->start;
+    run->end = options->end ? options->end : UINT64_MAX;
+    run->on_frame = options->on_frame ? pass_on_frame : NULL;
+    run->data = process;
+    if (capture->first)
+        run->coming_restarts = (unsigned)fips_map_get(&capture->first->restarts, process->ordinal);
+    if (options->describes)
+        process->descriptions = must(calloc(1, sizeof *process->descriptions));
+}
+
 static struct record_fault apply_process(struct capture *capture, struct fields *fields)
 {
     uint64_t stream = integer(fields, "stream");
     uint32_t pid = small_integer(fields, "pid");
     if (fields->malformed)
         return DAMAGED("a process has a bad value");
+    size_t ordinal = capture->all_process_count++;
     if (capture->options.pid && capture->options.pid != pid) {
         must_succeed(fips_map_put(&capture->streams, stream, UNSELECTED));
         return FINE;
@@ -75,14 +101,16 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     if (capture->process_count == MAX_CAPTURE_PROCESSES)
         return PAST_LIMIT("more than the limit of 16384 processes; select one with --pid");
     struct process *process = must(fips_pages_create(sizeof *process));
+    process->capture = capture;
+    process->ordinal = ordinal;
+    process->stream = stream;
     process->index = capture->process_count++;
     capture->processes[process->index] = process;
     must_succeed(fips_map_put(&capture->streams, stream, (uintptr_t)process));
     struct fips_run *run = &process->run;
     run->catalog.pid = pid;
-    if (capture->options.start || capture->options.end)
-        process->part = must(fips_pages_create(sizeof *process->part));
-    run->catalog.is_slice = flag(fields, "is_slice") || process->part;
+    follow_options(process);
+    run->catalog.is_slice = flag(fields, "is_slice") || run->selection;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
     run->catalog.is_threaded = flag(fields, "is_threaded");
     run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
@@ -97,6 +125,7 @@ static struct record_fault apply_name(struct process *process, struct fields *fi
                              .number = small_integer(fields, "number"),
                              .hash = small_integer(fields, "hash"),
                              .label_is_from_source = flag(fields, "label_is_from_source"),
+                             .ruled_out = small_integer(fields, "ruled_out"),
                              .parent = small_integer(fields, "parent")};
     if (fields->malformed || !fips_name_is_sound(&name, (uint32_t)FIPS_MIN(id, UINT32_MAX)))
         return DAMAGED("a name has a bad value");
@@ -105,10 +134,13 @@ static struct record_fault apply_name(struct process *process, struct fields *fi
     name.label = keep_string(catalog, string(fields, "label"), catalog->names[id].label);
     name.detail = keep_string(catalog, string(fields, "detail"), catalog->names[id].detail);
     name.sources = keep_string(catalog, string(fields, "sources"), catalog->names[id].sources);
+    name.uniforms = keep_string(catalog, string(fields, "uniforms"), catalog->names[id].uniforms);
     name.description =
         keep_string(catalog, string(fields, "description"), catalog->names[id].description);
     catalog->names[id] = name;
     catalog->last_name = FIPS_MAX(catalog->last_name, (uint32_t)id);
+    if (process->descriptions)
+        fips_descriptions_see_name(process->descriptions, catalog, (uint32_t)id);
     return FINE;
 }
 
@@ -130,6 +162,8 @@ static struct record_fault apply_row(struct process *process, struct fields *fie
         return PAST_LIMIT("more than the limit of 262144 rows in all; select a process with --pid");
     catalog->rows[id] = row;
     catalog->last_row = FIPS_MAX(catalog->last_row, (uint32_t)id);
+    if (process->descriptions)
+        fips_descriptions_see_row(process->descriptions, catalog, (uint32_t)id);
     return FINE;
 }
 
@@ -150,15 +184,6 @@ static bool knows_rows(const struct fips_catalog *catalog, const struct fips_fra
 static bool selects_number(const struct capture_options *options, uint64_t number)
 {
     return number >= options->start && (!options->end || number < options->end);
-}
-
-static bool selects_frame(const struct capture_options *options, const struct process *process,
-                          const struct fips_frame *frame)
-{
-    /* If no frame is selected, the totals would count the work after the last frame as one. */
-    if (frame->end == FIPS_END_EXIT && process->has_frames && !process_totals(process)->sums.frames)
-        return false;
-    return selects_number(options, frame->number);
 }
 
 /* NULL, with a fault unless the process is merely not selected. */
@@ -185,30 +210,21 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
         memcpy(frame->memory.peak, process->memory.peak, sizeof frame->memory.peak);
     process->memory = frame->memory;
 
-    const struct capture_options *options = &capture->options;
-    bool selected = selects_frame(options, process, frame);
-    process->has_frames = true;
-    if (process->part)
-        fips_part_add(process->part, &process->run, frame, selected);
-    else if (selected)
-        fips_run_add(&process->run, frame);
-    if (selected && options->on_frame)
-        options->on_frame(options->data, process, frame);
+    upgrade_frame(&process->run.catalog, frame);
+    const struct fips_frame *counted = fips_run_add(&process->run, frame);
+    if (capture->options.on_new_frame)
+        capture->options.on_new_frame(capture->options.data, process, counted);
     return FINE;
 }
 
-static struct record_fault apply_merge_startup(struct process *process, struct fields *fields)
+static struct record_fault apply_restart(struct process *process, struct fields *fields)
 {
-    const struct capture_options *options = &fields->capture->options;
-    if (process->startup_merges == MAX_STARTUP_MERGES)
+    struct fips_map *restarts = &fields->capture->restarts;
+    uintptr_t count = fips_map_get(restarts, process->ordinal);
+    if (count == MAX_RESTARTS)
         return DAMAGED("a process has too many folds");
-    bool keep = flag(fields, "keep") && !options->start;
-    process->startup_merges++;
-    fips_run_merge_startup(&process->run, flag(fields, "keep"));
-    if (process->part)
-        fips_part_merge_startup(process->part, &process->run, keep);
-    if (options->on_merge_startup)
-        options->on_merge_startup(options->data, process, keep);
+    must_succeed(fips_map_put(restarts, process->ordinal, count + 1));
+    fips_run_restart(&process->run, flag(fields, "keep"));
     return FINE;
 }
 
@@ -236,13 +252,28 @@ static struct record_fault apply_objects(struct process *process, struct fields 
     return FINE;
 }
 
-static struct record_fault apply_source(struct capture *capture, const struct fields *fields)
+static struct record_fault describe_source(struct capture *capture, struct fields *fields,
+                                           struct fips_shader_source source)
+{
+    struct record_fault fault;
+    struct process *process = find_process(capture, integer(fields, "stream"), &fault);
+    int stage = fips_word_find(fips_stage_words, string(fields, "stage"));
+    source.stage = stage < 0 ? FIPS_STAGE_NOT_GLSL : stage;
+    source.is_es = flag(fields, "is_es");
+    if (process)
+        fips_descriptions_see_source(process->descriptions, &source);
+    return fault;
+}
+
+static struct record_fault apply_source(struct capture *capture, struct fields *fields)
 {
     const char *hash = string(fields, "hash"), *text = string(fields, "text");
     if (!hash || !text)
         return DAMAGED("a source lacks its hash or its text");
     uint64_t key = strtoull(hash, NULL, 16);
     size_t length = strlen(text), size = sizeof(struct source_text) + length + 1;
+    if (capture->options.describes)
+        return describe_source(capture, fields, (struct fips_shader_source){key, text, length});
     /* The 64 bytes stand for a source's map entry and allocation, so tiny ones count too. */
     if (fips_map_get(&capture->sources, key) ||
         (capture->source_bytes += size + 64) > MAX_KEPT_SOURCE_BYTES)
@@ -282,7 +313,7 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {{"row", apply_row},         {"name", apply_name}, {"fold", apply_merge_startup},
+    } types[] = {{"row", apply_row},         {"name", apply_name}, {"fold", apply_restart},
                  {"objects", apply_objects}, {"why", apply_why},   {"trial", apply_trial},
                  {"pause", apply_pause}};
 

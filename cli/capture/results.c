@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/subjects.h"
+#include "analysis/subjects.h"
 
 static const char *string_at(const json_t *record, const char *key)
 {

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "model/catalog.h"
+#include "records/catalog.h"
 
 /* These are false if the record is damaged. */
 bool results_read_subject(const struct fips_catalog *catalog, const json_t *record,

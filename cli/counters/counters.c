@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/derived.h"
 #include "command.h"
 #include "doctor/headless.h"
 #include "gl/driver/hw_counters/list.h"
-#include "model/derived.h"
 #include "output.h"
 
 enum {

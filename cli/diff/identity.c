@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/draws.h"
 #include "cli.h"
-#include "model/draws.h"
 
 uint64_t identity_key(enum fips_op op, uint64_t number, const char *text)
 {

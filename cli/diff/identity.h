@@ -1,7 +1,7 @@
 /* What a row is, in terms that hold from one capture to another. */
 #pragma once
 
-#include "model/summary.h"
+#include "analysis/summary.h"
 
 enum {
     DRAW_LIKENESSES = 5

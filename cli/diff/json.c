@@ -3,10 +3,10 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "analysis/verdict.h"
 #include "cli.h"
 #include "diff/formats.h"
 #include "diff/wording.h"
-#include "model/verdict.h"
 
 enum {
     DIFF_VERSION = 1

@@ -26,7 +26,8 @@ static void free_totals(void *totals)
         fips_pages_destroy(totals, sizeof(struct fips_totals));
 }
 
-static void add_frame(void *data, const struct process *process, const struct fips_frame *frame)
+static void add_frame(void *data, const struct process *process, const struct fips_frame *frame,
+                      const struct fips_hitch *hitch)
 {
     struct cutter *cutter = data;
     struct fips_totals *totals = (void *)fips_map_get(&cutter->totals, process->index);
@@ -43,17 +44,7 @@ static void add_frame(void *data, const struct process *process, const struct fi
     cutter->timed_frames += frame->timed;
     cutter->timed.calls += frame->timed && frame->has_gpu_time;
     cutter->timed.ns += frame->timed ? (double)frame->gpu_ns : 0;
-    double use_ns[FIPS_USE_COUNT];
-    fips_frame_uses(&process->run.catalog, frame, use_ns);
-    fips_totals_add_to(totals, cutter->block, cutter->block, &process->run.catalog, frame, use_ns);
-}
-
-static void forget_startup(void *data, const struct process *process, bool keep)
-{
-    struct cutter *cutter = data;
-    free_totals((void *)fips_map_remove(&cutter->totals, process->index));
-    if (!cutter->totals.count)
-        *cutter = (struct cutter){cutter->totals, cutter->least_frames, cutter->least_timed_frames};
+    fips_totals_add(totals, cutter->block, &process->run.catalog, frame);
 }
 
 static void read_totals(const struct fips_summary *summary, double ms[TOTAL_COUNT])
@@ -242,7 +233,6 @@ bool samples_load(struct samples *samples, const struct capture *first,
     struct capture_options options = selection->frames;
     options.quiet = true;
     options.on_frame = add_frame;
-    options.on_merge_startup = forget_startup;
     options.data = &cutter;
     struct capture capture;
     bool loaded = capture_reload(&capture, first, &options);

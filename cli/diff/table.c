@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/verdict.h"
 #include "cli.h"
 #include "diff/formats.h"
 #include "diff/wording.h"
-#include "model/verdict.h"
 
 enum {
     COLUMNS = 80,

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
 #include "cli.h"
-#include "model/keys.h"
 
 enum {
     ENOUGH_TIMED_FRAMES = 20

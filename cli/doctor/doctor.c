@@ -5,8 +5,8 @@
 #include "command.h"
 #include "doctor/print.h"
 #include "launch/preload.h"
-#include "model/renderers.h"
 #include "output.h"
+#include "records/renderers.h"
 
 struct request {
     uint64_t frames;

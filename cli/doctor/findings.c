@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/run.h"
+#include "analysis/run.h"
 
 static const double busy_share = 0.1;
 

@@ -1,8 +1,8 @@
 #include <jansson.h>
 
+#include "analysis/verdict.h"
 #include "cli.h"
 #include "doctor/print.h"
-#include "model/verdict.h"
 
 static json_t *by_part(const struct trial *trial, const double *figures)
 {

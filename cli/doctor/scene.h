@@ -2,7 +2,7 @@
 #pragma once
 
 #include "doctor/headless.h"
-#include "model/vocabulary.h"
+#include "records/vocabulary.h"
 
 enum part {
     PART_CLEAR,

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "launch/follower.h"
 #include "runtime/settings.h"
 
 static bool say(int socket, const void *message, size_t size)
@@ -59,6 +60,8 @@ bool subject_start(struct subject *subject, enum fips_method method, bool times_
 {
     *subject = (struct subject){.socket = -1, .size = *size};
     session_create(&subject->session);
+    static const struct fips_settings quiet = {.quiet = true};
+    subject->follower = follower_start(&subject->session, &quiet, (struct fips_channel){.fd = -1});
     set_variables(method, times_all);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -108,15 +111,17 @@ struct measurement subject_finish(struct subject *subject)
     close(subject->socket);
     if (subject->pid > 0)
         waitpid(subject->pid, NULL, 0);
-    struct fips_run *run =
-        session_close(&subject->session) ? session_read(&subject->session, 0) : NULL;
+    session_close(&subject->session);
+    follower_stop(subject->follower);
+    const struct process *process = follower_process(subject->follower, 0);
+    const struct fips_run *run = process ? &process->run : NULL;
     struct measurement measurement = {0};
     struct fips_summary summary = {0};
     if (run && fips_summary_init(&summary, &(struct fips_source){&run->catalog, &run->totals}, 1,
                                  &(struct fips_view){0}))
         measurement = measure(subject, &summary);
     fips_summary_free(&summary);
-    fips_pages_destroy(run, sizeof *run);
+    follower_destroy(subject->follower);
     session_destroy(&subject->session);
     return measurement;
 }

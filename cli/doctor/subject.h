@@ -5,9 +5,9 @@
 
 #include <sys/types.h>
 
+#include "analysis/summary.h"
 #include "doctor/scene.h"
 #include "launch/session.h"
-#include "model/summary.h"
 
 #define SUBJECT_ARGUMENT "--be-subject"
 
@@ -19,6 +19,7 @@ struct subject {
     pid_t pid;
     int socket;
     struct session session;
+    struct follower *follower;
     struct scene_size size;
     GLuint programs[PART_COUNT];
     struct thread_times times; /* summed over the frames after the warm-up */

@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/verdict.h"
 #include "doctor/print.h"
-#include "model/verdict.h"
 
 static int width_of(enum part part)
 {

@@ -1,10 +1,21 @@
-/* Says which GL call the program is stuck in, which the program cannot do itself. */
+/* Warns of a GL call that does not return, which the thread that is stuck in it cannot do. */
 #pragma once
 
-#include "launch/session.h"
+#include "records/catalog.h"
+#include "system/call_marks.h"
 
-/* NULL if there is nothing to watch. */
-struct hangs *hangs_start(const struct session *session);
+/* Valid when zeroed. */
+struct hangs {
+    uint64_t looked_ns;
+    struct sighting {
+        uint32_t turn, seconds;
+        bool is_reported;
+    } sightings[FIPS_CALL_MARKS];
+};
 
-/* Accepts NULL. */
-void hangs_stop(struct hangs *hangs);
+/* NULL if nothing is known of the process in that slot. */
+typedef const struct fips_catalog *(*catalog_finder)(void *data, uint32_t slot);
+
+/* Call it several times a second. */
+void hangs_look(struct hangs *hangs, const struct fips_call_marks *marks, catalog_finder find,
+                void *data);

@@ -4,45 +4,42 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/findings.h"
+#include "analysis/live_table.h"
 #include "command.h"
 #include "launch/child.h"
-#include "launch/hangs.h"
+#include "launch/follower.h"
 #include "launch/monitor.h"
 #include "launch/nesting.h"
 #include "launch/outputs.h"
 #include "launch/preload.h"
 #include "launch/session.h"
 #include "launch/target.h"
-#include "model/findings.h"
-#include "model/table.h"
+#include "runtime/colour.h"
 #include "runtime/trial_request.h"
 #include "symbols/symbols.h"
 
 /* Returns how many processes had frames. */
-static unsigned print_reports(const struct session *session, uint32_t slots,
+static unsigned print_reports(const struct follower *follower, uint32_t slots,
                               const struct fips_settings *settings, char **argv)
 {
     struct fips_text program = {0};
     fips_findings_quote_command(&program, argv);
     struct symbols *symbols = symbols_create();
-    struct fips_table_style style = {.view = symbols_view(symbols, settings->by),
-                                     .details = settings->verbose,
-                                     .whole_run = true,
-                                     .program = fips_text_string(&program),
-                                     .colour = fips_table_wants_colour(STDERR_FILENO),
-                                     .max_lines = settings->verbose ? 0 : FIPS_FINAL_LINES};
+    struct fips_table_style style =
+        fips_table_style_for(settings, true, fips_wants_colour(STDERR_FILENO));
+    style.view = symbols_view(symbols, settings->by);
+    style.program = fips_text_string(&program);
     unsigned with_frames = 0;
     for (uint32_t slot = 0; slot < slots; slot++) {
-        struct fips_run *run = session_read(session, slot);
-        if (!run)
-            complain("warning: a process overwrote its own figures; no report for it");
-        with_frames += !run || run->totals.sums.frames;
+        const struct process *process = follower_process(follower, slot);
+        const struct fips_run *run = process ? &process->run : NULL;
+        with_frames += run && run->totals.sums.frames;
         struct fips_text text = {0};
         if (run && run->totals.sums.frames && !settings->quiet &&
             fips_table_print(&text, &(struct fips_source){&run->catalog, &run->totals}, &style))
             fputs(fips_text_string(&text), stderr);
         fips_text_free(&text);
-        fips_pages_destroy(run, sizeof *run);
     }
     symbols_destroy(symbols);
     fips_text_free(&program);
@@ -133,12 +130,13 @@ static int launch(int argc, char **argv)
     if (preload_arrange(session.folder, &has_32_bit_library) &&
         outputs_open(&outputs, &settings, &session, &target, argv)) {
         struct monitor *monitor = monitor_start(&session, &settings, &outputs);
-        struct hangs *hangs = hangs_start(&session);
+        struct follower *follower = follower_start(&session, &settings, outputs.capture);
         status = child_run(target.path, argv);
-        hangs_stop(hangs);
         uint32_t slots = session_close(&session);
+        follower_stop(follower);
         monitor_stop(monitor);
-        bool had_frames = print_reports(&session, slots, &settings, argv);
+        bool had_frames = print_reports(follower, slots, &settings, argv);
+        follower_destroy(follower);
         if (session.saw_nested && (!had_frames || *settings.output || *settings.monitor))
             complain("the program ran another fips, which alone recorded what it started");
         else if (!had_frames && session.header && status >= 0)

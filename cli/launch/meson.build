@@ -1,6 +1,7 @@
 cli_sources += files(
     'child.c',
     'compress.c',
+    'follower.c',
     'hangs.c',
     'launch.c',
     'monitor.c',

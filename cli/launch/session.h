@@ -18,8 +18,4 @@ void session_create(struct session *session);
 /* Admits no more processes. Returns how many slots are taken. */
 uint32_t session_close(struct session *session);
 
-/* A checked copy of a slot, or NULL if the program has corrupted it. Free it with
- * fips_pages_destroy. */
-struct fips_run *session_read(const struct session *session, uint32_t slot);
-
 void session_destroy(struct session *session);

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/columns.h"
+#include "analysis/draws.h"
+#include "analysis/keys.h"
 #include "cli.h"
-#include "model/columns.h"
-#include "model/draws.h"
-#include "model/keys.h"
 
 enum {
     /* So many of fips_columns precede the run's totals and the counters. Later ones go last, where
@@ -164,88 +164,47 @@ void report_csv_rows(const struct report *report, FILE *out)
 }
 
 /* One frame record, or all those that the start-up merge makes into frame 0. */
-struct frame_line {
-    uint64_t records, start_ns, duration_ns, cost_ns, gpu_ns;
-    uint64_t account[FIPS_PART_COUNT];
-    bool has_account;
-    bool has_gap; /* some GPU calls were not timed */
-    union fips_counters counters;
-};
-
-struct frame_writer {
-    FILE *out;
-    const struct capture *whole;
-    struct frame_line *lines; /* by process */
-};
-
-static void add_record(struct frame_line *line, const struct fips_catalog *catalog,
-                       const struct fips_frame *frame)
+/* Without the whole frame's time, that is the sum of its rows, if all calls were timed. */
+static void next_gpu_time(FILE *out, const struct fips_catalog *catalog,
+                          const struct fips_frame *frame)
 {
-    if (!line->records++)
-        line->start_ns = frame->start_ns;
-    line->duration_ns += frame->duration_ns;
-    line->cost_ns += frame->cost_ns;
-    fips_counters_add(&line->counters, &frame->counters);
-    line->has_account = frame->has_account;
-    for (int part = 0; part < FIPS_PART_COUNT; part++)
-        line->account[part] += frame->account[part];
-    line->gpu_ns += frame->gpu_ns;
-    line->has_gap |= !frame->timed && !frame->has_gpu_time;
+    uint64_t ns = frame->gpu_ns;
+    bool is_known = frame->timed || frame->has_gpu_time;
     for (size_t i = 0; i < frame->cell_count && !frame->has_gpu_time; i++) {
         const struct fips_cell *cell = &frame->cells[i];
-        const struct fips_row *row = &catalog->rows[cell->row];
-        if (row->base || !(fips_op_traits[row->op] & FIPS_ON_GPU))
-            continue;
-        line->gpu_ns += cell->gpu_ns;
-        line->has_gap |= cell->timed_calls < cell->calls;
+        if (fips_row_is_gpu_work(&catalog->rows[cell->row])) {
+            ns += cell->gpu_ns;
+            is_known &= cell->timed_calls >= cell->calls;
+        }
     }
+    next_figure(out, is_known, (double)ns / 1e6);
 }
 
-static void write_frame(void *data, const struct process *process, const struct fips_frame *frame)
+static void write_frame(void *out, const struct process *process, const struct fips_frame *frame,
+                        const struct fips_hitch *hitch)
 {
-    const struct frame_writer *writer = data;
-    /* A capture that is still being written may have grown since the first reading. */
-    if (process->index >= writer->whole->process_count || !process_counts_frame(process, frame))
+    if (!process_counts_frame(process, frame))
         return;
-    struct frame_line *line = &writer->lines[process->index];
-    add_record(line, &process->run.catalog, frame);
-    if (process->startup_merges < writer->whole->processes[process->index]->startup_merges)
-        return;
-    FILE *out = writer->out;
     fprintf(out, "%" PRIu32 ",%" PRIu64, process->run.catalog.pid, frame->number);
-    next_figure(out, true, (double)line->start_ns / 1e6);
-    next_figure(out, true, (double)line->duration_ns / 1e6);
-    next_figure(out, !line->has_gap, (double)line->gpu_ns / 1e6);
-    next_figure(out, true, (double)line->cost_ns / 1e6);
+    next_figure(out, true, (double)frame->start_ns / 1e6);
+    next_figure(out, true, (double)frame->duration_ns / 1e6);
+    next_gpu_time(out, &process->run.catalog, frame);
+    next_figure(out, true, (double)frame->cost_ns / 1e6);
     fprintf(out, ",%d,%d,%s,%" PRIu64, frame->timed, frame->slowed,
             fips_frame_end_words[frame->end], frame->memory.live[FIPS_MEMORY_TOTAL]);
-    write_api_counters(out, &line->counters);
+    write_api_counters(out, &frame->counters);
     for (int part = 0; part < FIPS_PART_COUNT; part++)
-        next_figure(out, line->has_account, (double)line->account[part] / 1e6);
+        next_figure(out, frame->has_account, (double)frame->account[part] / 1e6);
     fputs("\r\n", out);
-    *line = (struct frame_line){0};
-}
-
-static void merge_startup(void *data, const struct process *process, bool keep)
-{
-    const struct frame_writer *writer = data;
-    if (!keep && process->index < writer->whole->process_count)
-        writer->lines[process->index] = (struct frame_line){0};
 }
 
 bool report_csv_frames(const struct report *report, const char *path, FILE *out)
 {
-    const struct capture *whole = report->capture;
-    struct frame_writer writer = {out, whole,
-                                  must(calloc(whole->process_count + 1, sizeof *writer.lines))};
     fputs("pid,frame,start_ms,frame_ms,gpu_ms,cost_ms,timed,slowed,end,memory_bytes", out);
     write_api_heading(out, "");
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         fprintf(out, ",%s_ms", fips_part_words[part]);
     fputs("\r\n", out);
-    struct capture_options callbacks = {
-        .on_frame = write_frame, .on_merge_startup = merge_startup, .data = &writer};
-    bool read = report_replay(report, path, callbacks);
-    free(writer.lines);
-    return read;
+    return report_replay(report, path,
+                         (struct capture_options){.on_frame = write_frame, .data = out});
 }

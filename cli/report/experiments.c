@@ -1,8 +1,8 @@
 #include "report/experiments.h"
 
+#include "analysis/trials.h"
+#include "analysis/why.h"
 #include "cli.h"
-#include "model/trials.h"
-#include "model/why.h"
 
 static json_t *parse(struct fips_text *text)
 {

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
+#include "analysis/leaves.h"
 #include "cli.h"
-#include "model/keys.h"
-#include "model/leaves.h"
 #include "report/formats.h"
 #include "report/names.h"
 

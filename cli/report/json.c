@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/columns.h"
+#include "analysis/findings.h"
+#include "analysis/keys.h"
+#include "analysis/verdict.h"
 #include "cli.h"
-#include "model/columns.h"
-#include "model/findings.h"
-#include "model/keys.h"
-#include "model/verdict.h"
 #include "report/experiments.h"
 #include "report/formats.h"
 #include "report/scenes.h"

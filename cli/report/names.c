@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "model/draws.h"
-#include "model/keys.h"
+#include "analysis/draws.h"
+#include "analysis/keys.h"
 
 /* A path is built from its innermost name outwards, by following parents. */
 static void prepend(struct path *path, const char *name, uint32_t id)

@@ -5,7 +5,6 @@ bool report_replay(const struct report *report, const char *path, struct capture
     struct capture_options options = report->capture->options;
     options.quiet = true;
     options.on_frame = callbacks.on_frame;
-    options.on_merge_startup = callbacks.on_merge_startup;
     options.on_record = callbacks.on_record;
     options.data = callbacks.data;
     struct capture again;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
 #include "capture/capture.h"
 #include "command.h"
-#include "model/keys.h"
 #include "output.h"
 #include "report/csv.h"
 #include "report/formats.h"

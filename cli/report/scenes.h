@@ -1,8 +1,8 @@
 /* The scenes of a capture's processes, and the one that --scene names. */
 #pragma once
 
-#include "model/scenes.h"
-#include "model/summary.h"
+#include "analysis/scenes.h"
+#include "analysis/summary.h"
 
 struct run_scene {
     struct fips_source source; /* of the scene alone */

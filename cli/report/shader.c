@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
+#include "analysis/listing.h"
+#include "analysis/subjects.h"
 #include "cli.h"
-#include "model/keys.h"
-#include "model/listing.h"
-#include "model/subjects.h"
 #include "report/formats.h"
 
 /* Keeps lines and white space, and makes all else harmless. GLSL ends a line at a carriage return,

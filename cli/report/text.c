@@ -1,13 +1,14 @@
+#include "analysis/table.h"
 #include "cli.h"
-#include "model/table.h"
 #include "report/formats.h"
+#include "runtime/colour.h"
 
 void report_text(const struct report *report, FILE *out)
 {
     struct fips_table_style style = {.view = report->view,
                                      .whole_run = true,
                                      .details = true,
-                                     .colour = fips_table_wants_colour(fileno(out))};
+                                     .colour = fips_wants_colour(fileno(out))};
     struct fips_text text = {0};
     if (!report->source_count)
         fips_text_add(&text, "fips: the capture holds no frames\n");

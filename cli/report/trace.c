@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
 #include "cli.h"
-#include "model/keys.h"
 #include "report/moments.h"
 #include "report/names.h"
 
@@ -178,29 +178,23 @@ static void write_counters(struct trace *trace, const struct track *track,
         write_counter(trace, track, values[i].title, frame->start_ns, values[i].value);
 }
 
-static bool is_loading(const struct trace *trace, const struct process *process)
-{
-    return process->startup_merges <
-           trace->report->capture->processes[process->index]->startup_merges;
-}
-
 static bool is_shown(const struct trace *trace, const struct process *process)
 {
     const struct capture *whole = trace->report->capture;
     /* A capture that is still being written may have grown since the first reading. */
     return process->index < whole->process_count &&
-           !(whole->options.start && is_loading(trace, process));
+           !(whole->options.start && process_is_loading(process));
 }
 
-static void write_frame(void *data, const struct process *process, const struct fips_frame *frame)
+static void write_frame(void *data, const struct process *process, const struct fips_frame *frame,
+                        const struct fips_hitch *hitch)
 {
     struct trace *trace = data;
     if (!is_shown(trace, process))
         return;
     struct track *track = track_for(trace, process, FRAMES_TRACK);
     if (process_counts_frame(process, frame)) {
-        char *name = is_loading(trace, process) ? format_string("Loading")
-                                                : format_string("Frame %" PRIu64, frame->number);
+        char *name = format_string("Frame %" PRIu64, frame->number);
         begin_event(trace, track, 'X', name, frame->start_ns);
         free(name);
         write_time(trace, "dur", frame->duration_ns);
@@ -241,7 +235,7 @@ static bool write_mark(struct trace *trace, const struct process *process, const
     begin_event(trace, track_for(trace, process, FRAMES_TRACK), 'i',
                 *mark.text ? mark.text : "Mark", mark.at_ns);
     fprintf(trace->out, ",\"cat\":\"mark\",\"s\":\"p\",\"args\":{\"frame\":%" PRIu64 "}}",
-            is_loading(trace, process) ? 0 : mark.frame);
+            process_is_loading(process) ? 0 : mark.frame);
     return true;
 }
 

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/keys.h"
 #include "base/map.h"
 #include "cli.h"
-#include "model/keys.h"
 
 /* From libstdc++, whose header is not C. */
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);

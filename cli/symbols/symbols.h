@@ -1,7 +1,7 @@
 /* Turns the calls of a recorded stack into functions, files and lines, with libdw. */
 #pragma once
 
-#include "model/summary.h"
+#include "analysis/summary.h"
 
 enum {
     MAX_INLINED = 32

@@ -12,7 +12,8 @@ enum {
     STEP_BYTES = 4 << 20,
     CONNECT_TIMEOUT_S = 5
 };
-static const uint64_t silence_ns = 2 * FIPS_SECOND, sample_ns = FIPS_SECOND;
+static const uint64_t silence_ns = 2 * FIPS_SECOND, sample_ns = FIPS_SECOND,
+                      patience_ns = 500 * FIPS_MS;
 
 static struct recent *recent_of(struct feed *feed, const struct process *process)
 {
@@ -22,17 +23,17 @@ static struct recent *recent_of(struct feed *feed, const struct process *process
     return *recent;
 }
 
-static void on_frame(void *data, const struct process *process, const struct fips_frame *frame)
+static void on_frame(void *data, const struct process *process, const struct fips_frame *frame,
+                     const struct fips_hitch *hitch)
 {
-    struct feed *feed = data;
-    recent_add_frame(recent_of(feed, process), process, frame);
-    if (feed->has_caught_up || !feed->path)
-        feed->heard_ns = fips_now_ns();
+    recent_add_frame(recent_of(data, process), process, frame, hitch);
 }
 
-static void on_merge_startup(void *data, const struct process *process, bool keep)
+static void on_new_frame(void *data, struct process *process, const struct fips_frame *frame)
 {
-    recent_merge_startup(recent_of(data, process), &process->run.catalog, keep);
+    struct feed *feed = data;
+    if (feed->has_caught_up || !feed->path)
+        feed->heard_ns = fips_now_ns();
 }
 
 static void on_record(void *data, const struct process *process, const char *type,
@@ -50,7 +51,7 @@ static void begin_reading(struct feed *feed)
 {
     struct capture_options options = {.pid = feed->pid,
                                       .on_frame = on_frame,
-                                      .on_merge_startup = on_merge_startup,
+                                      .on_new_frame = on_new_frame,
                                       .on_record = on_record,
                                       .data = feed};
     feed->file = feed->input ? feed->input->text : must(fdopen(feed->client.fd, "r"));
@@ -130,6 +131,9 @@ bool feed_advance(struct feed *feed)
     feed->is_behind = progress == CAPTURE_HAS_MORE;
     feed->has_caught_up |= !feed->is_behind;
     feed->has_ended = !feed->path && !feed->is_behind && feof(feed->file);
+    /* The last frames must not wait for ever for more. */
+    if (!feed->is_behind && (feed->has_ended || fips_now_ns() - feed->heard_ns > patience_ns))
+        capture_catch_up(&feed->capture, feed->has_ended);
     if (!feed->path && !feed->has_ended)
         sample_usage(feed);
     return progress != CAPTURE_FAILED;

@@ -6,65 +6,49 @@
 #include "cli.h"
 
 enum {
-    LEAST_FRAMES = 5 /* for a median to judge hitches by */
+    LEAST_FRAMES = 5 /* in a window, for its verdict */
 };
 static const uint64_t turn_ns = FIPS_SECOND;
 
+/* Of long frames in a row, only the worst is kept. */
 static void remember_hitch(struct history *history, const struct fips_hitch *hitch)
 {
-    size_t at = 0;
-    while (at < history->hitch_count && history->hitches[at].frame > hitch->frame)
-        at++;
-    if (at == RECENT_HITCHES ||
-        (at < history->hitch_count && history->hitches[at].frame == hitch->frame))
-        return;
-    history->hitch_count = FIPS_MIN(history->hitch_count + 1, RECENT_HITCHES);
-    memmove(&history->hitches[at + 1], &history->hitches[at],
-            (history->hitch_count - 1 - at) * sizeof *hitch);
-    history->hitches[at] = *hitch;
-}
-
-static void find_hitches(struct recent *recent, const struct fips_catalog *catalog)
-{
-    struct fips_source source = {catalog, &recent->windows[recent->older]};
-    if (source.totals->sums.frames < LEAST_FRAMES)
-        return;
-    struct fips_summary summary;
-    must_succeed(fips_summary_init(&summary, &source, 1, &(struct fips_view){0}));
-    for (size_t i = 0; i < summary.hitch_count; i++)
-        remember_hitch(&recent->history, &summary.hitches[i].worst);
-    fips_summary_free(&summary);
+    if (!hitch->repeats && history->hitch_count) {
+        if (hitch->excess_ns <= history->hitches->excess_ns)
+            return;
+    } else {
+        history->hitch_count = FIPS_MIN(history->hitch_count + 1, RECENT_HITCHES);
+        memmove(history->hitches + 1, history->hitches, (history->hitch_count - 1) * sizeof *hitch);
+    }
+    *history->hitches = *hitch;
 }
 
 void recent_add_frame(struct recent *recent, const struct process *process,
-                      const struct fips_frame *frame)
+                      const struct fips_frame *frame, const struct fips_hitch *hitch)
 {
     if (!process_counts_frame(process, frame))
         return;
     const struct fips_catalog *catalog = &process->run.catalog;
+    struct history *history = &recent->history;
+    const struct fips_frame_totals *latest = &recent->windows[recent->older].sums;
+    if (latest->frames && frame->number <= latest->last_number)
+        history->frame_count = history->hitch_count = history->mark_frame = 0;
+    if (hitch)
+        remember_hitch(history, hitch);
     const struct fips_frame_totals *younger = &recent->windows[!recent->older].sums;
     if (younger->duration_ns >= turn_ns && younger->frames >= LEAST_FRAMES) {
-        find_hitches(recent, catalog);
         fips_totals_restart(&recent->windows[recent->older]);
         recent->older = !recent->older;
     }
     for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++)
-        fips_totals_add(&recent->windows[i], catalog, frame);
+        fips_totals_add_latest(&recent->windows[i], catalog, frame);
     recent->end_ns = frame->start_ns + frame->duration_ns;
 
     /* Frame 0 is the program starting up, as in the reports. */
-    struct history *history = &recent->history;
     if (frame->number)
         history->frames[history->frame_count++ % RECENT_FRAMES] =
             (struct frame_time){(float)frame->duration_ns / 1e6F,
                                 (float)FIPS_MAX(frame->doubt_ns, frame->cost_ns) / 1e6F};
-}
-
-void recent_merge_startup(struct recent *recent, const struct fips_catalog *catalog, bool keep)
-{
-    for (size_t i = 0; i < FIPS_COUNT(recent->windows); i++)
-        fips_totals_merge_startup(&recent->windows[i], catalog, keep);
-    recent->history.frame_count = recent->history.hitch_count = recent->history.mark_frame = 0;
 }
 
 static double figure_at(const json_t *record, const char *key)
@@ -126,7 +110,6 @@ struct snapshot *snapshot_take(struct recent *recent, const struct process *proc
 {
     struct snapshot *snapshot = must(fips_pages_create(sizeof *snapshot));
     snapshot->catalog = &process->run.catalog;
-    find_hitches(recent, snapshot->catalog);
     snapshot->history = recent->history;
     fips_totals_copy(&snapshot->window, &recent->windows[recent->older]);
     fips_totals_copy(&snapshot->whole, &process->run.totals);

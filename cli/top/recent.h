@@ -34,8 +34,7 @@ struct recent {
 };
 
 void recent_add_frame(struct recent *recent, const struct process *process,
-                      const struct fips_frame *frame);
-void recent_merge_startup(struct recent *recent, const struct fips_catalog *catalog, bool keep);
+                      const struct fips_frame *frame, const struct fips_hitch *hitch);
 void recent_add_record(struct recent *recent, const struct process *process, const char *type,
                        const json_t *record);
 

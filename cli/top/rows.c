@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
+#include "analysis/line_counters.h"
 #include "cli.h"
-#include "model/keys.h"
-#include "model/line_counters.h"
 #include "top/terminal.h"
 
 enum {

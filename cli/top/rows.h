@@ -1,7 +1,7 @@
 /* The table in the middle of the screen. */
 #pragma once
 
-#include "model/columns.h"
+#include "analysis/columns.h"
 
 /* A sort order is an index into fips_columns, whose terminator stands for sorting by name. */
 int rows_next_sort(int sort);

@@ -11,8 +11,9 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include "analysis/table.h"
 #include "cli.h"
-#include "model/table.h"
+#include "runtime/colour.h"
 
 enum {
     EIGHTHS = 8,
@@ -54,7 +55,7 @@ bool terminal_open(void)
     keypad(stdscr, true);
     set_escdelay(50);
     has_colour =
-        fips_table_wants_colour(STDOUT_FILENO) && start_color() == OK && use_default_colors() == OK;
+        fips_wants_colour(STDOUT_FILENO) && start_color() == OK && use_default_colors() == OK;
     if (has_colour) {
         init_pair(CHART_COLOUR, COLOR_CYAN, -1);
         init_pair(WARNING_COLOUR, COLOR_YELLOW, -1);

@@ -161,7 +161,8 @@ static size_t add_printable(struct fips_text *text, const char *string, size_t c
         bool is_kept = !is_cut || left <= tail;
         left -= columns_of(code);
         used += is_kept ? columns_of(code) : 0;
-        if (is_kept && fips_is_control(code))
+        /* A record has U+FFFD for a byte that was not UTF-8. */
+        if (is_kept && (fips_is_control(code) || code == 0xfffd))
             fips_text_add(text, "?");
         else if (is_kept)
             fips_text_bytes(text, start, (size_t)(at - start));

@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "gl/intercept/current.h"
 #include "gl/state/scopes/sites.h"
-#include "model/renderers.h"
 #include "recorder/names.h"
+#include "records/renderers.h"
 #include "runtime/messages.h"
 #include "runtime/standard_fds.h"
 #include "system/files.h"
@@ -127,10 +127,8 @@ static void start(const char *renderer)
         (struct fips_process_sinks){.launcher = {.path = fips_library.environment.session,
                                                  .run = fips_library.environment.run,
                                                  .folder = fips_library.environment.run_folder}};
-    struct fips_run *run =
-        fips_launcher_attach(&fips_library.sinks.launcher, &fips_library.settings);
-    if (!run)
-        run = fips_pages_create(sizeof *run);
+    fips_launcher_attach(&fips_library.sinks.launcher, &fips_library.settings);
+    struct fips_run *run = fips_pages_create(sizeof *run);
     struct fips_recorder *recorder =
         run ? fips_recorder_create(&(struct fips_recorder_setup){
                   &fips_library.settings, &run->catalog, &fips_epoch, fips_now_ns,

@@ -4,9 +4,20 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
                       struct fips_run *run, struct fips_hw_counter_selection *selection)
 {
     const struct fips_settings *settings = fips_recorder_setup(recorder)->settings;
-    sinks->totals = (struct fips_run_totals){settings, run, &sinks->launcher, recorder};
     sinks->capture.catalog = &run->catalog;
     fips_writer_open(&sinks->capture.writer, settings->output, sinks->launcher.run);
+    struct fips_ring *ring = sinks->launcher.ring;
+    bool analyses_itself = !ring || fips_schedule_is_needed(settings) ||
+                           sinks->launcher.session->analysis_key !=
+                               fips_session_analysis_key(settings, &sinks->capture.writer.file);
+    if (ring)
+        ring->analyses_itself = analyses_itself;
+    sinks->capture.writer.ring.shared = ring;
+    sinks->analysis.settings = settings;
+    sinks->analysis.run = run;
+    sinks->analysis.launcher = &sinks->launcher;
+    sinks->analysis.capture = &sinks->capture;
+    sinks->analysis.is_active = analyses_itself;
     fips_capture_begin_stream(&sinks->capture);
     sinks->schedule = (struct fips_schedule){recorder, run, &sinks->capture.writer};
     sinks->control = (struct fips_control){.settings = settings,
@@ -19,17 +30,14 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
                                            .watchers = {.capture = &sinks->capture, .run = run}};
     sinks->monitor = (struct fips_monitor){.settings = settings,
                                            .recorder = recorder,
-                                           .run = run,
+                                           .catalog = &run->catalog,
                                            .output = {.path = settings->monitor,
                                                       .launcher = &sinks->launcher,
                                                       .capture = &sinks->capture.writer}};
-    sinks->live_table = (struct fips_live_table){.settings = settings, .catalog = &run->catalog};
-    if (!settings->quiet && (settings->period || settings->interval_s > 0))
-        sinks->live_table.totals = fips_pages_create(sizeof(struct fips_totals));
 
     /* They stop in reverse order: the monitor's last record still reaches the capture and control's
      * watchers, and the final report follows every warning. */
-    fips_recorder_add_sink(recorder, &fips_run_totals_sink, &sinks->totals);
+    fips_recorder_add_sink(recorder, &fips_own_analysis_sink, &sinks->analysis);
     if (settings->control)
         fips_recorder_add_sink(recorder, &fips_control_sink, &sinks->control);
     fips_recorder_add_sink(recorder, &fips_capture_sink, &sinks->capture);
@@ -39,10 +47,6 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
     }
     if (*settings->monitor)
         fips_recorder_add_sink(recorder, &fips_monitor_sink, &sinks->monitor);
-    if (sinks->live_table.totals) {
-        sinks->live_table.totals->skips_hitches = true;
-        fips_recorder_add_sink(recorder, &fips_live_table_sink, &sinks->live_table);
-    }
 
     fips_recorder_start(recorder);
     if (*settings->monitor)

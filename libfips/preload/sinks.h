@@ -2,15 +2,14 @@
 #pragma once
 
 #include "gl/measure/hw_counters/selection.h"
+#include "sinks/analysis.h"
 #include "sinks/control/control.h"
 #include "sinks/monitor.h"
-#include "sinks/tables.h"
 
 /* Set the launcher, and zero the rest. */
 struct fips_process_sinks {
     struct fips_launcher launcher;
-    struct fips_run_totals totals;
-    struct fips_live_table live_table;
+    struct fips_own_analysis analysis;
     struct fips_capture capture;
     struct fips_monitor monitor;
     struct fips_control control;

@@ -153,35 +153,15 @@ static void join(struct fips_backlog *backlog, struct fips_record *next, struct 
 {
     const struct fips_frame *first = &record->frame;
     struct fips_frame *frame = &next->frame;
-    frame->start_ns = first->start_ns;
-    frame->duration_ns += first->duration_ns;
-    for (int part = 0; part < FIPS_PART_COUNT; part++)
-        frame->account[part] += first->account[part];
-    frame->preempted_ns += first->preempted_ns;
-    frame->driver_thread_ns += first->driver_thread_ns;
-    frame->gpu_ns += first->gpu_ns;
-    frame->cost_ns += first->cost_ns;
-    frame->changes += first->changes;
-    frame->drain_ns += first->drain_ns;
-    frame->early_wait_ns += first->early_wait_ns;
-    frame->spared_wait_ns += first->spared_wait_ns;
-    frame->dropped_spans += first->dropped_spans;
-    frame->merged_programs += first->merged_programs;
-    frame->merged_details += first->merged_details;
-    frame->timed |= first->timed;
-    frame->has_gpu_time &= first->has_gpu_time;
+    fips_frame_prepend(frame, first);
     next->evidence.lacks_gpu_time |= !first->has_gpu_time;
     next->has_results |= record->has_results;
-    fips_blame_add(&frame->links, &first->links);
-    fips_blame_add(&frame->first_draws, &first->first_draws);
-    fips_counters_add(&frame->counters, &first->counters);
     for (size_t i = 0; i < first->cell_count; i++)
         fips_backlog_add_cell(backlog, next, &first->cells[i]);
     for (size_t i = 0; i < first->reading_count; i++)
         fips_record_add_reading(next, &first->readings[i]);
     /* Spans stay in order. */
     fips_record_add_spans(record, frame->spans, frame->span_count);
-    frame->omitted_spans += first->omitted_spans;
     frame->span_count = 0;
     fips_record_add_spans(next, first->spans, first->span_count);
 }
@@ -235,7 +215,7 @@ static void release_oldest(struct fips_backlog *backlog)
     fips_stalls_settle(&backlog->stalls, &record->frame, &record->evidence.costs);
     backlog->pending_merges -= record->ends_startup;
     if (record->ends_startup)
-        FIPS_TELL_SINKS(backlog->sinks, merge_startup, record->wanted);
+        FIPS_TELL_SINKS(backlog->sinks, restart, record->wanted);
     backlog->pending_joins -= record->joins_next || record->is_provisional;
     if (record->joins_next)
         join(backlog, record_at(backlog, backlog->oldest), record);

@@ -5,13 +5,13 @@
 #pragma once
 
 #include "base/map.h"
-#include "model/catalog.h"
 #include "recorder/gaps.h"
 #include "recorder/names.h"
 #include "recorder/sink.h"
 #include "recorder/stalls.h"
 #include "recorder/swap_work.h"
 #include "recorder/waits.h"
+#include "records/catalog.h"
 
 enum {
     FIPS_BACKLOG_FRAMES = 64,

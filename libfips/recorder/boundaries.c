@@ -4,9 +4,6 @@
 #include "base/clock.h"
 
 enum {
-    /* The first better boundary shows that the frames so far were the program loading. After this
-     * many they were its way of working, and stay. */
-    MOST_STARTUP_FRAMES = 1000,
     TIMED_LOADING_FRAMES = 20,
     /* When swaps stop, flushes and waits end provisional frames. These many prove it, given time.
      */
@@ -40,7 +37,7 @@ FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fi
     recorder->is_first = !recorder->was_recording ||
                          (recorder->rank == FIPS_BY_CLOCK && number < TIMED_LOADING_FRAMES);
     if (record->wanted && !recorder->was_recording)
-        fips_sampler_meet_scene(&recorder->sampler, now_ns);
+        fips_sampler_see_new_content(&recorder->sampler, now_ns);
     recorder->plan = record->wanted
                          ? fips_sampler_plan(&recorder->sampler, number, recorder->is_first, now_ns)
                          : (struct fips_plan){.one_in = 1};
@@ -71,13 +68,6 @@ static __attribute__((noinline)) void list_objects(struct fips_recorder *recorde
     fips_inventory_list(&recorder->inventory, &objects);
     fips_objects_keep(&recorder->setup.catalog->objects, &objects);
     FIPS_TELL_SINKS(&recorder->sinks, objects, &objects);
-}
-
-static void update_descriptions(struct fips_recorder *recorder)
-{
-    if (recorder->descriptions.have_changed)
-        fips_descriptions_update(&recorder->descriptions, recorder->setup.catalog,
-                                 &recorder->sinks);
 }
 
 FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fips_frame_end end,
@@ -157,7 +147,7 @@ static void merge_startup(struct fips_recorder *recorder, uint64_t now_ns)
     recorder->has_thumbnails = false;
     recorder->was_recording = record->wanted = is_wanted(recorder, 0);
     recorder->is_first = true;
-    fips_sampler_meet_scene(&recorder->sampler, now_ns);
+    fips_sampler_see_new_content(&recorder->sampler, now_ns);
 }
 
 static bool is_boundary(struct fips_recorder *recorder, const struct fips_boundary *boundary,
@@ -186,7 +176,7 @@ static bool is_boundary(struct fips_recorder *recorder, const struct fips_bounda
     }
     settle_provisional(recorder, false);
     bool is_return = rank == FIPS_BY_SWAP && recorder->swapped_at_ns;
-    if (rank > recorder->rank && !is_return && number > 0 && number <= MOST_STARTUP_FRAMES)
+    if (rank > recorder->rank && !is_return && number > 0 && number <= FIPS_MOST_STARTUP_FRAMES)
         merge_startup(recorder, now_ns);
     if (rank == FIPS_BY_SWAP) {
         recorder->swapped_frame_ns = recorder->swapped_at_ns ? now_ns - recorder->swapped_at_ns : 0;
@@ -203,7 +193,6 @@ static enum fips_outcome end_frame(struct fips_recorder *recorder,
     if (!is_boundary(recorder, boundary, now_ns))
         return FIPS_FRAME_GOES_ON;
     close_frame(recorder, boundary->end, boundary->clock, now_ns);
-    update_descriptions(recorder);
     if (recorder->open->wanted &&
         fips_inventory_count_frame(&recorder->inventory, recorder->memory.live[FIPS_MEMORY_TOTAL],
                                    now_ns))
@@ -240,7 +229,6 @@ void fips_frames_stop(struct fips_recorder *recorder, struct fips_thread_clock *
     bool has_leftovers =
         recorder->provisional_frames && recorder->provisional_frames < LEAST_PROVISIONAL_FRAMES;
     settle_provisional(recorder, !has_leftovers);
-    update_descriptions(recorder);
     if (recorder->open->frame.cell_count || has_leftovers) {
         close_frame(recorder, FIPS_END_EXIT, clock, recorder->setup.now_ns());
         fips_backlog_advance(&recorder->backlog);

@@ -6,8 +6,9 @@
  * gaps, so the frame's time is estimated from those. */
 #pragma once
 
-#include "model/strata.h"
 #include "recorder/evidence.h"
+#include "records/catalog.h"
+#include "records/frame.h"
 
 /* Valid when zeroed. */
 struct fips_gaps {

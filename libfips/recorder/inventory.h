@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "model/objects.h"
-#include "model/vocabulary.h"
+#include "records/objects.h"
+#include "records/vocabulary.h"
 
 struct fips_item_facts {
     uint64_t bytes;

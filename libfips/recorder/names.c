@@ -20,6 +20,9 @@ static uint32_t add_name(struct fips_recorder *recorder, const struct fips_new_n
                            .label = fips_catalog_add_string(catalog, name->label, label_limit),
                            .detail = fips_catalog_add_string(catalog, name->detail, PATH_MAX),
                            .sources = fips_catalog_add_string(catalog, name->sources, PATH_MAX)};
+    /* Half the strings are kept for what cannot be done without. */
+    if (catalog->string_bytes < FIPS_MAX_STRING_BYTES / 2)
+        catalog->names[id].uniforms = fips_catalog_add_string(catalog, name->uniforms, PATH_MAX);
     catalog->last_name = id;
     FIPS_TELL_SINKS(&recorder->sinks, name, id);
     return id;
@@ -40,8 +43,6 @@ static uint32_t add_shader(struct fips_recorder *recorder, const struct fips_new
         return FIPS_MERGED_SHADERS;
     }
     recorder->index.shaders++;
-    if (name->hash && name->clues && *name->clues)
-        fips_sibling_add(&recorder->descriptions.siblings, name->hash, name->clues);
     return add_name(recorder, name);
 }
 
@@ -61,7 +62,7 @@ static void join(struct fips_text *text, const char *joint, const char *more)
 uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_name_kind kind,
                                      const uint32_t *members, size_t count, const char *label)
 {
-    struct fips_text numbers = {0}, labels = {0}, sources = {0}, clues = {0};
+    struct fips_text numbers = {0}, labels = {0}, sources = {0}, uniforms = {0};
     struct fips_new_name name = {.kind = kind};
     uint64_t hash = FIPS_HASH_START;
     fips_recorder_lock(recorder);
@@ -73,20 +74,20 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
         fips_text_format(&numbers, "%s%" PRIu32, i ? "+" : "", member->number);
         join(&labels, "+", fips_catalog_string(catalog, member->label));
         join(&sources, " ", fips_catalog_string(catalog, member->sources));
-        fips_sibling_list_clues(&recorder->descriptions.siblings, member->hash, &clues);
+        fips_text_add(&uniforms, fips_catalog_string(catalog, member->uniforms));
     }
     name.hash = fips_hash_short(hash);
     name.label = *label ? label : fips_text_string(&labels);
     name.label_is_from_source = !*label && labels.length;
     name.detail = fips_text_string(&numbers);
     name.sources = fips_text_string(&sources);
-    name.clues = fips_text_string(&clues);
+    name.uniforms = fips_text_string(&uniforms);
     uint32_t id = add_shader(recorder, &name);
     fips_recorder_unlock(recorder);
     fips_text_free(&numbers);
     fips_text_free(&labels);
     fips_text_free(&sources);
-    fips_text_free(&clues);
+    fips_text_free(&uniforms);
     return id;
 }
 
@@ -102,7 +103,6 @@ void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const 
         name->label = fips_catalog_add_string(catalog, label, FIPS_MAX_LABEL_BYTES);
         name->label_is_from_source = is_from_source;
         FIPS_TELL_SINKS(&recorder->sinks, name, shader);
-        fips_descriptions_revise(&recorder->descriptions, catalog, shader, 0);
     }
     fips_recorder_unlock(recorder);
 }
@@ -110,7 +110,11 @@ void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const 
 void fips_shader_rule_out(struct fips_recorder *recorder, uint32_t shader, uint8_t roles)
 {
     fips_recorder_lock(recorder);
-    fips_descriptions_revise(&recorder->descriptions, recorder->setup.catalog, shader, roles);
+    struct fips_name *name = &recorder->setup.catalog->names[shader];
+    if (name->hash && roles & ~name->ruled_out) {
+        name->ruled_out |= roles;
+        FIPS_TELL_SINKS(&recorder->sinks, name, shader);
+    }
     fips_recorder_unlock(recorder);
 }
 
@@ -223,8 +227,6 @@ uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool
             bit = 1U << key.shader % CHAR_BIT;
     *first_draw = key.shader && !(*drawn & bit);
     *drawn |= bit;
-    if (*first_draw)
-        fips_descriptions_add(&recorder->descriptions, recorder->setup.catalog, key.shader);
     fips_recorder_unlock(recorder);
     return id;
 }

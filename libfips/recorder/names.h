@@ -1,7 +1,7 @@
 /* Adds names and rows to the recorder's catalog, within its caps. Any thread may call these. */
 #pragma once
 
-#include "model/catalog.h"
+#include "records/catalog.h"
 
 struct fips_recorder;
 
@@ -12,16 +12,12 @@ enum {
     FIPS_MERGED_PASSES
 };
 
-enum {
-    FIPS_MAX_LABEL_BYTES = 255
-};
-
 /* The strings may be NULL. */
 struct fips_new_name {
     enum fips_name_kind kind;
     uint32_t number, hash, parent;
     const char *label, *detail, *sources;
-    const char *clues; /* of a shader: see clues.h */
+    const char *uniforms;
     bool label_is_from_source;
 };
 

@@ -1,8 +1,8 @@
 /* What one context has counted since it last handed over to the recorder. Needs no lock. */
 #pragma once
 
-#include "model/catalog.h"
-#include "model/frame.h"
+#include "records/catalog.h"
+#include "records/frame.h"
 
 struct fips_part_tables {
     uint32_t used[FIPS_MAX_ROWS];

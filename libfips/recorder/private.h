@@ -3,10 +3,8 @@
 
 #include <pthread.h>
 
-#include "model/readings.h"
 #include "recorder/account.h"
 #include "recorder/backlog.h"
-#include "recorder/descriptions.h"
 #include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/windows.h"
@@ -51,7 +49,6 @@ struct fips_recorder {
     struct fips_backlog backlog;
     struct fips_accountant accountant;
     struct fips_inventory inventory;
-    struct fips_descriptions descriptions;
 };
 
 /* These need the lock. In boundaries.c. */

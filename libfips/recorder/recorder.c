@@ -252,11 +252,6 @@ struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recor
                                         .ends_at_markers = recorder->rank == FIPS_BY_MARKER};
 }
 
-void fips_recorder_meet_scene(struct fips_recorder *recorder)
-{
-    fips_sampler_meet_scene(&recorder->sampler, recorder->setup.now_ns());
-}
-
 uint64_t fips_recorder_open_record(const struct fips_recorder *recorder)
 {
     return recorder->open_record;
@@ -267,12 +262,12 @@ bool fips_recorder_is_overdue(const struct fips_recorder *recorder, uint64_t now
     return now_ns >= recorder->overdue_ns;
 }
 
-void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, const char *text,
-                              size_t length)
+void fips_recorder_add_source(struct fips_recorder *recorder,
+                              const struct fips_shader_source *source)
 {
     fips_recorder_lock(recorder);
     if (recorder->open)
-        FIPS_TELL_SINKS(&recorder->sinks, source, hash, text, length);
+        FIPS_TELL_SINKS(&recorder->sinks, source, source);
     fips_recorder_unlock(recorder);
 }
 
@@ -332,7 +327,6 @@ void fips_recorder_destroy(struct fips_recorder *recorder)
 {
     fips_map_clear(&recorder->index.rows, NULL);
     fips_map_clear(&recorder->index.names, NULL);
-    fips_siblings_free(&recorder->descriptions.siblings);
     pthread_mutex_destroy(&recorder->lock);
     free(recorder);
 }

@@ -77,8 +77,8 @@ void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_
                                 uint32_t site_row, const struct fips_reading *readings,
                                 size_t count);
 
-void fips_recorder_add_source(struct fips_recorder *recorder, uint64_t hash, const char *text,
-                              size_t length);
+void fips_recorder_add_source(struct fips_recorder *recorder,
+                              const struct fips_shader_source *source);
 void fips_recorder_add_mark(struct fips_recorder *recorder, const char *text);
 
 /* An object has been made, changed or, with no bytes, deleted. */
@@ -132,7 +132,6 @@ struct fips_recorder_state {
     bool holds_thumbnails; /* back, until the frame of a start-up merge has its results */
 };
 
-/* These three need the lock, which a sink's callback has. */
+/* These two need the lock, which a sink's callback has. */
 struct fips_recorder_state fips_recorder_state(const struct fips_recorder *recorder);
 void fips_recorder_set_paused(struct fips_recorder *recorder, bool paused);
-void fips_recorder_meet_scene(struct fips_recorder *recorder);

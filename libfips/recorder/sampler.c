@@ -1,12 +1,15 @@
 #include "recorder/sampler.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/clock.h"
 
 enum {
     SLICE_SPANS = 64, /* most programs' frames are then timed whole */
     LEAST_SLICE_SPANS = 4,
-    FIRST_SPANS = 256,      /* 30 ms at the dearest price seen, on zink */
-    NEW_SCENE_FRAMES = 100, /* give shares to about 3 points */
+    FIRST_SPANS = 256,        /* 30 ms at the highest cost seen, on zink */
+    NEW_CONTENT_FRAMES = 100, /* give shares to about 3 points */
     /* Spikes of one size are watched for until three are explained, or 24 have gone by. */
     ENOUGH_LOOKS = 24,
     GOOD_LOOK = 8,
@@ -14,29 +17,36 @@ enum {
     UNDISTURBED_PERIOD = 16
 };
 
-/* Shares of the run's time. The first two stay a little under the promised 1% and 5%. */
-static const double default_budget = 0.01, spent_share = 0.7, eager_budget = 0.035,
-                    clocking_budget = 0.001;
-/* --by draw is asked for in order to find something, and has many more rows to price. It leaves
+/* Shares of the run's time. Some costs are seen by no clock, so the bucket gets only `spent_share`
+ * of the promised 1%, and of the promised 5% during a boost. Clocking calls gets a seventh of that.
+ */
+static const double default_budget = 0.01, boost_budget = 0.05, spent_share = 0.7,
+                    clocking_share = 1.0 / 7;
+/* Timing never stops: it has this much of the default budget even if counting takes all. */
+static const double least_share = 0.15;
+/* --by draw is asked for in order to find something, and has many more rows to estimate. It leaves
  * half to --why. */
 static const double draws_budget = 0.05, draws_least_share = 0.4;
-/* A run of draws is to take this many times what timing it costs, but at most this share of a
+/* A series of draws is to take this many times what timing it costs, but at most this share of a
  * frame. A draw that takes the third share gets a row even where rows are scarce. */
 static const double spans_per_run = 8, most_run_share = 1.0 / 16, dear_draw_share = 0.005;
 /* Less sleep than this share of a frame decides no verdict, and so is not worth an audit. */
 static const double audited_sleep_share = 0.05;
-/* A game of 6,000 calls a frame then gets some five audits in a row, which outlast the frames in
- * which its swap chain is still filling. */
-static const double saved_audits_ns = 5e6;
-/* Timing never stops: it has this much of the default budget even if counting takes all. */
-static const double least_share = 0.15;
-static const uint64_t eager_ns = 3 * FIPS_SECOND, most_eager_ns = 60 * FIPS_SECOND;
+/* A game of 6,000 calls a frame then begins with some five audits in a row, which outlast the
+ * frames in which its swap chain is still filling. */
+static const double first_clocking_ns = 5e6;
+static const uint64_t boost_ns = 3 * FIPS_SECOND, longest_boost_ns = 60 * FIPS_SECOND;
+/* A menu, a loading screen and a level may come in a row. But a program that always has new shaders
+ * is boosted for only this share of its time, which costs it 0.15%. */
+static const double most_novelty_ns = 4.0 * boost_ns, novelty_share = 0.05;
+/* The same change in draw calls begins a scene (analysis/likeness.c). */
+static const double new_load_factor = 4;
 static const double credit_span_ns = 0.5e9; /* what is saved or owed is evened out over this */
 static const double seeking_overdraft_ns = 10e6, least_span_ns = 1e3, first_span_ns = 50e3;
 static const double memory_frames = 32, spike_factor = 2, spike_margin_ns = 2e6;
-/* The scheduler alone makes spikes of a time slice or two, and would keep fips eager for minutes.
+/* The scheduler alone makes spikes of a time slice or two, and would keep up a boost for minutes.
  */
-static const double eager_margin_ns = 8e6;
+static const double boost_margin_ns = 8e6;
 
 void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings *settings,
                        uint64_t clock_cost_ns, uint64_t now_ns)
@@ -56,26 +66,38 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
         .sample = settings->period == 1 && !settings->sample ? 1 : (uint32_t)settings->sample,
         .clocked_draw_ns = (settings->by == FIPS_BY_DRAW ? BY_DRAW_WRAPPER_NS : FULL_WRAPPER_NS) +
                            4 * (double)clock_cost_ns,
+        .novelty_ns = most_novelty_ns,
         .random = now_ns};
-    fips_sampler_meet_scene(sampler, now_ns);
 }
 
-void fips_sampler_meet_scene(struct fips_sampler *sampler, uint64_t now_ns)
+static void boost(struct fips_sampler *sampler, uint64_t until_ns, double frames)
 {
-    sampler->new_until_ns = now_ns + eager_ns;
-    sampler->new_frames_left = NEW_SCENE_FRAMES;
+    sampler->boost_until_ns = until_ns;
+    sampler->boost_frames_left = frames;
+}
+
+static bool is_boosted(const struct fips_sampler *sampler, uint64_t now_ns)
+{
+    return now_ns < sampler->boost_until_ns && sampler->boost_frames_left > 0;
+}
+
+void fips_sampler_see_new_content(struct fips_sampler *sampler, uint64_t now_ns)
+{
+    if (sampler->novelty_ns <= 0)
+        return;
+    if (sampler->boost_until_ns < now_ns + boost_ns || !is_boosted(sampler, now_ns))
+        boost(sampler, now_ns + boost_ns, NEW_CONTENT_FRAMES);
+    if (!sampler->is_limit && !sampler->frames)
+        sampler->clocking_credit_ns = first_clocking_ns;
     sampler->clocking_credit_ns = FIPS_MAX(sampler->clocking_credit_ns, 0);
-    sampler->auditing_credit_ns = sampler->is_limit ? 0 : saved_audits_ns;
-    for (int level = 0; level < FIPS_LEVELS; level++)
-        sampler->looks[level] = 0;
+    memset(sampler->looks, 0, sizeof sampler->looks);
 }
 
 /* Of the run's time, for all that fips does. */
 static double share_now(const struct fips_sampler *sampler, uint64_t now_ns)
 {
-    bool is_eager = (now_ns < sampler->new_until_ns && sampler->new_frames_left > 0) ||
-                    now_ns < sampler->spike_until_ns;
-    return is_eager && !sampler->is_limit ? eager_budget : sampler->budget * spent_share;
+    return spent_share *
+           (is_boosted(sampler, now_ns) && !sampler->is_limit ? boost_budget : sampler->budget);
 }
 
 static double least_ns(const struct fips_sampler *sampler, double duration_ns)
@@ -105,12 +127,19 @@ FIPS_EACH_FRAME void fips_sampler_review(struct fips_sampler *sampler,
         timing_ns;
     sampler->credit_ns =
         FIPS_MIN(sampler->credit_ns, share * FIPS_MAX(credit_span_ns, sampler->frame_ns));
-    double clocking_share =
-        FIPS_MIN(clocking_budget, sampler->budget / 10) * share / (sampler->budget * spent_share);
-    sampler->clocking_credit_ns = FIPS_MIN(sampler->clocking_credit_ns, 0) +
-                                  clocking_share * cost->duration_ns - cost->clocking_ns;
-    sampler->auditing_credit_ns += clocking_share * cost->duration_ns - cost->auditing_ns;
-    sampler->auditing_credit_ns = FIPS_MIN(sampler->auditing_credit_ns, saved_audits_ns);
+    double earned_ns =
+        clocking_share * FIPS_MIN(share, spent_share * boost_budget) * cost->duration_ns;
+    sampler->clocking_credit_ns +=
+        FIPS_MIN(earned_ns, FIPS_MAX(cost->clocking_ns - sampler->clocking_credit_ns, 0)) -
+        cost->clocking_ns;
+    bool spends_novelty = is_boosted(sampler, now_ns) && isfinite(sampler->boost_frames_left);
+    sampler->novelty_ns =
+        FIPS_MIN(sampler->novelty_ns +
+                     (novelty_share - spends_novelty) * FIPS_MIN(cost->duration_ns, credit_span_ns),
+                 most_novelty_ns);
+    if (sampler->frames && cost->draws > new_load_factor * (sampler->usual_draws + 1))
+        fips_sampler_see_new_content(sampler, now_ns);
+    sampler->usual_draws = FIPS_MAX(cost->draws, sampler->usual_draws * (1 - 0.5 / memory_frames));
     sampler->sleeps = cost->unexplained_sleep_ns > audited_sleep_share * cost->duration_ns;
     sampler->is_serial = cost->is_serial;
     sampler->isolates = cost->spans > 0 ? cost->isolates : sampler->isolates;
@@ -188,10 +217,10 @@ static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan
 FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number,
                                                    bool is_first, uint64_t now_ns)
 {
-    bool audits = sampler->sleeps && sampler->auditing_credit_ns >= 0;
+    bool is_clocked = sampler->clocking_credit_ns >= 0;
     struct fips_plan plan = {.timed = true,
-                             .clocked = sampler->clocking_credit_ns >= 0 || audits,
-                             .audits = audits,
+                             .clocked = is_clocked,
+                             .audits = is_clocked && sampler->sleeps,
                              .one_in = 1,
                              .slices = 1,
                              .most_spans = UINT32_MAX};
@@ -237,7 +266,7 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
     if (plan.one_in == plan.slices && (sampler->is_serial || sampler->isolates) &&
         !random_below(sampler, UNDISTURBED_PERIOD))
         plan.timed = false;
-    sampler->new_frames_left -= (double)plan.timed / plan.slices;
+    sampler->boost_frames_left -= (double)plan.timed / plan.slices;
     return plan;
 }
 
@@ -246,12 +275,15 @@ void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalo
 {
     double gpu_ns = (double)fips_minus_or_zero(frame->gpu_ns, frame->first_draws.ns),
            usual_ns = sampler->usual_gpu_ns;
+    uint64_t end_ns = frame->start_ns + frame->duration_ns;
+    if (frame->first_draws.ns)
+        fips_sampler_see_new_content(sampler, end_ns);
     if (!frame->has_gpu_time || !frame->number)
         return;
     double spike_ns = FIPS_MAX(spike_factor * usual_ns, usual_ns + spike_margin_ns);
     sampler->usual_gpu_ns =
         usual_ns > 0 ? usual_ns + (FIPS_MIN(gpu_ns, spike_ns) - usual_ns) / 8 : gpu_ns;
-    uint8_t *looks = &sampler->looks[fips_level_of(frame->gpu_ns)];
+    uint8_t *looks = &sampler->looks[__builtin_clzll(frame->gpu_ns | 1)];
     if (usual_ns <= 0 || gpu_ns < spike_ns || *looks >= ENOUGH_LOOKS)
         return;
 
@@ -268,13 +300,14 @@ void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalo
 
     /* Wait for the next one a few times as long as this one took to come. If they are regular, its
      * frame is known. */
-    uint64_t end_ns = frame->start_ns + frame->duration_ns,
-             gap = frame->number - sampler->spike.frame;
+    uint64_t gap = frame->number - sampler->spike.frame;
     uint64_t patience_ns =
-        sampler->spike.at_ns ? FIPS_MIN(3 * (end_ns - sampler->spike.at_ns), most_eager_ns) : 0;
+        sampler->spike.at_ns ? FIPS_MIN(3 * (end_ns - sampler->spike.at_ns), longest_boost_ns) : 0;
     bool is_explained = *looks >= ENOUGH_LOOKS;
-    if (gpu_ns >= usual_ns + eager_margin_ns)
-        sampler->spike_until_ns = is_explained ? 0 : end_ns + FIPS_MAX(patience_ns, eager_ns);
+    if (gpu_ns >= usual_ns + boost_margin_ns && !is_explained)
+        boost(sampler, end_ns + FIPS_MAX(patience_ns, boost_ns), INFINITY);
+    else if (gpu_ns >= usual_ns + boost_margin_ns && !isfinite(sampler->boost_frames_left))
+        boost(sampler, 0, 0);
     sampler->spike.next_frame = is_explained || !sampler->spike.at_ns ? 0 : frame->number + gap;
     sampler->spike.frame = frame->number;
     sampler->spike.at_ns = end_ns;

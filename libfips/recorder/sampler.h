@@ -1,21 +1,23 @@
 /*
- * Spends the budget: gives every span the chance of being timed that its measured cost allows.
- * The chance is higher while a scene is new, or a spike of GPU time is unexplained.
+ * Decides what to time, with a token bucket. The budget's share of each frame flows in, what fips
+ * costs flows out, and each span gets the chance of being timed that the flow and the level allow.
+ * A boost raises the flow for a while, when the program draws something new or has a spike of GPU
+ * time that no row explains yet.
  */
 #pragma once
 
-#include "model/strata.h"
 #include "recorder/plan.h"
+#include "records/catalog.h"
+#include "records/frame.h"
 #include "runtime/settings.h"
 
 /* What one frame took. */
 struct fips_frame_cost {
-    double duration_ns;          /* less any wait for a core, which the costs leave out too */
-    double fips_ns;              /* all of fips's cost */
-    double spans_ns;             /* the part that grows with the spans timed */
-    double frame_ns;             /* the part that timing any of a frame takes */
-    double clocking_ns;          /* the part that clocking draws takes */
-    double auditing_ns;          /* likewise, for the other calls of an audit */
+    double duration_ns; /* less any wait for a core, which the costs leave out too */
+    double fips_ns;     /* all of fips's cost */
+    double spans_ns;    /* the part that grows with the spans timed */
+    double frame_ns;    /* the part that timing any of a frame takes */
+    double clocking_ns; /* the part that clocking draws takes, and in an audit other calls */
     double unexplained_sleep_ns; /* off the CPU outside the calls that were clocked */
     double spans, changes, draws;
     bool isolates, is_serial; /* timing changed how its work reached the GPU */
@@ -33,20 +35,21 @@ struct fips_sampler {
     uint64_t random, frames;
 
     /* Of recent frames. */
-    double frame_ns, base_ns, changes, most_changes, draws;
+    double frame_ns, base_ns, changes, most_changes, draws, usual_draws;
     struct fips_rate span_cost, frame_cost; /* `calls` counts spans, or timed frames */
     bool is_serial, isolates;
     bool sleeps; /* the last frame had sleep that an audit could explain */
-    double credit_ns, clocking_credit_ns, auditing_credit_ns;
+    double credit_ns, clocking_credit_ns;
 
-    uint64_t new_until_ns, spike_until_ns;
-    double new_frames_left;
+    uint64_t boost_until_ns;
+    double boost_frames_left; /* to be timed, after which it ends early */
+    double novelty_ns;        /* the time for which new content may still be boosted */
     double usual_gpu_ns;
-    uint8_t looks[FIPS_LEVELS]; /* at spikes of each level */
+    uint8_t looks[64]; /* at spikes, by the logarithm of their GPU time */
     struct {
         uint64_t frame, at_ns, next_frame;
         double gpu_ns;
-    } spike; /* the latest, while its level is unexplained */
+    } spike; /* the latest, while spikes of its size are unexplained */
 };
 
 void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings *settings,
@@ -60,8 +63,9 @@ struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number
 void fips_sampler_review(struct fips_sampler *sampler, const struct fips_frame_cost *cost,
                          bool is_first, uint64_t now_ns);
 
-/* Looks for spikes in a frame that has its results. */
+/* Looks for new shaders and for spikes in a frame that has its results. */
 void fips_sampler_observe(struct fips_sampler *sampler, const struct fips_catalog *catalog,
                           const struct fips_frame *frame);
 
-void fips_sampler_meet_scene(struct fips_sampler *sampler, uint64_t now_ns);
+/* The program has begun to draw something else. */
+void fips_sampler_see_new_content(struct fips_sampler *sampler, uint64_t now_ns);

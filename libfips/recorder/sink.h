@@ -3,15 +3,16 @@
  * the recorder's lock held. */
 #pragma once
 
-#include "model/catalog.h"
-#include "model/frame.h"
 #include "recorder/thumbnail.h"
+#include "records/catalog.h"
+#include "records/frame.h"
+#include "records/shaders.h"
 
 struct fips_sink_calls {
-    /* The catalog has a new entry. A name comes again when its label or description changes. */
+    /* The catalog has a new entry. A name comes again when its label or its roles change. */
     void (*name)(void *sink, uint32_t id);
     void (*row)(void *sink, uint32_t id);
-    void (*source)(void *sink, uint64_t hash, const char *text, size_t length);
+    void (*source)(void *sink, const struct fips_shader_source *source);
 
     /* The largest objects, now and then. */
     void (*objects)(void *sink, const struct fips_objects *objects);
@@ -31,9 +32,9 @@ struct fips_sink_calls {
     /* A recorded frame has all its results. Frames come in order, some frames after they end. */
     void (*frame)(void *sink, const struct fips_frame *frame);
 
-    /* The frames so far turned out to be the program loading: they and their thumbnails are void,
-     * and their work belongs to the frame 0 that follows. `keep` is false if it is not recorded. */
-    void (*merge_startup)(void *sink, bool keep);
+    /* Frame numbers begin again: the frames so far were the program loading, and their work belongs
+     * to the frame 0 that follows. `keep` is false if that is not recorded. */
+    void (*restart)(void *sink, bool keep);
 
     /* Thumbnails are costly, so none is taken unless a sink keeps them. */
     void (*thumbnail)(void *sink, const struct fips_thumbnail *thumbnail);
@@ -44,15 +45,8 @@ struct fips_sink_calls {
 };
 
 enum {
-    FIPS_MAX_SINKS = 8,
-    FIPS_LOADING_FRAMES = 30
+    FIPS_MAX_SINKS = 8
 };
-
-/* Early frames that only the clock ends are usually a program loading, and not worth reporting. */
-static inline bool fips_frame_may_be_loading(const struct fips_frame *frame)
-{
-    return frame->end == FIPS_END_TIME && frame->number < FIPS_LOADING_FRAMES;
-}
 
 struct fips_sinks {
     struct fips_sink {

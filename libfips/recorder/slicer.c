@@ -1,9 +1,7 @@
 #include "recorder/slicer.h"
 
-#include "model/strata.h"
-
-/* A pool (model/strata.h) is sought until it has been timed in its first frame and three more, and
- * whenever it comes back after a while: chance would miss a rare, dear draw. */
+/* A pool (records/catalog.h) is sought until it has been timed in its first frame and three more,
+ * and whenever it comes back after a while: chance would miss a rare, dear draw. */
 enum {
     FRAMES_TO_KNOW = 4,
     RARE_GAP_FRAMES = 8

@@ -1,7 +1,7 @@
 #include "recorder/swap_work.h"
 
 #include "base/clock.h"
-#include "model/verdict.h"
+#include "records/displays.h"
 
 enum {
     FRAMES_AFTER_SHARING = 128, /* more than may await their results */

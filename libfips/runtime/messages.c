@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "model/table.h"
+#include "runtime/colour.h"
 
 void fips_messages_init(void)
 {
@@ -13,7 +13,7 @@ void fips_messages_start(void)
 {
     if (fips_channel_is_ours(&fips_stderr.original))
         fips_stderr.kept = fips_channel_duplicate(fips_stderr.original.fd);
-    fips_stderr.has_colour = fips_table_wants_colour(fips_stderr.kept.fd);
+    fips_stderr.has_colour = fips_wants_colour(fips_stderr.kept.fd);
     fips_stderr.is_profiling = true;
 }
 

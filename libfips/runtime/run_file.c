@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "model/vocabulary.h"
+#include "records/vocabulary.h"
 #include "runtime/old_file.h"
 #include "runtime/standard_fds.h"
 

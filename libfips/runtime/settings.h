@@ -5,7 +5,7 @@
 #include <limits.h>
 
 #include "base/text.h"
-#include "model/vocabulary.h"
+#include "records/vocabulary.h"
 #include "runtime/trial_list.h"
 
 struct fips_settings {

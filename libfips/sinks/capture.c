@@ -40,18 +40,7 @@ static void write_name(void *sink, uint32_t id)
     struct fips_text *out = fips_writer_begin(&capture->writer, "name");
     if (!out)
         return;
-    const struct fips_catalog *catalog = capture->catalog;
-    const struct fips_name *name = &catalog->names[id];
-    fips_write_integer(out, "id", id);
-    fips_write_string(out, "kind", fips_name_kind_words[name->kind]);
-    fips_write_integer(out, "number", name->number);
-    fips_write_integer(out, "hash", name->hash);
-    fips_write_integer(out, "parent", name->parent);
-    fips_write_string(out, "label", fips_catalog_string(catalog, name->label));
-    fips_write_string(out, "detail", fips_catalog_string(catalog, name->detail));
-    fips_write_string(out, "sources", fips_catalog_string(catalog, name->sources));
-    fips_write_string(out, "description", fips_catalog_string(catalog, name->description));
-    fips_write_flag(out, "label_is_from_source", name->label_is_from_source);
+    fips_write_name(out, capture->catalog, id);
     fips_writer_end(&capture->writer);
 }
 
@@ -69,23 +58,29 @@ static void write_row(void *sink, uint32_t id)
     fips_write_integer(out, "base", row->base);
     fips_write_integer(out, "first_frame", row->first_frame);
     fips_writer_end(&capture->writer);
+    /* The launcher needs it to name a first draw that hangs. */
+    if (capture->writer.ring.shared)
+        fips_writer_flush(&capture->writer);
 }
 
-static void write_source(void *sink, uint64_t hash, const char *text, size_t length)
+static void write_source(void *sink, const struct fips_shader_source *source)
 {
     struct fips_capture *capture = sink;
-    if (fips_map_get(&capture->written_sources, hash))
+    if (fips_map_get(&capture->written_sources, source->hash + source->stage))
         return;
     struct fips_text *out = fips_writer_begin(&capture->writer, "source");
     if (!out)
         return;
     if (capture->written_sources.count == MAX_REMEMBERED_SOURCES)
         fips_map_clear(&capture->written_sources, NULL);
-    fips_map_put(&capture->written_sources, hash, 1);
-    fips_text_format(out, ",\"hash\":\"%016" PRIx64 "\"", hash);
-    fips_write_flag(out, "cut", length > MAX_SOURCE_BYTES);
+    fips_map_put(&capture->written_sources, source->hash + source->stage, 1);
+    fips_text_format(out, ",\"hash\":\"%016" PRIx64 "\"", source->hash);
+    if (source->stage != FIPS_STAGE_NOT_GLSL)
+        fips_write_string(out, "stage", fips_stage_words[source->stage]);
+    fips_write_flag(out, "is_es", source->is_es);
+    fips_write_flag(out, "cut", source->length > MAX_SOURCE_BYTES);
     fips_write_key(out, "text");
-    fips_text_json(out, text, FIPS_MIN(length, MAX_SOURCE_BYTES));
+    fips_text_json(out, source->text, FIPS_MIN(source->length, MAX_SOURCE_BYTES));
     fips_writer_end(&capture->writer);
 }
 
@@ -246,7 +241,10 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     add_cells(out, frame);
     add_spans(out, frame);
     add_readings(out, frame);
+    uint32_t lost_frames = fips_ring_lost_frames(&capture->writer.ring);
     fips_writer_end(&capture->writer);
+    if (lost_frames != fips_ring_lost_frames(&capture->writer.ring))
+        capture->written_memory = (struct fips_memory){0};
 
     uint64_t end_ns = frame->start_ns + frame->duration_ns;
     if (++capture->frames <= UNBUFFERED_FRAMES || end_ns - capture->written_until_ns >= buffer_ns) {
@@ -255,7 +253,7 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     }
 }
 
-static void write_merge_startup(void *sink, bool keep)
+static void write_restart(void *sink, bool keep)
 {
     struct fips_capture *capture = sink;
     struct fips_text *out = fips_writer_begin(&capture->writer, "fold");
@@ -310,7 +308,7 @@ const struct fips_sink_calls fips_capture_sink = {.name = write_name,
                                                   .mark = write_marker,
                                                   .pause = write_pause,
                                                   .frame = write_frame,
-                                                  .merge_startup = write_merge_startup,
+                                                  .restart = write_restart,
                                                   .thumbnail = write_thumbnail,
                                                   .keeps_thumbnails = has_file,
                                                   .stop = stop};

@@ -55,26 +55,25 @@ static void *map(int fd, size_t size, int64_t offset)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-struct fips_run *fips_launcher_attach(struct fips_launcher *launcher,
-                                      const struct fips_settings *settings)
+void fips_launcher_attach(struct fips_launcher *launcher, const struct fips_settings *settings)
 {
     int fd = open_memory(launcher);
     if (fd < 0)
-        return NULL;
+        return;
     struct fips_session *header = map(fd, sizeof *header, 0);
-    struct fips_run *slot = NULL;
-    if (header && header->run_bytes == sizeof *slot && !header->closed) {
+    struct fips_ring *ring = NULL;
+    if (header && header->layout == FIPS_SESSION_LAYOUT && !header->closed) {
         uint32_t index = launcher->slot = header->slots_taken++;
         if (index < FIPS_SESSION_SLOTS)
-            slot = map(fd, sizeof *slot, fips_session_offset(index));
-        if (slot && header->monitor_key == fips_session_monitor_key(settings))
+            ring = map(fd, sizeof *ring, fips_session_offset(index));
+        if (ring && header->monitor_key == fips_session_monitor_key(settings))
             launcher->periods =
                 map(fd, sizeof *launcher->periods, fips_session_periods_offset(index));
     }
     close(fd);
-    if (slot)
+    if (ring)
         launcher->session = header;
     else
         fips_pages_destroy(header, sizeof *header);
-    return slot;
+    launcher->ring = ring;
 }

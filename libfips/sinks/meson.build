@@ -1,4 +1,5 @@
 layers += {'sinks': files(
+    'analysis.c',
     'capture.c',
     'control/connection.c',
     'control/control.c',
@@ -19,6 +20,5 @@ layers += {'sinks': files(
     'launcher.c',
     'monitor.c',
     'monitor_output.c',
-    'tables.c',
     'writer.c',
 )}

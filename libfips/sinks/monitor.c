@@ -10,8 +10,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "analysis/summary.h"
 #include "base/clock.h"
-#include "model/summary.h"
 #include "runtime/messages.h"
 #include "system/files.h"
 
@@ -94,8 +94,8 @@ static double timed_gpu_ns(struct fips_monitor *monitor)
 {
     struct fips_summary summary;
     bool known =
-        fips_summary_init(&summary, &(struct fips_source){&monitor->run->catalog, monitor->totals},
-                          1, &(struct fips_view){0}) &&
+        fips_summary_init(&summary, &(struct fips_source){monitor->catalog, monitor->totals}, 1,
+                          &(struct fips_view){0}) &&
         (summary.has_gpu || summary.gpu_calls == 0);
     fips_summary_free(&summary);
     double gpu_ms = summary.unmeasured_calls > 0 && summary.sums.gpu_frames ? summary.whole_gpu_ms
@@ -159,7 +159,7 @@ static bool may_be_loading(struct fips_monitor *monitor, uint64_t number, uint64
 static void cut_periods(struct fips_monitor *monitor, uint64_t number, uint64_t now_ns)
 {
     monitor->is_held = false;
-    /* Numbers go back at a start-up merge, which makes all frames so far into frame 0. */
+    /* Numbers go back at a restart, which makes all frames so far into frame 0. */
     if (open_period(monitor) && number == 1 && monitor->latest.number > 0 &&
         !monitor->settings->start) {
         monitor->latest.number = 0;
@@ -201,7 +201,7 @@ void fips_monitor_start(struct fips_monitor *monitor)
         fips_warn("out of memory; usage is not monitored");
         return;
     }
-    const struct fips_catalog *catalog = &monitor->run->catalog;
+    const struct fips_catalog *catalog = monitor->catalog;
     bool is_recording = monitor->frames;
     periods->origin_ns = is_recording ? monitor->latest.ns : fips_now_ns();
     periods->pid = catalog->pid;
@@ -235,12 +235,12 @@ static void end_period_in_hindsight(struct fips_monitor *monitor, const struct f
 static void take_frame(struct fips_monitor *monitor, const struct fips_frame *frame)
 {
     uint32_t completed = monitor->periods->completed;
-    /* These periods lost their last frame to a start-up merge. */
+    /* These periods lost their last frame to a restart of the frame numbers. */
     for (const struct fips_period *period; (period = awaiting_period(monitor)) &&
                                            period->last_start_ns < frame->start_ns &&
                                            period->end_ns <= frame->start_ns;)
         complete_period(monitor);
-    fips_totals_add(monitor->totals, &monitor->run->catalog, frame);
+    fips_totals_add(monitor->totals, 0, monitor->catalog, frame);
     monitor->totals_end_ns = frame->start_ns + frame->duration_ns;
     if (frame->end == FIPS_END_EXIT)
         return;
@@ -256,19 +256,21 @@ static void on_frame(void *sink, const struct fips_frame *frame)
 {
     struct fips_monitor *monitor = sink;
     /* The work after the last frame is a frame only if there is no other. */
-    if (!monitor->periods ||
-        (frame->end == FIPS_END_EXIT && !monitor->run->totals.sums.ends[FIPS_END_EXIT]))
+    if (!monitor->periods || (frame->end == FIPS_END_EXIT && monitor->has_frames))
         return;
+    monitor->has_frames = true;
     int saved_errno = errno;
     take_frame(monitor, frame);
     errno = saved_errno;
 }
 
-static void on_merge_startup(void *sink, bool keep)
+static void on_restart(void *sink, bool keep)
 {
     struct fips_monitor *monitor = sink;
-    if (monitor->periods)
-        fips_totals_merge_startup(monitor->totals, &monitor->run->catalog, keep);
+    if (monitor->periods && keep)
+        monitor->totals->sums.frames = 0; /* their time stays, as that of frame 0 */
+    else if (monitor->periods)
+        fips_totals_clear(monitor->totals);
 }
 
 static void on_stop(void *sink)
@@ -290,7 +292,5 @@ static void on_stop(void *sink)
     monitor->periods = NULL;
 }
 
-const struct fips_sink_calls fips_monitor_sink = {.frame_begins = on_frame_begins,
-                                                  .frame = on_frame,
-                                                  .merge_startup = on_merge_startup,
-                                                  .stop = on_stop};
+const struct fips_sink_calls fips_monitor_sink = {
+    .frame_begins = on_frame_begins, .frame = on_frame, .restart = on_restart, .stop = on_stop};

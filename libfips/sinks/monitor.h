@@ -1,7 +1,7 @@
 /* The sink behind --monitor: CPU and GPU usage, a period at a time (docs/monitor.md). */
 #pragma once
 
-#include "model/run.h"
+#include "analysis/totals.h"
 #include "recorder/recorder.h"
 #include "sinks/monitor_output.h"
 
@@ -14,11 +14,11 @@ struct fips_frame_start {
     uint64_t number, ns;
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first four members, and zero the rest. The capture's sink must come before this one. */
 struct fips_monitor {
     const struct fips_settings *settings;
     const struct fips_recorder *recorder;
-    const struct fips_run *run; /* whose sink must come before this one, as must the capture */
+    const struct fips_catalog *catalog;
     struct fips_monitor_output output;
 
     struct fips_periods *periods; /* NULL unless monitoring */
@@ -28,7 +28,8 @@ struct fips_monitor {
     struct fips_frame_start latest;
     struct fips_cpu_times cpu_at_start, cpu_lately;
     uint64_t frames; /* begun in the open period */
-    bool is_held;    /* it was due when the latest frame began, but the program may be loading */
+    bool has_frames;
+    bool is_held; /* it was due when the latest frame began, but the program may be loading */
 };
 
 extern const struct fips_sink_calls fips_monitor_sink;

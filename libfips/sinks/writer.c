@@ -54,59 +54,31 @@ static void flush(struct fips_writer *writer, bool waits)
 void fips_writer_flush(struct fips_writer *writer)
 {
     flush(writer, writer->text.length > MAX_UNSENT_BYTES);
+    /* Only now, since the launcher adds records to the file that refer to these. */
+    fips_ring_publish(&writer->ring);
 }
 
 void fips_writer_close(struct fips_writer *writer)
 {
     flush(writer, true);
+    fips_ring_publish(&writer->ring);
     fips_channel_close(&writer->file);
 }
 
-void fips_write_key(struct fips_text *out, const char *key)
+/* The launcher shows no images, and needs sources only to describe shaders. */
+static bool is_for_ring(const struct fips_writer *writer, const char *type)
 {
-    bool is_first = out->length && out->bytes[out->length - 1] == '{';
-    fips_text_add(out, is_first ? "\"" : ",\"");
-    fips_text_add(out, key);
-    fips_text_add(out, "\":");
-}
-
-void fips_write_integer(struct fips_text *out, const char *key, uint64_t value)
-{
-    if (value) {
-        fips_write_key(out, key);
-        fips_text_integer(out, value);
-    }
-}
-
-void fips_write_flag(struct fips_text *out, const char *key, bool value)
-{
-    if (value) {
-        fips_write_key(out, key);
-        fips_text_add(out, "true");
-    }
-}
-
-void fips_write_string(struct fips_text *out, const char *key, const char *value)
-{
-    if (*value) {
-        fips_write_key(out, key);
-        fips_text_json(out, value, strlen(value));
-    }
-}
-
-void fips_write_array(struct fips_text *out, const uint64_t *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        fips_text_add(out, i ? "," : "[");
-        fips_text_integer(out, values[i]);
-    }
-    fips_text_add(out, "]");
+    static const char *const images[] = {"thumbnail", "picture", "comparison", NULL};
+    if (!writer->ring.shared || strcmp(type, "frame") == 0)
+        return writer->ring.shared;
+    return strcmp(type, "source") == 0 ? !writer->ring.shared->analyses_itself
+                                       : fips_word_find(images, type) < 0;
 }
 
 struct fips_text *fips_writer_begin(struct fips_writer *writer, const char *type)
 {
     const struct fips_subscriber *subscriber = &writer->subscriber;
-    if (writer->file.fd < 0 && !writer->redirect &&
+    if (writer->file.fd < 0 && !writer->redirect && !is_for_ring(writer, type) &&
         !(subscriber->data && subscriber->wants(subscriber->data, type)))
         return NULL;
     struct fips_text *out = writer->redirect ? writer->redirect : &writer->text;
@@ -124,11 +96,15 @@ void fips_writer_end(struct fips_writer *writer)
     fips_text_add(out, "}\n");
     if (writer->redirect)
         return;
+    const char *record = out->bytes + writer->open_start;
+    size_t length = out->length - writer->open_start;
     if (writer->subscriber.data && !out->failed)
-        writer->subscriber.take(writer->subscriber.data, writer->open_type,
-                                out->bytes + writer->open_start, out->length - writer->open_start);
-    if (writer->file.fd < 0)
+        writer->subscriber.take(writer->subscriber.data, writer->open_type, record, length);
+    if (is_for_ring(writer, writer->open_type) && !out->failed)
+        fips_ring_add(&writer->ring, record, length, strcmp(writer->open_type, "frame") == 0);
+    if (writer->file.fd < 0) {
         fips_text_clear(out);
-    else if (out->length > MAX_BUFFERED_BYTES)
+        fips_ring_publish(&writer->ring);
+    } else if (out->length > MAX_BUFFERED_BYTES)
         fips_writer_flush(writer);
 }

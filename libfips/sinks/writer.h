@@ -1,9 +1,10 @@
-/* Writes this process's JSON Lines records to the capture file and to a subscriber, if there is
- * either. All calls need the recorder's lock. */
+/* Writes this process's JSON Lines records to whichever there are of the capture file, the
+ * launcher's ring and a subscriber. All calls need the recorder's lock. */
 #pragma once
 
-#include "base/text.h"
+#include "records/json.h"
 #include "runtime/channel.h"
+#include "system/ring.h"
 
 /* Is offered each record whole, as it ends. */
 struct fips_subscriber {
@@ -18,6 +19,7 @@ struct fips_writer {
     size_t open_start;
     struct fips_channel file;
     uint32_t stream; /* tells this process's records from others', since process ids repeat */
+    struct fips_ring_writer ring;
     struct fips_subscriber subscriber; /* zeroed for none */
     struct fips_text *redirect;        /* while this is set, records go there and nowhere else */
 };
@@ -36,11 +38,3 @@ void fips_writer_close(struct fips_writer *writer);
  * then not be ended. */
 struct fips_text *fips_writer_begin(struct fips_writer *writer, const char *type);
 void fips_writer_end(struct fips_writer *writer);
-
-/* Zeros, false and empty strings are left out. */
-void fips_write_integer(struct fips_text *out, const char *key, uint64_t value);
-void fips_write_flag(struct fips_text *out, const char *key, bool value);
-void fips_write_string(struct fips_text *out, const char *key, const char *value);
-
-void fips_write_key(struct fips_text *out, const char *key);
-void fips_write_array(struct fips_text *out, const uint64_t *values, size_t count);

@@ -4,6 +4,7 @@ layers += {'system': files(
     'files.c',
     'nvml.c',
     'render_threads.c',
+    'ring.c',
     'sysfs.c',
     'usage.c',
     'usage_format.c',

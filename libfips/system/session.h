@@ -1,8 +1,5 @@
-/*
- * Memory that the launcher shares with the processes of a run. Each sums its frames straight into
- * a slot of its own, so the launcher can report on a process however that ends, at no cost per
- * frame and with nothing on disk. After the slots come their periods, for --monitor.
- */
+/* Memory that the launcher shares with the processes of a run. Each has a slot: a ring for its
+ * records, and after all the rings its periods, for --monitor. */
 #pragma once
 
 #include <linux/futex.h>
@@ -11,10 +8,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "model/run.h"
+#include "base/util.h"
+#include "runtime/channel.h"
 #include "runtime/settings.h"
 #include "system/call_marks.h"
 #include "system/periods.h"
+#include "system/ring.h"
 
 /* The variable holds a path to the memory, whose name ends with the run's id. */
 #define FIPS_SESSION_VARIABLE "FIPS_SESSION"
@@ -42,15 +41,15 @@ enum fips_launcher_request {
 
 enum {
     FIPS_SESSION_SLOTS = 256,
-    FIPS_SESSION_ALIGNMENT = 65536, /* the largest page size */
-    FIPS_SESSION_SLOT_BYTES =
-        (sizeof(struct fips_run) / FIPS_SESSION_ALIGNMENT + 1) * FIPS_SESSION_ALIGNMENT,
+    FIPS_SESSION_LAYOUT = 3, /* changes whenever anything in this memory does */
+    FIPS_SESSION_ALIGNMENT = FIPS_LARGEST_PAGE_BYTES,
     FIPS_SESSION_PERIODS_BYTES =
         (sizeof(struct fips_periods) / FIPS_SESSION_ALIGNMENT + 1) * FIPS_SESSION_ALIGNMENT,
 };
 
 struct fips_session {
-    uint32_t run_bytes; /* refuses a library with another layout */
+    uint32_t layout;
+    uint32_t analysis_key;
     _Atomic uint32_t slots_taken;
     _Atomic uint32_t closed; /* the launcher has reported; latecomers report for themselves */
     uint32_t monitor_key;    /* 0 unless the launcher writes usage */
@@ -62,7 +61,7 @@ _Static_assert(sizeof(struct fips_session) <= FIPS_SESSION_ALIGNMENT, "the slots
 
 static inline int64_t fips_session_offset(uint32_t slot)
 {
-    return FIPS_SESSION_ALIGNMENT + (int64_t)slot * FIPS_SESSION_SLOT_BYTES;
+    return FIPS_SESSION_ALIGNMENT + (int64_t)slot * (int64_t)sizeof(struct fips_ring);
 }
 
 static inline int64_t fips_session_periods_offset(uint32_t slot)
@@ -76,6 +75,22 @@ static inline uint32_t fips_session_monitor_key(const struct fips_settings *sett
 {
     uint64_t hash = fips_hash(FIPS_HASH_START, settings->monitor, strlen(settings->monitor) + 1);
     return fips_hash_short(fips_hash(hash, settings->output, strlen(settings->output)));
+}
+
+/* Identifies what a live analysis depends on. A script may give a process other settings than the
+ * launcher's, and that process analyses itself. `capture` is closed if there is none. */
+static inline uint32_t fips_session_analysis_key(const struct fips_settings *settings,
+                                                 const struct fips_channel *capture)
+{
+    bool has_capture = capture->fd >= 0;
+    const uint64_t words[] = {(uint64_t)(settings->interval_s * 1e6),
+                              settings->period,
+                              (uint64_t)settings->by,
+                              settings->quiet,
+                              settings->verbose,
+                              has_capture ? capture->device : 0,
+                              has_capture ? capture->inode : 0};
+    return fips_hash_short(fips_hash(FIPS_HASH_START, words, sizeof words));
 }
 
 /* A futex takes no descriptor in the program, and sandboxes allow it. */

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "model/renderers.h"
+#include "records/renderers.h"
 #include "system/nvml.h"
 #include "system/sysfs.h"
 

@@ -15,7 +15,7 @@ FIXTURE = Path(__file__).parent / "version-1.jsonl"
 
 def test_the_run():
     report = read_report(FIXTURE)
-    assert (report["frames"], report["timed_frames"], report["method"]) == (8, 3, "serial")
+    assert (report["frames"], report["timed_frames"], report["method"]) == (8, 4, "serial")
     assert report["gpu_ms"] == pytest.approx(16.01, abs=0.01)
     assert report["frame_ms"]["max"] == pytest.approx(27.679812)
     assert (report["counters"]["draw_calls"], report["memory"]["total"]["peak"]) == (664, 591024)

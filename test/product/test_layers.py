@@ -33,7 +33,7 @@ def test_the_source_keeps_to_its_layers():
 @pytest.mark.parametrize("name, header, allowed", [
     ("libfips/gl/measure/timer.c", "gl/state/state.h", True),
     ("libfips/gl/state/state.h", "gl/measure/timer.h", False),
-    ("libfips/base/map.c", "../model/frame.h", False),
+    ("libfips/base/map.c", "../records/frame.h", False),
     ("libfips/gl/loader/bindings.h", "gl_api.h", True),
     ("libfips/sinks/capture.c", "gl_api.h", False),
     ("cli/main.c", "gl/driver/driver.h", True),

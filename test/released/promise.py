@@ -43,6 +43,8 @@ class Promise:
                 assert key in found, f"{where}.{key} is gone"
                 if key in self.unsteady:
                     check_shape(value, found[key], f"{where}.{key}")
+                elif key == "timed_frames":  # Releases 1 and 2 left out a frame 0 that had loading.
+                    assert found[key] - value in (0, 1), f"{where}.{key}: {found[key]} for {value}"
                 else:
                     self.check(value, found[key], f"{where}.{key}",
                                ESTIMATE_TOLERANCE if self.sampled and key in ESTIMATED

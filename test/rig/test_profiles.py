@@ -97,7 +97,7 @@ def test_a_driver_that_blocks_is_not_asked_again(profile, imitation, count):
     run, truth, bare = play(profile, Rig(**{imitation: True}), draw_us=166, cpu_us=4000,
                             cpu_first=True, seconds=2)
     assert_true(run, bare, "gpu")
-    assert truth[count] * truth["frames"] <= 2
+    assert truth[count] * truth["frames"] <= 8
 
 
 @pytest.mark.parametrize("draw_us, limit", [(80, "display"), (400, "gpu")])

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "model/run.h"
-#include "model/summary.h"
+#include "analysis/run.h"
+#include "analysis/summary.h"
 #include "suites.h"
 
 enum {
@@ -30,7 +30,7 @@ static void add_frame(struct fips_cell *cells, size_t count)
 {
     frame.cells = cells;
     frame.cell_count = count;
-    fips_totals_add(&run->totals, &run->catalog, &frame);
+    fips_totals_add(&run->totals, 0, &run->catalog, &frame);
     frame.cells = NULL;
     frame.number++;
 }

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
+#include "analysis/histogram.h"
 #include "base/util.h"
-#include "model/histogram.h"
 #include "suites.h"
 
 static struct fips_histogram histogram;

@@ -55,7 +55,7 @@ static void log_stop(void *log)
 }
 
 static const struct fips_sink_calls log_sink = {
-    .frame = log_frame, .merge_startup = log_merge, .thumbnail = log_thumbnail, .stop = log_stop};
+    .frame = log_frame, .restart = log_merge, .thumbnail = log_thumbnail, .stop = log_stop};
 
 static struct subject *create(uint64_t start, uint64_t end)
 {

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/prices.h"
 #include "cli.h"
-#include "model/part.h"
-#include "model/prices.h"
 
 enum {
     MAX_BINS = 360,   /* besides those that scenes and hitches cut off */
@@ -148,13 +147,14 @@ static bool borders_on_hitch(const struct fips_summary *summary, uint64_t number
     return false;
 }
 
-static void add_frame(void *data, const struct process *process, const struct fips_frame *frame)
+static void add_frame(void *data, const struct process *process, const struct fips_frame *frame,
+                      const struct fips_hitch *hitch)
 {
     struct binner *binner = data;
     if (process->index != binner->process->index)
         return;
     uint64_t frames = binner->totals->sums.frames;
-    if (process->startup_merges == binner->process->startup_merges && frame->end != FIPS_END_EXIT) {
+    if (frame->end != FIPS_END_EXIT) {
         unsigned segment = segment_of(binner->source, frame->number);
         if (frames &&
             (segment != binner->segment || frames >= binner->plans[segment].frames_per_bin ||
@@ -162,15 +162,9 @@ static void add_frame(void *data, const struct process *process, const struct fi
             close_bin(binner);
         binner->segment = segment;
     }
-    fips_part_prepare(binner->totals, &process->run, frame);
-    fips_totals_add(binner->totals, &process->run.catalog, frame);
-}
-
-static void merge_startup(void *data, const struct process *process, bool keep)
-{
-    struct binner *binner = data;
-    if (process->index == binner->process->index)
-        fips_part_merge_startup(binner->totals, &process->run, keep);
+    fips_strata_follow(&binner->totals->strata, &process->run.totals.strata, &process->run.catalog,
+                       frame);
+    fips_totals_add(binner->totals, 0, &process->run.catalog, frame);
 }
 
 static void add_record(void *data, const struct process *process, const char *type,
@@ -178,8 +172,7 @@ static void add_record(void *data, const struct process *process, const char *ty
 {
     struct binner *binner = data;
     if (process->index == binner->process->index)
-        timeline_add(binner->timeline, type, record,
-                     process->startup_merges < binner->process->startup_merges);
+        timeline_add(binner->timeline, type, record, process_is_loading(process));
 }
 
 /* A scene gets bins, and room on the axis, for its time. That is taken from its median frame, so
@@ -217,11 +210,9 @@ json_t *bins_build(const struct report *report, const struct process *process, c
                             .timeline = timeline};
     must_succeed(fips_summary_init(&binner.summary, report->sources, 1, &(struct fips_view){0}));
     plan_bins(&binner);
-    bool read = report_replay(report, path,
-                              (struct capture_options){.on_frame = add_frame,
-                                                       .on_merge_startup = merge_startup,
-                                                       .on_record = add_record,
-                                                       .data = &binner});
+    bool read = report_replay(
+        report, path,
+        (struct capture_options){.on_frame = add_frame, .on_record = add_record, .data = &binner});
     if (binner.totals->sums.frames)
         close_bin(&binner);
     fips_summary_free(&binner.summary);

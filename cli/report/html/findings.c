@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/verdict.h"
 #include "cli.h"
-#include "model/verdict.h"
 #include "report/scenes.h"
 
 enum {

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/columns.h"
+#include "analysis/draws.h"
+#include "analysis/keys.h"
 #include "cli.h"
-#include "model/columns.h"
-#include "model/draws.h"
-#include "model/keys.h"
 #include "report/html/bins.h"
 #include "report/html/findings.h"
 #include "report/names.h"

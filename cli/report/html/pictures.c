@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/keys.h"
 #include "capture/results.h"
 #include "cli.h"
-#include "model/keys.h"
 #include "report/experiments.h"
 #include "report/html/findings.h"
 #include "report/html/image.h"

@@ -1,6 +1,6 @@
 #include "gl/measure/batches.h"
 
-#include "model/renderers.h"
+#include "records/renderers.h"
 
 enum {
     FIRST_FRAMES = 4 /* until timestamps are back to show whether the GPU runs dry */

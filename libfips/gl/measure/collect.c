@@ -13,6 +13,8 @@ enum {
     /* Mesa's swap returns once the frame before it is done, so a poll for that one cannot block. */
     DUE_FRAMES = 2,
     MOST_LAG_FRAMES = 16,
+    BLOCKED_POLLS_OF_PROOF =
+        6, /* in a row: a single one may have waited for another thread's lock */
     CLOCK_READING_PERIOD = 2000, /* in the time that one reading takes: they cost 0.05% */
     ZEROS_OF_A_DEAD_TIMER = 16,
     RESULTS_AT_ONCE = 128
@@ -51,14 +53,16 @@ static size_t end_of_finished(const struct fips_timer *timer, uint64_t end_recor
     return finished;
 }
 
-/* panfrost and asahi wait for a query that is only polled. Where a poll waits, results are left for
+/* panfrost and asahi wait for a query that is only polled. Where polls wait, results are left for
  * a frame longer from then on. */
 static size_t read_values(struct fips_timer *timer, uint64_t end_record)
 {
     struct fips_queries *queries = &timer->queries;
     fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
     size_t finished = end_of_finished(timer, end_record);
-    if (fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS).wait_ns > blocked_poll_ns)
+    bool has_blocked = fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS).wait_ns > blocked_poll_ns;
+    queries->blocked_polls = has_blocked ? queries->blocked_polls + 1 : 0;
+    if (queries->blocked_polls >= BLOCKED_POLLS_OF_PROOF)
         queries->lag_frames =
             FIPS_MIN(FIPS_MAX(queries->lag_frames + 1, DUE_FRAMES), MOST_LAG_FRAMES);
     for (size_t at = queries->first; at != finished; at++) {

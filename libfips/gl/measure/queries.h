@@ -67,7 +67,8 @@ struct fips_queries {
     unsigned zero_results; /* counted until the first real one */
     bool timer_ticks;
     uint32_t polled_epoch;
-    uint32_t lag_frames; /* how old a query must be for a poll; 0 until one has blocked */
+    uint32_t lag_frames;    /* how old a query must be for a poll; 0 until one has blocked */
+    uint32_t blocked_polls; /* the latest, in a row */
 };
 
 static inline struct fips_pending_query *fips_pending_at(const struct fips_queries *queries,

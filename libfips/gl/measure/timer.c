@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/util.h"
 #include "gl/state/draws/state.h"
-#include "model/renderers.h"
+#include "records/renderers.h"
 #include "runtime/messages.h"
 
 enum {

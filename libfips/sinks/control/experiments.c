@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/trials.h"
-#include "model/why.h"
+#include "analysis/trials.h"
+#include "analysis/why.h"
 
 static bool is_recording(const struct fips_schedule *schedule, struct fips_text *complaint)
 {

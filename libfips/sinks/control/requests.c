@@ -68,8 +68,11 @@ static void status(struct fips_control *control, struct request *request)
     struct fips_text *keys = &request->keys;
     add_string(keys, "command", fips_catalog_string(catalog, catalog->command));
     add_string(keys, "renderer", fips_catalog_string(catalog, catalog->renderer));
-    add_integer(keys, "recorded_frames", run->totals.sums.frames);
-    add_integer(keys, "timed_frames", run->totals.sums.timed_frames);
+    uint64_t timed_frames = run->totals.sums.timed_frames;
+    for (size_t i = 0; i < run->queue.count; i++)
+        timed_frames += fips_frame_queue_at(&run->queue, i)->timed;
+    add_integer(keys, "recorded_frames", run->totals.sums.frames + run->queue.count);
+    add_integer(keys, "timed_frames", timed_frames);
     add_string(keys, "capture",
                control->watchers.capture->writer.file.fd >= 0 ? control->settings->output : "");
     add_string(keys, "enabled", control->counters.enabled);

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <string.h>
 
-#include "model/estimate.h"
+#include "analysis/estimate.h"
 
 enum {
     REPLAY_BYTES = 128 << 10, /* between two frames, so that a large catalog makes no hitch */
@@ -59,6 +59,10 @@ void fips_watchers_add(struct fips_watchers *watchers, struct fips_connection *c
         watcher++;
     *watcher = (struct fips_watcher){.connection = *connection};
     *connection = (struct fips_connection){0};
+
+    /* Its first estimates come from the totals, which a short run may not have reached. */
+    if (!watchers->run->totals.sums.frames)
+        fips_run_catch_up(watchers->run);
 
     struct fips_text *unsent = &watcher->connection.unsent;
     fips_text_format(unsent, "{\"type\":\"capture\",\"version\":%d}\n", FIPS_CAPTURE_VERSION);

@@ -1,7 +1,7 @@
 /* Clients, such as `fips top`, that are sent this process's records as they are written. */
 #pragma once
 
-#include "model/run.h"
+#include "analysis/run.h"
 #include "sinks/capture.h"
 #include "sinks/control/connection.h"
 

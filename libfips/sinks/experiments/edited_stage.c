@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/listing.h"
+#include "analysis/listing.h"
 
 struct extraction {
     const char *file, *stage;

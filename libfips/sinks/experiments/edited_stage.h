@@ -1,5 +1,5 @@
 /* Takes the stage that a trial replaces out of its file, which holds that stage alone or a listing
- * (model/listing.h). */
+ * (analysis/listing.h). */
 #pragma once
 
 #include "sinks/experiments/sources.h"

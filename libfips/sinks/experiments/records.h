@@ -1,7 +1,7 @@
 /* Writes the results of experiments to the capture (docs/capture-format.md). */
 #pragma once
 
-#include "model/catalog.h"
+#include "records/catalog.h"
 #include "sinks/experiments/task.h"
 #include "sinks/writer.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/trials.h"
+#include "analysis/why.h"
 #include "base/clock.h"
-#include "model/trials.h"
-#include "model/why.h"
 #include "runtime/messages.h"
 #include "sinks/experiments/records.h"
 
@@ -39,14 +39,15 @@ bool fips_schedule_is_needed(const struct fips_settings *settings)
 
 static bool knows_scene(const struct fips_run *run)
 {
-    return run->scene && run->totals.segments[run->scene - 1].sums.frames >= FRAMES_TO_KNOW_SCENE;
+    return fips_run_scene(run) && fips_run_scene(run)->sums.frames >= FRAMES_TO_KNOW_SCENE;
 }
 
 struct fips_source fips_schedule_scene(const struct fips_schedule *schedule)
 {
     const struct fips_run *run = schedule->run;
+    const struct fips_segment *scene = fips_run_scene(run);
     return (struct fips_source){&run->catalog, &run->totals,
-                                run->scene ? UINT64_C(1) << (run->scene - 1) : 0};
+                                scene ? UINT64_C(1) << (scene - run->totals.segments) : 0};
 }
 
 static void look_soon(struct fips_schedule *schedule)
@@ -87,8 +88,7 @@ static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_st
     study->mean_draws = line->calls;
     study->head = (struct fips_result_head){
         subject, 1 + (kind == FIPS_STUDY_WHY ? results->last_why : results->last_trial),
-        schedule->run->scene ? scene.totals->segments[schedule->run->scene - 1].sums.last_number
-                             : 0};
+        fips_run_scene(schedule->run) ? fips_run_scene(schedule->run)->sums.last_number : 0};
     schedule->is_busy = true;
     return schedule->studies[schedule->study_count++] = study;
 }
@@ -329,9 +329,12 @@ static void poll_edits(struct fips_schedule *schedule)
 static void follow_frame(void *sink, const struct fips_frame *frame)
 {
     struct fips_schedule *schedule = sink;
-    if (schedule->scene != schedule->run->scenes_begun)
+    /* A short program could end before its first frames had all their neighbours. */
+    if (!knows_scene(schedule->run) && schedule->run->queue.count > FRAMES_TO_KNOW_SCENE)
+        fips_run_catch_up(schedule->run);
+    if (schedule->scene != schedule->run->segments_opened)
         forget_scene(schedule);
-    schedule->scene = schedule->run->scenes_begun;
+    schedule->scene = schedule->run->segments_opened;
     if (schedule->is_held && knows_scene(schedule->run))
         schedule->due_ns = 0;
     if (schedule->edit_count && frame->start_ns >= schedule->poll_ns) {
@@ -340,18 +343,19 @@ static void follow_frame(void *sink, const struct fips_frame *frame)
     }
 }
 
-static void keep_source(void *sink, uint64_t hash, const char *text, size_t length)
+static void keep_source(void *sink, const struct fips_shader_source *source)
 {
     struct fips_schedule *schedule = sink;
     const struct fips_settings *settings = settings_of(schedule);
     if (settings->why || *settings->trial || settings->control)
-        fips_sources_add(&schedule->sources, hash, text, length);
+        fips_sources_add(&schedule->sources, source->hash, source->text, source->length);
 }
 
 static void stop(void *sink)
 {
     struct fips_schedule *schedule = sink;
-    const struct fips_run *run = schedule->run;
+    struct fips_run *run = schedule->run;
+    fips_run_catch_up(run);
     for (size_t i = 0; run->totals.sums.frames && i < schedule->edit_count; i++)
         if (schedule->edits[i]->is_waiting && schedule->edits[i]->misses &&
             schedule->edits[i]->misses < MISSES_BEFORE_WARNING)
@@ -422,6 +426,7 @@ uint64_t fips_schedule_ask_trial(struct fips_schedule *schedule, const char *req
                                  struct fips_text *complaint)
 {
     struct fips_edit *edit = create_edit(request, complaint);
+    fips_run_catch_up(schedule->run);
     uint64_t number =
         edit && fips_edit_poll(edit, complaint) ? begin_trial(schedule, edit, complaint) : 0;
     if (!number) {
@@ -579,7 +584,7 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
         schedule->look_ns = look(schedule) ? now_ns + schedule->idle_ns : UINT64_MAX;
     }
     struct fips_study *study = find_next(schedule);
-    const struct fips_frame_totals *scene = &run->totals.segments[run->scene - 1].sums;
+    const struct fips_frame_totals *scene = &fips_run_scene(run)->sums;
     if (study)
         schedule->task = fips_study_next(study, (double)scene->duration_ns / (double)scene->frames);
     uint64_t paid_ns =

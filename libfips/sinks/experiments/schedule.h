@@ -2,8 +2,8 @@
  * It follows the run's totals, so that each scene's most expensive rows come first. */
 #pragma once
 
-#include "model/run.h"
-#include "model/summary.h"
+#include "analysis/run.h"
+#include "analysis/summary.h"
 #include "recorder/recorder.h"
 #include "sinks/experiments/budget.h"
 #include "sinks/experiments/edits.h"

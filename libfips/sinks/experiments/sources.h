@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "model/catalog.h"
+#include "records/catalog.h"
 
 /* Valid when zeroed. */
 struct fips_sources {

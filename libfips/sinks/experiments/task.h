@@ -1,7 +1,7 @@
 /* What the schedule asks of a context in one frame, and what it gets back. */
 #pragma once
 
-#include "model/experiments.h"
+#include "records/experiments.h"
 #include "sinks/experiments/edited_stage.h"
 #include "sinks/experiments/picture.h"
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/readings.h"
 #include "gl/driver/hw_counters/backend.h"
-#include "model/readings.h"
 
 enum {
     NAME_BYTES = 256,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/derived.h"
 #include "gl/driver/hw_counters/backend.h"
-#include "model/derived.h"
 
 enum {
     SUGGESTIONS = 3

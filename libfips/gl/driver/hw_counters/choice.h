@@ -1,8 +1,8 @@
 /* From the names that a user typed to a context's hardware counters. */
 #pragma once
 
+#include "analysis/readings.h"
 #include "gl/driver/hw_counters/list.h"
-#include "model/readings.h"
 
 struct fips_choice {
     struct fips_chosen {

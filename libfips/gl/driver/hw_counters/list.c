@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/derived.h"
 #include "gl/driver/hw_counters/backend.h"
-#include "model/derived.h"
 
 enum {
     MAX_LISTED = 16384,

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/subjects.h"
 #include "gl/measure/experiments/refusals.h"
 #include "gl/measure/experiments/repeats.h"
 #include "gl/measure/filmstrip/helper.h"
-#include "model/subjects.h"
 
 struct fips_experiments {
     struct fips_schedule *schedule;

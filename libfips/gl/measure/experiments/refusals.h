@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/measure/experiments/origins.h"
-#include "model/experiments.h"
+#include "records/experiments.h"
 
 /* Whether we may draw, blit and wait at all. */
 enum fips_refusal fips_refusal_of_moment(const struct fips_kit *kit);

@@ -1,7 +1,7 @@
 #include "gl/measure/experiments/stopwatch.h"
 
 #include "base/clock.h"
-#include "model/renderers.h"
+#include "records/renderers.h"
 
 void fips_stopwatch_start(struct fips_stopwatch *watch)
 {

@@ -3,7 +3,7 @@
 
 #include "gl/measure/experiments/kit.h"
 #include "gl/measure/filmstrip/helper.h"
-#include "model/outputs.h"
+#include "records/outputs.h"
 
 enum {
     FIPS_MAX_DRAW_BUFFERS = FIPS_OUTPUT_DEPTH

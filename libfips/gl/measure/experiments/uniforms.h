@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/measure/experiments/origins.h"
-#include "model/experiments.h"
+#include "records/experiments.h"
 
 enum {
     FIPS_MAX_GLSL_NAME_BYTES = 1040 /* with an array's index */

@@ -7,7 +7,7 @@
 #include "gl/measure/filmstrip/direct.h"
 #include "gl/measure/filmstrip/helper.h"
 #include "gl/measure/filmstrip/shrinker.h"
-#include "model/renderers.h"
+#include "records/renderers.h"
 #include "runtime/messages.h"
 
 enum {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "gl/driver/hw_counters/choice.h"
-#include "model/renderers.h"
 #include "recorder/names.h"
+#include "records/renderers.h"
 #include "runtime/messages.h"
 
 static void warn_once_per_selection(_Atomic unsigned *warned, unsigned generation,

@@ -1,9 +1,9 @@
 /* The selected counters of one context, split into batches that one handle can measure. */
 #pragma once
 
+#include "analysis/readings.h"
 #include "gl/driver/hw_counters/backend.h"
 #include "gl/measure/hw_counters/selection.h"
-#include "model/readings.h"
 
 struct fips_batch {
     struct fips_hw_counter_run run;

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "model/api_counters.h"
+#include "records/api_counters.h"
 
 enum {
     FIPS_NO_MODE = 15,

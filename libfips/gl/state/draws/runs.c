@@ -1,7 +1,7 @@
 #include "gl/state/draws/runs.h"
 
 #include "base/util.h"
-#include "model/catalog.h"
+#include "records/catalog.h"
 
 enum {
     MEMBERS = 1 << 19, /* in flight: five frames of 100,000 draws */

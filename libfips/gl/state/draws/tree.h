@@ -1,14 +1,14 @@
 /*
  * Gives each draw of one context an identity that lasts from frame to frame.
  *
- * Draws are sorted into a tree, with a level for each trait (model/draws.h). Where a node's
+ * Draws are sorted into a tree, with a level for each trait (analysis/draws.h). Where a node's
  * children do not come back in the next frame, as with the offsets of streamed geometry, that trait
  * is ignored below it. A child that does keep coming back stays apart.
  */
 #pragma once
 
+#include "analysis/draws.h"
 #include "base/map.h"
-#include "model/draws.h"
 
 struct fips_draw_identity {
     uint64_t key;     /* never 0 */

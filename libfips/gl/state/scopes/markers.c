@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/totals.h"
 #include "base/util.h"
-#include "model/totals.h"
 
 /* Many programs mark every pass or draw of every frame, which says nothing about the run. */
 enum {

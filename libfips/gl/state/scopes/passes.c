@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "gl/state/memory/textures.h"
-#include "model/renderers.h"
 #include "recorder/names.h"
+#include "records/renderers.h"
 
 enum {
     COLOUR_POINTS = 8,

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "gl/state/scopes/jit_map.h"
 #include "gl_api.h"
-#include "model/catalog.h"
+#include "records/catalog.h"
 
 enum {
     FIPS_MARKER_SLOTS = 1024

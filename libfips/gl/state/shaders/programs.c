@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/state/shaders/clues.h"
+#include "gl/state/shaders/binary_uniforms.h"
 #include "recorder/names.h"
 
 static bool program_flag(const struct fips_gl_state *state, GLuint name, GLenum flag)
@@ -37,17 +37,17 @@ uint32_t fips_program_publish(struct fips_recorder *recorder, struct fips_progra
                                     .label_is_from_source = !program->label && identity->name,
                                     .label = program->label ? program->label : identity->name,
                                     .sources = identity->sources,
-                                    .clues = identity->clues});
+                                    .uniforms = identity->uniforms});
     return program->shader;
 }
 
-static void ask_clues(struct fips_gl_state *state, GLuint name)
+static void ask_uniforms(struct fips_gl_state *state, GLuint name)
 {
-    char *clues = fips_clues_of_binary(state, name);
+    char *uniforms = fips_uniforms_of_binary(state, name);
     struct fips_program *program = fips_program_lock(state, name);
-    free(program ? program->identity.clues : clues);
+    free(program ? program->identity.uniforms : uniforms);
     if (program)
-        program->identity.clues = clues;
+        program->identity.uniforms = uniforms;
     pthread_mutex_unlock(&state->group->lock);
 }
 
@@ -66,7 +66,7 @@ static void ask_link_status(struct fips_gl_state *state, GLuint name)
     bool lacks_source = linked && program && program->identity.hash && !program->identity.sources;
     pthread_mutex_unlock(&state->group->lock);
     if (lacks_source)
-        ask_clues(state, name);
+        ask_uniforms(state, name);
 }
 
 static uint32_t look_up(struct fips_gl_state *state, GLuint name, enum fips_program_need need)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gl/state/state.h"
-#include "recorder/clues.h"
+#include "records/shaders.h"
 
 /* These return true, as a `quick` hook in specs/calls.txt does when it has dealt with the call. */
 

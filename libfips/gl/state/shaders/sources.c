@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/state/shaders/clues.h"
 #include "recorder/names.h"
 
 struct code {
     uint64_t hash;
     bool is_text;
-    char *name, *clues;
+    char *name;
 };
 
 struct fips_shader_object {
@@ -19,7 +18,7 @@ struct fips_shader_object {
     struct code source, compiled; /* a link takes the second, even if a new source has come */
 };
 
-/* In the order that they run. The first six also order the counters. */
+/* The first six are in the order of enum fips_stage, as the counters are. */
 static const struct {
     GLenum type;
     const char *word;
@@ -32,9 +31,6 @@ static const struct {
               {GL_VERTEX_PROGRAM_ARB, "vertex"},
               {GL_FRAGMENT_PROGRAM_ARB, "fragment"},
               {0, "other"}};
-enum {
-    COUNTED_STAGES = 6
-};
 
 static size_t stage_of(GLenum type)
 {
@@ -44,35 +40,9 @@ static size_t stage_of(GLenum type)
     return stage;
 }
 
-static const char *skip_word(const char *at, const char *word)
-{
-    at = at ? at + strspn(at, " \t") : NULL;
-    return at && strncmp(at, word, strlen(word)) == 0 ? at + strlen(word) : NULL;
-}
-
-static char *find_defined_name(const char *source)
-{
-    for (const char *line = source; *line; line += strcspn(line, "\n"), line += *line != '\0') {
-        const char *value = skip_word(skip_word(skip_word(line, "#"), "define"), "SHADER_NAME");
-        if (!value || (*value != ' ' && *value != '\t'))
-            continue;
-        value += strspn(value, " \t\"");
-        size_t length = 0;
-        while (!strchr("\r\n\"", value[length]) &&
-               !(value[length] == '/' && value[length + 1] && strchr("/*", value[length + 1])))
-            length++;
-        while (length && (value[length - 1] == ' ' || value[length - 1] == '\t'))
-            length--;
-        if (length)
-            return strndup(value, FIPS_MIN(length, FIPS_MAX_LABEL_BYTES));
-    }
-    return NULL;
-}
-
 static void free_code(struct code *code)
 {
     free(code->name);
-    free(code->clues);
 }
 
 static char *copy_string(const char *string)
@@ -90,13 +60,13 @@ static void digest(struct fips_gl_state *state, GLenum type, struct code *code, 
             &text, strings[i],
             strnlen(strings[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : PTRDIFF_MAX));
     free_code(code);
-    code->name = find_defined_name(fips_text_string(&text));
-    code->clues = stage_of(type) < COUNTED_STAGES
-                      ? fips_clues_of_stage(&text, code->name, type, state->driver.is_es)
-                      : NULL;
+    code->name = fips_source_defined_name(fips_text_string(&text));
     code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
     code->is_text = true;
-    fips_recorder_add_source(state->recorder, code->hash, fips_text_string(&text), text.length);
+    fips_recorder_add_source(state->recorder, &(struct fips_shader_source){
+                                                  code->hash, fips_text_string(&text), text.length,
+                                                  FIPS_MIN(stage_of(type), FIPS_STAGE_NOT_GLSL),
+                                                  state->driver.is_es});
     fips_text_free(&text);
 }
 
@@ -140,7 +110,6 @@ static void take_source(struct fips_shader_object *object)
     free_code(&object->compiled);
     object->compiled = object->source;
     object->compiled.name = copy_string(object->source.name);
-    object->compiled.clues = copy_string(object->source.clues);
 }
 
 static uint64_t hash_binary(const void *binary, GLsizei length)
@@ -201,7 +170,7 @@ void fips_count_compile(struct fips_gl_state *state, GLenum type, unsigned compi
     counters->shaders_compiled += compiles;
     counters->compile_ns += ns;
     size_t stage = stage_of(type);
-    if (stage < COUNTED_STAGES) {
+    if (stage < FIPS_STAGE_NOT_GLSL) {
         counters->all[FIPS_COUNTER_AT(vertex_shaders_compiled) + stage] += compiles;
         counters->all[FIPS_COUNTER_AT(vertex_compile_ns) + stage] += ns;
     }
@@ -215,20 +184,6 @@ void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, G
         take_source(object);
     fips_count_compile(state, object ? object->type : 0, compiles, cpu_ns);
     pthread_mutex_unlock(&state->group->lock);
-}
-
-/* The last stage's come first: it mostly says more about what is drawn. */
-static char *join_clues(const struct fips_map_entry *entries, size_t count)
-{
-    struct fips_text clues = {0};
-    for (size_t stage = COUNTED_STAGES; stage-- > 0;) {
-        for (size_t i = 0; i < count; i++) {
-            const struct fips_shader_object *object = (void *)entries[i].value;
-            if (object && object->compiled.clues && stage_of(object->type) == stage)
-                fips_text_add(&clues, object->compiled.clues);
-        }
-    }
-    return clues.bytes;
 }
 
 /* The hash is a sum, so it does not depend on the order of attaching or on GL's names. The last
@@ -252,7 +207,7 @@ static struct fips_identity identify(const struct fips_map_entry *entries, size_
         }
     }
     return (struct fips_identity){hash ? fips_hash_short(hash) : 0, copy_string(name),
-                                  sources.bytes, join_clues(entries, count)};
+                                  sources.bytes};
 }
 
 struct fips_identity fips_identity_of_attachments(const struct fips_map *attachments)
@@ -281,5 +236,5 @@ void fips_identity_free(struct fips_identity *identity)
 {
     free(identity->name);
     free(identity->sources);
-    free(identity->clues);
+    free(identity->uniforms);
 }

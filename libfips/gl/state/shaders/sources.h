@@ -6,9 +6,9 @@
 /* What a linked program is known by. The strings may be NULL. */
 struct fips_identity {
     uint32_t hash;
-    char *name;    /* from `#define SHADER_NAME` */
-    char *sources; /* as in struct fips_name */
-    char *clues;   /* as in recorder/clues.h */
+    char *name;     /* from `#define SHADER_NAME` */
+    char *sources;  /* as in struct fips_name */
+    char *uniforms; /* of a program without sources */
 };
 
 void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum type);

@@ -1,0 +1,164 @@
+#include "analysis/summary.h"
+
+#include <stdlib.h>
+
+#include "analysis/lines.h"
+#include "analysis/scenes.h"
+#include "analysis/verdict.h"
+#include "records/renderers.h"
+
+/* Processes run side by side, so their memory adds up. */
+static void add_source(struct fips_frame_totals *sum, const struct fips_source *source)
+{
+    struct fips_frame_totals own =
+        source->segments ? (struct fips_frame_totals){0} : source->totals->sums;
+    FIPS_EACH_SEGMENT (index, source->segments)
+        fips_frame_totals_add(&own, &source->totals->segments[index].sums);
+    struct fips_memory memory = sum->memory;
+    fips_frame_totals_add(sum, &own);
+    for (int i = 0; i < FIPS_MEMORY_CLASS_COUNT; i++) {
+        sum->memory.live[i] = memory.live[i] + own.memory.live[i];
+        sum->memory.peak[i] = memory.peak[i] + own.memory.peak[i];
+    }
+}
+
+static int commonest(const uint64_t *counts, int size)
+{
+    int best = 0;
+    for (int i = 1; i < size; i++)
+        if (counts[i] && counts[i] >= counts[best])
+            best = i;
+    return best;
+}
+
+/* fips's own cost is spread evenly over the frames, so that it makes none of them stand out. */
+static bool summarise_frame_times(struct fips_summary *summary, const struct fips_source *sources,
+                                  size_t source_count)
+{
+    struct fips_histogram *times = calloc(1, sizeof *times);
+    if (!times)
+        return false;
+    for (size_t i = 0; i < source_count; i++)
+        FIPS_EACH_SEGMENT (index, fips_source_segments(&sources[i]))
+            fips_histogram_merge(times, &sources[i].totals->segments[index].times);
+    summary->steady_frames = times->count;
+    for (size_t i = 0; i < source_count && !summary->steady_frames; i++)
+        if (sources[i].totals->sums.frames)
+            fips_histogram_add(times, sources[i].totals->sums.startup_ns);
+
+    double frames = (double)FIPS_MAX(times->count, 1),
+           cost_ns = (double)(int64_t)summary->sums.steady_cost_ns / frames;
+    summary->frame_ms.mean = ((double)times->sum_ns / frames + cost_ns) / 1e6;
+    summary->frame_ms.p50 = (fips_histogram_percentile(times, 0.5) + cost_ns) / 1e6;
+    summary->frame_ms.p90 = (fips_histogram_percentile(times, 0.9) + cost_ns) / 1e6;
+    summary->frame_ms.p99 = (fips_histogram_percentile(times, 0.99) + cost_ns) / 1e6;
+    summary->frame_ms.max = ((double)times->max_ns + cost_ns) / 1e6;
+    summary->frame_ms.worst_1_percent = (fips_histogram_tail_mean(times, 0.01) + cost_ns) / 1e6;
+    summary->frame_ms.worst_01_percent = (fips_histogram_tail_mean(times, 0.001) + cost_ns) / 1e6;
+    free(times);
+    return true;
+}
+
+static void summarise_accounts(struct fips_summary *summary)
+{
+    const struct fips_frame_totals *sums = &summary->sums;
+    summary->has_account = sums->account_frames && sums->account_frames == summary->steady_frames;
+    for (int part = 0; summary->has_account && part < FIPS_PART_COUNT; part++)
+        summary->account_ms[part] =
+            (double)sums->account[part] / (double)sums->account_frames / 1e6;
+    summary->whole_gpu_ms = (double)sums->gpu_ns / (double)FIPS_MAX(sums->gpu_frames, 1) / 1e6;
+    summary->driver_thread_ms =
+        (double)sums->driver_thread_ns / (double)FIPS_MAX(sums->account_frames, 1) / 1e6;
+}
+
+static void list_if_among_worst(struct fips_summary *summary, struct fips_listed_hitch hitch)
+{
+    size_t at = summary->hitch_count;
+    for (; at > 0 && summary->hitches[at - 1].worst.duration_ns < hitch.worst.duration_ns; at--)
+        if (at < FIPS_LISTED_HITCHES)
+            summary->hitches[at] = summary->hitches[at - 1];
+    if (at < FIPS_LISTED_HITCHES)
+        summary->hitches[at] = hitch;
+    summary->hitch_count = FIPS_MIN(summary->hitch_count + 1, FIPS_LISTED_HITCHES);
+}
+
+/* Loading is expected to be uneven. And a frame that was long beside its neighbours is still no
+ * hitch if its scene has many such. */
+static void list_hitches(struct fips_summary *summary, const struct fips_source *source)
+{
+    struct fips_scenes scenes;
+    struct fips_hitches kinds = {0};
+    fips_scenes_find(&scenes, source->totals);
+    for (const struct fips_scene *scene = scenes.all; scene < scenes.all + scenes.count; scene++) {
+        FIPS_EACH_SEGMENT (index,
+                           scene->is_loading ? 0 : scene->segments & fips_source_segments(source)) {
+            const struct fips_segment *segment = &source->totals->segments[index];
+            double median_ns = fips_histogram_percentile(&segment->times, 0.5);
+            for (size_t i = 0; i < segment->hitches.count; i++) {
+                const struct fips_hitch *kind = &segment->hitches.kinds[i];
+                if (fips_is_hitch((double)kind->duration_ns - (double)kind->account[FIPS_PART_FIPS],
+                                  median_ns))
+                    fips_hitches_add(&kinds, source->catalog, kind);
+            }
+        }
+    }
+    for (size_t i = 0; i < kinds.count; i++) {
+        kinds.kinds[i].repeats = FIPS_MAX(kinds.kinds[i].repeats, 1);
+        list_if_among_worst(summary, (struct fips_listed_hitch){kinds.kinds[i], source->catalog});
+    }
+}
+
+/* A tiler's passes are timed whole, and then no row tells shaders apart. */
+static bool has_whole_passes(const struct fips_catalog *catalog)
+{
+    if (!fips_renderer_has(fips_catalog_string(catalog, catalog->renderer), FIPS_QUIRK_TILER))
+        return false;
+    for (const struct fips_row *row = catalog->rows + 1; row <= catalog->rows + catalog->last_row;
+         row++)
+        if (row->pass)
+            return catalog->names[row->shader].kind == FIPS_NAME_MERGED;
+    return false;
+}
+
+bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
+                       size_t source_count, const struct fips_view *wanted)
+{
+    struct fips_view view = *wanted;
+    if (view.by == FIPS_BY_OP && source_count && has_whole_passes(sources->catalog))
+        view.by = FIPS_BY_PASS;
+    *summary = (struct fips_summary){.renderer = "", .by = view.by};
+    uint64_t most_frames = 0;
+    for (size_t i = 0; i < source_count; i++) {
+        const struct fips_catalog *catalog = sources[i].catalog;
+        add_source(&summary->sums, &sources[i]);
+        list_hitches(summary, &sources[i]);
+        summary->is_threaded |= catalog->is_threaded != 0;
+        if (sources[i].totals->sums.frames >= most_frames) {
+            most_frames = sources[i].totals->sums.frames;
+            summary->renderer = fips_catalog_string(catalog, catalog->renderer);
+        }
+    }
+    const struct fips_frame_totals *sums = &summary->sums;
+    summary->method = 1 + commonest(sums->methods + 1, FIPS_METHOD_COUNT - 1);
+    if (!sums->methods[summary->method])
+        summary->method = FIPS_METHOD_AUTO;
+    summary->frame_end = commonest(sums->ends, FIPS_END_COUNT);
+    /* The cost leaves out waits for a core, so the time that it is held against does too. */
+    uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns, sums->cost_ns + sums->preempted_ns);
+    summary->cost_percent = bare_ns ? 100.0 * (double)sums->cost_ns / (double)bare_ns : 0;
+    if (!summarise_frame_times(summary, sources, source_count) ||
+        !fips_lines_build(summary, sources, source_count, &view))
+        return false;
+    summarise_accounts(summary);
+    summary->limit = fips_limit_find(summary);
+    return true;
+}
+
+void fips_summary_free(struct fips_summary *summary)
+{
+    for (size_t i = 0; i < summary->line_count; i++) {
+        free(summary->lines[i].title);
+        free(summary->lines[i].counters);
+    }
+    free(summary->lines);
+}

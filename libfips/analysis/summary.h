@@ -1,0 +1,135 @@
+/* The figures of a report, ready for any format. Times and calls are means per frame. */
+#pragma once
+
+#include "analysis/derived.h"
+#include "analysis/totals.h"
+#include "base/text.h"
+
+struct fips_source {
+    const struct fips_catalog *catalog;
+    const struct fips_totals *totals;
+    uint64_t segments;               /* a bit for each to include; 0 for all */
+    const struct fips_totals *whole; /* the run, if `totals` is only a part of it */
+};
+
+/* The same source, with other segments. */
+static inline struct fips_source fips_source_of(const struct fips_source *source, uint64_t segments)
+{
+    return (struct fips_source){source->catalog, source->totals, segments, source->whole};
+}
+
+static inline uint64_t fips_source_segments(const struct fips_source *source)
+{
+    return source->segments ? source->segments : source->totals->used_segments;
+}
+
+/* Names the code at a call in the catalog, as "function (file:line)". */
+typedef void (*fips_site_namer)(void *data, const struct fips_catalog *catalog, uint32_t call,
+                                struct fips_text *name);
+
+/* Zeroed, it is by op. */
+struct fips_view {
+    enum fips_by by;
+    fips_site_namer name_site; /* NULL gives module+offset */
+    void *namer_data;
+};
+
+enum {
+    FIPS_MAX_COUNTER_COLUMNS = FIPS_MAX_HW_COUNTERS + FIPS_DERIVED_COUNT
+};
+
+/* A counter that was measured per row, or derived from such. The strings are not yet printable. */
+struct fips_counter_column {
+    const char *name, *unit;
+    bool averaged;
+    const struct fips_derived *derived;
+};
+
+/* A line's value in a column: a mean per frame, unless it is an average or a ratio. */
+struct fips_figure {
+    double value, weight;
+    bool measured;
+};
+
+struct fips_line {
+    const struct fips_catalog *catalog;
+    char *title;                  /* "Shader program 7", without its label; not yet printable */
+    const struct fips_name *name; /* the shader, group or pass; NULL for any other line */
+    enum fips_op op;              /* of its first row; a line by op has only one */
+    double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
+    double percent_low, percent_high;      /* the 95% interval */
+    double self_gpu_ms, self_calls;
+    double variance, unseen_ms;   /* as in struct fips_estimate */
+    struct fips_figure *counters; /* one for each of the summary's counters, if it has any */
+    uint64_t timed_frames;
+    uint32_t depth;        /* of a group */
+    bool on_gpu;           /* it has calls that could have been timed */
+    bool has_gpu, has_cpu; /* false where unmeasured */
+    bool few_frames;       /* the interval is wide */
+};
+
+enum fips_limit {
+    FIPS_LIMIT_UNKNOWN,
+    FIPS_LIMIT_GPU,
+    FIPS_LIMIT_PROGRAM,
+    FIPS_LIMIT_DRIVER,
+    FIPS_LIMIT_SLEEP,
+    FIPS_LIMIT_DISPLAY
+};
+
+enum {
+    FIPS_LISTED_HITCHES = 10
+};
+
+struct fips_listed_hitch {
+    struct fips_hitch worst;
+    const struct fips_catalog *catalog;
+};
+
+struct fips_summary {
+    struct fips_frame_totals sums;
+    const char *renderer;
+    enum fips_method method;       /* the commonest */
+    enum fips_frame_end frame_end; /* likewise */
+    struct {
+        double mean, p50, p90, p99, max;
+        double worst_1_percent, worst_01_percent; /* means of the longest frames */
+    } frame_ms;
+    uint64_t steady_frames; /* all but frame 0; they make the frame times and the account */
+    double account_ms[FIPS_PART_COUNT];
+    double driver_thread_ms; /* the CPU time of the busiest, which runs beside those parts */
+    bool has_account;
+    bool is_threaded;       /* as in the catalog of any source */
+    double gpu_ms;          /* the lines and what is unattributed */
+    double unattributed_ms; /* 0 unless whole frames were timed */
+    double first_use_ms;    /* part of gpu_ms: each shader's and op's first frame */
+    double whole_gpu_ms;    /* of the steady frames, as measured; 0 if unknown */
+    bool has_gpu, has_whole_gpu;
+    double cost_percent;
+    enum fips_limit limit;
+    struct fips_listed_hitch hitches[FIPS_LISTED_HITCHES]; /* longest first */
+    size_t hitch_count;
+
+    double gpu_calls, timed_calls, unmeasured_calls;
+    enum fips_by by;
+    bool has_key;            /* the run recorded what `by` asks for */
+    struct fips_line *lines; /* dearest first; groups as a tree, each after its parent */
+    size_t line_count;
+    struct fips_counter_column counters[FIPS_MAX_COUNTER_COLUMNS];
+    size_t counter_count;
+    bool counters_overflowed;
+};
+
+/* Sums the sources, which must outlive the summary. False when out of memory. */
+bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
+                       size_t source_count, const struct fips_view *view);
+void fips_summary_free(struct fips_summary *summary);
+
+/* What follows the title, with its leading spaces: "  water". Not yet printable. */
+void fips_line_label(const struct fips_line *line, struct fips_text *text);
+
+/* For qsort: dearest first. */
+int fips_line_compare(const void *left, const void *right);
+
+/* Why the figures may not be right, a line each. */
+void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes);

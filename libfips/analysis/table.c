@@ -1,0 +1,382 @@
+#include "analysis/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/columns.h"
+#include "analysis/details.h"
+#include "analysis/keys.h"
+#include "analysis/line_counters.h"
+#include "analysis/scenes.h"
+#include "analysis/trials.h"
+#include "analysis/verdict.h"
+#include "analysis/why.h"
+
+enum {
+    WIDTH = FIPS_TABLE_WIDTH,
+    PERCENT_WIDTH = 8,
+    NAME_GAP = 3,
+    COUNTER_INDENT = 12,
+    DEEPEST_INDENT = 20,
+    BRIEF_SCENES = 5,
+    BRIEF_TRIALS = 5
+};
+
+struct table {
+    struct fips_text *out;
+    const struct fips_table_style *style;
+    const struct fips_summary *summary;
+    const struct fips_catalog *catalog;
+    enum fips_column_trait place; /* FIPS_IN_TEXT or FIPS_IN_TEXT_TREE */
+    const struct fips_scenes *scenes;
+    const struct fips_scene *scene; /* NULL unless the table is of one scene among several */
+};
+
+static const char bold[] = "\033[1m", dim[] = "\033[2m", yellow[] = "\033[33m", plain[] = "\033[0m";
+
+static void paint(const struct table *table, const char *colour)
+{
+    if (table->style->colour)
+        fips_text_add(table->out, colour);
+}
+
+/* Prints `line`, cut to fit, and empties it. */
+static void print_line(const struct table *table, const char *colour, struct fips_text *line)
+{
+    paint(table, colour);
+    fips_text_printable(table->out, fips_text_string(line), WIDTH);
+    paint(table, plain);
+    fips_text_add(table->out, "\n");
+    fips_text_clear(line);
+}
+
+static int width_of(const struct fips_column *column)
+{
+    return column->unit == FIPS_UNIT_MS ? 9 : 8;
+}
+
+static void print_heading(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    const struct fips_frame_totals *sums = &summary->sums;
+    struct fips_text line = {0};
+    if (table->style->whole_run) {
+        if (table->scene == &table->scenes->all[table->scenes->main])
+            fips_text_add(&line, "fips: main scene of ");
+        else if (table->scene)
+            fips_text_format(&line, "fips: scene %zu of ",
+                             (size_t)(table->scene - table->scenes->all) + 1);
+        else if (table->catalog->is_slice || table->catalog->was_stopped ||
+                 sums->frames <= sums->last_number)
+            fips_text_format(&line, "fips: part (frames %" PRIu64 "-%" PRIu64 ") of ",
+                             sums->first_number, sums->last_number);
+        else
+            fips_text_add(&line, "fips: whole run of ");
+        fips_text_abridged(&line, fips_catalog_string(table->catalog, table->catalog->command), 20);
+        fips_text_format(&line, " (pid %" PRIu32 ") on %s", table->catalog->pid, summary->renderer);
+        print_line(table, bold, &line);
+        fips_text_format(&line, "  %" PRIu64 " frame%s", sums->frames,
+                         sums->frames == 1 ? "" : "s");
+    } else if (sums->frames == 1) {
+        fips_text_format(&line, "fips: frame %" PRIu64, sums->first_number);
+    } else {
+        fips_text_format(&line, "fips: frames %" PRIu64 "-%" PRIu64, sums->first_number,
+                         sums->last_number);
+    }
+    const char *gap = line.length > 24 ? "  " : "   ";
+    if (summary->frame_ms.mean > 0) {
+        fips_text_add(&line, gap);
+        fips_text_figure(&line, 1000 / summary->frame_ms.mean);
+        fips_text_format(&line, " fps%sframe ", gap);
+        fips_text_figure(&line, summary->frame_ms.mean);
+        fips_text_add(&line, " ms (p99 ");
+        fips_text_figure(&line, summary->frame_ms.p99);
+        fips_text_add(&line, ")");
+    }
+    fips_text_format(&line, "%sGPU ", gap);
+    if (summary->has_gpu)
+        fips_text_figure(&line, summary->gpu_ms);
+    fips_text_add(&line, summary->has_gpu ? " ms" : "-");
+    print_line(table, bold, &line);
+    if (table->style->whole_run)
+        fips_details_print_findings(table->out, summary, table->style->program);
+    fips_text_format(&line, "%*s", PERCENT_WIDTH, "GPU %");
+    FIPS_EACH_COLUMN (column, table->place)
+        fips_text_format(&line, "%*s", width_of(column), column->heading);
+    fips_text_format(&line, "%*sper frame", NAME_GAP, "");
+    print_line(table, dim, &line);
+    fips_text_free(&line);
+}
+
+static void print_value(const struct table *table, const struct fips_column *column, double value)
+{
+    int width = width_of(column);
+    if (isnan(value)) {
+        fips_text_format(table->out, "%*s", width, "-");
+    } else if (column->unit == FIPS_UNIT_MS) {
+        /* A fast GPU's frame would otherwise be a column of zeros. */
+        int decimals = table->summary->gpu_ms < 1 && value < 1000 ? 3 : 2;
+        fips_text_decimal(table->out, FIPS_MIN(value, 99999999), value < 1e5 ? decimals : 0, width);
+    } else if (value < 0.005) {
+        fips_text_format(table->out, "%*s", width, "<0.01");
+    } else {
+        value = FIPS_MIN(value, 9999999);
+        double fraction = value - (double)(uint64_t)(value + 0.5);
+        bool whole = value >= 10 || (value >= 0.5 && fraction > -0.05 && fraction < 0.05);
+        fips_text_decimal(table->out, value, whole ? 0 : value < 1 ? 2 : 1, width);
+    }
+}
+
+/* Returns the width that is left for the name. */
+static size_t print_figures(const struct table *table, const struct fips_line *line)
+{
+    struct fips_text *out = table->out;
+    size_t room = WIDTH - PERCENT_WIDTH - NAME_GAP;
+    if (line->has_gpu) {
+        int width = line->percent >= 99.95 ? 5 : line->percent >= 9.95 ? 4 : 3;
+        fips_text_format(out, "%*s", PERCENT_WIDTH - width, line->few_frames ? "~" : "");
+        fips_text_decimal(out, line->percent, 1, width);
+    } else {
+        fips_text_format(out, "%*s", PERCENT_WIDTH, "-");
+    }
+    FIPS_EACH_COLUMN (column, table->place) {
+        print_value(table, column, fips_column_value(column, line));
+        room -= (size_t)width_of(column);
+    }
+    fips_text_format(out, "%*s", NAME_GAP, "");
+    return room;
+}
+
+static void print_name(const struct table *table, const struct fips_line *line, size_t room)
+{
+    struct fips_text name = {0};
+    fips_text_format(&name, "%*s%s", (int)FIPS_MIN(2 * line->depth, DEEPEST_INDENT), "",
+                     line->title);
+    fips_line_label(line, &name);
+    /* The label says more than the words before the program's number do. */
+    static const char usual_start[] = "Shader program ";
+    if (name.length > room && strncmp(name.bytes, usual_start, strlen(usual_start)) == 0) {
+        name.length -= strlen("Shader ");
+        memmove(name.bytes, name.bytes + strlen("Shader "), name.length + 1);
+    }
+    /* In a long call site, shorten the function's name and keep its "(file:line)". */
+    char *place =
+        table->summary->by == FIPS_BY_SITE && name.length > room ? strrchr(name.bytes, '(') : NULL;
+    if (place && place > name.bytes && strlen(place) < room - 8) {
+        place[-1] = '\0';
+        room -= fips_text_abridged(table->out, name.bytes, room - 1 - strlen(place)) + 1;
+        fips_text_add(table->out, " ");
+    } else {
+        place = NULL;
+    }
+    fips_text_abridged(table->out, place ? place : fips_text_string(&name), room);
+    fips_text_add(table->out, "\n");
+    fips_text_free(&name);
+    /* The objects of every small draw would push the dear ones off the screen. */
+    bool has_objects =
+        line->name && line->name->kind == FIPS_NAME_DRAW &&
+        (line->percent >= 1 || line == table->summary->lines || table->style->details);
+    if (line->counters || has_objects) {
+        paint(table, dim);
+        if (has_objects)
+            fips_line_print_objects(line, table->out, COUNTER_INDENT, WIDTH);
+        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, WIDTH);
+        paint(table, plain);
+    }
+}
+
+/* The dearest lines, and further down any that takes a notable part of the frame on the CPU. */
+static bool is_worth_showing(const struct table *table, size_t index, size_t shown)
+{
+    const struct fips_line *line = &table->summary->lines[index];
+    size_t limit = table->style->max_lines;
+    if (!limit)
+        return true;
+    /* A group costs no more than its parent, so the tree stays whole. */
+    if (table->place == FIPS_IN_TEXT_TREE)
+        return shown < 2 * limit && (line->percent >= 1 || table->summary->line_count <= limit);
+    if (line->cpu_ms > table->summary->frame_ms.mean * 0.02)
+        return shown < limit + 3;
+    return shown < limit && line->on_gpu && (table->style->whole_run || line->percent >= 0.5);
+}
+
+static void print_lines(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    const struct fips_line *last_hidden = NULL;
+    struct fips_line rest = {0};
+    size_t shown = 0;
+    for (size_t i = 0; i < summary->line_count; i++) {
+        const struct fips_line *line = &summary->lines[i];
+        if (is_worth_showing(table, i, shown)) {
+            print_name(table, line, print_figures(table, line));
+            shown++;
+            continue;
+        }
+        last_hidden = line;
+        /* A group's figures include its inner groups, which are lines too. */
+        struct fips_line own = *line;
+        own.gpu_ms = line->self_gpu_ms;
+        own.calls = line->self_calls;
+        FIPS_EACH_COLUMN (column, table->place)
+            *(double *)((char *)&rest + column->offset) +=
+                *(double *)((char *)&own + column->offset);
+        rest.percent += summary->gpu_ms > 0 ? 100 * own.gpu_ms / summary->gpu_ms : 0;
+        rest.has_gpu |= line->has_gpu;
+        rest.has_cpu |= line->has_cpu;
+        rest.few_frames |= line->few_frames;
+    }
+    if (!last_hidden)
+        return;
+    size_t room = print_figures(table, &rest);
+    if (shown + 1 == summary->line_count)
+        print_name(table, last_hidden, room);
+    else
+        fips_text_format(table->out, "(%zu more)\n", summary->line_count - shown);
+}
+
+static void print_unattributed(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    if (summary->unattributed_ms <= 0.005 * summary->gpu_ms)
+        return;
+    struct fips_line line = {.gpu_ms = summary->unattributed_ms,
+                             .self_gpu_ms = summary->unattributed_ms,
+                             .calls = NAN,
+                             .percent = 100 * summary->unattributed_ms / summary->gpu_ms,
+                             .has_gpu = true};
+    print_figures(table, &line);
+    fips_text_add(table->out, "(unattributed)\n");
+}
+
+static void describe_scene(const struct fips_source *whole, const struct fips_scene *scene,
+                           struct fips_text *line)
+{
+    struct fips_summary summary;
+    struct fips_source source = fips_source_of(whole, scene->segments);
+    if (fips_summary_init(&summary, &source, 1, &(struct fips_view){0})) {
+        fips_text_format(line, "frames %" PRIu64 "-%" PRIu64 ", ", scene->start, scene->end - 1);
+        fips_text_figure(line, (double)summary.sums.duration_ns / 1e9);
+        fips_text_add(line, " s, ");
+        fips_text_figure(line, 1000 / FIPS_MAX(summary.frame_ms.mean, 1e-6));
+        fips_text_format(line, " fps, limit: %s", fips_limit_words[summary.limit]);
+    }
+    fips_summary_free(&summary);
+}
+
+/* A line for each of the longest other scenes, and one for all loading. */
+static void print_scenes(const struct table *table, const struct fips_source *whole)
+{
+    const struct fips_scenes *scenes = table->scenes;
+    const struct fips_scene *end = scenes->all + scenes->count;
+    struct fips_text line = {0};
+    uint64_t loading_frames = 0, loading_ns = 0, hidden = 0;
+    for (const struct fips_scene *scene = scenes->all; scene < end; scene++) {
+        size_t longer = 0;
+        for (const struct fips_scene *other = scenes->all; other < end; other++)
+            longer += !other->is_loading && other != table->scene &&
+                      other->duration_ns > scene->duration_ns;
+        if (scene->is_loading && scene != table->scene) {
+            loading_frames += scene->frames;
+            FIPS_EACH_SEGMENT (index, scene->segments)
+                loading_ns += whole->totals->segments[index].sums.duration_ns;
+        } else if (longer >= BRIEF_SCENES && !table->style->details && scene != table->scene) {
+            hidden++;
+        } else {
+            fips_text_format(&line, "  scene %zu%s%s%s: ", (size_t)(scene - scenes->all) + 1,
+                             *scene->mark ? " (" : "", scene->mark, *scene->mark ? ")" : "");
+            if (scene == table->scene)
+                fips_text_format(&line, "frames %" PRIu64 "-%" PRIu64 ", shown above", scene->start,
+                                 scene->end - 1);
+            else
+                describe_scene(whole, scene, &line);
+            print_line(table, plain, &line);
+        }
+    }
+    if (hidden)
+        fips_text_format(table->out, "  %" PRIu64 " shorter scene%s; -v lists all\n", hidden,
+                         hidden > 1 ? "s" : "");
+    if (loading_frames) {
+        fips_text_format(table->out, "  loading: %" PRIu64 " frame%s, ", loading_frames,
+                         loading_frames > 1 ? "s" : "");
+        fips_text_figure(table->out, (double)loading_ns / 1e9);
+        fips_text_add(table->out, " s\n");
+    }
+    fips_text_free(&line);
+}
+
+/* Live tables come every second, so they leave the notes to the final report. */
+static void print_footer(const struct table *table)
+{
+    const struct fips_summary *summary = table->summary;
+    struct fips_text line = {0}, notes = {0};
+    fips_text_format(&line, "  %" PRIu64 " of %" PRIu64 " frames timed", summary->sums.timed_frames,
+                     summary->sums.frames);
+    double timed_share =
+        (double)summary->sums.timed_frames / (double)FIPS_MAX(summary->sums.frames, 1);
+    if (summary->sums.account_frames &&
+        summary->timed_calls < summary->gpu_calls * timed_share * 0.75)
+        fips_text_add(&line, " in part");
+    const char *joint = " (";
+    for (int method = FIPS_METHOD_ELAPSED; method < FIPS_METHOD_COUNT; method++) {
+        if (summary->sums.methods[method]) {
+            fips_text_format(&line, "%s%s", joint, fips_method_words[method]);
+            joint = ", ";
+        }
+    }
+    fips_text_add(&line, summary->method == FIPS_METHOD_AUTO ? "; fips cost " : "); fips cost ");
+    fips_text_decimal(&line, summary->cost_percent, 1, 0);
+    fips_text_add(&line, "%");
+    if (!table->style->whole_run && summary->limit != FIPS_LIMIT_UNKNOWN)
+        fips_text_format(&line, "; limit: %s", fips_limit_words[summary->limit]);
+    print_line(table, dim, &line);
+
+    if (table->style->whole_run)
+        fips_summary_notes(summary, &notes);
+    for (const char *note = fips_text_string(&notes); *note && !notes.failed;) {
+        size_t length = strcspn(note, "\n");
+        fips_text_format(&line, "  %.*s", (int)length, note);
+        print_line(table, yellow, &line);
+        note += length + 1;
+    }
+    fips_text_free(&notes);
+    fips_text_free(&line);
+}
+
+bool fips_table_print(struct fips_text *out, const struct fips_source *source,
+                      const struct fips_table_style *style)
+{
+    struct fips_summary summary;
+    struct fips_scenes scenes;
+    fips_scenes_find(&scenes, source->totals);
+    const struct fips_scene *scene =
+        scenes.count > 1 && !source->catalog->is_slice ? &scenes.all[scenes.main] : NULL;
+    for (size_t i = 0; i < scenes.count && scenes.count > 1; i++)
+        scene = scenes.all[i].segments == source->segments ? &scenes.all[i] : scene;
+    struct fips_source shown = fips_source_of(source, scene ? scene->segments : 0);
+    bool built = fips_summary_init(&summary, &shown, 1, &style->view);
+    if (built) {
+        bool nests = fips_key_traits[summary.by] & FIPS_KEY_NESTS;
+        struct table table = {
+            out,     style, &summary, source->catalog, nests ? FIPS_IN_TEXT_TREE : FIPS_IN_TEXT,
+            &scenes, scene};
+        print_heading(&table);
+        print_lines(&table);
+        print_unattributed(&table);
+        if (style->whole_run)
+            fips_details_print(out, &summary, style->details);
+        if (style->whole_run && style->details)
+            fips_objects_print(out, &source->catalog->objects);
+        if (style->whole_run) {
+            fips_why_print(out, &shown, summary.by);
+            fips_trials_print(out, source->catalog, style->details ? 0 : BRIEF_TRIALS);
+        }
+        print_footer(&table);
+        if (scene)
+            print_scenes(&table, source);
+    }
+    fips_summary_free(&summary);
+    return built && !out->failed;
+}

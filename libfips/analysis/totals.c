@@ -1,0 +1,146 @@
+#include "analysis/totals.h"
+
+#include <string.h>
+
+/* A live table's interval may have few timed frames, so the last few intervals help it. */
+static const double kept_weight = 0.25;
+
+void fips_frame_totals_add(struct fips_frame_totals *sum, const struct fips_frame_totals *more)
+{
+    if (more->frames) {
+        sum->first_number =
+            sum->frames ? FIPS_MIN(sum->first_number, more->first_number) : more->first_number;
+        if (!sum->frames || more->last_number >= sum->last_number) {
+            sum->last_number = more->last_number;
+            sum->memory = more->memory;
+        }
+    }
+    uint64_t *into = (uint64_t *)sum;
+    for (size_t i = offsetof(struct fips_frame_totals, frames) / sizeof *into;
+         i < sizeof *sum / sizeof *into; i++)
+        into[i] += ((const uint64_t *)more)[i];
+}
+
+static void add_steady_frame(struct fips_frame_totals *sums, const struct fips_frame *frame)
+{
+    sums->steady_cost_ns += frame->duration_ns - fips_frame_bare_ns(frame);
+    sums->account_frames += frame->has_account;
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        sums->account[part] += frame->account[part];
+    sums->preempted_ns += frame->preempted_ns;
+    sums->driver_thread_ns += frame->driver_thread_ns;
+    sums->gpu_frames += frame->has_gpu_time;
+    sums->gpu_ns += frame->gpu_ns;
+}
+
+/* The work after the last frame counts, but is no frame. */
+static void add_sums(struct fips_frame_totals *sums, const struct fips_frame *frame, bool is_frame)
+{
+    fips_counters_add(&sums->counters, &frame->counters);
+    sums->dropped_spans += frame->dropped_spans;
+    sums->merged_programs += frame->merged_programs;
+    sums->merged_details += frame->merged_details;
+    sums->methods[frame->method]++;
+    memcpy(sums->memory.peak, frame->memory.peak, sizeof sums->memory.peak);
+    if (!is_frame)
+        return;
+    if (!sums->frames++)
+        sums->first_number = frame->number;
+    sums->last_number = frame->number;
+    sums->timed_frames += frame->timed;
+    sums->duration_ns += frame->duration_ns;
+    sums->cost_ns += frame->cost_ns;
+    sums->ends[frame->end]++;
+    sums->memory = frame->memory;
+    if (frame->number)
+        add_steady_frame(sums, frame);
+    else
+        sums->startup_ns += frame->duration_ns;
+}
+
+void fips_totals_add(struct fips_totals *totals, unsigned index, const struct fips_catalog *catalog,
+                     const struct fips_frame *frame)
+{
+    struct fips_segment *segment = &totals->segments[index];
+    bool is_frame = frame->end != FIPS_END_EXIT || !totals->sums.frames;
+    totals->used_segments |= UINT64_C(1) << index;
+    if (is_frame && frame->number) {
+        fips_histogram_add(&segment->times, fips_frame_bare_ns(frame));
+        if (fips_frame_idle_ns(frame) || totals->limiter.sleep_us) {
+            struct fips_limiter_sums more = fips_limiter_follow(&totals->limiter, frame);
+            fips_limiter_add(&segment->sums.limiter, &more);
+            fips_limiter_add(&totals->sums.limiter, &more);
+        }
+    }
+    fips_strata_add(&totals->strata, index, catalog, frame);
+    if (frame->reading_count || (frame->timed && totals->tallies.count))
+        fips_tallies_add(&totals->tallies, catalog, frame);
+    add_sums(&segment->sums, frame, is_frame);
+    add_sums(&totals->sums, frame, is_frame);
+}
+
+void fips_totals_add_latest(struct fips_totals *totals, const struct fips_catalog *catalog,
+                            const struct fips_frame *frame)
+{
+    if (totals->sums.frames && frame->number <= totals->sums.last_number)
+        fips_totals_clear(totals);
+    fips_totals_add(totals, 0, catalog, frame);
+}
+
+static void clear_frames(struct fips_segment *segment)
+{
+    segment->hitches.count = 0;
+    fips_histogram_clear(&segment->times);
+}
+
+void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_catalog *catalog,
+                                unsigned into, unsigned from)
+{
+    struct fips_segment *sum = &totals->segments[into], *more = &totals->segments[from];
+    sum->is_opening = more->is_opening && (sum->is_opening || !(totals->used_segments >> into & 1));
+    sum->loading_ns += more->loading_ns;
+    more->loading_ns = 0;
+    totals->used_segments = (totals->used_segments | UINT64_C(1) << into) & ~(UINT64_C(1) << from);
+    fips_frame_totals_add(&sum->sums, &more->sums);
+    fips_histogram_merge(&sum->times, &more->times);
+    for (size_t i = 0; i < more->hitches.count; i++)
+        fips_hitches_add(&sum->hitches, catalog, &more->hitches.kinds[i]);
+    fips_strata_merge(&totals->strata, into, from);
+    more->sums = (struct fips_frame_totals){0};
+    *more->mark = '\0';
+    clear_frames(more);
+}
+
+void fips_totals_restart(struct fips_totals *totals)
+{
+    fips_strata_restart(&totals->strata, 0, kept_weight);
+    fips_tallies_restart(&totals->tallies);
+    totals->segments->sums = totals->sums = (struct fips_frame_totals){0};
+    clear_frames(totals->segments);
+}
+
+/* Touches only what is in use, since untouched pages take no memory. */
+void fips_totals_clear(struct fips_totals *totals)
+{
+    FIPS_EACH_SEGMENT (index, totals->used_segments)
+        totals->segments[index] = (struct fips_segment){0};
+    fips_strata_clear(&totals->strata);
+    if (totals->tallies.count)
+        memset(&totals->tallies, 0,
+               offsetof(struct fips_tallies, tallies) +
+                   totals->tallies.count * sizeof *totals->tallies.tallies);
+    memset(totals, 0, offsetof(struct fips_totals, segments));
+}
+
+void fips_totals_copy(struct fips_totals *copy, const struct fips_totals *totals)
+{
+    memcpy(copy, totals, offsetof(struct fips_totals, segments));
+    FIPS_EACH_SEGMENT (index, totals->used_segments)
+        copy->segments[index] = totals->segments[index];
+    memcpy(&copy->strata, &totals->strata, offsetof(struct fips_strata, of_row));
+    memcpy(copy->strata.all, totals->strata.all,
+           (totals->strata.last + 1) * sizeof *copy->strata.all);
+    memcpy(&copy->tallies, &totals->tallies,
+           offsetof(struct fips_tallies, tallies) +
+               totals->tallies.count * sizeof *copy->tallies.tallies);
+}

@@ -1,0 +1,26 @@
+#include "records/frame.h"
+
+void fips_frame_prepend(struct fips_frame *frame, const struct fips_frame *first)
+{
+    frame->start_ns = first->start_ns;
+    frame->duration_ns += first->duration_ns;
+    for (int part = 0; part < FIPS_PART_COUNT; part++)
+        frame->account[part] += first->account[part];
+    frame->preempted_ns += first->preempted_ns;
+    frame->driver_thread_ns += first->driver_thread_ns;
+    frame->gpu_ns += first->gpu_ns;
+    frame->cost_ns += first->cost_ns;
+    frame->changes += first->changes;
+    frame->drain_ns += first->drain_ns;
+    frame->early_wait_ns += first->early_wait_ns;
+    frame->spared_wait_ns += first->spared_wait_ns;
+    frame->dropped_spans += first->dropped_spans;
+    frame->merged_programs += first->merged_programs;
+    frame->merged_details += first->merged_details;
+    frame->omitted_spans += first->omitted_spans;
+    frame->timed |= first->timed;
+    frame->has_gpu_time &= first->has_gpu_time;
+    fips_blame_add(&frame->links, &first->links);
+    fips_blame_add(&frame->first_draws, &first->first_draws);
+    fips_counters_add(&frame->counters, &first->counters);
+}

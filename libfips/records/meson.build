@@ -1,0 +1,12 @@
+layers += {'records': files(
+    'catalog.c',
+    'displays.c',
+    'experiments.c',
+    'frame.c',
+    'json.c',
+    'objects.c',
+    'outputs.c',
+    'renderers.c',
+    'shaders.c',
+    'vocabulary.c',
+)}
