@@ -4,8 +4,8 @@
 #include "diff/samples.h"
 #include "diff/statistics.h"
 
-/* The most of a change that is put down to the machine. */
-#define MOST_DRIFT 0.3
+/* "Unchanged" is a claim too: the interval must lie within this much either way. */
+#define UNCHANGED_MARGIN 0.1
 
 enum side {
     BEFORE,
@@ -43,6 +43,15 @@ enum gate {
     GATE_FAILED
 };
 
+/* Why --run stopped. */
+enum stop {
+    STOP_NONE, /* it has not, or the captures were given */
+    STOP_SURE,
+    STOP_TIME_LIMIT,
+    STOP_RUN_LIMIT,
+    STOP_INTERRUPTED
+};
+
 struct limits {
     double gpu_percent, stutter_percent; /* negative for no gate */
     bool fail_inconclusive;
@@ -63,7 +72,8 @@ struct row {
     double calls[SIDE_COUNT];
     double share; /* of the GPU time; the mean of both sides */
     bool is_measured, has_children;
-    struct figure gpu; /* its change is net of drift */
+    struct figure gpu; /* its interval covers the change both as measured and less drift */
+    struct change net; /* the change less drift */
 };
 
 struct comparison {
@@ -72,14 +82,19 @@ struct comparison {
     size_t counts[SIDE_COUNT];
     enum fips_by by;
     struct limits limits;
+    /* With --run, how often the captures have been compared, counting this time; otherwise 0. Each
+     * look takes half the risk of the one before, so that all together take no more than one. */
+    int look;
+    enum stop stop;
+    bool shows_all_rows;
 
     struct row *rows; /* the largest movement first */
     size_t row_count;
-    struct change drift; /* common to the unchanged rows, if there are enough of them */
+    struct change drift;               /* unknown if none is subtracted */
     struct figure totals[TOTAL_COUNT]; /* as measured */
-    struct figure gpu_net;
-    struct figure stutter;           /* TOTAL_SLOWEST ÷ TOTAL_P50 */
-    bool has_account, has_whole_gpu; /* in every capture */
+    struct figure gpu_net;             /* less drift, if there is any */
+    struct figure stutter;             /* TOTAL_SLOWEST ÷ TOTAL_P50 */
+    bool has_account, has_whole_gpu;   /* in every capture */
     enum verdict verdict;
     const char *explanation;
     enum gate gate;
@@ -109,7 +124,9 @@ static inline bool row_is_paired(const struct row *row)
 
 static inline bool row_is_edited(const struct row *row)
 {
-    return row_is_paired(row) && row->identity[BEFORE]->hash != row->identity[AFTER]->hash;
+    const struct identity *before = row->identity[BEFORE], *after = row->identity[AFTER];
+    return before && after && before->hash != after->hash &&
+           !(before->code && before->code == after->code);
 }
 
 /* The steps, in order: rows, figures, verdicts and the gate. */

@@ -5,8 +5,10 @@
 
 #include "cli.h"
 
-/* Shares of the GPU time. A vote is capped so that one large row cannot pass for the machine. */
+/* Shares of the GPU time. Tiny rows are too noisy to vote. A vote is capped so that one large row
+ * is not taken for the machine (test_a_dominant_row_is_not_taken_for_the_drift). */
 static const double least_voter = 0.005, largest_vote = 0.1, least_reference = 0.1;
+/* A row with more or fewer calls beyond this does other work. */
 static const double most_calls_change = 0.05;
 /* Under half of a 25% change, so that two rows which are that far apart do not agree. */
 static const double agreement = 0.1;
@@ -22,9 +24,9 @@ static struct vote vote_of(const struct comparison *comparison, const struct row
         votes = votes && row->series[i] && row->series[i]->gpu.ms > 0;
     if (!votes)
         return (struct vote){0};
-    struct level *levels = levels_of_row(comparison, row);
-    double value = levels_contrast(levels, NULL, comparison, 0).value;
-    free(levels);
+    struct timing *timings = timings_of_row(comparison, row);
+    double value = timings_compare(timings, NULL, comparison, 0).value;
+    free(timings);
     return (struct vote){value, fmin(row->share, largest_vote)};
 }
 
@@ -52,25 +54,19 @@ static double find_centre(const struct comparison *comparison)
 
 struct drift drift_find(const struct comparison *comparison)
 {
-    struct drift drift = {.reference = levels_of_row(comparison, NULL),
+    struct drift drift = {.reference = timings_of_row(comparison, NULL),
                           .members = must(calloc(comparison->row_count + 1, sizeof(bool)))};
-    double centre = find_centre(comparison), share = 0, weight = 0, sum = 0, squares = 0;
+    double centre = find_centre(comparison), share = 0;
     for (size_t i = 0; i < comparison->row_count; i++) {
         const struct row *row = &comparison->rows[i];
-        struct vote vote = vote_of(comparison, row);
-        if (!agrees(vote, centre))
+        if (!agrees(vote_of(comparison, row), centre))
             continue;
         drift.members[i] = true;
         drift.member_count++;
-        levels_add(drift.reference, comparison, row, 1);
+        timings_add(drift.reference, comparison, row, 1);
         share += row->share;
-        weight += vote.weight;
-        sum += vote.weight * vote.value;
-        squares += vote.weight * vote.value * vote.value;
     }
-    if (share >= least_reference) {
-        drift.scatter = squares / weight - pow(sum / weight, 2);
-    } else {
+    if (share < least_reference) {
         free(drift.reference);
         drift.reference = NULL;
     }

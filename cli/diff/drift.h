@@ -1,13 +1,12 @@
-/* Finds the rows that did not change, whose common movement is the machine's. */
+/* Finds the rows that seem unchanged, whose common movement may be the machine's. */
 #pragma once
 
-#include "diff/level.h"
+#include "diff/timings.h"
 
 struct drift {
-    struct level *reference; /* their sum; NULL if there are none */
-    bool *members;           /* by row */
+    struct timing *reference; /* their sum; NULL if there are none */
+    bool *members;            /* by row */
     size_t member_count;
-    double scatter; /* how far they disagree, as a variance */
 };
 
 /* The rows must have their calls, ms and shares. */

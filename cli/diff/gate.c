@@ -1,4 +1,4 @@
-/* Holds the intervals against the limits. One that is wholly above fails, one that is wholly below
+/* Compares the intervals with the limits. One that is wholly above fails, one that is wholly below
  * passes, and one that spans its limit is inconclusive. */
 #include <math.h>
 
@@ -21,6 +21,18 @@ static enum gate gpu_gate_of(const struct comparison *comparison, const struct f
                                              : figure->ms[AFTER];
     return gate == GATE_INCONCLUSIVE && !comparison_matters(comparison, most_ms) ? GATE_PASSED
                                                                                  : gate;
+}
+
+/* A row is judged less drift, since a machine that ran faster can hide part of a regression. But it
+ * fails only if it is slower as measured too, and passes only if that is within the limit. */
+static enum gate row_gate_of(const struct comparison *comparison, const struct row *row)
+{
+    struct figure figure = row->gpu;
+    figure.change = row->net;
+    figure.change.high = fmax(row->net.high, row->gpu.change.value);
+    if (row->gpu.verdict != VERDICT_SLOWER)
+        figure.change.low = row->gpu.change.low;
+    return gpu_gate_of(comparison, &figure);
 }
 
 static void count(struct comparison *comparison, struct figure *figure, enum gate gate,
@@ -49,7 +61,7 @@ static void gate_rows(struct comparison *comparison)
             count(comparison, &row->gpu, is_small ? GATE_PASSED : GATE_INCONCLUSIVE,
                   "a row was never timed; run longer or raise --overhead");
         else if (row_is_paired(row))
-            count(comparison, &row->gpu, gains ? GATE_PASSED : gpu_gate_of(comparison, &row->gpu),
+            count(comparison, &row->gpu, gains ? GATE_PASSED : row_gate_of(comparison, row),
                   "a row may be above the limit; run longer or add captures");
     }
 }
@@ -58,9 +70,11 @@ static void gate_totals(struct comparison *comparison)
 {
     struct figure *gpu = &comparison->totals[TOTAL_GPU], *net = &comparison->gpu_net;
     enum gate gate = gpu->change.is_known ? gpu_gate_of(comparison, gpu) : GATE_INCONCLUSIVE;
+    enum gate net_gate = gpu_gate_of(comparison, net);
+    if (net_gate == GATE_FAILED && gpu->change.value <= 0)
+        net_gate = GATE_INCONCLUSIVE;
     if (net->change.is_known)
-        count(comparison, net, gpu_gate_of(comparison, net),
-              "the GPU time may be above the limit; add captures");
+        count(comparison, net, net_gate, "the GPU time may be above the limit; add captures");
     /* The interval as measured allows for any drift, so it need not pass where drift is known. */
     if (net->change.is_known && gate == GATE_INCONCLUSIVE &&
         gpu->change.value <= log1p(comparison->limits.gpu_percent / 100))

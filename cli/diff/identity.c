@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "diff/code.h"
 #include "model/draws.h"
 
 uint64_t identity_key(enum fips_op op, uint64_t number, const char *text)
@@ -38,7 +39,7 @@ static uint64_t with_string(uint64_t key, const struct fips_catalog *catalog, ui
 }
 
 /* Between two runs its shader may have been edited, or its mesh, or the GL names may have moved. */
-static struct identity identity_of_draw(const struct fips_line *line)
+static struct identity identity_of_draw(const struct fips_line *line, const struct fips_map *codes)
 {
     const struct fips_catalog *catalog = line->catalog;
     const struct fips_name *name = line->name, *pass = &catalog->names[name->number];
@@ -48,6 +49,8 @@ static struct identity identity_of_draw(const struct fips_line *line)
     uint64_t size = with_string(0, catalog, name->detail),
              geometry = with_string(size, catalog, name->sources);
     uint64_t key = with_string(place + geometry + name->hash, catalog, 0);
+    const struct fips_name *shader = &catalog->names[name->parent];
+    uint64_t code = codes ? code_of_program(codes, catalog, shader) : 0;
     return (struct identity){
         .op = FIPS_OP_COUNT,
         .title = must(strdup(line->title)),
@@ -55,16 +58,18 @@ static struct identity identity_of_draw(const struct fips_line *line)
         .description = must(strdup("")),
         .key = key,
         .is_draw = true,
-        .likenesses = {key, with_string(place + geometry, catalog, 0),
+        .loose_keys = {key, with_string(place + geometry, catalog, 0),
+                       code ? with_string(target + code + geometry, catalog, 0) : 0,
                        name->label ? with_string(place, catalog, name->label) : 0,
                        with_string(target + geometry, catalog, 0),
                        with_string(place + size, catalog, 0)}};
 }
 
-struct identity identity_of(const struct fips_line *line, enum fips_by by)
+struct identity identity_of(const struct fips_line *line, enum fips_by by,
+                            const struct fips_map *codes)
 {
     if (line->name && line->name->kind == FIPS_NAME_DRAW)
-        return identity_of_draw(line);
+        return identity_of_draw(line, codes);
     const struct fips_catalog *catalog = line->catalog;
     const struct fips_name none = {0};
     const struct fips_name *name = line->name && by != FIPS_BY_GROUP ? line->name : &none;
@@ -75,6 +80,7 @@ struct identity identity_of(const struct fips_line *line, enum fips_by by)
                                 .description =
                                     must(strdup(fips_catalog_string(catalog, name->description))),
                                 .hash = is_op ? name->hash : 0,
+                                .code = is_op && codes ? code_of_program(codes, catalog, name) : 0,
                                 .number = name->number,
                                 .is_linked = is_op && (name->number || name->hash),
                                 /* Drivers hand out names in rising order. */

@@ -1,10 +1,11 @@
 /* What a row is, in terms that hold from one capture to another. */
 #pragma once
 
+#include "base/map.h"
 #include "model/summary.h"
 
 enum {
-    DRAW_LIKENESSES = 5
+    LOOSE_KEYS = 6
 };
 
 struct identity {
@@ -12,14 +13,17 @@ struct identity {
     char *title, *label; /* the label is "" if there is none */
     char *description;   /* likewise */
     uint32_t hash, number;
+    uint64_t code;  /* a hash that ignores comments (code.h); 0 if unknown */
     bool is_linked; /* a program of the application's own, not an op or fixed function */
     uint64_t link_order;
     uint64_t key; /* the same for lines of one capture that are one row */
     bool is_draw;
-    uint64_t likenesses[DRAW_LIKENESSES]; /* of a draw: ever looser keys, 0 where none applies */
+    uint64_t loose_keys[LOOSE_KEYS]; /* of a draw: ever looser keys, 0 where none applies */
 };
 
-struct identity identity_of(const struct fips_line *line, enum fips_by by);
+/* `codes` is from code_hash_sources. With NULL, only the key is of use. */
+struct identity identity_of(const struct fips_line *line, enum fips_by by,
+                            const struct fips_map *codes);
 void identity_free(struct identity *identity);
 
 /* A hash of some parts of an identity. Never 0. */

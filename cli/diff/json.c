@@ -65,6 +65,7 @@ static json_t *describe_row(const struct row *row)
     json_object_set_new(object, "description",
                         *identity->description ? json_string(identity->description) : json_null());
     json_object_update_new(object, describe_figure(&row->gpu, row->is_measured));
+    json_object_set_new(object, "net", describe_change(&row->net));
     return object;
 }
 
@@ -127,6 +128,7 @@ void diff_json(const struct comparison *comparison, FILE *out)
         gate_words[comparison->gate], "doubt", comparison->doubt, "fails", comparison->fails,
         "warnings", notes, "by", fips_by_words[comparison->by], "before",
         describe_side(comparison, BEFORE), "after", describe_side(comparison, AFTER)));
+    json_object_set_new(root, "stopped", json_pack("s?", stop_words[comparison->stop]));
     add_totals(root, comparison);
     json_object_set_new(root, "rows", rows);
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));

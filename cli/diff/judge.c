@@ -5,8 +5,6 @@
 
 #include "diff/comparison.h"
 
-/* "Unchanged" is a claim too: the interval must lie within this much either way. */
-static const double unchanged_reach = 0.1;
 /* A movement matters to the frame if it is this much of its GPU time and of its length. */
 static const double least_gpu_share = 0.02, least_frame_share = 0.0025;
 
@@ -18,8 +16,8 @@ static enum verdict verdict_of(struct change change)
         return VERDICT_SLOWER;
     if (change.high < 0)
         return VERDICT_FASTER;
-    return fmax(-change.low, change.high) <= log1p(unchanged_reach) ? VERDICT_UNCHANGED
-                                                                    : VERDICT_INCONCLUSIVE;
+    return fmax(-change.low, change.high) <= log1p(UNCHANGED_MARGIN) ? VERDICT_UNCHANGED
+                                                                     : VERDICT_INCONCLUSIVE;
 }
 
 double figure_moved_ms(const struct figure *figure)
@@ -71,8 +69,8 @@ static void find_in_gpu_time(struct comparison *comparison)
         find(comparison, gpu.verdict, "the GPU time rose by more than runs differ",
              "the GPU time fell by more than runs differ", NULL);
     else if (has_moved(comparison, &net))
-        find(comparison, net.verdict, "the GPU time rose against the drift",
-             "the GPU time fell against the drift", NULL);
+        find(comparison, net.verdict, "the GPU time rose, once drift is subtracted",
+             "the GPU time fell, once drift is subtracted", NULL);
     if (comparison->explanation)
         return;
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
@@ -80,9 +78,6 @@ static void find_in_gpu_time(struct comparison *comparison)
         if (has_moved(comparison, &row->gpu))
             find(comparison, row->gpu.verdict, "some rows rose", "some rows fell",
                  "some rows rose and others fell");
-    if (comparison->explanation && fabs(gpu.change.value) > log1p(MOST_DRIFT))
-        find(comparison, gpu.change.value > 0 ? VERDICT_SLOWER : VERDICT_FASTER, NULL, NULL,
-             "some rows moved against the total");
 }
 
 /* A busy machine lengthens the waits, so the frame time counts only where the program's own parts
@@ -112,9 +107,9 @@ static const char *why_inconclusive(const struct comparison *comparison)
             return "a row was never timed; run longer or raise --overhead";
     if (comparison->totals[TOTAL_GPU].verdict == VERDICT_UNCHANGED)
         return NULL;
-    if (!comparison->drift.is_known)
-        return "no unchanged rows show the machine's drift; add captures";
-    if (fabs(comparison->drift.value) > log1p(unchanged_reach))
+    double moved = fabs(comparison->totals[TOTAL_GPU].change.value);
+    if (comparison->drift.is_known &&
+        fmax(fabs(comparison->drift.value), moved) > log1p(UNCHANGED_MARGIN))
         return "all rows moved together, as on a busy machine; add captures";
     if (comparison->gpu_net.verdict == VERDICT_INCONCLUSIVE)
         return "too noisy to tell; run longer or add captures";

@@ -41,14 +41,28 @@ static uint64_t by_hash(const struct identity *identity)
     return identity->hash ? identity_key(identity->op, identity->hash, "") : 0;
 }
 
+static uint64_t by_code(const struct identity *identity)
+{
+    return identity->code ? identity_key(identity->op, identity->code, "") : 0;
+}
+
+static uint64_t by_label_and_code(const struct identity *identity)
+{
+    return *identity->label && identity->code
+               ? identity_key(identity->op, identity->code, identity->label)
+               : 0;
+}
+
 static const struct round {
     enum matched_by by;
-    int likeness;                                     /* of draws */
+    int loose_key;                                    /* of draws */
     uint64_t (*key)(const struct identity *identity); /* NULL for link order and draws */
 } rounds[] = {{MATCHED_BY_LABEL, .key = by_label_and_hash},
+              {MATCHED_BY_LABEL, .key = by_label_and_code},
               {MATCHED_BY_LABEL, .key = by_label},
               {MATCHED_BY_OP, .key = by_op},
               {MATCHED_BY_HASH, .key = by_hash},
+              {MATCHED_BY_HASH, .key = by_code},
               {MATCHED_BY_LINK_ORDER, .key = NULL}};
 
 static int compare_candidates(const void *left, const void *right)
@@ -74,7 +88,7 @@ static void sort_for_round(struct candidates *candidates, const struct round *ro
         if (it->row != NO_ROW)
             anchor = it->identity->is_linked ? it->row : anchor;
         else if (it->identity->is_draw || round->by == MATCHED_BY_DRAW)
-            it->key = round->by == MATCHED_BY_DRAW ? it->identity->likenesses[round->likeness] : 0;
+            it->key = round->by == MATCHED_BY_DRAW ? it->identity->loose_keys[round->loose_key] : 0;
         else if (round->key)
             it->key = round->key(it->identity);
         else if (it->identity->is_linked)
@@ -84,7 +98,7 @@ static void sort_for_round(struct candidates *candidates, const struct round *ro
 }
 
 /* Moves *at to the first candidate with the key, and counts those that have it. */
-static size_t find_run(const struct candidates *candidates, size_t *at, uint64_t key)
+static size_t count_with_key(const struct candidates *candidates, size_t *at, uint64_t key)
 {
     while (*at < candidates->count && candidates->all[*at].key < key)
         ++*at;
@@ -94,22 +108,22 @@ static size_t find_run(const struct candidates *candidates, size_t *at, uint64_t
     return length;
 }
 
-static void play_round(struct comparison *comparison, struct candidates *known,
-                       struct candidates *fresh, const struct round *round, enum side side)
+static void match_round(struct comparison *comparison, struct candidates *known,
+                        struct candidates *fresh, const struct round *round, enum side side)
 {
     sort_for_round(known, round);
     sort_for_round(fresh, round);
-    for (size_t known_at = 0, fresh_at = 0, fresh_run; fresh_at < fresh->count;
-         fresh_at += fresh_run) {
+    for (size_t known_at = 0, fresh_at = 0, fresh_count; fresh_at < fresh->count;
+         fresh_at += fresh_count) {
         uint64_t key = fresh->all[fresh_at].key;
-        size_t known_run = find_run(known, &known_at, key);
-        fresh_run = find_run(fresh, &fresh_at, key);
+        size_t known_count = count_with_key(known, &known_at, key);
+        fresh_count = count_with_key(fresh, &fresh_at, key);
         /* With more programs on one side, link order cannot tell edited from added. Nor is
          * there any order among draws that look alike. */
-        if (!key || (!round->key && known_run != fresh_run) ||
-            (round->by == MATCHED_BY_DRAW && fresh_run > 1))
+        if (!key || (!round->key && known_count != fresh_count) ||
+            (round->by == MATCHED_BY_DRAW && fresh_count > 1))
             continue;
-        for (size_t i = 0; i < FIPS_MIN(known_run, fresh_run); i++) {
+        for (size_t i = 0; i < FIPS_MIN(known_count, fresh_count); i++) {
             struct candidate *old = &known->all[known_at + i], *new = &fresh->all[fresh_at + i];
             if (round->by == MATCHED_BY_LINK_ORDER && *old->identity->label &&
                 *new->identity->label)
@@ -141,9 +155,9 @@ static void match_capture(struct comparison *comparison, size_t capture)
     for (size_t i = 0; i < fresh.count; i++)
         fresh.all[i].identity = &samples->series[i].identity;
     for (size_t i = 0; i < FIPS_COUNT(rounds); i++)
-        play_round(comparison, &known, &fresh, &rounds[i], side);
-    for (int i = 0; comparison->by == FIPS_BY_DRAW && i < DRAW_LIKENESSES; i++)
-        play_round(comparison, &known, &fresh, &(struct round){MATCHED_BY_DRAW, i}, side);
+        match_round(comparison, &known, &fresh, &rounds[i], side);
+    for (int i = 0; comparison->by == FIPS_BY_DRAW && i < LOOSE_KEYS; i++)
+        match_round(comparison, &known, &fresh, &(struct round){MATCHED_BY_DRAW, i}, side);
 
     for (const struct candidate *it = fresh.all; it < fresh.all + fresh.count; it++) {
         bool is_new = it->row == NO_ROW;

@@ -3,89 +3,129 @@
 #include <stdlib.h>
 
 #include "diff/drift.h"
+#include "diff/noise.h"
 
-/* Standard deviations between two single runs of one build. */
-static const double whole_run_allowance = 0.2; /* of everything at once */
-static const double row_allowance = 0.02;      /* of one row against the others */
-static const double net_total_allowance = 0.01, stutter_allowance = 0.1;
-static const double least_noticed_share = 0.0005; /* of the GPU time, for tiny rows */
+/* The chance that any interval misses is shared between the total and the rows above this share. */
+static const double usual_risk = 0.05, larger_row_share = 0.02;
 
-/* The chance that any interval of the total and the larger rows misses. */
-static const double risk = 0.05;
-static const double larger_row_share = 0.02;
+/* This share of the machine's noise may fall on any one row, however small. The glClear of
+ * bench/diff.py has 0.4% of the GPU time, and differs by 45% between runs that differ by 6%. */
+static const double stray_share = 0.01;
+
+/* A run of under 100 frames has not shown its slowest 1%, however steady it was. */
+static const double frames_for_tail = 100, unseen_tail_deviation = 0.1;
 
 struct measurer {
     const struct comparison *comparison;
     struct confidence confidence;
+    struct noise noise;
     struct drift drift;
 };
 
-/* One long stall would blur an interval both ways, so that is made without it, and then reaches out
- * to the change with it. */
-static struct change with_interval(const struct measurer *measurer, struct contrast contrast)
+static double margin_of(const struct measurer *measurer, struct log_ratio ratio)
 {
-    struct change change = change_around(contrast.value, contrast.variance, &measurer->confidence);
-    change.value += change.is_known ? contrast.stalls : 0;
-    change.low = fmin(change.low, change.value);
-    change.high = fmax(change.high, change.value);
-    return change;
+    return confidence_margin(&measurer->confidence, ratio.variance, ratio.freedom);
 }
 
-static struct change change_of(const struct measurer *measurer, const struct level *levels,
-                               const struct level *reference, double allowance)
+static struct change interval_of(const struct measurer *measurer, struct log_ratio ratio)
 {
-    return with_interval(measurer,
-                         levels_contrast(levels, reference, measurer->comparison, allowance));
+    double margin = margin_of(measurer, ratio);
+    return (struct change){isfinite(ratio.value), ratio.value, ratio.value - margin,
+                           ratio.value + margin};
 }
 
-/* Rows that all move far may have been changed together, as by a new resolution. So drift beyond
- * MOST_DRIFT only widens the interval, and a larger change keeps its sign. */
-static struct change less_drift(const struct measurer *measurer, const struct level *levels,
-                                double allowance, double least_variance)
+/* Gives a change another value, and extends its interval to that. Intervals are made without
+ * stalls and drift, while the value shown must be that of the two times beside it. */
+static struct change extended_to(struct change change, double value)
+{
+    if (!change.is_known || !isfinite(value))
+        return (struct change){0};
+    return (struct change){true, value, fmin(change.low, value), fmax(change.high, value)};
+}
+
+static double measured_change(const struct figure *figure)
+{
+    return log(figure->ms[AFTER] / figure->ms[BEFORE]);
+}
+
+static void measure_figure(const struct measurer *measurer, struct figure *figure,
+                           const struct timing *timings, const struct timing *reference,
+                           double noise)
+{
+    struct log_ratio ratio = timings_compare(timings, reference, measurer->comparison, noise);
+    figure->change = extended_to(interval_of(measurer, ratio), measured_change(figure));
+}
+
+/* The change of `figure`, which has the times of `timings`, relative to the unchanged rows. */
+static struct change less_drift(const struct measurer *measurer, const struct figure *figure,
+                                const struct timing *timings, double noise)
 {
     const struct comparison *comparison = measurer->comparison;
-    const struct level *reference = measurer->drift.reference;
-    struct contrast net = levels_contrast(levels, reference, comparison, allowance);
-    variance_raise(&net.variance, least_variance);
-    struct change change = with_interval(measurer, net);
-    double drift = levels_contrast(levels, NULL, comparison, 0).value - net.value;
-    double excess = copysign(fmax(fabs(drift) - log1p(MOST_DRIFT), 0), drift);
-    change.value += excess;
-    change.low += fmin(excess, 0);
-    change.high += fmax(excess, 0);
-    return change;
+    struct log_ratio net = timings_compare(timings, measurer->drift.reference, comparison, noise);
+    double stalls = measured_change(figure) - timings_compare(timings, NULL, comparison, 0).value;
+    return extended_to(interval_of(measurer, net), net.value + stalls);
+}
+
+/* A busy machine does not slow all rows alike, so part of its noise remains after the drift is
+ * subtracted. That is the likelier cause of a small change in a row that was not edited:
+ * without this, such rows of scripts/demo had a verdict in 19 pairs of 78. */
+static double uneven_drift(const struct measurer *measurer, const struct row *row)
+{
+    return row_is_paired(row) && !row_is_edited(row)
+               ? fmin(sqrt(measurer->noise.gpu), log1p(UNCHANGED_MARGIN))
+               : 0;
+}
+
+static struct change widened(struct change change, double margin)
+{
+    return (struct change){change.is_known, change.value, change.low - margin,
+                           change.high + margin};
 }
 
 static void measure_row(struct measurer *measurer, struct row *row)
 {
     const struct comparison *comparison = measurer->comparison;
     struct drift *drift = &measurer->drift;
-    struct level *levels = levels_of_row(comparison, row);
+    struct timing *timings = timings_of_row(comparison, row);
     bool is_member = drift->members[row - comparison->rows];
-    double least_noticed = least_noticed_share / row->share;
-    if (!drift->reference) {
-        row->gpu.change =
-            change_of(measurer, levels, NULL, hypot(whole_run_allowance, least_noticed));
-    } else if (is_member && drift->member_count == 1) {
-        /* Nothing else tells its change from the machine's. */
-        row->gpu.change = change_of(measurer, levels, NULL, row_allowance);
-        row->gpu.change.low = fmin(row->gpu.change.low, 0);
-        row->gpu.change.high = fmax(row->gpu.change.high, 0);
+    double noise = measurer->noise.gpu * pow(stray_share / row->share, 2);
+    if (!drift->reference || (is_member && drift->member_count == 1)) {
+        measure_figure(measurer, &row->gpu, timings, NULL, noise + measurer->noise.gpu);
+        row->net = row->gpu.change;
     } else {
-        levels_add(drift->reference, comparison, row, -is_member);
-        /* No row is known better than the unchanged ones agree with each other. */
+        timings_add(drift->reference, comparison, row, -is_member);
+        row->net = less_drift(measurer, &row->gpu, timings, noise);
+        timings_add(drift->reference, comparison, row, is_member);
         row->gpu.change =
-            less_drift(measurer, levels, hypot(row_allowance, least_noticed), drift->scatter);
-        levels_add(drift->reference, comparison, row, is_member);
+            extended_to(widened(row->net, uneven_drift(measurer, row)), measured_change(&row->gpu));
     }
-    free(levels);
+    free(timings);
+}
+
+/* If the rows that look unchanged moved further than the machine's noise explains, then something
+ * changed them all, such as a new resolution, and that is no drift. */
+static void measure_drift(struct comparison *comparison, struct measurer *measurer)
+{
+    struct drift *drift = &measurer->drift;
+    if (!drift->reference)
+        return;
+    struct log_ratio moved =
+        timings_compare(drift->reference, NULL, comparison, measurer->noise.gpu);
+    double margin = margin_of(measurer, moved);
+    if (isfinite(margin) && fabs(moved.value) <= margin) {
+        comparison->drift =
+            interval_of(measurer, timings_compare(drift->reference, NULL, comparison, 0));
+    } else {
+        free(drift->reference);
+        drift->reference = NULL;
+    }
 }
 
 static void describe_row(const struct comparison *comparison, struct row *row)
 {
-    struct level *levels = levels_of_row(comparison, row);
-    levels_mean_ms(levels, comparison, row->gpu.ms);
-    free(levels);
+    struct timing *timings = timings_of_row(comparison, row);
+    timings_mean_ms(timings, comparison, row->gpu.ms);
+    free(timings);
     row->is_measured = true;
     for (size_t i = 0; i < comparison_capture_count(comparison); i++) {
         enum side side = comparison_side(comparison, i);
@@ -98,41 +138,55 @@ static void describe_row(const struct comparison *comparison, struct row *row)
 }
 
 /* A sum of rows must have the same ones on both sides. Whole frames' times need no rows. */
-static struct level *gpu_levels(const struct comparison *comparison)
+static struct timing *gpu_timings(const struct comparison *comparison)
 {
-    struct level *levels = levels_of_total(comparison, TOTAL_GPU);
+    struct timing *timings = timings_of_total(comparison, TOTAL_GPU);
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++)
         if (!comparison->has_whole_gpu && !row->is_measured && !row->has_children)
-            levels_add(levels, comparison, row, -1);
-    return levels;
+            timings_add(timings, comparison, row, -1);
+    return timings;
 }
 
-static void measure_totals(struct comparison *comparison, const struct measurer *measurer,
-                           const struct level *gpu)
+static void measure_frame_times(struct comparison *comparison, const struct measurer *measurer)
 {
-    struct level *levels[TOTAL_COUNT];
-    for (enum total total = 0; total < TOTAL_COUNT; total++) {
-        levels[total] = levels_of_total(comparison, total);
-        const struct level *own = total == TOTAL_GPU ? gpu : levels[total];
-        levels_mean_ms(own, comparison, comparison->totals[total].ms);
-        comparison->totals[total].change = change_of(measurer, own, NULL, whole_run_allowance);
+    double tail_noise = 0;
+    for (size_t i = 0; i < comparison_capture_count(comparison); i++)
+        if ((double)comparison->captures[i].sums.frames < frames_for_tail)
+            tail_noise = unseen_tail_deviation * unseen_tail_deviation;
+
+    struct figure *totals = comparison->totals;
+    struct timing *timings[TOTAL_COUNT] = {0};
+    for (enum total total = TOTAL_GPU + 1; total < TOTAL_COUNT; total++) {
+        timings[total] = timings_of_total(comparison, total);
+        timings_mean_ms(timings[total], comparison, totals[total].ms);
+        measure_figure(measurer, &totals[total], timings[total], NULL,
+                       measurer->noise.frame + (total >= TOTAL_P99 ? tail_noise : 0));
     }
-    comparison->stutter.change =
-        change_of(measurer, levels[TOTAL_SLOWEST], levels[TOTAL_P50], stutter_allowance);
     for (enum side side = BEFORE; side < SIDE_COUNT; side++)
-        comparison->stutter.ms[side] =
-            comparison->totals[TOTAL_SLOWEST].ms[side] / comparison->totals[TOTAL_P50].ms[side];
+        comparison->stutter.ms[side] = totals[TOTAL_SLOWEST].ms[side] / totals[TOTAL_P50].ms[side];
+    measure_figure(measurer, &comparison->stutter, timings[TOTAL_SLOWEST], timings[TOTAL_P50],
+                   measurer->noise.frame + tail_noise);
     for (enum total total = 0; total < TOTAL_COUNT; total++)
-        free(levels[total]);
-    if (!measurer->drift.reference)
+        free(timings[total]);
+}
+
+static void measure_gpu_time(struct comparison *comparison, const struct measurer *measurer,
+                             const struct timing *timings)
+{
+    struct figure *gpu = &comparison->totals[TOTAL_GPU], *net = &comparison->gpu_net;
+    const struct drift *drift = &measurer->drift;
+    measure_figure(measurer, gpu, timings, NULL, measurer->noise.gpu);
+    *net = *gpu;
+    if (!drift->reference)
         return;
-    struct figure *net = &comparison->gpu_net;
-    struct contrast drift = levels_contrast(measurer->drift.reference, NULL, comparison, 0);
-    comparison->drift = change_around(drift.value, drift.variance, &measurer->confidence);
-    net->change = less_drift(measurer, gpu, net_total_allowance,
-                             measurer->drift.scatter / (double)measurer->drift.member_count);
-    net->ms[BEFORE] = comparison->totals[TOTAL_GPU].ms[BEFORE];
+    double uneven = 0;
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        const struct row *row = &comparison->rows[i];
+        if (!drift->members[i] && !row->has_children)
+            uneven += row->share * uneven_drift(measurer, row);
+    }
+    net->change = widened(less_drift(measurer, gpu, timings, 0), uneven);
     net->ms[AFTER] = net->ms[BEFORE] * exp(net->change.value);
 }
 
@@ -146,21 +200,24 @@ void comparison_measure(struct comparison *comparison)
     struct row *rows = comparison->rows, *end = rows + comparison->row_count;
     for (struct row *row = rows; row < end; row++)
         describe_row(comparison, row);
-    struct level *gpu = gpu_levels(comparison);
-    double gpu_ms[SIDE_COUNT];
-    levels_mean_ms(gpu, comparison, gpu_ms);
+    struct timing *gpu = gpu_timings(comparison);
+    double *gpu_ms = comparison->totals[TOTAL_GPU].ms;
+    timings_mean_ms(gpu, comparison, gpu_ms);
     int intervals = 1;
     for (struct row *row = rows; row < end; row++) {
         for (enum side side = BEFORE; side < SIDE_COUNT; side++)
             row->share += gpu_ms[side] > 0 ? row->gpu.ms[side] / gpu_ms[side] / SIDE_COUNT : 0;
         intervals += row->share > larger_row_share;
     }
-    struct measurer measurer = {.comparison = comparison, .drift = drift_find(comparison)};
-    confidence_init(&measurer.confidence, risk / intervals);
+    struct measurer measurer = {
+        .comparison = comparison, .noise = noise_find(comparison), .drift = drift_find(comparison)};
+    confidence_init(&measurer.confidence, ldexp(usual_risk, -comparison->look) / intervals);
+    measure_drift(comparison, &measurer);
     for (struct row *row = rows; row < end; row++)
         if (row->is_measured && row_is_paired(row))
             measure_row(&measurer, row);
-    measure_totals(comparison, &measurer, gpu);
+    measure_gpu_time(comparison, &measurer, gpu);
+    measure_frame_times(comparison, &measurer);
     drift_free(&measurer.drift);
     free(gpu);
 }

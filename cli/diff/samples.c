@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "diff/code.h"
 #include "diff/statistics.h"
 
 enum {
@@ -69,7 +70,8 @@ static void read_totals(const struct fips_summary *summary, double ms[TOTAL_COUN
 
 /* `indices` maps an identity's key to 1 + the index of its series. */
 static void take_rows(struct samples *samples, const struct fips_summary *summary,
-                      const struct cutter *cutter, struct fips_map *indices)
+                      const struct cutter *cutter, const struct fips_map *codes,
+                      struct fips_map *indices)
 {
     /* Frames of a size that was never timed may be any row's doing. But a driver also moves time
      * between neighbouring frames, so only what the timed frames lack in all can be unseen. */
@@ -84,7 +86,7 @@ static void take_rows(struct samples *samples, const struct fips_summary *summar
          line++) {
         if (!line->on_gpu)
             continue;
-        struct identity identity = identity_of(line, summary->by);
+        struct identity identity = identity_of(line, summary->by, codes);
         size_t index = fips_map_get(indices, identity.key);
         if (index) {
             identity_free(&identity);
@@ -131,22 +133,22 @@ static void take_block(struct samples *samples, const struct fips_summary *summa
     double ms[TOTAL_COUNT];
     read_totals(summary, ms);
     for (int total = 0; total < TOTAL_P50; total++)
-        samples->totals[total].pulls[samples->block_count] = ms[total];
+        samples->totals[total].deviations[samples->block_count] = ms[total];
     for (size_t i = 0; i < summary->line_count; i++) {
-        struct identity identity = identity_of(&summary->lines[i], summary->by);
+        struct identity identity = identity_of(&summary->lines[i], summary->by, NULL);
         size_t index = fips_map_get(indices, identity.key);
         identity_free(&identity);
         if (!index)
             continue;
         struct series *series = &samples->series[index - 1];
-        series->gpu.pulls[samples->block_count] += summary->lines[i].gpu_ms;
+        series->gpu.deviations[samples->block_count] += summary->lines[i].gpu_ms;
         if (summary->lines[i].timed_frames)
             series->timed_blocks |= 1U << samples->block_count;
     }
 }
 
-/* One block is too short to have percentiles, so its pull is what leaving it out does to them: the
- * jackknife. */
+/* One block is too short to have percentiles, so its deviation is inferred from what leaving it
+ * out does to them: the jackknife. */
 static void take_percentiles(struct samples *samples, const struct fips_source *sources,
                              size_t count, unsigned block)
 {
@@ -160,26 +162,27 @@ static void take_percentiles(struct samples *samples, const struct fips_source *
     /* In logarithms, so that a figure which rests on one frame is as uncertain as it is large. */
     for (int total = TOTAL_P50; total < TOTAL_COUNT; total++) {
         double ms = samples->totals[total].ms;
-        samples->totals[total].pulls[samples->block_count] =
+        samples->totals[total].deviations[samples->block_count] =
             ms * log(ms * 1e6 / ns[total - TOTAL_P50]) *
             (1 / samples->weights[samples->block_count] - 1);
     }
     free(rest);
 }
 
-static void finish_levels(struct samples *samples)
+static void finish_timings(struct samples *samples)
 {
     const double *weights = samples->weights;
     size_t count = samples->block_count;
     for (int total = 0; total < TOTAL_COUNT; total++) {
-        struct level *level = &samples->totals[total];
-        level->stalls_ms = total < TOTAL_P50 ? clip_outliers(level->pulls, weights, count) : 0;
-        centre_values(level->pulls, weights, count);
+        struct timing *timing = &samples->totals[total];
+        timing->stalls_ms =
+            total < TOTAL_P50 ? clip_outliers(timing->deviations, weights, count) : 0;
+        centre_values(timing->deviations, weights, count);
     }
     for (struct series *it = samples->series; it < samples->series + samples->series_count; it++) {
-        it->gpu.stalls_ms = clip_outliers(it->gpu.pulls, weights, count);
-        centre_values(it->gpu.pulls, weights, count);
-        /* A block in which the row was not timed borrows its price, and so hides how it varies. */
+        it->gpu.stalls_ms = clip_outliers(it->gpu.deviations, weights, count);
+        centre_values(it->gpu.deviations, weights, count);
+        /* A block in which the row was not timed has only an estimate, which hides its scatter. */
         for (size_t i = 0; i < count; i++)
             it->gpu.variance += it->timed_blocks >> i & 1 ? 0 : weights[i] * it->model_variance;
         if (!samples->has_whole_gpu && !it->has_children)
@@ -212,11 +215,13 @@ static void summarise(struct samples *samples, const struct capture *capture,
 {
     size_t count;
     struct fips_source *sources = capture_sources(capture, &count);
-    struct fips_map indices = {0};
+    struct fips_map indices = {0}, codes = {0};
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, sources, count, view));
     take_whole(samples, &summary);
-    take_rows(samples, &summary, cutter, &indices);
+    code_hash_sources(&codes, capture);
+    take_rows(samples, &summary, cutter, &codes, &indices);
+    fips_map_clear(&codes, NULL);
     fips_summary_free(&summary);
 
     count = 0;
@@ -227,7 +232,7 @@ static void summarise(struct samples *samples, const struct capture *capture,
             sources[count++] = (struct fips_source){&process->run.catalog, totals};
     }
     take_blocks(samples, sources, count, view, &indices);
-    finish_levels(samples);
+    finish_timings(samples);
     fips_map_clear(&indices, NULL);
     free(sources);
 }

@@ -9,13 +9,18 @@ enum {
     MAX_BLOCKS = 20
 };
 
-/* A time in one capture. Levels add up, and a zeroed one is that of no work. */
-struct level {
-    double ms;                /* per frame */
-    double stalls_ms;         /* the part of `ms` by which a few blocks stand far above the rest */
-    double pulls[MAX_BLOCKS]; /* what each block did to the remainder, by differing from the rest */
+/* A time in one capture. Timings can be added, and a zeroed one is that of no work. */
+struct timing {
+    double ms;        /* per frame */
+    double stalls_ms; /* the part of `ms` by which a few blocks stand far above the rest */
+    double deviations[MAX_BLOCKS]; /* each block's time less the mean, both without stalls */
     double variance; /* of `ms`, from calls that were timed too seldom for the blocks to show it */
 };
+
+static inline double timing_steady_ms(const struct timing *timing)
+{
+    return timing->ms - timing->stalls_ms;
+}
 
 enum total {
     TOTAL_GPU,
@@ -31,7 +36,7 @@ enum total {
 /* One row. */
 struct series {
     struct identity identity;
-    struct level gpu;
+    struct timing gpu;
     double calls; /* per frame */
     double model_variance;
     uint32_t timed_blocks; /* a bit for each */
@@ -49,7 +54,7 @@ struct samples {
     bool has_account, has_whole_gpu, has_key;
     size_t block_count;
     double weights[MAX_BLOCKS]; /* each block's share of the frames */
-    struct level totals[TOTAL_COUNT];
+    struct timing totals[TOTAL_COUNT];
     struct series *series;
     size_t series_count;
 };

@@ -8,12 +8,9 @@
 
 enum {
     INTEGRATION_STEPS = 1024,
-    LEAST_DEVIATIONS = 3,
-    LEAST_FREEDOM = 4,
+    LEAST_DEVIATIONS = 3,  /* two values can agree by luck */
     VALUES_PER_OUTLIER = 6 /* more outliers than that are the row's nature, not accidents */
 };
-/* Anything slower is a trend, which the allowances between runs cover. */
-static const double most_correlation = 0.7;
 /* In median distances from the median; four standard deviations of normal values. */
 static const double outlier_distance = 6;
 
@@ -37,54 +34,28 @@ void confidence_init(struct confidence *confidence, double risk)
         confidence->t[freedom] = student_t(FIPS_MAX(freedom, 1), risk);
 }
 
-struct change change_around(double value, struct variance variance,
-                            const struct confidence *confidence)
+double confidence_margin(const struct confidence *confidence, double variance, double freedom)
 {
-    double freedom = fmin(variance_freedom(variance), MAX_FREEDOM);
-    double reach = confidence->t[(int)freedom] * sqrt(variance.value);
-    reach = isfinite(reach) ? reach : INFINITY;
-    return isfinite(value) ? (struct change){true, value, value - reach, value + reach}
-                           : (struct change){0};
+    double margin = confidence->t[(int)fmax(fmin(freedom, MAX_FREEDOM), 0)] * sqrt(variance);
+    return isfinite(margin) ? margin : INFINITY;
 }
 
-struct variance variance_of(double value, double freedom)
+double variance_of(const double *deviations, const double *weights, size_t count)
 {
-    return (struct variance){value, isfinite(value) ? value * value / freedom : 0};
-}
-
-double variance_freedom(struct variance variance)
-{
-    return variance.looseness > 0 ? variance.value * variance.value / variance.looseness : INFINITY;
-}
-
-void variance_add(struct variance *sum, struct variance more)
-{
-    sum->value += more.value;
-    sum->looseness += more.looseness;
-}
-
-void variance_raise(struct variance *variance, double least)
-{
-    variance->value = fmax(variance->value, least);
-}
-
-struct variance variance_of_series(const double *deviations, const double *weights, size_t count)
-{
-    if (count < LEAST_DEVIATIONS)
-        return variance_of(INFINITY, 1);
-    double squares = 0, products = 0, weight_squares = 0;
+    double squares = 0, weight_squares = 0;
     for (size_t i = 0; i < count; i++) {
+        squares += weights[i] * deviations[i] * deviations[i];
         weight_squares += weights[i] * weights[i];
-        squares += deviations[i] * deviations[i];
-        products += i ? deviations[i] * deviations[i - 1] : 0;
     }
-    double n = 1 / weight_squares; /* Kish's effective number */
-    /* A first-order autoregression. A short series understates its correlation by about this. */
-    double correlation = squares > 0 ? products / squares : 0;
-    correlation = fmin(fmax(correlation + (1 + 3 * correlation) / n, 0), most_correlation);
-    double inflation = (1 + correlation) / (1 - correlation);
-    return variance_of(squares * n / (n - 1) * inflation,
-                       fmax((n - 1) / inflation, fmin(n - 1, LEAST_FREEDOM)));
+    return count < LEAST_DEVIATIONS ? INFINITY : squares / (1 - weight_squares);
+}
+
+double variance_of_mean(const double *deviations, const double *weights, size_t count)
+{
+    double covariance = 0;
+    for (size_t i = 1; i < count; i++)
+        covariance += weights[i] * deviations[i] * weights[i - 1] * deviations[i - 1];
+    return variance_of(deviations, weights, count) / (double)count + 2 * fmax(covariance, 0);
 }
 
 static int compare_votes(const void *left, const void *right)
@@ -141,5 +112,5 @@ void centre_values(double *values, const double *weights, size_t count)
     for (size_t i = 0; i < count; i++)
         mean += weights[i] * values[i];
     for (size_t i = 0; i < count; i++)
-        values[i] = weights[i] * (values[i] - mean);
+        values[i] -= mean;
 }

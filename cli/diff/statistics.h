@@ -5,13 +5,7 @@
 #include <stddef.h>
 
 enum {
-    MAX_FREEDOM = 60
-};
-
-/* An estimated variance, and the degrees of freedom that it rests on. Zeroed, it is exactly 0. */
-struct variance {
-    double value;
-    double looseness; /* value² ÷ degrees of freedom, which adds up (Welch and Satterthwaite) */
+    MAX_FREEDOM = 60 /* beyond this, Student's t shrinks by under 4% */
 };
 
 /* After ÷ before and its interval, as natural logarithms. The bounds may be infinite. */
@@ -20,33 +14,31 @@ struct change {
     double value, low, high;
 };
 
-/* Student's t for one confidence level, by degrees of freedom. */
+/* Student's t for one confidence timing, by degrees of freedom. */
 struct confidence {
     double t[MAX_FREEDOM + 1];
 };
 
 /* `risk` is the chance that an interval misses, on both sides together. */
 void confidence_init(struct confidence *confidence, double risk);
-struct change change_around(double value, struct variance variance,
-                            const struct confidence *confidence);
 
-/* `freedom` may be INFINITY. */
-struct variance variance_of(double value, double freedom);
-double variance_freedom(struct variance variance);
-void variance_add(struct variance *sum, struct variance more);
-void variance_raise(struct variance *variance, double least);
+/* Half the width of the interval for a variance that rests on `freedom` degrees of freedom. */
+double confidence_margin(const struct confidence *confidence, double variance, double freedom);
 
 /* These take `count` values in time order, with weights that add up to 1. */
 
 /* Lowers the few values that stand far above the rest. Returns what their mean loses by it. */
 double clip_outliers(double *values, const double *weights, size_t count);
 
-/* Makes each value its weighted deviation from their mean. */
+/* Subtracts their mean from each. */
 void centre_values(double *values, const double *weights, size_t count);
 
-/* Of the sum of such deviations, where each may depend on the one before. Infinite if they are too
- * few. */
-struct variance variance_of_series(const double *deviations, const double *weights, size_t count);
+/* Of values that have been centred. Infinite if they are too few. */
+double variance_of(const double *deviations, const double *weights, size_t count);
+
+/* The variance of the mean of such values. Where neighbours are similar, their covariance adds to
+ * it (Newey and West), as it would when resampling stretches of consecutive values. */
+double variance_of_mean(const double *deviations, const double *weights, size_t count);
 
 struct vote {
     double value, weight;

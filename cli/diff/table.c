@@ -18,6 +18,8 @@ enum {
     CELL_BYTES = 24
 };
 
+/* Of the GPU time, for a row to be listed. */
+static const double least_row = 0.01;
 /* Of the frame, for a part of it to be listed; and of a counter, for its change. */
 static const double least_part = 0.05, least_counter_change = 0.05;
 
@@ -101,8 +103,10 @@ static void write_ms(char *cell, double ms)
 static void write_percent(char *cell, double log_ratio, int decimals)
 {
     double ratio = exp(log_ratio);
-    if (ratio < 10.99)
-        snprintf(cell, CELL_BYTES, "%+.*f%%", decimals, 100 * (ratio - 1));
+    double percent = 100 * (ratio - 1);
+    if (ratio < 10.99) /* what rounds to 0 is printed as +0, never as -0 */
+        snprintf(cell, CELL_BYTES, "%+.*f%%", decimals,
+                 fabs(percent) * pow(10, decimals) < 0.5 ? 0 : percent);
     else
         snprintf(cell, CELL_BYTES, ratio < 999 ? "%.0fx" : ">999x", ratio);
 }
@@ -185,7 +189,7 @@ static void print_totals(FILE *out, const struct layout *layout,
                          const struct comparison *comparison)
 {
     const struct figure *totals = comparison->totals;
-    if (comparison->gpu_net.change.is_known) {
+    if (comparison->drift.is_known) {
         print_figure(out, layout, "GPU time, less drift", &comparison->gpu_net);
         struct cells drift = cells_of_change("drift of unchanged rows", &comparison->drift);
         layout->line(out, &drift);
@@ -250,7 +254,8 @@ static void print_gate(FILE *out, const struct layout *layout, const struct comp
             format_string("the stutter surely rose by over %g%%", limits->stutter_percent));
     else if (comparison->gate == GATE_FAILED)
         say(out, layout, "failed",
-            format_string("a sure regression above %g%%", limits->gpu_percent));
+            format_string("a sure regression above %g%%%s", limits->gpu_percent,
+                          comparison->drift.is_known ? ", once drift is subtracted" : ""));
     else if (comparison->gate == GATE_PASSED)
         layout->sentence(out, "passed", "nothing that matters rose above its limit");
 }
@@ -294,13 +299,22 @@ static void print_closing(FILE *out, const struct layout *layout,
          row++)
         has_marks |= row_is_edited(row) || row->matched_by == MATCHED_BY_LINK_ORDER;
     say(out, layout, "rows",
-        format_string("ms per frame%s%s", comparison->drift.is_known ? ", change less drift" : "",
+        format_string("ms per frame%s%s", comparison->drift.is_known ? ", judged less drift" : "",
                       has_marks ? "; * edited, ? matched by link order" : ""));
     if (hidden_rows)
         say(out, layout, "not shown",
-            format_string("%zu smaller rows; --format json has all", hidden_rows));
+            format_string("%zu smaller row%s; --verbose shows all", hidden_rows,
+                          hidden_rows == 1 ? "" : "s"));
     print_side(out, layout, comparison, BEFORE);
     print_side(out, layout, comparison, AFTER);
+}
+
+/* Without whole frames' times, a row that was never timed may be of any size. */
+static bool is_small(const struct comparison *comparison, const struct row *row)
+{
+    const double *ms = row->gpu.ms, *gpu_ms = comparison->totals[TOTAL_GPU].ms;
+    return ms[BEFORE] <= least_row * gpu_ms[BEFORE] && ms[AFTER] <= least_row * gpu_ms[AFTER] &&
+           (row->is_measured || (comparison->has_whole_gpu && row->gpu.gate < GATE_INCONCLUSIVE));
 }
 
 static void print(FILE *out, const struct layout *layout, const struct comparison *comparison)
@@ -309,8 +323,10 @@ static void print(FILE *out, const struct layout *layout, const struct compariso
     fputs(layout->heading, out);
     size_t hidden_rows = 0;
     for (size_t i = 0; i < comparison->row_count; i++) {
-        if (i < SHOWN_ROWS || comparison->rows[i].gpu.gate == GATE_FAILED)
-            print_row(out, layout, &comparison->rows[i]);
+        const struct row *row = &comparison->rows[i];
+        if (comparison->shows_all_rows || row->gpu.gate == GATE_FAILED ||
+            (i - hidden_rows < SHOWN_ROWS && !is_small(comparison, row)))
+            print_row(out, layout, row);
         else
             hidden_rows++;
     }

@@ -16,6 +16,11 @@ const char *const verdict_words[] = {"inconclusive", "unchanged", "slower",  "fa
                                      "mixed",        "added",     "removed", "unmeasured"};
 const char *const matched_by_words[] = {NULL, "op", "label", "hash", "link_order", "draw"};
 const char *const gate_words[] = {NULL, "passed", "inconclusive", "failed"};
+const char *const stop_words[] = {NULL, "sure", "time_limit", "run_limit", "interrupted"};
+static const char *const stop_warnings[] = {
+    [STOP_TIME_LIMIT] = "the time limit passed before the result was sure; raise --time-limit",
+    [STOP_RUN_LIMIT] = "the result was not sure after the most runs; make each run longer",
+    [STOP_INTERRUPTED] = "interrupted; only the finished runs are compared"};
 
 struct side_totals side_totals(const struct comparison *comparison, enum side side)
 {
@@ -54,6 +59,8 @@ struct warnings warnings_find(const struct comparison *comparison)
         differ_in_kind |= it->has_account != first->has_account;
     }
     struct warnings warnings = {0};
+    if (stop_warnings[comparison->stop])
+        warnings.all[warnings.count++] = format_string("%s", stop_warnings[comparison->stop]);
     if (other_renderer)
         warnings.all[warnings.count++] = format_string("the renderers differ: %s and %s",
                                                        first->renderer, other_renderer->renderer);
@@ -63,7 +70,7 @@ struct warnings warnings_find(const struct comparison *comparison)
                           fips_method_words[other_method->method]);
     if (differ_in_length)
         warnings.all[warnings.count++] =
-            format_string("the runs differ in length; choose like frames with --start and --end");
+            format_string("the runs differ in length; match them with --start and --end");
     if (has_few_frames)
         warnings.all[warnings.count++] =
             format_string("a capture has under %d timed frames; run longer or raise --overhead",

@@ -4,7 +4,7 @@
 #include "diff/comparison.h"
 
 enum {
-    MAX_WARNINGS = 7
+    MAX_WARNINGS = 8
 };
 
 struct warnings {
@@ -15,6 +15,7 @@ struct warnings {
 extern const char *const verdict_words[];
 extern const char *const matched_by_words[];
 extern const char *const gate_words[];
+extern const char *const stop_words[];
 
 /* Why the two sides may not be comparable. */
 struct warnings warnings_find(const struct comparison *comparison);

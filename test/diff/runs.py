@@ -34,8 +34,9 @@ def _wander(chance, deviation):
 
 
 def records(scene, seed=0, frames=300, speed=1.0, noise=0.02, wander=0.0, own_wander=0.0,
-            stalls=0.0, one_in=1, renderer="Test GPU", method="elapsed"):
-    """`wander` slows all rows together, `own_wander` each alone; `stalls` add 4 ms at random."""
+            swing=0.0, stalls=0.0, one_in=1, renderer="Test GPU", method="elapsed"):
+    """`wander` slows all rows together, `own_wander` each alone; `stalls` add 4 ms at random.
+    `swing` moves all rows together too, but in a wave that leaves their means as they are."""
     chance = random.Random(seed)
     machine, own = _wander(chance, wander), [_wander(chance, own_wander) for _ in scene]
     yield synthetic.process(renderer=renderer)
@@ -44,6 +45,7 @@ def records(scene, seed=0, frames=300, speed=1.0, noise=0.02, wander=0.0, own_wa
         yield synthetic.row(id, shader=id)
     for number in range(frames):
         factor, timed, cells = speed * next(machine), chance.randrange(one_in) == 0, []
+        factor *= 1 + swing * math.sin(2 * math.pi * number / 100)
         for id, shader in enumerate(scene, 1):
             ms = shader.ms(number) if callable(shader.ms) else shader.ms
             jitter = next(own[id - 1]) * chance.lognormvariate(0, noise)
@@ -51,6 +53,19 @@ def records(scene, seed=0, frames=300, speed=1.0, noise=0.02, wander=0.0, own_wa
             cost = ms * factor * jitter + stall if timed and ms is not None else None
             cells.append(synthetic.cell(id, cost, shader.calls))
         yield synthetic.frame(number, cells, ms=12 * factor, one_in=one_in, method=method)
+
+
+def assert_consistent(found):
+    """No change, interval or verdict contradicts the two times beside it."""
+    totals = ("gpu", "gpu_net", "unattributed", "frame", "p50", "p99", "slowest_1_percent")
+    for figure in *found["rows"], *(found[key] for key in totals):
+        change, low, high = (figure[f"{key}_percent"] for key in ("change", "low", "high"))
+        if None not in (change, figure["before_ms"]):
+            assert math.isclose(100 + change, 100 * figure["after_ms"] / figure["before_ms"],
+                                rel_tol=1e-6, abs_tol=1e-6)
+            assert high is None or low <= change <= high
+            assert {"slower": change > 0, "faster": change < 0,
+                    "unchanged": abs(change) <= 10}.get(figure["verdict"], True)
 
 
 class Differ:
@@ -66,6 +81,7 @@ class Differ:
         result = run(FIPS, "diff", *arguments, "--format", "json", "--fail-above", 10)
         found = json.loads(result.stdout)
         assert (result.returncode, result.stderr) == (found["fails"], "")
+        assert_consistent(found)
         return found
 
     def __call__(self, before, after, **options):

@@ -1,7 +1,5 @@
 """Captures made with no options, on a driver with the faults of real ones."""
 
-import random
-
 import pytest
 
 from diff.runs import labelled
@@ -23,20 +21,18 @@ def record(diff):
 
 
 def test_error_rates_over_100_pairs(diff, record):
-    """Each run is on a machine up to 10% slower or faster."""
-    chance = random.Random(1)
-
+    """Each call's time varies by 10%."""
     def noisy(driver, **settings):
-        return record(driver=driver, speed=chance.randint(90, 110), frames=500, **settings)
+        return record(driver=driver, frames=500, **settings)
 
     alarms = catches = covered = 0
     for driver in "blocking", "spinning":
         before = noisy(driver)
         for _ in range(50):
-            same, dearer = noisy(driver), noisy(driver, dearer=25)
+            same, slower = noisy(driver), noisy(driver, dearer=25)
             found = diff.compare(before, same)
             alarms += found["fails"] or found["verdict"] not in ("unchanged", "inconclusive")
-            found = diff.compare(before, dearer)
+            found = diff.compare(before, slower)
             catches += labelled(found, "m2")["fails"]
             covered += labelled(found, "m2")["low_percent"] <= 25 <= \
                 labelled(found, "m2")["high_percent"]

@@ -50,6 +50,17 @@ def test_many_rows_are_counted_rather_than_listed(diff):
     assert "not shown: 30 smaller rows" in run(FIPS, "diff", path, path).stdout
 
 
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_rows_under_1_percent_are_left_out_unless_asked(diff, format):
+    paths = [diff.record([*SCENE, Shader(5, 5, 0.05, "tiny"), Shader(6, 6, ms, "grown")])
+             for ms in (0.05, 0.12)]
+    usual, verbose = (run(FIPS, "diff", *paths, "-f", format, *more).stdout
+                      for more in ([], ["--verbose"]))
+    assert "tiny" not in usual and "grown" in usual and "1 smaller row;" in usual
+    assert "tiny" in verbose and "not shown" not in verbose
+    assert len(diff.compare(*paths)["rows"]) == 6
+
+
 def test_a_folder_stands_for_its_captures(diff):
     paths = [diff.record(SCENE) for _ in range(3)]
     (diff.folder / "notes.txt").write_text("not a capture")
@@ -82,7 +93,9 @@ def test_an_output_never_overwrites_an_input(diff, link):
     ("A A --start 999", "no frames"), ("A A -o missing/out", "cannot write"),
     ("A A --fail-stutter x", "percentage"), ("A A --fail-inconclusive", "needs"),
     ("A A --scene boss", "no scene"), ("A A --by what", "group"),
-    ("A empty", "no *.jsonl")])
+    ("A empty", "no *.jsonl"), ("--run true", "two commands"), ("--run a b c", "two commands"),
+    ("A A --time-limit 5", "needs --run"), ("--run a b --time-limit 0", "time-limit"),
+    ("--run a b -o missing/out", "cannot write")])
 def test_a_mistake_exits_2(diff, arguments, cause):
     diff.record(SCENE).rename(diff.folder / "A")
     (diff.folder / "empty").mkdir()

@@ -1,6 +1,9 @@
 """Which row of one capture is which row of the other."""
 
+import zlib
 from dataclasses import replace
+
+import pytest
 
 from capture import synthetic
 from diff.runs import SCENE, Shader, changed, records, row_of
@@ -62,3 +65,33 @@ def test_a_label_given_late_counts(diff):
     late = synthetic.write(diff.folder / "late.jsonl", [
         *records([Shader(1, 22)]), synthetic.name(1, number=1, hash=22, label="sky")])
     assert pairs(diff.compare(diff.record([Shader(5, 11, label="sky")]), late)) == {1: (5, "label")}
+
+
+def with_sources(diff, name, texts):
+    """One program for each text, linked in that order."""
+    scene = [Shader(number, zlib.crc32(text.encode())) for number, text in enumerate(texts, 1)]
+    process, *rest = records(scene, frames=30)
+    for record in rest:
+        if record["type"] == "name":
+            record["sources"] = f"fragment:{record['hash']:016x}"
+    sources = [{"type": "source", "stream": 1, "hash": f"{shader.hash:016x}", "text": text}
+               for shader, text in zip(scene, texts)]
+    return synthetic.write(diff.folder / name, [process, *sources, *rest])
+
+
+@pytest.mark.parametrize("header", ["// {}/sea.frag\n", "/* from\n{} */ ", '#line 1 "{}"\r\n'])
+def test_a_path_in_a_comment_is_no_edit(diff, header):
+    before, after = ([f"{header.format(folder)}void {name}() {{}}" for name in names]
+                     for folder, names in (("/ci/main", "ab"), ("/ci/branch", "cba")))
+    found = diff.compare(with_sources(diff, "before", before), with_sources(diff, "after", after))
+    assert pairs(found) == {1: (None, None), 2: (2, "hash"), 3: (1, "hash")}
+    assert not any(row["edited"] for row in found["rows"])
+
+
+@pytest.mark.parametrize("before, after", [
+    ("a /* x */ + b", "a /* x */ - b"), ("a - -b", "a --b"), ("// x\nb", "// x b"),
+    ("#define A\nb", "#define A b"), ("a /* open", "b /* open")])
+def test_an_edit_beside_a_comment_is_one(diff, before, after):
+    [row] = diff.compare(with_sources(diff, "before", [before]),
+                         with_sources(diff, "after", [after]))["rows"]
+    assert row["edited"]

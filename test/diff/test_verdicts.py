@@ -8,7 +8,7 @@ from capture import synthetic
 from diff.runs import SCENE, Shader, changed, records, row_of
 from harness import FIPS, run
 
-DEARER = changed(SCENE, 1, ms=2.5 * 1.25)
+SLOWER = changed(SCENE, 1, ms=2.5 * 1.25)
 GODOT = [Path(__file__).with_name(f"godot-{side}.jsonl.gz") for side in ("before", "after")]
 MIRRORED = {"slower": "faster", "faster": "slower", "added": "removed", "removed": "added"}
 
@@ -30,6 +30,7 @@ def test_a_real_optimisation_is_faster_and_its_mirror_slower(diff):
     found, back = diff.compare(*GODOT), diff.compare(*reversed(GODOT))
     assert (found["verdict"], found["fails"], back["fails"]) == ("faster", False, True)
     assert row_of(found, 10)["change_percent"] == pytest.approx(-51, abs=5)
+    assert found["gpu"]["verdict"] == "faster"
     assert found["after"]["counters_per_frame"]["draw_calls"] == pytest.approx(908, abs=0.1)
     assert "  283k  11.7k  -95.9%" in run(FIPS, "diff", *GODOT).stdout
     assert_mirrored(found, back)
@@ -48,7 +49,7 @@ def test_drift_never_reverses_a_large_change(diff, others):
 def test_a_machine_that_wanders_hides_nothing(diff, machine):
     before = diff.record(SCENE, **machine)
     for speed in 0.9, 1.1:
-        assert diff.compare(before, diff.record(DEARER, speed=speed, **machine))["fails"]
+        assert diff.compare(before, diff.record(SLOWER, speed=speed, **machine))["fails"]
         assert not diff.compare(before, diff.record(SCENE, speed=speed, **machine))["fails"]
 
 
@@ -57,12 +58,14 @@ def test_stalls_are_no_regression(diff):
 
 
 def test_drift_is_reported_apart(diff):
-    found = diff.compare(diff.record(SCENE), diff.record(DEARER, speed=0.8))
-    assert found["drift"]["change_percent"] == pytest.approx(-20, abs=1)
-    assert found["gpu"]["change_percent"] == pytest.approx(-15, abs=1)
+    found = diff.compare(diff.record(SCENE, swing=0.1), diff.record(SLOWER, speed=0.85, swing=0.1))
+    assert found["drift"]["change_percent"] == pytest.approx(-15, abs=1)
+    assert found["gpu"]["change_percent"] == pytest.approx(-9.7, abs=1)
     assert found["gpu_net"]["change_percent"] == pytest.approx(6.25, abs=1)
-    assert found["rows"][0]["change_percent"] == pytest.approx(25, abs=1)
-    assert [row["verdict"] for row in found["rows"]] == ["slower"] + ["unchanged"] * 3
+    row = found["rows"][0]
+    assert (row["change_percent"], row["net"]["change_percent"]) == pytest.approx((6.25, 25), abs=1)
+    assert [row["verdict"] for row in found["rows"]] == ["slower"] + ["inconclusive"] * 3
+    assert row["fails"]
 
 
 def test_intervals_hold_when_neighbouring_frames_are_alike(diff):
@@ -109,21 +112,22 @@ def test_a_tiny_row_does_not_fail_the_gate(diff):
 
 
 def test_a_dominant_row_is_not_taken_for_the_drift(diff):
-    found = diff(changed(SCENE, 0, ms=15), changed(SCENE, 0, ms=20))
+    found = diff(changed(SCENE, 0, ms=15), changed(SCENE, 0, ms=20), swing=0.1)
     assert row_of(found, 1)["fails"] and abs(found["drift"]["change_percent"]) < 1
 
 
 @pytest.mark.parametrize("speed, verdict", [(1, "slower"), (1.15, "inconclusive")])
 def test_of_two_rows_only_one_that_stands_still_shows_the_drift(diff, speed, verdict):
-    found = diff.compare(diff.record(SCENE[:2]), diff.record(DEARER[:2], speed=speed))
+    found = diff.compare(diff.record(SCENE[:2], swing=0.15),
+                         diff.record(SLOWER[:2], speed=speed, swing=0.15))
     assert found["verdict"] == verdict
 
 
 @pytest.mark.parametrize("captures, speed, verdict", [
     (1, 1.3, "inconclusive"), (1, 3, "slower"), (4, 1.3, "slower")])
-def test_a_change_to_everything_needs_size_or_several_captures(diff, captures, speed, verdict):
-    found = diff.compare(*(diff.record(SCENE) for _ in range(captures)), "--vs",
-                         *(diff.record(SCENE, speed=speed) for _ in range(captures)))
+def test_on_a_noisy_machine_a_change_to_all_needs_size_or_captures(diff, captures, speed, verdict):
+    found = diff.compare(*(diff.record(SCENE, swing=0.1) for _ in range(captures)), "--vs",
+                         *(diff.record(SCENE, speed=speed, swing=0.1) for _ in range(captures)))
     assert (found["verdict"], found["fails"]) == (verdict, verdict == "slower")
 
 
@@ -146,7 +150,8 @@ def test_an_unmeasured_row_is_not_zero(diff):
 
 @pytest.mark.parametrize("after, options, gate", [
     (SCENE, {}, "passed"), (changed(SCENE, 1, ms=None), {}, "inconclusive"),
-    ([*SCENE, Shader(5, 5, None)], {}, "inconclusive"), (SCENE, {"speed": 1.25}, "inconclusive"),
+    ([*SCENE, Shader(5, 5, None)], {}, "inconclusive"),
+    (SCENE, {"speed": 1.25, "swing": 0.15}, "inconclusive"),
     (changed(SCENE, 1, ms=2.5 * 1.12), {}, "inconclusive"), (SCENE, {"frames": 3}, "inconclusive")],
     ids=["same", "never timed", "new and never timed", "all slower", "near the limit", "short"])
 def test_a_gate_says_when_it_could_not_judge(diff, after, options, gate):

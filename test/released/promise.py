@@ -17,7 +17,7 @@ JUDGED = frozenset({
     "bound", "limit", "findings", "notes", "hitches", "few_frames", "percent_low", "percent_high",
     "cost_percent", "sites", "bins", "whole", "whole_sites", "verdict", "explanation", "details",
     "warnings", "fails", "change_percent", "low_percent", "high_percent", "description", "error",
-    "text"})
+    "text", "gpu_net"})
 # Measured if every frame was timed. Sampled captures are of steady work, so that any sound estimate
 # is near.
 ESTIMATED = frozenset({
