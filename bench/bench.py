@@ -9,6 +9,7 @@ import conclusions
 import diff
 import experiments
 import footprint
+import launcher
 import overhead
 import per_call
 import simulated
@@ -17,7 +18,7 @@ from rig import Rig
 SECTIONS = {section.__name__: section for section in (
     accuracy.accuracy, conclusions.conclusions, per_call.calls, footprint.footprint, overhead.cpu,
     overhead.glmark2, overhead.rate, overhead.honesty, overhead.growth, overhead.draws,
-    simulated.simulated, experiments.experiments, diff.diff)}
+    simulated.simulated, launcher.launcher, experiments.experiments, diff.diff)}
 ON_REQUEST = {"instructions": per_call.instructions}
 
 

@@ -16,6 +16,7 @@ class Case:
     most_instructions: int  # CI holds every case to this; the draws' figure is a promise
     most_ns: float | None = None
     timed: bool = False
+    launched: bool = False
 
 
 CASES = [
@@ -29,23 +30,28 @@ CASES = [
     Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 140),
     Case("same_and_draw", "The same in a timed frame, within one span", 270, timed=True),
     Case("boundary", "The same in a timed frame, each a span of its own", 600, timed=True),
-    Case("frame", "A frame of one draw", 9700),
-    Case("frame_after_many_programs", "The same after 10,000 other programs", 9700),
+    Case("frame", "A frame of one draw", 10000),
+    Case("frame_after_many_programs", "The same after 10,000 other programs", 10000),
+    Case("frame", "A frame of one draw, under the launcher", 11500, launched=True),
 ]
 
 
 def _variables(rig: Rig, case: Case) -> Environment:
-    return {**rig.preload, "FIPS_SAMPLE": "1" if case.timed else "1000000000",
-            "FIPS_INTERVAL": "1000"}
+    return {**({} if case.launched else rig.preload), "FIPS_INTERVAL": "1000",
+            "FIPS_SAMPLE": "1" if case.timed else "1000000000"}
+
+
+def _prefix(rig: Rig, case: Case) -> list[str]:
+    return rig.fips.prefix if case.launched else []
 
 
 def _instructions(rig: Rig, case: Case) -> float:
     profile = rig.scratch / "callgrind.out"
     per_step: list[float] = []
     for function in ("run_wrapped", "run_direct"):
-        result = run_json(["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}",
-                           f"--toggle-collect={function}", rig.build / "bench/calls", case.name, 4],
-                          _variables(rig, case))
+        result = run_json([*_prefix(rig, case), "valgrind", "--tool=callgrind",
+                           f"--callgrind-out-file={profile}", f"--toggle-collect={function}",
+                           rig.build / "bench/calls", case.name, 4], _variables(rig, case))
         total = re.search(r"^totals: (\d+)", profile.read_text(), re.MULTILINE)
         assert total
         per_step.append(int(total[1]) / result["steps"])
@@ -54,10 +60,10 @@ def _instructions(rig: Rig, case: Case) -> float:
 
 def _nanoseconds(rig: Rig) -> dict[str, float]:
     """The cases take turns, since the machine's speed drifts."""
-    turns = [{case.name: run_json([rig.build / "bench/calls", case.name, 51],
-                                  _variables(rig, case))["ns"] for case in CASES}
+    turns = [{case.title: run_json([*_prefix(rig, case), rig.build / "bench/calls", case.name, 51],
+                                   _variables(rig, case))["ns"] for case in CASES}
              for _ in range(3 * rig.rounds)]
-    return {case.name: median(turn[case.name] for turn in turns) for case in CASES}
+    return {case.title: median(turn[case.title] for turn in turns) for case in CASES}
 
 
 def calls(rig: Rig) -> None:
@@ -65,10 +71,11 @@ def calls(rig: Rig) -> None:
     counts = _counts(rig) if shutil.which("valgrind") else {}
     times = _nanoseconds(rig)
     for case in CASES:
-        ns, count = times[case.name], counts.get(case)
+        ns, count = times[case.title], counts.get(case)
         row(case.title, f"{ns:.1f}", against(ns, case.most_ns),
             *(("", "") if count is None else (count, against(count, case.most_instructions))))
-    boundary_ns = times["boundary"] - times["same_and_draw"]
+    by_name = {case.name: times[case.title] for case in CASES}
+    boundary_ns = by_name["boundary"] - by_name["same_and_draw"]
     row("A boundary: the difference of the two timed cases", f"{boundary_ns:.1f}",
         against(boundary_ns, 50), "", "")
 

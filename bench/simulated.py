@@ -15,7 +15,7 @@ from overhead import EAGER_SECONDS, footer_cell, reported_percent, spread
 from rig import BARE, Profiler, Rig, against, environment, heading, row
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "test"))
-import gpu_rig  # noqa: E402
+import gpu_rig as gpu_rig  # noqa: E402
 
 
 @dataclass(frozen=True)

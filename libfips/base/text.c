@@ -9,10 +9,8 @@ enum {
     NOT_UTF8 = 0x110000
 };
 
-static bool reserve(struct fips_text *text, size_t more)
+bool fips_text_grow(struct fips_text *text, size_t more)
 {
-    if (text->length + more < text->capacity)
-        return true;
     size_t capacity = (text->length + more) * 2 + 64;
     char *bytes = realloc(text->bytes, capacity);
     if (!bytes) {
@@ -43,7 +41,7 @@ void fips_text_free(struct fips_text *text)
 
 void fips_text_bytes(struct fips_text *text, const char *bytes, size_t length)
 {
-    if (!reserve(text, length))
+    if (!fips_text_reserve(text, length))
         return;
     memcpy(text->bytes + text->length, bytes, length);
     text->length += length;
@@ -55,14 +53,20 @@ void fips_text_add(struct fips_text *text, const char *string)
     fips_text_bytes(text, string, strlen(string));
 }
 
+char *fips_put_integer(char *at, uint64_t value)
+{
+    char digits[2 * FIPS_MOST_DIGITS] = "", *end = digits + FIPS_MOST_DIGITS, *first = end;
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    memcpy(at, first, FIPS_MOST_DIGITS); /* a fixed size needs no call */
+    return at + (end - first);
+}
+
 void fips_text_integer(struct fips_text *text, uint64_t value)
 {
-    char digits[20];
-    size_t first = sizeof digits;
-    do
-        digits[--first] = (char)('0' + value % 10);
-    while (value /= 10);
-    fips_text_bytes(text, digits + first, sizeof digits - first);
+    if (fips_text_reserve(text, FIPS_MOST_DIGITS))
+        fips_text_end_at(text, fips_put_integer(text->bytes + text->length, value));
 }
 
 void fips_text_vformat(struct fips_text *text, const char *format, va_list arguments)
@@ -70,7 +74,7 @@ void fips_text_vformat(struct fips_text *text, const char *format, va_list argum
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, arguments);
-    if (length > 0 && reserve(text, (size_t)length))
+    if (length > 0 && fips_text_reserve(text, (size_t)length))
         text->length += (size_t)vsprintf(text->bytes + text->length, format, again);
     va_end(again);
 }

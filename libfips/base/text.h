@@ -16,6 +16,27 @@ const char *fips_text_string(const struct fips_text *text);
 void fips_text_clear(struct fips_text *text);
 void fips_text_free(struct fips_text *text);
 
+/* For text that is written in every frame: reserve room, write past the end, and move the end. */
+bool fips_text_grow(struct fips_text *text, size_t more);
+
+static inline bool fips_text_reserve(struct fips_text *text, size_t more)
+{
+    return text->length + more < text->capacity || fips_text_grow(text, more);
+}
+
+static inline void fips_text_end_at(struct fips_text *text, char *end)
+{
+    *end = '\0';
+    text->length = (size_t)(end - text->bytes);
+}
+
+enum {
+    FIPS_MOST_DIGITS = 20
+};
+
+/* Needs room for FIPS_MOST_DIGITS. Returns the end of the digits. */
+char *fips_put_integer(char *at, uint64_t value);
+
 void fips_text_bytes(struct fips_text *text, const char *bytes, size_t length);
 void fips_text_add(struct fips_text *text, const char *string);
 void fips_text_integer(struct fips_text *text, uint64_t value);

@@ -160,13 +160,10 @@ static bool is_boundary(struct fips_recorder *recorder, const struct fips_bounda
         return goes_on_without_swaps(recorder, boundary, now_ns);
     if (rank < recorder->rank)
         return false;
-    if (rank == FIPS_BY_SWAP) {
-        uint64_t work_ns = boundary->clock ? boundary->clock->active_ns : 0;
-        if (boundary->clock)
-            boundary->clock->active_ns = 0;
-        if (!fips_windows_swap(&recorder->windows, boundary->window, work_ns))
-            return false;
-    }
+    if (rank == FIPS_BY_SWAP &&
+        !fips_windows_swap(&recorder->windows, fips_window_key(boundary->window),
+                           boundary->work_ns))
+        return false;
     uint64_t number = recorder->open->frame.number;
     /* Past --end, this frame stays open: it may yet turn out to be the rest of frame 0. */
     if (rank == FIPS_BY_CLOCK && number >= recorder->setup.settings->end &&

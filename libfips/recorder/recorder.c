@@ -166,6 +166,8 @@ void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips
         record->awaited_spans -= result->spans;
         if (!result->row) {
             add_interval(record, result);
+            if (result->measured)
+                fips_windows_add_work(&recorder->windows, result->window, result->gpu_ns);
             continue;
         }
         record->frame.dropped_spans += result->dropped;

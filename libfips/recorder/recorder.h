@@ -12,6 +12,7 @@
 #include "recorder/plan.h"
 #include "recorder/sink.h"
 #include "recorder/thread_clock.h"
+#include "recorder/windows.h"
 #include "runtime/settings.h"
 #include "system/render_threads.h"
 
@@ -53,6 +54,7 @@ struct fips_result {
     uint64_t record, gpu_start_ns, gpu_ns, calls;
     uint64_t queries_ns; /* what an interval's queries took; no part of gpu_ns */
     uint64_t issued_ns;  /* when an interval's calls had all been made */
+    uint32_t window;     /* an interval's, by fips_window_key */
     uint32_t row, site_row, slot, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
@@ -99,6 +101,7 @@ struct fips_boundary {
     uintptr_t window;                /* of a swap */
     bool swap_is_overdue;            /* its context swaps, and by now would usually have */
     struct fips_thread_clock *clock; /* of the calling thread, just after a lap; may be NULL */
+    uint64_t work_ns;                /* of a swap: its thread's, since the last */
 };
 
 enum fips_outcome {

@@ -101,7 +101,8 @@ static __attribute__((noinline)) struct fips_lap read_lap(struct fips_thread_clo
     uint64_t preempted_ns = was_preempted ? off_ns : 0;
     uint64_t wait_ns = activity == FIPS_IN_DRIVER_CALL ? 0 : off_ns - preempted_ns;
     book(&clock->time, activity, ns, wait_ns, preempted_ns);
-    clock->active_ns += activity == FIPS_IN_PROGRAM ? ns - wait_ns : ns;
+    clock->active_ns += ns - wait_ns;
+    clock->waited_ns += activity == FIPS_IN_PROGRAM ? 0 : wait_ns;
     uint64_t read_ns = fips_now_ns() - clock->now_ns;
     clock->now_ns += read_ns;
     /* The kernel likes to switch threads as a system call returns. */

@@ -55,8 +55,9 @@ struct fips_thread_clock {
     uint64_t read_at_ns, read_cpu_ns;
     long sleeps;                                          /* voluntary context switches */
     uint64_t short_swap_ns, short_wait_ns, short_call_ns; /* since the reading */
-    uint64_t active_ns; /* all but sleep, for the owner to take and clear */
-    uint64_t laps;      /* likewise */
+    uint64_t active_ns,
+        waited_ns; /* running, and waiting in calls; for the owner to take and clear */
+    uint64_t laps; /* likewise */
     struct fips_thread_time time;
 };
 

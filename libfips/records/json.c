@@ -2,30 +2,6 @@
 
 #include <string.h>
 
-void fips_write_key(struct fips_text *out, const char *key)
-{
-    bool is_first = out->length && out->bytes[out->length - 1] == '{';
-    fips_text_add(out, is_first ? "\"" : ",\"");
-    fips_text_add(out, key);
-    fips_text_add(out, "\":");
-}
-
-void fips_write_integer(struct fips_text *out, const char *key, uint64_t value)
-{
-    if (value) {
-        fips_write_key(out, key);
-        fips_text_integer(out, value);
-    }
-}
-
-void fips_write_flag(struct fips_text *out, const char *key, bool value)
-{
-    if (value) {
-        fips_write_key(out, key);
-        fips_text_add(out, "true");
-    }
-}
-
 void fips_write_string(struct fips_text *out, const char *key, const char *value)
 {
     if (*value) {
@@ -34,13 +10,17 @@ void fips_write_string(struct fips_text *out, const char *key, const char *value
     }
 }
 
-void fips_write_array(struct fips_text *out, const uint64_t *values, size_t count)
+FIPS_EACH_FRAME void fips_write_array(struct fips_text *out, const uint64_t *values, size_t count)
 {
+    if (!fips_text_reserve(out, count * (1 + FIPS_MOST_DIGITS) + 1))
+        return;
+    char *at = out->bytes + out->length;
     for (size_t i = 0; i < count; i++) {
-        fips_text_add(out, i ? "," : "[");
-        fips_text_integer(out, values[i]);
+        *at++ = i ? ',' : '[';
+        at = fips_put_integer(at, values[i]);
     }
-    fips_text_add(out, "]");
+    *at++ = ']';
+    fips_text_end_at(out, at);
 }
 
 void fips_write_name(struct fips_text *out, const struct fips_catalog *catalog, uint32_t id)

@@ -93,7 +93,7 @@ static void write_objects(void *sink, const struct fips_objects *objects)
     fips_write_integer(out, "frame", objects->frame);
     fips_write_integer(out, "live_bytes", objects->live_bytes);
     fips_write_key(out, "list");
-    fips_text_add(out, "[");
+    fips_write_raw(out, "[");
     for (const struct fips_object *it = objects->all; it < objects->all + objects->count; it++) {
         fips_text_add(out, it == objects->all ? "{" : ",{");
         fips_write_string(out, "kind", fips_object_type_words[it->type]);
@@ -106,9 +106,9 @@ static void write_objects(void *sink, const struct fips_objects *objects)
         fips_write_flag(out, "every_frame", it->is_streamed);
         fips_write_string(out, "label", it->label);
         fips_write_string(out, "shape", it->shape);
-        fips_text_add(out, "}");
+        fips_write_raw(out, "}");
     }
-    fips_text_add(out, "]");
+    fips_write_raw(out, "]");
     fips_writer_end(&capture->writer);
 }
 
@@ -155,7 +155,7 @@ static void add_memory(struct fips_text *out, const struct fips_memory *memory,
 static void add_cells(struct fips_text *out, const struct fips_frame *frame)
 {
     fips_write_key(out, "cells");
-    fips_text_add(out, "[");
+    fips_write_raw(out, "[");
     for (size_t i = 0; i < frame->cell_count; i++) {
         const struct fips_cell *cell = &frame->cells[i];
         uint64_t fields[] = {cell->row,         cell->calls,  cell->clocked_calls, cell->cpu_ns,
@@ -163,10 +163,11 @@ static void add_cells(struct fips_text *out, const struct fips_frame *frame)
         size_t count = FIPS_COUNT(fields);
         while (count > 2 && !fields[count - 1])
             count--;
-        fips_text_add(out, i ? "," : "");
+        if (i)
+            fips_write_raw(out, ",");
         fips_write_array(out, fields, count);
     }
-    fips_text_add(out, "]");
+    fips_write_raw(out, "]");
 }
 
 static void add_spans(struct fips_text *out, const struct fips_frame *frame)
@@ -182,7 +183,7 @@ static void add_spans(struct fips_text *out, const struct fips_frame *frame)
         fips_text_add(out, i ? "," : "[");
         fips_write_array(out, fields, FIPS_COUNT(fields) - (span->gpu_start_ns ? 0 : 2));
     }
-    fips_text_add(out, "]");
+    fips_write_raw(out, "]");
 }
 
 static void add_readings(struct fips_text *out, const struct fips_frame *frame)
@@ -199,10 +200,10 @@ static void add_readings(struct fips_text *out, const struct fips_frame *frame)
         fips_text_add(out, i ? "," : "[");
         fips_write_array(out, fields, FIPS_COUNT(fields) - (billionths || reading->ns ? 0 : 2));
     }
-    fips_text_add(out, "]");
+    fips_write_raw(out, "]");
 }
 
-static void write_frame(void *sink, const struct fips_frame *frame)
+FIPS_EACH_FRAME static void write_frame(void *sink, const struct fips_frame *frame)
 {
     struct fips_capture *capture = sink;
     struct fips_text *out = fips_writer_begin(&capture->writer, "frame");
@@ -211,8 +212,8 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     fips_write_integer(out, "number", frame->number);
     fips_write_integer(out, "start_ns", frame->start_ns);
     fips_write_integer(out, "duration_ns", frame->duration_ns);
-    fips_write_string(out, "end", fips_frame_end_words[frame->end]);
-    fips_write_string(out, "method", fips_method_words[frame->method]);
+    fips_write_word(out, "end", fips_frame_end_words[frame->end]);
+    fips_write_word(out, "method", fips_method_words[frame->method]);
     fips_write_flag(out, "timed", frame->timed);
     fips_write_flag(out, "slowed", frame->slowed);
     fips_write_integer(out, "one_in", frame->one_in);
@@ -234,10 +235,10 @@ static void write_frame(void *sink, const struct fips_frame *frame)
     add_blame(out, "first_draws", &frame->first_draws);
     add_memory(out, &frame->memory, &capture->written_memory);
     fips_write_key(out, "counters");
-    fips_text_add(out, "{");
+    fips_write_raw(out, "{");
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         fips_write_integer(out, fips_counter_words[i], frame->counters.all[i]);
-    fips_text_add(out, "}");
+    fips_write_raw(out, "}");
     add_cells(out, frame);
     add_spans(out, frame);
     add_readings(out, frame);
@@ -283,9 +284,9 @@ static void write_thumbnail(void *sink, const struct fips_thumbnail *thumbnail)
     fips_write_integer(out, "width", thumbnail->size.width);
     fips_write_integer(out, "height", thumbnail->size.height);
     fips_write_key(out, "rgb");
-    fips_text_add(out, "\"");
+    fips_write_raw(out, "\"");
     fips_thumbnail_encode(thumbnail, out);
-    fips_text_add(out, "\"");
+    fips_write_raw(out, "\"");
     fips_writer_end(&capture->writer);
     fips_writer_flush(&capture->writer);
 }

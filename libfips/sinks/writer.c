@@ -75,7 +75,7 @@ static bool is_for_ring(const struct fips_writer *writer, const char *type)
                                        : fips_word_find(images, type) < 0;
 }
 
-struct fips_text *fips_writer_begin(struct fips_writer *writer, const char *type)
+FIPS_EACH_FRAME struct fips_text *fips_writer_begin(struct fips_writer *writer, const char *type)
 {
     const struct fips_subscriber *subscriber = &writer->subscriber;
     if (writer->file.fd < 0 && !writer->redirect && !is_for_ring(writer, type) &&
@@ -84,16 +84,16 @@ struct fips_text *fips_writer_begin(struct fips_writer *writer, const char *type
     struct fips_text *out = writer->redirect ? writer->redirect : &writer->text;
     writer->open_type = type;
     writer->open_start = out->length;
-    fips_text_add(out, "{");
-    fips_write_string(out, "type", type);
+    fips_write_raw(out, "{");
+    fips_write_word(out, "type", type);
     fips_write_integer(out, "stream", writer->stream);
     return out;
 }
 
-void fips_writer_end(struct fips_writer *writer)
+FIPS_EACH_FRAME void fips_writer_end(struct fips_writer *writer)
 {
     struct fips_text *out = writer->redirect ? writer->redirect : &writer->text;
-    fips_text_add(out, "}\n");
+    fips_write_raw(out, "}\n");
     if (writer->redirect)
         return;
     const char *record = out->bytes + writer->open_start;

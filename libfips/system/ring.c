@@ -11,8 +11,8 @@ enum {
     FREED_AT_ONCE = 4 * FIPS_LARGEST_PAGE_BYTES
 };
 
-void fips_ring_add(struct fips_ring_writer *writer, const char *record, size_t length,
-                   bool is_frame)
+FIPS_EACH_FRAME void fips_ring_add(struct fips_ring_writer *writer, const char *record,
+                                   size_t length, bool is_frame)
 {
     struct fips_ring *ring = writer->shared;
     uint32_t used = writer->end - atomic_load_explicit(&ring->freed, memory_order_acquire);

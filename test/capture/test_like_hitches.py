@@ -37,3 +37,17 @@ def test_the_tail_of_a_hitch_has_only_its_own_growth(hitches):
     spike, tail = hitches({100: 70, 101: 9})
     assert "GPU +70.0 ms" in spike
     assert float(tail.partition("GPU +")[2].split()[0]) == pytest.approx(9, abs=0.5)
+
+
+def test_a_lasting_step_is_no_hitch(hitches):
+    assert hitches(dict.fromkeys(range(150, 400), 3)) == []
+
+
+def test_quick_first_frames_make_no_hitch_of_the_next(hitches):
+    """As while a swap chain fills."""
+    assert hitches(dict.fromkeys(range(4, 400), 12)) == []
+
+
+def test_a_burst_is_one_hitch(hitches):
+    burst, = hitches(dict.fromkeys(range(100, 110), 6))
+    assert burst.startswith("frame 100: 10.0 ms, GPU +6.00 ms") and "times" not in burst

@@ -15,6 +15,18 @@ static void join_current_frame(struct fips_context *context)
     fips_thread.audits = plan.audits;
 }
 
+/* With timestamps, the GPU's part is added when they come, since a swap may as well wait for
+ * another window's work. Without them, the waits have to stand for it. */
+static uint64_t take_window_work(struct fips_timer *timer, uintptr_t window)
+{
+    struct fips_thread_clock *clock = timer->clock;
+    bool has_stamps = fips_timer_source(timer) == FIPS_GPU_BY_TIMESTAMPS;
+    uint64_t ns = clock->active_ns + (has_stamps ? 0 : clock->waited_ns);
+    clock->active_ns = clock->waited_ns = 0;
+    timer->queries.window = fips_window_key(window);
+    return ns;
+}
+
 FIPS_EACH_FRAME void fips_frame_end(struct fips_context *context, enum fips_frame_end end,
                                     uintptr_t window, enum fips_urgency urgency)
 {
@@ -24,6 +36,8 @@ FIPS_EACH_FRAME void fips_frame_end(struct fips_context *context, enum fips_fram
     fips_context_flushing(context, true);
     if (end != FIPS_END_SWAP)
         fips_thread_clock_lap(timer->clock, FIPS_IN_PROGRAM);
+    else
+        boundary.work_ns = take_window_work(timer, window);
     fips_context_hand_over(context);
     if (urgency == FIPS_AT_ONCE)
         fips_context_collect(context, urgency);

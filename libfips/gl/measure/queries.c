@@ -177,6 +177,8 @@ FIPS_EACH_FRAME void fips_queries_claim(struct fips_queries *queries, struct fip
         struct fips_pending_query *pending = fips_pending_at(queries, queries->claimed);
         pending->record = receipt.record;
         pending->slot += receipt.first_slot;
+        if (pending->role == FIPS_ENDS_INTERVAL)
+            pending->window = queries->window;
     }
     queries->unclaimed_spans = queries->unclaimed_intervals = 0;
 }

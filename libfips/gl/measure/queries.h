@@ -28,7 +28,11 @@ enum fips_query_role {
 struct fips_pending_query {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
-    uint32_t row, calls, slot, run;
+    uint32_t row, calls, run;
+    union {
+        uint32_t slot;
+        uint32_t window; /* of an interval's end */
+    };
     union {
         uint32_t site_row;
         uint32_t issuing_us; /* how long after `earliest_ns` an interval's end was asked for */
@@ -68,6 +72,7 @@ struct fips_queries {
     bool timer_ticks;
     uint32_t polled_epoch;
     uint32_t lag_frames;    /* how old a query must be for a poll; 0 until one has blocked */
+    uint32_t window;        /* that the context swapped last */
     uint32_t blocked_polls; /* the latest, in a row */
 };
 
