@@ -243,6 +243,20 @@ uint32_t fips_draw_row_find(struct fips_recorder *recorder, struct fips_row key)
     return id;
 }
 
+uint32_t fips_row_duplicate(struct fips_recorder *recorder, uint32_t row)
+{
+    fips_recorder_lock(recorder);
+    struct fips_catalog *catalog = recorder->setup.catalog;
+    uint32_t id = catalog->last_row < FIPS_MAX_DETAILED_ROWS / 2 ? catalog->last_row + 1 : 0;
+    if (id) {
+        catalog->rows[id] = catalog->rows[row];
+        catalog->last_row = id;
+        FIPS_TELL_SINKS(&recorder->sinks, row, id);
+    }
+    fips_recorder_unlock(recorder);
+    return id;
+}
+
 void fips_row_move_to_draw(struct fips_recorder *recorder, uint32_t row, uint32_t draw)
 {
     fips_recorder_lock(recorder);

@@ -58,6 +58,9 @@ uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool
 /* The row for a key that has a draw; 0 past the cap. Where rows grow scarce, it has no group. */
 uint32_t fips_draw_row_find(struct fips_recorder *recorder, struct fips_row key);
 
+/* Another row with the same keys, which no search finds; 0 where rows grow scarce. */
+uint32_t fips_row_duplicate(struct fips_recorder *recorder, uint32_t row);
+
 /* All that the row has counted goes to another draw's line. Its old key must not be used again. */
 void fips_row_move_to_draw(struct fips_recorder *recorder, uint32_t row, uint32_t draw);
 

@@ -1,2 +1,2 @@
-executable('objects', 'kinds.c', 'main.c', 'stage.c', 'yard.c', sanitizer_options,
+executable('objects', 'kinds.c', 'main.c', 'panels.c', 'stage.c', 'yard.c', sanitizer_options,
            dependencies: [support['egl-linked'], libs['egl'], libs['gl']])

@@ -54,11 +54,21 @@ def test_the_marble_comes_first(draws, case, rows, marble):
     assert found[0]["calls"] == 1
 
 
-def test_a_uniform_that_makes_one_copy_dear_gets_it_a_row(draws):
+def test_a_uniform_that_makes_one_copy_expensive_gets_it_a_row(draws):
     rows = draws("own_uniforms", "--sample", "1")
     marble, = (row for row in rows if row["objects"].endswith("; effort = 127"))
     assert 0.5 < marble["calls"] <= 1 and len(rows) <= 5
     assert sum(row["calls"] for row in rows) == pytest.approx(141, abs=2)
+
+
+@pytest.mark.parametrize("case, difference", [
+    ("first_panel", "effort = 127"), ("middle_panel", "effort = 127"),
+    ("last_panel", "effort = 127"), ("wandering_panel", "effort = 127"),
+    ("large_panel", "copy 21")])
+def test_an_expensive_copy_has_its_row_from_the_first_frames(draws, case, difference):
+    first, *others = draws(case, "--sample", "1", frames=60)
+    assert difference in first["objects"] and first["calls"] == pytest.approx(1, abs=0.1)
+    assert first["calls"] + sum(row["calls"] for row in others) == pytest.approx(41)
 
 
 def test_each_kind_of_call_is_one_row_and_says_so(draws):

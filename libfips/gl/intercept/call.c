@@ -220,7 +220,7 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     call->clocked = !is_shader || first_draw || context->state.slicer.plan.clocked;
     bool is_in_run = FIPS_UNLIKELY(context->state.by_draw) && is_shader;
     if (is_in_run)
-        row = fips_draw_enter_run(context, &key, row);
+        row = fips_draw_enter_bundle(context, &key, row);
     bool is_apart = kind == FIPS_CALL_DISPATCH && context->timer.batches.splits_compute;
     if (FIPS_UNLIKELY(is_apart))
         fips_timer_begin_dispatch(&context->timer);

@@ -6,13 +6,13 @@ enum {
     SEARCH_COST = 2 /* in full wrappers */
 };
 
-static enum fips_run_rule rule_for(const struct fips_context *context)
+static enum fips_bundle_rule rule_for(const struct fips_context *context)
 {
     const struct fips_timer *timer = &context->timer;
     /* Call stacks, counters and the timeline cannot be shared out. */
     if (context->state.scope.site_tools || timer->hw_counters || timer->timeline)
-        return FIPS_RUN_MAY_REPEAT;
-    return timer->span.row ? FIPS_RUN_IS_TIMED : FIPS_RUN_MAY_JOIN;
+        return FIPS_BUNDLE_MAY_REPEAT;
+    return timer->span.row ? FIPS_BUNDLE_IS_TIMED : FIPS_BUNDLE_MAY_JOIN;
 }
 
 static struct fips_cell *cell_of_draw(struct fips_gl_state *state)
@@ -24,35 +24,37 @@ static struct fips_cell *cell_of_draw(struct fips_gl_state *state)
     return cell;
 }
 
-static void begin_run(struct fips_context *context, uint32_t base, const struct fips_cell *cell)
+static void begin_bundle(struct fips_context *context, uint32_t base, const struct fips_cell *cell)
 {
     struct fips_gl_state *state = &context->state;
     struct fips_draw_state *draws = state->by_draw;
-    fips_draw_runs_begin(&draws->runs, &state->slicer.plan, &draws->draw, context->timer.span.row);
-    /* The draws that share a row make several runs. */
+    fips_bundles_begin(&draws->bundles, &state->slicer.plan, &draws->draw, context->timer.span.row);
+    /* The draws that share a row make several bundles. */
     if (context->timer.span.row == cell->row)
         fips_timer_pause(&context->timer);
     state->slicer.row = 0;
-    draws->runs.is_probe &= !cell->sought && state->slicer.plan.sought_spans;
-    draws->run_base = base;
-    draws->run_row = cell->row;
+    draws->bundles.is_probe &= !cell->sought && state->slicer.plan.sought_spans;
+    draws->bundle_base = base;
+    draws->bundle_row = cell->row;
 }
 
-uint32_t fips_draw_enter_run(struct fips_context *context, const struct fips_row *key,
-                             uint32_t base)
+uint32_t fips_draw_enter_bundle(struct fips_context *context, const struct fips_row *key,
+                                uint32_t base)
 {
     struct fips_gl_state *state = &context->state;
     struct fips_draw_state *draws = state->by_draw;
     fips_draw_rows_find(state, key, base);
     state->part.costs.full_calls += SEARCH_COST;
     const struct fips_cell *cell = cell_of_draw(state);
-    /* A run stays within one shader, group and pass, so that their times are measured as ever. */
-    if (base != draws->run_base || state->slicer.row != draws->run_row ||
-        !fips_draw_runs_join(&draws->runs, &draws->draw, rule_for(context)))
-        begin_run(context, base, cell);
-    if (draws->runs.is_probe)
-        fips_cell_set_sought(fips_part_cell(&state->part, draws->run_row), true);
-    return draws->run_row;
+    /* A bundle stays within one shader, group and pass, so that their times are measured as ever.
+     */
+    if (base != draws->bundle_base || state->slicer.row != draws->bundle_row ||
+        !fips_bundles_join(&draws->bundles, &draws->draw, rule_for(context)))
+        begin_bundle(context, base, cell);
+    fips_draw_rows_count(draws);
+    if (draws->bundles.is_probe)
+        fips_cell_set_sought(fips_part_cell(&state->part, draws->bundle_row), true);
+    return draws->bundle_row;
 }
 
 uint32_t fips_draw_join_span(struct fips_context *context)
@@ -60,12 +62,12 @@ uint32_t fips_draw_join_span(struct fips_context *context)
     struct fips_gl_state *state = &context->state;
     struct fips_draw_state *draws = state->by_draw;
     struct fips_span *span = &context->timer.span;
-    if (draws->runs.is_probe) {
-        fips_cell_set_sought(fips_part_cell(&state->part, draws->run_row), false);
-        draws->runs.is_probe = !state->slicer.in_slice && state->slicer.wants;
+    if (draws->bundles.is_probe) {
+        fips_cell_set_sought(fips_part_cell(&state->part, draws->bundle_row), false);
+        draws->bundles.is_probe = !state->slicer.in_slice && state->slicer.wants;
     }
-    if (span->row == draws->run_row)
-        span->run = fips_draw_runs_add(&draws->runs, span->run, &draws->draw);
+    if (span->row == draws->bundle_row)
+        span->run = fips_bundles_add(&draws->bundles, span->run, &draws->draw);
     /* Without a row, a steady epoch opens nothing but fips_draw_join_untimed. */
     bool is_steady = draws->call.kind < FIPS_DRAW_LIST && !(state->epoch & FIPS_EPOCH_BY_CLOCK) &&
                      fips_state_may_time(state) && !context->in_doubt;
@@ -79,10 +81,11 @@ struct fips_cell *fips_draw_join_untimed(struct fips_context *context)
     struct fips_gl_state *state = &context->state;
     struct fips_draw_state *draws = state->by_draw;
     if (fips_thread.steady_epoch != fips_current_epoch() || state->slicer.wants ||
-        state->slicer.is_held || state->slicer.row != draws->run_row ||
-        !fips_draw_rows_recall(state, draws->run_base) ||
-        !fips_draw_runs_join(&draws->runs, &draws->draw, rule_for(context)))
+        state->slicer.is_held || state->slicer.row != draws->bundle_row ||
+        !fips_draw_rows_recall(state, draws->bundle_base) ||
+        !fips_bundles_join(&draws->bundles, &draws->draw, rule_for(context)))
         return NULL;
+    fips_draw_rows_count(draws);
     state->part.costs.full_calls++;
     return cell_of_draw(state);
 }

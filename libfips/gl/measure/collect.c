@@ -184,8 +184,8 @@ static __attribute__((noinline)) bool share_run(struct fips_gl_state *state, str
                                                 uint64_t ns)
 {
     struct shares shares = {state->recorder, sums, pending->record};
-    if (fips_draw_runs_settle(&state->by_draw->runs, pending->run, pending->row, ns, add_share,
-                              &shares))
+    if (fips_bundles_settle(&state->by_draw->bundles, pending->run, pending->row, ns, add_share,
+                            &shares))
         return false;
     /* This goes last: the record may be passed on once its spans are all in. */
     add_result(&shares, (struct fips_result){.row = pending->row, .spans = 1});

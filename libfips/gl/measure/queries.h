@@ -11,7 +11,7 @@ struct fips_span {
     uint32_t row, site_row;
     GLuint query;  /* 0 if there was no room to measure it */
     uint32_t slot; /* in the timeline, once it has ended */
-    uint32_t run;  /* with --by draw, the ticket of its draws (gl/state/draws/runs.h) */
+    uint32_t run;  /* with --by draw, the ticket of its draws (gl/state/draws/bundles.h) */
     uint64_t calls, cpu_ns;
     uint64_t returned_ns; /* from its last clocked call */
     uint64_t earliest_ns; /* it cannot have begun before this */

@@ -268,8 +268,8 @@ static uint64_t switch_serial(struct fips_timer *timer)
     } else if (timer->span.row) {
         result.gpu_ns = timer->span.cpu_ns + drain(timer);
         if (timer->span.run &&
-            !fips_draw_runs_settle(&timer->state->by_draw->runs, timer->span.run, timer->span.row,
-                                   result.gpu_ns, add_share, &timer->state->part))
+            !fips_bundles_settle(&timer->state->by_draw->bundles, timer->span.run, timer->span.row,
+                                 result.gpu_ns, add_share, &timer->state->part))
             return result.gpu_ns;
         fips_cell_add(fips_part_cell(&timer->state->part, timer->span.row), &result);
         if (timer->span.site_row)

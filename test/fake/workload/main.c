@@ -76,6 +76,7 @@ static const struct scenario {
     {ROW(periodic)},
     {ROW(quarters)},
     {ROW(objects)},
+    {ROW(copies)},
     {ROW(compute)},
     {ROW(starved)},
     {ROW(probe_compute)},

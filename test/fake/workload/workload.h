@@ -126,6 +126,7 @@ void scenario_heavy_tail(void);
 void scenario_periodic(void);
 void scenario_quarters(void);
 void scenario_objects(void);
+void scenario_copies(void);
 void scenario_compute(void);
 void scenario_starved(void);
 void scenario_probe_compute(void);

@@ -116,24 +116,29 @@ static struct fips_draw describe(struct description *it, unsigned varying)
 }
 
 uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
-                        const struct fips_draw_identity *identity)
+                        const struct fips_draw_identity *identity, bool is_outlier)
 {
+    const struct fips_draw_state *draws = state->by_draw;
     struct description it = {state};
     struct fips_text detail = {0};
     struct fips_draw draw =
         identity ? describe(&it, identity->varying) : (struct fips_draw){0, 0, -1, -1, -1};
     fips_draw_write(&draw, &detail);
-    if (identity && identity->copy != identity->key)
+    if (is_outlier) {
         fips_uniforms_describe(state, &it.objects);
+        /* Without a uniform to name, its place is all that tells it apart. */
+        if (draws->ordinal || identity->variant == identity->object)
+            add_number(&it, "copy", (int64_t)draws->ordinal + 1);
+    }
 
     /* The hash is for people, and is the same in the next run if the GL names are. */
     const struct fips_name *names = state->slicer.catalog->names;
-    const struct fips_draw_state *draws = state->by_draw;
     uint64_t hash = fips_hash_word(names[key->shader].hash, names[key->pass].number);
     hash = fips_hash(fips_hash(hash, detail.bytes, detail.length), it.objects.bytes,
                      it.objects.length);
     for (int trait = FIPS_DRAW_VERTICES; identity && trait < FIPS_DRAW_TRAIT_COUNT; trait++)
         hash = fips_hash_word(hash, identity->varying >> trait & 1 ? 0 : draws->traits[trait]);
+    uint64_t owner = is_outlier ? ~identity->variant : identity ? identity->object : 0;
     /* A name that was pruned is not found again, since its row now stands for other draws. */
     uint32_t name = fips_name_find(state->recorder,
                                    &(struct fips_new_name){.kind = FIPS_NAME_DRAW,
@@ -143,7 +148,7 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
                                                            .label = it.label.bytes,
                                                            .detail = detail.bytes,
                                                            .sources = it.objects.bytes},
-                                   identity ? identity->copy + draws->prunings : 0);
+                                   identity ? owner + draws->prunings : 0);
     fips_text_free(&it.objects);
     fips_text_free(&it.label);
     fips_text_free(&detail);

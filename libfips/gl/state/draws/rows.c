@@ -13,6 +13,11 @@
 /* Each row costs time in every frame that it is drawn in, and room in the capture. */
 enum {
     FREE_ROWS = 768,
+    LARGE_ROWS = 256, /* more, for draws of so many times the mean size */
+    LARGE_FACTOR = 8,
+    COPY_ROWS = 512,
+    /* An outlier is found within some five timings, each of whose results is three frames late. */
+    COPY_ROW_FRAMES = 16,
     KNOWN_DRAWS = 1 << 16,
     MOST_ROWS = FIPS_MAX_DRAWS * 3 / 4 /* the other names are for the draws that are left over */
 };
@@ -20,7 +25,8 @@ enum {
 void fips_draw_rows_start(struct fips_gl_state *state)
 {
     struct fips_draw_state *draws = state->by_draw = calloc(1, sizeof *draws);
-    if (draws && fips_draw_tree_init(&draws->tree) && fips_draw_runs_init(&draws->runs) &&
+    if (draws && fips_draw_tree_init(&draws->tree) && fips_bundles_init(&draws->bundles) &&
+        (draws->copies = fips_pages_create(FIPS_MAX_DRAW_NODES * sizeof *draws->copies)) &&
         (draws->known = fips_pages_create(KNOWN_DRAWS * sizeof *draws->known)) &&
         (draws->named = fips_pages_create(MOST_ROWS * sizeof *draws->named))) {
         draws->source = &draws->default_source;
@@ -36,13 +42,15 @@ void fips_draw_rows_free(struct fips_gl_state *state)
     if (!draws)
         return;
     fips_draw_tree_free(&draws->tree);
-    fips_draw_runs_free(&draws->runs);
+    fips_bundles_free(&draws->bundles);
+    fips_pages_destroy(draws->copies, FIPS_MAX_DRAW_NODES * sizeof *draws->copies);
     fips_pages_destroy(draws->named, MOST_ROWS * sizeof *draws->named);
     fips_pages_destroy(draws->known, KNOWN_DRAWS * sizeof *draws->known);
     fips_map_clear(&draws->sources, free);
     fips_map_clear(&draws->samplers, free);
     fips_map_clear(&draws->uniforms, free);
     fips_map_clear(&draws->names, NULL);
+    fips_map_clear(&draws->copy_rows, NULL);
     free(draws);
     state->by_draw = NULL;
 }
@@ -78,7 +86,7 @@ static uint32_t name_of_others(struct fips_gl_state *state, const struct fips_ro
 {
     uint64_t packed = (uint64_t)key->shader << 32 | key->pass;
     uint32_t name = (uint32_t)fips_map_get(&state->by_draw->names, packed);
-    if (!name && (name = fips_draw_name(state, key, NULL)))
+    if (!name && (name = fips_draw_name(state, key, NULL, false)))
         fips_map_put(&state->by_draw->names, packed, name);
     return name;
 }
@@ -112,41 +120,105 @@ static void prune(struct fips_gl_state *state)
     }
 }
 
-static uint32_t add_row(struct fips_gl_state *state, const struct fips_row *key,
-                        const struct fips_draw_identity *identity, uint32_t base, bool is_free)
+static void keep_row(struct fips_draw_state *draws, const struct fips_draw_identity *identity,
+                     uint64_t name_key, uint32_t row, bool is_free)
 {
-    struct fips_draw_state *draws = state->by_draw;
-    uint32_t name = fips_draw_name(state, key, identity), row = row_of(state, *key, name, base);
     draws->free_count += is_free;
     draws->named[draws->named_count++] =
-        (struct fips_named_draw){identity->copy, identity->node, row == base ? 0 : row, is_free};
+        (struct fips_named_draw){name_key, identity->last_node, row, is_free};
+}
+
+static bool is_expensive(const struct fips_draw_state *draws)
+{
+    return fips_bundles_is_expensive(&draws->bundles, &draws->draw, draws->ordinal);
+}
+
+/* Half the names are kept for expensive draws, however many rows have been pruned. */
+static bool has_spare_rows(const struct fips_draw_state *draws)
+{
+    return draws->named_count < MOST_ROWS / 2;
+}
+
+static double size_of(const struct fips_draw_call *call)
+{
+    return (double)call->vertices * (double)call->instances;
+}
+
+/* A draw that has to wait for its timing misses its first frames, so size serves as a guess. */
+static bool has_free_row(const struct fips_draw_state *draws)
+{
+    bool is_large = size_of(&draws->call) > LARGE_FACTOR * draws->mean_size;
+    return draws->free_count < FREE_ROWS + (is_large ? LARGE_ROWS : 0) && has_spare_rows(draws);
+}
+
+static uint32_t object_row(struct fips_gl_state *state, const struct fips_row *key,
+                           const struct fips_draw_identity *identity, uint32_t base)
+{
+    struct fips_draw_state *draws = state->by_draw;
+    uint32_t name = (uint32_t)fips_map_get(&draws->names, identity->object);
     if (name)
-        fips_map_put(&draws->names, identity->copy, name);
+        return row_of(state, *key, name, base);
+    bool is_free = has_free_row(draws);
+    if (draws->named_count == MOST_ROWS || !(is_free || is_expensive(draws)))
+        return row_of(state, *key, name_of_others(state, key), base);
+    if (draws->free_count < FREE_ROWS)
+        draws->mean_size += (size_of(&draws->call) - draws->mean_size) / (draws->free_count + 1);
+    name = fips_draw_name(state, key, identity, false);
+    uint32_t row = row_of(state, *key, name, base);
+    keep_row(draws, identity, identity->object, row == base ? 0 : row, is_free);
+    if (name)
+        fips_map_put(&draws->names, identity->object, name);
     return row;
 }
 
-static uint32_t find_row(struct fips_gl_state *state, const struct fips_row *key,
-                         struct fips_draw_identity identity, uint32_t base)
+static uint64_t copy_key(const struct fips_draw_state *draws, uint32_t base)
 {
-    struct fips_draw_state *draws = state->by_draw;
-    bool has_room = draws->named_count < MOST_ROWS, is_copy = identity.copy != identity.key;
-    uint32_t name = is_copy ? (uint32_t)fips_map_get(&draws->names, identity.copy) : 0;
-    if (!name && is_copy && has_room &&
-        fips_draw_runs_stands_out(&draws->runs, identity.copy, key->shader))
-        return add_row(state, key, &identity, base, false);
-    if (name || (name = (uint32_t)fips_map_get(&draws->names, identity.key)))
-        return row_of(state, *key, name, base);
-    /* Half the names are kept for dear draws, however many rows have been pruned. */
-    bool is_free = draws->free_count < FREE_ROWS && draws->named_count < MOST_ROWS / 2;
-    if (!has_room || !(is_free || fips_draw_runs_is_dear(&draws->runs, identity.copy)))
-        return row_of(state, *key, name_of_others(state, key), base);
-    identity.copy = identity.key;
-    return add_row(state, key, &identity, base, is_free);
+    return join(draws->draw.identity, base);
 }
 
-static uint64_t uniforms_of(const struct fips_draw_state *draws)
+/* It takes some frames to find an outlier. So that its line is complete all the same, each copy of
+ * a new object is counted in a row of its own, which is shown in the object's line for now. */
+static uint32_t new_copy_row(struct fips_gl_state *state, const struct fips_draw_identity *identity,
+                             uint32_t base, uint32_t shared)
 {
-    return draws->uniforms_in_use ? draws->uniforms_in_use->hash : 0;
+    struct fips_draw_state *draws = state->by_draw;
+    uint32_t row = (uint32_t)fips_map_get(&draws->copy_rows, copy_key(draws, base));
+    if (!row && shared != base && draws->copy_rows.count < COPY_ROWS && has_spare_rows(draws) &&
+        (row = fips_row_duplicate(state->recorder, shared))) {
+        fips_map_put(&draws->copy_rows, copy_key(draws, base), row);
+        keep_row(draws, identity, 0, row, false);
+    }
+    return row ? row : shared;
+}
+
+/* The outliers of one variant share a name. */
+static uint32_t outlier_row(struct fips_gl_state *state, const struct fips_row *key,
+                            const struct fips_draw_identity *identity, uint32_t base,
+                            uint32_t shared)
+{
+    struct fips_draw_state *draws = state->by_draw;
+    uint64_t name_key = ~identity->variant;
+    uint32_t name = (uint32_t)fips_map_get(&draws->names, name_key);
+    bool is_new = !name;
+    if (is_new &&
+        (draws->named_count == MOST_ROWS || !(name = fips_draw_name(state, key, identity, true))))
+        return shared;
+    uint32_t row = (uint32_t)fips_map_get(&draws->copy_rows, copy_key(draws, base));
+    if (!row)
+        row = row_of(state, *key, name, shared);
+    else if (state->slicer.catalog->rows[row].draw != name)
+        fips_row_move_to_draw(state->recorder, row, name);
+    if (is_new) {
+        keep_row(draws, identity, name_key, row == shared ? 0 : row, false);
+        fips_map_put(&draws->names, name_key, name);
+    }
+    return row;
+}
+
+static const uint64_t *uniforms_of(const struct fips_draw_state *draws)
+{
+    static const uint64_t none[FIPS_UNIFORM_LEVELS];
+    return draws->uniforms_in_use ? draws->uniforms_in_use->hashes : none;
 }
 
 static uint64_t form_of(const struct fips_draw_call *call)
@@ -158,12 +230,13 @@ static uint64_t form_of(const struct fips_draw_call *call)
 static uint64_t hash_call(struct fips_gl_state *state, uint32_t base)
 {
     struct fips_draw_state *draws = state->by_draw;
+    const uint64_t *uniforms = uniforms_of(draws);
     read_traits(state, draws->traits);
     /* Random odd numbers. Unlike a chain of joins, these products are all made at once. */
     static const uint64_t factors[FIPS_DRAW_TRAIT_COUNT + 3] = {
         0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x85ebca77c2b2ae63,
         0x27d4eb2f165667c5, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb, 0xff51afd7ed558ccd};
-    uint64_t hash = uniforms_of(draws) + draws->salt * factors[0] + base * factors[1] +
+    uint64_t hash = (uniforms[0] ^ uniforms[1]) + draws->salt * factors[0] + base * factors[1] +
                     form_of(&draws->call) * factors[2];
 #pragma GCC unroll 8
     for (int trait = 0; trait < FIPS_DRAW_TRAIT_COUNT; trait++)
@@ -185,22 +258,33 @@ static void look_ahead(struct fips_draw_state *draws, const struct fips_known_dr
     draws->known[draws->place_before].after_next = place;
     draws->place_before = draws->last_place;
     draws->last_place = place;
-    fips_draw_runs_expect(&draws->runs, draws->known[draws->next_place].identity);
+    fips_bundles_expect(&draws->bundles, draws->known[draws->next_place].variant);
     draws->next_place = known->after_next;
     __builtin_prefetch(&draws->known[draws->next_place]);
 }
 
+static void identify_copy(struct fips_draw_state *draws)
+{
+    draws->ordinal = fips_copies_ordinal(&draws->copies[draws->variant_node], draws->frame);
+    draws->draw.identity = fips_copy_identity(draws->variant, draws->ordinal);
+}
+
+/* Gives every copy its object's row. That is wrong for an outlier, but an outlier joins no bundle,
+ * and so is looked up again. */
 static bool recall(struct fips_draw_state *draws, uint64_t hash)
 {
-    if (hash == draws->hash)
-        return true;
-    const struct fips_known_draw *known = place_of(draws, hash);
-    if (known->check != (uint32_t)hash || !known->row)
-        return false;
-    draws->hash = hash;
-    draws->draw.identity = known->identity;
-    draws->draw.row = known->row;
-    look_ahead(draws, known);
+    if (hash != draws->hash) {
+        const struct fips_known_draw *known = place_of(draws, hash);
+        if (known->check != (uint32_t)hash || !known->row)
+            return false;
+        draws->hash = hash;
+        draws->variant = known->variant;
+        draws->variant_node = known->variant_node;
+        draws->draw.object = known->object_node;
+        draws->draw.row = known->row;
+        look_ahead(draws, known);
+    }
+    identify_copy(draws);
     return true;
 }
 
@@ -219,11 +303,42 @@ static void begin_frame(struct fips_gl_state *state)
         prune(state);
 }
 
-/* The first draw of a run always comes this way, as a dear one soon does. */
-static bool is_due_a_row(const struct fips_draw_state *draws)
+/* The first draw of a bundle always comes this way, as an expensive one soon does. */
+static bool may_need_own_row(const struct fips_draw_state *draws)
 {
-    return fips_draw_runs_is_dear(&draws->runs, draws->draw.identity) &&
-           !fips_map_get(&draws->names, draws->draw.identity);
+    return (is_expensive(draws) && !draws->copies[draws->draw.object].has_name) ||
+           fips_bundles_is_outlier(&draws->bundles, draws->draw.identity);
+}
+
+static void search(struct fips_gl_state *state, const struct fips_row *key, uint32_t base,
+                   uint64_t hash)
+{
+    struct fips_draw_state *draws = state->by_draw;
+    uint64_t root = (uint64_t)key->shader << 48 | (uint64_t)key->pass << 32 | form_of(&draws->call);
+    struct fips_draw_identity identity = fips_draw_tree_identify(&draws->tree, draws->frame, root,
+                                                                 draws->traits, uniforms_of(draws));
+    draws->variant = identity.variant;
+    draws->variant_node = identity.variant_node;
+    draws->draw.object = (uint16_t)identity.object_node;
+    identify_copy(draws);
+
+    uint32_t shared = object_row(state, key, &identity, base), row = shared;
+    struct fips_copies *object = &draws->copies[identity.object_node];
+    if (identity.object_node) {
+        object->first_frame = object->first_frame ? object->first_frame : draws->frame;
+        object->has_name = fips_map_get(&draws->names, identity.object);
+    }
+    bool is_new = identity.object_node && draws->frame - object->first_frame < COPY_ROW_FRAMES;
+    if (object->has_copies && fips_bundles_is_outlier(&draws->bundles, draws->draw.identity))
+        row = outlier_row(state, key, &identity, base, shared);
+    else if (object->has_copies && is_new)
+        row = new_copy_row(state, &identity, base, shared);
+    draws->draw.row = (uint16_t)row;
+    draws->hash = row == shared && !is_new ? hash : 0;
+    if (identity.is_settled && !(object->has_copies && is_new))
+        *place_of(draws, hash) =
+            (struct fips_known_draw){identity.variant, (uint32_t)hash, (uint16_t)shared,
+                                     draws->draw.object, (uint16_t)identity.variant_node};
 }
 
 void fips_draw_rows_find(struct fips_gl_state *state, const struct fips_row *key, uint32_t base)
@@ -240,16 +355,6 @@ void fips_draw_rows_find(struct fips_gl_state *state, const struct fips_row *key
         draws->uniforms_in_use->drawn_in = draws->frame;
 
     uint64_t hash = hash_call(state, base);
-    if (recall(draws, hash) && !is_due_a_row(draws))
-        return;
-    uint64_t root = (uint64_t)key->shader << 48 | (uint64_t)key->pass << 32 | form_of(&draws->call);
-    struct fips_draw_identity identity = fips_draw_tree_identify(&draws->tree, draws->frame, root,
-                                                                 draws->traits, uniforms_of(draws));
-    uint32_t row = find_row(state, key, identity, base);
-    draws->hash = hash;
-    draws->draw.identity = identity.copy;
-    draws->draw.row = (uint16_t)row;
-    if (identity.is_settled)
-        *place_of(draws, hash) =
-            (struct fips_known_draw){identity.copy, (uint32_t)hash, (uint16_t)row};
+    if (!recall(draws, hash) || may_need_own_row(draws))
+        search(state, key, base, hash);
 }

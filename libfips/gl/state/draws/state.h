@@ -1,7 +1,8 @@
 /* What a context keeps in order to tell its draws apart (--by draw). */
 #pragma once
 
-#include "gl/state/draws/runs.h"
+#include "gl/state/draws/bundles.h"
+#include "gl/state/draws/copies.h"
 #include "gl/state/draws/tree.h"
 #include "gl_api.h"
 
@@ -29,14 +30,14 @@ struct fips_vertex_source {
 struct fips_named_draw {
     uint64_t identity;
     uint32_t node, row;
-    bool was_free; /* it got its row without being dear */
+    bool was_free; /* it got its row without being expensive */
 };
 
 /* What was found for a draw that has settled, by a hash of all its traits. */
 struct fips_known_draw {
-    uint64_t identity;
+    uint64_t variant;
     uint32_t check;
-    uint16_t row;
+    uint16_t row, object_node, variant_node;
     uint16_t after_next; /* the place of the draw that last came two after it */
 };
 
@@ -51,19 +52,23 @@ struct fips_draw_state {
     struct fips_map uniforms;                  /* by program */
 
     struct fips_draw_tree tree;
-    struct fips_draw_runs runs;
-    struct fips_map names; /* identity -> name */
+    struct fips_bundles bundles;
+    struct fips_copies *copies; /* by node */
+    struct fips_map names;      /* identity -> name */
+    struct fips_map copy_rows;  /* a copy and its base row -> its own row */
     struct fips_named_draw *named;
     uint32_t named_count, free_count, prunings, frame;
+    double mean_size; /* in vertices, of the objects with the first rows */
 
     struct fips_known_draw *known;
     uint16_t last_place, place_before, next_place; /* the third is a guess */
     uint64_t salt;                                 /* of their hashes: a new one forgets them all */
 
     /* The latest draw, which the next often repeats. */
-    struct fips_run_member draw;
-    uint32_t run_base, run_row;
-    uint64_t hash, traits[FIPS_DRAW_TRAIT_COUNT];
+    struct fips_bundle_member draw;
+    uint32_t variant_node, ordinal;
+    uint32_t bundle_base, bundle_row;
+    uint64_t variant, hash, traits[FIPS_DRAW_TRAIT_COUNT];
     uint32_t sampling_shader;
     uint64_t sampled_units;
     struct fips_uniforms *uniforms_in_use; /* may be NULL */

@@ -3,7 +3,6 @@
 /* A node's "turns" are the frames in which it is drawn, so that a shadow map which is drawn in
  * every fourth frame is as steady as anything else. */
 enum {
-    MAX_NODES = 32768,
     MAX_CHILDREN = 2048, /* enough to judge the others by */
     LEAST_TURNS = 3,     /* before a node is judged */
     STEADY_TURNS = 8,    /* in a row: then a child is an object, whatever its siblings do */
@@ -27,7 +26,7 @@ struct candidate {
 };
 
 struct fips_draw_tree_tables {
-    struct node nodes[MAX_NODES]; /* from 1 */
+    struct node nodes[FIPS_MAX_DRAW_NODES]; /* from 1 */
     struct candidate candidates[CANDIDATES];
 };
 
@@ -72,7 +71,8 @@ static void begin_turn(struct fips_draw_tree *tree, struct node *node, uint32_t 
 
 static uint32_t add_node(struct fips_draw_tree *tree, uint32_t parent, uint64_t key)
 {
-    if (tree->last_node + 1 == MAX_NODES || !fips_map_put(&tree->indices, key, tree->last_node + 1))
+    if (tree->last_node + 1 == FIPS_MAX_DRAW_NODES ||
+        !fips_map_put(&tree->indices, key, tree->last_node + 1))
         return 0;
     tree->tables->nodes[++tree->last_node].parent = parent;
     return tree->last_node;
@@ -159,22 +159,24 @@ static bool descend(struct fips_draw_tree *tree, struct walk *walk, uint64_t tra
 struct fips_draw_identity fips_draw_tree_identify(struct fips_draw_tree *tree, uint32_t frame,
                                                   uint64_t root,
                                                   const uint64_t traits[FIPS_DRAW_TRAIT_COUNT],
-                                                  uint64_t uniforms)
+                                                  const uint64_t uniforms[FIPS_UNIFORM_LEVELS])
 {
     struct fips_draw_identity identity = {0};
     struct walk walk = {mix(any, root), find_or_add(tree, mix(any, root)), frame, true};
     for (int trait = 0; trait < FIPS_DRAW_TRAIT_COUNT; trait++) {
         identity.varying |= (unsigned)!descend(tree, &walk, traits[trait]) << trait;
-        identity.node = walk.at ? walk.at : identity.node;
+        identity.last_node = walk.at ? walk.at : identity.last_node;
     }
-    identity.key = identity.copy = walk.key + !walk.key;
-    /* Until its uniforms have been seen to last, a copy could not be found again. */
-    const struct node *nodes = tree->tables->nodes, *draw = &nodes[walk.at];
-    if (uniforms && walk.at && descend(tree, &walk, uniforms) && draw->most_visits > 1 &&
-        draw->turn > LEAST_TURNS)
-        identity.copy = walk.key + !walk.key;
-    identity.is_settled =
-        walk.is_settled && (!uniforms || draw == nodes || draw->turn > LEAST_TURNS);
+    identity.object = walk.key + !walk.key;
+    identity.object_node = walk.at;
+    int levels = FIPS_UNIFORM_LEVELS;
+    while (levels && !uniforms[levels - 1])
+        levels--;
+    for (int level = 0; identity.object_node && level < levels; level++)
+        descend(tree, &walk, uniforms[level]);
+    identity.variant = walk.key + !walk.key;
+    identity.variant_node = walk.at;
+    identity.is_settled = walk.is_settled;
     return identity;
 }
 

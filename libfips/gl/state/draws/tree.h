@@ -10,12 +10,19 @@
 #include "base/map.h"
 #include "model/draws.h"
 
+enum {
+    FIPS_MAX_DRAW_NODES = 32768,
+    FIPS_UNIFORM_LEVELS = 2 /* below those of the traits; see uniforms.h */
+};
+
+/* The keys are never 0. A node is 0 if the tree had no room for it. */
 struct fips_draw_identity {
-    uint64_t key;     /* never 0 */
-    uint64_t copy;    /* the same, but for copies of one draw that lasting uniforms tell apart */
-    unsigned varying; /* as in struct fips_draw */
-    uint32_t node;    /* the deepest on its path; 0 if none had room */
-    bool is_settled;  /* the tree need not see this draw again, until `has_pruned` */
+    uint64_t object;  /* by its traits */
+    uint64_t variant; /* by its lasting uniforms too; `object` if it has none */
+    uint32_t object_node, variant_node;
+    uint32_t last_node; /* the deepest on the path to the object */
+    unsigned varying;   /* as in struct fips_draw */
+    bool is_settled;    /* the tree need not see this draw again, until `has_pruned` */
 };
 
 struct fips_draw_tree {
@@ -30,11 +37,11 @@ bool fips_draw_tree_init(struct fips_draw_tree *tree);
 void fips_draw_tree_free(struct fips_draw_tree *tree);
 
 /* `root` stands for all that is never ignored, such as the shader. `frame` counts from 1.
- * `uniforms` is their hash, or 0. */
+ * `uniforms` are hashes, or 0. */
 struct fips_draw_identity fips_draw_tree_identify(struct fips_draw_tree *tree, uint32_t frame,
                                                   uint64_t root,
                                                   const uint64_t traits[FIPS_DRAW_TRAIT_COUNT],
-                                                  uint64_t uniforms);
+                                                  const uint64_t uniforms[FIPS_UNIFORM_LEVELS]);
 
 /* Whether the node was told apart by a trait that is now ignored. */
 bool fips_draw_tree_is_pruned(const struct fips_draw_tree *tree, uint32_t node);

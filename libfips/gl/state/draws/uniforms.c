@@ -25,6 +25,37 @@ struct fips_uniforms *fips_uniforms_in_use(struct fips_gl_state *state)
     return uniforms_of(state, FIPS_BOUND);
 }
 
+/* These look only at bits, since the program may trap floating-point exceptions. An array's word
+ * may be a float, or an integer, whose exponent then reads as that of a tiny float or of a NaN. */
+static bool word_has_fraction(uint32_t bits)
+{
+    int exponent = (int)(bits >> 23 & 0xff) - 127;
+    return exponent > -127 && exponent < 23 && (exponent < 0 || bits << (9 + exponent));
+}
+
+static bool double_has_fraction(uint64_t bits)
+{
+    int exponent = (int)(bits >> 52 & 0x7ff) - 1023;
+    return exponent > -1023 && exponent < 52 && (exponent < 0 || bits << (12 + exponent));
+}
+
+static uint64_t hash_value(GLint location, size_t bytes, const void *array, const double scalars[4])
+{
+    uint64_t hash = (uint64_t)location;
+    bool has_fraction = false;
+    for (size_t i = 0; i < bytes / sizeof(uint32_t); i++) {
+        uint32_t word = 0;
+        uint64_t bits = 0;
+        if (array)
+            memcpy(&word, (const char *)array + i * sizeof word, sizeof word);
+        else
+            memcpy(&bits, &scalars[i], sizeof bits);
+        hash = fips_hash_word(hash, bits | word);
+        has_fraction |= array ? word_has_fraction(word) : double_has_fraction(bits);
+    }
+    return hash << 1 | has_fraction;
+}
+
 void fips_uniform_set(struct fips_gl_state *state, int64_t program, GLint location, size_t bytes,
                       const void *array, const double scalars[4])
 {
@@ -33,25 +64,17 @@ void fips_uniform_set(struct fips_gl_state *state, int64_t program, GLint locati
     if (!uniforms)
         return;
     unsigned slot = (unsigned)location % FIPS_UNIFORM_SLOTS;
-    uint64_t value = (uint64_t)location, *old = &uniforms->values[slot];
-    for (size_t i = 0; i < bytes / sizeof(uint32_t); i++) {
-        uint64_t bits = 0;
-        if (array)
-            memcpy(&bits, (const char *)array + i * sizeof(uint32_t), sizeof(uint32_t));
-        else
-            memcpy(&bits, &scalars[i], sizeof bits);
-        value = fips_hash_word(value, bits);
-    }
-    if (uniforms->changing >> slot & 1) {
-        uniforms->hash ^= *old ^ value;
-    } else if (*old && *old != value && uniforms->drawn_in == state->slicer.frame) {
+    uint64_t value = hash_value(location, bytes, array, scalars), old = uniforms->values[slot];
+    if (uniforms->changing >> slot & 1)
+        uniforms->hashes[old & 1] ^= old;
+    else if (old && old != value && uniforms->drawn_in == state->slicer.frame)
         uniforms->changing |= 1U << slot;
-        uniforms->hash ^= value;
-    }
-    *old = value;
+    if (uniforms->changing >> slot & 1)
+        uniforms->hashes[value & 1] ^= value;
+    uniforms->values[slot] = value;
 }
 
-/* 0 for a matrix, a sampler and their like. */
+/* 0 for a matrix, a sampler and similar types. */
 static int components_of(GLenum type)
 {
     static const GLenum pairs[] = {GL_FLOAT_VEC2, GL_INT_VEC2, GL_BOOL_VEC2, GL_UNSIGNED_INT_VEC2};

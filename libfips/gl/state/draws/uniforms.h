@@ -1,7 +1,8 @@
 /* Follows the uniforms that a program changes between the draws of one frame: they may be all that
- * makes one copy of a mesh dear. Matrices are left out, since they move with the camera. */
+ * makes one copy of a mesh expensive. Matrices are left out, since they move with the camera. */
 #pragma once
 
+#include "gl/state/draws/tree.h"
 #include "gl/state/state.h"
 
 enum {
@@ -10,10 +11,12 @@ enum {
 
 /* Of one program. Locations share slots. */
 struct fips_uniforms {
-    uint64_t hash;     /* of the changing ones' values; 0 if there are none */
-    uint32_t changing; /* a bit for each slot */
-    uint32_t drawn_in; /* the latest frame */
-    uint64_t values[FIPS_UNIFORM_SLOTS];
+    /* Of the changing ones' values; 0 if there are none. Whole numbers have the first hash and the
+     * others the second, so that a position which is new in each frame does not hide a switch. */
+    uint64_t hashes[FIPS_UNIFORM_LEVELS];
+    uint32_t changing;                   /* a bit for each slot */
+    uint32_t drawn_in;                   /* the latest frame */
+    uint64_t values[FIPS_UNIFORM_SLOTS]; /* hashes; the lowest bit is the level */
 };
 
 /* Of the program in use; NULL if there is no room. */
