@@ -32,8 +32,56 @@ void fips_names_start(struct fips_recorder *recorder)
     add_name(recorder, &(struct fips_new_name){.kind = FIPS_NAME_MERGED});
 }
 
+enum {
+    /* Identical programs get a name each, so that each can still be labelled after it has drawn.
+     * That ends at so many of one kind, or so many shaders in all. */
+    MOST_SIMILAR_SHADERS = 8,
+    SPARE_SHADERS = FIPS_MAX_SHADERS / 16,
+    /* More than a frame has of one label and size, and few enough to leave rows for the rest. */
+    MOST_SIMILAR_PASSES = 256
+};
+
+/* The names that differ only in their GL names. */
+struct similar {
+    uint32_t count, latest;
+};
+
+static struct similar find_similar(const struct fips_recorder *recorder, uint64_t key)
+{
+    uint32_t packed = (uint32_t)fips_map_get(&recorder->index.names, key);
+    return (struct similar){packed / FIPS_MAX_NAMES, packed % FIPS_MAX_NAMES};
+}
+
+static void add_similar(struct fips_recorder *recorder, uint64_t key, uint32_t id)
+{
+    fips_map_put(&recorder->index.names, key,
+                 (find_similar(recorder, key).count + 1) * FIPS_MAX_NAMES + id);
+}
+
+static bool has_room_for_another(const struct fips_recorder *recorder, struct similar shaders)
+{
+    return !shaders.count ||
+           (shaders.count < MOST_SIMILAR_SHADERS && recorder->index.shaders < SPARE_SHADERS);
+}
+
+/* What a shader is, whatever its GL name. */
+static uint64_t shader_key(uint32_t kind, uint32_t hash, const char *label, bool is_from_source)
+{
+    label = label ? label : "";
+    uint64_t key = fips_hash(FIPS_HASH_START, label, strnlen(label, FIPS_MAX_LABEL_BYTES));
+    return fips_hash_word(key, (uint64_t)hash << 32 | kind << 1 | (*label && is_from_source));
+}
+
 static uint32_t add_shader(struct fips_recorder *recorder, const struct fips_new_name *name)
 {
+    uint64_t key = shader_key(name->kind, name->hash, name->label, name->label_is_from_source);
+    struct similar similar = find_similar(recorder, key);
+    uint32_t id = similar.latest;
+    if (id && (recorder->setup.catalog->names[id].number == name->number ||
+               !has_room_for_another(recorder, similar))) {
+        recorder->index.shared[id / CHAR_BIT] |= 1U << id % CHAR_BIT;
+        return id;
+    }
     if (recorder->index.shaders == FIPS_MAX_SHADERS) {
         if (recorder->open)
             recorder->open->frame.merged_programs++;
@@ -42,7 +90,10 @@ static uint32_t add_shader(struct fips_recorder *recorder, const struct fips_new
     recorder->index.shaders++;
     if (name->hash && name->clues && *name->clues)
         fips_sibling_add(&recorder->descriptions.siblings, name->hash, name->clues);
-    return add_name(recorder, name);
+    id = add_name(recorder, name);
+    if (name->hash)
+        add_similar(recorder, key, id);
+    return id;
 }
 
 uint32_t fips_shader_add(struct fips_recorder *recorder, const struct fips_new_name *name)
@@ -90,21 +141,32 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
     return id;
 }
 
-void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
+bool fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
                          bool is_from_source)
 {
     fips_recorder_lock(recorder);
     struct fips_catalog *catalog = recorder->setup.catalog;
     struct fips_name *name = &catalog->names[shader];
+    uint64_t key = shader_key(name->kind, name->hash, label, is_from_source),
+             old_key = shader_key(name->kind, name->hash, fips_catalog_string(catalog, name->label),
+                                  name->label_is_from_source);
+    bool stays = key == old_key || !name->hash ||
+                 (!(recorder->index.shared[shader / CHAR_BIT] >> shader % CHAR_BIT & 1) &&
+                  has_room_for_another(recorder, find_similar(recorder, key)));
     /* Half the strings are kept for new names, whatever a program does with its labels. */
-    if (shader != FIPS_MERGED_SHADERS && catalog->string_bytes < FIPS_MAX_STRING_BYTES / 2 &&
-        strcmp(fips_catalog_string(catalog, name->label), label ? label : "") != 0) {
+    if (stays && key != old_key && shader != FIPS_MERGED_SHADERS &&
+        catalog->string_bytes < FIPS_MAX_STRING_BYTES / 2) {
+        if (find_similar(recorder, old_key).latest == shader)
+            fips_map_remove(&recorder->index.names, old_key);
+        if (name->hash)
+            add_similar(recorder, key, shader);
         name->label = fips_catalog_add_string(catalog, label, FIPS_MAX_LABEL_BYTES);
         name->label_is_from_source = is_from_source;
         FIPS_TELL_SINKS(&recorder->sinks, name, shader);
         fips_descriptions_revise(&recorder->descriptions, catalog, shader, 0);
     }
     fips_recorder_unlock(recorder);
+    return stays;
 }
 
 void fips_shader_rule_out(struct fips_recorder *recorder, uint32_t shader, uint8_t roles)
@@ -148,7 +210,8 @@ static struct quota quota_of(struct fips_catalog_index *index, enum fips_name_ki
 uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_name *name,
                         uint64_t owner)
 {
-    uint64_t key = hash_string(hash_string(FIPS_HASH_START, name->label), name->detail);
+    uint64_t words = hash_string(hash_string(FIPS_HASH_START, name->label), name->detail);
+    uint64_t key = words;
     uint64_t numbers[] = {name->kind, name->number, name->hash, name->parent, owner};
     for (size_t i = 0; i < FIPS_COUNT(numbers); i++)
         key = fips_hash_word(key, numbers[i]);
@@ -156,10 +219,17 @@ uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_na
 
     fips_recorder_lock(recorder);
     uint32_t id = (uint32_t)fips_map_get(&recorder->index.names, key);
-    if (!id && *quota.used < quota.most &&
-        fips_map_put(&recorder->index.names, key, recorder->setup.catalog->last_name + 1)) {
+    /* A program that keeps making one framebuffer anew must not use up the passes. */
+    bool is_sized_pass = name->kind == FIPS_NAME_PASS && name->number && *name->detail;
+    if (!id && is_sized_pass && find_similar(recorder, words).count == MOST_SIMILAR_PASSES) {
+        note_merged_detail(recorder);
+        id = find_similar(recorder, words).latest;
+    } else if (!id && *quota.used < quota.most &&
+               fips_map_put(&recorder->index.names, key, recorder->setup.catalog->last_name + 1)) {
         ++*quota.used;
         id = add_name(recorder, name);
+        if (is_sized_pass)
+            add_similar(recorder, words, id);
     } else if (!id) {
         note_merged_detail(recorder);
     }

@@ -31,11 +31,15 @@ static inline uint64_t fips_site_key_pack(uint32_t base, uint32_t site)
     return (uint64_t)base << 24 | site << 8 | 255;
 }
 
-/* A new shader, or FIPS_MERGED_SHADERS past the cap. */
+/* A new shader, or an earlier one with the same hash and label; FIPS_MERGED_SHADERS past the cap.
+ */
 uint32_t fips_shader_add(struct fips_recorder *recorder, const struct fips_new_name *name);
 uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_name_kind kind,
                                      const uint32_t *members, size_t count, const char *label);
-void fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
+
+/* False if other links share the shader, or enough have that hash and label. The caller then has to
+ * add its program again. */
+bool fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
                          bool is_from_source);
 
 /* A draw has shown that the shader lacks these roles (enum fips_role). */

@@ -24,7 +24,8 @@ struct fips_catalog_index {
     struct fips_map rows, names;
     uint32_t shaders, groups, passes, calls, draws;
     uint32_t hw_counter_count, hw_counters[FIPS_MAX_HW_COUNTERS]; /* the name of each slot */
-    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT]; /* a bit for each shader that has a row */
+    uint8_t drawn[FIPS_MAX_NAMES / CHAR_BIT];  /* a bit for each shader that has a row */
+    uint8_t shared[FIPS_MAX_NAMES / CHAR_BIT]; /* and for each that stands for several links */
 };
 
 struct fips_recorder {

@@ -1,5 +1,6 @@
 """Memory stays bounded however much a program does, and the report says what that cost."""
 
+import json
 import re
 import signal
 
@@ -41,6 +42,23 @@ def test_a_hundred_thousand_programs(play):
     rows = len(run.gpu_rows())
     assert rows <= MOST_ROWS + 1
     assert run.report["merged_programs"] == 100_000 - (rows - 1)
+    assert run.report["notes"]
+
+
+@pytest.mark.parametrize("way, label", [("relink", None), ("recreate", None), ("label", "wood")])
+def test_one_program_linked_again_and_again_keeps_its_row(play, way, label):
+    run = play("same_program", way=way, count=20_000)
+    assert_bounded(run.truth)
+    assert run.report["merged_programs"] == 0
+    assert {row["label"]: round(run.total(row, "calls")) for row in run.rows(op="shader")} == {
+        label: 20_000, "stone": 1}
+
+
+def test_one_framebuffer_made_again_and_again_leaves_rows_for_others(play):
+    run = play("same_target", api="compat", count=5000)
+    report = harness.run(harness.FIPS, "report", run.capture, "--by", "pass", "--format", "json")
+    widths = [row.get("width") for row in json.loads(report.stdout)["rows"]]
+    assert widths.count(64) == 256 and widths.count(32) == 1
     assert run.report["notes"]
 
 

@@ -59,6 +59,62 @@ void scenario_many_programs(void)
     repeat(one_program);
 }
 
+static GLuint stage, kept_program;
+
+static void same_program(uint64_t index)
+{
+    const char *way = text_option("way", "relink");
+    GLuint program = kept_program;
+    if (!program) {
+        program = glCreateProgram();
+        glAttachShader(program, stage);
+    }
+    glLinkProgram(program);
+    glUseProgram(program);
+    if (strcmp(way, "label") == 0)
+        glObjectLabel(GL_PROGRAM, program, -1, "wood");
+    draw(US(10));
+    if (strcmp(way, "relink") == 0)
+        kept_program = program;
+    else
+        glDeleteProgram(program);
+    if (index % 100 == 99)
+        swap();
+}
+
+/* One shader is linked again and again, and at last another is used. `way` is relink, recreate, or
+ * label to recreate it and label it after its first use. */
+void scenario_same_program(void)
+{
+    stage = glCreateShader(GL_FRAGMENT_SHADER);
+    glShaderSource(stage, 1, &(const char *){"void main() { paint(); }"}, NULL);
+    glCompileShader(stage);
+    repeat(same_program);
+    draw_with(labelled_program("stone"), US(10));
+    swap();
+}
+
+static void same_target(uint64_t index)
+{
+    /* Mesa, too, gives each a new name. */
+    struct target target = {.framebuffer = (GLuint)index + 1, .texture = create_texture(64)};
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
+    draw(US(10));
+    delete_target(target);
+    if (index % 100 == 99)
+        swap();
+}
+
+/* At last it makes one of another size. */
+void scenario_same_target(void)
+{
+    repeat(same_target);
+    create_target(32);
+    draw(US(10));
+    swap();
+}
+
 static void one_context(uint64_t index)
 {
     EGLContext home = eglGetCurrentContext(), context = create_context("core", 0, NULL);

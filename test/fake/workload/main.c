@@ -33,6 +33,8 @@ static const struct scenario {
     {ROW(uploads)},
     {ROW(many_frames)},
     {ROW(many_programs)},
+    {ROW(same_program)},
+    {ROW(same_target)},
     {ROW(many_contexts)},
     {ROW(many_draws)},
     {ROW(random_in_turns)},

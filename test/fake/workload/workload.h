@@ -83,6 +83,8 @@ void scenario_primitives(void);
 void scenario_uploads(void);
 void scenario_many_frames(void);
 void scenario_many_programs(void);
+void scenario_same_program(void);
+void scenario_same_target(void);
 void scenario_many_contexts(void);
 void scenario_many_draws(void);
 void scenario_random_in_turns(void);

@@ -1,5 +1,6 @@
 #include "gl/state/draws/uniforms.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "gl/state/draws/bindings.h"
@@ -16,8 +17,14 @@ static struct fips_uniforms *uniforms_of(struct fips_gl_state *state, int64_t pr
     struct fips_map *all = &state->by_draw->uniforms;
     uint64_t name = program == FIPS_BOUND ? state->shaders.program.name : (uint64_t)program;
     struct fips_uniforms *uniforms = (void *)fips_map_get(all, name);
-    return uniforms || all->count == MOST_PROGRAMS ? uniforms
-                                                   : fips_map_object(all, name, sizeof *uniforms);
+    if (uniforms)
+        return uniforms;
+    /* Most of them will have been deleted by now. The others are learnt again in a frame. */
+    if (all->count == MOST_PROGRAMS) {
+        fips_map_clear(all, free);
+        state->by_draw->uniforms_in_use = NULL;
+    }
+    return fips_map_object(all, name, sizeof *uniforms);
 }
 
 struct fips_uniforms *fips_uniforms_in_use(struct fips_gl_state *state)

@@ -19,7 +19,7 @@ struct fips_uniforms {
     uint64_t values[FIPS_UNIFORM_SLOTS]; /* hashes; the lowest bit is the level */
 };
 
-/* Of the program in use; NULL if there is no room. */
+/* Of the program in use; NULL when out of memory. */
 struct fips_uniforms *fips_uniforms_in_use(struct fips_gl_state *state);
 
 /* Under --by draw. `program` may be FIPS_BOUND. The value is in `array`, or else in `scalars`. */

@@ -1,4 +1,5 @@
-/* Each link of a GLSL program makes a new shader. `cpu_ns` is the time that the call took. */
+/* Each link of a GLSL program may make it another shader. `cpu_ns` is the time that the call took.
+ */
 #pragma once
 
 #include "gl/state/shaders/sources.h"

@@ -120,15 +120,22 @@ void fips_program_labelled(struct fips_gl_state *state, GLuint name, const char 
                            size_t length)
 {
     struct fips_program *program = fips_program_lock(state, name);
+    bool has_moved = false;
     if (program) {
         free(program->label);
         program->label = length ? strndup(label, length) : NULL;
-        if (program->shader)
-            fips_shader_relabel(state->recorder, program->shader,
-                                program->label ? program->label : program->identity.name,
-                                !program->label);
+        has_moved = program->shader &&
+                    !fips_shader_relabel(state->recorder, program->shader,
+                                         program->label ? program->label : program->identity.name,
+                                         !program->label);
+    }
+    if (has_moved) {
+        program->shader = 0;
+        state->group->generation++;
     }
     pthread_mutex_unlock(&state->group->lock);
+    if (has_moved)
+        fips_shader_reselect(state);
 }
 
 void fips_program_deleted(struct fips_gl_state *state, GLuint name)
@@ -141,6 +148,7 @@ void fips_program_deleted(struct fips_gl_state *state, GLuint name)
     fips_program_free((void *)fips_map_remove(&group->programs, name));
     group->generation++;
     pthread_mutex_unlock(&group->lock);
+    free((void *)fips_map_remove(&state->shaders.default_blocks, name));
 }
 
 void fips_program_attached(struct fips_gl_state *state, GLuint name, GLuint object, bool attached)
@@ -195,15 +203,15 @@ uint32_t fips_shader_combine(struct fips_gl_state *state, enum fips_name_kind ki
 {
     if (!count || (count == 1 && !*label))
         return count ? members[0].shader : 0;
-    uint64_t key = fips_hash(fips_hash(FIPS_HASH_START, label, strlen(label)), members,
-                             count * sizeof *members);
+    uint32_t shaders[FIPS_STAGES];
+    for (size_t i = 0; i < count; i++)
+        shaders[i] = members[i].shader;
+    uint64_t key = fips_hash(fips_hash(FIPS_HASH_START, label, strlen(label)), shaders,
+                             count * sizeof *shaders);
     struct fips_share_group *group = state->group;
     pthread_mutex_lock(&group->lock);
     uint32_t shader = (uint32_t)fips_map_get(&group->combinations, key);
     if (!shader) {
-        uint32_t shaders[FIPS_STAGES];
-        for (size_t i = 0; i < count; i++)
-            shaders[i] = members[i].shader;
         shader = fips_shader_add_combination(state->recorder, kind, shaders, count, label);
         if (group->combinations.count < 2 * (size_t)FIPS_MAX_SHADERS)
             fips_map_put(&group->combinations, key, shader);

@@ -1,5 +1,5 @@
-/* A context's shadow of which shaders are in use. A "shader" is a name in the catalog: one link of
- * one program, or one combination of such. */
+/* A context's shadow of which shaders are in use. A "shader" is a name in the catalog: a link of a
+ * program or several identical ones, or one combination of such. */
 #pragma once
 
 #include "base/map.h"
