@@ -18,8 +18,9 @@ foreach layer, library : layer_libraries
 endforeach
 libfips = shared_library('fips', wrapper_sources, generated, link_whole: all_layers,
                          include_directories: library_includes, c_args: wrapper_arguments,
-                         link_args: library_link_arguments, dependencies: [dl, threads],
-                         install: true)
+                         link_args: [library_link_arguments,
+                                     get_option('b_sanitize') == 'none' ? own_heap_arguments : []],
+                         dependencies: [dl, threads], install: true)
 subdir('platforms')
 
 install_headers('include/fips.h')

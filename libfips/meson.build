@@ -25,6 +25,11 @@ library_arguments = [
 # Following variables for a debugger is 40% of the time that the generated wrappers take to compile.
 wrapper_arguments = library_arguments + cc.get_supported_arguments('-fno-var-tracking')
 library_link_arguments = ['-Wl,-Bsymbolic', '-Wl,-z,nodelete']
+# libfips allocates from a heap of its own (preload/allocator.c), unless a sanitizer is to watch.
+own_heap_arguments = []
+foreach function : ['malloc', 'calloc', 'realloc', 'free', 'strdup', 'strndup', 'qsort']
+    own_heap_arguments += '-Wl,--wrap=' + function
+endforeach
 library_includes = [include_directories('.', '../wrappers')]
 
 # Each layer is a static library. libfips is all of them; the command and the tests pick theirs.

@@ -27,8 +27,8 @@ if compiler_32.length() > 0
                   '-std=c11', '-Wall', '-Wextra',
                   get_option('werror') ? ['-Werror'] : [], common_arguments, wrapper_arguments,
                   '-I@SOURCE_ROOT@/libfips', '-I@SOURCE_ROOT@/wrappers', '-I@BUILD_ROOT@/wrappers',
-                  '@INPUT@', library_link_arguments, '-Wl,-soname,libfips.so', '-Wl,--no-undefined',
-                  '-pthread', '-ldl', '-o', '@OUTPUT@'],
+                  '@INPUT@', library_link_arguments, own_heap_arguments, '-Wl,-soname,libfips.so',
+                  '-Wl,--no-undefined', '-pthread', '-ldl', '-o', '@OUTPUT@'],
         depends: libfips, # which is rebuilt when a header changes
         install: true, install_dir: get_option('libdir') / 'fips-platforms')
 else

@@ -1,4 +1,5 @@
 layers += {'base': files(
+    'heap.c',
     'map.c',
     'statistics.c',
     'text.c',

@@ -7,6 +7,8 @@
 #include "runtime/messages.h"
 #include "system/nvml.h"
 
+struct fips_heap fips_heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
 /* Any module may warn, even before profiling starts. */
 struct fips_stderr fips_stderr = {.original.fd = -1, .kept.fd = -1};
 

@@ -1,4 +1,5 @@
 layers += {'preload': files(
+    'allocator.c',
     'environment.c',
     'globals.c',
     'process.c',

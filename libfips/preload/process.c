@@ -21,6 +21,7 @@ static pthread_once_t load_once = PTHREAD_ONCE_INIT;
  * the fork, so what it inherited is dropped unread. */
 static void forked(void)
 {
+    fips_heap_forget(&fips_heap);
     pthread_mutex_init(&fips_library.lock, NULL);
     fips_library.started_pid = 0;
     fips_process.recorder = NULL;

@@ -1,6 +1,7 @@
 /* The life of libfips in a process: loaded, started by the first context, forked, exiting. */
 #pragma once
 
+#include "base/heap.h"
 #include "gl/intercept/process.h"
 #include "preload/environment.h"
 #include "preload/sinks.h"
@@ -13,6 +14,9 @@ extern __attribute__((visibility("hidden"))) struct fips_library {
     _Atomic pid_t started_pid;
     struct fips_process_sinks sinks;
 } fips_library;
+
+/* Behind the library's malloc: see allocator.c. */
+extern __attribute__((visibility("hidden"))) struct fips_heap fips_heap;
 
 /* For the member `start` of struct fips_process. */
 bool fips_process_start(const char *renderer);

@@ -26,3 +26,13 @@ def test_needs_only_libc(library):
     if harness.is_sanitized() and library == "libfips.so":
         allowed |= {"libasan", "libubsan"}
     assert "libc" in needed and needed <= allowed
+
+
+@each_library
+def test_takes_no_memory_from_the_c_library(library):
+    """Its own free() could not take back what these return."""
+    if harness.is_sanitized() and library == "libfips.so":
+        pytest.skip("the sanitizer has to see every allocation")
+    listing = harness.run("nm", "-D", "-u", harness.need_built(f"../{library}")).stdout
+    assert not re.findall(r"\w*(?:alloc|memalign|strn?dup|asprintf|getline|getdelim|memstream|"
+                          r"scandir|canonicalize|current_dir_name)\w*|\b(?:free|qsort)\b", listing)

@@ -3,6 +3,7 @@
 #include <check.h>
 
 void add_estimate_tests(TCase *tests);
+void add_heap_tests(TCase *tests);
 void add_histogram_tests(TCase *tests);
 void add_map_tests(TCase *tests);
 void add_recorder_tests(TCase *tests);

@@ -4,7 +4,7 @@ import harness
 
 
 @pytest.mark.parametrize("module",
-                         ["estimate", "histogram", "map", "recorder", "settings", "text"])
+                         ["estimate", "heap", "histogram", "map", "recorder", "settings", "text"])
 def test_module(module):
     result = harness.run(harness.need_built("unit/units"), env={"CK_RUN_CASE": module})
     assert result.returncode == 0, result.stdout + result.stderr

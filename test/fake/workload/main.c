@@ -37,6 +37,7 @@ static const struct scenario {
     {ROW(same_target)},
     {ROW(many_contexts)},
     {ROW(many_draws)},
+    {ROW(trimmed_heap)},
     {ROW(random_in_turns)},
     {ROW(random_at_once)},
     {ROW(misuse)},

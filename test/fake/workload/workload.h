@@ -87,6 +87,7 @@ void scenario_same_program(void);
 void scenario_same_target(void);
 void scenario_many_contexts(void);
 void scenario_many_draws(void);
+void scenario_trimmed_heap(void);
 void scenario_random_in_turns(void);
 void scenario_random_at_once(void);
 void scenario_misuse(void);

@@ -77,7 +77,7 @@ static uint32_t name_call(struct fips_gl_state *state, uint32_t outer, const voi
                             .path = state->scope.site_tools->program_path};
     struct fips_new_name call = {.kind = FIPS_NAME_CALL, .parent = outer};
     if (dl_iterate_phdr(match_module, &module)) {
-        char *absolute = *module.path == '/' ? NULL : realpath(module.path, NULL);
+        char real[PATH_MAX], *absolute = *module.path == '/' ? NULL : realpath(module.path, real);
         call.number =
             fips_name_find(state->recorder,
                            &(struct fips_new_name){.kind = FIPS_NAME_MODULE,
@@ -85,7 +85,6 @@ static uint32_t name_call(struct fips_gl_state *state, uint32_t outer, const voi
                                                    .detail = module.build_id},
                            0);
         call.hash = (uint32_t)(module.address - module.base);
-        free(absolute);
     } else if (name_jit_code(&state->scope, address, function)) {
         call.label = function;
         call.hash = fips_hash_short(fips_hash(FIPS_HASH_START, function, strlen(function)));
