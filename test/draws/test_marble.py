@@ -1,4 +1,4 @@
-"""One command finds the dear marble among the 300 crates of a Godot 3 scene."""
+"""One command finds the expensive marble among the 300 crates of a Godot 3 scene."""
 
 import os
 import re

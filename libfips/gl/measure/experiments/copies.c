@@ -86,7 +86,7 @@ static bool attach_flat(const struct fips_kit *kit, struct fips_copy *copy, long
     bool is_old = version < 140, is_es = version == 100 || (version >= 300 && version <= 320);
     if (version)
         fips_text_format(&text, "#version %ld%s\n", version, is_es && !is_old ? " es" : "");
-    fips_text_add(&text, is_es || kit->state->driver.is_es ? "precision highp float;\n" : "");
+    fips_text_add(&text, is_es || kit->driver->is_es ? "precision highp float;\n" : "");
     if (!is_old)
         fips_text_format(&text, "%sout vec4 fips_colours[%d];\n",
                          version >= 300 ? "layout(location = 0) " : "", outputs);

@@ -190,7 +190,7 @@ static enum fips_refusal begin_draw(struct fips_experiments *experiments, uint32
         return FIPS_REFUSED_LIST;
     if (!experiments->is_loaded) {
         fips_stopwatch_start(&experiments->watch);
-        experiments->is_able = fips_kit_load(&experiments->kit);
+        experiments->is_able = fips_kit_load(&experiments->kit, &experiments->kit.state->driver);
         experiments->is_loaded = true;
         experiments->result.cost_ns += fips_stopwatch_stop(&experiments->watch);
     }

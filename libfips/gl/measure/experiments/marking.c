@@ -55,12 +55,12 @@ void fips_marking_begin(struct fips_marking *marking, struct fips_kit *kit)
          fips_kit_integer(kit, GL_BLEND_SRC_ALPHA), fips_kit_integer(kit, GL_BLEND_DST_ALPHA)},
         {fips_kit_integer(kit, GL_BLEND_EQUATION_RGB),
          fips_kit_integer(kit, GL_BLEND_EQUATION_ALPHA)}};
-    kit->state->driver.GetIntegerv(GL_COLOR_WRITEMASK, marking->blending.mask);
+    kit->driver->GetIntegerv(GL_COLOR_WRITEMASK, marking->blending.mask);
     set_blending(kit, marking->counts ? &darker : &black);
     fips_kit_switch(kit, GL_BLEND, true);
-    if (!kit->state->driver.is_es)
+    if (!kit->driver->is_es)
         fips_kit_switch(kit, GL_COLOR_LOGIC_OP, false);
-    if (kit->state->driver.is_compatibility)
+    if (kit->driver->is_compatibility)
         fips_kit_switch(kit, GL_INDEX_LOGIC_OP, false);
 }
 

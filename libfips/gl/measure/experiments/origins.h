@@ -1,7 +1,7 @@
 /* The program objects that the next draw runs. This needs an entered kit. */
 #pragma once
 
-#include "gl/measure/experiments/kit.h"
+#include "gl/measure/kit.h"
 
 enum {
     FIPS_FIRST_GRAPHICS_STAGE,

@@ -45,19 +45,6 @@ double fips_pixel_value(const struct fips_pixel_layout *layout, const void *pixe
     }
 }
 
-/* GL clamps what it reads from signed normalized buffers to 0 and 1, unless told otherwise. */
-static bool read_unclamped(const struct fips_kit *kit, struct fips_size size,
-                           const struct fips_pixel_layout *layout, void *pixels)
-{
-    GLenum clamp = kit->ClampColor ? (GLenum)fips_kit_integer(kit, GL_CLAMP_READ_COLOR) : GL_FALSE;
-    if (clamp)
-        kit->ClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
-    bool is_read = fips_direct_read_buffer(kit->state, size, layout->format, layout->type, pixels);
-    if (clamp)
-        kit->ClampColor(GL_CLAMP_READ_COLOR, clamp);
-    return is_read;
-}
-
 bool fips_output_read(struct fips_kit *kit, GLuint framebuffer,
                       const struct fips_draw_target *target, enum fips_output output, void *pixels)
 {
@@ -71,7 +58,12 @@ bool fips_output_read(struct fips_kit *kit, GLuint framebuffer,
     if (target->samples && !(resolved = fips_target_resolve(kit, framebuffer, target, output)))
         return false;
     struct fips_pixel_layout layout = fips_output_layout(target, output);
-    bool is_read = read_unclamped(kit, target->size, &layout, pixels);
+    size_t changes = kit->change_count;
+    /* GL clamps what it reads from signed normalized buffers to 0 and 1, unless told otherwise. */
+    if (kit->ClampColor)
+        fips_kit_set(kit, FIPS_SET_CLAMP, GL_CLAMP_READ_COLOR, GL_FALSE);
+    bool is_read = fips_direct_read_buffer(kit, target->size, layout.format, layout.type, pixels);
+    fips_kit_undo(kit, changes);
     kit->DeleteFramebuffers(1, &resolved);
     return !fips_kit_failed(kit) && is_read;
 }

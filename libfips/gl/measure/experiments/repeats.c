@@ -53,7 +53,7 @@ enum fips_refusal fips_repeats_plan(struct fips_repeats *repeats,
     repeats->facts =
         (struct fips_facts){.has_triangles = mode >= GL_TRIANGLES && mode != GL_LINES_ADJACENCY &&
                                              mode != GL_LINE_STRIP_ADJACENCY,
-                            .is_blended = kit->state->driver.IsEnabled(GL_BLEND),
+                            .is_blended = kit->driver->IsEnabled(GL_BLEND),
                             .samples = (uint64_t)target->samples};
     bool needs_textures = task->variant == FIPS_VARIANT_SMALL_TEXTURES;
     if ((needs_textures || (task->variant == FIPS_VARIANT_SCISSORED && task->is_first)) &&
@@ -89,7 +89,7 @@ void fips_repeats_begin(struct fips_repeats *repeats)
     enum fips_variant variant = variant_of(repeats);
     kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER,
                          repeats->stand_ins->framebuffers[repeats->all[repeats->next].side]);
-    repeats->switched = kit->switched_count;
+    repeats->changes = kit->change_count;
     if (fips_task_marks(repeats->task))
         fips_marking_begin(&repeats->stand_ins->marking, kit);
     if (is_scissored(repeats))
@@ -129,6 +129,6 @@ void fips_repeats_end(struct fips_repeats *repeats)
         fips_scissors_restore(&repeats->scissors, kit);
     if (fips_task_marks(repeats->task))
         fips_marking_end(&repeats->stand_ins->marking, kit);
-    fips_kit_unswitch(kit, repeats->switched);
+    fips_kit_undo(kit, repeats->changes);
     repeats->next++;
 }

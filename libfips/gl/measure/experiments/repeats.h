@@ -26,7 +26,7 @@ struct fips_repeats {
     size_t count, next;
 
     struct fips_scissors scissors;
-    size_t switched;
+    size_t changes;
     GLuint primitives_query;
     struct fips_work work[FIPS_SIDES];
     struct fips_facts facts;

@@ -65,7 +65,7 @@ static void copy_sides(struct fips_kit *kit, GLuint texture, const GLuint frameb
                                                       : GL_STENCIL_ATTACHMENT;
     /* The stored values are compared, as they are without multisampling. Since GL 4.4, the formats
      * of a multisampled blit may differ. */
-    if (format == GL_SRGB8_ALPHA8 && kit->state->driver.version >= 44)
+    if (format == GL_SRGB8_ALPHA8 && kit->driver->version >= 44)
         format = GL_RGBA8;
     kit->TexStorage3DMultisample(GL_TEXTURE_2D_MULTISAMPLE_ARRAY, target->samples, format,
                                  (GLsizei)target->size.width, (GLsizei)target->size.height, 2,
@@ -89,7 +89,7 @@ static void copy_sides(struct fips_kit *kit, GLuint texture, const GLuint frameb
 /* Into a buffer of its own. The comparing program must be in use. */
 static bool dispatch(const struct fips_kit *kit, struct fips_size size, uint32_t *differences)
 {
-    const struct fips_driver *driver = &kit->state->driver;
+    const struct fips_driver *driver = kit->driver;
     GLuint general = (GLuint)fips_kit_integer(kit, GL_SHADER_STORAGE_BUFFER_BINDING), own = 0;
     GLint64 first = 0, start = 0, length = 0;
     kit->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &first);

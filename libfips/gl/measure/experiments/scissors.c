@@ -19,7 +19,7 @@ static void set(const struct fips_kit *kit, GLuint viewport, const struct fips_s
 
 void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit *kit, GLint side)
 {
-    const struct fips_driver *driver = &kit->state->driver;
+    const struct fips_driver *driver = kit->driver;
     const struct fips_scissor narrow = {{0, 0, side, side}, true};
     driver->GetIntegerv(GL_SCISSOR_BOX, scissors->all[0].box);
     scissors->all[0].is_on = driver->IsEnabled(GL_SCISSOR_TEST);

@@ -2,7 +2,7 @@
  * need an entered kit. */
 #pragma once
 
-#include "gl/measure/experiments/kit.h"
+#include "gl/measure/kit.h"
 
 enum {
     FIPS_MAX_VIEWPORTS = 32

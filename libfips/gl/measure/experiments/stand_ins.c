@@ -18,7 +18,7 @@ static bool create(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
 {
     struct fips_draw_target own =
         fips_task_marks(task) ? fips_marking_target(&stand_ins->target) : stand_ins->target;
-    size_t switched = kit->switched_count;
+    size_t changes = kit->change_count;
     bool is_made = true, compares = task->kind == FIPS_TASK_COMPARE;
     fips_marking_begin(&stand_ins->marking, kit);
     for (int side = 0; is_made && side < (fips_task_marks(task) ? 1 : FIPS_SIDES); side++) {
@@ -30,7 +30,7 @@ static bool create(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
             comparison->not_compared |= fips_target_copy_colours(kit, &own);
     }
     fips_marking_end(&stand_ins->marking, kit);
-    fips_kit_unswitch(kit, switched);
+    fips_kit_undo(kit, changes);
     stand_ins->planes = FIPS_LOST;
     stand_ins->colours = FIPS_FRESH;
     stand_ins->tested_planes = 0;
@@ -43,7 +43,7 @@ static bool create(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
  * These draws may show other pixels, or other colours. */
 static bool depends_on_other_draws(const struct fips_kit *kit, GLbitfield tested_planes)
 {
-    const struct fips_driver *driver = &kit->state->driver;
+    const struct fips_driver *driver = kit->driver;
     GLint depth_test =
         tested_planes & GL_DEPTH_BUFFER_BIT ? fips_kit_integer(kit, GL_DEPTH_FUNC) : 0;
     return driver->IsEnabled(GL_BLEND) ||

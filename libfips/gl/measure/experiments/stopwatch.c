@@ -76,9 +76,9 @@ void fips_stopwatch_begin_lap(struct fips_stopwatch *watch, const struct fips_ki
     watch->wall_ns = fips_now_ns();
 }
 
-static uint64_t end_stamped_lap(struct fips_stopwatch *watch, const struct fips_kit *kit)
+static uint64_t end_stamped_lap(struct fips_stopwatch *watch, struct fips_kit *kit)
 {
-    const struct fips_driver *driver = &kit->state->driver;
+    const struct fips_driver *driver = kit->driver;
     driver->QueryCounter(watch->stamps[1], GL_TIMESTAMP);
     driver->Finish();
     uint64_t start_ns = fips_kit_take_result(kit, watch->stamps[0], true);
@@ -89,7 +89,7 @@ static uint64_t end_stamped_lap(struct fips_stopwatch *watch, const struct fips_
 /* What a software renderer's threads leave is its vertex work. The wall's time for that includes
  * waits for a core, and the process's CPU time the program's other threads: the lesser is nearer.
  */
-struct fips_work fips_stopwatch_end_lap(struct fips_stopwatch *watch, const struct fips_kit *kit)
+struct fips_work fips_stopwatch_end_lap(struct fips_stopwatch *watch, struct fips_kit *kit)
 {
     const struct fips_timer *timer = watch->timer;
     const struct fips_drainer *drainer = &timer->drainer;

@@ -2,7 +2,7 @@
  * account, and no part of the frame's GPU time. Also times single repeats. */
 #pragma once
 
-#include "gl/measure/experiments/kit.h"
+#include "gl/measure/kit.h"
 #include "gl/measure/timer.h"
 #include "sinks/experiments/task.h"
 
@@ -31,4 +31,4 @@ uint64_t fips_stopwatch_stop(struct fips_stopwatch *watch);
 
 /* Around one draw, between the drain and the settling. */
 void fips_stopwatch_begin_lap(struct fips_stopwatch *watch, const struct fips_kit *kit);
-struct fips_work fips_stopwatch_end_lap(struct fips_stopwatch *watch, const struct fips_kit *kit);
+struct fips_work fips_stopwatch_end_lap(struct fips_stopwatch *watch, struct fips_kit *kit);

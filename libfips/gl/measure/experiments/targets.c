@@ -70,7 +70,7 @@ static void describe_colour(const struct fips_kit *kit, GLenum attachment, GLint
 static GLenum attachment_of(const struct fips_kit *kit, GLint draw_buffer)
 {
     GLenum attachment = (GLenum)fips_kit_integer(kit, GL_DRAW_BUFFER0 + (GLenum)draw_buffer);
-    if (attachment && !kit->draw_framebuffer && !kit->state->driver.is_es)
+    if (attachment && !kit->draw_framebuffer && !kit->driver->is_es)
         attachment = fips_kit_integer(kit, GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT;
     return attachment && is_attached(kit, attachment) ? attachment : 0;
 }
@@ -130,7 +130,7 @@ static struct fips_size find_size(const struct fips_kit *kit, uint32_t pass,
     if (*end == 'x')
         return (struct fips_size){width, (uint32_t)strtoul(end + 1, NULL, 10)};
     GLint viewport[4] = {0};
-    kit->state->driver.GetIntegerv(GL_VIEWPORT, viewport);
+    kit->driver->GetIntegerv(GL_VIEWPORT, viewport);
     return (struct fips_size){(uint32_t)viewport[0] + (uint32_t)viewport[2],
                               (uint32_t)viewport[1] + (uint32_t)viewport[3]};
 }
@@ -167,7 +167,7 @@ static void let_all_through(struct fips_kit *kit)
 
 void fips_target_fill(struct fips_kit *kit, const struct fips_draw_target *target, GLfloat grey)
 {
-    size_t switched = kit->switched_count;
+    size_t changes = kit->change_count;
     let_all_through(kit);
     for (GLint i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++) {
         if (!target->colours[i])
@@ -180,7 +180,7 @@ void fips_target_fill(struct fips_kit *kit, const struct fips_draw_target *targe
         else
             kit->ClearBufferfv(GL_COLOR, i, (GLfloat[]){grey, grey, grey, grey});
     }
-    fips_kit_unswitch(kit, switched);
+    fips_kit_undo(kit, changes);
 }
 
 /* Draws to those colour buffers whose bit is set. */
@@ -200,9 +200,9 @@ static void set_draw_buffers(const struct fips_kit *kit, const struct fips_draw_
 
 GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *target)
 {
-    GLuint bound = (GLuint)fips_kit_integer(kit, GL_RENDERBUFFER_BINDING), framebuffer = 0;
-    /* Another context has deleted it, so it could not be bound again. */
-    if (bound && !kit->IsRenderbuffer(bound))
+    size_t changes = kit->change_count;
+    GLuint framebuffer = 0;
+    if (!fips_kit_save(kit, FIPS_SET_RENDERBUFFER, GL_RENDERBUFFER_BINDING))
         return 0;
     kit->GenFramebuffers(1, &framebuffer);
     kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
@@ -219,7 +219,7 @@ GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *t
                         : target->planes == GL_STENCIL_BUFFER_BIT ? GL_STENCIL_ATTACHMENT
                                                                   : GL_DEPTH_STENCIL_ATTACHMENT);
     set_draw_buffers(kit, target, ~0U);
-    kit->BindRenderbuffer(GL_RENDERBUFFER, bound);
+    fips_kit_undo(kit, changes);
     kit->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     kit->ReadBuffer(target->colours[0] ? GL_COLOR_ATTACHMENT0 : GL_NONE);
 
@@ -237,27 +237,27 @@ GLuint fips_target_create(struct fips_kit *kit, const struct fips_draw_target *t
 GLbitfield fips_target_tested_planes(const struct fips_kit *kit,
                                      const struct fips_draw_target *target)
 {
-    const struct fips_driver *driver = &kit->state->driver;
+    const struct fips_driver *driver = kit->driver;
     return target->planes & ((driver->IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0U) |
                              (driver->IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0U));
 }
 
 void fips_target_blit(struct fips_kit *kit, GLuint source, struct fips_size size, GLbitfield bits)
 {
-    size_t switched = kit->switched_count;
+    size_t changes = kit->change_count;
     GLint width = (GLint)size.width, height = (GLint)size.height;
     let_all_through(kit);
-    if (!kit->state->driver.is_es)
+    if (!kit->driver->is_es)
         fips_kit_switch(kit, GL_FRAMEBUFFER_SRGB, false);
     kit->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     kit->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, bits, GL_NEAREST);
-    fips_kit_unswitch(kit, switched);
+    fips_kit_undo(kit, changes);
 }
 
 /* GLES has no blit into a multisampled framebuffer. */
 static bool can_be_copied(const struct fips_kit *kit, const struct fips_draw_target *target)
 {
-    return !target->samples || !kit->state->driver.is_es;
+    return !target->samples || !kit->driver->is_es;
 }
 
 bool fips_target_copy_planes(struct fips_kit *kit, const struct fips_draw_target *target)
@@ -273,7 +273,8 @@ unsigned fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_t
 {
     GLuint own = (GLuint)fips_kit_integer(kit, GL_DRAW_FRAMEBUFFER_BINDING);
     kit->BindFramebuffer(GL_READ_FRAMEBUFFER, kit->draw_framebuffer);
-    GLenum read_buffer = (GLenum)fips_kit_integer(kit, GL_READ_BUFFER);
+    size_t changes = kit->change_count;
+    fips_kit_save(kit, FIPS_SET_READ_BUFFER, GL_READ_BUFFER);
     unsigned failures = 0;
     for (GLint i = 0; i < FIPS_MAX_DRAW_BUFFERS; i++) {
         if (!target->colours[i])
@@ -287,7 +288,7 @@ unsigned fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_t
         if (fips_kit_failed(kit) || !can_be_copied(kit, target))
             failures |= 1U << i;
     }
-    kit->ReadBuffer(read_buffer);
+    fips_kit_undo(kit, changes);
     set_draw_buffers(kit, target, ~0U);
     return failures;
 }
@@ -318,8 +319,8 @@ bool fips_target_read_shown(struct fips_kit *kit, const struct fips_draw_target 
         (source && target->samples &&
          !(resolved = fips_target_resolve(kit, source, target, FIPS_OUTPUT_COLOUR0))))
         return false;
-    kit->BindFramebuffer(GL_FRAMEBUFFER, resolved ? resolved : source);
-    bool is_read = fips_direct_read_pixels(kit->state, target->size, rgba);
+    bool is_read =
+        fips_direct_read_pixels(kit, resolved ? resolved : source, false, target->size, rgba);
     kit->DeleteFramebuffers(1, &resolved);
     return !fips_kit_failed(kit) && is_read;
 }

@@ -1,8 +1,8 @@
 /* Private framebuffers in the image of the program's. These need an entered kit. */
 #pragma once
 
-#include "gl/measure/experiments/kit.h"
 #include "gl/measure/filmstrip/helper.h"
+#include "gl/measure/kit.h"
 #include "model/outputs.h"
 
 enum {

@@ -149,7 +149,7 @@ static bool may_be_bindless(const struct fips_kit *kit, const struct fips_schedu
  */
 static void add_fixed_function(struct fips_textures *textures, const struct fips_kit *kit)
 {
-    const struct fips_driver *driver = &kit->state->driver;
+    const struct fips_driver *driver = kit->driver;
     bool is_arb = driver->has_arb_programs && driver->IsEnabled(GL_FRAGMENT_PROGRAM_ARB);
     GLint units = fips_kit_integer(kit, is_arb ? GL_MAX_TEXTURE_IMAGE_UNITS : GL_MAX_TEXTURE_UNITS);
     for (GLuint unit = 0; unit < (GLuint)units; unit++) {
@@ -216,7 +216,7 @@ static void list_sampled(struct fips_textures *textures, const struct fips_kit *
     }
     /* A program that has sources, but none for the fragment stage, leaves it to fixed function. */
     const char *sources = fips_origin_sources(kit, fragment_program);
-    if (kit->state->driver.is_compatibility &&
+    if (kit->driver->is_compatibility &&
         (!fragment_program || (*sources && !strstr(sources, "fragment:"))))
         add_fixed_function(textures, kit);
 }

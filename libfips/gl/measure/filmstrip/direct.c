@@ -6,109 +6,13 @@
 #include "runtime/messages.h"
 
 enum {
-    MAX_SIDE = 16384,
-    MAX_CHANGES = 32
+    MAX_SIDE = 16384
 };
 
 /* Put in the first pixel before a read, to tell afterwards whether the driver wrote anything. */
 static const uint8_t unwritten[4] = {0x13, 0xe9, 0x5b, 0x07};
 
-#define FUNCTIONS(X)                                                                               \
-    X(Enable)                                                                                      \
-    X(Disable) X(GetError) X(GetFloatv) X(PixelStorei) X(PixelTransferf) X(ReadBuffer) X(ReadPixels)
-#define FRAMEBUFFER_FUNCTIONS(X)                                                                   \
-    X(BindFramebuffer) X(CheckFramebufferStatus) X(GetFramebufferAttachmentParameteriv)
-
-/* A piece of GL state, by the function that sets it: glEnable, glPixelStore or glPixelTransfer. */
-struct setting {
-    enum setter {
-        SWITCH,
-        STORE,
-        TRANSFER
-    } setter;
-    GLenum name;
-    double value;
-};
-
-struct reader {
-    const struct fips_driver *driver;
-#define X(name) gl##name##_function name;
-    FUNCTIONS(X)
-    FRAMEBUFFER_FUNCTIONS(X)
-#undef X
-    GLenum format, type; /* of what it reads */
-    bool has_framebuffers, has_read_framebuffer, has_read_buffer;
-    struct setting undo[MAX_CHANGES];
-    size_t undo_count;
-};
-
-/* Whether the context has a feature: since a version of GL or of GLES, 0 for none, or else by an
- * extension. */
-static bool has(const struct reader *reader, int gl, int es, const char *extension)
-{
-    int since = reader->driver->is_es ? es : gl;
-    return (since && reader->driver->version >= since) ||
-           (extension && fips_driver_has_extension(reader->driver, extension));
-}
-
-static bool reader_init(struct reader *reader, const struct fips_driver *driver)
-{
-    *reader = (struct reader){.driver = driver, .format = GL_RGBA, .type = GL_UNSIGNED_BYTE};
-    bool is_core = has(reader, 30, 20, "ARB_framebuffer_object");
-    reader->has_framebuffers =
-        is_core ||
-        has(reader, 0, 0, driver->is_es ? "OES_framebuffer_object" : "EXT_framebuffer_object");
-    reader->has_read_framebuffer =
-        (is_core && !driver->is_es) || has(reader, 30, 30, "EXT_framebuffer_blit") ||
-        has(reader, 0, 0, "ANGLE_framebuffer_blit") || has(reader, 0, 0, "NV_framebuffer_blit");
-    reader->has_read_buffer = has(reader, 10, 30, NULL);
-#define X(name) reader->name = (gl##name##_function)fips_driver_function(driver, "gl" #name);
-    FUNCTIONS(X)
-#undef X
-#define X(name)                                                                                    \
-    reader->name =                                                                                 \
-        (gl##name##_function)fips_driver_function(driver, is_core         ? "gl" #name             \
-                                                          : driver->is_es ? "gl" #name "OES"       \
-                                                                          : "gl" #name "EXT");
-    FRAMEBUFFER_FUNCTIONS(X)
-#undef X
-    return reader->ReadPixels && reader->PixelStorei && driver->IsEnabled &&
-           (!reader->has_read_buffer || reader->ReadBuffer) &&
-           (!driver->is_compatibility || reader->PixelTransferf) &&
-           (!reader->has_framebuffers || reader->CheckFramebufferStatus);
-}
-
-static GLint integer(const struct reader *reader, GLenum name)
-{
-    return fips_driver_integer(reader->driver, name);
-}
-
-static void apply(const struct reader *reader, struct setting setting)
-{
-    if (setting.setter == SWITCH)
-        (setting.value ? reader->Enable : reader->Disable)(setting.name);
-    else if (setting.setter == STORE)
-        reader->PixelStorei(setting.name, (GLint)setting.value);
-    else
-        reader->PixelTransferf(setting.name, (GLfloat)setting.value);
-}
-
-/* Keeps the program's value in `undo`, if it differs. */
-static void change(struct reader *reader, enum setter setter, GLenum name, double value)
-{
-    GLfloat real = (GLfloat)value;
-    if (setter == TRANSFER)
-        reader->GetFloatv(name, &real);
-    double before = setter == SWITCH  ? reader->driver->IsEnabled(name)
-                    : setter == STORE ? integer(reader, name)
-                                      : (double)real;
-    if (before == value)
-        return;
-    reader->undo[reader->undo_count++] = (struct setting){setter, name, before};
-    apply(reader, (struct setting){setter, name, value});
-}
-
-static void reset_pixel_transfer(struct reader *reader)
+static void reset_pixel_transfer(struct fips_kit *kit)
 {
     static const GLenum colours[][2] = {{GL_RED_SCALE, GL_RED_BIAS},
                                         {GL_GREEN_SCALE, GL_GREEN_BIAS},
@@ -122,159 +26,136 @@ static void reset_pixel_transfer(struct reader *reader)
                                      GL_SEPARABLE_2D,
                                      GL_HISTOGRAM,
                                      GL_MINMAX};
-    change(reader, TRANSFER, GL_MAP_COLOR, 0);
-    change(reader, TRANSFER, GL_MAP_STENCIL, 0);
-    change(reader, TRANSFER, GL_INDEX_SHIFT, 0);
-    change(reader, TRANSFER, GL_INDEX_OFFSET, 0);
+    fips_kit_set(kit, FIPS_SET_PIXEL_TRANSFER, GL_MAP_COLOR, 0);
+    fips_kit_set(kit, FIPS_SET_PIXEL_TRANSFER, GL_MAP_STENCIL, 0);
+    fips_kit_set(kit, FIPS_SET_PIXEL_TRANSFER, GL_INDEX_SHIFT, 0);
+    fips_kit_set(kit, FIPS_SET_PIXEL_TRANSFER, GL_INDEX_OFFSET, 0);
     for (size_t i = 0; i < FIPS_COUNT(colours); i++) {
-        change(reader, TRANSFER, colours[i][0], 1);
-        change(reader, TRANSFER, colours[i][1], 0);
+        fips_kit_set(kit, FIPS_SET_PIXEL_TRANSFER, colours[i][0], 1);
+        fips_kit_set(kit, FIPS_SET_PIXEL_TRANSFER, colours[i][1], 0);
     }
-    if (has(reader, 0, 0, "ARB_imaging"))
+    if (fips_kit_has(kit, 0, 0, "ARB_imaging"))
         for (size_t i = 0; i < FIPS_COUNT(imaging); i++)
-            change(reader, SWITCH, imaging[i], false);
+            fips_kit_switch(kit, imaging[i], false);
 }
 
 /* Scissor, rasteriser discard, conditional rendering and queries do not touch glReadPixels. */
-static void reset_pixel_path(struct reader *reader)
+static void reset_pixel_path(struct fips_kit *kit, GLenum format)
 {
-    change(reader, STORE, GL_PACK_ALIGNMENT, reader->format == GL_STENCIL_INDEX ? 1 : 4);
-    if (!reader->driver->is_es)
-        change(reader, STORE, GL_PACK_SWAP_BYTES, 0);
-    if (has(reader, 10, 30, "NV_pack_subimage")) {
-        change(reader, STORE, GL_PACK_ROW_LENGTH, 0);
-        change(reader, STORE, GL_PACK_SKIP_ROWS, 0);
-        change(reader, STORE, GL_PACK_SKIP_PIXELS, 0);
+    fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_ALIGNMENT, format == GL_STENCIL_INDEX ? 1 : 4);
+    if (!kit->driver->is_es)
+        fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_SWAP_BYTES, 0);
+    if (fips_kit_has(kit, 10, 30, "NV_pack_subimage")) {
+        fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_ROW_LENGTH, 0);
+        fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_SKIP_ROWS, 0);
+        fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_SKIP_PIXELS, 0);
     }
-    if (has(reader, 0, 0, "MESA_pack_invert"))
-        change(reader, STORE, GL_PACK_INVERT_MESA, 0);
-    if (has(reader, 0, 0, "ANGLE_pack_reverse_row_order"))
-        change(reader, STORE, GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0);
+    if (fips_kit_has(kit, 0, 0, "MESA_pack_invert"))
+        fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_INVERT_MESA, 0);
+    if (fips_kit_has(kit, 0, 0, "ANGLE_pack_reverse_row_order"))
+        fips_kit_set(kit, FIPS_SET_PIXEL_STORE, GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0);
     /* Drivers disagree on whether it makes glReadPixels decode. */
-    if (has(reader, 30, 0, NULL))
-        change(reader, SWITCH, GL_FRAMEBUFFER_SRGB, false);
-    if (reader->driver->is_compatibility)
-        reset_pixel_transfer(reader);
+    if (fips_kit_has(kit, 30, 0, NULL))
+        fips_kit_switch(kit, GL_FRAMEBUFFER_SRGB, false);
+    if (kit->driver->is_compatibility)
+        reset_pixel_transfer(kit);
 }
 
-static GLint attachment_parameter(const struct reader *reader, GLenum attachment, GLenum name)
+static GLint attachment_parameter(const struct fips_kit *kit, GLenum attachment, GLenum name)
 {
     GLint value = 0;
-    reader->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment, name, &value);
+    kit->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment, name, &value);
     return value;
 }
 
 /* Of the bound framebuffer: whether reading that colour buffer is a valid call. */
-static bool is_readable(const struct reader *reader, GLuint framebuffer, GLenum buffer)
+static bool is_readable(const struct fips_kit *kit, GLuint framebuffer, GLenum buffer)
 {
-    bool is_es = reader->driver->is_es;
-    if (reader->has_framebuffers &&
-        reader->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    bool is_es = kit->driver->is_es;
+    if (kit->CheckFramebufferStatus &&
+        kit->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return false;
     if (!framebuffer)
-        return !is_es || integer(reader, GL_RED_BITS) <= 10;
-    if (buffer == GL_NONE || integer(reader, GL_SAMPLE_BUFFERS) ||
-        attachment_parameter(reader, buffer, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE)
+        return !is_es || fips_kit_integer(kit, GL_RED_BITS) <= 10;
+    if (buffer == GL_NONE || fips_kit_integer(kit, GL_SAMPLE_BUFFERS) ||
+        attachment_parameter(kit, buffer, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE)
         return false;
-    if (!has(reader, 30, 30, NULL))
-        return is_es ? integer(reader, GL_RED_BITS) <= 8
-                     : !has(reader, 0, 0, "EXT_texture_integer") ||
-                           !integer(reader, GL_RGBA_INTEGER_MODE_EXT);
-    GLint type = attachment_parameter(reader, buffer, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
+    if (!fips_kit_has(kit, 30, 30, NULL))
+        return is_es ? fips_kit_integer(kit, GL_RED_BITS) <= 8
+                     : !fips_kit_has(kit, 0, 0, "EXT_texture_integer") ||
+                           !fips_kit_integer(kit, GL_RGBA_INTEGER_MODE_EXT);
+    GLint type = attachment_parameter(kit, buffer, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
     return type == GL_UNSIGNED_NORMALIZED || (type == GL_FLOAT && !is_es);
 }
 
-static GLenum choose_buffer(const struct reader *reader, GLuint framebuffer, bool at_swap)
+static GLenum choose_buffer(const struct fips_kit *kit, GLuint framebuffer, bool at_swap)
 {
     if (framebuffer)
-        return reader->has_read_buffer
-                   ? (GLenum)integer(reader,
-                                     reader->driver->is_es ? GL_DRAW_BUFFER0 : GL_DRAW_BUFFER)
-                   : GL_COLOR_ATTACHMENT0;
-    if (reader->driver->is_es)
+        return kit->ReadBuffer ? (GLenum)fips_kit_integer(kit, kit->driver->is_es ? GL_DRAW_BUFFER0
+                                                                                  : GL_DRAW_BUFFER)
+                               : GL_COLOR_ATTACHMENT0;
+    if (kit->driver->is_es)
         return GL_BACK;
-    GLint drawn = integer(reader, GL_DRAW_BUFFER);
+    GLint drawn = fips_kit_integer(kit, GL_DRAW_BUFFER);
     bool in_front = !at_swap && (drawn == GL_FRONT || drawn == GL_FRONT_LEFT);
-    return in_front || !integer(reader, GL_DOUBLEBUFFER) ? GL_FRONT : GL_BACK;
+    return in_front || !fips_kit_integer(kit, GL_DOUBLEBUFFER) ? GL_FRONT : GL_BACK;
 }
 
-static bool read_bound(struct reader *reader, GLenum buffer, struct fips_size size, uint8_t *rgba)
+bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_size size, GLenum format,
+                             GLenum type, void *pixels)
 {
-    const struct fips_driver *driver = reader->driver;
-    bool has_pack_buffers =
-        has(reader, 21, 30, driver->is_es ? "NV_pixel_buffer_object" : "ARB_pixel_buffer_object");
-    GLuint pack = has_pack_buffers ? (GLuint)integer(reader, GL_PIXEL_PACK_BUFFER_BINDING) : 0;
-    /* Another context has deleted it, so it could not be bound again. */
-    if (pack && !driver->IsBuffer(pack))
+    size_t changes = kit->change_count;
+    const char *extension =
+        kit->driver->is_es ? "NV_pixel_buffer_object" : "ARB_pixel_buffer_object";
+    if (fips_kit_has(kit, 21, 30, extension) &&
+        !fips_kit_set(kit, FIPS_SET_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 0))
         return false;
-    GLenum before = reader->has_read_buffer ? (GLenum)integer(reader, GL_READ_BUFFER) : buffer;
-    if (before != buffer)
-        reader->ReadBuffer(buffer);
-    if (pack)
-        driver->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    reset_pixel_path(reader);
-    reader->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, reader->format,
-                       reader->type, rgba);
-    if (pack)
-        driver->BindBuffer(GL_PIXEL_PACK_BUFFER, pack);
-    if (before != buffer)
-        reader->ReadBuffer(before);
+    reset_pixel_path(kit, format);
+    kit->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, format, type, pixels);
+    fips_kit_undo(kit, changes);
     return true;
 }
 
-static bool read_framebuffer(struct reader *reader, bool at_swap, struct fips_size size,
-                             uint8_t *rgba)
+bool fips_direct_read_pixels(struct fips_kit *kit, GLuint framebuffer, bool at_swap,
+                             struct fips_size size, uint8_t *rgba)
 {
-    GLuint draw = reader->has_framebuffers ? (GLuint)integer(reader, GL_FRAMEBUFFER_BINDING) : 0;
-    GLuint read =
-        reader->has_read_framebuffer ? (GLuint)integer(reader, GL_READ_FRAMEBUFFER_BINDING) : draw;
-    GLuint source = at_swap ? 0 : draw;
-    bool rebinds = draw != source || read != source;
-    /* A driver may remark on the stall. */
-    if (has(reader, 43, 32, "KHR_debug"))
-        change(reader, SWITCH, GL_DEBUG_OUTPUT, false);
-    if (rebinds)
-        reader->BindFramebuffer(GL_FRAMEBUFFER, source);
-    GLenum buffer = choose_buffer(reader, source, at_swap);
-    bool done = is_readable(reader, source, buffer) && read_bound(reader, buffer, size, rgba);
-    if (rebinds)
-        reader->BindFramebuffer(GL_FRAMEBUFFER, draw);
-    if (read != draw)
-        reader->BindFramebuffer(GL_READ_FRAMEBUFFER, read);
-    while (reader->undo_count)
-        apply(reader, reader->undo[--reader->undo_count]);
-    return done;
+    size_t changes = kit->change_count;
+    if (kit->BindFramebuffer)
+        fips_kit_set(kit, FIPS_SET_FRAMEBUFFER, GL_FRAMEBUFFER_BINDING, framebuffer);
+    if (kit->has_read_framebuffer)
+        fips_kit_set(kit, FIPS_SET_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING, framebuffer);
+    GLenum buffer = choose_buffer(kit, framebuffer, at_swap);
+    bool is_read =
+        is_readable(kit, framebuffer, buffer) &&
+        (!kit->ReadBuffer || fips_kit_set(kit, FIPS_SET_READ_BUFFER, GL_READ_BUFFER, buffer)) &&
+        fips_direct_read_buffer(kit, size, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    fips_kit_undo(kit, changes);
+    return is_read;
 }
 
-bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size,
-                             uint8_t *rgba)
+/* Even a context that is too old for the rest of the kit can read pixels. */
+static bool read_context(struct fips_kit *kit, const struct fips_driver *driver, bool at_swap,
+                         struct fips_size size, uint8_t *rgba)
 {
-    struct reader reader;
-    return reader_init(&reader, &state->driver) && read_framebuffer(&reader, false, size, rgba);
-}
-
-bool fips_direct_read_buffer(const struct fips_gl_state *state, struct fips_size size,
-                             GLenum format, GLenum type, void *pixels)
-{
-    struct reader reader;
-    if (!reader_init(&reader, &state->driver))
+    fips_kit_load(kit, driver);
+    if (!kit->ReadPixels || !kit->PixelStorei || !driver->IsEnabled ||
+        (driver->is_compatibility && !kit->PixelTransferf))
         return false;
-    reader.format = format;
-    reader.type = type;
-    bool done = read_bound(&reader, (GLenum)integer(&reader, GL_READ_BUFFER), size, pixels);
-    while (reader.undo_count)
-        apply(&reader, reader.undo[--reader.undo_count]);
-    return done;
+    fips_kit_begin(kit);
+    bool is_read =
+        fips_direct_read_pixels(kit, at_swap ? 0 : kit->draw_framebuffer, at_swap, size, rgba);
+    fips_kit_undo(kit, 0);
+    return is_read;
 }
 
 /* A driver may refuse even a valid read, as Mesa 25 does of a multisampled pbuffer. That shows
  * without glGetError, which is then needed only to keep the error from the program. */
-static bool was_refused(struct fips_gl_state *state, const struct reader *reader,
+static bool was_refused(struct fips_gl_state *state, const struct fips_kit *kit,
                         const uint8_t *rgba)
 {
-    if (memcmp(rgba, unwritten, sizeof unwritten) != 0 || !reader->GetError)
+    if (memcmp(rgba, unwritten, sizeof unwritten) != 0 || !kit->GetError)
         return false;
-    GLenum error = reader->GetError();
+    GLenum error = kit->GetError();
     if (error != GL_INVALID_OPERATION && !state->held_error)
         state->held_error = error;
     return error != GL_NO_ERROR;
@@ -283,20 +164,19 @@ static bool was_refused(struct fips_gl_state *state, const struct reader *reader
 struct fips_thumbnail *fips_direct_read(struct fips_gl_state *state, bool at_swap,
                                         struct fips_size size, bool *refused)
 {
-    struct reader reader;
+    struct fips_kit kit = {0};
     struct fips_thumbnail *thumbnail = NULL;
     size_t bytes = (size_t)size.width * size.height * 4;
     bool fits = size.width && size.height && size.width <= MAX_SIDE && size.height <= MAX_SIDE;
     uint8_t *rgba = fits ? fips_pages_create(bytes) : NULL;
     if (rgba)
         memcpy(rgba, unwritten, sizeof unwritten);
-    if (!rgba || !reader_init(&reader, &state->driver) ||
-        !read_framebuffer(&reader, at_swap, size, rgba)) {
+    if (!rgba || !read_context(&kit, &state->driver, at_swap, size, rgba)) {
         fips_recorder_miss_thumbnail(
             state->recorder, at_swap ? "the window's pixels cannot be read"
                                      : "the program never swaps, and the framebuffer that it "
                                        "draws to cannot be read");
-    } else if (was_refused(state, &reader, rgba)) {
+    } else if (was_refused(state, &kit, rgba)) {
         *refused = true;
         FIPS_WARN_ONCE("the driver refuses to read a context's pixels, so its thumbnails end here");
     } else {

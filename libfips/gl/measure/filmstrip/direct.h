@@ -2,7 +2,7 @@
  * all state that it changes. Needs fips_state_may_time. */
 #pragma once
 
-#include "gl/state/state.h"
+#include "gl/measure/kit.h"
 #include "recorder/thumbnail.h"
 
 /* What is about to be swapped, or else what is being drawn to. On failure, tells the recorder why
@@ -13,10 +13,11 @@ struct fips_thumbnail *fips_direct_read(struct fips_gl_state *state, bool at_swa
 /* What is being drawn to, as far as the viewport reaches. */
 struct fips_thumbnail *fips_direct_read_target(struct fips_gl_state *state, bool *refused);
 
-/* The same, whole and bottom row first. Errors are the caller's to look for. */
-bool fips_direct_read_pixels(const struct fips_gl_state *state, struct fips_size size,
-                             uint8_t *rgba);
+/* What is drawn to that framebuffer, whole and bottom row first. Errors are the caller's to look
+ * for. */
+bool fips_direct_read_pixels(struct fips_kit *kit, GLuint framebuffer, bool at_swap,
+                             struct fips_size size, uint8_t *rgba);
 
 /* Likewise from the read framebuffer as it is bound, in any format and type that suit it. */
-bool fips_direct_read_buffer(const struct fips_gl_state *state, struct fips_size size,
-                             GLenum format, GLenum type, void *pixels);
+bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_size size, GLenum format,
+                             GLenum type, void *pixels);

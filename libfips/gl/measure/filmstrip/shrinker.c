@@ -9,18 +9,9 @@ bool fips_shrinker_init(struct fips_shrinker *shrinker, const struct fips_gl_sta
 {
     struct fips_driver *driver = &shrinker->driver;
     shrinker->program = program;
-    if (!fips_driver_init(driver, program->driver.system,
-                          (fips_function)program->driver.get_current_context) ||
-        driver->version < 30 ||
-        !(driver->is_es || driver->version >= 32 || fips_driver_has_extension(driver, "ARB_sync")))
-        return false;
-    bool complete = true;
-#define X(name)                                                                                    \
-    shrinker->name = (gl##name##_function)fips_driver_function(driver, "gl" #name);                \
-    complete &= shrinker->name != NULL;
-    FIPS_SHRINKER_FUNCTIONS(X)
-#undef X
-    return complete;
+    return fips_driver_init(driver, program->driver.system,
+                            (fips_function)program->driver.get_current_context) &&
+           driver->has_fences && fips_kit_load(&shrinker->kit, driver);
 }
 
 static GLint window_parameter(const struct fips_shrinker *shrinker, GLenum name)
@@ -30,7 +21,7 @@ static GLint window_parameter(const struct fips_shrinker *shrinker, GLenum name)
                     : fips_driver_integer(driver, GL_DOUBLEBUFFER) ? GL_BACK_LEFT
                                                                    : GL_FRONT_LEFT;
     GLint value = 0;
-    shrinker->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, buffer, name, &value);
+    shrinker->kit.GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, buffer, name, &value);
     return value;
 }
 
@@ -53,23 +44,23 @@ static void copy_to_stage(struct fips_shrinker *shrinker, struct fips_shrinker_s
                           struct fips_size from, struct fips_size to, GLenum format)
 {
     if (!stage->framebuffer) {
-        shrinker->GenFramebuffers(1, &stage->framebuffer);
-        shrinker->GenRenderbuffers(1, &stage->renderbuffer);
+        shrinker->kit.GenFramebuffers(1, &stage->framebuffer);
+        shrinker->kit.GenRenderbuffers(1, &stage->renderbuffer);
     }
-    shrinker->BindFramebuffer(GL_DRAW_FRAMEBUFFER, stage->framebuffer);
+    shrinker->kit.BindFramebuffer(GL_DRAW_FRAMEBUFFER, stage->framebuffer);
     if (stage->format != format || !fips_size_equal(stage->size, to)) {
         stage->format = format;
         stage->size = to;
-        shrinker->BindRenderbuffer(GL_RENDERBUFFER, stage->renderbuffer);
-        shrinker->RenderbufferStorage(GL_RENDERBUFFER, format, (GLsizei)to.width,
-                                      (GLsizei)to.height);
-        shrinker->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
-                                          GL_RENDERBUFFER, stage->renderbuffer);
+        shrinker->kit.BindRenderbuffer(GL_RENDERBUFFER, stage->renderbuffer);
+        shrinker->kit.RenderbufferStorageMultisample(GL_RENDERBUFFER, 0, format, (GLsizei)to.width,
+                                                     (GLsizei)to.height);
+        shrinker->kit.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                              GL_RENDERBUFFER, stage->renderbuffer);
     }
-    shrinker->BlitFramebuffer(0, 0, (GLint)from.width, (GLint)from.height, 0, 0, (GLint)to.width,
-                              (GLint)to.height, GL_COLOR_BUFFER_BIT,
-                              fips_size_equal(from, to) ? GL_NEAREST : GL_LINEAR);
-    shrinker->BindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
+    shrinker->kit.BlitFramebuffer(0, 0, (GLint)from.width, (GLint)from.height, 0, 0,
+                                  (GLint)to.width, (GLint)to.height, GL_COLOR_BUFFER_BIT,
+                                  fips_size_equal(from, to) ? GL_NEAREST : GL_LINEAR);
+    shrinker->kit.BindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
 }
 
 /* Leaves the result as the read framebuffer. A blit looks at four pixels for each that it makes, so
@@ -78,7 +69,7 @@ static bool shrink(struct fips_shrinker *shrinker, struct fips_size from, struct
 {
     const struct fips_driver *driver = &shrinker->driver;
     struct fips_shrinker_stage *stage = shrinker->stages;
-    shrinker->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    shrinker->kit.BindFramebuffer(GL_FRAMEBUFFER, 0);
     if (FIPS_MAX(from.width, from.height) >
             (uint32_t)fips_driver_integer(driver, GL_MAX_RENDERBUFFER_SIZE) ||
         window_parameter(shrinker, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE)
@@ -114,21 +105,21 @@ static GLsizeiptr slot_bytes(const struct fips_shrinker_slot *slot)
 static bool collect_oldest(struct fips_shrinker *shrinker, bool wait)
 {
     struct fips_shrinker_slot *slot = &shrinker->slots[shrinker->collected % FIPS_SHRINKER_SLOTS];
-    GLenum status = shrinker->ClientWaitSync(slot->fence, 0, wait ? patience_ns : 0);
+    GLenum status = shrinker->driver.ClientWaitSync(slot->fence, 0, wait ? patience_ns : 0);
     if (status == GL_TIMEOUT_EXPIRED && !wait)
         return false;
-    shrinker->DeleteSync(slot->fence);
+    shrinker->driver.DeleteSync(slot->fence);
     shrinker->collected++;
     if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED)
         return true;
     shrinker->driver.BindBuffer(GL_PIXEL_PACK_BUFFER, slot->buffer);
     const uint8_t *rgba =
-        shrinker->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, slot_bytes(slot), GL_MAP_READ_BIT);
+        shrinker->kit.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, slot_bytes(slot), GL_MAP_READ_BIT);
     if (rgba) {
         fips_recorder_add_thumbnail(shrinker->program->recorder,
                                     fips_thumbnail_create(slot->size, rgba, slot->size),
                                     slot->frame);
-        shrinker->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
+        shrinker->kit.UnmapBuffer(GL_PIXEL_PACK_BUFFER);
     }
     return true;
 }
@@ -150,13 +141,13 @@ bool fips_shrinker_start(struct fips_shrinker *shrinker, struct fips_size window
     if (!shrink(shrinker, window, slot->size))
         return false;
     if (!slot->buffer)
-        shrinker->GenBuffers(1, &slot->buffer);
+        shrinker->kit.GenBuffers(1, &slot->buffer);
     shrinker->driver.BindBuffer(GL_PIXEL_PACK_BUFFER, slot->buffer);
-    shrinker->BufferData(GL_PIXEL_PACK_BUFFER, slot_bytes(slot), NULL, GL_STREAM_READ);
-    shrinker->ReadPixels(0, 0, (GLsizei)slot->size.width, (GLsizei)slot->size.height, GL_RGBA,
-                         GL_UNSIGNED_BYTE, NULL);
-    slot->fence = shrinker->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    shrinker->Flush();
+    shrinker->kit.BufferData(GL_PIXEL_PACK_BUFFER, slot_bytes(slot), NULL, GL_STREAM_READ);
+    shrinker->kit.ReadPixels(0, 0, (GLsizei)slot->size.width, (GLsizei)slot->size.height, GL_RGBA,
+                             GL_UNSIGNED_BYTE, NULL);
+    slot->fence = shrinker->driver.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    shrinker->driver.Flush();
     shrinker->started += slot->fence != NULL;
     return slot->fence != NULL;
 }

@@ -2,7 +2,7 @@
  * the helper context, which must be current, and go with it. */
 #pragma once
 
-#include "gl/state/state.h"
+#include "gl/measure/kit.h"
 #include "recorder/thumbnail.h"
 
 enum {
@@ -10,31 +10,10 @@ enum {
     FIPS_SHRINKER_STAGES = 12
 };
 
-#define FIPS_SHRINKER_FUNCTIONS(X)                                                                 \
-    X(BindFramebuffer)                                                                             \
-    X(BindRenderbuffer)                                                                            \
-    X(BlitFramebuffer)                                                                             \
-    X(BufferData)                                                                                  \
-    X(ClientWaitSync)                                                                              \
-    X(DeleteSync)                                                                                  \
-    X(FenceSync)                                                                                   \
-    X(Flush)                                                                                       \
-    X(FramebufferRenderbuffer)                                                                     \
-    X(GenBuffers)                                                                                  \
-    X(GenFramebuffers)                                                                             \
-    X(GenRenderbuffers)                                                                            \
-    X(GetFramebufferAttachmentParameteriv)                                                         \
-    X(MapBufferRange)                                                                              \
-    X(ReadPixels)                                                                                  \
-    X(RenderbufferStorage)                                                                         \
-    X(UnmapBuffer)
-
 struct fips_shrinker {
     const struct fips_gl_state *program;
     struct fips_driver driver;
-#define X(name) gl##name##_function name;
-    FIPS_SHRINKER_FUNCTIONS(X)
-#undef X
+    struct fips_kit kit;
     struct fips_shrinker_stage {
         GLuint framebuffer, renderbuffer;
         GLenum format;

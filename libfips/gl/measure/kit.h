@@ -1,32 +1,42 @@
-/* The GL functions that experiments call in the program's context, and the means to leave no trace:
- * its errors and debug output are set aside, and changed state is put back. */
+/* The GL functions that thumbnails and experiments call, and the means to leave no trace in the
+ * program's context: changed state is put back, and errors and debug output are set aside. */
 #pragma once
 
 #include "gl/state/state.h"
 
-/* All are in GL 3.0 and GLES 3.0. */
+/* All are in GL 3.0 and GLES 3.0, and NULL in older contexts. */
 /* clang-format off */
 #define FIPS_KIT_FUNCTIONS(X) \
-    X(ActiveTexture) X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindTexture) \
-    X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteProgram) X(DeleteQueries) \
-    X(DeleteShader) X(EndQuery) X(GenQueries) X(GetActiveAttrib) X(GetAttribLocation) \
-    X(GetProgramInfoLog) X(GetQueryObjectuiv) X(GetShaderInfoLog) X(GetShaderiv) \
-    X(GetTexParameteriv) X(GetUniformLocation) X(GetUniformfv) X(GetUniformiv) \
-    X(GetUniformuiv) X(IsTexture) X(LinkProgram) X(Scissor) X(ShaderSource) X(UseProgram) \
-    X(BindFramebuffer) X(BindRenderbuffer) X(BlendEquation) X(BlendEquationSeparate) \
-    X(BlendFuncSeparate) X(BlitFramebuffer) X(CheckFramebufferStatus) X(ClearBufferfv) \
-    X(ColorMask) X(DeleteFramebuffers) X(DeleteRenderbuffers) X(Disable) X(DrawBuffers) \
-    X(Enable) X(FramebufferRenderbuffer) X(GenFramebuffers) X(GenRenderbuffers) \
-    X(GetActiveUniform) X(GetError) X(GetFramebufferAttachmentParameteriv) X(GetQueryiv) \
-    X(IsQuery) X(IsRenderbuffer) X(ReadBuffer) X(RenderbufferStorageMultisample) \
-    X(BindBufferBase) X(BindBufferRange) X(BufferData) X(ClearBufferiv) X(ClearBufferuiv) \
-    X(DeleteBuffers) X(DeleteTextures) X(FramebufferTextureLayer) X(GenBuffers) X(GenTextures) \
-    X(GetIntegeri_v) X(TexParameteri)
+    X(ActiveTexture) X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindBufferBase) \
+    X(BindBufferRange) X(BindRenderbuffer) X(BindTexture) X(BlendEquation) \
+    X(BlendEquationSeparate) X(BlendFuncSeparate) X(BlitFramebuffer) X(BufferData) \
+    X(ClearBufferfv) X(ClearBufferiv) X(ClearBufferuiv) X(ColorMask) X(CompileShader) \
+    X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) \
+    X(DeleteQueries) X(DeleteRenderbuffers) X(DeleteShader) X(DeleteTextures) X(DrawBuffers) \
+    X(EndQuery) X(FramebufferRenderbuffer) X(FramebufferTextureLayer) X(GenBuffers) \
+    X(GenFramebuffers) X(GenQueries) X(GenRenderbuffers) X(GenTextures) X(GetActiveAttrib) \
+    X(GetActiveUniform) X(GetAttribLocation) X(GetIntegeri_v) X(GetProgramInfoLog) \
+    X(GetQueryObjectuiv) X(GetQueryiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetTexParameteriv) \
+    X(GetUniformLocation) X(GetUniformfv) X(GetUniformiv) X(GetUniformuiv) X(IsQuery) \
+    X(IsRenderbuffer) X(IsTexture) X(LinkProgram) X(MapBufferRange) \
+    X(RenderbufferStorageMultisample) X(Scissor) X(ShaderSource) X(TexParameteri) X(UnmapBuffer) \
+    X(UseProgram)
 /* clang-format on */
 
 /* These are NULL where the context lacks them: name, the GL and GLES versions that have it (0 for
  * none), and the extensions that have it under their suffix. */
 #define FIPS_KIT_OPTIONAL_FUNCTIONS(X)                                                             \
+    X(Enable, 10, 10, NULL)                                                                        \
+    X(Disable, 10, 10, NULL)                                                                       \
+    X(GetError, 10, 10, NULL)                                                                      \
+    X(GetFloatv, 10, 20, NULL)                                                                     \
+    X(PixelStorei, 10, 10, NULL)                                                                   \
+    X(PixelTransferf, 10, 0, NULL)                                                                 \
+    X(ReadBuffer, 10, 30, NULL)                                                                    \
+    X(ReadPixels, 10, 10, NULL)                                                                    \
+    X(BindFramebuffer, 30, 20, FIPS_FRAMEBUFFERS)                                                  \
+    X(CheckFramebufferStatus, 30, 20, FIPS_FRAMEBUFFERS)                                           \
+    X(GetFramebufferAttachmentParameteriv, 30, 20, FIPS_FRAMEBUFFERS)                              \
     X(BeginConditionalRender, 30, 0, "NV_conditional_render")                                      \
     X(EndConditionalRender, 30, 0, "NV_conditional_render")                                        \
     X(Enablei, 30, 32, FIPS_INDEXED_BUFFERS)                                                       \
@@ -59,6 +69,8 @@
     X(GetUniformBlockIndex, 31, 30, "ARB_uniform_buffer_object")                                   \
     X(UniformBlockBinding, 31, 30, "ARB_uniform_buffer_object")                                    \
     X(ScissorIndexed, 41, 0, "ARB_viewport_array", "OES_viewport_array")
+#define FIPS_FRAMEBUFFERS                                                                          \
+    "ARB_framebuffer_object", "EXT_framebuffer_object", "OES_framebuffer_object"
 #define FIPS_INDEXED_BUFFERS "OES_draw_buffers_indexed", "EXT_draw_buffers_indexed"
 
 /* The setters of uniforms, by their type. */
@@ -74,12 +86,26 @@
 /* clang-format on */
 
 enum {
-    FIPS_MAX_SWITCHED = 8,
+    FIPS_MAX_CHANGES = 48, /* reading pixels alone makes up to 33 */
     FIPS_OCCLUSION_TARGETS = 3
 };
 
+/* A kind of GL state, by the function that sets it. */
+enum fips_setter {
+    FIPS_SET_SWITCH, /* glEnable, for the first draw buffer or viewport only */
+    FIPS_SET_PIXEL_STORE,
+    FIPS_SET_PIXEL_TRANSFER,
+    FIPS_SET_CLAMP,
+    FIPS_SET_READ_BUFFER, /* the same read framebuffer must be bound when this is undone */
+    /* These bind an object. */
+    FIPS_SET_FRAMEBUFFER,
+    FIPS_SET_RENDERBUFFER,
+    FIPS_SET_BUFFER /* for packing pixels, or for the results of queries */
+};
+
 struct fips_kit {
-    struct fips_gl_state *state;
+    const struct fips_driver *driver;
+    struct fips_gl_state *state; /* needed only for entering */
 #define X(name, ...) gl##name##_function name;
     FIPS_KIT_FUNCTIONS(X)
     FIPS_KIT_OPTIONAL_FUNCTIONS(X)
@@ -88,7 +114,8 @@ struct fips_kit {
     FIPS_VECTOR_SETTERS(X)
     FIPS_MATRIX_SETTERS(X)
 #undef X
-    bool has_debug_output, has_layers, has_feedback_objects, has_primitive_queries;
+    bool has_read_framebuffer, has_debug_output, has_layers, has_feedback_objects,
+        has_primitive_queries;
     bool has_storage_buffers, has_tessellation, has_immutable_textures;
     bool reads_depth, reads_stencil; /* with glReadPixels */
 
@@ -105,37 +132,58 @@ struct fips_kit {
     unsigned ended_bits; /* of the state's counting_queries */
     GLuint ended_queries[FIPS_OCCLUSION_TARGETS];
 
-    bool had_debug_output;
-    GLuint draw_framebuffer, read_framebuffer; /* the program's */
-    struct fips_switch {
+    GLuint draw_framebuffer; /* the program's */
+
+    /* The old values of what has been changed, oldest first. */
+    struct fips_change {
+        enum fips_setter setter;
         GLenum name;
-        bool was_on;
-    } switched[FIPS_MAX_SWITCHED];
-    size_t switched_count;
+        double value;
+    } changes[FIPS_MAX_CHANGES];
+    size_t change_count;
+    size_t quiet_count; /* of those, the ones that only turn debug output off */
 };
 
-/* Set `state` first. False if the context is too old. */
-bool fips_kit_load(struct fips_kit *kit);
+/* For the current context, which `driver` describes. False if that is older than GL 3.0 or
+ * GLES 3.0; the optional functions are loaded all the same. */
+bool fips_kit_load(struct fips_kit *kit, const struct fips_driver *driver);
 
-/* Around our calls. Leaving puts back the framebuffer bindings, the switches, the queries and the
- * condition. */
+/* Whether the context has a feature: since a version of GL or of GLES, 0 for none, or else by an
+ * extension, which may be NULL. */
+bool fips_kit_has(const struct fips_kit *kit, int gl, int es, const char *extension);
+
+/* Changes a piece of state until that is undone. `name` is what glGet calls it. Does nothing and
+ * returns false if the old value could not be put back, as with an object that another context has
+ * deleted. */
+bool fips_kit_set(struct fips_kit *kit, enum fips_setter setter, GLenum name, double value);
+
+static inline void fips_kit_switch(struct fips_kit *kit, GLenum name, bool on)
+{
+    fips_kit_set(kit, FIPS_SET_SWITCH, name, on);
+}
+
+/* The same for state that the caller is going to change by itself. */
+bool fips_kit_save(struct fips_kit *kit, enum fips_setter setter, GLenum name);
+
+/* Undoes all but the first `kept` changes. */
+void fips_kit_undo(struct fips_kit *kit, size_t kept);
+
+/* Turns debug output off and saves the framebuffer bindings, until all is undone. */
+void fips_kit_begin(struct fips_kit *kit);
+
+/* Around calls that may fail, in place of beginning and undoing. These call glGetError, and keep an
+ * error of the program's for it. Leaving also puts back the queries and the condition. */
 void fips_kit_enter(struct fips_kit *kit);
 void fips_kit_leave(struct fips_kit *kit);
 
 /* Whether any call has failed since entering, or since this was last asked. */
 bool fips_kit_failed(struct fips_kit *kit);
 
-/* glEnable or glDisable, for the first draw buffer or viewport only. */
-void fips_kit_switch(struct fips_kit *kit, GLenum name, bool on);
-
-/* Undoes all but the first `kept` switches. */
-void fips_kit_unswitch(struct fips_kit *kit, size_t kept);
-
 /* Ends the program's occlusion queries, if they are fresh. */
 void fips_kit_suspend_queries(struct fips_kit *kit);
 
 /* Waits for the result of a query of ours, and deletes it. */
-uint64_t fips_kit_take_result(const struct fips_kit *kit, GLuint query, bool is_timestamp);
+uint64_t fips_kit_take_result(struct fips_kit *kit, GLuint query, bool is_timestamp);
 
 /* Conditional rendering would drop our clears and blits. */
 void fips_kit_suspend_condition(struct fips_kit *kit, bool suspended);
@@ -148,13 +196,13 @@ static inline bool fips_kit_has_stage(const struct fips_kit *kit, GLenum type)
 
 static inline GLint fips_kit_integer(const struct fips_kit *kit, GLenum name)
 {
-    return fips_driver_integer(&kit->state->driver, name);
+    return fips_driver_integer(kit->driver, name);
 }
 
 static inline GLint fips_kit_program_integer(const struct fips_kit *kit, GLuint program,
                                              GLenum name)
 {
     GLint value = 0;
-    kit->state->driver.GetProgramiv(program, name, &value);
+    kit->driver->GetProgramiv(program, name, &value);
     return value;
 }
