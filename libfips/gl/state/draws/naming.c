@@ -124,7 +124,9 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
     struct fips_draw draw =
         identity ? describe(&it, identity->varying) : (struct fips_draw){0, 0, -1, -1, -1};
     fips_draw_write(&draw, &detail);
-    if (is_outlier) {
+    uint64_t owner = identity ? identity->object : 0;
+    if (identity && is_outlier) {
+        owner = ~identity->variant;
         fips_uniforms_describe(state, &it.objects);
         /* Without a uniform to name, its place is all that tells it apart. */
         if (draws->ordinal || identity->variant == identity->object)
@@ -138,7 +140,6 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
                      it.objects.length);
     for (int trait = FIPS_DRAW_VERTICES; identity && trait < FIPS_DRAW_TRAIT_COUNT; trait++)
         hash = fips_hash_word(hash, identity->varying >> trait & 1 ? 0 : draws->traits[trait]);
-    uint64_t owner = is_outlier ? ~identity->variant : identity ? identity->object : 0;
     /* A name that was pruned is not found again, since its row now stands for other draws. */
     uint32_t name = fips_name_find(state->recorder,
                                    &(struct fips_new_name){.kind = FIPS_NAME_DRAW,

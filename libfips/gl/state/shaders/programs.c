@@ -203,11 +203,11 @@ uint32_t fips_shader_combine(struct fips_gl_state *state, enum fips_name_kind ki
 {
     if (!count || (count == 1 && !*label))
         return count ? members[0].shader : 0;
-    uint32_t shaders[FIPS_STAGES];
+    uint32_t shaders[FIPS_STAGES] = {0};
     for (size_t i = 0; i < count; i++)
         shaders[i] = members[i].shader;
-    uint64_t key = fips_hash(fips_hash(FIPS_HASH_START, label, strlen(label)), shaders,
-                             count * sizeof *shaders);
+    uint64_t key =
+        fips_hash(fips_hash(FIPS_HASH_START, label, strlen(label)), shaders, sizeof shaders);
     struct fips_share_group *group = state->group;
     pthread_mutex_lock(&group->lock);
     uint32_t shader = (uint32_t)fips_map_get(&group->combinations, key);
