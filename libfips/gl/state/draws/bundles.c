@@ -263,6 +263,9 @@ bool fips_bundles_settle(struct fips_bundles *bundles, uint32_t ticket, uint32_t
     if (usual_calls > 0)
         *mean_ns += (FIPS_MAX((float)(usual_ns / usual_calls), least_ns) - *mean_ns) /
                     (*mean_ns > 0 ? 2.0F : 1.0F);
+    /* With none left in flight, the ring starts over, so that few of its pages become resident. */
+    if (end == bundles->end)
+        bundles->end = 0;
     return is_of_row && is_sample;
 }
 
