@@ -94,4 +94,4 @@ def instructions(rig: Rig) -> None:
     for case, count in counts.items():
         row(case.title, count, against(count, case.most_instructions))
     if any(count > case.most_instructions for case, count in counts.items()):
-        sys.exit("a call has become dearer than its limit")
+        sys.exit("a call has become more expensive than its limit")

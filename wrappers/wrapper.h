@@ -10,7 +10,8 @@
 #include "hooks.h"
 #include "window_types.h"
 
-_Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies that many");
+_Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_BREADCRUMB_NAME_BYTES,
+               "a breadcrumb copies that many");
 
 #define FIPS_UNPACK(...) __VA_ARGS__
 
@@ -63,11 +64,11 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_MARKED_NAME_BYTES, "a mark copies t
         if (!fips_call_enter(call, needs_context, caller, __builtin_dwarf_cfa()))                  \
             FIPS_RETURN_##returns(real arguments);                                                 \
         FIPS_HOOK_VARIABLES(call->context);                                                        \
-        if (fips_thread.mark)                                                                      \
-            fips_call_mark(call, fips_entry_names[entry]);                                         \
+        if (fips_thread.breadcrumb)                                                                \
+            fips_breadcrumb_begin(call, fips_entry_names[entry]);                                  \
         uint64_t laps = fips_thread.clock.laps;                                                    \
         FIPS_UNPACK before;                                                                        \
-        fips_call_mark_place(call);                                                                \
+        fips_breadcrumb_place(call);                                                               \
         /* A hook that has read the clock is about to clock this call itself. */                   \
         bool is_audited = is_state && fips_thread.audits && laps == fips_thread.clock.laps;        \
         if (is_audited)                                                                            \

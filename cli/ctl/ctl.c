@@ -110,7 +110,7 @@ static const struct verb verbs[] = {
     {"counters", "", "list the counters that the run offers", .print = print_counters},
     {"enable", "NAME,...", "measure these counters and no others; \"\" for none", print_enabled,
      "a list of counters", ","},
-    {"why", "", "find out what makes the dearest rows slow", .print = print_results},
+    {"why", "", "find out what makes the most expensive rows slow", .print = print_results},
     {"try", "NAME=FILE", "time an edited .frag or .vert, and again at each save", print_results,
      "NAME=FILE", " "},
     {0},

@@ -149,7 +149,8 @@ static void *follow(void *data)
     struct timespec next;
     do {
         bool has_more = read_streams(follower);
-        hangs_look(&follower->hangs, &follower->session->header->marks, catalog_of_slot, follower);
+        hangs_look(&follower->hangs, &follower->session->header->breadcrumbs, catalog_of_slot,
+                   follower);
         uint64_t next_ns = fips_now_ns() + (has_more ? 0 : pause_ns);
         next = (struct timespec){(time_t)(next_ns / FIPS_SECOND), (long)(next_ns % FIPS_SECOND)};
     } while (sem_clockwait(&follower->stop, CLOCK_MONOTONIC, &next) != 0);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "records/catalog.h"
-#include "system/call_marks.h"
+#include "system/breadcrumbs.h"
 
 /* Valid when zeroed. */
 struct hangs {
@@ -10,12 +10,12 @@ struct hangs {
     struct sighting {
         uint32_t turn, seconds;
         bool is_reported;
-    } sightings[FIPS_CALL_MARKS];
+    } sightings[FIPS_BREADCRUMBS];
 };
 
 /* NULL if nothing is known of the process in that slot. */
 typedef const struct fips_catalog *(*catalog_finder)(void *data, uint32_t slot);
 
 /* Call it several times a second. */
-void hangs_look(struct hangs *hangs, const struct fips_call_marks *marks, catalog_finder find,
-                void *data);
+void hangs_look(struct hangs *hangs, const struct fips_breadcrumbs *breadcrumbs,
+                catalog_finder find, void *data);

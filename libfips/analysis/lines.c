@@ -192,7 +192,7 @@ static void find_share(struct fips_line *line, const struct fips_summary *summar
 {
     static const double normal_95 = 1.96, wide_points = 10, negligible_percent = 1;
     static const double tail_factor =
-        1.5; /* a sample misses rare, dear calls more often than not */
+        1.5; /* a sample misses rare, expensive calls more often than not */
     if (summary->gpu_ms <= 0)
         return;
     double share = line->gpu_ms / summary->gpu_ms;

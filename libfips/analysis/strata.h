@@ -2,8 +2,8 @@
  * The evidence from which rows' times are estimated (estimate.h), summed as frames come.
  *
  * A stratum holds one row's calls in the frames of one segment (scenes.h) whose whole GPU time is
- * of one level, a power of two. Rare, dear frames thus have strata of their own, and are neither
- * priced by ordinary ones nor allowed to price them.
+ * of one level, a power of two. Rare, expensive frames thus have strata of their own, and are
+ * neither priced by ordinary ones nor allowed to price them.
  *
  * Valid when zeroed, and without pointers.
  */

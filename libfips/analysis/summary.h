@@ -113,7 +113,7 @@ struct fips_summary {
     double gpu_calls, timed_calls, unmeasured_calls;
     enum fips_by by;
     bool has_key;            /* the run recorded what `by` asks for */
-    struct fips_line *lines; /* dearest first; groups as a tree, each after its parent */
+    struct fips_line *lines; /* most expensive first; groups as a tree, each after its parent */
     size_t line_count;
     struct fips_counter_column counters[FIPS_MAX_COUNTER_COLUMNS];
     size_t counter_count;
@@ -128,7 +128,7 @@ void fips_summary_free(struct fips_summary *summary);
 /* What follows the title, with its leading spaces: "  water". Not yet printable. */
 void fips_line_label(const struct fips_line *line, struct fips_text *text);
 
-/* For qsort: dearest first. */
+/* For qsort: most expensive first. */
 int fips_line_compare(const void *left, const void *right);
 
 /* Why the figures may not be right, a line each. */

@@ -174,7 +174,7 @@ static void print_name(const struct table *table, const struct fips_line *line, 
     fips_text_abridged(table->out, place ? place : fips_text_string(&name), room);
     fips_text_add(table->out, "\n");
     fips_text_free(&name);
-    /* The objects of every small draw would push the dear ones off the screen. */
+    /* The objects of every small draw would push the expensive ones off the screen. */
     bool has_objects =
         line->name && line->name->kind == FIPS_NAME_DRAW &&
         (line->percent >= 1 || line == table->summary->lines || table->style->details);
@@ -187,7 +187,8 @@ static void print_name(const struct table *table, const struct fips_line *line, 
     }
 }
 
-/* The dearest lines, and further down any that takes a notable part of the frame on the CPU. */
+/* The most expensive lines, and further down any that takes a notable part of the frame on the CPU.
+ */
 static bool is_worth_showing(const struct table *table, size_t index, size_t shown)
 {
     const struct fips_line *line = &table->summary->lines[index];

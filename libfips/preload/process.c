@@ -25,7 +25,7 @@ static void forked(void)
     pthread_mutex_init(&fips_library.lock, NULL);
     fips_library.started_pid = 0;
     fips_process.recorder = NULL;
-    fips_thread.mark = NULL;
+    fips_thread.breadcrumb = NULL;
     fips_current_forget();
     fips_thread.clock = (struct fips_thread_clock){0};
     fips_process.render_threads.count = fips_process.driver_threads.count = 0;
@@ -148,7 +148,7 @@ static void start(const char *renderer)
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_sinks_start(&fips_library.sinks, recorder, run, &fips_process.hw_counters);
     struct fips_session *session = fips_library.sinks.launcher.session;
-    fips_process.marks = session ? &session->marks : NULL;
+    fips_process.breadcrumbs = session ? &session->breadcrumbs : NULL;
     fips_process.slot = fips_library.sinks.launcher.slot;
     fips_process.schedule = &fips_library.sinks.schedule;
     fips_process.recorder = recorder;

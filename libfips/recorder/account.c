@@ -87,7 +87,7 @@ static double read_threads(struct fips_thread_load *load, const struct fips_fram
 static double time_by_threads(struct fips_accountant *accountant, struct fips_frame *frame,
                               const struct fips_evidence *evidence)
 {
-    const struct fips_part_costs *costs = &evidence->costs;
+    const struct fips_costs *costs = &evidence->costs;
     double ns = read_threads(&accountant->rasterisers, frame, accountant->cpu_clock_cost_ns,
                              costs->drains) -
                 (double)costs->wakings_ns;
@@ -121,7 +121,7 @@ static double account_for_serial(struct fips_accountant *accountant, struct fips
                                  const struct fips_evidence *evidence, double drain_ns)
 {
     uint64_t *account = frame->account;
-    const struct fips_part_costs *costs = &evidence->costs;
+    const struct fips_costs *costs = &evidence->costs;
     if (frame->timed && costs->drains && frame->number)
         accountant->drained_ns = (double)costs->drained_work_ns;
     double busy_ns = frame->timed && costs->drains ? 0 : accountant->drained_ns;
@@ -223,7 +223,7 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
                    const struct fips_plan *plan, double clocked_draw_ns)
 {
     uint64_t *account = frame->account;
-    const struct fips_part_costs *costs = &evidence->costs;
+    const struct fips_costs *costs = &evidence->costs;
     divide_wall_time(frame, time);
     double wrappers_ns =
         accountant->call_cost_ns *

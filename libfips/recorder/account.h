@@ -32,7 +32,7 @@ struct fips_accountant {
     } draw_costs[FIPS_MAX_POOLS + FIPS_MAX_ROWS]; /* by pool; under --by draw, by row */
 };
 
-/* For each cell of a part. */
+/* For each cell that a context has counted. */
 void fips_account_add_cell(struct fips_accountant *accountant, struct fips_evidence *evidence,
                            const struct fips_row *row, const struct fips_cell *cell,
                            bool was_drained);

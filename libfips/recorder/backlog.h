@@ -68,7 +68,7 @@ struct fips_record *fips_backlog_find(struct fips_backlog *backlog, uint64_t num
 void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
                            const struct fips_cell *cell);
 
-/* Appends as many as fit, and counts the rest. Returns the slot of the first. */
+/* Appends as many as fit, and counts the rest. Returns the index of the first. */
 uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,
                                size_t count);
 

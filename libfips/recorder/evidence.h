@@ -1,7 +1,7 @@
 /* What is known of a frame beyond its record, until its account is final. */
 #pragma once
 
-#include "recorder/part.h"
+#include "recorder/counts.h"
 #include "recorder/thread_clock.h"
 
 enum {
@@ -29,7 +29,7 @@ struct fips_evidence {
     bool lacks_gpu_time; /* some of its work is in no timestamp interval */
     bool may_retime;     /* later frames can time its rows in batches of their own */
     bool has_glthread;   /* so any call may wait for an earlier one */
-    struct fips_part_costs costs;
+    struct fips_costs costs;
     double calls_ns;                        /* running in GPU calls */
     double inline_ns;                       /* in all other calls but compiling, waits too */
     double unclocked_ns, unclocked_wait_ns; /* in calls that were not clocked, as estimated */

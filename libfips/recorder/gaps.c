@@ -139,7 +139,7 @@ FIPS_EACH_FRAME void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_
     uint64_t doubts_ns[FIPS_MAX_BUSY_INTERVALS] = {0};
     uint64_t doubt_ns = find_doubt(catalog, evidence, doubts_ns), stamped_ns = frame->gpu_ns;
     bool may_have_gaps = (double)doubt_ns > least_gap_share * (double)stamped_ns;
-    const struct fips_part_costs *costs = &evidence->costs;
+    const struct fips_costs *costs = &evidence->costs;
     bool has_loose_spans = costs->spans > costs->isolated_spans;
     /* Isolating a span divides the frame into batches, which is no sign that the driver does. */
     if (has_loose_spans || !costs->isolated_spans)

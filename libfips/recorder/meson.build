@@ -5,7 +5,7 @@ layers += {'recorder': files(
     'gaps.c',
     'inventory.c',
     'names.c',
-    'part.c',
+    'counts.c',
     'recorder.c',
     'sampler.c',
     'slicer.c',

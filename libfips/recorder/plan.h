@@ -26,5 +26,5 @@ struct fips_plan {
     uint32_t most_spans;   /* in case the frame is far larger than the last */
     uint32_t sought_spans; /* may be spent on rows that are new or rare, timed frame or not */
     /* With --by draw: the GPU time to put in one span, and that of a draw which deserves a row. */
-    float run_ns, dear_ns;
+    float bundle_ns, expensive_ns;
 };

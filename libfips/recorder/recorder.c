@@ -74,11 +74,11 @@ static void count_op_time(union fips_counters *counters, enum fips_op op, uint64
         counters->swap_ns += ns;
 }
 
-static void add_part(struct fips_recorder *recorder, const struct fips_part *part)
+static void add_counts(struct fips_recorder *recorder, const struct fips_counts *counts)
 {
     struct fips_record *record = recorder->open;
-    for (size_t i = 0; i < part->used_count; i++) {
-        const struct fips_cell *cell = &part->tables->cells[part->tables->used[i]];
+    for (size_t i = 0; i < counts->used_count; i++) {
+        const struct fips_cell *cell = &counts->tables->cells[counts->tables->used[i]];
         if (!cell->calls && !cell->timed_calls && !cell->cpu_ns)
             continue;
         fips_backlog_add_cell(&recorder->backlog, record, cell);
@@ -89,43 +89,44 @@ static void add_part(struct fips_recorder *recorder, const struct fips_part *par
         count_op_time(&record->frame.counters, row->op,
                       cell->cpu_ns + (row->op == FIPS_OP_SWAP ? cell->wait_ns : 0));
         fips_account_add_cell(&recorder->accountant, &record->evidence, row, cell,
-                              cell->timed_calls && part->method == FIPS_METHOD_SERIAL);
+                              cell->timed_calls && counts->method == FIPS_METHOD_SERIAL);
         recorder->rendered |= (traits & FIPS_RENDERS) != 0;
         record->has_results |= cell->timed_calls > 0;
         if (traits & FIPS_ON_GPU || recorder->method == FIPS_METHOD_AUTO) {
-            recorder->method = part->method;
-            recorder->source = part->source;
+            recorder->method = counts->method;
+            recorder->source = counts->source;
         }
         if (traits & FIPS_ON_GPU)
-            fips_swap_work_see_context(&recorder->backlog.swap_work, part);
-        record->evidence.lacks_gpu_time |= traits & FIPS_ON_GPU && part->source == FIPS_GPU_UNKNOWN;
+            fips_swap_work_see_context(&recorder->backlog.swap_work, counts);
+        record->evidence.lacks_gpu_time |=
+            traits & FIPS_ON_GPU && counts->source == FIPS_GPU_UNKNOWN;
     }
-    fips_counters_add(&record->frame.counters, &part->counters);
-    record->frame.changes += part->changes;
-    record->frame.drain_ns += part->costs.drained_work_ns + part->costs.spill_ns;
-    record->evidence.lacks_gpu_time |= part->lacks_gpu_time;
-    record->evidence.may_retime |= part->may_retime;
-    record->awaited_intervals += part->awaited_intervals;
-    fips_blame_add(&record->frame.links, &part->links);
-    fips_blame_add(&record->frame.first_draws, &part->first_draws);
-    record->frame.dropped_spans += part->dropped_spans;
-    record->awaited_spans += part->awaited_spans;
-    record->awaited_samples += part->awaited_samples;
-    for (size_t i = 0; i < sizeof part->costs / sizeof(uint64_t); i++)
-        ((uint64_t *)&record->evidence.costs)[i] += ((const uint64_t *)&part->costs)[i];
+    fips_counters_add(&record->frame.counters, &counts->counters);
+    record->frame.changes += counts->changes;
+    record->frame.drain_ns += counts->costs.drained_work_ns + counts->costs.spill_ns;
+    record->evidence.lacks_gpu_time |= counts->lacks_gpu_time;
+    record->evidence.may_retime |= counts->may_retime;
+    record->awaited_intervals += counts->awaited_intervals;
+    fips_blame_add(&record->frame.links, &counts->links);
+    fips_blame_add(&record->frame.first_draws, &counts->first_draws);
+    record->frame.dropped_spans += counts->dropped_spans;
+    record->awaited_spans += counts->awaited_spans;
+    record->awaited_samples += counts->awaited_samples;
+    for (size_t i = 0; i < sizeof counts->costs / sizeof(uint64_t); i++)
+        ((uint64_t *)&record->evidence.costs)[i] += ((const uint64_t *)&counts->costs)[i];
 }
 
-FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_part(struct fips_recorder *recorder,
-                                                           const struct fips_part *part)
+FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_counts(struct fips_recorder *recorder,
+                                                             const struct fips_counts *counts)
 {
     fips_recorder_lock(recorder);
     struct fips_receipt receipt = {.record = recorder->open_record};
     if (recorder->open)
-        add_part(recorder, part);
+        add_counts(recorder, counts);
     if (recorder->open) {
-        receipt.first_slot =
-            fips_record_add_spans(recorder->open, part->timeline, part->timeline_count);
-        recorder->open->frame.omitted_spans += part->timeline_omitted;
+        receipt.first_index =
+            fips_record_add_spans(recorder->open, counts->timeline, counts->timeline_count);
+        recorder->open->frame.omitted_spans += counts->timeline_omitted;
     }
     fips_recorder_unlock(recorder);
     return receipt;
@@ -173,9 +174,9 @@ void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips
         record->frame.dropped_spans += result->dropped;
         record->has_results |= result->measured;
         record->lacks_results |= !result->measured;
-        if (result->gpu_start_ns && result->slot < record->frame.span_count) {
-            record->frame.spans[result->slot].gpu_start_ns = result->gpu_start_ns;
-            record->frame.spans[result->slot].gpu_ns = result->gpu_ns;
+        if (result->gpu_start_ns && result->timeline_index < record->frame.span_count) {
+            record->frame.spans[result->timeline_index].gpu_start_ns = result->gpu_start_ns;
+            record->frame.spans[result->timeline_index].gpu_ns = result->gpu_ns;
         }
         struct fips_cell cell = {
             .row = result->row, .timed_calls = result->calls, .gpu_ns = result->gpu_ns};

@@ -1,14 +1,14 @@
 /*
- * Joins the parts that a process's contexts count into frame records, plans what to time, and hands
+ * Joins what a process's contexts count into frame records, plans what to time, and hands
  * finished frames to its sinks. It knows nothing of GL. Any thread may call these.
  */
 #pragma once
 
 #include <stdatomic.h>
 
+#include "recorder/counts.h"
 #include "recorder/epoch.h"
 #include "recorder/inventory.h"
-#include "recorder/part.h"
 #include "recorder/plan.h"
 #include "recorder/sink.h"
 #include "recorder/thread_clock.h"
@@ -55,22 +55,23 @@ struct fips_result {
     uint64_t queries_ns; /* what an interval's queries took; no part of gpu_ns */
     uint64_t issued_ns;  /* when an interval's calls had all been made */
     uint32_t window;     /* an interval's, by fips_window_key */
-    uint32_t row, site_row, slot, spans;
+    uint32_t row, site_row, timeline_index, spans;
     bool measured, dropped; /* neither, if its context was destroyed first */
 };
 
-/* Where a part went: its frame's record, and the slot there of its first timeline span. */
+/* Where a context's counts went: their frame's record, and the index there of their first timeline
+ * span. */
 struct fips_receipt {
     uint64_t record;
-    uint32_t first_slot;
+    uint32_t first_index;
 };
 
 /* Whether the GPU has lately begun on frames before all their work was submitted. Takes no lock. */
 bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder);
 
 /* Adds to the open frame. */
-struct fips_receipt fips_recorder_add_part(struct fips_recorder *recorder,
-                                           const struct fips_part *part);
+struct fips_receipt fips_recorder_add_counts(struct fips_recorder *recorder,
+                                             const struct fips_counts *counts);
 void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,
                                size_t count);
 

@@ -27,9 +27,10 @@ static const double least_share = 0.15;
 /* --by draw is asked for in order to find something, and has many more rows to estimate. It leaves
  * half to --why. */
 static const double draws_budget = 0.05, draws_least_share = 0.4;
-/* A series of draws is to take this many times what timing it costs, but at most this share of a
+/* A bundle of draws is to take this many times what timing it costs, but at most this share of a
  * frame. A draw that takes the third share gets a row even where rows are scarce. */
-static const double spans_per_run = 8, most_run_share = 1.0 / 16, dear_draw_share = 0.005;
+static const double spans_per_bundle = 8, most_bundle_share = 1.0 / 16,
+                    expensive_draw_share = 0.005;
 /* Less sleep than this share of a frame decides no verdict, and so is not worth an audit. */
 static const double audited_sleep_share = 0.05;
 /* A game of 6,000 calls a frame then begins with some five audits in a row, which outlast the
@@ -53,7 +54,7 @@ void fips_sampler_init(struct fips_sampler *sampler, const struct fips_settings 
 {
     enum {
         FULL_WRAPPER_NS = 40,
-        BY_DRAW_WRAPPER_NS = 120 /* it also finds the draw's row and its run */
+        BY_DRAW_WRAPPER_NS = 120 /* it also finds the draw's row and its bundle */
     };
     *sampler = (struct fips_sampler){
         .budget = settings->overhead_percent > 0 ? settings->overhead_percent / 100
@@ -146,7 +147,7 @@ FIPS_EACH_FRAME void fips_sampler_review(struct fips_sampler *sampler,
     sampler->draws = cost->draws;
     sampler->most_changes =
         FIPS_MAX(cost->changes, sampler->most_changes * (1 - 0.5 / memory_frames));
-    /* Start-up says little about the frames to come, and a first query or drain is dear. */
+    /* Start-up says little about the frames to come, and a first query or drain is expensive. */
     if (is_first && sampler->frames)
         return;
     double frames = FIPS_MIN((double)(sampler->frames += !is_first), memory_frames);
@@ -202,7 +203,7 @@ static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan
                                          2 * FIPS_MAX(FIPS_CALLS_PER_BATCH * sampler->changes /
                                                           FIPS_MAX(sampler->draws, 1),
                                                       1)));
-    /* Where it is dear to time a frame at all, more of it is timed at once. */
+    /* Where it is expensive to time a frame at all, more of it is timed at once. */
     plan->slices = sampler->whole_frames
                        ? 1
                        : rounded_up(sampler->most_changes / FIPS_MAX(spans, frame_ns / span_ns));
@@ -230,8 +231,8 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
     double gpu_ns = sampler->usual_gpu_ns > 0 ? sampler->usual_gpu_ns
                     : sampler->frames         ? sampler->frame_ns
                                               : credit_span_ns / memory_frames;
-    plan.run_ns = (float)FIPS_MIN(spans_per_run * span_ns, most_run_share * gpu_ns);
-    plan.dear_ns = (float)(dear_draw_share * gpu_ns);
+    plan.bundle_ns = (float)FIPS_MIN(spans_per_bundle * span_ns, most_bundle_share * gpu_ns);
+    plan.expensive_ns = (float)(expensive_draw_share * gpu_ns);
     if (sampler->sample) {
         plan.one_in = is_first ? 1 : sampler->sample;
         plan.timed = is_first || is_chosen_in_block(sampler);

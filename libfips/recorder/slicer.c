@@ -1,7 +1,7 @@
 #include "recorder/slicer.h"
 
 /* A pool (records/catalog.h) is sought until it has been timed in its first frame and three more,
- * and whenever it comes back after a while: chance would miss a rare, dear draw. */
+ * and whenever it comes back after a while: chance would miss a rare, expensive draw. */
 enum {
     FRAMES_TO_KNOW = 4,
     RARE_GAP_FRAMES = 8
@@ -50,7 +50,7 @@ static struct fips_pool_history *history_of(const struct fips_slicer *slicer, ui
     return &slicer->history[fips_pool_of(&slicer->catalog->rows[row])];
 }
 
-FIPS_EACH_FRAME void fips_slicer_meet(struct fips_slicer *slicer, struct fips_part *part,
+FIPS_EACH_FRAME void fips_slicer_meet(struct fips_slicer *slicer, struct fips_counts *counts,
                                       uint32_t row)
 {
     struct fips_pool_history *history = history_of(slicer, row);
@@ -58,7 +58,7 @@ FIPS_EACH_FRAME void fips_slicer_meet(struct fips_slicer *slicer, struct fips_pa
         history->is_sought = history->timed_frames < FRAMES_TO_KNOW ||
                              slicer->frame - history->used_in > RARE_GAP_FRAMES;
     history->used_in = slicer->frame;
-    fips_cell_set_sought(fips_part_cell(part, row),
+    fips_cell_set_sought(fips_counts_cell(counts, row),
                          history->is_sought && slicer->plan.sought_spans);
 }
 

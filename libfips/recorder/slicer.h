@@ -1,7 +1,7 @@
 /* Follows the plan through one context's frame: says at each change of row whether to time it. */
 #pragma once
 
-#include "recorder/part.h"
+#include "recorder/counts.h"
 #include "recorder/plan.h"
 
 struct fips_slicer {
@@ -25,19 +25,19 @@ void fips_slicer_free(struct fips_slicer *slicer);
 void fips_slicer_begin_frame(struct fips_slicer *slicer, const struct fips_plan *plan);
 
 void fips_slicer_turn(struct fips_slicer *slicer);
-void fips_slicer_meet(struct fips_slicer *slicer, struct fips_part *part, uint32_t row);
+void fips_slicer_meet(struct fips_slicer *slicer, struct fips_counts *counts, uint32_t row);
 
 /* The next GPU work belongs to that row. Returns its cell. */
 static inline struct fips_cell *fips_slicer_enter(struct fips_slicer *slicer,
-                                                  struct fips_part *part, uint32_t row)
+                                                  struct fips_counts *counts, uint32_t row)
 {
-    struct fips_cell *cell = &part->tables->cells[row];
+    struct fips_cell *cell = &counts->tables->cells[row];
     if (FIPS_UNLIKELY(!cell->row))
-        fips_slicer_meet(slicer, part, row);
+        fips_slicer_meet(slicer, counts, row);
     if (row != slicer->row) {
         slicer->row = row;
         slicer->calls_left = slicer->span_calls;
-        part->changes++;
+        counts->changes++;
         if (FIPS_UNLIKELY(!--slicer->countdown))
             fips_slicer_turn(slicer);
     }
@@ -46,14 +46,14 @@ static inline struct fips_cell *fips_slicer_enter(struct fips_slicer *slicer,
 }
 
 /* Before entering the row for a call. True if that call has to begin a new span of the same row. */
-static inline bool fips_slicer_count_call(struct fips_slicer *slicer, struct fips_part *part,
+static inline bool fips_slicer_count_call(struct fips_slicer *slicer, struct fips_counts *counts,
                                           uint32_t row)
 {
     bool is_full = row == slicer->row && --slicer->calls_left <= 0;
     if (is_full) {
         slicer->row = 0;
         /* One long row must not spend on flushes all that there is for finding new ones. */
-        part->tables->cells[row].seeks = false;
+        counts->tables->cells[row].seeks = false;
     }
     return is_full;
 }

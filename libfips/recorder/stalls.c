@@ -32,7 +32,7 @@ static void move_wait(struct fips_stalls *stalls, struct fips_frame *frame, doub
 }
 
 FIPS_EACH_FRAME void fips_stalls_settle(struct fips_stalls *stalls, struct fips_frame *frame,
-                                        const struct fips_part_costs *costs)
+                                        const struct fips_costs *costs)
 {
     if (!frame->number)
         return;

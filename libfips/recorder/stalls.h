@@ -5,7 +5,7 @@
  * finds that time, and records it in `early_wait_ns` and `spared_wait_ns`. */
 #pragma once
 
-#include "recorder/part.h"
+#include "recorder/counts.h"
 
 enum {
     FIPS_STALL_MEMORY_FRAMES = 16
@@ -22,4 +22,4 @@ struct fips_stalls {
 
 /* For a frame whose account is final. Frames must come in order. */
 void fips_stalls_settle(struct fips_stalls *stalls, struct fips_frame *frame,
-                        const struct fips_part_costs *costs);
+                        const struct fips_costs *costs);

@@ -11,7 +11,7 @@
 #include "base/util.h"
 #include "runtime/channel.h"
 #include "runtime/settings.h"
-#include "system/call_marks.h"
+#include "system/breadcrumbs.h"
 #include "system/periods.h"
 #include "system/ring.h"
 
@@ -54,7 +54,7 @@ struct fips_session {
     _Atomic uint32_t closed; /* the launcher has reported; latecomers report for themselves */
     uint32_t monitor_key;    /* 0 unless the launcher writes usage */
     _Atomic uint32_t wakeups;
-    struct fips_call_marks marks;
+    struct fips_breadcrumbs breadcrumbs;
 };
 
 _Static_assert(sizeof(struct fips_session) <= FIPS_SESSION_ALIGNMENT, "the slots come next");

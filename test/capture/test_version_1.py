@@ -21,15 +21,15 @@ def test_the_run():
     assert (report["counters"]["draw_calls"], report["memory"]["total"]["peak"]) == (664, 591024)
 
 
-@pytest.mark.parametrize("by, dearest", [
+@pytest.mark.parametrize("by, top", [
     ("op", [("Shader program 7", "water", 9.28, 1), ("Shader program 4", "rock", 2.42, 80)]),
     ("group", [("scene", None, 12.59, 44), ("water", None, 9.35, 2)]),
     ("pass", [("Default framebuffer", None, 12.52, 43), ("Framebuffer 2", "bloom", 2.42, 2)]),
     ("site", [("fips-demo+0x2394", None, 9.28, 1), ("fips-demo+0x26f5", None, 2.42, 80)])])
-def test_the_dearest_rows(by, dearest):
+def test_the_most_expensive_rows(by, top):
     rows = json.loads(run(FIPS, "report", FIXTURE, "--format", "json", "--by", by).stdout)["rows"]
     assert [(row["name"], row.get("label"), round(row["gpu_ms"], 2), row["calls"])
-            for row in rows[:2]] == dearest
+            for row in rows[:2]] == top
 
 
 def test_what_it_lacks_is_unmeasured():

@@ -135,7 +135,7 @@ void rare_draw(void)
     }
 }
 
-/* "blur" is compute work about as dear as "a", for whose picture it has to wait. */
+/* "blur" is compute work about as expensive as "a", for whose picture it has to wait. */
 void compute_after_draw(void)
 {
     struct context window = open_window(SIDE);

@@ -98,14 +98,14 @@ def test_time_that_no_row_explains(terminal, desk):
     terminal.until(r"60\.0 +6\.000", r"20\.0% of the GPU time is unattributed")
 
 
-def test_the_dearest_draw_comes_first(terminal, desk):
+def test_the_most_expensive_draw_comes_first(terminal, desk):
     run = record_draws(desk.home / "c", "own_arrays")
-    dearest = draws_in(run.capture)[0]["name"].partition(":")[0]
+    top = draws_in(run.capture)[0]["name"].partition(":")[0]
     terminal.top(run.capture, size=(140, 30))
     terminal.until("end of the capture")
     terminal.press("w", *"gggg")
-    screen = terminal.until("group: draw", dearest)
-    assert re.search(r"Draw \w+", screen)[0] == dearest
+    screen = terminal.until("group: draw", top)
+    assert re.search(r"Draw \w+", screen)[0] == top
     terminal.quit()
 
 

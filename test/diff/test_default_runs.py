@@ -29,7 +29,7 @@ def test_error_rates_over_100_pairs(diff, record):
     for driver in "blocking", "spinning":
         before = noisy(driver)
         for _ in range(50):
-            same, slower = noisy(driver), noisy(driver, dearer=25)
+            same, slower = noisy(driver), noisy(driver, slower_by=25)
             found = diff.compare(before, same)
             alarms += found["fails"] or found["verdict"] not in ("unchanged", "inconclusive")
             found = diff.compare(before, slower)
@@ -43,7 +43,7 @@ def test_error_rates_over_100_pairs(diff, record):
 
 @pytest.mark.parametrize("churn", ["numbered_group", "temporary_target"])
 def test_a_name_that_changes_in_every_frame_hides_nothing(diff, record, churn):
-    found = diff.compare(record(**{churn: 1}), record(dearer=100, **{churn: 1}))
+    found = diff.compare(record(**{churn: 1}), record(slower_by=100, **{churn: 1}))
     assert labelled(found, "m2")["fails"]
     assert labelled(found, "m2")["change_percent"] == pytest.approx(100, abs=12)
 
@@ -87,7 +87,7 @@ def test_the_account_shows_a_regression_outside_the_gpu(diff, record):
 
 @pytest.mark.parametrize("by, name", [("group", "Frame 0"), ("pass", "Default framebuffer")])
 def test_rows_by_another_key(diff, record, by, name):
-    found = diff.compare(record(driver="exact"), record(driver="exact", dearer=100), "--by", by)
+    found = diff.compare(record(driver="exact"), record(driver="exact", slower_by=100), "--by", by)
     row = found["rows"][0]
     assert (row["name"], row["op"], row["matched_by"]) == (name, None, "name")
     assert row["after_ms"] - row["before_ms"] == pytest.approx(2, rel=0.02)

@@ -24,7 +24,7 @@ def percent(finding):
     return int(re.search(r"(\d+)%", finding["text"])[1])
 
 
-def test_a_gpu_bound_program_is_sent_to_its_dearest_rows(play_default):
+def test_a_gpu_bound_program_is_sent_to_its_most_expensive_rows(play_default):
     run = play_default("gpu_bound")
     shares = truths.main_scene(run.truth).shares
     found = findings(run)

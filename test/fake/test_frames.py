@@ -28,7 +28,7 @@ def test_frame_times_leave_out_start_up(play, method):
 
 
 @pytest.mark.parametrize("first_use_ms, shares", [(0, []), (210, ["50"])])
-def test_dear_first_use_is_noted(play, first_use_ms, shares):
+def test_expensive_first_use_is_noted(play, first_use_ms, shares):
     run = play("ramp", "serial", frames=20, first_use_ns=first_use_ms * 1_000_000)
     assert re.findall(r"first uses are (\d+)%", " ".join(run.report["notes"])) == shares
 

@@ -87,13 +87,13 @@ def test_it_opens_on_the_main_scene(browser, show, write):
     assert texts(browser, "#subject, #verdict") == ["Scene 2 (main) of 2: frames 100–299",
                                                     "Limited by the GPU"]
     assert "waiting for the GPU 16.9 ms" in texts(browser, "#account span")
-    assert texts(browser, "#dearest span") == [
+    assert texts(browser, "#top-rows span") == [
         "Shader program 9blast", "Shader program 10000000b", "Shader program 10000000c",
         "(unattributed)"]
-    assert re.fullmatch(r"[\d.]+% \([\d.]+–[\d.]+\)", texts(browser, "#dearest b small")[0])
+    assert re.fullmatch(r"[\d.]+% \([\d.]+–[\d.]+\)", texts(browser, "#top-rows b small")[0])
     assert texts(browser, ".scene text") == ["scene 1", "scene 2 (main)"]
     find(browser, "#scenes a").click()
-    assert selected(browser) == (0, 99) and texts(browser, "#dearest span")[0].endswith("menu")
+    assert selected(browser) == (0, 99) and texts(browser, "#top-rows span")[0].endswith("menu")
     assert texts(browser, "#counters td") == ["swap time", "2.00 ms", "200 ms"]
     assert texts(browser, "#memory td")[:3] == ["textures", "1 MiB", "1 MiB"]
     find(browser, "#reset").click()
@@ -104,7 +104,7 @@ def test_release_1_has_no_account(browser, show, write):
     show(write(two_scenes()))
     assert texts(browser, "#verdict")[0].startswith("Limit unknown")
     assert "not measured" in texts(browser, "#account")[0]
-    assert texts(browser, "#dearest span") == ["Shader program 7water", "Shader program 800000002"]
+    assert texts(browser, "#top-rows span") == ["Shader program 7water", "Shader program 800000002"]
     find(browser, "#hitches a").click()
     frame_time, gpu_time, unattributed = texts(browser, "#chosen dd")
     assert (frame_time, gpu_time[0], unattributed) == ("50.0 ms", "5", "–")

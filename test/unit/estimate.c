@@ -160,7 +160,8 @@ static double uniform(uint64_t *seed)
     return ((double)(fips_random(seed) >> 11) + 1) * 0x1p-53;
 }
 
-/* A steady row, a noisy one, one with a Pareto tail, and one that is dear in every seventh frame.
+/* A steady row, a noisy one, one with a Pareto tail, and one that is expensive in every seventh
+ * frame.
  */
 static double cost_ns(uint32_t row, uint64_t *seed)
 {

@@ -16,7 +16,7 @@ struct subject {
     struct fips_catalog catalog;
     _Atomic uint32_t epoch;
     struct fips_recorder *recorder;
-    struct fips_part part;
+    struct fips_counts counts;
     uint32_t row;
     struct fips_text log; /* what the sink got; a frame is "number:duration_ms/calls/gpu_ms" */
 };
@@ -60,7 +60,7 @@ static const struct fips_sink_calls log_sink = {
 static struct subject *create(uint64_t start, uint64_t end)
 {
     struct subject *subject = calloc(1, sizeof *subject);
-    ck_assert(subject && fips_part_init(&subject->part));
+    ck_assert(subject && fips_counts_init(&subject->counts));
     fips_settings_init(&subject->settings);
     subject->settings.sample = 1;
     subject->settings.start = start;
@@ -82,7 +82,7 @@ static void destroy(struct subject *subject)
 {
     fips_recorder_stop(subject->recorder, NULL);
     fips_recorder_destroy(subject->recorder);
-    fips_part_free(&subject->part);
+    fips_counts_free(&subject->counts);
     fips_text_free(&subject->log);
     free(subject);
 }
@@ -90,10 +90,10 @@ static void destroy(struct subject *subject)
 /* Hands over one span of draws, whose result is yet to come. Returns its record. */
 static uint64_t draw(struct subject *subject, uint64_t calls)
 {
-    fips_part_cell(&subject->part, subject->row)->calls = calls;
-    subject->part.costs.spans = subject->part.awaited_spans = 1;
-    uint64_t record = fips_recorder_add_part(subject->recorder, &subject->part).record;
-    fips_part_clear(&subject->part);
+    fips_counts_cell(&subject->counts, subject->row)->calls = calls;
+    subject->counts.costs.spans = subject->counts.awaited_spans = 1;
+    uint64_t record = fips_recorder_add_counts(subject->recorder, &subject->counts).record;
+    fips_counts_clear(&subject->counts);
     return record;
 }
 

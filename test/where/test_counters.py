@@ -26,7 +26,7 @@ def test_counts_are_exact(stage, case, sample):
 @each_pace
 def test_times_are_exact(script, sample):
     """workload/hitches.c makes the calls."""
-    counters = script("dear_calls", options=("--sample", sample)).report["counters"]
+    counters = script("expensive_calls", options=("--sample", sample)).report["counters"]
     per_frame = {"vertex_compile_ns": 1, "tess_control_compile_ns": 2, "geometry_compile_ns": 4,
                  "tess_evaluation_compile_ns": 3, "fragment_compile_ns": 5, "compute_compile_ns": 6,
                  "compile_ns": 21, "link_ns": 7, "buffer_upload_ns": 8, "texture_upload_ns": 9,

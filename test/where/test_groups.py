@@ -35,7 +35,7 @@ def test_total_and_self_times(script, method, markers):
          "hud": 10})
 
 
-def test_table_is_a_tree_with_the_dearest_first(script):
+def test_table_is_a_tree_with_the_most_expensive_first(script):
     rows = reports.table_rows(reports.report(script("groups"), "--by", "group").stdout)
     assert [(name, *map(float, figures.split()[:3])) for figures, name in rows] == [
         ("scene", 72.5, 29, 5), ("  water", 50, 20, 0), ("    waves", 50, 20, 20),

@@ -17,8 +17,8 @@ def passes(run):
 
 def test_slow_pass_is_named(stage):
     run = stage("scopes", "frame", options=(*reports.STEADY, *BY_PASS))
-    dearest, *others = reports.table_names(run.stderr)
-    assert dearest == "Framebuffer 1  mirror  (32x16)" and "Default framebuffer  (16x16)" in others
+    top, *others = reports.table_names(run.stderr)
+    assert top == "Framebuffer 1  mirror  (32x16)" and "Default framebuffer  (16x16)" in others
 
 
 @pytest.mark.parametrize("env", [{}, {"force_gl_renderer": TILER}], ids=["plain", "tiler"])

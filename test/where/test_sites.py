@@ -27,7 +27,7 @@ CLASSES = {site("world::Mesh::draw", "method", "classes.cpp"),
 
 
 def sites(run):
-    """Calls per frame, dearest first."""
+    """Calls per frame, most expensive first."""
     return {row["name"]: row["calls"] for row in reports.regroup(run, "site").rows()
             if row["name"] != "SwapBuffers"}
 

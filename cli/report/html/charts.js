@@ -86,14 +86,14 @@ function drawFrameTimes() {
   );
 }
 
-const gpuSeries = [...dearestOps, {key: '', title: 'All else'}, unattributedLine];
+const gpuSeries = [...topOps, {key: '', title: 'All else'}, unattributedLine];
 
 const gpuStacks = data.bins.map((_, bin) => {
   const {leaves, unattributed} = leavesOf(between(bin, bin), false);
-  const stack = [...dearestOps.map(() => 0), 0, unattributed ?? 0];
+  const stack = [...topOps.map(() => 0), 0, unattributed ?? 0];
   for (const {row, gpu} of leaves) {
-    const at = dearestOps.findIndex(line => line.key === row.key);
-    stack[at < 0 ? dearestOps.length : at] += gpu ?? 0;
+    const at = topOps.findIndex(line => line.key === row.key);
+    stack[at < 0 ? topOps.length : at] += gpu ?? 0;
   }
   return stack;
 });

@@ -28,7 +28,8 @@ json_t *findings_line_key(const struct fips_summary *summary, const struct fips_
     return splits ? json_string(line->title) : json_integer(id);
 }
 
-/* [key, low, high] for the dearest lines. An interval is no sum, so the page cannot find it. */
+/* [key, low, high] for the most expensive lines. An interval is no sum, so the page cannot find it.
+ */
 static json_t *describe_intervals(const struct fips_summary *summary)
 {
     json_t *intervals = json_array();

@@ -1,4 +1,4 @@
-// What the page leads with: the limit, the account and the dearest rows of one scene. And the like
+// What the page leads with: the limit, the account and the most expensive rows of one scene. And the like
 // for the selected frames.
 
 const parts = {
@@ -36,7 +36,7 @@ function accountBar(account) {
 const intervalOf = ({low, high}) =>
   low === undefined ? '' : `${low.toFixed(1)}–${high.toFixed(1)}`;
 
-function dearestList({lines, rest}, most) {
+function topList({lines, rest}, most) {
   const shown = [...lines.filter(line => line.gpu).slice(0, most), ...(rest ? [rest] : [])];
   if (!shown.length) return [html('li', {class: 'quiet'}, 'No GPU time was measured.')];
   return shown.map(line => {
@@ -80,7 +80,7 @@ function drawFindings(scene) {
     ]),
   );
   byId('account').replaceChildren(...accountBar(accountOf(scene)));
-  byId('dearest').replaceChildren(...dearestList(linesOf(scene.range, 'op'), 4));
+  byId('top-rows').replaceChildren(...topList(linesOf(scene.range, 'op'), 4));
   // The page shows intervals, where the text report has a tilde.
   const notes = scene.notes.split('\n').filter(Boolean);
   byId('notes').replaceChildren(
@@ -117,8 +117,8 @@ function drawChosen(range) {
     html(
       'div',
       {},
-      html('p', {class: 'quiet'}, `Dearest in ${framesTitle(range)}`),
-      html('ol', {class: 'dearest'}, ...dearestList(rows, 3)),
+      html('p', {class: 'quiet'}, `Most expensive in ${framesTitle(range)}`),
+      html('ol', {class: 'top-rows'}, ...topList(rows, 3)),
     ),
     pictureNear(hitch?.frame ?? frameAt((edges[range.first] + edges[range.last + 1]) / 2)),
   );

@@ -187,7 +187,7 @@ static json_t *describe_row_counters(const struct report *report)
     return json_pack("{so so}", "columns", columns, "by", groupings);
 }
 
-/* The dearest programs, each with the text that --shader prints. */
+/* The most expensive programs, each with the text that --shader prints. */
 static json_t *describe_shaders(const struct report *report)
 {
     const struct fips_catalog *catalog = report->sources->catalog;

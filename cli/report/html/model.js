@@ -97,7 +97,7 @@ const counterColumns = data.row_counters.columns.map((column, i) => ({
   field: `counter${i}`,
 }));
 
-// Dearest first, with `rest` for what is unattributed, or null if that is next to nothing.
+// Most expensive first, with `rest` for what is unattributed, or null if that is next to nothing.
 function linesOf(range, by) {
   const {leaves, total, unattributed} = leavesOf(range, by === 'site');
   const lines = new Map();
@@ -128,7 +128,7 @@ function linesOf(range, by) {
   };
 }
 
-// Ops keep one colour throughout the page. Each scene's dearest come first.
+// Ops keep one colour throughout the page. Each scene's most expensive come first.
 const palette = [
   '#5b82f0',
   '#f0a03c',
@@ -141,15 +141,15 @@ const palette = [
   '#e08fd0',
 ];
 const otherColour = '#98a1b3';
-const dearestOf = range => linesOf(range, 'op').lines.filter(line => line.gpu);
-const dearestOps = [
-  ...dearestOf(mainScene.range).slice(0, 3),
-  ...steadyScenes.flatMap(scene => dearestOf(scene.range).slice(0, 1)),
-  ...dearestOf(null),
+const gpuLinesOf = range => linesOf(range, 'op').lines.filter(line => line.gpu);
+const topOps = [
+  ...gpuLinesOf(mainScene.range).slice(0, 3),
+  ...steadyScenes.flatMap(scene => gpuLinesOf(scene.range).slice(0, 1)),
+  ...gpuLinesOf(null),
 ]
   .filter((line, at, all) => all.findIndex(other => other.key === line.key) === at)
   .slice(0, palette.length);
 const colourOf = key =>
   key === unattributedLine.key
     ? 'var(--rest)'
-    : (palette[dearestOps.findIndex(line => line.key === key)] ?? otherColour);
+    : (palette[topOps.findIndex(line => line.key === key)] ?? otherColour);

@@ -13,7 +13,7 @@ void fips_audit_end(void)
     if (lap.wait_ns)
         fips_thread_clock_note_long_call(&fips_thread.clock, lap, 0);
     if (fips_thread.context) {
-        fips_thread.context->state.part.costs.audited_calls++;
-        fips_thread.context->state.part.costs.audited_wait_ns += lap.wait_ns;
+        fips_thread.context->state.counts.costs.audited_calls++;
+        fips_thread.context->state.counts.costs.audited_wait_ns += lap.wait_ns;
     }
 }

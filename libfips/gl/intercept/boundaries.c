@@ -42,7 +42,7 @@ FIPS_EACH_FRAME void fips_frame_end(struct fips_context *context, enum fips_fram
     if (urgency == FIPS_AT_ONCE)
         fips_context_collect(context, urgency);
     enum fips_outcome outcome = fips_recorder_end_frame(context->state.recorder, &boundary);
-    context->state.part.costs.frame_end_ns +=
+    context->state.counts.costs.frame_end_ns +=
         fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS).run_ns;
     if (outcome == FIPS_FRAME_ENDED && context->filmstrip)
         fips_filmstrip_frame_ended(context->filmstrip, end);
@@ -86,13 +86,13 @@ void fips_frame_flushing(struct fips_context *context)
 void fips_frame_flush_returned(struct fips_context *context)
 {
     struct fips_lap lap = fips_thread_clock_lap(context->timer.clock, FIPS_IN_CALL);
-    context->state.part.costs.flush_ns += lap.run_ns + lap.wait_ns;
+    context->state.counts.costs.flush_ns += lap.run_ns + lap.wait_ns;
 }
 
 void fips_frame_flushed(struct fips_context *context)
 {
     fips_frame_flush_returned(context);
-    context->state.part.counters.flushes++;
+    context->state.counts.counters.flushes++;
     if (may_end_frame(context))
         fips_frame_end(context, FIPS_END_FLUSH, 0, FIPS_WHEN_DUE);
 }

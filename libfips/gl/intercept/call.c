@@ -58,26 +58,26 @@ static inline bool start_timed(struct fips_call *call, uint32_t row)
     if (state->scope.site_tools) {
         int64_t begun = fips_timer_begin_work(timer);
         site_row = fips_site_row(state, row, call->caller);
-        state->part.costs.spans_ns += fips_timer_end_work(timer, begun);
+        state->counts.costs.spans_ns += fips_timer_end_work(timer, begun);
     }
-    /* The serial method counts a call's own time, and a timeline shows it. */
-    bool clocked = call->clocked || timer->method == FIPS_METHOD_SERIAL || timer->timeline;
+    /* A drained span includes its calls' own time, and a timeline shows that. */
+    bool clocked = call->clocked || timer->timing->drains || timer->timeline;
     if (timer->span.row != row || timer->span.site_row != site_row) {
         if (!fips_state_may_time(state) || !fips_timer_may_open(timer) ||
             !fips_slicer_spend(&state->slicer))
             return false;
-        if (FIPS_UNLIKELY(state->part.dropped_spans >= DROPS_BETWEEN_POLLS))
+        if (FIPS_UNLIKELY(state->counts.dropped_spans >= DROPS_BETWEEN_POLLS))
             fips_context_catch_up(context);
-        if (timer->method == FIPS_METHOD_SERIAL && !timer->has_window && context->swaps &&
-            !state->scope.draw_framebuffer && state->slicer.catalog->rows[row].pass)
-            fips_timer_await_window(timer);
+        if (context->swaps && !state->scope.draw_framebuffer &&
+            state->slicer.catalog->rows[row].pass)
+            FIPS_TIMER_STEP(timer, await_window);
         fips_timer_switch(timer, row, site_row, clocked);
     }
     timer->span.calls++;
     timer->batches.calls++;
     call->clocked = clocked;
     if (site_row)
-        (call->site_cell = fips_part_cell(&state->part, site_row))->calls++;
+        (call->site_cell = fips_counts_cell(&state->counts, site_row))->calls++;
     return true;
 }
 
@@ -85,9 +85,9 @@ static inline void begin_gpu_work(struct fips_call *call, uint32_t row)
 {
     struct fips_gl_state *state = &call->context->state;
     struct fips_timer *timer = &call->context->timer;
-    if (FIPS_UNLIKELY(fips_slicer_count_call(&state->slicer, &state->part, row)))
+    if (FIPS_UNLIKELY(fips_slicer_count_call(&state->slicer, &state->counts, row)))
         fips_timer_pause(timer);
-    fips_slicer_enter(&state->slicer, &state->part, row);
+    fips_slicer_enter(&state->slicer, &state->counts, row);
     if (!timer->is_busy && fips_state_may_time(state))
         fips_timer_begin_interval(timer);
     if (!state->slicer.wants || !start_timed(call, row)) {
@@ -100,8 +100,8 @@ static inline void begin_gpu_work(struct fips_call *call, uint32_t row)
 static inline void begin(struct fips_call *call, uint32_t row)
 {
     struct fips_context *context = call->context;
-    context->state.part.costs.full_calls++;
-    call->cell = fips_part_cell(&context->state.part, row);
+    context->state.counts.costs.full_calls++;
+    call->cell = fips_counts_cell(&context->state.counts, row);
     if (call->clocked)
         fips_thread_clock_lap(context->timer.clock, FIPS_IN_PROGRAM);
 }
@@ -138,7 +138,7 @@ void fips_call_start_steady_draw(struct fips_call *call)
     call->clocked = false;
     (call->cell = fips_thread.draw_cell)->calls++;
     timer->span.calls++;
-    state->part.costs.full_calls++;
+    state->counts.costs.full_calls++;
 }
 
 static enum fips_activity activity_of(enum fips_op op, bool is_first_draw)
@@ -218,12 +218,12 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     call->site_cell = NULL;
     call->activity = activity_of(op, first_draw);
     call->clocked = !is_shader || first_draw || context->state.slicer.plan.clocked;
-    bool is_in_run = FIPS_UNLIKELY(context->state.by_draw) && is_shader;
-    if (is_in_run)
+    bool is_in_bundle = FIPS_UNLIKELY(context->state.by_draw) && is_shader;
+    if (is_in_bundle)
         row = fips_draw_enter_bundle(context, &key, row);
     bool is_apart = kind == FIPS_CALL_DISPATCH && context->timer.batches.splits_compute;
     if (FIPS_UNLIKELY(is_apart))
-        fips_timer_begin_dispatch(&context->timer);
+        FIPS_TIMER_STEP(&context->timer, begin_dispatch);
     if (FIPS_UNLIKELY(context->state.scope.whole_passes) && stays_in_pass(context, op))
         fips_fast_path_close();
     else if (traits & FIPS_ON_GPU)
@@ -238,9 +238,9 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
         call->clocked = true;
         fips_drainer_begin_dispatch(&context->timer.drainer);
     }
-    begin(call, is_in_run ? fips_draw_join_span(context) : row);
+    begin(call, is_in_bundle ? fips_draw_join_span(context) : row);
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
-    if (is_shader && kind == FIPS_CALL_PLAIN && !is_in_run)
+    if (is_shader && kind == FIPS_CALL_PLAIN && !is_in_bundle)
         steady_if_possible(context, row);
     if (FIPS_UNLIKELY(context->has_experiment)) {
         fips_experiments_meet(context->experiments, call->cell->row, refusal_of(kind));
@@ -266,7 +266,7 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
     uint64_t compute_ns = FIPS_UNLIKELY(timer->drainer.is_dispatching)
                               ? fips_drainer_end_dispatch(&timer->drainer, lap.wait_ns)
                               : 0;
-    if (timer->span.row == call->cell->row || timer->span.run) {
+    if (timer->span.row == call->cell->row || timer->span.bundle) {
         /* The work that a call waits for is its span's, and the threads' clocks have it already. */
         timer->span.cpu_ns += cpu_ns + (timer->drainer.threads_do_all ? compute_ns : lap.wait_ns);
         timer->span.returned_ns = lap.start_ns + cpu_ns + lap.wait_ns;
@@ -279,7 +279,7 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
     }
     if (call->first_draw_of)
         fips_blame_add(
-            &context->state.part.first_draws,
+            &context->state.counts.first_draws,
             &(struct fips_blame){cpu_ns, cpu_ns,
                                  fips_shader_number(context->state.recorder, call->first_draw_of)});
 }

@@ -28,26 +28,28 @@ static inline __attribute__((always_inline)) void fips_call_leave(const struct f
 {
     fips_call_restore_errno(call);
     fips_thread.inside = false;
-    if (fips_thread.mark)
-        fips_call_mark_turn(fips_thread.mark, false);
+    if (fips_thread.breadcrumb)
+        fips_breadcrumb_turn(fips_thread.breadcrumb, false);
 }
 
 /* Tells the launcher the frame and the row, which starting a call may have changed. */
-static inline __attribute__((always_inline)) void fips_call_mark_place(const struct fips_call *call)
+static inline __attribute__((always_inline)) void
+fips_breadcrumb_place(const struct fips_call *call)
 {
-    if (fips_thread.mark && call->context) {
-        fips_thread.mark->frame = call->context->state.slicer.plan.frame;
-        fips_thread.mark->row = call->context->state.slicer.row;
+    if (fips_thread.breadcrumb && call->context) {
+        fips_thread.breadcrumb->frame = call->context->state.slicer.plan.frame;
+        fips_thread.breadcrumb->row = call->context->state.slicer.row;
     }
 }
 
-/* Tells the launcher that a call begins. Our own work for it may be what hangs. Needs a mark. */
-static __attribute__((noinline, unused)) void fips_call_mark(const struct fips_call *call,
-                                                             const char *name)
+/* Tells the launcher that a call begins. Our own work for it may be what hangs. Needs a breadcrumb.
+ */
+static __attribute__((noinline, unused)) void fips_breadcrumb_begin(const struct fips_call *call,
+                                                                    const char *name)
 {
-    memcpy(fips_thread.mark->name, name, FIPS_MARKED_NAME_BYTES);
-    fips_call_mark_place(call);
-    fips_call_mark_turn(fips_thread.mark, true);
+    memcpy(fips_thread.breadcrumb->name, name, FIPS_BREADCRUMB_NAME_BYTES);
+    fips_breadcrumb_place(call);
+    fips_breadcrumb_turn(fips_thread.breadcrumb, true);
 }
 
 /* For a call that comes while another has not returned. False if the program has left that one by

@@ -19,11 +19,11 @@ struct fips_context *fips_context_create(struct fips_process *process,
     const struct fips_recorder_setup *setup = fips_recorder_setup(process->recorder);
     fips_thread_clock_start(&fips_thread.clock, setup->cpu_clock_cost_ns);
     struct fips_context *context = calloc(1, sizeof *context);
-    if (!context || !fips_part_init(&context->state.part) ||
+    if (!context || !fips_counts_init(&context->state.counts) ||
         !fips_slicer_init(&context->state.slicer, setup->catalog)) {
         FIPS_WARN_ONCE("out of memory; a context is not measured");
         if (context)
-            fips_part_free(&context->state.part);
+            fips_counts_free(&context->state.counts);
         free(context);
         return NULL;
     }
@@ -33,10 +33,10 @@ struct fips_context *fips_context_create(struct fips_process *process,
     state->group = registration->group;
     state->driver = driver;
     state->scope.site_tools = state->settings->stacks ? &process->site_tools : NULL;
-    uint32_t serial = ++process->contexts_made;
+    uint32_t context_number = ++process->contexts_made;
     fips_draw_counts_init(&state->draws);
-    fips_timer_init(&context->timer, state, &process->hw_counters, serial);
-    fips_passes_init(state, serial);
+    fips_timer_init(&context->timer, state, &process->hw_counters, context_number);
+    fips_passes_init(state, context_number);
     if (state->settings->by == FIPS_BY_DRAW)
         fips_draw_rows_start(state);
     if (state->settings->control)
@@ -67,34 +67,34 @@ void fips_context_destroy(struct fips_context *context)
 
 FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
 {
-    struct fips_part *part = &context->state.part;
+    struct fips_counts *counts = &context->state.counts;
     fips_fast_path_close();
-    fips_draw_counts_take(&context->state.draws, &part->counters);
-    part->method = context->timer.method;
-    part->source = fips_timer_source(&context->timer);
+    fips_draw_counts_take(&context->state.draws, &counts->counters);
+    counts->method = context->timer.method;
+    counts->source = fips_timer_source(&context->timer);
     /* With --sample, the user has chosen the frames, and none may go without its spans. */
-    part->may_retime = context->timer.batches.may_flush && !context->state.settings->sample;
-    part->awaited_intervals = context->timer.queries.unclaimed_intervals;
-    part->costs.laps = fips_thread.clock.laps;
+    counts->may_retime = context->timer.batches.may_flush && !context->state.settings->sample;
+    counts->awaited_intervals = context->timer.queries.unclaimed_intervals;
+    counts->costs.laps = fips_thread.clock.laps;
     fips_thread.clock.laps = 0;
-    part->costs.quick_calls = fips_thread.quick_calls;
+    counts->costs.quick_calls = fips_thread.quick_calls;
     fips_thread.quick_calls = 0;
-    part->awaited_spans = context->timer.queries.unclaimed_spans;
+    counts->awaited_spans = context->timer.queries.unclaimed_spans;
     struct fips_samples *samples =
         context->timer.hw_counters ? &context->timer.hw_counters->samples : NULL;
-    part->awaited_samples = samples ? samples->end - samples->claimed : 0;
+    counts->awaited_samples = samples ? samples->end - samples->claimed : 0;
     struct fips_timeline *timeline = context->timer.timeline;
     if (timeline) {
-        part->timeline = timeline->spans;
-        part->timeline_count = timeline->count;
-        part->timeline_omitted = timeline->omitted;
+        counts->timeline = timeline->spans;
+        counts->timeline_count = timeline->count;
+        counts->timeline_omitted = timeline->omitted;
         timeline->omitted = timeline->count = 0;
     }
-    struct fips_receipt receipt = fips_recorder_add_part(context->state.recorder, part);
+    struct fips_receipt receipt = fips_recorder_add_counts(context->state.recorder, counts);
     fips_queries_claim(&context->timer.queries, receipt);
     if (samples)
         fips_samples_claim(samples, receipt.record);
-    fips_part_clear(part);
+    fips_counts_clear(counts);
 }
 
 FIPS_EACH_FRAME void fips_context_flushing(struct fips_context *context, bool is_last)
@@ -123,16 +123,15 @@ void fips_context_catch_up(struct fips_context *context)
 void fips_context_give_up_queries(struct fips_context *context)
 {
     struct fips_timer *timer = &context->timer;
-    if (timer->method == FIPS_METHOD_SERIAL)
+    if (timer->timing->drains)
         return;
     fips_context_flushing(context, true);
     fips_context_hand_over(context);
     /* Serial is about to drain the GPU anyway, so the results in flight cost nothing to keep. */
     if (fips_state_may_drain(&context->state))
         context->state.driver.Finish();
-    timer->method = FIPS_METHOD_SERIAL;
+    fips_timer_set_method(timer, FIPS_METHOD_SERIAL);
     fips_context_collect(context, FIPS_AT_ONCE);
     fips_timer_abandon(timer, true);
     fips_queries_delete_all(&timer->queries);
-    timer->drained = false;
 }

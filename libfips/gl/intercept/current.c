@@ -62,10 +62,10 @@ static void thread_exiting(void *unused)
 {
     fips_current_hand_over();
     unbind();
-    if (fips_thread.mark) {
-        fips_call_mark_turn(fips_thread.mark, false);
-        fips_thread.mark->owner = 0;
-        fips_thread.mark = NULL;
+    if (fips_thread.breadcrumb) {
+        fips_breadcrumb_turn(fips_thread.breadcrumb, false);
+        fips_thread.breadcrumb->owner = 0;
+        fips_thread.breadcrumb = NULL;
     }
 }
 
@@ -120,8 +120,8 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
                             fips_recorder_setup(context->state.recorder)->cpu_clock_cost_ns);
     context->state.key_changes = 0; /* unbind has closed the fast path */
     fips_timeline_bind(context->timer.timeline);
-    if (!fips_thread.mark && fips_process.marks)
-        fips_thread.mark = fips_call_mark_take(fips_process.marks, fips_process.slot);
+    if (!fips_thread.breadcrumb && fips_process.breadcrumbs)
+        fips_thread.breadcrumb = fips_breadcrumb_take(fips_process.breadcrumbs, fips_process.slot);
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_exit_key);
     if (fips_process.has_exit_key)
@@ -143,7 +143,7 @@ void fips_context_leaving(void *next_handle)
     bool may_flush = context->state.driver.flushes_on_release;
     if (usable && context->has_experiment)
         fips_experiments_give_way(context->experiments);
-    if (usable && (may_flush || context->timer.method != FIPS_METHOD_SERIAL))
+    if (usable && (may_flush || !context->timer.timing->drains))
         fips_context_flushing(context, true);
     if (usable && may_flush && context->filmstrip && fips_state_may_time(&context->state))
         fips_filmstrip_leaving(context->filmstrip);

@@ -18,9 +18,9 @@ static enum fips_bundle_rule rule_for(const struct fips_context *context)
 static struct fips_cell *cell_of_draw(struct fips_gl_state *state)
 {
     uint32_t row = state->by_draw->draw.row;
-    struct fips_cell *cell = &state->part.tables->cells[row];
+    struct fips_cell *cell = &state->counts.tables->cells[row];
     if (!cell->row)
-        fips_slicer_meet(&state->slicer, &state->part, row);
+        fips_slicer_meet(&state->slicer, &state->counts, row);
     return cell;
 }
 
@@ -44,7 +44,7 @@ uint32_t fips_draw_enter_bundle(struct fips_context *context, const struct fips_
     struct fips_gl_state *state = &context->state;
     struct fips_draw_state *draws = state->by_draw;
     fips_draw_rows_find(state, key, base);
-    state->part.costs.full_calls += SEARCH_COST;
+    state->counts.costs.full_calls += SEARCH_COST;
     const struct fips_cell *cell = cell_of_draw(state);
     /* A bundle stays within one shader, group and pass, so that their times are measured as ever.
      */
@@ -53,7 +53,7 @@ uint32_t fips_draw_enter_bundle(struct fips_context *context, const struct fips_
         begin_bundle(context, base, cell);
     fips_draw_rows_count(draws);
     if (draws->bundles.is_probe)
-        fips_cell_set_sought(fips_part_cell(&state->part, draws->bundle_row), true);
+        fips_cell_set_sought(fips_counts_cell(&state->counts, draws->bundle_row), true);
     return draws->bundle_row;
 }
 
@@ -63,11 +63,11 @@ uint32_t fips_draw_join_span(struct fips_context *context)
     struct fips_draw_state *draws = state->by_draw;
     struct fips_span *span = &context->timer.span;
     if (draws->bundles.is_probe) {
-        fips_cell_set_sought(fips_part_cell(&state->part, draws->bundle_row), false);
+        fips_cell_set_sought(fips_counts_cell(&state->counts, draws->bundle_row), false);
         draws->bundles.is_probe = !state->slicer.in_slice && state->slicer.wants;
     }
     if (span->row == draws->bundle_row)
-        span->run = fips_bundles_add(&draws->bundles, span->run, &draws->draw);
+        span->bundle = fips_bundles_add(&draws->bundles, span->bundle, &draws->draw);
     /* Without a row, a steady epoch opens nothing but fips_draw_join_untimed. */
     bool is_steady = draws->call.kind < FIPS_DRAW_LIST && !(state->epoch & FIPS_EPOCH_BY_CLOCK) &&
                      fips_state_may_time(state) && !context->in_doubt;
@@ -86,6 +86,6 @@ struct fips_cell *fips_draw_join_untimed(struct fips_context *context)
         !fips_bundles_join(&draws->bundles, &draws->draw, rule_for(context)))
         return NULL;
     fips_draw_rows_count(draws);
-    state->part.costs.full_calls++;
+    state->counts.costs.full_calls++;
     return cell_of_draw(state);
 }

@@ -11,7 +11,7 @@ static inline void fips_fast_path_set_row(struct fips_gl_state *state, uint32_t 
     fips_thread.open_epoch = 0;
     if (!row)
         return;
-    fips_thread.draw_cell = fips_slicer_enter(&state->slicer, &state->part, row);
+    fips_thread.draw_cell = fips_slicer_enter(&state->slicer, &state->counts, row);
     if (!(state->slicer.wants | state->slicer.is_held))
         fips_thread.open_epoch = fips_thread.steady_epoch;
 }
@@ -39,7 +39,7 @@ static inline bool fips_program_use_quickly(struct fips_gl_state *state, GLuint 
             atomic_load_explicit(&state->group->generation, memory_order_relaxed) ||
         cached->group != state->scope.group || cached->pass != state->scope.pass)
         return false;
-    state->part.counters.program_switches += shaders->program.shader != cached->shader;
+    state->counts.counters.program_switches += shaders->program.shader != cached->shader;
     shaders->program = (struct fips_binding){name, cached->shader};
     shaders->draw = cached->shader;
     fips_fast_path_set_row(state, cached->row);

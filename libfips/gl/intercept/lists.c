@@ -25,7 +25,7 @@ void fips_primitive_opening(const struct fips_call *call, GLenum mode)
         return;
     context->immediate = *call;
     fips_call_start(&context->immediate, FIPS_OP_SHADER, FIPS_CALL_PLAIN);
-    state->part.counters.draws_immediate++;
+    state->counts.counters.draws_immediate++;
     fips_count_unknown(&state->draws, mode);
     fips_role_see_draw(state, 0);
     state->primitive = FIPS_INSIDE_BEGIN;
@@ -38,11 +38,7 @@ void fips_primitive_closed(struct fips_context *context)
     if (!state->driver.is_compatibility || !record_primitive(state, false))
         return;
     state->primitive = FIPS_OUTSIDE_BEGIN;
-    /* Mesa holds the vertices back until some later call, which we may not be clocking. Any
-     * glIsList sends them on. */
-    if (context->timer.span.row && context->timer.method == FIPS_METHOD_SERIAL &&
-        state->driver.IsList)
-        state->driver.IsList(0);
+    FIPS_TIMER_STEP(&context->timer, end_primitive);
     if (context->immediate.cell && context->immediate.cell->row)
         fips_call_stop(&context->immediate);
     context->immediate.cell = NULL;
@@ -81,7 +77,7 @@ void fips_list_calling(struct fips_call *call)
     if (state->group->lists_hold_queries && fips_state_may_ask(state))
         fips_queries_in_list(context);
     fips_call_start(call, FIPS_OP_SHADER, FIPS_CALL_LIST);
-    state->part.counters.draws_list++;
+    state->counts.counters.draws_list++;
     fips_count_unknown(&state->draws, FIPS_NO_MODE);
 }
 

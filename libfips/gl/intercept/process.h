@@ -5,7 +5,7 @@
 #include "gl/measure/hw_counters/selection.h"
 #include "gl/state/scopes/sites.h"
 #include "sinks/experiments/schedule.h"
-#include "system/call_marks.h"
+#include "system/breadcrumbs.h"
 
 struct fips_process {
     /* Called for each new context. Starts profiling if need be; false if that is impossible. */
@@ -13,7 +13,7 @@ struct fips_process {
     struct fips_recorder *_Atomic recorder; /* set by that */
     struct fips_schedule *schedule;         /* likewise */
     struct fips_site_tools site_tools;      /* likewise, with --stacks */
-    struct fips_call_marks *marks;          /* likewise, under a launcher */
+    struct fips_breadcrumbs *breadcrumbs;   /* likewise, under a launcher */
     uint32_t slot;                          /* ours, in its memory */
 
     struct fips_registry registry;

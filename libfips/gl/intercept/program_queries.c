@@ -37,8 +37,7 @@ static void drain_ahead(struct fips_context *context)
 {
     struct fips_gl_state *state = &context->state;
     struct fips_timer *timer = &context->timer;
-    if (timer->method != FIPS_METHOD_SERIAL || !fips_state_may_time(state) ||
-        !fips_state_may_drain(state))
+    if (!timer->timing->drains || !fips_state_may_time(state) || !fips_state_may_drain(state))
         return;
     if (state->epoch != fips_current_epoch())
         fips_frame_follow(context);

@@ -15,7 +15,7 @@ static void measure_window(struct fips_context *context)
     fips_pass_set_window(&context->state, found ? helper.window.size.width : 0,
                          helper.window.size.height);
     fips_fast_path_follow(&context->state);
-    context->state.part.costs.spans_ns += fips_timer_end_work(&context->timer, begun);
+    context->state.counts.costs.spans_ns += fips_timer_end_work(&context->timer, begun);
 }
 
 FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)

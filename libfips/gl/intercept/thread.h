@@ -25,7 +25,7 @@ struct fips_thread {
     uint32_t quick_calls;   /* calls that a quick hook has dealt with since the last hand-over */
     bool reentered;         /* a nested call has come */
     uintptr_t inside_frame; /* where on the stack the wrapper is, while `inside` */
-    struct fips_call_mark *mark; /* NULL without a launcher */
+    struct fips_breadcrumb *breadcrumb; /* NULL without a launcher */
 
     struct fips_registration *registration; /* of `context`; the thread holds a reference */
     unsigned checked_generation; /* of the bindings, when the driver was last seen to be loaded */

@@ -26,7 +26,7 @@ FIPS_EACH_FRAME void fips_batches_begin_frame(struct fips_batches *batches,
 static void flush(struct fips_batches *batches, struct fips_gl_state *state)
 {
     state->driver.Flush();
-    state->part.costs.flushes++;
+    state->counts.costs.flushes++;
     batches->is_stamp_held = false;
     batches->calls = 0;
 }
@@ -59,7 +59,7 @@ void fips_batches_switch(struct fips_batches *batches, struct fips_queries *quer
                          struct fips_span *next)
 {
     struct fips_gl_state *state = queries->state;
-    state->part.costs.isolated_spans += next->row != 0;
+    state->counts.costs.isolated_spans += next->row != 0;
     if (ending->row && next->row && !batches->has_compute && !batches->is_dispatching &&
         batches->calls < FIPS_CALLS_PER_BATCH) {
         fips_queries_switch(queries, method, ending, next);

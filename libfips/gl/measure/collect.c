@@ -182,13 +182,13 @@ static void add_share(void *shares, uint32_t row, uint32_t calls, uint64_t ns)
     add_result(shares, (struct fips_result){.gpu_ns = ns, .calls = calls, .row = row});
 }
 
-/* False if the run's time all belongs to its span's row. */
-static __attribute__((noinline)) bool share_run(struct fips_gl_state *state, struct sums *sums,
-                                                const struct fips_pending_query *pending,
-                                                uint64_t ns)
+/* False if the bundle's time all belongs to its span's row. */
+static __attribute__((noinline)) bool share_bundle(struct fips_gl_state *state, struct sums *sums,
+                                                   const struct fips_pending_query *pending,
+                                                   uint64_t ns)
 {
     struct shares shares = {state->recorder, sums, pending->record};
-    if (fips_bundles_settle(&state->by_draw->bundles, pending->run, pending->row, ns, add_share,
+    if (fips_bundles_settle(&state->by_draw->bundles, pending->bundle, pending->row, ns, add_share,
                             &shares))
         return false;
     /* This goes last: the record may be passed on once its spans are all in. */
@@ -216,8 +216,8 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
             queries->has_probed = true;
         }
         queries->follows_probe = pending->role == FIPS_PROBES;
-        if (FIPS_UNLIKELY(pending->run) && pending->row && ns != LOST &&
-            share_run(timer->state, &sums, pending, ns))
+        if (FIPS_UNLIKELY(pending->bundle) && pending->row && ns != LOST &&
+            share_bundle(timer->state, &sums, pending, ns))
             continue;
         bool is_interval = pending->role == FIPS_ENDS_INTERVAL;
         if (!is_interval &&
@@ -238,7 +238,7 @@ static inline void retire(struct fips_timer *timer, size_t end, bool were_read, 
                                  .row = pending->row,
                                  .site_row = is_interval ? 0 : pending->site_row,
                                  .window = is_interval ? pending->window : 0,
-                                 .slot = pending->slot,
+                                 .timeline_index = pending->timeline_index,
                                  .spans = 1,
                                  .measured = ns != LOST,
                                  .dropped = ns == LOST && count_losses};
@@ -338,7 +338,7 @@ FIPS_EACH_FRAME __attribute__((flatten)) bool fips_timer_collect(struct fips_tim
     if ((ptrdiff_t)(queries->spoiled_end - queries->first) < 0)
         queries->spoiled_end = queries->first;
     uint64_t ns = fips_timer_end_work(timer, begun);
-    timer->state->part.costs.spans_ns += had_spans ? ns : 0;
+    timer->state->counts.costs.spans_ns += had_spans ? ns : 0;
 
     return queries->timer_ticks || queries->zero_results < ZEROS_OF_A_DEAD_TIMER || timer->span.row;
 }

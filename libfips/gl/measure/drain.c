@@ -68,7 +68,7 @@ static double part_in_frame(const struct fips_drainer *drainer, double busiest_n
 /* Sets the cost, and returns the work. */
 static double ask_threads(struct fips_drainer *drainer, double wall_ns, double *cost_ns)
 {
-    struct fips_part_costs *costs = &drainer->state->part.costs;
+    struct fips_costs *costs = &drainer->state->counts.costs;
     struct fips_render_work work = fips_render_threads_read(drainer->threads, &drainer->clocks);
     double busiest_ns = (double)work.busiest_ns, total_ns = (double)work.total_ns;
     if (!work.busiest_ns && drainer->threads_do_all) {
@@ -129,7 +129,7 @@ uint64_t fips_drain(struct fips_drainer *drainer, struct fips_thread_clock *cloc
     }
     clock->time.drain_ns -= (int64_t)cost_ns;
     clock->time.fips_ns += (int64_t)cost_ns;
-    drainer->state->part.costs.drains++;
+    drainer->state->counts.costs.drains++;
     return (uint64_t)work_ns;
 }
 
@@ -163,6 +163,6 @@ uint64_t fips_drainer_end_dispatch(struct fips_drainer *drainer, uint64_t wait_n
         fips_minus_or_zero(other_threads_ns(), drainer->others_ns + drawing.total_ns) /
         drainer->threads->count;
     uint64_t compute_ns = FIPS_MIN(FIPS_MAX(likely_ns, least_ns), most_ns);
-    drainer->state->part.costs.compute_ns += compute_ns;
+    drainer->state->counts.costs.compute_ns += compute_ns;
     return compute_ns;
 }

@@ -1,5 +1,7 @@
 layers += {'gl/measure': files(
     'batches.c',
+    'by_drains.c',
+    'by_queries.c',
     'collect.c',
     'drain.c',
     'experiments/comparing.c',

@@ -63,8 +63,8 @@ static inline void push(struct fips_queries *queries, GLuint query, bool is_time
                                     .row = row,
                                     .site_row = span->site_row,
                                     .calls = (uint32_t)span->calls,
-                                    .slot = span->slot,
-                                    .run = span->run,
+                                    .timeline_index = span->timeline_index,
+                                    .bundle = span->bundle,
                                     .query = query,
                                     .is_timestamp = is_timestamp};
     queries->unclaimed_spans += row != 0;
@@ -98,7 +98,7 @@ static void switch_timestamp(struct fips_queries *queries, const struct fips_spa
 void fips_queries_switch(struct fips_queries *queries, enum fips_method method,
                          const struct fips_span *ending, struct fips_span *next)
 {
-    queries->state->part.dropped_spans += ending->row && !ending->query;
+    queries->state->counts.dropped_spans += ending->row && !ending->query;
     /* Clear the disjoint flag: an event before this span began does not spoil its result. */
     if (!ending->row && queries->first == queries->end)
         fips_disjoint_happened(queries);
@@ -120,7 +120,7 @@ bool fips_queries_chain(struct fips_queries *queries, enum fips_method method,
     push(queries, is_timestamp ? query : span->query, is_timestamp, span);
     *span = (struct fips_span){
         .row = row, .site_row = site_row, .query = query, .earliest_ns = earliest_ns};
-    queries->state->part.costs.spans++;
+    queries->state->counts.costs.spans++;
     if (is_timestamp) {
         queries->state->driver.QueryCounter(query, GL_TIMESTAMP);
     } else {
@@ -165,8 +165,8 @@ FIPS_EACH_FRAME bool fips_queries_end_interval(struct fips_queries *queries, uin
             (uint32_t)FIPS_MIN((now_ns - queries->interval_earliest_ns) / FIPS_US, UINT32_MAX);
     queries->unclaimed_spans += stamped;
     queries->unclaimed_intervals += stamped;
-    queries->state->part.costs.gpu_ns += queries->commands * queries->command_ns;
-    queries->state->part.costs.spans_gpu_ns +=
+    queries->state->counts.costs.gpu_ns += queries->commands * queries->command_ns;
+    queries->state->counts.costs.spans_gpu_ns +=
         fips_minus_or_zero(queries->commands, 2) * queries->command_ns;
     return stamped;
 }
@@ -176,7 +176,7 @@ FIPS_EACH_FRAME void fips_queries_claim(struct fips_queries *queries, struct fip
     for (; queries->claimed != queries->end; queries->claimed++) {
         struct fips_pending_query *pending = fips_pending_at(queries, queries->claimed);
         pending->record = receipt.record;
-        pending->slot += receipt.first_slot;
+        pending->timeline_index += receipt.first_index;
         if (pending->role == FIPS_ENDS_INTERVAL)
             pending->window = queries->window;
     }

@@ -9,9 +9,9 @@ enum {
 
 struct fips_span {
     uint32_t row, site_row;
-    GLuint query;  /* 0 if there was no room to measure it */
-    uint32_t slot; /* in the timeline, once it has ended */
-    uint32_t run;  /* with --by draw, the ticket of its draws (gl/state/draws/bundles.h) */
+    GLuint query;            /* 0 if there was no room to measure it */
+    uint32_t timeline_index; /* in the timeline, once it has ended */
+    uint32_t bundle; /* with --by draw, the ticket of its draws (gl/state/draws/bundles.h) */
     uint64_t calls, cpu_ns;
     uint64_t returned_ns; /* from its last clocked call */
     uint64_t earliest_ns; /* it cannot have begun before this */
@@ -28,9 +28,9 @@ enum fips_query_role {
 struct fips_pending_query {
     uint64_t value_ns, earliest_ns;
     uint64_t record; /* the frame record that awaits it */
-    uint32_t row, calls, run;
+    uint32_t row, calls, bundle;
     union {
-        uint32_t slot;
+        uint32_t timeline_index;
         uint32_t window; /* of an interval's end */
     };
     union {

@@ -7,10 +7,43 @@
 #include "gl/measure/queries.h"
 #include "gl/measure/timeline.h"
 
+struct fips_timer;
+
+/* The two ways to time spans. */
+struct fips_timing {
+    /* Ending a span flushes and waits, so it cannot happen inside the program's counting queries.
+     * The span's time includes that of its calls. */
+    bool drains;
+    void (*begin_interval)(struct fips_timer *timer);
+    void (*end_interval)(struct fips_timer *timer, bool is_last);
+    /* Returns the GPU time of the span that ends, if that is known at once. */
+    uint64_t (*switch_span)(struct fips_timer *timer, struct fips_span *next);
+    uint64_t (*end_work)(struct fips_timer *timer, int64_t begun);
+
+    /* Use FIPS_TIMER_STEP for the rest, which may be NULL. */
+
+    /* Before timing a call that draws to the window. On X11 the frame's first such call waits for
+     * the display, which must not count as its GPU time. */
+    void (*await_window)(struct fips_timer *timer);
+    /* Before opening the span of a dispatch, on a driver that has a compute batch. */
+    void (*begin_dispatch)(struct fips_timer *timer);
+    void (*end_primitive)(struct fips_timer *timer); /* after glEnd */
+    /* Waits for the program's work, so that an experiment has the GPU; and after that has finished.
+     */
+    void (*take_over)(struct fips_timer *timer);
+    void (*hand_back)(struct fips_timer *timer);
+};
+
+extern const struct fips_timing fips_timing_by_queries, fips_timing_by_drains;
+
+#define FIPS_TIMER_STEP(timer, step)                                                               \
+    ((timer)->timing->step ? (timer)->timing->step(timer) : (void)0)
+
 struct fips_timer {
     struct fips_gl_state *state;
     struct fips_thread_clock *clock; /* of the thread where the context is current */
     enum fips_method method;
+    const struct fips_timing *timing;
     enum fips_gpu_source software_source; /* FIPS_GPU_UNKNOWN on hardware */
     bool is_software, is_immediate;
     bool has_true_stamps;  /* timestamps around a frame give its GPU time */
@@ -45,9 +78,12 @@ enum fips_urgency {
     FIPS_AT_ONCE,
 };
 
-/* `serial` is the context's number in the timeline. */
+/* `context_number` is the context's number in the timeline. */
 void fips_timer_init(struct fips_timer *timer, struct fips_gl_state *state,
-                     struct fips_hw_counter_selection *selection, uint32_t serial);
+                     struct fips_hw_counter_selection *selection, uint32_t context_number);
+
+/* No span may be open. */
+void fips_timer_set_method(struct fips_timer *timer, enum fips_method method);
 
 /* Follows the plan in the state's slicer. */
 void fips_timer_begin_frame(struct fips_timer *timer);
@@ -57,26 +93,20 @@ enum fips_gpu_source fips_timer_source(const struct fips_timer *timer);
 /* Before GPU work, unless `is_busy`. Needs fips_state_may_time. */
 void fips_timer_begin_interval(struct fips_timer *timer);
 
-/* Before the serial method times a call that draws to the window, unless `has_window`. On X11 the
- * frame's first such call waits for the display, which must not count as its GPU time. */
-void fips_timer_await_window(struct fips_timer *timer);
-
-/* Around opening the span of a dispatch, on a driver that has a compute batch. */
-void fips_timer_begin_dispatch(struct fips_timer *timer);
+/* After the step `begin_dispatch`, once the span is open. In by_queries.c. */
 void fips_timer_end_dispatch(struct fips_timer *timer);
 
 /* False if a span that opened now would be charged for earlier work. Needs fips_state_may_time. */
 static inline bool fips_timer_may_open(const struct fips_timer *timer)
 {
-    return timer->method != FIPS_METHOD_SERIAL || fips_state_may_drain(timer->state) ||
+    return !timer->timing->drains || fips_state_may_drain(timer->state) ||
            (timer->drained && !timer->span.row);
 }
 
 /* False if the open span would lose its time by ending now. */
 static inline bool fips_timer_may_close(const struct fips_timer *timer)
 {
-    return timer->method != FIPS_METHOD_SERIAL || fips_state_may_drain(timer->state) ||
-           !timer->span.row;
+    return !timer->timing->drains || fips_state_may_drain(timer->state) || !timer->span.row;
 }
 
 /* Ends the open span, if any, and opens one for `row` unless that is 0. Needs

@@ -40,5 +40,5 @@ void fips_state_free(struct fips_gl_state *state)
     fips_jit_map_free(&state->scope.jit_map);
     fips_map_clear(&state->vertex_array_labels, free);
     fips_draw_rows_free(state);
-    fips_part_free(&state->part);
+    fips_counts_free(&state->counts);
 }

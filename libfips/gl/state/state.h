@@ -30,7 +30,7 @@ struct fips_gl_state {
     struct fips_share_group *group;
     struct fips_driver driver;
 
-    uint32_t epoch;       /* the frame that `part` belongs to */
+    uint32_t epoch;       /* the frame that `counts` belong to */
     unsigned key_changes; /* FIPS_KEY_ bits, for the owner to act on and clear */
     struct fips_map rows; /* key -> row, to spare the recorder's lock */
 
@@ -46,7 +46,7 @@ struct fips_gl_state {
     struct fips_scope scope;
     struct fips_shader_state shaders;
     struct fips_slicer slicer;
-    struct fips_part part;
+    struct fips_counts counts;
     struct fips_map vertex_array_labels; /* name -> string */
 };
 

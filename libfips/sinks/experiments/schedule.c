@@ -456,7 +456,7 @@ void fips_schedule_ask_why(struct fips_schedule *schedule)
 
 static bool is_offered(const struct fips_schedule *schedule, const struct fips_task *task)
 {
-    return schedule->offered && task->serial == schedule->task.serial;
+    return schedule->offered && task->number == schedule->task.number;
 }
 
 bool fips_schedule_meet(struct fips_schedule *schedule, const struct fips_task *task)
@@ -601,7 +601,7 @@ static void offer_next(struct fips_schedule *schedule, uint64_t frame, uint64_t 
         schedule->delay_frames = is_late + fips_study_delay(study, frame + is_late);
         schedule->is_met = false;
         schedule->awaited_results = 0;
-        schedule->task.serial = ++schedule->serial;
+        schedule->task.number = ++schedule->tasks_offered;
     }
 }
 

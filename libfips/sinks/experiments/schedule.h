@@ -32,7 +32,7 @@ struct fips_schedule {
     size_t study_count;
     struct fips_study *offered; /* to the contexts, as `task`; or NULL */
     struct fips_task task;
-    uint64_t offered_frame, serial;
+    uint64_t offered_frame, tasks_offered;
     uint64_t optimiser_ns, waited_ns; /* until when tasks wait for the driver's; and for how long */
     uint64_t delay_frames;            /* from the offer to the first frame that the task is for */
     bool is_met;                      /* a context has drawn the task's subject, in `met_frame` */

@@ -42,7 +42,7 @@ struct fips_study {
     uint8_t pair_counts[FIPS_VARIANT_EDITED + 1];
 };
 
-/* Without its serial and frame. */
+/* Without its number and frame. */
 struct fips_task fips_study_next(const struct fips_study *study, double frame_ns);
 
 /* How many frames that task should wait, if it could begin in that one. */

@@ -23,7 +23,7 @@ struct fips_task {
     bool scissors_all;  /* a scissor that leaves the corner pixel would leave too much */
     uint64_t skipped;   /* the subject's first draws, which earlier frames have timed */
     uint64_t most_ns;   /* after the first repeat, no more begin once the frame has spent this */
-    uint64_t serial, frame;
+    uint64_t number, frame;
 };
 
 /* A software renderer's threads share their work unevenly on a busy machine, so their sum is kept

@@ -31,7 +31,7 @@ void scenario_compute(void)
 }
 
 /* The program works long between the draws of "a", which has 25%, and hardly between those of "b".
- * With `spike_ms`, "b" is that much dearer in every 100th frame. */
+ * With `spike_ms`, "b" is that much more expensive in every 100th frame. */
 void scenario_starved(void)
 {
     set_cpu_costs(US(2), MS(12));

@@ -112,7 +112,7 @@ void scenario_no_swap(void)
         make_current(NULL);
 }
 
-/* Two programs take turns for `draws` draws: the more draws, the dearer a frame is to time. Their
+/* Two programs take turns for `draws` draws: the more draws, the more a frame costs to time. Their
  * costs in a frame can change halfway, and rise in every fourth frame, with no change in calls.
  * A third program can visit for `visit` frames, from halfway. */
 void scenario_paced(void)

@@ -66,7 +66,7 @@ static void delay_swap(uint64_t ns)
     fake_settings()->refresh_ns = fake_now_ns() + ns;
 }
 
-/* Even frames of CPU time, but for frame 41, which has something dear in it. */
+/* Even frames of CPU time, but for frame 41, which has something expensive in it. */
 void scenario_hitch(void)
 {
     static const struct {
@@ -95,7 +95,7 @@ void scenario_hitch(void)
 }
 
 /* Ten frames of 100 ms, with a call for each counter of time. */
-void scenario_dear_calls(void)
+void scenario_expensive_calls(void)
 {
     static const GLenum stages[] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
                                     GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,

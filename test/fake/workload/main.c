@@ -48,7 +48,7 @@ static const struct scenario {
     {ROW(sites)},
     {ROW(deep_stack)},
     {ROW(hitch)},
-    {ROW(dear_calls)},
+    {ROW(expensive_calls)},
     {ROW(preempted)},
     {ROW(spread)},
     {ROW(balance)},

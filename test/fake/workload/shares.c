@@ -88,8 +88,8 @@ void scenario_heavy_tail(void)
     }
 }
 
-/* In every `period` frames "a" is dear once, and "b" rises and drops back. "c" is steady. The seed
- * gives the phase, and the shares are 50%, 25% and 25% for any period. */
+/* In every `period` frames "a" is expensive once, and "b" rises and drops back. "c" is steady. The
+ * seed gives the phase, and the shares are 50%, 25% and 25% for any period. */
 void scenario_periodic(void)
 {
     uint64_t random = first_random_state(), period = option("period", 8);
@@ -105,11 +105,11 @@ void scenario_periodic(void)
     }
 }
 
-/* For comparing runs. "m1" to "m4" have a quarter of the frame each, until "m2" gets `dearer`
+/* For comparing runs. "m1" to "m4" have a quarter of the frame each, until "m2" gets `slower_by`
  * percent more. `speed` scales them all, as a busier machine would. */
 void scenario_quarters(void)
 {
-    uint64_t ns = MS(2) * option("speed", 100) / 100, dearer = option("dearer", 0);
+    uint64_t ns = MS(2) * option("speed", 100) / 100, slower_by = option("slower_by", 0);
     uint64_t hitch_ms = option("hitch_ms", 0), work_ms = option("work_ms", 0);
     bool numbered = option("numbered_group", false), temporary = option("temporary_target", false);
     GLuint m1 = labelled_program("m1"), m2 = labelled_program("m2"), m3 = labelled_program("m3"),
@@ -120,7 +120,7 @@ void scenario_quarters(void)
         fill(m1, ns, 1);
         struct target target = temporary ? create_target(64) : (struct target){0};
         glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);
-        fill(m2, ns * (100 + dearer) / 100, 1);
+        fill(m2, ns * (100 + slower_by) / 100, 1);
         glPopDebugGroup();
         if (temporary)
             delete_target(target);

@@ -98,7 +98,7 @@ void scenario_passes(void);
 void scenario_sites(void);
 void scenario_deep_stack(void);
 void scenario_hitch(void);
-void scenario_dear_calls(void);
+void scenario_expensive_calls(void);
 void scenario_preempted(void);
 void scenario_spread(void);
 void scenario_balance(void);

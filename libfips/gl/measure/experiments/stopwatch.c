@@ -12,35 +12,20 @@ void fips_stopwatch_start(struct fips_stopwatch *watch)
 void fips_stopwatch_drain(struct fips_stopwatch *watch)
 {
     struct fips_timer *timer = watch->timer;
-    struct fips_drainer *drainer = &timer->drainer;
-    bool is_serial = timer->method == FIPS_METHOD_SERIAL;
     fips_thread_clock_lap(timer->clock, FIPS_IN_FIPS);
-    /* Serial books what is left of the last frame as its interval begins. Timestamps end theirs. */
-    if (is_serial && !timer->is_busy)
-        fips_timer_begin_interval(timer);
-    if (is_serial) {
-        timer->state->part.costs.drained_work_ns += fips_drain(drainer, timer->clock, false);
-    } else {
-        fips_timer_flushing(timer, true);
-        timer->state->driver.Finish();
-        fips_thread_clock_lap(timer->clock, FIPS_IN_DRAIN);
-    }
+    FIPS_TIMER_STEP(timer, take_over);
     watch->is_drained = true;
-    timer->state->part.costs.stalls++;
+    timer->state->counts.costs.stalls++;
 }
 
 void fips_stopwatch_settle(struct fips_stopwatch *watch)
 {
     struct fips_timer *timer = watch->timer;
-    struct fips_drainer *drainer = &timer->drainer;
     if (!watch->is_drained)
         return;
     watch->is_drained = false;
     timer->state->driver.Finish();
-    timer->drained = timer->method == FIPS_METHOD_SERIAL;
-    if (timer->drained && drainer->threads)
-        timer->state->part.costs.wakings_ns +=
-            fips_render_threads_read(drainer->threads, &drainer->clocks).busiest_ns;
+    FIPS_TIMER_STEP(timer, hand_back);
 }
 
 uint64_t fips_stopwatch_stop(struct fips_stopwatch *watch)
@@ -49,14 +34,14 @@ uint64_t fips_stopwatch_stop(struct fips_stopwatch *watch)
     uint64_t ns = fips_timer_end_work(timer, watch->begun);
     /* The schedule has a budget of its own, but --overhead is a limit on everything. */
     if (timer->state->settings->overhead_percent <= 0)
-        timer->state->part.costs.extra_ns += ns;
+        timer->state->counts.costs.extra_ns += ns;
     return ns;
 }
 
 /* Queries do not see most of a software renderer's work, and a tiler's timestamps mislead. */
 static bool takes_stamps(const struct fips_timer *timer)
 {
-    return timer->method != FIPS_METHOD_SERIAL && timer->state->driver.timestamp_bits &&
+    return !timer->timing->drains && timer->state->driver.timestamp_bits &&
            !fips_renderer_has(timer->state->driver.renderer, FIPS_QUIRK_TILER);
 }
 

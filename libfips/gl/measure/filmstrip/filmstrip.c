@@ -7,7 +7,6 @@
 #include "gl/measure/filmstrip/direct.h"
 #include "gl/measure/filmstrip/helper.h"
 #include "gl/measure/filmstrip/shrinker.h"
-#include "records/renderers.h"
 #include "runtime/messages.h"
 
 enum {
@@ -70,8 +69,7 @@ static bool is_due(const struct fips_filmstrip *filmstrip, uint64_t frame,
  * timed by queries stands in for hardware. */
 static bool is_software(const struct fips_filmstrip *filmstrip)
 {
-    return filmstrip->timer->method == FIPS_METHOD_SERIAL &&
-           fips_renderer_has(filmstrip->state->driver.renderer, FIPS_QUIRK_SOFTWARE);
+    return filmstrip->timer->timing->drains && filmstrip->timer->is_software;
 }
 
 /* Reading pixels drains a software renderer, as glFinish does. */
@@ -98,8 +96,8 @@ static int64_t begin_work(struct fips_filmstrip *filmstrip)
 static void end_work(struct fips_filmstrip *filmstrip, int64_t begun)
 {
     filmstrip->timer->drained = false;
-    filmstrip->state->part.costs.stalls++;
-    filmstrip->state->part.costs.extra_ns += fips_timer_end_work(filmstrip->timer, begun);
+    filmstrip->state->counts.costs.stalls++;
+    filmstrip->state->counts.costs.extra_ns += fips_timer_end_work(filmstrip->timer, begun);
 }
 
 static bool enter_helper(struct fips_filmstrip *filmstrip)
@@ -162,7 +160,7 @@ static bool choose_frame(struct fips_filmstrip *filmstrip, const struct fips_rec
     *frame = now->frame;
     if (!now->ends_at_markers)
         return is_due(filmstrip, *frame, now);
-    *frame -= !filmstrip->state->part.used_count;
+    *frame -= !filmstrip->state->counts.used_count;
     bool is_new = *frame >= filmstrip->marked_frames;
     filmstrip->marked_frames = *frame + 1;
     return is_new && is_due(filmstrip, *frame, now);

@@ -99,12 +99,12 @@ static inline void fips_count_unknown(struct fips_draw_counts *counts, GLenum mo
 
 static inline void fips_count_indirect(struct fips_gl_state *state, GLenum mode)
 {
-    state->part.counters.draws_indirect++;
+    state->counts.counters.draws_indirect++;
     fips_count_unknown(&state->draws, mode);
 }
 
 static inline void fips_count_rectangle(struct fips_gl_state *state)
 {
-    state->part.counters.draws_immediate++;
+    state->counts.counters.draws_immediate++;
     fips_count_unknown(&state->draws, GL_POLYGON);
 }

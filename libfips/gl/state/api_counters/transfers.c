@@ -10,7 +10,7 @@ static bool has_source(struct fips_gl_state *state, const void *pointer)
 uint64_t fips_count_buffer_upload(struct fips_gl_state *state, GLsizeiptr size, const void *data)
 {
     uint64_t bytes = data && size > 0 ? (uint64_t)size : 0;
-    state->part.counters.buffer_upload_bytes += bytes;
+    state->counts.counters.buffer_upload_bytes += bytes;
     return bytes;
 }
 
@@ -19,7 +19,7 @@ static uint64_t count_texels(struct fips_gl_state *state, GLenum target, uint64_
 {
     if (!bytes || fips_target_is_proxy(target) || !has_source(state, data))
         return 0;
-    state->part.counters.texture_upload_bytes += bytes;
+    state->counts.counters.texture_upload_bytes += bytes;
     return bytes;
 }
 
@@ -40,11 +40,11 @@ uint64_t fips_count_compressed_upload(struct fips_gl_state *state, GLenum target
 void fips_count_readback(struct fips_gl_state *state, GLsizeiptr size)
 {
     if (size > 0)
-        state->part.counters.readback_bytes += (uint64_t)size;
+        state->counts.counters.readback_bytes += (uint64_t)size;
 }
 
 void fips_count_pixel_readback(struct fips_gl_state *state, GLsizei width, GLsizei height,
                                GLsizei depth, GLenum format, GLenum type)
 {
-    state->part.counters.readback_bytes += fips_pixels_bytes(width, height, depth, format, type);
+    state->counts.counters.readback_bytes += fips_pixels_bytes(width, height, depth, format, type);
 }

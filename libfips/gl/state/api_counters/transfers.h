@@ -17,6 +17,6 @@ void fips_count_pixel_readback(struct fips_gl_state *state, GLsizei width, GLsiz
 
 static inline bool fips_count_uniforms(struct fips_gl_state *state, unsigned bytes, GLsizei count)
 {
-    state->part.counters.uniform_bytes += (uint64_t)bytes * (uint32_t)(count > 0 ? count : 0);
+    state->counts.counters.uniform_bytes += (uint64_t)bytes * (uint32_t)(count > 0 ? count : 0);
     return true;
 }

@@ -124,8 +124,8 @@ void fips_bundles_begin(struct fips_bundles *bundles, const struct fips_plan *pl
 {
     /* Bundles of random lengths give a draw other neighbours each time. */
     uint64_t bits = fips_random(&bundles->random);
-    bundles->bundle_ns = plan->run_ns;
-    bundles->expensive_ns = plan->dear_ns;
+    bundles->bundle_ns = plan->bundle_ns;
+    bundles->expensive_ns = plan->expensive_ns;
     bundles->room_ns =
         bits % ALONE_PERIOD ? bundles->bundle_ns * (0.5 + (double)(bits >> 32) / 0x1p32) : 0;
     bundles->is_mixed = false;

@@ -64,9 +64,9 @@ static bool times_whole_passes(const struct fips_gl_state *state)
            (settings->by == FIPS_BY_PASS || !needs_shaders);
 }
 
-void fips_passes_init(struct fips_gl_state *state, uint32_t serial)
+void fips_passes_init(struct fips_gl_state *state, uint32_t context_number)
 {
-    state->scope.serial = serial;
+    state->scope.context_number = context_number;
     state->scope.whole_passes = times_whole_passes(state);
     read_window_size(state);
 }
@@ -116,7 +116,7 @@ void fips_framebuffer_bound(struct fips_gl_state *state, GLenum target, GLuint n
     }
     scope->draw_framebuffer = name;
     scope->pass = known_pass(state, framebuffer);
-    state->part.counters.framebuffer_switches++;
+    state->counts.counters.framebuffer_switches++;
     state->key_changes |= FIPS_KEY_CHANGED;
 }
 
@@ -225,6 +225,6 @@ uint32_t fips_pass_select(struct fips_gl_state *state)
         state->recorder,
         &(struct fips_new_name){
             .kind = FIPS_NAME_PASS, .number = name, .label = framebuffer->label, .detail = detail},
-        name ? scope->serial : 0);
+        name ? scope->context_number : 0);
     return scope->pass = framebuffer->pass = pass ? pass : FIPS_MERGED_PASSES;
 }

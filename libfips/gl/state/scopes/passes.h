@@ -3,8 +3,8 @@
 
 #include "gl/state/state.h"
 
-/* `serial` tells this context from the others of the process. */
-void fips_passes_init(struct fips_gl_state *state, uint32_t serial);
+/* `context_number` tells this context from the others of the process. */
+void fips_passes_init(struct fips_gl_state *state, uint32_t context_number);
 
 void fips_framebuffer_bound(struct fips_gl_state *state, GLenum target, GLuint name);
 void fips_framebuffers_deleted(struct fips_gl_state *state, GLsizei count, const GLuint *names);

@@ -26,7 +26,7 @@ struct fips_scope {
     struct fips_map framebuffers;
     uint32_t window_size[2];
     bool window_is_measured; /* and not guessed from the viewport */
-    uint64_t serial, timed_swaps;
+    uint64_t context_number, timed_swaps;
     bool whole_passes; /* on a tiler, each pass is timed as one span */
 
     const struct fips_site_tools *site_tools; /* NULL unless call stacks are recorded */

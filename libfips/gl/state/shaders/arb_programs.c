@@ -35,7 +35,7 @@ void fips_arb_program_bound(struct fips_gl_state *state, GLenum target, GLuint n
     pthread_mutex_unlock(&state->group->lock);
     if (valid) {
         state->shaders.arb_programs[stage] = name;
-        state->part.counters.program_switches++;
+        state->counts.counters.program_switches++;
         fips_shader_reselect(state);
     }
 }

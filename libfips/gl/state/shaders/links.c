@@ -3,12 +3,12 @@
 #include "gl/state/shaders/programs.h"
 #include "gl/state/shaders/selection.h"
 
-void fips_count_link_time(struct fips_part *part, GLuint name, uint64_t cpu_ns)
+void fips_count_link_time(struct fips_counts *counts, GLuint name, uint64_t cpu_ns)
 {
     /* A link and the wait for its status come one after the other. */
-    uint64_t program_ns = cpu_ns + (part->links.program == name ? part->links.worst_ns : 0);
-    fips_blame_add(&part->links, &(struct fips_blame){cpu_ns, program_ns, name});
-    part->counters.link_ns += cpu_ns;
+    uint64_t program_ns = cpu_ns + (counts->links.program == name ? counts->links.worst_ns : 0);
+    fips_blame_add(&counts->links, &(struct fips_blame){cpu_ns, program_ns, name});
+    counts->counters.link_ns += cpu_ns;
 }
 
 void fips_program_linked(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,
@@ -30,8 +30,8 @@ void fips_program_linked(struct fips_gl_state *state, uint64_t cpu_ns, GLuint na
     /* A later failed link, or a delete in another context, would hide that this one succeeded. */
     if (name && name == state->shaders.program.name && fips_state_may_ask(state))
         fips_shader_selected(state, false);
-    state->part.counters.programs_linked++;
-    fips_count_link_time(&state->part, name, cpu_ns);
+    state->counts.counters.programs_linked++;
+    fips_count_link_time(&state->counts, name, cpu_ns);
 }
 
 void fips_program_loaded(struct fips_gl_state *state, uint64_t cpu_ns, GLuint name,

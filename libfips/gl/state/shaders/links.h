@@ -15,4 +15,4 @@ void fips_program_built(struct fips_gl_state *state, uint64_t cpu_ns, GLuint nam
                         GLsizei count, const GLchar *const *strings);
 
 /* Also for a query of the link status, which is where a threaded driver's link takes its time. */
-void fips_count_link_time(struct fips_part *part, GLuint name, uint64_t cpu_ns);
+void fips_count_link_time(struct fips_counts *counts, GLuint name, uint64_t cpu_ns);

@@ -25,7 +25,7 @@ void fips_pipeline_bound(struct fips_gl_state *state, GLuint name)
             pipeline->verified = true;
     }
     shaders->pipeline = name;
-    state->part.counters.program_switches++;
+    state->counts.counters.program_switches++;
     fips_shader_reselect(state);
 }
 
@@ -40,7 +40,7 @@ void fips_pipeline_staged(struct fips_gl_state *state, GLuint name, GLbitfield s
     for (int stage = 0; pipeline && stage < FIPS_STAGES; stage++)
         if (stages & 1U << stage)
             pipeline->stages[stage] = (struct fips_binding){program, shader};
-    state->part.counters.program_switches += pipeline && name == state->shaders.pipeline;
+    state->counts.counters.program_switches += pipeline && name == state->shaders.pipeline;
     fips_shader_reselect(state);
 }
 

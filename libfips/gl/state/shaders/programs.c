@@ -177,7 +177,7 @@ bool fips_program_used(struct fips_gl_state *state, GLuint name)
     if (!same || shader != shaders->program.shader) {
         shaders->program = (struct fips_binding){name, shader};
         shaders->draw = shader;
-        state->part.counters.program_switches++;
+        state->counts.counters.program_switches++;
         state->key_changes |= FIPS_KEY_CHANGED;
     }
     return true;

@@ -166,7 +166,7 @@ void fips_shader_object_deleted(struct fips_gl_state *state, GLuint name)
 
 void fips_count_compile(struct fips_gl_state *state, GLenum type, unsigned compiles, uint64_t ns)
 {
-    union fips_counters *counters = &state->part.counters;
+    union fips_counters *counters = &state->counts.counters;
     counters->shaders_compiled += compiles;
     counters->compile_ns += ns;
     size_t stage = stage_of(type);

@@ -4,7 +4,7 @@
 #include "records/catalog.h"
 #include "records/frame.h"
 
-struct fips_part_tables {
+struct fips_counts_tables {
     uint32_t used[FIPS_MAX_ROWS];
     struct fips_cell cells[FIPS_MAX_ROWS]; /* by row; in use once its `row` is set */
 };
@@ -24,7 +24,7 @@ static inline bool fips_gpu_is_software(enum fips_gpu_source source)
 }
 
 /* What measuring took, and what it found beyond the cells. All are sums. */
-struct fips_part_costs {
+struct fips_costs {
     uint64_t spans, spans_ns;
     uint64_t unclocked_ns;         /* the part of spans_ns that is an estimate */
     uint64_t gpu_ns, spans_gpu_ns; /* likewise, on the GPU: all that we add, and the spans' part */
@@ -41,14 +41,14 @@ struct fips_part_costs {
     uint64_t compute_ns; /* a software renderer's dispatches, which those threads do not run */
 };
 
-struct fips_part {
-    struct fips_part_tables *tables;
+struct fips_counts {
+    struct fips_counts_tables *tables;
     size_t used_count;
     union fips_counters counters;
     enum fips_method method;
     enum fips_gpu_source source;
     bool lacks_gpu_time, may_retime;
-    struct fips_part_costs costs;
+    struct fips_costs costs;
     uint64_t changes;
     struct fips_blame links, first_draws;
     uint64_t awaited_spans, awaited_intervals, awaited_samples, dropped_spans;
@@ -56,15 +56,15 @@ struct fips_part {
     uint64_t timeline_count, timeline_omitted;
 };
 
-bool fips_part_init(struct fips_part *part);
-void fips_part_free(struct fips_part *part);
-void fips_part_clear(struct fips_part *part);
+bool fips_counts_init(struct fips_counts *counts);
+void fips_counts_free(struct fips_counts *counts);
+void fips_counts_clear(struct fips_counts *counts);
 
 /* Valid until the part is cleared. */
-static inline struct fips_cell *fips_part_cell(struct fips_part *part, uint32_t row)
+static inline struct fips_cell *fips_counts_cell(struct fips_counts *counts, uint32_t row)
 {
-    struct fips_cell *cell = &part->tables->cells[row];
+    struct fips_cell *cell = &counts->tables->cells[row];
     if (!cell->row)
-        cell->row = part->tables->used[part->used_count++] = row;
+        cell->row = counts->tables->used[counts->used_count++] = row;
     return cell;
 }
