@@ -72,7 +72,7 @@ def _decorate(target: Any, region: _Region) -> Any:
     if (not callable(target) or isinstance(target, type) or inspect.isgeneratorfunction(target)
             or inspect.iscoroutinefunction(target) or inspect.isasyncgenfunction(target)):
         return target
-    if kind is types.FunctionType and not _is_importable(target):
+    if issubclass(kind, types.FunctionType) and not _is_importable(target):
         return _wrap_function(target, region, target)
     return _make_proxy(target, region)
 

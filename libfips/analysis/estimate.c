@@ -5,17 +5,17 @@
 #include "base/map.h"
 
 enum {
-    BRIEF_FRAMES =
-        8, /* a row that lasts no longer, such as a numbered group's, is priced by its like */
+    /* A row that lasts no longer, such as a numbered group's, is estimated from others like it. */
+    BRIEF_FRAMES = 8,
     ANYWHERE = FIPS_MAX_SEGMENTS,
     ENOUGH_WHOLE_FRAMES = 3 /* to show that unattributed time is no row's */
 };
 
-/* A first use may price this many times its own calls, so that very short runs get figures. */
+/* A first use may stand for this many times its own calls, so that very short runs get figures. */
 static const double first_use_reach = 4;
 static const double least_compile_ns = 1e6;
 /* A few samples can agree by luck, so one more is imagined that is off by this share. It is also
- * the error of a price from other frames. test/unit/estimate.c checks the coverage that results. */
+ * the error of a rate from other frames. test/unit/estimate.c checks the coverage that results. */
 static const double prior_error = 0.5;
 
 enum scope {
@@ -29,22 +29,21 @@ enum scope {
 struct evidence {
     struct fips_moments timed;
     struct fips_rate cpu, first_gpu, first_cpu;
-    double unpriced_calls, unclocked_calls;
-    double priced_exposure; /* of the untimed calls that it prices */
+    double untimed_calls, unclocked_calls;
+    double served_exposure; /* of the untimed calls that are estimated from it */
 };
 
 /* The untimed calls of one stratum. */
 struct guess {
     const struct fips_stratum *stratum;
-    struct evidence *evidence; /* NULL if the price is not a share of the frame */
+    struct evidence *evidence; /* NULL if its time is not a share of the frame */
     double ns, variance, observed_variance;
-    bool is_borrowed, is_unpriced;
+    bool is_borrowed, is_unknown;
 };
 
 struct estimator {
     const struct fips_catalog *catalog;
     struct fips_map evidence;
-    const struct fips_strata *by_stratum; /* NULL gives results by row */
     bool failed;
 };
 
@@ -83,7 +82,7 @@ static void gather_into(struct estimator *estimator, const struct fips_stratum *
     rate_add(&evidence->cpu, sums->cpu);
     rate_add(&evidence->first_gpu, sums->first_gpu);
     rate_add(&evidence->first_cpu, sums->first_cpu);
-    evidence->unpriced_calls += sums->calls - sums->timed_calls;
+    evidence->untimed_calls += sums->calls - sums->timed_calls;
     evidence->unclocked_calls += sums->calls - sums->clocked_calls;
 }
 
@@ -139,7 +138,7 @@ static struct guess guess_for(const struct estimator *estimator, const struct fi
     if ((guess.evidence = share_evidence(estimator, stratum, &guess.is_borrowed))) {
         guess.ns =
             stratum->sums.untimed_exposure * guess.evidence->timed.y / guess.evidence->timed.x;
-        guess.evidence->priced_exposure += stratum->sums.untimed_exposure;
+        guess.evidence->served_exposure += stratum->sums.untimed_exposure;
         return guess;
     }
     const struct evidence *any = best_evidence(estimator, stratum->row, OF_POOL, ANYWHERE, 0),
@@ -148,16 +147,16 @@ static struct guess guess_for(const struct estimator *estimator, const struct fi
     if (any)
         guess.ns = calls * any->timed.y / any->timed.calls;
     else if (pool->first_gpu.calls > 0 &&
-             (pool->unpriced_calls <= first_use_reach * pool->first_gpu.calls ||
+             (pool->untimed_calls <= first_use_reach * pool->first_gpu.calls ||
               stratum->sums.frames <= 1))
         guess.ns = calls * pool->first_gpu.ns / pool->first_gpu.calls;
     else
-        guess.is_unpriced = true;
+        guess.is_unknown = true;
     return guess;
 }
 
-/* The variance of a ratio estimate, for all calls that the evidence prices, is shared out among
- * their strata: they err together. */
+/* The variance of a ratio estimate, for all calls that rest on one piece of evidence, is shared out
+ * among their strata: they err together. */
 static void find_variance(struct guess *guess)
 {
     if (guess->is_borrowed)
@@ -165,7 +164,7 @@ static void find_variance(struct guess *guess)
     if (!guess->evidence)
         return;
     const struct fips_moments *m = &guess->evidence->timed;
-    double exposure = guess->evidence->priced_exposure, share = m->y / m->x;
+    double exposure = guess->evidence->served_exposure, share = m->y / m->x;
     double samples = m->weight * m->weight / m->weight_squares; /* Kish's effective number */
     double scatter = FIPS_MAX(m->yy - 2 * share * m->xy + share * share * m->xx, 0) / (m->x * m->x);
     double prior = prior_error * prior_error * share * share / (samples * samples);
@@ -215,7 +214,7 @@ static void strike(struct balance *balance, const struct fips_level *level, bool
     balance->unattributed_ns = left_ns - explained_ns;
 }
 
-static void add_cpu_time(struct fips_estimate *row, const struct estimator *estimator,
+static void add_cpu_time(struct fips_stratum_estimate *result, const struct estimator *estimator,
                          const struct fips_stratum *stratum)
 {
     const struct fips_stratum_sums *sums = &stratum->sums;
@@ -227,27 +226,14 @@ static void add_cpu_time(struct fips_estimate *row, const struct estimator *esti
     if (rate.calls <= 0 && pool->unclocked_calls <= first_use_reach * pool->first_cpu.calls)
         rate = pool->first_cpu;
     double calls = FIPS_MAX(sums->calls - sums->clocked_calls, 0);
+    result->cpu_ns = sums->cpu_ns;
     if (rate.calls > 0)
-        row->cpu_ns += calls * rate.ns / rate.calls;
+        result->cpu_ns += calls * rate.ns / rate.calls;
     else
-        row->uncosted_calls += calls;
+        result->unknown_cpu_calls += calls;
 }
 
-static void add_measured(struct fips_estimate *row, const struct fips_stratum_sums *sums)
-{
-    row->is_used = true;
-    row->calls += sums->calls;
-    row->timed_calls += sums->timed_calls;
-    row->timed_frames += sums->timed_frames;
-    row->clocked_calls += sums->clocked_calls;
-    row->measured_gpu_ns += sums->gpu_ns;
-    row->measured_cpu_ns += sums->cpu_ns;
-    row->cpu_ns += sums->cpu_ns;
-    rate_add(&row->gpu_rate, (struct fips_rate){sums->timed.calls, sums->timed.y});
-    rate_add(&row->cpu_rate, sums->cpu);
-}
-
-static void add_gpu_time(struct fips_estimate *row, const struct estimator *estimator,
+static void add_gpu_time(struct fips_stratum_estimate *result, const struct estimator *estimator,
                          const struct guess *guess, const struct balance *balance,
                          const struct fips_level *level)
 {
@@ -255,34 +241,26 @@ static void add_gpu_time(struct fips_estimate *row, const struct estimator *esti
     double first_use_ns =
         sums->first_gpu.ns -
         compile_ns(sums, evidence_of(estimator, OF_POOL, guess->stratum->row, ANYWHERE, 0));
-    row->first_use_ns += first_use_ns;
-    row->gpu_ns += first_use_ns + (sums->gpu_ns - sums->first_gpu.ns) * balance->measured_scale +
-                   guess->ns * balance->guessed_scale;
-    row->guessed_ns += guess->ns * balance->guessed_scale;
-    row->variance += guess->variance;
+    result->first_use_ns += first_use_ns;
+    result->gpu_ns += first_use_ns + (sums->gpu_ns - sums->first_gpu.ns) * balance->measured_scale +
+                      guess->ns * balance->guessed_scale;
+    result->guessed_ns += guess->ns * balance->guessed_scale;
+    result->variance += guess->variance;
     if (sums->calls > sums->timed_calls &&
         (guess->is_borrowed || level->whole_frames < ENOUGH_WHOLE_FRAMES))
-        row->unseen_ns += balance->unattributed_ns;
+        result->unseen_ns += balance->unattributed_ns;
     /* A level that was never timed has twice the time of the one below, and any row may have added
      * it. */
     if (guess->is_borrowed && guess->evidence && level->whole_frames <= 0)
-        row->unseen_ns += level->gpu_ns / 2;
-    if (guess->is_unpriced)
-        row->unpriced_calls += sums->calls - sums->timed_calls;
+        result->unseen_ns += level->gpu_ns / 2;
+    if (guess->is_unknown)
+        result->unknown_gpu_calls += sums->calls - sums->timed_calls;
 }
 
-static struct fips_estimate *result_for(struct fips_estimates *estimates,
-                                        const struct estimator *estimator,
-                                        const struct fips_stratum *stratum)
+static void share_out(struct fips_estimate *estimate, const struct estimator *estimator,
+                      struct guess *guesses, size_t count, struct balance (*balances)[FIPS_LEVELS])
 {
-    const struct fips_strata *strata = estimator->by_stratum;
-    return &estimates->rows[strata ? (uint32_t)(stratum - strata->all) : stratum->row];
-}
-
-static void share_out(struct fips_estimates *estimates, const struct estimator *estimator,
-                      const struct fips_strata *strata, uint64_t segments, struct guess *guesses,
-                      size_t count, struct balance (*balances)[FIPS_LEVELS])
-{
+    const struct fips_strata *strata = estimate->strata;
     for (struct guess *guess = guesses; guess < guesses + count; guess++) {
         const struct fips_stratum *stratum = guess->stratum;
         struct balance *balance = &balances[stratum->segment][stratum->level];
@@ -291,63 +269,50 @@ static void share_out(struct fips_estimates *estimates, const struct estimator *
         balance->guessed_ns += guess->ns;
         balance->variance += guess->observed_variance;
     }
-    for (int segment = 0; segment < FIPS_MAX_SEGMENTS; segment++) {
-        for (int level = 0; segments >> segment & 1 && level < FIPS_LEVELS; level++) {
-            strike(&balances[segment][level], &strata->levels[segment][level], level > 0);
-            estimates->unattributed_ns += balances[segment][level].unattributed_ns;
-        }
-    }
     for (const struct guess *guess = guesses; guess < guesses + count; guess++) {
         const struct fips_stratum *stratum = guess->stratum;
-        add_gpu_time(result_for(estimates, estimator, stratum), estimator, guess,
-                     &balances[stratum->segment][stratum->level],
-                     &strata->levels[stratum->segment][stratum->level]);
+        const struct fips_level *level = &strata->levels[stratum->segment][stratum->level];
+        struct balance balance = balances[stratum->segment][stratum->level];
+        strike(&balance, level, stratum->level > 0);
+        add_gpu_time(&estimate->of_strata[stratum - strata->all], estimator, guess, &balance,
+                     level);
     }
 }
 
-static bool estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
-                     const struct fips_catalog *catalog, uint64_t segments, bool by_stratum)
+bool fips_estimate_init(struct fips_estimate *estimate, const struct fips_strata *strata,
+                        const struct fips_catalog *catalog)
 {
     const struct fips_stratum *first = strata->all + 1, *end = first + strata->last;
-    struct estimator estimator = {.catalog = catalog, .by_stratum = by_stratum ? strata : NULL};
+    struct estimator estimator = {.catalog = catalog};
     for (const struct fips_stratum *stratum = first; stratum < end; stratum++)
         if (stratum->row && !catalog->rows[stratum->row].base)
             gather(&estimator, stratum);
 
-    size_t last = by_stratum ? strata->last : catalog->last_row;
-    *estimates = (struct fips_estimates){calloc(last + 1, sizeof *estimates->rows), 0};
+    *estimate = (struct fips_estimate){catalog, strata,
+                                       calloc(strata->last + 1, sizeof *estimate->of_strata)};
     struct guess *guesses = malloc((strata->last + 1) * sizeof *guesses);
     struct balance(*balances)[FIPS_LEVELS] = calloc(FIPS_MAX_SEGMENTS, sizeof *balances);
-    bool succeeded = estimates->rows && guesses && balances && !estimator.failed;
+    bool succeeded = estimate->of_strata && guesses && balances && !estimator.failed;
     size_t count = 0;
     for (const struct fips_stratum *stratum = first; succeeded && stratum < end; stratum++) {
         const struct fips_row *row = &catalog->rows[stratum->row];
-        if (!stratum->row || stratum->sums.frames <= 0 || !(segments >> stratum->segment & 1))
+        if (!stratum->row || stratum->sums.frames <= 0 || row->base)
             continue;
-        add_measured(result_for(estimates, &estimator, stratum), &stratum->sums);
-        if (!row->base)
-            add_cpu_time(result_for(estimates, &estimator, stratum), &estimator, stratum);
+        add_cpu_time(&estimate->of_strata[stratum - strata->all], &estimator, stratum);
         if (fips_row_is_gpu_work(row))
             guesses[count++] = guess_for(&estimator, stratum);
     }
     if (succeeded)
-        share_out(estimates, &estimator, strata, segments, guesses, count, balances);
+        share_out(estimate, &estimator, guesses, count, balances);
     fips_map_clear(&estimator.evidence, free);
     free(guesses);
     free(balances);
     return succeeded;
 }
 
-bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
-                   const struct fips_catalog *catalog, uint64_t segments)
+void fips_estimate_free(struct fips_estimate *estimate)
 {
-    return estimate(estimates, strata, catalog, segments, false);
-}
-
-bool fips_estimate_strata(struct fips_estimates *estimates, const struct fips_strata *strata,
-                          const struct fips_catalog *catalog)
-{
-    return estimate(estimates, strata, catalog, UINT64_MAX, true);
+    free(estimate->of_strata);
 }
 
 void fips_estimate_rates(const struct fips_strata *strata, uint32_t row, struct fips_rate *gpu,

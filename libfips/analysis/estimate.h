@@ -1,5 +1,5 @@
 /*
- * The one estimator of rows' times: tables, reports and `fips top` all use it.
+ * The one estimate of untimed calls: tables, reports, the page, `fips top` and `fips diff` use it.
  *
  * Every frame's whole GPU time is known, and spans only divide it. Timed calls count as measured.
  * Each other call gets the share of its frame that timed calls of its row had in frames of the same
@@ -9,35 +9,28 @@
 
 #include "analysis/strata.h"
 
-/* One row over some segments. Times are totals. */
-struct fips_estimate {
-    double calls, timed_calls, timed_frames, clocked_calls;
+/* The calls of one stratum, timed or not. Times are totals. */
+struct fips_stratum_estimate {
     double gpu_ns, cpu_ns;
-    double measured_gpu_ns, measured_cpu_ns;
-    double first_use_ns;   /* part of gpu_ns */
-    double guessed_ns;     /* likewise: that of the untimed calls */
-    double variance;       /* of gpu_ns, from sampling */
-    double unseen_ns;      /* time of frames never timed, which may be this row's */
-    double unpriced_calls; /* left out of gpu_ns, for want of any timed call like them */
-    double uncosted_calls; /* left out of cpu_ns likewise */
-    struct fips_rate gpu_rate, cpu_rate; /* weighted, and without the first use */
-    bool is_used;
+    double first_use_ns; /* part of gpu_ns */
+    double guessed_ns;   /* likewise: that of the untimed calls */
+    double variance;     /* of gpu_ns, from sampling */
+    double unseen_ns;    /* time of frames never timed, which may be this stratum's */
+    /* Left out of those times, since no call like them was ever measured. */
+    double unknown_gpu_calls, unknown_cpu_calls;
 };
 
-struct fips_estimates {
-    struct fips_estimate *rows; /* by id; free with free() */
-    double unattributed_ns;
+struct fips_estimate {
+    const struct fips_catalog *catalog;
+    const struct fips_strata *strata;
+    struct fips_stratum_estimate *of_strata; /* in the order of `strata->all` */
 };
 
-/* `segments` has a bit for each to include. The others still lend their prices. False when out of
- * memory. */
-bool fips_estimate(struct fips_estimates *estimates, const struct fips_strata *strata,
-                   const struct fips_catalog *catalog, uint64_t segments);
+/* The arguments must outlive it. False when out of memory. Free it in either case. */
+bool fips_estimate_init(struct fips_estimate *estimate, const struct fips_strata *strata,
+                        const struct fips_catalog *catalog);
+void fips_estimate_free(struct fips_estimate *estimate);
 
-/* The same for all segments, with an entry for each stratum and not for each row. */
-bool fips_estimate_strata(struct fips_estimates *estimates, const struct fips_strata *strata,
-                          const struct fips_catalog *catalog);
-
-/* Weighted prices per call of one row, from all segments. */
+/* One row's weighted time and calls, from all segments. */
 void fips_estimate_rates(const struct fips_strata *strata, uint32_t row, struct fips_rate *gpu,
                          struct fips_rate *cpu);

@@ -25,7 +25,6 @@ layers += {'analysis': files(
     'names/tokens.c',
     'names/webgl.c',
     'notes.c',
-    'prices.c',
     'prose.c',
     'readings.c',
     'run.c',

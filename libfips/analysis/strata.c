@@ -7,7 +7,7 @@ enum {
     LATE_FRAMES = 3        /* another thread's calls reach the recorder that much later */
 };
 
-/* Too light to matter beside anything else, but better than no price at all. */
+/* Too light to matter beside anything else, but better than no rate at all. */
 static const double last_resort_weight = 1e-6;
 /* So the recent share rests on about three timed frames, and follows a step within as many. */
 static const double recent_decay = 0.5;
@@ -219,7 +219,7 @@ void fips_strata_restart(struct fips_strata *strata, unsigned segment, double ke
         struct fips_stratum_sums sums = {.timed = stratum->sums.timed, .cpu = stratum->sums.cpu};
         bool is_faded = sums.timed.weight < last_resort_weight;
         next = stratum->next_of_segment;
-        /* A row in use keeps its price however old, until there is a newer one. */
+        /* A row in use keeps its rate however old, until there is a newer one. */
         if (kept <= 0 || (is_faded && stratum->sums.calls <= 0)) {
             release(strata, at);
             continue;

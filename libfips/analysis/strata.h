@@ -3,7 +3,7 @@
  *
  * A stratum holds one row's calls in the frames of one segment (scenes.h) whose whole GPU time is
  * of one level, a power of two. Rare, expensive frames thus have strata of their own, and are
- * neither priced by ordinary ones nor allowed to price them.
+ * neither estimated from ordinary ones nor used to estimate them.
  *
  * Valid when zeroed, and without pointers.
  */
@@ -31,7 +31,7 @@ struct fips_stratum_sums {
     double calls, timed_calls, gpu_ns;
     double clocked_calls, cpu_ns;
     double untimed_exposure;
-    /* Only for spreading the untimed calls' time over the run (prices.h): their time at the share
+    /* Only for spreading the untimed calls' time over the run (leaves.h): their time at the share
      * that was then recent, and the exposure of those that came before any was known. */
     double local_ns, early_exposure;
     double recent_x, recent_y;
@@ -80,7 +80,7 @@ void fips_moments_add(struct fips_moments *sum, const struct fips_moments *more)
 void fips_strata_add(struct fips_strata *strata, unsigned segment,
                      const struct fips_catalog *catalog, const struct fips_frame *frame);
 
-/* A price per call that was measured elsewhere, for use until the row is timed here. */
+/* A time per call that was measured elsewhere, for use until the row is timed here. */
 void fips_strata_assume(struct fips_strata *strata, uint32_t row, double gpu_ns, double cpu_ns);
 
 /* Moves all of segment `from` into `into`. */

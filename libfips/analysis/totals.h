@@ -64,7 +64,7 @@ void fips_totals_add_latest(struct fips_totals *totals, const struct fips_catalo
 void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_catalog *catalog,
                                 unsigned into, unsigned from);
 
-/* Begins the next live report. What was measured goes on pricing calls, at less weight. */
+/* Begins the next live report. What was measured stays as evidence, at less weight. */
 void fips_totals_restart(struct fips_totals *totals);
 
 void fips_totals_clear(struct fips_totals *totals);

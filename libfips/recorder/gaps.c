@@ -149,7 +149,7 @@ FIPS_EACH_FRAME void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_
     if (may_have_gaps && has_loose_spans && evidence->may_retime)
         discard_spans(frame);
 
-    /* A spike that the timestamps prove must not price the frames after it. */
+    /* A spike that the timestamps prove must not set the rates of the frames after it. */
     uint64_t sure_ns = fips_minus_or_zero(stamped_ns, doubt_ns);
     bool is_spike = (double)sure_ns > spike_factor * gaps->estimated_ns * (1 - kept_frames);
     struct fips_gpu_estimate estimate = fips_gaps_estimate(gaps, catalog, frame, !is_spike);

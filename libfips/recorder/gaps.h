@@ -28,7 +28,7 @@ struct fips_gpu_estimate {
     bool has_all, has_drawing; /* every kind of call, or of drawing call, has been timed lately */
 };
 
-/* With `learns`, the frame's spans then price later frames. */
+/* With `learns`, the frame's spans then set the rates for later frames. */
 struct fips_gpu_estimate fips_gaps_estimate(struct fips_gaps *gaps,
                                             const struct fips_catalog *catalog,
                                             const struct fips_frame *frame, bool learns);

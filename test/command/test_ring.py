@@ -21,10 +21,11 @@ def held(tmp_path):
     runs = []
 
     def start(*program, options=()):
-        words = [harness.FIPS, "-o", tmp_path / "capture.jsonl", *options, *WAIT_FOR_INPUT, *program]
+        words = [harness.FIPS, "-o", tmp_path / "capture.jsonl", *options, *WAIT_FOR_INPUT,
+                 *program]
         with (tmp_path / "stderr").open("w") as stderr:
-            runs.append(subprocess.Popen(list(map(str, words)), env=harness.environment(), text=True,
-                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+            runs.append(subprocess.Popen(list(map(str, words)), env=harness.environment(),
+                                         text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                          stderr=stderr))
         runs[-1].stdout.readline()
         return runs[-1]
@@ -53,7 +54,7 @@ def test_a_stopped_launcher_holds_up_no_frame_and_counts_what_it_lost(held, tmp_
     stderr = (tmp_path / "stderr").read_text()
     lost = int(re.search(r"this report lacks (\d+) frames", stderr)[1])
     reported = int(re.search(r"^  (\d+) frames", stderr, re.M)[1])
-    assert lost > 0 and lost + reported in (frames, frames + 1), "the work after the last may be lost"
+    assert lost > 0 and lost + reported in (frames, frames + 1), "the exit record may be lost"
     assert harness.read_report(tmp_path / "capture.jsonl")["frames"] == frames
 
 
@@ -86,5 +87,5 @@ def test_a_process_takes_over_from_a_launcher_that_was_killed(held, tmp_path):
     launcher.kill()
     launcher.wait()
     (tmp_path / "gate").touch()
-    wait_for(lambda: re.search(r"fips: part \(frames \d+-9999\)", (tmp_path / "stderr").read_text()))
+    wait_for(lambda: re.search(r"part \(frames \d+-9999\)", (tmp_path / "stderr").read_text()))
     assert harness.read_report(tmp_path / "capture.jsonl")["frames"] == 10_000

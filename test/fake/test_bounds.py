@@ -32,7 +32,10 @@ def test_a_million_frames():
     truth = Truth.parse(result.stdout)
     assert_bounded(truth)
     assert truth.facts["queries_held"] < 1000
-    assert " 1000001 frames " in result.stderr
+    # Scripted frames take no real time, so the launcher may fall behind them.
+    reported, = re.findall(r"^  (\d+) frames ", result.stderr, re.MULTILINE)
+    lost = sum(map(int, re.findall(r"this report lacks (\d+) frames", result.stderr)))
+    assert int(reported) + lost in (1_000_001, 1_000_002), "the exit record may be lost"
 
 
 def test_a_hundred_thousand_programs(play):

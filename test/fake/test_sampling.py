@@ -1,7 +1,7 @@
 """Timing some frames only: the cost keeps to the budget, and the shares stay true.
 
-The paced scenario has frames of 16 ms. With 100 draws, each of the EXPENSIVE drivers makes a timed frame
-a quarter to a half as long again."""
+The paced scenario has frames of 16 ms. With 100 draws, each of the EXPENSIVE drivers makes a
+timed frame a quarter to a half as long again."""
 
 import pytest
 

@@ -10,8 +10,8 @@ EVERY_METHOD = True
 # Of windows that take turns, one has the frames. The other's first swap ends one too, and a
 # change of the lead may gain or lose one.
 IN_TURNS = range(scene.FRAMES, scene.FRAMES + 4)
-# Racing windows have no one true count. Each one's first swap ends a frame, but the window that then
-# has the frames may be at its last swap, and the others too short-lived to take over.
+# Racing windows have no one true count. Each one's first swap ends a frame, but the window that
+# then has the frames may be at its last swap, and the others too short-lived to take over.
 IN_THREE_THREADS = range(3, 3 * scene.FRAMES + 1)
 
 # What each case plays. A copy is a separate pair of programs, with rows of its own.

@@ -41,12 +41,12 @@ def play(profile, rig, options=(), env=None, **game):
     return run, gpu_rig.truth(run.stdout), gpu_rig.truth(bare.stdout)
 
 
-def assert_true(run, bare, limit, error=0.03):
+def assert_true(run, bare, limit, error=0.03, points=1):
     scene = main_scene(run.report)
     assert scene["limit"] == limit
     assert scene["gpu_ms"] == pytest.approx(bare["gpu_ms"], rel=error)
     assert {row["label"]: row["percent"] for row in scene["rows"] if row.get("label")} == (
-        pytest.approx({label: it["share"] for label, it in bare["shaders"].items()}, abs=1))
+        pytest.approx({label: it["share"] for label, it in bare["shaders"].items()}, abs=points))
 
 
 @pytest.mark.parametrize("load, limit", [(0.3, "display"), (1.4, "gpu")])
@@ -87,7 +87,7 @@ def test_dispatches_in_a_batch_of_their_own(profile):
 def test_serial_does_not_time_the_wait_for_the_window(profile, driver):
     run, _, bare = play(profile, gpu_rig.usual(driver, hz=60), ("--method", "serial"), draw_us=160)
     # Each span also holds a submission, and the time in which the thread wakes.
-    assert_true(run, bare, "display", error=0.1)
+    assert_true(run, bare, "display", error=0.1, points=3)
 
 
 @pytest.mark.parametrize("imitation, count", [("poll_blocks", "blocked_polls"),

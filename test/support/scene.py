@@ -23,8 +23,8 @@ def assert_timed(run):
     if run.report["timed_frames"] == run.report["frames"]:
         assert untimed == []
     elif untimed:
-        # Where timing is expensive or the machine busy, a short run's budget may end before it has met
-        # every shader.
+        # Where timing is expensive or the machine busy, a short run's budget may end before it
+        # has met every shader.
         assert any("never timed" in note for note in run.report["notes"]), untimed
     assert run.report["gpu_ms"] > 0
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/prices.h"
+#include "analysis/leaves.h"
 #include "cli.h"
 
 enum {
@@ -15,7 +15,7 @@ struct binner {
     const struct process *process;
     const struct fips_source *source;
     struct fips_summary summary;
-    struct fips_prices *prices;
+    struct fips_estimate estimate;
     struct fips_leaf *leaves;   /* by row */
     struct fips_totals *totals; /* of the open bin */
     unsigned segment;           /* likewise */
@@ -63,13 +63,13 @@ json_t *bins_describe_rows(const struct fips_source *source, bool by_site)
     return rows;
 }
 
-static json_t *price_bin(struct binner *binner, bool by_site, double *gpu_ns)
+static json_t *describe_bin_rows(struct binner *binner, bool by_site, double *gpu_ns)
 {
     size_t count = binner->source->catalog->last_row + 1;
     memset(binner->leaves, 0, count * sizeof *binner->leaves);
     *gpu_ns = 0;
-    must_succeed(fips_prices_apply(binner->prices, &binner->totals->strata, 0, binner->segment,
-                                   by_site, binner->leaves, gpu_ns));
+    must_succeed(fips_leaves_add(&binner->estimate, &binner->totals->strata, 0, binner->segment,
+                                 by_site, binner->leaves, gpu_ns));
     return describe_leaves(binner->source->catalog, binner->leaves, count);
 }
 
@@ -96,7 +96,8 @@ static void close_bin(struct binner *binner)
     const struct fips_frame_totals *sums = &binner->totals->sums;
     const struct fips_histogram *times = &binner->totals->segments->times;
     double gpu_ns;
-    json_t *rows = price_bin(binner, false, &gpu_ns), *sites = price_bin(binner, true, &gpu_ns);
+    json_t *rows = describe_bin_rows(binner, false, &gpu_ns),
+           *sites = describe_bin_rows(binner, true, &gpu_ns);
     if (json_equal(rows, sites))
         json_array_clear(sites);
     json_t *bin = json_pack("{sf sf sf sf so so sf so so so}", "first", (double)sums->first_number,
@@ -202,13 +203,13 @@ json_t *bins_build(const struct report *report, const struct process *process, c
     const struct fips_catalog *catalog = &process->run.catalog;
     struct binner binner = {.process = process,
                             .source = report->sources,
-                            .prices = must(fips_prices_create(catalog, &process->run.totals)),
                             .leaves = must(calloc(catalog->last_row + 1, sizeof *binner.leaves)),
                             .totals = must(fips_pages_create(sizeof *binner.totals)),
                             .segment = segment_of(report->sources, 0),
                             .bins = json_array(),
                             .timeline = timeline};
     must_succeed(fips_summary_init(&binner.summary, report->sources, 1, &(struct fips_view){0}));
+    must_succeed(fips_estimate_init(&binner.estimate, &process->run.totals.strata, catalog));
     plan_bins(&binner);
     bool read = report_replay(
         report, path,
@@ -217,7 +218,7 @@ json_t *bins_build(const struct report *report, const struct process *process, c
         close_bin(&binner);
     fips_summary_free(&binner.summary);
     fips_pages_destroy(binner.totals, sizeof *binner.totals);
-    fips_prices_destroy(binner.prices);
+    fips_estimate_free(&binner.estimate);
     free(binner.leaves);
     if (read)
         return binner.bins;

@@ -1,5 +1,5 @@
 /* Cuts a run into a bounded number of bins of consecutive frames, for the page's charts. Bins are
- * priced as --start and --end are (analysis/prices.h), so the page has only to add them up. */
+ * estimated as --start and --end are (analysis/leaves.h), so the page has only to add them up. */
 #pragma once
 
 #include <jansson.h>

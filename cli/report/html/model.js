@@ -1,5 +1,5 @@
 // The figures for a range of bins, or for the whole run where the range is null. They are sums of
-// what the command has estimated (analysis/prices.h).
+// what the command has estimated (analysis/leaves.h).
 
 const data = JSON.parse(byId('data').textContent);
 const tables = JSON.parse(byId('tables').textContent);
