@@ -35,6 +35,10 @@
     <param>EGLDisplay <name>dpy</name></param>
     <param>EGLSurface <name>surface</name></param>
   </command>
+  <command><proto>EGLBoolean <name>eglSwapInterval</name></proto>
+    <param>EGLDisplay <name>dpy</name></param>
+    <param>EGLint <name>interval</name></param>
+  </command>
   <command><proto>EGLBoolean <name>eglPostSubBufferNV</name></proto>
     <param>EGLDisplay <name>dpy</name></param>
     <param>EGLSurface <name>surface</name></param>

@@ -7,6 +7,7 @@
 #include "gl/intercept/errors.h"
 #include "gl/intercept/lists.h"
 #include "gl/intercept/lookup.h"
+#include "gl/intercept/polls.h"
 #include "gl/intercept/program_queries.h"
 #include "gl/intercept/swaps.h"
 #include "gl/state/api_counters/draws.h"

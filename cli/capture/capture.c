@@ -319,6 +319,7 @@ void capture_free(struct capture *capture)
     for (size_t i = 0; i < capture->process_count; i++) {
         struct process *process = capture->processes[i];
         process->run.on_frame = NULL;
+        process->run.on_new_frame = NULL;
         fips_run_finish(&process->run);
         fips_pages_destroy(process->run.selection, sizeof *process->run.selection);
         if (process->descriptions)

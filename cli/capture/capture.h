@@ -54,12 +54,13 @@ struct source_text {
 struct capture_options {
     uint64_t start, end; /* frames start <= number < end; an end of 0 is none */
     uint64_t pid;        /* 0 is all */
+    double target_fps;   /* 0 keeps each process's own */
     bool quiet;          /* no warnings, for a file that has been read before */
     bool will_reload;    /* so a pipe has to be kept */
     bool lacks_header;   /* the records come straight from a process */
     bool describes;      /* derive the shaders' descriptions, in place of keeping their sources */
 
-    /* Each frame as soon as it is read. */
+    /* Each frame as soon as its idle time is known, which for most is at once. */
     void (*on_new_frame)(void *data, struct process *process, const struct fips_frame *frame);
     /* Each selected frame once it is in the process's totals, which may be some records later.
      * `hitch` is NULL unless it is one. A frame that ends with FIPS_END_EXIT is the work after the

@@ -54,7 +54,7 @@ bool frame_record_decode(struct frame_record *record, const json_t *object)
     frame_record_clear(record);
     for (const struct frame_key *key = frame_keys; key < frame_keys + frame_key_count; key++) {
         const json_t *value = json_object_get(object, key->name);
-        if (value ? !decode_value(key, record, value) : key->type == KEY_WORD)
+        if (value ? !decode_value(key, record, value) : key->is_required)
             return false;
     }
     return true;

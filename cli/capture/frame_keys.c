@@ -17,6 +17,12 @@ static bool store_method(struct frame_record *record, const uint64_t *values)
     return true;
 }
 
+static bool store_slept_in(struct frame_record *record, const uint64_t *values)
+{
+    record->frame.slept_in = (enum fips_sleep)values[0];
+    return true;
+}
+
 static bool store_one_in(struct frame_record *record, const uint64_t *values)
 {
     record->frame.one_in = (uint32_t)values[0];
@@ -55,7 +61,18 @@ static bool store_cell(struct frame_record *record, const uint64_t *values)
 static bool store_account(struct frame_record *record, const uint64_t *values)
 {
     memcpy(record->frame.account, values, sizeof record->frame.account);
-    return record->frame.has_account = true;
+    return record->has_account = true;
+}
+
+static bool store_thread(struct frame_record *record, const uint64_t *values)
+{
+    if (record->frame.thread_count == FIPS_FRAME_THREADS || values[0] >= FIPS_MAX_THREADS)
+        return false;
+    record->frame.threads[record->frame.thread_count++] =
+        (struct fips_thread_work){.thread = (uint16_t)values[0],
+                                  .cpu_us = (uint32_t)FIPS_MIN(values[1] / 1000, UINT32_MAX),
+                                  .gpu_calls = (uint16_t)FIPS_MIN(values[2], UINT16_MAX)};
+    return true;
 }
 
 static bool store_span(struct frame_record *record, const uint64_t *values)
@@ -103,8 +120,8 @@ const struct frame_key frame_keys[] = {
     INTEGER(number),
     INTEGER(start_ns),
     INTEGER(duration_ns),
-    {"end", KEY_WORD, .words = fips_frame_end_words, .store = store_end},
-    {"method", KEY_WORD, .words = fips_method_words, .store = store_method},
+    {"end", KEY_WORD, .words = fips_frame_end_words, .store = store_end, .is_required = true},
+    {"method", KEY_WORD, .words = fips_method_words, .store = store_method, .is_required = true},
     FIELD(timed, KEY_FLAG, 1),
     FIELD(slowed, KEY_FLAG, 1),
     {"one_in", KEY_INTEGER, .store = store_one_in},
@@ -119,7 +136,10 @@ const struct frame_key frame_keys[] = {
     INTEGER(drain_ns),
     {"account", KEY_ARRAY, .width = FIPS_PART_COUNT, .store = store_account},
     INTEGER(preempted_ns),
-    INTEGER(driver_thread_ns),
+    INTEGER(thread),
+    {"slept_in", KEY_WORD, .words = fips_sleep_words, .store = store_slept_in},
+    INTEGER(swap_interval),
+    {"threads", KEY_TABLE, .width = 3, .store = store_thread},
     FIELD(has_gpu_time, KEY_FLAG, 1),
     INTEGER(gpu_ns),
     BLAME(links),

@@ -6,7 +6,7 @@
 enum frame_key_type {
     KEY_INTEGER,
     KEY_FLAG,
-    KEY_WORD,     /* one of `words`; it must be there */
+    KEY_WORD,     /* one of `words` */
     KEY_ARRAY,    /* of integers */
     KEY_TABLE,    /* an array of arrays of integers */
     KEY_COUNTERS, /* an object of integers */
@@ -24,6 +24,7 @@ struct frame_key {
     const char *const *words;
     /* Takes the integer, word index, array or line of a table. False if it is out of range. */
     bool (*store)(struct frame_record *record, const uint64_t *values);
+    bool is_required;
 };
 
 /* In the order that libfips writes them. Fewer than 64. */

@@ -12,7 +12,7 @@
 /* Large: keep it off the stack. */
 struct frame_record {
     uint64_t stream;
-    bool has_memory, has_memory_peak;
+    bool has_account, has_memory, has_memory_peak;
     struct fips_frame frame;
     struct fips_cell cells[FIPS_MAX_ROWS];
     struct fips_frame_span spans[FIPS_MAX_FRAME_SPANS];

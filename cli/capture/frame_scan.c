@@ -133,10 +133,10 @@ static bool scan_value(struct cursor *cursor, const struct frame_key *key,
     return false;
 }
 
-static bool has_all_words(uint64_t seen)
+static bool has_required_keys(uint64_t seen)
 {
     for (size_t i = 0; i < frame_key_count; i++)
-        if (frame_keys[i].type == KEY_WORD && !(seen >> i & 1))
+        if (frame_keys[i].is_required && !(seen >> i & 1))
             return false;
     return true;
 }
@@ -161,5 +161,5 @@ bool frame_record_scan(struct frame_record *record, const char *text, size_t len
             return false;
         seen |= UINT64_C(1) << index;
     }
-    return take_mark(&cursor, '}') && cursor.at == cursor.end && has_all_words(seen);
+    return take_mark(&cursor, '}') && cursor.at == cursor.end && has_required_keys(seen);
 }

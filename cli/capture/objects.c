@@ -38,6 +38,14 @@ static bool read_object(json_t *value, struct fips_object *object)
     return true;
 }
 
+static void read_counts(const json_t *record, const char *key, uint64_t *counts)
+{
+    for (size_t type = 0; type < FIPS_OBJECT_TYPE_COUNT; type++) {
+        json_int_t count = json_integer_value(json_array_get(json_object_get(record, key), type));
+        counts[type] = count > 0 ? (uint64_t)count : 0;
+    }
+}
+
 bool objects_read(const json_t *record, struct fips_objects *objects)
 {
     json_t *list = NULL;
@@ -49,6 +57,8 @@ bool objects_read(const json_t *record, struct fips_objects *objects)
     *objects = (struct fips_objects){.frame = (uint64_t)frame,
                                      .live_bytes = (uint64_t)bytes,
                                      .count = FIPS_MIN(json_array_size(list), FIPS_MAX_OBJECTS)};
+    read_counts(record, "made", objects->made);
+    read_counts(record, "deleted", objects->deleted);
     for (size_t i = 0; i < objects->count; i++)
         if (!read_object(json_array_get(list, i), &objects->all[i]))
             return false;

@@ -70,6 +70,13 @@ static void pass_on_frame(void *data, const struct fips_frame *frame,
     options->on_frame(options->data, process, frame, hitch);
 }
 
+static void pass_on_new_frame(void *data, const struct fips_frame *frame)
+{
+    struct process *process = data;
+    const struct capture_options *options = &process->capture->options;
+    options->on_new_frame(options->data, process, frame);
+}
+
 static void follow_options(struct process *process)
 {
     const struct capture *capture = process->capture;
@@ -80,7 +87,10 @@ static void follow_options(struct process *process)
     run->start = options->start;
     run->end = options->end ? options->end : UINT64_MAX;
     run->on_frame = options->on_frame ? pass_on_frame : NULL;
+    run->on_new_frame = options->on_new_frame ? pass_on_new_frame : NULL;
     run->data = process;
+    if (options->target_fps > 0)
+        run->catalog.target_fps = options->target_fps;
     if (capture->first)
         run->coming_restarts = (unsigned)fips_map_get(&capture->first->restarts, process->ordinal);
     if (options->describes)
@@ -91,6 +101,7 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
 {
     uint64_t stream = integer(fields, "stream");
     uint32_t pid = small_integer(fields, "pid");
+    uint64_t target_ns = integer(fields, "target_ns");
     if (fields->malformed)
         return DAMAGED("a process has a bad value");
     size_t ordinal = capture->all_process_count++;
@@ -109,6 +120,7 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     must_succeed(fips_map_put(&capture->streams, stream, (uintptr_t)process));
     struct fips_run *run = &process->run;
     run->catalog.pid = pid;
+    run->catalog.target_fps = target_ns ? 1e9 / (double)target_ns : 0;
     follow_options(process);
     run->catalog.is_slice = flag(fields, "is_slice") || run->selection;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
@@ -167,6 +179,19 @@ static struct record_fault apply_row(struct process *process, struct fields *fie
     return FINE;
 }
 
+static struct record_fault apply_thread(struct process *process, struct fields *fields)
+{
+    struct fips_catalog *catalog = &process->run.catalog;
+    uint32_t id = small_integer(fields, "id"), tid = small_integer(fields, "tid");
+    const char *name = string(fields, "name");
+    if (fields->malformed || !id || id >= FIPS_MAX_THREADS)
+        return DAMAGED("a thread has a bad value");
+    catalog->threads[id].tid = tid;
+    fips_thread_set_name(&catalog->threads[id], name ? name : "");
+    catalog->last_thread = FIPS_MAX(catalog->last_thread, id);
+    return FINE;
+}
+
 static bool knows_rows(const struct fips_catalog *catalog, const struct fips_frame *frame)
 {
     for (size_t i = 0; i < frame->cell_count; i++)
@@ -204,16 +229,17 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
     struct fips_frame *frame = &record->frame;
     if (!knows_rows(&process->run.catalog, frame))
         return DAMAGED("a frame has an unknown row");
+    if (frame->thread >= FIPS_MAX_THREADS)
+        return DAMAGED("a frame has an unknown thread");
     if (!record->has_memory)
         memcpy(frame->memory.live, process->memory.live, sizeof frame->memory.live);
     if (!record->has_memory_peak)
         memcpy(frame->memory.peak, process->memory.peak, sizeof frame->memory.peak);
     process->memory = frame->memory;
 
-    upgrade_frame(&process->run.catalog, frame);
-    const struct fips_frame *counted = fips_run_add(&process->run, frame);
-    if (capture->options.on_new_frame)
-        capture->options.on_new_frame(capture->options.data, process, counted);
+    if (!record->has_account)
+        upgrade_guess_account(&process->run.catalog, frame);
+    fips_run_add(&process->run, frame);
     return FINE;
 }
 
@@ -313,9 +339,9 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {{"row", apply_row},         {"name", apply_name}, {"fold", apply_restart},
-                 {"objects", apply_objects}, {"why", apply_why},   {"trial", apply_trial},
-                 {"pause", apply_pause}};
+    } types[] = {{"row", apply_row},         {"name", apply_name},    {"fold", apply_restart},
+                 {"objects", apply_objects}, {"why", apply_why},      {"trial", apply_trial},
+                 {"pause", apply_pause},     {"thread", apply_thread}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

@@ -7,10 +7,9 @@ static enum fips_account_part part_of(enum fips_op op)
     return op == FIPS_OP_SWAP ? FIPS_PART_DISPLAY_WAIT : FIPS_PART_DRIVER;
 }
 
-void upgrade_frame(const struct fips_catalog *catalog, struct fips_frame *frame)
+void upgrade_guess_account(struct fips_catalog *catalog, struct fips_frame *frame)
 {
-    if (frame->has_account)
-        return;
+    catalog->has_guessed_accounts = true;
     uint64_t *account = frame->account, clocked_ns = frame->drain_ns;
     account[FIPS_PART_GPU_WAIT] = frame->drain_ns;
     for (const struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count;

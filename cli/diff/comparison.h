@@ -53,7 +53,7 @@ enum stop {
 };
 
 struct limits {
-    double gpu_percent, stutter_percent; /* negative for no gate */
+    double gpu_percent, stutter_percent, missed_percent; /* negative for no gate */
     bool fail_inconclusive;
 };
 
@@ -94,7 +94,10 @@ struct comparison {
     struct figure totals[TOTAL_COUNT]; /* as measured */
     struct figure gpu_net;             /* less drift, if there is any */
     struct figure stutter;             /* TOTAL_SLOWEST ÷ TOTAL_P50 */
-    bool has_account, has_whole_gpu;   /* in every capture */
+    /* The share of frames that missed their deadline. Its change is a difference, not a ratio. */
+    struct figure missed;
+    bool has_account, has_whole_gpu; /* in every capture */
+    bool is_paced; /* in some capture, so that the frame times hide what the work takes */
     enum verdict verdict;
     const char *explanation;
     enum gate gate;
@@ -137,6 +140,9 @@ void comparison_gate(struct comparison *comparison);
 
 /* Whether so many milliseconds more or less of GPU time matter to the frame. */
 bool comparison_matters(const struct comparison *comparison, double ms);
+
+/* Whether the CPU's work in a paced frame surely changed, by enough to matter. */
+bool comparison_busy_time_moved(const struct comparison *comparison);
 
 /* What a figure's change comes to in milliseconds, without its sign. */
 double figure_moved_ms(const struct figure *figure);

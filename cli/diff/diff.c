@@ -123,6 +123,11 @@ static void take_stutter_limit(void *request, const char *value)
     ((struct request *)request)->limits.stutter_percent = parse_percent("fail-stutter", value);
 }
 
+static void take_missed_limit(void *request, const char *value)
+{
+    ((struct request *)request)->limits.missed_percent = parse_percent("fail-missed", value);
+}
+
 static void take_vs(void *data, const char *unused)
 {
     struct request *request = data;
@@ -142,8 +147,11 @@ static const struct fips_setting options[] = {
      .handle = take_gpu_limit},
     {"fail-stutter", .argument = "PERCENT", .help = "the same, for the slowest 1% of frames",
      .handle = take_stutter_limit},
-    {"fail-inconclusive", 0, FIPS_SETTING_FLAG, NULL, "exit 1 also if those two cannot judge",
+    {"fail-missed", .argument = "PERCENT", .help = "exit 1 if so many more frames are surely late",
+     .handle = take_missed_limit},
+    {"fail-inconclusive", 0, FIPS_SETTING_FLAG, NULL, "exit 1 also if those cannot judge",
      AT(limits.fail_inconclusive)},
+    {FIPS_TARGET_OPTION(selection.target_fps)},
     {FORMAT_OPTION(format, format_words)},
     {"by", 0, FIPS_SETTING_WORD, "KEY", "rows are by ", AT(by), .words = fips_by_words},
     {"scene", 0, FIPS_SETTING_STRING, "SCENE", "a number, a mark, main (the default), or all",
@@ -159,7 +167,7 @@ static const struct fips_setting options[] = {
 
 static void parse_request(struct request *request, int argc, char **argv)
 {
-    *request = (struct request){.format = FORMAT_UNSTATED, .limits = {-1, -1}};
+    *request = (struct request){.format = FORMAT_UNSTATED, .limits = {-1, -1, -1}};
     for (int i = command_parse(&diff_command, argc, argv, request); i < argc; i++)
         take_operand(request, argv[i]);
     struct list *operands = &request->operands;
@@ -173,8 +181,9 @@ static void parse_request(struct request *request, int argc, char **argv)
     if (request->time_limit_s > 0 && !request->runs_commands)
         refuse("--time-limit needs --run");
     const struct limits *limits = &request->limits;
-    if (limits->fail_inconclusive && limits->gpu_percent < 0 && limits->stutter_percent < 0)
-        refuse("--fail-inconclusive needs --fail-above or --fail-stutter");
+    if (limits->fail_inconclusive && limits->gpu_percent < 0 && limits->stutter_percent < 0 &&
+        limits->missed_percent < 0)
+        refuse("--fail-inconclusive needs --fail-above, --fail-stutter or --fail-missed");
     if (!request->scene && (request->selection.start || request->selection.end))
         request->scene = "all";
 }
@@ -206,7 +215,11 @@ static bool load(struct samples *samples, const struct request *request, const s
         struct symbols *symbols = symbols_create();
         struct fips_view view = symbols_view(symbols, request->by);
         samples[i].selection = selections[i];
-        ok = ok && samples_load(&samples[i], &captures[i], &view);
+        /* A build that has lost its rate altogether no longer shows what that was. */
+        double target_fps = request->selection.target_fps, first_ms = samples->pacing.period_ms;
+        if (target_fps <= 0 && list_side(paths, i) == AFTER && first_ms > 0)
+            target_fps = 1000 / first_ms;
+        ok = ok && samples_load(&samples[i], &captures[i], &view, target_fps);
         symbols_destroy(symbols);
         capture_free(&captures[i]);
     }

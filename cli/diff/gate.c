@@ -97,12 +97,31 @@ static void gate_stutter(struct comparison *comparison)
           "the stutter may be above the limit; add captures");
 }
 
+static void gate_missed_frames(struct comparison *comparison)
+{
+    struct change change = comparison->missed.change;
+    double limit = comparison->limits.missed_percent / 100;
+    count(comparison, &comparison->missed,
+          !change.is_known       ? GATE_INCONCLUSIVE
+          : change.low > limit   ? GATE_FAILED
+          : change.high <= limit ? GATE_PASSED
+                                 : GATE_INCONCLUSIVE,
+          change.is_known ? "the missed frames may be above the limit; run longer or add captures"
+                          : "the frames show no deadline to miss; give one with --target");
+}
+
 void comparison_gate(struct comparison *comparison)
 {
     if (comparison->limits.gpu_percent >= 0) {
         gate_rows(comparison);
         gate_totals(comparison);
+        struct figure *busy = &comparison->totals[TOTAL_BUSY];
+        if (comparison_busy_time_moved(comparison) &&
+            gate_of(busy->change, comparison->limits.gpu_percent) == GATE_FAILED)
+            count(comparison, busy, GATE_FAILED, NULL);
     }
+    if (comparison->limits.missed_percent >= 0)
+        gate_missed_frames(comparison);
     if (comparison->limits.stutter_percent >= 0)
         gate_stutter(comparison);
     comparison->fails = comparison->gate == GATE_FAILED || (comparison->gate == GATE_INCONCLUSIVE &&

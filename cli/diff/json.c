@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "diff/formats.h"
 #include "diff/wording.h"
+#include "report/pacing.h"
 
 enum {
     DIFF_VERSION = 1
@@ -77,9 +78,10 @@ static json_t *describe_side(const struct comparison *comparison, enum side side
     for (int i = 0; i < FIPS_COUNTER_COUNT; i++)
         json_object_set_new(counters, fips_counter_words[i], json_real(totals.counters[i]));
     return json_pack(
-        "{sI sI sI ss ss so ss so sI ss? so}", "captures", (json_int_t)comparison->counts[side],
-        "frames", (json_int_t)totals.frames, "timed_frames", (json_int_t)totals.timed_frames,
-        "renderer", first->renderer, "method", fips_method_words[first->method], "scene",
+        "{ss so sI sI sI ss ss so ss so sI ss? so}", "verdict", first->verdict, "pacing",
+        pacing_describe(&first->pacing), "captures", (json_int_t)comparison->counts[side], "frames",
+        (json_int_t)totals.frames, "timed_frames", (json_int_t)totals.timed_frames, "renderer",
+        first->renderer, "method", fips_method_words[first->method], "scene",
         first->selection.scene ? json_integer((json_int_t)first->selection.scene) : json_null(),
         "limit", fips_limit_words[first->limit], "low_1_percent_fps", number(true, totals.low_fps),
         "hitches", (json_int_t)totals.hitches, "worst_hitch", totals.worst_hitch,
@@ -107,6 +109,18 @@ static void add_totals(json_t *root, const struct comparison *comparison)
                         describe_figure(&totals[TOTAL_P99], true), "slowest_1_percent",
                         describe_figure(&totals[TOTAL_SLOWEST], true), "stutter", stutter,
                         "account", account));
+    json_object_set_new(root, "busy",
+                        describe_figure(&totals[TOTAL_BUSY], comparison->has_account));
+    const struct figure *missed = &comparison->missed;
+    bool is_known = missed->change.is_known;
+    json_object_set_new(root, "missed",
+                        json_pack("{so so so so ss ss?}", "before_percent",
+                                  number(is_known, 100 * missed->ms[BEFORE]), "after_percent",
+                                  number(is_known, 100 * missed->ms[AFTER]), "low_points",
+                                  number(is_known, 100 * missed->change.low), "high_points",
+                                  number(is_known, 100 * missed->change.high), "verdict",
+                                  verdict_words[missed->verdict], "gate",
+                                  gate_words[missed->gate]));
 }
 
 void diff_json(const struct comparison *comparison, FILE *out)
@@ -129,6 +143,8 @@ void diff_json(const struct comparison *comparison, FILE *out)
         "warnings", notes, "by", fips_by_words[comparison->by], "before",
         describe_side(comparison, BEFORE), "after", describe_side(comparison, AFTER)));
     json_object_set_new(root, "stopped", json_pack("s?", stop_words[comparison->stop]));
+    json_object_set_new(root, "fail_missed",
+                        number(limits->missed_percent >= 0, limits->missed_percent));
     add_totals(root, comparison);
     json_object_set_new(root, "rows", rows);
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));

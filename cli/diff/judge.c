@@ -7,6 +7,9 @@
 
 /* A movement matters to the frame if it is this much of its GPU time and of its length. */
 static const double least_gpu_share = 0.02, least_frame_share = 0.0025;
+/* Likewise of the frame, for a thread's busy time; and of the frames, for those that were missed.
+ */
+static const double least_busy_share = 0.02, least_missed_share = 0.005;
 
 static enum verdict verdict_of(struct change change)
 {
@@ -97,6 +100,34 @@ static void find_in_frame_time(struct comparison *comparison)
              "the slowest frames got shorter", "the usual and the slowest frames moved apart");
 }
 
+/* A busy machine lengthens the waits for the GPU, and the GPU's own time is judged apart. */
+bool comparison_busy_time_moved(const struct comparison *comparison)
+{
+    const struct figure *busy = &comparison->totals[TOTAL_BUSY],
+                        *wait = &comparison->totals[TOTAL_ACCOUNT + FIPS_PART_GPU_WAIT];
+    double ms = busy->ms[AFTER] - busy->ms[BEFORE];
+    return comparison->is_paced && is_sure(busy->verdict) &&
+           fabs(ms) >= least_busy_share * comparison->totals[TOTAL_FRAME].ms[BEFORE] &&
+           (wait->ms[AFTER] - wait->ms[BEFORE]) / ms < 0.5;
+}
+
+static void find_in_deadlines(struct comparison *comparison)
+{
+    struct figure *missed = &comparison->missed;
+    if (comparison_busy_time_moved(comparison))
+        find(comparison, comparison->totals[TOTAL_BUSY].verdict,
+             "the CPU is busy for more of each frame", "the CPU is busy for less of each frame",
+             "the GPU's and the CPU's times moved apart");
+    missed->verdict = !missed->change.is_known                    ? VERDICT_INCONCLUSIVE
+                      : missed->change.low > least_missed_share   ? VERDICT_SLOWER
+                      : missed->change.high < -least_missed_share ? VERDICT_FASTER
+                                                                  : VERDICT_UNCHANGED;
+    if (is_sure(missed->verdict))
+        find(comparison, missed->verdict, "more frames missed their deadline",
+             "fewer frames missed their deadline",
+             "the usual frames and the missed ones moved apart");
+}
+
 /* NULL if the GPU time is known to be much the same. */
 static const char *why_inconclusive(const struct comparison *comparison)
 {
@@ -105,6 +136,11 @@ static const char *why_inconclusive(const struct comparison *comparison)
     for (size_t i = 0; !comparison->has_whole_gpu && i < comparison->row_count; i++)
         if (!comparison->rows[i].is_measured)
             return "a row was never timed; run longer or raise --overhead";
+    const struct figure *busy = &comparison->totals[TOTAL_BUSY];
+    if (comparison->is_paced && busy->verdict == VERDICT_INCONCLUSIVE &&
+        fabs(busy->change.value) > log1p(UNCHANGED_MARGIN) &&
+        figure_moved_ms(busy) >= least_busy_share * comparison->totals[TOTAL_FRAME].ms[BEFORE])
+        return "the busy time is too noisy to tell; run longer or add captures";
     if (comparison->totals[TOTAL_GPU].verdict == VERDICT_UNCHANGED)
         return NULL;
     double moved = fabs(comparison->totals[TOTAL_GPU].change.value);
@@ -145,6 +181,7 @@ void comparison_judge(struct comparison *comparison)
     }
     qsort(comparison->rows, comparison->row_count, sizeof *comparison->rows, compare_rows);
     find_in_gpu_time(comparison);
+    find_in_deadlines(comparison);
     find_in_frame_time(comparison);
     if (comparison->explanation)
         return;

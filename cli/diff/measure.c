@@ -161,7 +161,8 @@ static void measure_frame_times(struct comparison *comparison, const struct meas
         timings[total] = timings_of_total(comparison, total);
         timings_mean_ms(timings[total], comparison, totals[total].ms);
         measure_figure(measurer, &totals[total], timings[total], NULL,
-                       measurer->noise.frame + (total >= TOTAL_P99 ? tail_noise : 0));
+                       (total == TOTAL_BUSY ? measurer->noise.busy : measurer->noise.frame) +
+                           (total >= TOTAL_P99 ? tail_noise : 0));
     }
     for (enum side side = BEFORE; side < SIDE_COUNT; side++)
         comparison->stutter.ms[side] = totals[TOTAL_SLOWEST].ms[side] / totals[TOTAL_P50].ms[side];
@@ -169,6 +170,33 @@ static void measure_frame_times(struct comparison *comparison, const struct meas
                    measurer->noise.frame + tail_noise);
     for (enum total total = 0; total < TOTAL_COUNT; total++)
         free(timings[total]);
+}
+
+/* A capture's share errs as a count of its frames does, or as much as it differs from its side's.
+ */
+static void measure_missed_frames(struct comparison *comparison, const struct measurer *measurer)
+{
+    struct figure *missed = &comparison->missed;
+    double variance = 0;
+    bool is_known = true;
+    for (size_t i = 0; i < comparison_capture_count(comparison); i++) {
+        enum side side = comparison_side(comparison, i);
+        missed->ms[side] +=
+            comparison->captures[i].pacing.missed_share / (double)comparison->counts[side];
+        is_known &= comparison->captures[i].pacing.period_ms > 0;
+    }
+    for (size_t i = 0; i < comparison_capture_count(comparison); i++) {
+        const struct samples *it = &comparison->captures[i];
+        enum side side = comparison_side(comparison, i);
+        double count = (double)comparison->counts[side], frames = (double)it->sums.frames,
+               share = (it->pacing.missed_share * frames + 1) / (frames + 2);
+        variance +=
+            fmax(share * (1 - share) / frames, pow(it->pacing.missed_share - missed->ms[side], 2)) /
+            (count * count);
+    }
+    double change = missed->ms[AFTER] - missed->ms[BEFORE],
+           margin = confidence_margin(&measurer->confidence, variance, INFINITY);
+    missed->change = (struct change){is_known, change, change - margin, change + margin};
 }
 
 static void measure_gpu_time(struct comparison *comparison, const struct measurer *measurer,
@@ -196,6 +224,7 @@ void comparison_measure(struct comparison *comparison)
     for (size_t i = 0; i < comparison_capture_count(comparison); i++) {
         comparison->has_account &= comparison->captures[i].has_account;
         comparison->has_whole_gpu &= comparison->captures[i].has_whole_gpu;
+        comparison->is_paced |= comparison->captures[i].pacing.kind != FIPS_PACING_NONE;
     }
     struct row *rows = comparison->rows, *end = rows + comparison->row_count;
     for (struct row *row = rows; row < end; row++)
@@ -218,6 +247,7 @@ void comparison_measure(struct comparison *comparison)
             measure_row(&measurer, row);
     measure_gpu_time(comparison, &measurer, gpu);
     measure_frame_times(comparison, &measurer);
+    measure_missed_frames(comparison, &measurer);
     drift_free(&measurer.drift);
     free(gpu);
 }

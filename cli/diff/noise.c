@@ -73,12 +73,15 @@ struct noise noise_find(const struct comparison *comparison)
         double frame = fmin(relative_variance(it, TOTAL_FRAME), relative_variance(it, TOTAL_P50));
         noise.gpu += pow(fmin(factor * sqrt(common_variance(it)), most_deviation), 2) / n;
         noise.frame += pow(fmin(factor * sqrt(frame), most_deviation), 2) / n;
+        noise.busy +=
+            pow(fmin(factor * sqrt(relative_variance(it, TOTAL_BUSY)), most_deviation), 2) / n;
         starved += starved_share(it, is_software);
         starved_squares += pow(starved_share(it, is_software), 2);
     }
     /* Runs that were starved to different degrees were made under different loads. */
     double load = fmax(starved_squares - starved * starved / n, 0) / (n - 1);
     noise.frame += load;
+    noise.busy += load;
     noise.gpu += has_software ? load : 0;
     return noise;
 }

@@ -8,6 +8,7 @@
 struct noise {
     double gpu;   /* of all rows together */
     double frame; /* of the frame time and its parts */
+    double busy;  /* the same, for the busy time in a frame */
 };
 
 struct noise noise_find(const struct comparison *comparison);

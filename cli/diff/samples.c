@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/verdict.h"
+#include "analysis/verdict_words.h"
 #include "cli.h"
 #include "diff/code.h"
 #include "diff/statistics.h"
@@ -53,6 +55,8 @@ static void read_totals(const struct fips_summary *summary, double ms[TOTAL_COUN
     ms[TOTAL_GPU] = summary->gpu_ms;
     ms[TOTAL_UNATTRIBUTED] = summary->unattributed_ms;
     ms[TOTAL_FRAME] = summary->frame_ms.mean;
+    struct fips_loads loads = fips_loads_of(summary);
+    ms[TOTAL_BUSY] = fmax(summary->busy_ms, fips_busiest_other_thread_ms(summary, &loads));
     memcpy(ms + TOTAL_ACCOUNT, summary->account_ms, sizeof summary->account_ms);
     ms[TOTAL_P50] = summary->frame_ms.p50;
     ms[TOTAL_P99] = summary->frame_ms.p99;
@@ -98,16 +102,20 @@ static void take_rows(struct samples *samples, const struct fips_summary *summar
 
 static void take_whole(struct samples *samples, const struct fips_summary *summary)
 {
-    struct fips_text hitch = {0};
+    struct fips_text text = {0};
     if (summary->hitch_count)
-        fips_hitch_describe(&summary->hitches->worst, summary->hitches->catalog, &hitch);
-    samples->worst_hitch = must(strdup(fips_text_string(&hitch)));
-    fips_text_free(&hitch);
+        fips_hitch_describe(&summary->hitches->worst, summary->hitches->catalog, &text);
+    samples->worst_hitch = must(strdup(fips_text_string(&text)));
+    fips_text_clear(&text);
+    fips_verdict_describe(summary, &text);
+    samples->verdict = must(strdup(fips_text_string(&text)));
+    fips_text_free(&text);
     for (size_t i = 0; i < summary->hitch_count; i++)
         samples->hitches += summary->hitches[i].worst.repeats;
     samples->renderer = must(strdup(summary->renderer));
     samples->method = summary->method;
     samples->limit = summary->limit;
+    samples->pacing = summary->pacing;
     samples->sums = summary->sums;
     samples->has_account = summary->has_account;
     samples->has_whole_gpu = summary->has_whole_gpu;
@@ -146,7 +154,7 @@ static void take_percentiles(struct samples *samples, const struct fips_source *
     struct fips_histogram *rest = must(calloc(1, sizeof *rest));
     for (const struct fips_source *source = sources; source < sources + count; source++)
         FIPS_EACH_SEGMENT (index, source->totals->used_segments & ~(UINT64_C(1) << block))
-            fips_histogram_merge(rest, &source->totals->segments[index].times);
+            fips_histogram_merge(rest, &source->totals->segments[index].times.all);
     const double ns[] = {fips_histogram_percentile(rest, 0.5),
                          fips_histogram_percentile(rest, 0.99),
                          fips_histogram_tail_mean(rest, 0.01)};
@@ -229,7 +237,7 @@ static void summarise(struct samples *samples, const struct capture *capture,
 }
 
 bool samples_load(struct samples *samples, const struct capture *first,
-                  const struct fips_view *view)
+                  const struct fips_view *view, double target_fps)
 {
     const struct selection *selection = &samples->selection;
     /* Each block gets a timed frame, unless that would leave too few blocks. */
@@ -237,6 +245,7 @@ bool samples_load(struct samples *samples, const struct capture *first,
                             .least_timed_frames = selection->timed_frames >= LEAST_TIMED_BLOCKS};
     struct capture_options options = selection->frames;
     options.quiet = true;
+    options.target_fps = target_fps;
     options.on_frame = add_frame;
     options.data = &cutter;
     struct capture capture;
@@ -255,5 +264,6 @@ void samples_free(struct samples *samples)
         identity_free(&samples->series[i].identity);
     free(samples->series);
     free(samples->renderer);
+    free(samples->verdict);
     free(samples->worst_hitch);
 }

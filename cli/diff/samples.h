@@ -1,4 +1,4 @@
-/* One capture reduced to what a comparison needs. Every figure is the model's, for the selected
+/* One capture reduced to what a comparison needs. Every figure is the analysis's, for the selected
  * frames; the same figures for blocks of those frames show how much they vary. */
 #pragma once
 
@@ -26,6 +26,7 @@ enum total {
     TOTAL_GPU,
     TOTAL_UNATTRIBUTED,
     TOTAL_FRAME,
+    TOTAL_BUSY,    /* the busiest thread's part of it */
     TOTAL_ACCOUNT, /* one for each enum fips_part */
     TOTAL_P50 = TOTAL_ACCOUNT + FIPS_PART_COUNT,
     TOTAL_P99,
@@ -46,9 +47,10 @@ struct series {
 
 struct samples {
     struct selection selection;
-    char *renderer, *worst_hitch; /* the hitch is "" if there is none */
+    char *renderer, *verdict, *worst_hitch; /* the hitch is "" if there is none */
     enum fips_method method;
     enum fips_limit limit;
+    struct fips_pacing pacing;
     struct fips_frame_totals sums;
     uint64_t hitches;
     bool has_account, has_whole_gpu, has_key;
@@ -59,7 +61,8 @@ struct samples {
     size_t series_count;
 };
 
-/* Reads `first` again, for the frames of samples->selection. False after a complaint. */
+/* Reads `first` again, for the frames of samples->selection. `target_fps` may be 0. False after a
+ * complaint. */
 bool samples_load(struct samples *samples, const struct capture *first,
-                  const struct fips_view *view);
+                  const struct fips_view *view, double target_fps);
 void samples_free(struct samples *samples);

@@ -38,7 +38,7 @@ static void text_sentence(FILE *out, const char *lead, const char *rest)
 {
     struct fips_text text = {0};
     /* These belong to the side above them. */
-    int indent = strcmp(lead, "limit") == 0 || strcmp(lead, "worst hitch") == 0 ? 2 : 0;
+    int indent = strcmp(lead, "verdict") == 0 || strcmp(lead, "worst hitch") == 0 ? 2 : 0;
     size_t lead_columns = indent + strlen(lead) + strlen(": ");
     fips_text_printable(&text, rest, COLUMNS - lead_columns);
     fprintf(out, "%*s%s: %s\n", indent, "", lead, fips_text_string(&text));
@@ -204,9 +204,18 @@ static void print_totals(FILE *out, const struct layout *layout,
         if (is_notable(&totals[TOTAL_ACCOUNT + part], &totals[TOTAL_FRAME]))
             print_figure(out, layout, name, &totals[TOTAL_ACCOUNT + part]);
     }
+    if (comparison->is_paced)
+        print_figure(out, layout, "busy time in a frame", &totals[TOTAL_BUSY]);
     print_figure(out, layout, "frame time, p99", &totals[TOTAL_P99]);
     print_figure(out, layout, "slowest 1% of frames", &totals[TOTAL_SLOWEST]);
     print_figure(out, layout, "stutter: slowest 1% / median", &comparison->stutter);
+    const struct figure *missed = &comparison->missed;
+    if (missed->change.is_known) {
+        struct figure percent = {{100 * missed->ms[BEFORE], 100 * missed->ms[AFTER]},
+                                 .verdict = missed->verdict,
+                                 .gate = missed->gate};
+        print_figure(out, layout, "missed frames, %", &percent);
+    }
 }
 
 /* Counters are exact, so they have no interval. */
@@ -249,6 +258,10 @@ static void print_gate(FILE *out, const struct layout *layout, const struct comp
     if (comparison->gate == GATE_INCONCLUSIVE)
         layout->sentence(out, comparison->fails ? "failed, not judged" : "not judged",
                          comparison->doubt);
+    else if (comparison->missed.gate == GATE_FAILED)
+        say(out, layout, "failed",
+            format_string("over %g%% more of the frames surely miss their deadline",
+                          limits->missed_percent));
     else if (comparison->stutter.gate == GATE_FAILED)
         say(out, layout, "failed",
             format_string("the stutter surely rose by over %g%%", limits->stutter_percent));
@@ -283,10 +296,9 @@ static void print_side(FILE *out, const struct layout *layout, const struct comp
     say(out, layout, side == BEFORE ? "before" : "after",
         format_string("%zu capture%s, %s%" PRIu64 " of %" PRIu64 " frames timed", count,
                       count == 1 ? "" : "s", scene, totals.timed_frames, totals.frames));
-    say(out, layout, "limit",
-        format_string("%s; 1%% low %.1f fps; %" PRIu64 " hitch%s",
-                      fips_limit_words[totals.first->limit], totals.low_fps, totals.hitches,
-                      totals.hitches == 1 ? "" : "es"));
+    say(out, layout, "verdict",
+        format_string("%s 1%% low %.1f fps; %" PRIu64 " hitch%s", totals.first->verdict,
+                      totals.low_fps, totals.hitches, totals.hitches == 1 ? "" : "es"));
     if (totals.worst_hitch)
         layout->sentence(out, "worst hitch", totals.worst_hitch);
 }

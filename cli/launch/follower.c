@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "cli.h"
 #include "launch/hangs.h"
+#include "launch/sleeps.h"
 #include "launch/thread.h"
 #include "records/json.h"
 #include "runtime/messages.h"
@@ -17,8 +18,9 @@
 enum {
     STEP_BYTES = 1 << 20 /* then the other processes have their turns */
 };
-/* Short beside the usual second between tables, and long enough to cost nothing when idle. */
-static const long pause_ns = 50 * FIPS_MS;
+/* Short beside the usual second between tables, and long enough to cost nothing when idle. It
+ * varies by half, or every look at a steady program would fall on the same moment of a frame. */
+static const uint64_t mean_pause_ns = 50 * FIPS_MS;
 
 struct fips_stderr fips_stderr = {.original.fd = -1, .kept.fd = -1};
 
@@ -137,6 +139,14 @@ static bool read_streams(struct follower *follower)
     return has_more;
 }
 
+static void look_at_sleeps(struct follower *follower)
+{
+    for (struct stream *it = follower->streams; it < follower->streams + FIPS_SESSION_SLOTS; it++)
+        if (process_of(it))
+            sleeps_look(&it->ring.shared->sightings, process_of(it)->run.catalog.pid,
+                        &follower->session->header->breadcrumbs);
+}
+
 static const struct fips_catalog *catalog_of_slot(void *follower, uint32_t slot)
 {
     const struct process *process = follower_process(follower, slot);
@@ -147,11 +157,14 @@ static void *follow(void *data)
 {
     struct follower *follower = data;
     struct timespec next;
+    uint64_t random = 0;
     do {
         bool has_more = read_streams(follower);
         hangs_look(&follower->hangs, &follower->session->header->breadcrumbs, catalog_of_slot,
                    follower);
-        uint64_t next_ns = fips_now_ns() + (has_more ? 0 : pause_ns);
+        look_at_sleeps(follower);
+        uint64_t pause_ns = mean_pause_ns * 3 / 4 + fips_random(&random) % (mean_pause_ns / 2),
+                 next_ns = fips_now_ns() + (has_more ? 0 : pause_ns);
         next = (struct timespec){(time_t)(next_ns / FIPS_SECOND), (long)(next_ns % FIPS_SECOND)};
     } while (sem_clockwait(&follower->stop, CLOCK_MONOTONIC, &next) != 0);
     return NULL;

@@ -18,10 +18,7 @@ enum {
 static bool is_running(uint32_t pid)
 {
     struct fips_path path = fips_path_format("/proc/%" PRIu32 "/stat", pid);
-    char status[512];
-    const char *name_end =
-        fips_file_read(&path, status, sizeof status) ? strrchr(status, ')') : NULL;
-    return name_end && name_end[1] && !strchr("TtZX", name_end[2]);
+    return !strchr("TtZX", fips_task_state(&path)); /* which also finds a 0 */
 }
 
 static void add_row(struct fips_text *text, const struct fips_catalog *catalog,

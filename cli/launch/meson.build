@@ -12,5 +12,6 @@ cli_sources += files(
     'run_folder.c',
     'server.c',
     'session.c',
+    'sleeps.c',
     'target.c',
 )

@@ -187,14 +187,17 @@ static void write_frame(void *out, const struct process *process, const struct f
         return;
     fprintf(out, "%" PRIu32 ",%" PRIu64, process->run.catalog.pid, frame->number);
     next_figure(out, true, (double)frame->start_ns / 1e6);
-    next_figure(out, true, (double)frame->duration_ns / 1e6);
+    next_figure(out, true, (double)fips_frame_active_ns(frame) / 1e6);
     next_gpu_time(out, &process->run.catalog, frame);
     next_figure(out, true, (double)frame->cost_ns / 1e6);
     fprintf(out, ",%d,%d,%s,%" PRIu64, frame->timed, frame->slowed,
             fips_frame_end_words[frame->end], frame->memory.live[FIPS_MEMORY_TOTAL]);
     write_api_counters(out, &frame->counters);
     for (int part = 0; part < FIPS_PART_COUNT; part++)
-        next_figure(out, frame->has_account, (double)frame->account[part] / 1e6);
+        next_figure(out, !process->run.catalog.has_guessed_accounts,
+                    (double)frame->account[part] / 1e6);
+    next_figure(out, true, (double)frame->idle_ns / 1e6);
+    next_figure(out, true, (double)frame->stopped_ns / 1e6);
     fputs("\r\n", out);
 }
 
@@ -204,7 +207,7 @@ bool report_csv_frames(const struct report *report, const char *path, FILE *out)
     write_api_heading(out, "");
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         fprintf(out, ",%s_ms", fips_part_words[part]);
-    fputs("\r\n", out);
+    fputs(",idle_ms,stopped_ms\r\n", out);
     return report_replay(report, path,
                          (struct capture_options){.on_frame = write_frame, .data = out});
 }

@@ -7,10 +7,13 @@
 #include "analysis/columns.h"
 #include "analysis/findings.h"
 #include "analysis/keys.h"
+#include "analysis/trend_words.h"
 #include "analysis/verdict.h"
+#include "analysis/verdict_words.h"
 #include "cli.h"
 #include "report/experiments.h"
 #include "report/formats.h"
+#include "report/pacing.h"
 #include "report/scenes.h"
 
 enum {
@@ -115,6 +118,11 @@ static json_t *describe_account(const double *ms)
     return account;
 }
 
+static json_t *thread_name(const struct fips_catalog *catalog, uint32_t id)
+{
+    return json_string(id ? catalog->threads[id].name : "(short-lived threads)");
+}
+
 static json_t *describe_hitch(const struct fips_hitch *hitch, const struct fips_catalog *catalog)
 {
     struct fips_text text = {0}, culprit = {0};
@@ -123,7 +131,7 @@ static json_t *describe_hitch(const struct fips_hitch *hitch, const struct fips_
         account_ms[part] = (double)hitch->account[part] / 1e6;
     fips_hitch_describe(hitch, catalog, &text);
     if (hitch->culprit)
-        fips_hitch_name_culprit(hitch, catalog, &culprit);
+        fips_row_name(catalog, hitch->culprit, &culprit);
     json_t *object = json_pack(
         "{so sf ss sf so so ss sf ss? so so}", "frame", count(hitch->frame), "ms",
         (double)hitch->duration_ns / 1e6, "cause", fips_cause_words[fips_hitch_cause(hitch)],
@@ -131,7 +139,9 @@ static json_t *describe_hitch(const struct fips_hitch *hitch, const struct fips_
         hitch->has_program ? count(hitch->program) : json_null(), "pid", count(catalog->pid),
         "text", fips_text_string(&text), "growth_ms", hitch->growth_ns / 1e6, "culprit",
         culprit.bytes, "repeats", count(hitch->repeats), "account",
-        describe_account(hitch->has_account ? account_ms : NULL));
+        describe_account(catalog->has_guessed_accounts ? NULL : account_ms));
+    json_object_set_new(object, "thread",
+                        hitch->thread ? thread_name(catalog, hitch->thread - 1) : json_null());
     fips_text_free(&text);
     fips_text_free(&culprit);
     return object;
@@ -220,6 +230,53 @@ static json_t *describe_frame_times(const struct fips_summary *summary)
                      summary->frame_ms.p99, "max", summary->frame_ms.max);
 }
 
+static json_t *describe_threads(const struct fips_summary *summary)
+{
+    static const char *const roles[] = {"render", "program", "driver"};
+    json_t *threads = json_array();
+    for (const struct fips_listed_thread *it = summary->threads;
+         it < summary->threads + summary->thread_count; it++)
+        json_array_append_new(threads,
+                              json_pack("{so so sf ss}", "name", thread_name(it->catalog, it->id),
+                                        "tid", count(it->catalog->threads[it->id].tid), "cpu_ms",
+                                        it->cpu_ms, "role", roles[it->role]));
+    return threads;
+}
+
+static json_t *describe_trends(const struct report *report)
+{
+    json_t *list = json_array();
+    for (const struct fips_source *source = report->sources;
+         source < report->sources + report->source_count; source++) {
+        struct fips_trend_list trends;
+        fips_trends_find(&source->totals->trends, &trends);
+        for (const struct fips_trend *it = trends.all; it < trends.all + trends.count; it++) {
+            struct fips_text text = {0};
+            fips_trend_describe(it, source->catalog, &text);
+            json_array_append_new(
+                list, json_pack("{ss sf ss so}", "what", fips_trend_what(it), "per_second",
+                                it->per_second / (it->is_memory ? 1 : 1e6), "text",
+                                fips_text_string(&text), "pid", count(source->catalog->pid)));
+            fips_text_free(&text);
+        }
+    }
+    return list;
+}
+
+static json_t *describe_verdict(const struct fips_summary *summary)
+{
+    const struct fips_listed_thread *thread = &summary->limit_thread;
+    struct fips_text text = {0};
+    fips_verdict_describe(summary, &text);
+    json_t *keys = json_pack(
+        "{ss so so so sf sf}", "verdict", fips_text_string(&text), "pacing",
+        pacing_describe(&summary->pacing), "threads", describe_threads(summary), "limit_thread",
+        thread->catalog ? thread_name(thread->catalog, thread->id) : json_null(), "idle_s",
+        (double)summary->sums.idle_ns / 1e9, "stopped_s", (double)summary->sums.stopped_ns / 1e9);
+    fips_text_free(&text);
+    return keys;
+}
+
 /* The figures that the whole capture, each process and each scene have alike. */
 static void describe_overview(json_t *object, const struct fips_summary *summary)
 {
@@ -243,6 +300,7 @@ static void describe_overview(json_t *object, const struct fips_summary *summary
         json_pack("{ss so so}", "limit", fips_limit_words[summary->limit], "account",
                   describe_account(summary->has_account ? summary->account_ms : NULL),
                   "unattributed_ms", measured(summary->has_whole_gpu, summary->unattributed_ms)));
+    json_object_update_new(object, describe_verdict(summary));
 }
 
 static json_t *describe_lines(struct fips_summary *summary)
@@ -314,6 +372,7 @@ void report_json(const struct report *report, FILE *out)
                         "counters", counters, "processes", processes));
     json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
     json_object_set_new(root, "findings", describe_findings(&summary));
+    json_object_set_new(root, "trends", describe_trends(report));
     json_object_set_new(root, "objects", describe_objects(report));
     json_object_set_new(root, "scenes", describe_scenes(report));
     json_t *trials = experiments_describe_trials(report);

@@ -53,6 +53,7 @@ static const struct fips_setting options[] = {
      .most = 1e15},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "leave out frame N and those after it", AT(selection.end),
      .least = 1, .most = 1e15},
+    {FIPS_TARGET_OPTION(selection.target_fps)},
     {"scene", 0, FIPS_SETTING_STRING, "SCENE", "only that scene: its number, its mark, or main",
      AT(scene)},
     {PID_OPTION(selection.pid, "leave out all other processes")},

@@ -47,7 +47,7 @@ void recent_add_frame(struct recent *recent, const struct process *process,
     /* Frame 0 is the program starting up, as in the reports. */
     if (frame->number)
         history->frames[history->frame_count++ % RECENT_FRAMES] =
-            (struct frame_time){(float)frame->duration_ns / 1e6F,
+            (struct frame_time){(float)fips_frame_active_ns(frame) / 1e6F,
                                 (float)FIPS_MAX(frame->doubt_ns, frame->cost_ns) / 1e6F};
 }
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/verdict_words.h"
 #include "cli.h"
 #include "top/terminal.h"
 
@@ -16,6 +17,7 @@ enum {
     CHART_FROM = 7,
     USAGE_FROM = 9,
     HITCHES_FROM = 12,
+    VERDICT_FROM = 14,
     NOTES_FROM = 16
 };
 static const double column_ms = 100; /* of the chart, at most, unless one frame is longer */
@@ -84,6 +86,18 @@ static void draw_frame_rate(int row, const struct fips_summary *summary)
                           summary->has_gpu ? summary->gpu_ms : NAN, " ms");
     terminal_print(row, column, STYLE_PLAIN, "   frames %" PRIu64 "-%" PRIu64,
                    summary->sums.first_number, summary->sums.last_number);
+}
+
+static int draw_verdict(int row, const struct fips_summary *summary)
+{
+    struct fips_text text = {0};
+    fips_verdict_describe(summary, &text);
+    terminal_print(row++, 0, STYLE_BOLD, "%s", fips_text_string(&text));
+    fips_text_clear(&text);
+    fips_loads_describe(summary, &text);
+    terminal_print(row++, 0, STYLE_PLAIN, "%s", fips_text_string(&text));
+    fips_text_free(&text);
+    return row;
 }
 
 static int draw_gauge(int row, int column, const char *name, double percent)
@@ -223,6 +237,8 @@ static void draw_figures(struct screen *screen)
     draw_frame_rate(top++, &summary);
     if (LINES >= USAGE_FROM)
         draw_usage(top++, snapshot->history.usage, &summary);
+    if (LINES >= VERDICT_FROM)
+        top = draw_verdict(top, &summary);
     if (LINES >= CHART_FROM) {
         int height = FIPS_MIN(LINES / CHART_FROM, 6);
         draw_chart(top, height, &snapshot->history, &summary);

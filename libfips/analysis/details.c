@@ -3,18 +3,13 @@
 #include <string.h>
 
 #include "analysis/findings.h"
-#include "analysis/verdict.h"
+#include "analysis/prose.h"
+#include "analysis/trend_words.h"
+#include "analysis/verdict_words.h"
 
 enum {
     BRIEF_HITCHES = 3
 };
-
-static void print_figure(struct fips_text *out, const char *before, double value, const char *after)
-{
-    fips_text_add(out, before);
-    fips_text_figure(out, value);
-    fips_text_add(out, after);
-}
 
 /* Appends a line, and breaks it after a semicolon if it is too wide. */
 static void print_wrapped(struct fips_text *out, struct fips_text *line)
@@ -27,16 +22,6 @@ static void print_wrapped(struct fips_text *out, struct fips_text *line)
     fips_text_format(out, "\n%s%s%s", joint ? "    " : "", joint ? joint + 2 : "",
                      joint ? "\n" : "");
     fips_text_clear(line);
-}
-
-static void print_verdict(struct fips_text *out, const struct fips_summary *summary)
-{
-    struct fips_text line = {0};
-    fips_limit_describe(summary, &line);
-    if (summary->sums.frames >= 100 && summary->frame_ms.worst_1_percent > 0)
-        print_figure(&line, "; 1% low ", 1000 / summary->frame_ms.worst_1_percent, " fps");
-    print_wrapped(out, &line);
-    fips_text_free(&line);
 }
 
 /* Largest first, without the parts that round to nothing or do not fit. */
@@ -65,12 +50,12 @@ static void print_frame_times(struct fips_text *out, const struct fips_summary *
 {
     if (summary->frame_ms.worst_01_percent <= 0)
         return;
-    print_figure(out, "  frame ms: p50 ", summary->frame_ms.p50, "");
-    print_figure(out, ", p90 ", summary->frame_ms.p90, "");
-    print_figure(out, ", p99 ", summary->frame_ms.p99, "");
-    print_figure(out, ", max ", summary->frame_ms.max, "\n");
-    print_figure(out, "  lows: 1% ", 1000 / summary->frame_ms.worst_1_percent, " fps");
-    print_figure(out, ", 0.1% ", 1000 / summary->frame_ms.worst_01_percent, " fps");
+    fips_prose_figure(out, "  frame ms: p50 ", summary->frame_ms.p50, "");
+    fips_prose_figure(out, ", p90 ", summary->frame_ms.p90, "");
+    fips_prose_figure(out, ", p99 ", summary->frame_ms.p99, "");
+    fips_prose_figure(out, ", max ", summary->frame_ms.max, "\n");
+    fips_prose_figure(out, "  lows: 1% ", 1000 / summary->frame_ms.worst_1_percent, " fps");
+    fips_prose_figure(out, ", 0.1% ", 1000 / summary->frame_ms.worst_01_percent, " fps");
     fips_text_add(out, " (over the slowest frames)\n");
 }
 
@@ -116,15 +101,40 @@ static void print_memory(struct fips_text *out, const struct fips_memory *memory
     }
 }
 
+void fips_details_print_verdict(struct fips_text *out, const struct fips_summary *summary,
+                                const struct fips_source *source)
+{
+    static void (*const describers[])(const struct fips_summary *, struct fips_text *) = {
+        fips_verdict_describe, fips_loads_describe, fips_left_out_describe};
+    struct fips_text words = {0};
+    for (size_t i = 0; i < FIPS_COUNT(describers); i++) {
+        describers[i](summary, &words);
+        fips_prose_wrap(out, 2, &words);
+    }
+    struct fips_trend_list trends;
+    fips_trends_find(&source->totals->trends, &trends);
+    for (size_t i = 0; i < trends.count; i++) {
+        fips_trend_describe(&trends.all[i], source->catalog, &words);
+        fips_prose_wrap(out, 2, &words);
+    }
+    fips_text_free(&words);
+}
+
 void fips_details_print_findings(struct fips_text *out, const struct fips_summary *summary,
                                  const char *program)
 {
     struct fips_findings findings;
     fips_findings_init(&findings, summary, program);
     for (const struct fips_finding *it = findings.all; it < findings.all + findings.count; it++) {
-        fips_text_add(out, "  ");
-        size_t columns =
-            2 + fips_text_printable(out, fips_text_string(&it->text), FIPS_TABLE_WIDTH - 2);
+        struct fips_text words = {0};
+        fips_text_add(&words, fips_text_string(&it->text));
+        size_t start = out->length;
+        fips_prose_wrap(out, 2, &words);
+        fips_text_free(&words);
+        if (out->failed)
+            break;
+        fips_text_end_at(out, out->bytes + out->length - 1);
+        size_t columns = out->length - start;
         bool fits = columns + 3 + strlen(it->question) + it->command.length <= FIPS_TABLE_WIDTH;
         fips_text_format(out, "%s%s: %s\n", fits ? " " : "\n    ", it->question,
                          fips_text_string(&it->command));
@@ -134,10 +144,11 @@ void fips_details_print_findings(struct fips_text *out, const struct fips_summar
 
 void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all)
 {
-    print_verdict(out, summary);
     print_account(out, summary);
     if (all)
         print_frame_times(out, summary);
+    else if (summary->sums.frames >= 100 && summary->frame_ms.worst_1_percent > 0)
+        fips_prose_figure(out, "  1% low ", 1000 / summary->frame_ms.worst_1_percent, " fps\n");
     for (size_t i = 0; i < summary->hitch_count && (all || i < BRIEF_HITCHES); i++) {
         struct fips_text line = {0};
         fips_hitch_describe(&summary->hitches[i].worst, summary->hitches[i].catalog, &line);

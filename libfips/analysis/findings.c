@@ -7,7 +7,6 @@
 #include "analysis/prose.h"
 #include "analysis/verdict.h"
 #include "analysis/why.h"
-#include "records/renderers.h"
 
 enum {
     NAME_COLUMNS = 40,
@@ -22,6 +21,7 @@ struct search {
     struct fips_findings *findings;
     const struct fips_summary *summary;
     struct fips_text program;
+    struct fips_loads loads;
     double frame_ms; /* without fips's own part */
 };
 
@@ -64,8 +64,7 @@ static void add(struct search *search, struct fips_text text, struct next_step s
         free_finding(&finding);
 }
 
-/* A label, or else the title with the words that tell it apart. */
-static void name_line(const struct fips_line *line, struct fips_text *text)
+void fips_line_name(const struct fips_line *line, struct fips_text *text)
 {
     const struct fips_name *name = line->name ? line->name : line->catalog->names;
     const char *label = fips_catalog_string(line->catalog, name->label),
@@ -118,17 +117,19 @@ static void add_explained(struct search *search, struct fips_text text,
         share * row_ms);
 }
 
-static void find_in_rows(struct search *search, double most_ms)
+static void find_in_rows(struct search *search, double most_ms, double least_ms)
 {
     const struct fips_summary *summary = search->summary;
     for (size_t i = 0; i < summary->line_count && summary->gpu_ms > 0; i++) {
         const struct fips_line *line = &summary->lines[i];
         double share = line->self_gpu_ms / summary->gpu_ms;
-        if (!line->has_gpu || share < least_row || line->percent_low < 100 * least_row / 2)
+        if (!line->has_gpu || share < least_row || share * most_ms < least_ms ||
+            line->percent_low < 100 * least_row / 2)
             continue;
         struct fips_text text = {0};
-        name_line(line, &text);
-        fips_text_format(&text, " has %s%d%%", line->few_frames ? "~" : "",
+        fips_line_name(line, &text);
+        fips_prose_figure(&text, " takes ", line->self_gpu_ms, " ms");
+        fips_text_format(&text, ", %s%d%% of the GPU time", line->few_frames ? "~" : "",
                          fips_prose_percent(share));
         struct fips_explanation explanation;
         bool was_tried = fips_why_explain(summary, line, &explanation);
@@ -155,68 +156,108 @@ static void find_in_rows(struct search *search, double most_ms)
     }
 }
 
-static void find_in_time(struct search *search, double ms, const char *words, struct next_step step)
+static void add_time(struct search *search, struct fips_text text, double ms, struct next_step step)
 {
-    struct fips_text text = {0};
-    fips_text_format(&text, "%s takes %d%% of the frame.", words,
+    fips_prose_figure(&text, " takes ", ms, " ms");
+    fips_text_format(&text, ", %d%% of the frame.",
                      fips_prose_percent(ms / search->summary->frame_ms.mean));
     add(search, text, step, ms);
 }
 
-/* Only the limit can be saved on. But where the parts take turns, each of them can. */
-static bool counts(const struct search *search, enum fips_account_part part, enum fips_limit limit)
+static void find_in_time(struct search *search, double ms, const char *words, struct next_step step)
 {
-    const struct fips_summary *summary = search->summary;
-    bool is_large = summary->account_ms[part] >= least_part * search->frame_ms;
-    bool is_cpu = limit == FIPS_LIMIT_PROGRAM || limit == FIPS_LIMIT_DRIVER;
-    if (summary->limit == FIPS_LIMIT_PROGRAM || summary->limit == FIPS_LIMIT_DRIVER)
-        return summary->limit == limit || (is_cpu && is_large);
-    return summary->limit == limit || (is_large && fips_parts_take_turns(summary));
+    struct fips_text text = {0};
+    fips_text_add(&text, words);
+    add_time(search, text, ms, step);
 }
 
-static struct next_step step_for_swap(const struct fips_summary *summary)
+static void find_in_thread(struct search *search, const struct fips_listed_thread *thread)
 {
-    if (!fips_may_be_vsync(summary))
-        return to_strace;
-    return (struct next_step){"Without vsync",
-                              fips_renderer_has(summary->renderer, FIPS_QUIRK_NVIDIA_DRIVER)
-                                  ? "__GL_SYNC_TO_VBLANK=0 fips"
-                                  : "vblank_mode=0 fips"};
+    struct fips_text text = {0};
+    fips_text_add(&text, "The work of ");
+    fips_thread_title(thread->catalog, thread->id, &text);
+    add_time(search, text, thread->cpu_ms, to_perf);
 }
 
-static void find_in_account(struct search *search)
+/* Returns the time that it explains. */
+static double find_in_links(struct search *search)
 {
     const struct fips_summary *summary = search->summary;
-    /* Under the serial method, a row's time includes the driver's work in its calls. */
-    bool has_rows = counts(search, FIPS_PART_GPU_WAIT, FIPS_LIMIT_GPU),
-         rows_hold_driver = has_rows && summary->method == FIPS_METHOD_SERIAL &&
-                            summary->gpu_ms >= summary->account_ms[FIPS_PART_GPU_WAIT] +
-                                                   summary->account_ms[FIPS_PART_DRIVER] / 2;
-    if (has_rows)
-        find_in_rows(search, summary->limit == FIPS_LIMIT_GPU || rows_hold_driver
-                                 ? FIPS_MIN(summary->gpu_ms, search->frame_ms)
-                                 : summary->account_ms[FIPS_PART_GPU_WAIT]);
-    if (summary->limit == FIPS_LIMIT_DRIVER && fips_driver_thread_is_limit(summary)) {
-        find_in_time(search, summary->driver_thread_ms, "the driver's own thread", to_perf);
-        return;
-    }
-    if (counts(search, FIPS_PART_PROGRAM, FIPS_LIMIT_PROGRAM))
-        find_in_time(search, summary->account_ms[FIPS_PART_PROGRAM], "the program's own code",
-                     to_perf);
-    if (!rows_hold_driver && counts(search, FIPS_PART_DRIVER, FIPS_LIMIT_DRIVER))
-        find_in_time(search, summary->account_ms[FIPS_PART_DRIVER], "work inside GL calls",
+    double frames = (double)summary->steady_frames,
+           ms = FIPS_MIN((double)summary->sums.compile_ns / frames / 1e6,
+                         search->loads.parts[FIPS_PART_DRIVER]);
+    if (!fips_keeps_linking(summary) || ms < least_stutter * search->frame_ms)
+        return 0;
+    struct fips_text text = {0};
+    int percent = fips_prose_percent((double)summary->sums.linking_frames / frames);
+    if (percent >= 95)
+        fips_text_add(&text, "Compiling and linking shaders, in every frame,");
+    else
+        fips_text_format(&text, "Compiling and linking shaders, in %d%% of the frames,", percent);
+    add_time(search, text, ms, summary->by == FIPS_BY_SITE ? to_perf : to_sites);
+    return ms;
+}
+
+/* Where one thing is the limit, only work on that can save time. Otherwise any large piece can. */
+static bool counts(const struct search *search, double ms, enum fips_limit limit)
+{
+    const struct fips_summary *summary = search->summary;
+    bool is_large = ms >= least_part * search->frame_ms;
+    if (summary->reason == FIPS_REASON_THREAD)
+        return false;
+    if (summary->reason != FIPS_REASON_BUSY)
+        return is_large;
+    return summary->limit == limit ||
+           (is_large && summary->limit != FIPS_LIMIT_GPU && limit != FIPS_LIMIT_GPU);
+}
+
+static void find_in_work(struct search *search)
+{
+    const struct fips_summary *summary = search->summary;
+    const struct fips_loads *loads = &search->loads;
+    const double *ms = loads->parts;
+    bool is_paced = summary->reason == FIPS_REASON_PACED || summary->reason == FIPS_REASON_EVENTS;
+    double gpu_ms = is_paced || summary->limit == FIPS_LIMIT_GPU
+                        ? FIPS_MIN(summary->gpu_ms, search->frame_ms)
+                        : ms[FIPS_PART_GPU_WAIT];
+    if (counts(search, is_paced ? loads->gpu : gpu_ms, FIPS_LIMIT_GPU))
+        find_in_rows(search, gpu_ms,
+                     summary->reason == FIPS_REASON_PACED ? least_row * search->frame_ms : 0);
+    if (summary->reason == FIPS_REASON_THREAD)
+        find_in_thread(search, &summary->limit_thread);
+    else if (is_paced && loads->worker &&
+             loads->worker->cpu_ms <= fips_busiest_other_thread_ms(summary, loads) &&
+             counts(search, loads->worker->cpu_ms, FIPS_LIMIT_PROGRAM))
+        find_in_thread(search, loads->worker);
+    if (counts(search, ms[FIPS_PART_PROGRAM], FIPS_LIMIT_PROGRAM))
+        find_in_time(search, ms[FIPS_PART_PROGRAM], "The program's own code", to_perf);
+    double linking_ms = find_in_links(search), driver_ms = ms[FIPS_PART_DRIVER] - linking_ms;
+    if (counts(search, driver_ms, FIPS_LIMIT_DRIVER) && driver_ms >= least_part * linking_ms)
+        find_in_time(search, driver_ms,
+                     linking_ms > 0 ? "Other work inside GL calls" : "Work inside GL calls",
                      summary->by == FIPS_BY_SITE ? to_perf : to_sites);
-    if (counts(search, FIPS_PART_SLEEP, FIPS_LIMIT_SLEEP))
-        find_in_time(search, summary->account_ms[FIPS_PART_SLEEP], "sleep outside GL", to_strace);
-    if (counts(search, FIPS_PART_DISPLAY_WAIT, FIPS_LIMIT_DISPLAY))
-        find_in_time(search, summary->account_ms[FIPS_PART_DISPLAY_WAIT], "waiting for the display",
-                     step_for_swap(summary));
+}
+
+/* A wait that keeps a rate is no finding: less work would only lengthen it. */
+static void find_in_waits(struct search *search)
+{
+    const struct fips_summary *summary = search->summary;
+    const double *ms = search->loads.parts;
+    if (summary->reason != FIPS_REASON_WAITS && summary->reason != FIPS_REASON_TURNS)
+        return;
+    if (counts(search, ms[FIPS_PART_SLEEP], FIPS_LIMIT_SLEEP))
+        find_in_time(search, ms[FIPS_PART_SLEEP], "Sleep outside GL", to_strace);
+    if (counts(search, ms[FIPS_PART_DISPLAY_WAIT], FIPS_LIMIT_DISPLAY))
+        find_in_time(search, ms[FIPS_PART_DISPLAY_WAIT], "Waiting for the display server",
+                     to_strace);
 }
 
 /* No command for a hitch that the machine or the display made: the program cannot mend it. */
 static struct next_step step_for_hitch(const struct fips_summary *summary,
                                        const struct fips_hitch *hitch)
 {
+    if (hitch->thread && hitch->use != FIPS_USE_GPU)
+        return to_perf;
     switch (hitch->use) {
     case FIPS_USE_PROGRAM:
         return to_perf;
@@ -235,17 +276,19 @@ static struct next_step step_for_hitch(const struct fips_summary *summary,
     }
 }
 
-/* The kind of hitch that takes most time, among those that recur and at least double a frame. */
+/* The kind of hitch that takes most time, among those that recur and at least double a frame. Where
+ * the rate otherwise holds, any that recurs is what most needs mending. */
 static void find_in_hitches(struct search *search)
 {
     const struct fips_summary *summary = search->summary;
     const struct fips_listed_hitch *worst = NULL;
-    double worst_ms = least_stutter * search->frame_ms;
+    bool holds_rate = summary->reason == FIPS_REASON_PACED && !fips_misses_its_rate(summary);
+    double worst_ms = least_stutter * search->frame_ms / (holds_rate ? 2 : 1);
     for (size_t i = 0; i < summary->hitch_count; i++) {
         const struct fips_hitch *hitch = &summary->hitches[i].worst;
         double ms = hitch->excess_ns / 1e6 * (double)hitch->repeats /
                     (double)FIPS_MAX(summary->steady_frames, 1);
-        if (hitch->repeats > 2 && hitch->excess_ns / 1e6 > summary->frame_ms.p50 &&
+        if (hitch->repeats > 2 && (holds_rate || hitch->excess_ns / 1e6 > summary->frame_ms.p50) &&
             step_for_hitch(summary, hitch).command && ms > worst_ms) {
             worst = &summary->hitches[i];
             worst_ms = ms;
@@ -257,7 +300,8 @@ static void find_in_hitches(struct search *search)
     fips_text_format(&text, "%" PRIu64 " hitches: ", worst->worst.repeats);
     fips_hitch_describe_growth(&worst->worst, worst->catalog, &text);
     fips_text_add(&text, ".");
-    add(search, text, step_for_hitch(summary, &worst->worst), worst_ms);
+    add(search, text, step_for_hitch(summary, &worst->worst),
+        holds_rate ? worst->worst.excess_ns / 1e6 : worst_ms);
 }
 
 /* Without "--", fips would take such a program for an option or for a command of its own. */
@@ -308,31 +352,17 @@ static void name_program(struct search *search, const char *program)
     fips_text_add(&search->program, " ...");
 }
 
-static void lead_with_limit(struct fips_finding *first, enum fips_limit limit)
-{
-    static const char *const leads[] = {
-        [FIPS_LIMIT_UNKNOWN] = "No single limit", [FIPS_LIMIT_GPU] = "GPU-bound",
-        [FIPS_LIMIT_PROGRAM] = "CPU-bound",       [FIPS_LIMIT_DRIVER] = "Driver-bound",
-        [FIPS_LIMIT_SLEEP] = "Held back",         [FIPS_LIMIT_DISPLAY] = "Display-bound"};
-    struct fips_text text = {0};
-    fips_text_format(&text, "%s: %s", leads[limit], fips_text_string(&first->text));
-    fips_text_free(&first->text);
-    first->text = text;
-}
-
 void fips_findings_init(struct fips_findings *findings, const struct fips_summary *summary,
                         const char *program)
 {
     *findings = (struct fips_findings){0};
-    if (summary->limit == FIPS_LIMIT_UNKNOWN && !fips_parts_take_turns(summary))
+    if (summary->reason == FIPS_REASON_NONE || summary->reason == FIPS_REASON_SPINS)
         return;
-    struct search search = {findings, summary,
-                            .frame_ms =
-                                summary->frame_ms.mean - summary->account_ms[FIPS_PART_FIPS]};
+    struct search search = {findings, summary, .loads = fips_loads_of(summary)};
+    search.frame_ms = search.loads.frame;
     name_program(&search, program);
-    find_in_account(&search);
-    if (findings->count)
-        lead_with_limit(findings->all, summary->limit);
+    find_in_work(&search);
+    find_in_waits(&search);
     find_in_hitches(&search);
     fips_text_free(&search.program);
 }

@@ -7,7 +7,7 @@ enum {
     FIPS_MOST_FINDINGS = 3
 };
 
-/* "GPU-bound: water has 61%.", "Why", "fips --why ./game". All are printable. */
+/* "water takes 4.1 ms, 61% of the GPU time.", "Why", "fips --why ./game". All are printable. */
 struct fips_finding {
     struct fips_text text, command;
     const char *question;
@@ -18,6 +18,9 @@ struct fips_findings {
     struct fips_finding all[FIPS_MOST_FINDINGS]; /* largest saving first */
     size_t count;
 };
+
+/* A label, or else the title with the words that tell it apart. Printable. */
+void fips_line_name(const struct fips_line *line, struct fips_text *text);
 
 /* The profiled command as a shell takes it. "..." stands for arguments that do not fit on a line.
  * Adds nothing if even the program's path does not. */

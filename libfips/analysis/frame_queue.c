@@ -37,6 +37,11 @@ bool fips_frame_queue_keep(struct fips_frame_queue *queue)
     return true;
 }
 
+struct fips_frame *fips_frame_queue_edit(struct fips_frame_queue *queue)
+{
+    return queue->count > 1 || fips_frame_queue_keep(queue) ? queue->frames[queue->first] : NULL;
+}
+
 void fips_frame_queue_pop(struct fips_frame_queue *queue)
 {
     if (queue->borrowed && queue->count == 1)

@@ -29,4 +29,7 @@ void fips_frame_queue_push(struct fips_frame_queue *queue, const struct fips_fra
 /* Copies the borrowed frame, if it is still there. False when out of memory. */
 bool fips_frame_queue_keep(struct fips_frame_queue *queue);
 
+/* The oldest, to be changed. NULL when out of memory. */
+struct fips_frame *fips_frame_queue_edit(struct fips_frame_queue *queue);
+
 void fips_frame_queue_pop(struct fips_frame_queue *queue);

@@ -71,6 +71,21 @@ double fips_histogram_percentile(const struct fips_histogram *histogram, double 
     return 0;
 }
 
+uint64_t fips_histogram_between(const struct fips_histogram *histogram, double least_ns,
+                                double most_ns, double *sum_ns)
+{
+    uint64_t count = 0;
+    *sum_ns = 0;
+    for (size_t i = bucket_of(histogram->min_ns); i <= bucket_of(histogram->max_ns); i++) {
+        if (histogram->buckets[i].count && bucket_mean(histogram, i) >= least_ns &&
+            bucket_mean(histogram, i) <= most_ns) {
+            count += histogram->buckets[i].count;
+            *sum_ns += (double)histogram->buckets[i].sum_ns;
+        }
+    }
+    return count;
+}
+
 double fips_histogram_tail_mean(const struct fips_histogram *histogram, double fraction)
 {
     uint64_t wanted = rank_of(histogram, fraction), left = wanted;

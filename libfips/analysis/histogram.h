@@ -21,5 +21,9 @@ void fips_histogram_clear(struct fips_histogram *histogram);
 /* The least duration that `fraction` of all do not exceed (nearest rank). 0 if empty. */
 double fips_histogram_percentile(const struct fips_histogram *histogram, double fraction);
 
+/* Of the durations from `least_ns` to `most_ns`: their number, and their sum. */
+uint64_t fips_histogram_between(const struct fips_histogram *histogram, double least_ns,
+                                double most_ns, double *sum_ns);
+
 /* The mean of the longest `fraction` of the durations, at least one. 0 if empty. */
 double fips_histogram_tail_mean(const struct fips_histogram *histogram, double fraction);

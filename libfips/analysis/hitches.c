@@ -87,12 +87,11 @@ static struct fips_hitch explain(struct fips_gpu_growth *recent, const struct fi
                                  const double *use_ns, double ns)
 {
     struct fips_hitch hitch = {.frame = frame->number,
-                               .duration_ns = frame->duration_ns,
+                               .duration_ns = fips_frame_active_ns(frame),
                                .excess_ns = ns - usual->ns,
                                .repeats = 1,
                                .first_frame = frame->number,
-                               .last_frame = frame->number,
-                               .has_account = frame->has_account};
+                               .last_frame = frame->number};
     memcpy(hitch.account, frame->account, sizeof hitch.account);
     for (int use = 0; use < FIPS_USE_COUNT; use++) {
         if (use_ns[use] - usual->use_ns[use] > hitch.growth_ns) {
@@ -112,6 +111,78 @@ static struct fips_hitch explain(struct fips_gpu_growth *recent, const struct fi
         look_behind_wait(&hitch, recent, usual, catalog, frame);
     }
     return hitch;
+}
+
+/* Another thread that seldom gives the GPU work, and did so around this frame. Its calls may be
+ * handed over a frame after they were made. */
+static uint32_t find_drawing_thread(const struct fips_hitch_finder *finder,
+                                    const struct fips_catalog *catalog,
+                                    const struct fips_frame_queue *queue)
+{
+    for (uint32_t id = 1; id <= catalog->last_thread; id++) {
+        const struct fips_thread_habit *habit = &finder->threads[id];
+        bool drew = habit->last_drew && finder->frames - habit->last_drew < FIPS_GPU_LAG_FRAMES - 1;
+        for (size_t at = 0; at < FIPS_MIN(queue->count, 2); at++) {
+            const struct fips_frame *frame = fips_frame_queue_at(queue, at);
+            for (size_t i = 0; i < frame->thread_count; i++)
+                drew |= frame->threads[i].thread == id && frame->threads[i].gpu_calls;
+        }
+        if (drew && habit->drawing_frames <= finder->frames / 2 + 1)
+            return 1 + id;
+    }
+    return 0;
+}
+
+/* The program's thread whose extra work explains half of the excess. One that is always busy does
+ * more in any long frame, which proves nothing if the render thread slept on a timer. */
+static uint32_t find_working_thread(const struct fips_hitch_finder *finder,
+                                    const struct fips_catalog *catalog,
+                                    const struct fips_frame *frame, const struct fips_hitch *hitch)
+{
+    bool may_wait_for_it = hitch->use == FIPS_USE_SLEEP && frame->slept_in != FIPS_SLEEP_TIMER &&
+                           frame->slept_in != FIPS_SLEEP_DISK;
+    double frames =
+        (double)finder->unread_frames +
+        (may_wait_for_it ? 1
+                         : (double)fips_frame_bare_ns(frame) /
+                               FIPS_MAX((double)fips_frame_bare_ns(frame) - hitch->excess_ns, 1));
+    double most_ns = hitch->excess_ns / 2;
+    uint32_t found = 0;
+    for (const struct fips_thread_work *it = frame->threads;
+         it < frame->threads + frame->thread_count; it++) {
+        double usual_us =
+            (double)finder->threads[it->thread].cpu_us / (double)FIPS_MAX(finder->frames, 1);
+        double ns = 1e3 * (it->cpu_us - frames * usual_us);
+        if (it->thread != frame->thread &&
+            catalog->threads[it->thread].kind == FIPS_THREAD_PROGRAM && ns > most_ns) {
+            most_ns = ns;
+            found = 1U + it->thread;
+        }
+    }
+    return found;
+}
+
+static uint32_t find_thread(const struct fips_hitch_finder *finder,
+                            const struct fips_catalog *catalog,
+                            const struct fips_frame_queue *queue, const struct fips_hitch *hitch)
+{
+    if (hitch->use == FIPS_USE_PROGRAM)
+        return 0;
+    uint32_t found = find_working_thread(finder, catalog, fips_frame_queue_at(queue, 0), hitch);
+    return found ? found : find_drawing_thread(finder, catalog, queue);
+}
+
+static void follow_threads(struct fips_hitch_finder *finder, const struct fips_frame *frame)
+{
+    finder->unread_frames++;
+    for (const struct fips_thread_work *it = frame->threads;
+         it < frame->threads + frame->thread_count; it++) {
+        struct fips_thread_habit *habit = &finder->threads[it->thread];
+        habit->cpu_us += it->cpu_us;
+        habit->drawing_frames += it->gpu_calls > 0;
+        habit->last_drew = it->gpu_calls ? finder->frames + 1 : habit->last_drew;
+        finder->unread_frames *= !it->cpu_us;
+    }
 }
 
 static struct fips_neighbour neighbour_of(const struct fips_frame *frame, const double *use_ns)
@@ -213,6 +284,10 @@ bool fips_hitch_find(struct fips_hitch *hitch, struct fips_hitch_finder *finder,
     bool is_hitch = excess_ns > 0 && fips_is_hitch(own.ns - doubt_ns, usual.ns);
     if (is_hitch) {
         *hitch = explain(finder->recent, &usual, catalog, frame, use_ns, own.ns);
+        hitch->thread = find_thread(finder, catalog, queue, hitch);
+        /* The GPU may have had more extra work than this one frame waited for. */
+        if (hitch->growth_ns > own.ns)
+            hitch->growth_ns = excess_ns;
         /* Long frames in a row are one hitch, but a mild one does not hide a worse one. */
         hitch->repeats = excess_ns > similar_factor * finder->last_excess_ns;
         /* After a long frame, the queues of the GPU and the display take a moment to settle. */
@@ -220,6 +295,7 @@ bool fips_hitch_find(struct fips_hitch *hitch, struct fips_hitch_finder *finder,
                    (hitch->use != FIPS_USE_GPU_WAIT && hitch->use != FIPS_USE_DISPLAY_WAIT);
     }
     finder->last_excess_ns = excess_ns;
+    follow_threads(finder, frame);
     finder->before[finder->frames++ % FIPS_NEIGHBOURS] = own;
     return is_hitch;
 }
@@ -231,7 +307,9 @@ static bool are_alike(const struct fips_catalog *catalog, const struct fips_hitc
     bool same_culprit = !a->culprit || !b->culprit ||
                         fips_shader_identity(catalog, &catalog->rows[a->culprit]) ==
                             fips_shader_identity(catalog, &catalog->rows[b->culprit]);
-    return a->use == b->use && same_culprit && a->excess_ns <= similar_factor * b->excess_ns &&
+    bool same_thread = !a->thread || !b->thread || a->thread == b->thread;
+    return a->use == b->use && same_culprit && same_thread &&
+           a->excess_ns <= similar_factor * b->excess_ns &&
            b->excess_ns <= similar_factor * a->excess_ns;
 }
 
@@ -246,6 +324,7 @@ static void join(struct fips_hitch *kind, const struct fips_hitch *more)
     const struct fips_hitch *counted = kind->repeats ? kind : more,
                             *other = more->repeats ? more : kind;
     joined.culprit = kind->culprit ? kind->culprit : more->culprit;
+    joined.thread = joined.thread ? joined.thread : kind->thread | more->thread;
     joined.repeats = kind->repeats + more->repeats;
     joined.first_frame = FIPS_MIN(counted->first_frame, other->first_frame);
     joined.last_frame = FIPS_MAX(counted->last_frame, other->last_frame);
@@ -286,7 +365,7 @@ void fips_hitches_add(struct fips_hitches *hitches, const struct fips_catalog *c
 static const struct {
     enum fips_cause cause;
     const char *subject;
-    const char *place; /* for a frame without an account */
+    const char *place; /* where accounts are guessed */
 } uses[] = {
     [FIPS_USE_PROGRAM] = {FIPS_CAUSE_CPU, "the program's CPU time", "outside the clocked calls"},
     [FIPS_USE_PREEMPTED] = {FIPS_CAUSE_CPU, "waiting for a CPU core", ""},
@@ -306,36 +385,66 @@ enum fips_cause fips_hitch_cause(const struct fips_hitch *hitch)
     return uses[hitch->use].cause;
 }
 
-void fips_hitch_name_culprit(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
-                             struct fips_text *text)
+void fips_row_name(const struct fips_catalog *catalog, uint32_t row, struct fips_text *text)
 {
-    const struct fips_row *row = &catalog->rows[hitch->culprit];
-    if (catalog->names[row->shader].label)
-        fips_text_add(text, fips_catalog_string(catalog, catalog->names[row->shader].label));
+    const char *words =
+        fips_catalog_string(catalog, catalog->names[catalog->rows[row].shader].label);
+    if (*words)
+        fips_text_add(text, words);
     else
-        fips_row_title(catalog, row, text);
+        fips_row_title(catalog, &catalog->rows[row], text);
+}
+
+void fips_thread_title(const struct fips_catalog *catalog, uint32_t id, struct fips_text *text)
+{
+    const struct fips_thread_name *thread = &catalog->threads[id];
+    /* A thread that was never named has the program's name. */
+    bool is_named =
+        *thread->name && strncmp(thread->name, fips_catalog_string(catalog, catalog->command),
+                                 sizeof thread->name - 1) != 0;
+    if (!id) {
+        fips_text_add(text, "short-lived threads");
+    } else if (is_named) {
+        fips_text_add(text, "thread \"");
+        fips_text_printable(text, thread->name, sizeof thread->name);
+        fips_text_add(text, "\"");
+    } else if (thread->tid == catalog->pid) {
+        fips_text_add(text, "the main thread");
+    } else {
+        fips_text_format(text, "thread %" PRIu32, thread->tid);
+    }
 }
 
 void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
                                 struct fips_text *text)
 {
-    if (hitch->has_program)
-        fips_text_format(text, "%s program %" PRIu64 " +",
+    bool waits_for_thread = hitch->thread && hitch->use == FIPS_USE_SLEEP;
+    if (waits_for_thread) {
+        fips_text_add(text, "waiting for ");
+        fips_thread_title(catalog, hitch->thread - 1, text);
+    } else if (hitch->has_program) {
+        fips_text_format(text, "%s program %" PRIu64,
                          hitch->use == FIPS_USE_COMPILE ? "linking" : "first draw of",
                          hitch->program);
-    else
-        fips_text_format(text, "%s +",
-                         hitch->has_account ? uses[hitch->use].subject : uses[hitch->use].place);
+    } else {
+        fips_text_add(text, catalog->has_guessed_accounts ? uses[hitch->use].place
+                                                          : uses[hitch->use].subject);
+    }
+    fips_text_add(text, " +");
     fips_text_figure(text, hitch->growth_ns / 1e6);
     fips_text_add(text, " ms");
     if (hitch->culprit) {
         struct fips_text name = {0};
-        fips_hitch_name_culprit(hitch, catalog, &name);
+        fips_row_name(catalog, hitch->culprit, &name);
         fips_text_add(text, ", in ");
         fips_text_abridged(text, fips_text_string(&name), 24);
         fips_text_free(&name);
-    } else if (hitch->use == FIPS_USE_GPU) {
+    } else if (hitch->use == FIPS_USE_GPU && !hitch->thread) {
         fips_text_add(text, ", row unknown");
+    }
+    if (hitch->thread && !waits_for_thread) {
+        fips_text_add(text, ", caused by ");
+        fips_thread_title(catalog, hitch->thread - 1, text);
     }
 }
 

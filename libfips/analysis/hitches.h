@@ -26,7 +26,8 @@ struct fips_hitch {
     uint64_t least_gap, most_gap; /* between neighbours; 0 for one alone */
     enum fips_use use;
     uint32_t culprit; /* the row that grew, or 0 */
-    bool has_program, has_account;
+    uint32_t thread;  /* 1 + the id of another thread that caused it, or 0 */
+    bool has_program;
 };
 
 struct fips_hitches {
@@ -45,6 +46,11 @@ struct fips_hitch_finder {
         double ns; /* what no hitch has been put down to yet */
         uint32_t culprit;
     } recent[FIPS_GPU_LAG_FRAMES]; /* latest first */
+    uint64_t unread_frames;        /* since the threads' clocks were last read */
+    struct fips_thread_habit {
+        uint64_t cpu_us;                    /* in all those frames */
+        uint64_t drawing_frames, last_drew; /* in which it gave the GPU work; 1 + the latest */
+    } threads[FIPS_MAX_THREADS];
 };
 
 bool fips_is_hitch(double ns, double usual_ns);
@@ -65,9 +71,11 @@ void fips_hitches_add(struct fips_hitches *hitches, const struct fips_catalog *c
 
 enum fips_cause fips_hitch_cause(const struct fips_hitch *hitch);
 
-/* The label of the row that grew, else its title. */
-void fips_hitch_name_culprit(const struct fips_hitch *hitch, const struct fips_catalog *catalog,
-                             struct fips_text *text);
+/* A row's label, else its title. Not yet printable. */
+void fips_row_name(const struct fips_catalog *catalog, uint32_t row, struct fips_text *text);
+
+/* `thread "loader"`. Printable. */
+void fips_thread_title(const struct fips_catalog *catalog, uint32_t id, struct fips_text *text);
 
 /* "GPU +41 ms, in blast". Printable. */
 void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fips_catalog *catalog,

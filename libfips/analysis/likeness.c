@@ -63,12 +63,13 @@ void fips_frame_content_find(struct fips_frame_content *content, const struct fi
     double work_ns = FIPS_MAX((double)frame->gpu_ns,
                               use_ns[FIPS_USE_PROGRAM] + use_ns[FIPS_USE_DRIVER] + loading_ns);
     /* In a guessed account, an upload may have been waiting, and the work is unknown. */
+    bool is_known = !catalog->has_guessed_accounts;
     content->traits = (struct fips_traits){
         .frames = 1,
-        .loading = frame->has_account ? loading_ns / (double)FIPS_MAX(frame->duration_ns, 1) : 0,
+        .loading = is_known ? loading_ns / (double)FIPS_MAX(fips_frame_active_ns(frame), 1) : 0,
         .presented = frame->end >= FIPS_END_SWAP,
         .log_draws = rough_log((double)frame->counters.draw_calls + draws_floor),
-        .log_work = frame->has_account ? rough_log(work_ns + work_floor_ns) : 0};
+        .log_work = is_known ? rough_log(work_ns + work_floor_ns) : 0};
     content->bucket_count = 0;
     uint64_t seen[FIPS_CONTENT_BUCKETS / 64] = {0};
     for (size_t i = 0; i < frame->cell_count; i++) {

@@ -17,12 +17,12 @@ static int64_t capped(int64_t us)
 struct fips_limiter_sums fips_limiter_follow(struct fips_limiter_history *history,
                                              const struct fips_frame *frame)
 {
-    int64_t sleep_us = (int64_t)(fips_frame_idle_ns(frame) / 1000),
-            work_us = (int64_t)(frame->duration_ns / 1000) - sleep_us;
-    bool follows = frame->number > 1 && frame->number == history->next_number;
+    int64_t sleep_us = (int64_t)(fips_frame_rest_ns(frame) / 1000),
+            work_us = (int64_t)(fips_frame_active_ns(frame) / 1000) - sleep_us;
+    bool follows = frame->number > 1 && frame->number == history->next_number && !frame->idle_ns;
     int64_t work_changes_us[] = {follows ? capped(work_us - history->work_us) : 0,
                                  follows ? history->work_change_us : 0};
-    int64_t sleep_change_us = capped(sleep_us - history->sleep_us);
+    int64_t sleep_change_us = follows ? capped(sleep_us - history->sleep_us) : 0;
     *history =
         (struct fips_limiter_history){frame->number + 1, sleep_us, work_us, *work_changes_us};
 

@@ -20,7 +20,7 @@ struct fips_limiter_history {
     int64_t sleep_us, work_us, work_change_us;
 };
 
-static inline uint64_t fips_frame_idle_ns(const struct fips_frame *frame)
+static inline uint64_t fips_frame_rest_ns(const struct fips_frame *frame)
 {
     return frame->account[FIPS_PART_SLEEP] + frame->account[FIPS_PART_DISPLAY_WAIT];
 }

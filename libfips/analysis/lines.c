@@ -104,6 +104,8 @@ static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
     summary->first_use_ms += leaf->first_use_ns / builder->frames / 1e6;
     builder->variance += leaf->variance / (builder->frames * builder->frames * 1e12);
     summary->has_gpu |= leaf->has_gpu;
+    if (row->op == FIPS_OP_SHADER)
+        summary->draws_cpu_ms += leaf->cpu_ns / builder->frames / 1e6;
     if (fips_op_traits[row->op] & FIPS_ON_GPU) {
         summary->gpu_calls += leaf->calls / builder->frames;
         summary->timed_calls += leaf->timed_calls / builder->frames;

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/keys.h"
-#include "analysis/summary.h"
+#include "analysis/verdict.h"
 #include "records/renderers.h"
 
 static void note_frame_ends(const struct fips_summary *summary, struct fips_text *notes)
@@ -43,7 +43,7 @@ static void note_lines(const struct fips_summary *summary, struct fips_text *not
 static void note_first_uses(const struct fips_summary *summary, struct fips_text *notes)
 {
     double share = summary->gpu_ms > 0 ? summary->first_use_ms / summary->gpu_ms : 0;
-    if (share > 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
+    if (!fips_keeps_linking(summary) && share > 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
         fips_text_format(notes, "first uses are %d%% of the GPU time; run longer or use --start\n",
                          (int)(100 * FIPS_MIN(share, 1) + 0.5));
 }
@@ -59,7 +59,7 @@ static void note_gpu_time(const struct fips_summary *summary, struct fips_text *
                          : !summary->has_whole_gpu ? "rows were timed apart, but run side by side"
                          : is_serial               ? "the driver's threads work side by side"
                                                    : "contexts or frames overlap on the GPU");
-    else if (!is_serial && summary->limit > FIPS_LIMIT_GPU &&
+    else if (!is_serial && summary->limit > FIPS_LIMIT_GPU && !summary->pacing.kind &&
              summary->limit != FIPS_LIMIT_DISPLAY && summary->whole_gpu_ms > 0.85 * frame_ms)
         fips_text_add(
             notes, "GPU time is an upper bound: it includes gaps in which the GPU had no work\n");
@@ -78,7 +78,7 @@ static void note_cost(const struct fips_summary *summary, struct fips_text *note
                             ? summary->account_ms[FIPS_PART_GPU_WAIT] - 1.25 * summary->whole_gpu_ms
                             : 0;
     double preempted_ms =
-        (double)sums->preempted_ns / 1e6 / (double)FIPS_MAX(sums->account_frames, 1);
+        (double)sums->preempted_ns / 1e6 / (double)FIPS_MAX(summary->steady_frames, 1);
     if (summary->has_account && FIPS_MAX(preempted_ms, starved_ms) > 0.1 * summary->frame_ms.mean)
         fips_text_add(notes, "the machine is busy: rendering often had to wait for a CPU core\n");
 }
@@ -113,7 +113,7 @@ void fips_summary_notes(const struct fips_summary *summary, struct fips_text *no
                       "queries can be far off on a software renderer; try --method serial\n");
     /* Captures without accounts are from a library that left dispatches outside its queries. */
     if (by_queries && sums->counters.dispatches && summary->steady_frames &&
-        !sums->account_frames && fips_renderer_has(summary->renderer, FIPS_QUIRK_COMPUTE_BATCH))
+        !summary->has_account && fips_renderer_has(summary->renderer, FIPS_QUIRK_COMPUTE_BATCH))
         fips_text_add(notes, "this driver's queries can miss compute work; try --method serial\n");
     if (summary->is_threaded)
         fips_text_add(notes, "threaded driver: CPU ms is queuing, or waiting for earlier calls\n");

@@ -74,6 +74,7 @@ static void take_marks(struct fips_run *run, uint64_t number)
 {
     for (; run->mark_count && run->marks->frame <= number; run->mark_count--) {
         open_segment(run, false);
+        run->has_new_content = true;
         memcpy(run->progress.segment->mark, run->marks->text, FIPS_MARK_BYTES);
         memmove(run->marks, run->marks + 1, (run->mark_count - 1) * sizeof *run->marks);
     }
@@ -124,8 +125,8 @@ static enum answer begins_scene(struct fips_run *run, bool is_last_chance)
             break;
         }
         fips_content_add(&progress->unlike, &run->content);
-        progress->unlike_ns += frame->duration_ns;
-        progress->longest_ns = FIPS_MAX(progress->longest_ns, frame->duration_ns);
+        progress->unlike_ns += fips_frame_active_ns(frame);
+        progress->longest_ns = FIPS_MAX(progress->longest_ns, fips_frame_active_ns(frame));
         answer = have_lasted(progress);
     }
     if (answer == YES || (answer == NOT_YET && !is_last_chance))
@@ -181,8 +182,10 @@ static void add_to(struct fips_run *run, struct fips_totals *totals, const struc
     unsigned index = index_of(run, run->progress.segment);
     struct fips_segment *segment = &totals->segments[index];
     fips_totals_add(totals, index, &run->catalog, frame);
-    if (frame->has_account && frame->end != FIPS_END_EXIT)
-        segment->loading_ns += fips_loading_ns(run->content.use_ns);
+    if (frame->end == FIPS_END_EXIT)
+        return;
+    segment->loading_ns += run->content.traits.loading * (double)fips_frame_active_ns(frame);
+    fips_trends_add(&totals->trends, &run->catalog, frame, hitch || segment->is_opening);
     if (hitch)
         fips_hitches_add(&segment->hitches, &run->catalog, hitch);
 }
@@ -200,6 +203,12 @@ static void sum_frame(struct fips_run *run)
                             run->content.use_ns, &run->totals.strata, index))
             hitch = &found;
     }
+    if (run->has_new_content) {
+        fips_trends_begin_again(&run->totals.trends);
+        if (run->selection)
+            fips_trends_begin_again(&run->selection->trends);
+    }
+    run->has_new_content = false;
     add_to(run, &run->totals, frame, hitch);
     if (run->selection) {
         if (!is_selected(run, frame))
@@ -229,7 +238,11 @@ static bool judge_frame(struct fips_run *run, bool is_last_chance)
         enum answer answer = begins_scene(run, is_last_chance);
         if (answer == NOT_YET)
             return false;
-        progress->segment = answer == YES ? NULL : progress->segment;
+        if (answer == YES) {
+            run->has_new_content =
+                fips_content_compare(&progress->unlike, &progress->scene) == FIPS_OTHER_CONTENT;
+            progress->segment = NULL;
+        }
     }
     if (is_frame && !is_last_chance &&
         (!fips_run_scene(run) || fips_may_be_hitch(&progress->hitches, frame)) &&
@@ -255,13 +268,26 @@ static void judge_frames(struct fips_run *run, bool is_last_chance)
 
 static void enqueue(struct fips_run *run, const struct fips_frame *frame)
 {
+    if (run->on_new_frame)
+        run->on_new_frame(run->data, frame);
+    if (run->coming_restarts)
+        return;
     fips_frame_queue_push(&run->queue, frame);
     judge_frames(run, frame->end == FIPS_END_EXIT);
     if (run->queue.count == FIPS_QUEUED_FRAMES || !fips_frame_queue_keep(&run->queue))
         judge_frames(run, true);
 }
 
-const struct fips_frame *fips_run_add(struct fips_run *run, const struct fips_frame *frame)
+static void find_idle_time(struct fips_run *run, bool is_last_chance)
+{
+    struct fips_frame_queue *queue = &run->idle.queue;
+    while (queue->count && fips_idle_find(&run->idle, &run->catalog, is_last_chance)) {
+        enqueue(run, fips_frame_queue_at(queue, 0));
+        fips_frame_queue_pop(queue);
+    }
+}
+
+void fips_run_add(struct fips_run *run, const struct fips_frame *frame)
 {
     bool may_restart = frame->end != FIPS_END_MARKER && frame->number < FIPS_MOST_STARTUP_FRAMES;
     if (may_restart || run->continues_startup)
@@ -271,9 +297,10 @@ const struct fips_frame *fips_run_add(struct fips_run *run, const struct fips_fr
     if (run->continues_startup)
         frame = &run->startup.sum;
     run->continues_startup = false;
-    if (!run->coming_restarts)
-        enqueue(run, frame);
-    return frame;
+    fips_frame_queue_push(&run->idle.queue, frame);
+    find_idle_time(run, frame->end == FIPS_END_EXIT);
+    if (!fips_frame_queue_keep(&run->idle.queue))
+        find_idle_time(run, true);
 }
 
 void fips_run_mark(struct fips_run *run, uint64_t frame, const char *text)
@@ -287,6 +314,8 @@ void fips_run_mark(struct fips_run *run, uint64_t frame, const char *text)
 
 void fips_run_restart(struct fips_run *run, bool keep)
 {
+    find_idle_time(run, true);
+    run->idle.frames = run->idle.frames_since_idle = 0;
     while (run->queue.count)
         fips_frame_queue_pop(&run->queue);
     fips_totals_clear(&run->totals);
@@ -305,13 +334,16 @@ void fips_run_restart(struct fips_run *run, bool keep)
 
 void fips_run_catch_up(struct fips_run *run)
 {
+    find_idle_time(run, true);
     judge_frames(run, true);
 }
 
 void fips_run_finish(struct fips_run *run)
 {
-    if (run->continues_startup)
+    if (run->continues_startup) {
+        run->on_new_frame = NULL; /* it has had the frames that this sums */
         enqueue(run, &run->startup.sum);
+    }
     run->continues_startup = false;
     fips_run_catch_up(run);
     fips_startup_clear(&run->startup);

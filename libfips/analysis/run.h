@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "analysis/idle.h"
 #include "analysis/likeness.h"
 #include "analysis/startup.h"
 #include "analysis/totals.h"
@@ -32,6 +33,9 @@ struct fips_run {
     /* If not NULL, this gets the frames with start <= number < end, in the segments of `totals`. */
     struct fips_totals *selection;
     uint64_t start, end;
+    /* Each frame, once its idle time is known. After a restart, the first is the whole of frame 0.
+     */
+    void (*on_new_frame)(void *data, const struct fips_frame *frame);
     /* Each selected frame, once it is in the totals. `hitch` is NULL unless it is one. */
     void (*on_frame)(void *data, const struct fips_frame *frame, const struct fips_hitch *hitch);
     void *data;
@@ -41,6 +45,8 @@ struct fips_run {
     uint64_t segments_opened;
     struct fips_startup startup;
     bool continues_startup; /* the next frame is the rest of frame 0 */
+    bool has_new_content;   /* the scene that begins draws other things, not just more or less */
+    struct fips_idle_finder idle;
     struct fips_frame_queue queue;
     struct fips_run_progress progress;
     struct fips_frame_content content; /* of the frame that is being judged */
@@ -51,9 +57,8 @@ struct fips_run {
     } marks[FIPS_PENDING_MARKS];
 };
 
-/* Every cell's row must be in the catalog. Returns the frame as it counts, until the next call:
- * after a restart, that is the whole of frame 0. */
-const struct fips_frame *fips_run_add(struct fips_run *run, const struct fips_frame *frame);
+/* Every cell's row must be in the catalog. */
+void fips_run_add(struct fips_run *run, const struct fips_frame *frame);
 
 /* Begins a scene at that frame, which is yet to be added. */
 void fips_run_mark(struct fips_run *run, uint64_t frame, const char *text);

@@ -12,7 +12,7 @@ static const double loading_share = 0.25;
 
 static double mean_ns(const struct fips_segment *segment)
 {
-    return (double)segment->times.sum_ns / (double)FIPS_MAX(segment->times.count, 1);
+    return (double)segment->times.all.sum_ns / (double)FIPS_MAX(segment->times.all.count, 1);
 }
 
 static double gpu_ns_of(const struct fips_totals *totals, unsigned segment)
@@ -39,16 +39,19 @@ static bool stands_apart(const struct fips_totals *totals, unsigned opening, uns
     double rest_gpu_ns = gpu_ns_of(totals, body);
     double gpu_share =
         notable_gpu_share + 3.0 * (double)first->sums.frames / (double)rest->sums.frames;
-    return (double)first->times.sum_ns >
-               notable_startup_ns + (double)first->times.count * mean_ns(rest) ||
+    return (double)first->times.all.sum_ns >
+               notable_startup_ns + (double)first->times.all.count * mean_ns(rest) ||
            gpu_ns_of(totals, opening) > FIPS_MAX(gpu_share * rest_gpu_ns, notable_startup_ns);
 }
 
 static bool looks_like_loading(const struct fips_segment *segment)
 {
     return segment->is_opening ||
-           segment->loading_ns > loading_share * (double)segment->sums.duration_ns ||
-           mean_ns(segment) > FIPS_STALLED_FACTOR * fips_histogram_percentile(&segment->times, 0.5);
+           segment->loading_ns >
+               loading_share * (double)(segment->sums.duration_ns - segment->sums.idle_ns -
+                                        segment->sums.stopped_ns) ||
+           mean_ns(segment) >
+               FIPS_STALLED_FACTOR * fips_histogram_percentile(&segment->times.all, 0.5);
 }
 
 static size_t sort_segments(const struct fips_totals *totals, unsigned *order)
@@ -72,7 +75,8 @@ static void extend(struct fips_scene *scene, const struct fips_totals *totals, u
         scene->end = segment->sums.last_number + 1;
     scene->segments |= UINT64_C(1) << index;
     scene->frames += segment->sums.frames;
-    scene->duration_ns += segment->sums.duration_ns - segment->sums.startup_ns;
+    scene->duration_ns +=
+        segment->sums.duration_ns - segment->sums.startup_ns - segment->sums.stopped_ns;
     scene->mark = *scene->mark ? scene->mark : segment->mark;
 }
 

@@ -32,15 +32,13 @@ static int commonest(const uint64_t *counts, int size)
 }
 
 /* fips's own cost is spread evenly over the frames, so that it makes none of them stand out. */
-static bool summarise_frame_times(struct fips_summary *summary, const struct fips_source *sources,
-                                  size_t source_count)
+static void summarise_frame_times(struct fips_summary *summary, struct fips_frame_times *all_times,
+                                  const struct fips_source *sources, size_t source_count)
 {
-    struct fips_histogram *times = calloc(1, sizeof *times);
-    if (!times)
-        return false;
+    struct fips_histogram *times = &all_times->all;
     for (size_t i = 0; i < source_count; i++)
         FIPS_EACH_SEGMENT (index, fips_source_segments(&sources[i]))
-            fips_histogram_merge(times, &sources[i].totals->segments[index].times);
+            fips_frame_times_merge(all_times, &sources[i].totals->segments[index].times);
     summary->steady_frames = times->count;
     for (size_t i = 0; i < source_count && !summary->steady_frames; i++)
         if (sources[i].totals->sums.frames)
@@ -55,20 +53,52 @@ static bool summarise_frame_times(struct fips_summary *summary, const struct fip
     summary->frame_ms.max = ((double)times->max_ns + cost_ns) / 1e6;
     summary->frame_ms.worst_1_percent = (fips_histogram_tail_mean(times, 0.01) + cost_ns) / 1e6;
     summary->frame_ms.worst_01_percent = (fips_histogram_tail_mean(times, 0.001) + cost_ns) / 1e6;
-    free(times);
-    return true;
+    summary->busy_ms = (double)all_times->busy.sum_ns / frames / 1e6;
 }
 
 static void summarise_accounts(struct fips_summary *summary)
 {
     const struct fips_frame_totals *sums = &summary->sums;
-    summary->has_account = sums->account_frames && sums->account_frames == summary->steady_frames;
+    summary->has_account &= summary->steady_frames > 0;
     for (int part = 0; summary->has_account && part < FIPS_PART_COUNT; part++)
         summary->account_ms[part] =
-            (double)sums->account[part] / (double)sums->account_frames / 1e6;
+            (double)sums->account[part] / (double)summary->steady_frames / 1e6;
     summary->whole_gpu_ms = (double)sums->gpu_ns / (double)FIPS_MAX(sums->gpu_frames, 1) / 1e6;
-    summary->driver_thread_ms =
-        (double)sums->driver_thread_ns / (double)FIPS_MAX(sums->account_frames, 1) / 1e6;
+}
+
+static void list_if_among_busiest(struct fips_summary *summary, struct fips_listed_thread thread)
+{
+    size_t at = summary->thread_count;
+    for (; at > 0 && summary->threads[at - 1].cpu_ms < thread.cpu_ms; at--)
+        if (at < FIPS_LISTED_THREADS)
+            summary->threads[at] = summary->threads[at - 1];
+    if (at < FIPS_LISTED_THREADS)
+        summary->threads[at] = thread;
+    summary->thread_count = FIPS_MIN(summary->thread_count + 1, FIPS_LISTED_THREADS);
+}
+
+/* The render thread is the one that ended most frames. */
+static void list_threads(struct fips_summary *summary, const struct fips_source *source)
+{
+    const struct fips_catalog *catalog = source->catalog;
+    struct fips_thread_totals sums[FIPS_MAX_THREADS] = {0}, *render = sums;
+    for (uint32_t id = 0; id <= catalog->last_thread; id++) {
+        FIPS_EACH_SEGMENT (index, fips_source_segments(source)) {
+            sums[id].cpu_us += source->totals->segments[index].threads[id].cpu_us;
+            sums[id].frames += id ? source->totals->segments[index].threads[id].frames : 0;
+        }
+        render = sums[id].frames > render->frames ? &sums[id] : render;
+    }
+    for (uint32_t id = 0; id <= catalog->last_thread; id++) {
+        struct fips_listed_thread thread = {
+            catalog, id,
+            id && render == &sums[id]                          ? FIPS_ROLE_RENDER_THREAD
+            : catalog->threads[id].kind == FIPS_THREAD_PROGRAM ? FIPS_ROLE_PROGRAM_THREAD
+                                                               : FIPS_ROLE_DRIVER_THREAD,
+            (double)sums[id].cpu_us / 1e3 / (double)FIPS_MAX(summary->steady_frames, 1)};
+        if (sums[id].cpu_us || thread.role == FIPS_ROLE_RENDER_THREAD)
+            list_if_among_busiest(summary, thread);
+    }
 }
 
 static void list_if_among_worst(struct fips_summary *summary, struct fips_listed_hitch hitch)
@@ -93,7 +123,7 @@ static void list_hitches(struct fips_summary *summary, const struct fips_source 
         FIPS_EACH_SEGMENT (index,
                            scene->is_loading ? 0 : scene->segments & fips_source_segments(source)) {
             const struct fips_segment *segment = &source->totals->segments[index];
-            double median_ns = fips_histogram_percentile(&segment->times, 0.5);
+            double median_ns = fips_histogram_percentile(&segment->times.all, 0.5);
             for (size_t i = 0; i < segment->hitches.count; i++) {
                 const struct fips_hitch *kind = &segment->hitches.kinds[i];
                 if (fips_is_hitch((double)kind->duration_ns - (double)kind->account[FIPS_PART_FIPS],
@@ -126,13 +156,16 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     struct fips_view view = *wanted;
     if (view.by == FIPS_BY_OP && source_count && has_whole_passes(sources->catalog))
         view.by = FIPS_BY_PASS;
-    *summary = (struct fips_summary){.renderer = "", .by = view.by};
+    *summary = (struct fips_summary){.renderer = "", .has_account = true, .by = view.by};
+    double target_fps = 0;
     uint64_t most_frames = 0;
     for (size_t i = 0; i < source_count; i++) {
         const struct fips_catalog *catalog = sources[i].catalog;
         add_source(&summary->sums, &sources[i]);
         list_hitches(summary, &sources[i]);
-        summary->is_threaded |= catalog->is_threaded != 0;
+        summary->is_threaded |= catalog->is_threaded;
+        summary->has_account &= !catalog->has_guessed_accounts;
+        target_fps = FIPS_MAX(target_fps, catalog->target_fps);
         if (sources[i].totals->sums.frames >= most_frames) {
             most_frames = sources[i].totals->sums.frames;
             summary->renderer = fips_catalog_string(catalog, catalog->renderer);
@@ -144,14 +177,21 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
         summary->method = FIPS_METHOD_AUTO;
     summary->frame_end = commonest(sums->ends, FIPS_END_COUNT);
     /* The cost leaves out waits for a core, so the time that it is held against does too. */
-    uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns, sums->cost_ns + sums->preempted_ns);
+    uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns,
+                                          sums->cost_ns + sums->preempted_ns + sums->stopped_ns);
     summary->cost_percent = bare_ns ? 100.0 * (double)sums->cost_ns / (double)bare_ns : 0;
-    if (!summarise_frame_times(summary, sources, source_count) ||
-        !fips_lines_build(summary, sources, source_count, &view))
-        return false;
-    summarise_accounts(summary);
-    summary->limit = fips_limit_find(summary);
-    return true;
+    struct fips_frame_times *times = calloc(1, sizeof *times);
+    if (times)
+        summarise_frame_times(summary, times, sources, source_count);
+    bool succeeded = times && fips_lines_build(summary, sources, source_count, &view);
+    if (succeeded) {
+        summarise_accounts(summary);
+        for (size_t i = 0; i < source_count; i++)
+            list_threads(summary, &sources[i]);
+        fips_verdict_find(summary, times, target_fps);
+    }
+    free(times);
+    return succeeded;
 }
 
 void fips_summary_free(struct fips_summary *summary)

@@ -77,8 +77,49 @@ enum fips_limit {
     FIPS_LIMIT_DISPLAY
 };
 
+/* Why that is the limit. */
+enum fips_reason {
+    FIPS_REASON_NONE,   /* there is too little evidence */
+    FIPS_REASON_BUSY,   /* the GPU or the render thread is nearly always busy */
+    FIPS_REASON_THREAD, /* the render thread waits for another */
+    FIPS_REASON_PACED,
+    FIPS_REASON_EVENTS,
+    FIPS_REASON_WAITS, /* it sleeps or waits for the display, but keeps to no deadline */
+    FIPS_REASON_TURNS,
+    FIPS_REASON_SPINS /* the GPU or the driver, which may be spinning on a full queue */
+};
+
+enum fips_pacing_kind {
+    FIPS_PACING_NONE,
+    FIPS_PACING_VSYNC,
+    FIPS_PACING_LIMITER,
+    FIPS_PACING_EVENTS
+};
+
+struct fips_pacing {
+    enum fips_pacing_kind kind;
+    double period_ms; /* the deadline; 0 if there is none, and then neither are the next three */
+    uint64_t missed_frames;
+    double missed_share;
+    double spare_ms; /* in a usual frame; negative if that is late */
+};
+
+enum fips_thread_role {
+    FIPS_ROLE_RENDER_THREAD,
+    FIPS_ROLE_PROGRAM_THREAD,
+    FIPS_ROLE_DRIVER_THREAD
+};
+
+struct fips_listed_thread {
+    const struct fips_catalog *catalog;
+    uint32_t id;
+    enum fips_thread_role role;
+    double cpu_ms;
+};
+
 enum {
-    FIPS_LISTED_HITCHES = 10
+    FIPS_LISTED_HITCHES = 10,
+    FIPS_LISTED_THREADS = 16
 };
 
 struct fips_listed_hitch {
@@ -97,8 +138,10 @@ struct fips_summary {
     } frame_ms;
     uint64_t steady_frames; /* all but frame 0; they make the frame times and the account */
     double account_ms[FIPS_PART_COUNT];
-    double driver_thread_ms; /* the CPU time of the busiest, which runs beside those parts */
     bool has_account;
+    double busy_ms; /* the render thread's part of the frame, without its time to spare */
+    struct fips_listed_thread threads[FIPS_LISTED_THREADS]; /* busiest first */
+    size_t thread_count;
     bool is_threaded;       /* as in the catalog of any source */
     double gpu_ms;          /* the lines and what is unattributed */
     double unattributed_ms; /* 0 unless whole frames were timed */
@@ -106,7 +149,11 @@ struct fips_summary {
     double whole_gpu_ms;    /* of the steady frames, as measured; 0 if unknown */
     bool has_gpu, has_whole_gpu;
     double cost_percent;
+    double draws_cpu_ms; /* inside draws and dispatches */
     enum fips_limit limit;
+    enum fips_reason reason;
+    struct fips_listed_thread limit_thread; /* has no catalog unless a thread is the limit */
+    struct fips_pacing pacing;
     struct fips_listed_hitch hitches[FIPS_LISTED_HITCHES]; /* longest first */
     size_t hitch_count;
 

@@ -7,11 +7,13 @@
 
 #include "analysis/columns.h"
 #include "analysis/details.h"
+#include "analysis/findings.h"
 #include "analysis/keys.h"
 #include "analysis/line_counters.h"
+#include "analysis/prose.h"
 #include "analysis/scenes.h"
 #include "analysis/trials.h"
-#include "analysis/verdict.h"
+#include "analysis/verdict_words.h"
 #include "analysis/why.h"
 
 enum {
@@ -20,7 +22,7 @@ enum {
     NAME_GAP = 3,
     COUNTER_INDENT = 12,
     DEEPEST_INDENT = 20,
-    BRIEF_SCENES = 5,
+    MINOR_SCENE_PARTS = 10, /* the main scene lasts so many times longer than a minor one */
     BRIEF_TRIALS = 5
 };
 
@@ -57,7 +59,7 @@ static int width_of(const struct fips_column *column)
     return column->unit == FIPS_UNIT_MS ? 9 : 8;
 }
 
-static void print_heading(const struct table *table)
+static void print_heading(const struct table *table, const struct fips_source *source)
 {
     const struct fips_summary *summary = table->summary;
     const struct fips_frame_totals *sums = &summary->sums;
@@ -100,8 +102,10 @@ static void print_heading(const struct table *table)
         fips_text_figure(&line, summary->gpu_ms);
     fips_text_add(&line, summary->has_gpu ? " ms" : "-");
     print_line(table, bold, &line);
-    if (table->style->whole_run)
+    if (table->style->whole_run) {
+        fips_details_print_verdict(table->out, summary, source);
         fips_details_print_findings(table->out, summary, table->style->program);
+    }
     fips_text_format(&line, "%*s", PERCENT_WIDTH, "GPU %");
     FIPS_EACH_COLUMN (column, table->place)
         fips_text_format(&line, "%*s", width_of(column), column->heading);
@@ -258,52 +262,52 @@ static void describe_scene(const struct fips_source *whole, const struct fips_sc
     struct fips_summary summary;
     struct fips_source source = fips_source_of(whole, scene->segments);
     if (fips_summary_init(&summary, &source, 1, &(struct fips_view){0})) {
-        fips_text_format(line, "frames %" PRIu64 "-%" PRIu64 ", ", scene->start, scene->end - 1);
-        fips_text_figure(line, (double)summary.sums.duration_ns / 1e9);
-        fips_text_add(line, " s, ");
-        fips_text_figure(line, 1000 / FIPS_MAX(summary.frame_ms.mean, 1e-6));
-        fips_text_format(line, " fps, limit: %s", fips_limit_words[summary.limit]);
+        fips_text_format(line, "frames %" PRIu64 "-%" PRIu64, scene->start, scene->end - 1);
+        fips_prose_figure(line, ", ", 1000 / FIPS_MAX(summary.frame_ms.mean, 1e-6), " fps, ");
+        fips_verdict_abridge(&summary, line);
+        if (summary.line_count && summary.lines->has_gpu) {
+            fips_text_add(line, "; ");
+            fips_line_name(summary.lines, line);
+            fips_text_format(line, " %d%%", fips_prose_percent(summary.lines->percent / 100));
+        }
     }
     fips_summary_free(&summary);
 }
 
-/* A line for each of the longest other scenes, and one for all loading. */
+static bool is_minor(const struct table *table, const struct fips_scene *scene)
+{
+    const struct fips_scenes *scenes = table->scenes;
+    return scene != table->scene &&
+           (scene->is_loading ||
+            (!table->style->details && !*scene->mark && scenes->count > FIPS_LIVE_LINES &&
+             scene->duration_ns < scenes->all[scenes->main].duration_ns / MINOR_SCENE_PARTS));
+}
+
+/* A line for each scene, but one for minor scenes in a row. */
 static void print_scenes(const struct table *table, const struct fips_source *whole)
 {
     const struct fips_scenes *scenes = table->scenes;
-    const struct fips_scene *end = scenes->all + scenes->count;
     struct fips_text line = {0};
-    uint64_t loading_frames = 0, loading_ns = 0, hidden = 0;
-    for (const struct fips_scene *scene = scenes->all; scene < end; scene++) {
-        size_t longer = 0;
-        for (const struct fips_scene *other = scenes->all; other < end; other++)
-            longer += !other->is_loading && other != table->scene &&
-                      other->duration_ns > scene->duration_ns;
-        if (scene->is_loading && scene != table->scene) {
-            loading_frames += scene->frames;
-            FIPS_EACH_SEGMENT (index, scene->segments)
-                loading_ns += whole->totals->segments[index].sums.duration_ns;
-        } else if (longer >= BRIEF_SCENES && !table->style->details && scene != table->scene) {
-            hidden++;
-        } else {
-            fips_text_format(&line, "  scene %zu%s%s%s: ", (size_t)(scene - scenes->all) + 1,
-                             *scene->mark ? " (" : "", scene->mark, *scene->mark ? ")" : "");
-            if (scene == table->scene)
-                fips_text_format(&line, "frames %" PRIu64 "-%" PRIu64 ", shown above", scene->start,
-                                 scene->end - 1);
-            else
-                describe_scene(whole, scene, &line);
-            print_line(table, plain, &line);
-        }
-    }
-    if (hidden)
-        fips_text_format(table->out, "  %" PRIu64 " shorter scene%s; -v lists all\n", hidden,
-                         hidden > 1 ? "s" : "");
-    if (loading_frames) {
-        fips_text_format(table->out, "  loading: %" PRIu64 " frame%s, ", loading_frames,
-                         loading_frames > 1 ? "s" : "");
-        fips_text_figure(table->out, (double)loading_ns / 1e9);
-        fips_text_add(table->out, " s\n");
+    for (size_t first = 0, end; first < scenes->count; first = end) {
+        const struct fips_scene *scene = &scenes->all[first];
+        uint64_t ns = 0;
+        for (end = first; end < scenes->count && is_minor(table, &scenes->all[end]); end++)
+            FIPS_EACH_SEGMENT (index, scenes->all[end].segments)
+                ns += whole->totals->segments[index].sums.duration_ns;
+        if (end > first + 1)
+            fips_text_format(&line, "scenes %zu-%zu: ", first + 1, end);
+        else
+            fips_text_format(&line, "scene %zu%s%s%s: ", first + 1, *scene->mark ? " (" : "",
+                             scene->mark, *scene->mark ? ")" : "");
+        if (end > first + 1)
+            fips_prose_figure(&line, "", (double)ns / 1e9, " s in all; -v lists them");
+        else if (end > first && scene->is_loading)
+            fips_prose_figure(&line, "loading, ", (double)ns / 1e9, " s");
+        else
+            describe_scene(whole, scene, &line);
+        fips_text_add(&line, scene == table->scene ? " (above)" : "");
+        fips_prose_wrap(table->out, 2, &line);
+        end = FIPS_MAX(end, first + 1);
     }
     fips_text_free(&line);
 }
@@ -317,8 +321,7 @@ static void print_footer(const struct table *table)
                      summary->sums.frames);
     double timed_share =
         (double)summary->sums.timed_frames / (double)FIPS_MAX(summary->sums.frames, 1);
-    if (summary->sums.account_frames &&
-        summary->timed_calls < summary->gpu_calls * timed_share * 0.75)
+    if (summary->has_account && summary->timed_calls < summary->gpu_calls * timed_share * 0.75)
         fips_text_add(&line, " in part");
     const char *joint = " (";
     for (int method = FIPS_METHOD_ELAPSED; method < FIPS_METHOD_COUNT; method++) {
@@ -330,8 +333,10 @@ static void print_footer(const struct table *table)
     fips_text_add(&line, summary->method == FIPS_METHOD_AUTO ? "; fips cost " : "); fips cost ");
     fips_text_decimal(&line, summary->cost_percent, 1, 0);
     fips_text_add(&line, "%");
-    if (!table->style->whole_run && summary->limit != FIPS_LIMIT_UNKNOWN)
-        fips_text_format(&line, "; limit: %s", fips_limit_words[summary->limit]);
+    if (!table->style->whole_run && summary->limit != FIPS_LIMIT_UNKNOWN) {
+        fips_text_add(&line, "; ");
+        fips_verdict_abridge(summary, &line);
+    }
     print_line(table, dim, &line);
 
     if (table->style->whole_run)
@@ -363,7 +368,7 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
         struct table table = {
             out,     style, &summary, source->catalog, nests ? FIPS_IN_TEXT_TREE : FIPS_IN_TEXT,
             &scenes, scene};
-        print_heading(&table);
+        print_heading(&table, source);
         print_lines(&table);
         print_unattributed(&table);
         if (style->whole_run)

@@ -21,20 +21,37 @@ void fips_frame_totals_add(struct fips_frame_totals *sum, const struct fips_fram
         into[i] += ((const uint64_t *)more)[i];
 }
 
-static void add_steady_frame(struct fips_frame_totals *sums, const struct fips_frame *frame)
+static void add_steady_frame(struct fips_frame_totals *sums, const struct fips_catalog *catalog,
+                             const struct fips_frame *frame)
 {
-    sums->steady_cost_ns += frame->duration_ns - fips_frame_bare_ns(frame);
-    sums->account_frames += frame->has_account;
+    sums->steady_cost_ns += fips_frame_active_ns(frame) - fips_frame_bare_ns(frame);
+    sums->idle_ns += frame->idle_ns;
+    sums->idle_gaps += frame->idle_ns > 0;
+    sums->stopped_ns += frame->stopped_ns;
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         sums->account[part] += frame->account[part];
+    /* A drain of ours has taken the wait from the call that would have had it. */
+    enum fips_op spared = FIPS_OP_SWAP;
+    for (size_t i = 0; i < frame->cell_count; i++) {
+        const struct fips_row *row = &catalog->rows[frame->cells[i].row];
+        sums->wait_ns[row->op] += row->base ? 0 : frame->cells[i].wait_ns;
+        if (fips_op_waits_for_results(row->op) && row->op != FIPS_OP_MAP_BUFFER)
+            spared = row->op;
+    }
+    sums->wait_ns[spared] += FIPS_MIN(frame->drain_ns, frame->account[FIPS_PART_GPU_WAIT]);
     sums->preempted_ns += frame->preempted_ns;
-    sums->driver_thread_ns += frame->driver_thread_ns;
+    sums->sleeps[frame->slept_in]++;
+    sums->linking_frames += frame->counters.programs_linked > 0;
+    sums->compile_ns +=
+        frame->counters.compile_ns + frame->counters.link_ns + frame->first_draws.ns;
+    sums->swap_intervals += FIPS_MAX(frame->swap_interval, 1);
     sums->gpu_frames += frame->has_gpu_time;
     sums->gpu_ns += frame->gpu_ns;
 }
 
 /* The work after the last frame counts, but is no frame. */
-static void add_sums(struct fips_frame_totals *sums, const struct fips_frame *frame, bool is_frame)
+static void add_sums(struct fips_frame_totals *sums, const struct fips_catalog *catalog,
+                     const struct fips_frame *frame, bool is_frame)
 {
     fips_counters_add(&sums->counters, &frame->counters);
     sums->dropped_spans += frame->dropped_spans;
@@ -53,9 +70,36 @@ static void add_sums(struct fips_frame_totals *sums, const struct fips_frame *fr
     sums->ends[frame->end]++;
     sums->memory = frame->memory;
     if (frame->number)
-        add_steady_frame(sums, frame);
+        add_steady_frame(sums, catalog, frame);
     else
         sums->startup_ns += frame->duration_ns;
+}
+
+/* The time in which the render thread could have done more. On hardware that includes its waits for
+ * a full queue, since the GPU then works beside it, but not those for a result. */
+static uint64_t slack_of(const struct fips_catalog *catalog, const struct fips_frame *frame)
+{
+    uint64_t queue_ns =
+        frame->method == FIPS_METHOD_SERIAL ? 0 : frame->account[FIPS_PART_GPU_WAIT];
+    for (size_t i = 0; queue_ns && i < frame->cell_count; i++) {
+        const struct fips_row *row = &catalog->rows[frame->cells[i].row];
+        if (!row->base && fips_op_waits_for_results(row->op))
+            queue_ns = fips_minus_or_zero(queue_ns, frame->cells[i].wait_ns);
+    }
+    return fips_frame_rest_ns(frame) + queue_ns;
+}
+
+static void add_times(struct fips_segment *segment, const struct fips_catalog *catalog,
+                      const struct fips_frame *frame)
+{
+    uint64_t ns = fips_frame_bare_ns(frame), slack_ns = slack_of(catalog, frame);
+    fips_histogram_add(&segment->times.all, ns);
+    fips_histogram_add(&segment->times.busy, fips_minus_or_zero(ns, slack_ns));
+    if ((double)slack_ns >= FIPS_LEAST_SLACK_SHARE * (double)ns && !frame->idle_ns)
+        fips_histogram_add(&segment->times.slack, ns);
+    segment->threads[frame->thread].frames++;
+    for (size_t i = 0; i < frame->thread_count; i++)
+        segment->threads[frame->threads[i].thread].cpu_us += frame->threads[i].cpu_us;
 }
 
 void fips_totals_add(struct fips_totals *totals, unsigned index, const struct fips_catalog *catalog,
@@ -65,8 +109,8 @@ void fips_totals_add(struct fips_totals *totals, unsigned index, const struct fi
     bool is_frame = frame->end != FIPS_END_EXIT || !totals->sums.frames;
     totals->used_segments |= UINT64_C(1) << index;
     if (is_frame && frame->number) {
-        fips_histogram_add(&segment->times, fips_frame_bare_ns(frame));
-        if (fips_frame_idle_ns(frame) || totals->limiter.sleep_us) {
+        add_times(segment, catalog, frame);
+        if (fips_frame_rest_ns(frame) || totals->limiter.sleep_us) {
             struct fips_limiter_sums more = fips_limiter_follow(&totals->limiter, frame);
             fips_limiter_add(&segment->sums.limiter, &more);
             fips_limiter_add(&totals->sums.limiter, &more);
@@ -75,8 +119,8 @@ void fips_totals_add(struct fips_totals *totals, unsigned index, const struct fi
     fips_strata_add(&totals->strata, index, catalog, frame);
     if (frame->reading_count || (frame->timed && totals->tallies.count))
         fips_tallies_add(&totals->tallies, catalog, frame);
-    add_sums(&segment->sums, frame, is_frame);
-    add_sums(&totals->sums, frame, is_frame);
+    add_sums(&segment->sums, catalog, frame, is_frame);
+    add_sums(&totals->sums, catalog, frame, is_frame);
 }
 
 void fips_totals_add_latest(struct fips_totals *totals, const struct fips_catalog *catalog,
@@ -90,7 +134,17 @@ void fips_totals_add_latest(struct fips_totals *totals, const struct fips_catalo
 static void clear_frames(struct fips_segment *segment)
 {
     segment->hitches.count = 0;
-    fips_histogram_clear(&segment->times);
+    memset(segment->threads, 0, sizeof segment->threads);
+    fips_histogram_clear(&segment->times.all);
+    fips_histogram_clear(&segment->times.slack);
+    fips_histogram_clear(&segment->times.busy);
+}
+
+void fips_frame_times_merge(struct fips_frame_times *sum, const struct fips_frame_times *more)
+{
+    fips_histogram_merge(&sum->all, &more->all);
+    fips_histogram_merge(&sum->slack, &more->slack);
+    fips_histogram_merge(&sum->busy, &more->busy);
 }
 
 void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_catalog *catalog,
@@ -102,7 +156,11 @@ void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_ca
     more->loading_ns = 0;
     totals->used_segments = (totals->used_segments | UINT64_C(1) << into) & ~(UINT64_C(1) << from);
     fips_frame_totals_add(&sum->sums, &more->sums);
-    fips_histogram_merge(&sum->times, &more->times);
+    fips_frame_times_merge(&sum->times, &more->times);
+    for (size_t id = 0; id < FIPS_MAX_THREADS; id++) {
+        sum->threads[id].cpu_us += more->threads[id].cpu_us;
+        sum->threads[id].frames += more->threads[id].frames;
+    }
     for (size_t i = 0; i < more->hitches.count; i++)
         fips_hitches_add(&sum->hitches, catalog, &more->hitches.kinds[i]);
     fips_strata_merge(&totals->strata, into, from);
@@ -122,8 +180,11 @@ void fips_totals_restart(struct fips_totals *totals)
 /* Touches only what is in use, since untouched pages take no memory. */
 void fips_totals_clear(struct fips_totals *totals)
 {
-    FIPS_EACH_SEGMENT (index, totals->used_segments)
-        totals->segments[index] = (struct fips_segment){0};
+    FIPS_EACH_SEGMENT (index, totals->used_segments) {
+        clear_frames(&totals->segments[index]);
+        memset(&totals->segments[index], 0, offsetof(struct fips_segment, hitches));
+    }
+    fips_trends_clear(&totals->trends);
     fips_strata_clear(&totals->strata);
     if (totals->tallies.count)
         memset(&totals->tallies, 0,

@@ -6,6 +6,7 @@
 #include "analysis/hitches.h"
 #include "analysis/limiter.h"
 #include "analysis/readings.h"
+#include "analysis/trends.h"
 
 struct fips_frame_totals {
     uint64_t first_number, last_number;
@@ -13,23 +14,40 @@ struct fips_frame_totals {
     /* From here on, all is summed. */
     uint64_t frames, timed_frames;
     uint64_t duration_ns, cost_ns;
+    uint64_t idle_ns, idle_gaps, stopped_ns; /* within the duration */
     uint64_t dropped_spans, merged_programs, merged_details;
     uint64_t ends[FIPS_END_COUNT];
     uint64_t methods[FIPS_METHOD_COUNT]; /* frames under each */
     /* Frame 0 is start-up, and is kept out of the frame times and of these: */
     uint64_t startup_ns;
     uint64_t steady_cost_ns; /* their time less their bare time; it wraps if that is negative */
-    uint64_t account_frames, account[FIPS_PART_COUNT], preempted_ns, driver_thread_ns;
-    uint64_t gpu_frames, gpu_ns; /* where the whole frame's GPU time is known */
+    uint64_t account[FIPS_PART_COUNT], preempted_ns;
+    uint64_t wait_ns[FIPS_OP_COUNT];     /* in the clocked calls of each op */
+    uint64_t sleeps[FIPS_SLEEP_COUNT];   /* frames in which the launcher saw each */
+    uint64_t linking_frames, compile_ns; /* the time includes links and first draws */
+    uint64_t swap_intervals;             /* each frame's, taken as 1 or more */
+    uint64_t gpu_frames, gpu_ns;         /* where the whole frame's GPU time is known */
     struct fips_limiter_sums limiter;
     union fips_counters counters;
 };
 
 void fips_frame_totals_add(struct fips_frame_totals *sum, const struct fips_frame_totals *more);
 
+/* A frame that waits for less of its time may only be passing through the swap. */
+#define FIPS_LEAST_SLACK_SHARE 0.03
+
 enum {
     FIPS_MARK_BYTES = 256
 };
+
+/* Of every frame but frame 0, without fips's cost. */
+struct fips_frame_times {
+    struct fips_histogram all;
+    struct fips_histogram slack; /* of those frames that had time to spare */
+    struct fips_histogram busy;  /* each frame's, less the time that it had to spare */
+};
+
+void fips_frame_times_merge(struct fips_frame_times *sum, const struct fips_frame_times *more);
 
 /* Consecutive frames. run.h cuts a run into these; other totals use only the first. */
 struct fips_segment {
@@ -39,7 +57,10 @@ struct fips_segment {
     char mark[FIPS_MARK_BYTES];
     struct fips_frame_totals sums;
     struct fips_hitches hitches;
-    struct fips_histogram times; /* without fips's cost */
+    struct fips_thread_totals {
+        uint64_t cpu_us, frames; /* those that it ended */
+    } threads[FIPS_MAX_THREADS];
+    struct fips_frame_times times;
 };
 
 struct fips_totals {
@@ -49,6 +70,7 @@ struct fips_totals {
     struct fips_segment segments[FIPS_MAX_SEGMENTS];
     struct fips_strata strata;
     struct fips_tallies tallies;
+    struct fips_trends trends; /* only run.h adds to these */
 };
 
 /* Every cell's row must be in the catalog. */

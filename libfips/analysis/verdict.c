@@ -1,5 +1,6 @@
 #include "analysis/verdict.h"
 
+#include "analysis/pacing.h"
 #include "analysis/run.h"
 #include "records/displays.h"
 #include "records/renderers.h"
@@ -7,10 +8,16 @@
 const char *const fips_limit_words[] = {"unknown", "gpu",     "program", "driver",
                                         "sleep",   "display", NULL};
 
-/* Shares of the frame. A part of `most` is the limit by itself. A wait that holds frames to a
- * rate is the limit however small, if it is `some`: less work would only lengthen it. */
-static const double most = 0.6, large = 0.25, some = 0.1;
-static const double busy = 0.85, saturated = 0.95, highest_rate_hz = 500;
+/* Shares of the frame. A thread is `busy` where the scheduler leaves it gaps, and a GPU is
+ * `saturated` where its timestamps do. A part that has `most` of the render thread's time is the
+ * limit. */
+static const double some = 0.1, large = 0.25, most = 0.6, busy = 0.85, saturated = 0.95;
+/* No monitor is slower or faster. */
+static const double longest_refresh_ms = 1000 / 47.0, shortest_refresh_ms = 1000 / 550.0;
+
+enum {
+    LEAST_IDLE_GAPS = 3 /* one or two are pauses in a program that otherwise runs */
+};
 
 const char *fips_bound_word(enum fips_limit limit)
 {
@@ -18,40 +25,7 @@ const char *fips_bound_word(enum fips_limit limit)
     return words[limit];
 }
 
-/* Vsync and limiters make frames even. */
-static bool is_even(const struct fips_summary *summary)
-{
-    return summary->frame_ms.p90 <= 1.1 * summary->frame_ms.p50;
-}
-
-/* Whether less work would only lengthen this wait. With a GPU that is idle and a driver that is not
- * behind, a large or an even wait in GL is for the display, whatever its rate. But a sleep, or a
- * software renderer's copy to the display server, may as well be of fixed length. */
-static bool is_pacing(const struct fips_summary *summary, enum fips_account_part wait)
-{
-    bool may_be_fixed =
-        wait == FIPS_PART_SLEEP || fips_renderer_has(summary->renderer, FIPS_QUIRK_SOFTWARE);
-    if (fips_limiter_is_evident(&summary->sums.limiter))
-        return true;
-    if (may_be_fixed)
-        return is_even(summary) && fips_is_refresh_period(summary->frame_ms.p50);
-    return is_even(summary) || summary->account_ms[wait] >= large * summary->frame_ms.mean;
-}
-
-bool fips_may_be_vsync(const struct fips_summary *summary)
-{
-    return summary->frame_ms.p50 >= 1000 / highest_rate_hz &&
-           (is_even(summary) || is_pacing(summary, FIPS_PART_DISPLAY_WAIT));
-}
-
-bool fips_driver_thread_is_limit(const struct fips_summary *summary)
-{
-    const double *ms = summary->account_ms;
-    return summary->driver_thread_ms >= busy * (summary->frame_ms.mean - ms[FIPS_PART_FIPS]) &&
-           summary->driver_thread_ms > ms[FIPS_PART_PROGRAM];
-}
-
-static const char *missing_evidence(const struct fips_summary *summary)
+const char *fips_missing_evidence(const struct fips_summary *summary)
 {
     if (summary->frame_end < FIPS_END_FLUSH)
         return "no frame ends were seen; mark them with FIPS_FRAME_END()";
@@ -59,76 +33,260 @@ static const char *missing_evidence(const struct fips_summary *summary)
         return "too few frames; run longer";
     if (!summary->has_account)
         return "this capture has no frame accounts; record it again";
-    if (summary->account_ms[FIPS_PART_FIPS] > summary->frame_ms.mean / 2)
+    if (summary->account_ms[FIPS_PART_FIPS] > summary->frame_ms.mean / 2 ||
+        summary->frame_ms.mean <= 0)
         return "fips itself took most of the time; time less";
     return NULL;
 }
 
-/* A driver that spins for a full queue, a little in each draw, looks like one that feeds the GPU in
- * many small batches. */
-static bool may_be_spinning(const struct fips_summary *summary)
+static bool is_software(const struct fips_summary *summary)
 {
-    double frame_ms = summary->frame_ms.mean - summary->account_ms[FIPS_PART_FIPS];
-    return summary->method != FIPS_METHOD_SERIAL && summary->whole_gpu_ms >= saturated * frame_ms &&
-           summary->account_ms[FIPS_PART_DRIVER] > summary->account_ms[FIPS_PART_PROGRAM];
+    return fips_renderer_has(summary->renderer, FIPS_QUIRK_SOFTWARE);
 }
 
-enum fips_limit fips_limit_find(const struct fips_summary *summary)
+/* A software renderer shades vertices inside the draw call, which is the draw's work all the same.
+ * In a Godot scene on llvmpipe, a call took 2.2 us and 24 ns a vertex. No call takes 50 us by
+ * itself. */
+static double vertex_work_ms(const struct fips_summary *summary)
 {
-    const double *ms = summary->account_ms;
-    double frame_ms = summary->frame_ms.mean - ms[FIPS_PART_FIPS], share[FIPS_PART_COUNT];
-    if (missing_evidence(summary) || frame_ms <= 0)
-        return FIPS_LIMIT_UNKNOWN;
-    for (int part = 0; part < FIPS_PART_COUNT; part++)
-        share[part] = ms[part] / frame_ms;
-
-    /* A GPU that never rests is the limit even if the program seldom has to wait. But timestamps
-     * also count the gaps in which it starves, so without any wait they prove nothing. A software
-     * renderer's time is read from its threads' clocks, and includes the driver's part. */
-    bool by_threads = summary->method == FIPS_METHOD_SERIAL;
-    double gpu_load = (summary->whole_gpu_ms - (by_threads ? ms[FIPS_PART_DRIVER] : 0)) / frame_ms;
-    double wait = share[FIPS_PART_GPU_WAIT];
-    if (gpu_load >= saturated && (wait + share[FIPS_PART_DISPLAY_WAIT] >= some / 3 || by_threads))
-        return FIPS_LIMIT_GPU;
-    enum fips_account_part idle = share[FIPS_PART_SLEEP] > share[FIPS_PART_DISPLAY_WAIT]
-                                      ? FIPS_PART_SLEEP
-                                      : FIPS_PART_DISPLAY_WAIT;
-    if (fips_driver_thread_is_limit(summary))
-        return FIPS_LIMIT_DRIVER;
-    if (share[idle] >= (is_pacing(summary, idle) ? some : most))
-        return idle == FIPS_PART_SLEEP ? FIPS_LIMIT_SLEEP : FIPS_LIMIT_DISPLAY;
-    if (wait >= most || (gpu_load >= busy && wait >= 1 - busy))
-        return FIPS_LIMIT_GPU;
-    if (may_be_spinning(summary))
-        return FIPS_LIMIT_UNKNOWN;
-    if (share[FIPS_PART_PROGRAM] + share[FIPS_PART_DRIVER] >= most)
-        return share[FIPS_PART_DRIVER] > share[FIPS_PART_PROGRAM] ? FIPS_LIMIT_DRIVER
-                                                                  : FIPS_LIMIT_PROGRAM;
-    return FIPS_LIMIT_UNKNOWN;
+    const double vertices_per_call = 100, most_call_ms = 0.05;
+    const union fips_counters *counters = &summary->sums.counters;
+    double frames = (double)FIPS_MAX(summary->steady_frames, 1), ms = summary->draws_cpu_ms,
+           draws = (double)counters->draw_calls,
+           vertices = (double)(counters->vertices + counters->indices);
+    ms = FIPS_MAX(ms * vertices / (vertices + vertices_per_call * draws + 1),
+                  ms - most_call_ms * draws / frames);
+    return FIPS_MIN(ms, FIPS_MAX(summary->account_ms[FIPS_PART_DRIVER] -
+                                     (double)summary->sums.compile_ns / 1e6 / frames,
+                                 0));
 }
 
-bool fips_parts_take_turns(const struct fips_summary *summary)
+struct fips_loads fips_loads_of(const struct fips_summary *summary)
 {
-    return summary->limit == FIPS_LIMIT_UNKNOWN && !missing_evidence(summary) &&
-           !may_be_spinning(summary);
+    struct fips_loads loads = {
+        .frame = summary->frame_ms.mean - summary->account_ms[FIPS_PART_FIPS],
+        .gpu = summary->sums.gpu_frames ? summary->whole_gpu_ms
+                                        : FIPS_MAX(summary->gpu_ms - summary->first_use_ms, 0)};
+    double *parts = loads.parts;
+    for (int part = 0; part < FIPS_PART_FIPS; part++)
+        parts[part] = summary->account_ms[part];
+    if (is_software(summary)) {
+        double vertex_ms = vertex_work_ms(summary);
+        parts[FIPS_PART_DRIVER] -= vertex_ms;
+        parts[FIPS_PART_GPU_WAIT] += vertex_ms;
+    }
+    /* The serial method's GPU time includes the time in the calls. */
+    if (summary->method == FIPS_METHOD_SERIAL)
+        loads.gpu = FIPS_MAX(loads.gpu - parts[FIPS_PART_DRIVER],
+                             FIPS_MIN(loads.gpu, parts[FIPS_PART_GPU_WAIT]));
+    for (size_t i = summary->thread_count; i-- > 0;) {
+        const struct fips_listed_thread *thread = &summary->threads[i];
+        if (thread->role == FIPS_ROLE_RENDER_THREAD)
+            loads.render = thread;
+        else if (thread->role == FIPS_ROLE_PROGRAM_THREAD)
+            loads.worker = thread;
+        else if (fips_thread_takes_over_calls(&thread->catalog->threads[thread->id]))
+            loads.driver = thread;
+        loads.workers += thread->role == FIPS_ROLE_PROGRAM_THREAD ? thread->cpu_ms : 0;
+    }
+    return loads;
 }
 
-void fips_limit_describe(const struct fips_summary *summary, struct fips_text *text)
+static double ms_of(const struct fips_listed_thread *thread)
 {
-    static const char *const limits[] = {
-        [FIPS_LIMIT_UNKNOWN] = "no single limit: the parts below take turns",
-        [FIPS_LIMIT_GPU] = "limited by the GPU",
-        [FIPS_LIMIT_PROGRAM] = "limited by the program's own CPU time",
-        [FIPS_LIMIT_DRIVER] = "limited by CPU time in the driver",
-        [FIPS_LIMIT_SLEEP] = "limited by sleep (a frame limiter, or another thread)",
-        [FIPS_LIMIT_DISPLAY] = "limited by the display"};
-    if (missing_evidence(summary))
-        fips_text_format(text, "limit unknown: %s", missing_evidence(summary));
-    else if (summary->limit == FIPS_LIMIT_UNKNOWN && may_be_spinning(summary))
-        fips_text_add(text, "limit unknown: the GPU or the driver; --method serial would tell");
+    return thread ? thread->cpu_ms : 0;
+}
+
+/* Whether the launcher mostly saw the render thread's sleep to be of that kind. */
+static bool sleeps_in(const struct fips_summary *summary, enum fips_sleep sleep)
+{
+    const uint64_t *sleeps = summary->sums.sleeps;
+    return 2 * sleeps[sleep] > summary->steady_frames - sleeps[FIPS_SLEEP_UNKNOWN];
+}
+
+/* Whether the program's other threads work for as long as the render thread sleeps. */
+static bool may_wait_for_workers(const struct fips_loads *loads)
+{
+    double sleep_ms = loads->parts[FIPS_PART_SLEEP];
+    return sleep_ms >= some * loads->frame && loads->workers >= most * sleep_ms;
+}
+
+/* Timestamps also count the gaps in which a GPU starves, so without any wait they prove nothing. */
+static bool gpu_never_rests(const struct fips_summary *summary, const struct fips_loads *loads)
+{
+    double wait_ms = loads->parts[FIPS_PART_GPU_WAIT] + loads->parts[FIPS_PART_DISPLAY_WAIT];
+    return loads->gpu >= saturated * loads->frame &&
+           (wait_ms >= FIPS_LEAST_SLACK_SHARE * loads->frame ||
+            summary->method == FIPS_METHOD_SERIAL);
+}
+
+static bool driver_thread_never_rests(const struct fips_loads *loads)
+{
+    return ms_of(loads->driver) >= busy * loads->frame &&
+           ms_of(loads->driver) > loads->parts[FIPS_PART_PROGRAM];
+}
+
+/*
+ * What holds the frames to `period_ms`, if anything does. The surest sign is a wait that shrinks as
+ * the work grows. But a wait for a busy thread does that too, and very steady work gives no sign,
+ * so an even and usual rate counts as well. On hardware, nothing but the display makes a thread
+ * wait long in GL while the GPU has no work. A software renderer also waits there for its copy.
+ */
+static enum fips_pacing_kind find_pacer(const struct fips_summary *summary,
+                                        const struct fips_loads *loads,
+                                        const struct fips_frame_times *times, double period_ms)
+{
+    const double *ms = loads->parts;
+    bool is_even = fips_pacing_is_even(times, period_ms),
+         is_usual = fips_pacing_is_usual(period_ms),
+         gives_way = fips_limiter_is_evident(&summary->sums.limiter);
+    if (ms[FIPS_PART_SLEEP] > ms[FIPS_PART_DISPLAY_WAIT] &&
+        ms[FIPS_PART_SLEEP] >= FIPS_LEAST_SLACK_SHARE / 3 * loads->frame) {
+        bool worker_rests = ms_of(loads->worker) < busy * loads->frame;
+        bool is_paced = gives_way || (is_usual && is_even);
+        if (may_wait_for_workers(loads) && !(worker_rests && sleeps_in(summary, FIPS_SLEEP_TIMER)))
+            is_paced =
+                is_usual && is_even && (worker_rests || !sleeps_in(summary, FIPS_SLEEP_LOCK));
+        return is_paced ? FIPS_PACING_LIMITER : FIPS_PACING_NONE;
+    }
+    if (period_ms < shortest_refresh_ms || times->slack.count < times->all.count / 4)
+        return FIPS_PACING_NONE;
+    bool is_paced = is_even && fips_is_refresh_period(period_ms) &&
+                    ms[FIPS_PART_DISPLAY_WAIT] >=
+                        (is_software(summary) ? some : FIPS_LEAST_SLACK_SHARE) * loads->frame;
+    if (ms[FIPS_PART_DISPLAY_WAIT] >= some * loads->frame)
+        is_paced |= is_software(summary) ? gives_way && is_even
+                                         : gives_way || is_even ||
+                                               ms[FIPS_PART_DISPLAY_WAIT] >= large * loads->frame;
+    return is_paced ? FIPS_PACING_VSYNC : FIPS_PACING_NONE;
+}
+
+static bool draws_on_demand(const struct fips_summary *summary, const struct fips_loads *loads)
+{
+    const struct fips_frame_totals *sums = &summary->sums;
+    double active_ns = summary->frame_ms.mean * 1e6 * (double)summary->steady_frames;
+    return (sums->idle_gaps >= LEAST_IDLE_GAPS &&
+            (double)sums->idle_ns >= large * (active_ns + (double)sums->idle_ns)) ||
+           (loads->parts[FIPS_PART_SLEEP] >= most * loads->frame && !may_wait_for_workers(loads) &&
+            sleeps_in(summary, FIPS_SLEEP_EVENTS));
+}
+
+static void conclude(struct fips_summary *summary, enum fips_limit limit, enum fips_reason reason,
+                     const struct fips_listed_thread *thread)
+{
+    summary->limit = limit;
+    summary->reason = reason;
+    summary->limit_thread = thread ? *thread : (struct fips_listed_thread){0};
+}
+
+static void conclude_render_thread(struct fips_summary *summary, const struct fips_loads *loads)
+{
+    bool is_driver = loads->parts[FIPS_PART_DRIVER] > loads->parts[FIPS_PART_PROGRAM];
+    conclude(summary, is_driver ? FIPS_LIMIT_DRIVER : FIPS_LIMIT_PROGRAM, FIPS_REASON_BUSY,
+             loads->render);
+}
+
+/* For a program that nothing paces. Its render thread's time shows what that is waiting for. */
+static void judge_unpaced(struct fips_summary *summary, const struct fips_loads *loads)
+{
+    const double *ms = loads->parts, most_ms = most * loads->frame;
+    double cpu_ms = ms[FIPS_PART_PROGRAM] + ms[FIPS_PART_DRIVER], wait_ms = ms[FIPS_PART_GPU_WAIT];
+    bool worker_never_rests = ms_of(loads->worker) >= busy * loads->frame;
+    /* A driver that spins for a full queue, a little in each draw, looks like one that feeds the
+     * GPU in many small batches. */
+    bool may_spin = summary->method != FIPS_METHOD_SERIAL &&
+                    loads->gpu >= saturated * loads->frame &&
+                    ms[FIPS_PART_DRIVER] > ms[FIPS_PART_PROGRAM];
+    if (may_wait_for_workers(loads) &&
+        (worker_never_rests || ms[FIPS_PART_SLEEP] >= FIPS_MAX(cpu_ms, wait_ms)))
+        conclude(summary, FIPS_LIMIT_PROGRAM, FIPS_REASON_THREAD, loads->worker);
+    else if (ms[FIPS_PART_SLEEP] >= most_ms)
+        conclude(summary, FIPS_LIMIT_SLEEP, FIPS_REASON_WAITS, NULL);
+    else if (ms[FIPS_PART_DISPLAY_WAIT] >= most_ms)
+        conclude(summary, FIPS_LIMIT_DISPLAY, FIPS_REASON_WAITS, NULL);
+    else if ((wait_ms >= most_ms && loads->gpu >= (1 - most) * loads->frame) ||
+             (loads->gpu >= busy * loads->frame && wait_ms >= (1 - busy) * loads->frame))
+        conclude(summary, FIPS_LIMIT_GPU, FIPS_REASON_BUSY, NULL);
+    else if (may_spin)
+        conclude(summary, FIPS_LIMIT_UNKNOWN, FIPS_REASON_SPINS, NULL);
+    else if (cpu_ms >= most_ms)
+        conclude_render_thread(summary, loads);
     else
-        fips_text_add(text, limits[summary->limit]);
-    if (summary->limit == FIPS_LIMIT_DISPLAY)
-        fips_text_add(text, fips_may_be_vsync(summary) ? " (vsync)"
-                                                       : " (waits in GL, with the GPU idle)");
+        conclude(summary, FIPS_LIMIT_UNKNOWN, FIPS_REASON_TURNS, NULL);
+}
+
+/* For a paced program that misses most of its deadlines: the largest work is to blame. */
+static void blame_largest_load(struct fips_summary *summary, const struct fips_loads *loads)
+{
+    double cpu_ms = loads->parts[FIPS_PART_PROGRAM] + loads->parts[FIPS_PART_DRIVER];
+    double gpu_ms =
+        FIPS_MAX(loads->gpu, is_software(summary) ? loads->parts[FIPS_PART_GPU_WAIT] : 0);
+    double most_ms = FIPS_MAX(FIPS_MAX(cpu_ms, gpu_ms), ms_of(loads->driver));
+    if (ms_of(loads->worker) > FIPS_MAX(most_ms, summary->pacing.period_ms) &&
+        !sleeps_in(summary, FIPS_SLEEP_TIMER))
+        conclude(summary, FIPS_LIMIT_PROGRAM, FIPS_REASON_THREAD, loads->worker);
+    else if (gpu_ms >= most_ms)
+        conclude(summary, FIPS_LIMIT_GPU, FIPS_REASON_BUSY, NULL);
+    else if (cpu_ms >= most_ms)
+        conclude_render_thread(summary, loads);
+    else
+        conclude(summary, FIPS_LIMIT_DRIVER, FIPS_REASON_THREAD, loads->driver);
+}
+
+/* A thread that is busy whether or not the rate holds, such as a spinning one, has no deadline. */
+double fips_busiest_other_thread_ms(const struct fips_summary *summary,
+                                    const struct fips_loads *loads)
+{
+    bool has_deadline =
+        summary->reason == FIPS_REASON_THREAD || ms_of(loads->worker) < busy * loads->frame;
+    return FIPS_MAX(ms_of(loads->driver), has_deadline ? ms_of(loads->worker) : 0);
+}
+
+/* With vsync and two buffers, a frame that is a little late waits a whole refresh more. The rate is
+ * then even, but lower than any monitor's, and the program has not asked for that. */
+static bool misses_every_other_refresh(const struct fips_summary *summary,
+                                       const struct fips_loads *loads, double period_ms)
+{
+    return summary->pacing.kind == FIPS_PACING_VSYNC && period_ms > longest_refresh_ms &&
+           summary->sums.swap_intervals == summary->steady_frames &&
+           fips_is_refresh_period(period_ms / 2) &&
+           FIPS_MAX(summary->busy_ms, loads->gpu) > period_ms / 2;
+}
+
+void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_times *times,
+                       double target_fps)
+{
+    struct fips_pacing *pacing = &summary->pacing;
+    if (fips_missing_evidence(summary))
+        return;
+    struct fips_loads loads = fips_loads_of(summary);
+    double period_ms = fips_pacing_period(summary, times);
+    bool is_saturated = gpu_never_rests(summary, &loads) || driver_thread_never_rests(&loads);
+    if (period_ms > 0 && !is_saturated)
+        pacing->kind = find_pacer(summary, &loads, times, period_ms);
+
+    if (pacing->kind) {
+        conclude(summary, pacing->kind == FIPS_PACING_VSYNC ? FIPS_LIMIT_DISPLAY : FIPS_LIMIT_SLEEP,
+                 FIPS_REASON_PACED, NULL);
+        pacing->period_ms =
+            period_ms / (misses_every_other_refresh(summary, &loads, period_ms) ? 2 : 1);
+    } else if (draws_on_demand(summary, &loads)) {
+        pacing->kind = FIPS_PACING_EVENTS;
+        conclude(summary, FIPS_LIMIT_SLEEP, FIPS_REASON_EVENTS, NULL);
+    } else if (gpu_never_rests(summary, &loads)) {
+        conclude(summary, FIPS_LIMIT_GPU, FIPS_REASON_BUSY, NULL);
+    } else if (is_saturated) {
+        conclude(summary, FIPS_LIMIT_DRIVER, FIPS_REASON_THREAD, loads.driver);
+    } else {
+        judge_unpaced(summary, &loads);
+    }
+
+    if (target_fps > 0)
+        pacing->period_ms = 1000 / target_fps;
+    if (pacing->period_ms > 0)
+        fips_pacing_judge(pacing, times,
+                          FIPS_MAX(FIPS_MIN(loads.gpu, loads.frame),
+                                   fips_busiest_other_thread_ms(summary, &loads)));
+    if (pacing->kind && fips_misses_its_rate(summary) && pacing->spare_ms < 0)
+        blame_largest_load(summary, &loads);
 }

@@ -28,7 +28,7 @@ static void forked(void)
     fips_thread.breadcrumb = NULL;
     fips_current_forget();
     fips_thread.clock = (struct fips_thread_clock){0};
-    fips_process.render_threads.count = fips_process.driver_threads.count = 0;
+    fips_process.render_threads.count = 0;
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
     fips_sinks_forget(&fips_library.sinks);
     fips_messages_forget();
@@ -107,11 +107,11 @@ static uint32_t add_command(struct fips_catalog *catalog)
     return fips_catalog_add_string(catalog, name, FIPS_MAX_LABEL_BYTES);
 }
 
-static bool is_threaded(const char *renderer)
+static bool is_threaded(struct fips_recorder *recorder, const char *renderer)
 {
-    fips_driver_threads_find(&fips_process.driver_threads);
+    bool has_driver_thread = fips_recorder_find_threads(recorder);
     if (!fips_renderer_has(renderer, FIPS_QUIRK_NVIDIA_DRIVER))
-        return fips_process.driver_threads.count;
+        return has_driver_thread;
     const char *request = getenv("__GL_THREADED_OPTIMIZATIONS");
     return request && strcmp(request, "1") == 0;
 }
@@ -129,12 +129,14 @@ static void start(const char *renderer)
                                                  .run = fips_library.environment.run,
                                                  .folder = fips_library.environment.run_folder}};
     fips_launcher_attach(&fips_library.sinks.launcher, &fips_library.settings);
+    struct fips_ring *ring = fips_library.sinks.launcher.ring;
     struct fips_run *run = fips_pages_create(sizeof *run);
     struct fips_recorder *recorder =
         run ? fips_recorder_create(&(struct fips_recorder_setup){
                   &fips_library.settings, &run->catalog, &fips_epoch, fips_now_ns,
                   measure_clock_cost(CLOCK_MONOTONIC), measure_clock_cost(CLOCK_THREAD_CPUTIME_ID),
-                  &fips_process.render_threads, &fips_process.driver_threads, measure_call_cost()})
+                  &fips_process.render_threads, measure_call_cost(),
+                  ring ? &ring->sightings : NULL})
             : NULL;
     if (!recorder) {
         fips_warn("out of memory; this process is not measured");
@@ -143,7 +145,8 @@ static void start(const char *renderer)
     struct fips_catalog *catalog = &run->catalog;
     catalog->pid = fips_library.sinks.launcher.pid;
     catalog->is_slice = fips_library.settings.start || fips_library.settings.end != UINT64_MAX;
-    catalog->is_threaded = is_threaded(renderer);
+    catalog->is_threaded = is_threaded(recorder, renderer);
+    catalog->target_fps = fips_library.settings.target_fps;
     catalog->command = add_command(catalog);
     catalog->renderer = fips_catalog_add_string(catalog, renderer, FIPS_MAX_LABEL_BYTES);
     fips_sinks_start(&fips_library.sinks, recorder, run, &fips_process.hw_counters);

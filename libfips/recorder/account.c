@@ -64,7 +64,7 @@ static void learn(struct fips_rate *rate, double per, double ns)
 
 /* The busiest thread's time in this frame. Short frames are charged at the recent rate, and the
  * next reading makes up the difference. */
-static double read_threads(struct fips_thread_load *load, const struct fips_frame *frame,
+static double read_threads(struct fips_rasteriser_load *load, const struct fips_frame *frame,
                            double reading_ns, bool was_drained)
 {
     double duration_ns = (double)frame->duration_ns;
@@ -174,7 +174,6 @@ static void divide_wall_time(struct fips_frame *frame, const struct fips_thread_
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_SLEEP, scale * (double)time->sleep_ns);
     frame->preempted_ns = FIPS_MIN((uint64_t)(scale * (double)time->preempted_ns),
                                    account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER]);
-    frame->has_account = true;
 }
 
 /* Draws that each wait a little, as for a full queue, were clocked as running. The thread's clock
@@ -258,11 +257,6 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
     if (cost.is_serial) {
         cost.frame_ns = account_for_serial(accountant, frame, evidence, (double)time->drain_ns);
     } else {
-        const struct fips_render_threads *threads = accountant->driver_threads.threads;
-        evidence->has_glthread = threads && threads->indices >> FIPS_GLTHREAD_INDEX & 1;
-        if (threads && threads->count)
-            frame->driver_thread_ns = (uint64_t)read_threads(&accountant->driver_threads, frame,
-                                                             accountant->cpu_clock_cost_ns, false);
         evidence->long_call_count = time->long_call_count;
         for (uint32_t i = 0; i < time->long_call_count; i++)
             evidence->long_calls[i] = time->long_calls[i];

@@ -5,8 +5,8 @@
 #include "recorder/sampler.h"
 #include "system/render_threads.h"
 
-/* The CPU time of some of the driver's threads, frame by frame. */
-struct fips_thread_load {
+/* The CPU time of a software renderer's threads, frame by frame. */
+struct fips_rasteriser_load {
     struct fips_render_threads *threads; /* may be NULL */
     struct fips_render_clocks clocks;
     double unread_ns, advanced_ns, busy_share; /* while frames are too short to read the threads */
@@ -15,7 +15,7 @@ struct fips_thread_load {
 /* What lasts from frame to frame. Valid when zeroed, but for the clocks' costs and the threads. */
 struct fips_accountant {
     double call_cost_ns, clock_cost_ns, cpu_clock_cost_ns;
-    struct fips_thread_load rasterisers, driver_threads;
+    struct fips_rasteriser_load rasterisers;
     /* Of the last audits: time off the CPU that only they can place, and the part that was in
      * calls.
      */

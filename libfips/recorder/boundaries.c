@@ -79,7 +79,14 @@ FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fip
     frame->method = recorder->method;
     frame->memory = recorder->memory;
     frame->duration_ns = now_ns - frame->start_ns;
+    frame->swap_interval = recorder->swap_interval;
+    if (clock && recorder->setup.sightings)
+        frame->slept_in =
+            fips_sightings_take(recorder->setup.sightings, clock->tid, now_ns, frame->duration_ns);
     record->evidence.source = recorder->source;
+    record->evidence.driver_thread_ns =
+        fips_thread_loads_close(&recorder->thread_loads, frame, clock);
+    record->evidence.has_glthread = recorder->thread_loads.has_glthread;
     struct fips_thread_time time = clock ? fips_thread_clock_take(clock)
                                          : (struct fips_thread_time){.start_ns = frame->start_ns};
     struct fips_frame_cost cost =

@@ -45,6 +45,7 @@ struct fips_counts {
     struct fips_counts_tables *tables;
     size_t used_count;
     union fips_counters counters;
+    uint32_t tid; /* of the thread that hands them over */
     enum fips_method method;
     enum fips_gpu_source source;
     bool lacks_gpu_time, may_retime;
@@ -60,7 +61,7 @@ bool fips_counts_init(struct fips_counts *counts);
 void fips_counts_free(struct fips_counts *counts);
 void fips_counts_clear(struct fips_counts *counts);
 
-/* Valid until the part is cleared. */
+/* Valid until the counts are cleared. */
 static inline struct fips_cell *fips_counts_cell(struct fips_counts *counts, uint32_t row)
 {
     struct fips_cell *cell = &counts->tables->cells[row];

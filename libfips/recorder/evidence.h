@@ -26,9 +26,10 @@ static inline void fips_busy_intervals_add(struct fips_busy_intervals *busy,
 
 struct fips_evidence {
     enum fips_gpu_source source;
-    bool lacks_gpu_time; /* some of its work is in no timestamp interval */
-    bool may_retime;     /* later frames can time its rows in batches of their own */
-    bool has_glthread;   /* so any call may wait for an earlier one */
+    bool lacks_gpu_time;       /* some of its work is in no timestamp interval */
+    bool may_retime;           /* later frames can time its rows in batches of their own */
+    bool has_glthread;         /* so any call may wait for an earlier one */
+    uint64_t driver_thread_ns; /* the CPU time of the busiest thread that takes over GL calls */
     struct fips_costs costs;
     double calls_ns;                        /* running in GPU calls */
     double inline_ns;                       /* in all other calls but compiling, waits too */

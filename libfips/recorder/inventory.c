@@ -18,6 +18,8 @@ static const uint64_t longest_gap_ns = 2 * FIPS_SECOND;
 void fips_inventory_change(struct fips_inventory *inventory, struct fips_item *item,
                            const struct fips_item_facts *facts)
 {
+    inventory->made[facts->type] += facts->bytes && !item->link;
+    inventory->deleted[item->facts.type] += !facts->bytes && item->link;
     item->facts = *facts;
     if (facts->bytes && !item->link) {
         if ((item->next = inventory->first))
@@ -138,6 +140,8 @@ void fips_inventory_list(const struct fips_inventory *inventory, struct fips_obj
     uint64_t streak = FIPS_MAX(FIPS_MIN(inventory->frames / 2, SURE_STREAK), LEAST_STREAK);
     struct ranking largest = {0}, streamed = {0};
     objects->live_bytes = 0;
+    memcpy(objects->made, inventory->made, sizeof objects->made);
+    memcpy(objects->deleted, inventory->deleted, sizeof objects->deleted);
     for (struct fips_item *item = inventory->first; item; item = item->next) {
         struct entry entry = {.item = item,
                               .weight = item->facts.bytes,

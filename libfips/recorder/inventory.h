@@ -28,6 +28,7 @@ struct fips_item {
 struct fips_inventory {
     struct fips_item *first;
     uint64_t frames; /* recorded so far */
+    uint64_t made[FIPS_OBJECT_TYPE_COUNT], deleted[FIPS_OBJECT_TYPE_COUNT];
     uint64_t listed_at_frames, listed_at_ns, listed_bytes;
 };
 

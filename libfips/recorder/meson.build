@@ -12,6 +12,7 @@ layers += {'recorder': files(
     'stalls.c',
     'swap_work.c',
     'thread_clock.c',
+    'thread_loads.c',
     'thumbnail.c',
     'waits.c',
     'windows.c',

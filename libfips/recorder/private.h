@@ -7,6 +7,7 @@
 #include "recorder/backlog.h"
 #include "recorder/names.h"
 #include "recorder/recorder.h"
+#include "recorder/thread_loads.h"
 #include "recorder/windows.h"
 
 /* How good a frame boundary is. A program's frames end at the best kind that it has shown. */
@@ -29,6 +30,7 @@ struct fips_catalog_index {
 struct fips_recorder {
     struct fips_recorder_setup setup;
     _Atomic uint64_t open_record, overdue_ns; /* copies that may be read without the lock */
+    _Atomic uint32_t swap_interval;
     const char *_Atomic why_no_thumbnail;
 
     pthread_mutex_t lock;     /* guards all below, the catalog and the sinks */
@@ -49,6 +51,7 @@ struct fips_recorder {
     struct fips_catalog_index index;
     struct fips_backlog backlog;
     struct fips_accountant accountant;
+    struct fips_thread_loads thread_loads;
     struct fips_inventory inventory;
 };
 

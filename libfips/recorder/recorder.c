@@ -21,7 +21,9 @@ struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *set
     recorder->lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     recorder->paused = settings->paused;
     recorder->accountant.rasterisers.threads = setup->render_threads;
-    recorder->accountant.driver_threads.threads = setup->driver_threads;
+    recorder->thread_loads.catalog = setup->catalog;
+    recorder->thread_loads.sinks = &recorder->sinks;
+    recorder->thread_loads.cpu_clock_cost_ns = setup->cpu_clock_cost_ns;
     recorder->accountant.clock_cost_ns = (double)setup->clock_cost_ns;
     recorder->accountant.call_cost_ns = setup->call_cost_ns;
     recorder->accountant.cpu_clock_cost_ns = (double)setup->cpu_clock_cost_ns;
@@ -48,6 +50,11 @@ FIPS_EACH_FRAME void fips_recorder_lock(struct fips_recorder *recorder)
 FIPS_EACH_FRAME void fips_recorder_unlock(struct fips_recorder *recorder)
 {
     pthread_mutex_unlock(&recorder->lock);
+}
+
+bool fips_recorder_find_threads(struct fips_recorder *recorder)
+{
+    return fips_thread_loads_start(&recorder->thread_loads);
 }
 
 void fips_recorder_add_sink(struct fips_recorder *recorder, const struct fips_sink_calls *calls,
@@ -77,6 +84,7 @@ static void count_op_time(union fips_counters *counters, enum fips_op op, uint64
 static void add_counts(struct fips_recorder *recorder, const struct fips_counts *counts)
 {
     struct fips_record *record = recorder->open;
+    uint64_t gpu_calls = 0;
     for (size_t i = 0; i < counts->used_count; i++) {
         const struct fips_cell *cell = &counts->tables->cells[counts->tables->used[i]];
         if (!cell->calls && !cell->timed_calls && !cell->cpu_ns)
@@ -96,11 +104,14 @@ static void add_counts(struct fips_recorder *recorder, const struct fips_counts 
             recorder->method = counts->method;
             recorder->source = counts->source;
         }
-        if (traits & FIPS_ON_GPU)
+        if (traits & FIPS_ON_GPU) {
             fips_swap_work_see_context(&recorder->backlog.swap_work, counts);
+            gpu_calls += cell->calls;
+        }
         record->evidence.lacks_gpu_time |=
             traits & FIPS_ON_GPU && counts->source == FIPS_GPU_UNKNOWN;
     }
+    fips_thread_loads_count_calls(&recorder->thread_loads, &record->frame, counts->tid, gpu_calls);
     fips_counters_add(&record->frame.counters, &counts->counters);
     record->frame.changes += counts->changes;
     record->frame.drain_ns += counts->costs.drained_work_ns + counts->costs.spill_ns;
@@ -236,6 +247,11 @@ void fips_recorder_change_item(struct fips_recorder *recorder, struct fips_item 
     }
     fips_inventory_change(&recorder->inventory, item, facts);
     fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_set_swap_interval(struct fips_recorder *recorder, uint32_t refreshes)
+{
+    recorder->swap_interval = refreshes > 1 ? refreshes : 0;
 }
 
 void fips_recorder_set_paused(struct fips_recorder *recorder, bool paused)

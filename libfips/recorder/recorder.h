@@ -15,6 +15,7 @@
 #include "recorder/windows.h"
 #include "runtime/settings.h"
 #include "system/render_threads.h"
+#include "system/sightings.h"
 
 struct fips_recorder;
 
@@ -26,13 +27,17 @@ struct fips_recorder_setup {
     uint64_t (*now_ns)(void);
     uint64_t clock_cost_ns; /* of one reading of the monotonic clock */
     uint64_t cpu_clock_cost_ns;
-    struct fips_render_threads *render_threads, *driver_threads; /* may be NULL */
-    double call_cost_ns; /* of calling an empty function through a pointer */
+    struct fips_render_threads *render_threads; /* may be NULL */
+    double call_cost_ns;                        /* of calling an empty function through a pointer */
+    struct fips_sightings *sightings;           /* NULL without a launcher */
 };
 
 /* NULL when out of memory. */
 struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *setup);
 const struct fips_recorder_setup *fips_recorder_setup(const struct fips_recorder *recorder);
+
+/* Before any sink is added. Whether the driver has a thread that takes over GL calls. */
+bool fips_recorder_find_threads(struct fips_recorder *recorder);
 
 /* Before the start; at most FIPS_MAX_SINKS. */
 void fips_recorder_add_sink(struct fips_recorder *recorder, const struct fips_sink_calls *calls,
@@ -96,6 +101,9 @@ void fips_recorder_add_thumbnail(struct fips_recorder *recorder, struct fips_thu
 
 /* Why a frame got none, in a string that lasts. A run that ends with none shows the last reason. */
 void fips_recorder_miss_thumbnail(struct fips_recorder *recorder, const char *reason);
+
+/* The program has asked for so many refreshes of the display between two swaps. */
+void fips_recorder_set_swap_interval(struct fips_recorder *recorder, uint32_t refreshes);
 
 struct fips_boundary {
     enum fips_frame_end end;

@@ -9,9 +9,10 @@
 #include "records/shaders.h"
 
 struct fips_sink_calls {
-    /* The catalog has a new entry. A name comes again when its label or its roles change. */
+    /* The catalog has a new entry. A name or a thread comes again when it changes. */
     void (*name)(void *sink, uint32_t id);
     void (*row)(void *sink, uint32_t id);
+    void (*thread)(void *sink, uint32_t id);
     void (*source)(void *sink, const struct fips_shader_source *source);
 
     /* The largest objects, now and then. */

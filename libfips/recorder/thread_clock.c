@@ -1,6 +1,8 @@
 #include "recorder/thread_clock.h"
 
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/util.h"
@@ -26,6 +28,7 @@ void fips_thread_clock_start(struct fips_thread_clock *clock, uint64_t cpu_clock
     clock->time.start_ns = clock->read_at_ns = clock->now_ns = fips_now_ns();
     clock->read_cpu_ns = fips_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     clock->sleeps = count_sleeps();
+    clock->tid = (uint32_t)syscall(SYS_gettid);
 }
 
 static uint64_t take(uint64_t *left_ns, uint64_t most_ns)
@@ -129,6 +132,27 @@ FIPS_EACH_FRAME struct fips_lap fips_thread_clock_lap(struct fips_thread_clock *
     else if (activity == FIPS_IN_DRAIN)
         clock->read_at_ns += ns; /* taken to be all waiting, which no later lap must be given */
     return (struct fips_lap){start_ns, ns, 0};
+}
+
+uint64_t fips_thread_clock_note_poll(struct fips_thread_clock *clock, bool is_repeat)
+{
+    struct fips_thread_time *time = &clock->time;
+    const struct fips_poll_times *last = &clock->polled;
+    int64_t wait_ns = 0;
+    if (is_repeat && last->at_ns > time->start_ns) {
+        int64_t slept_ns = time->sleep_ns - last->sleep_ns,
+                ran_ns = (int64_t)(clock->now_ns - last->at_ns) - slept_ns -
+                         (time->wait_ns + time->fips_ns + time->drain_ns - last->other_ns);
+        /* A thread that runs for longer between polls has found other work to do. */
+        bool has_spun = ran_ns < (int64_t)clock->long_ns;
+        wait_ns = FIPS_MAX(slept_ns + (has_spun ? ran_ns : 0), 0);
+        time->sleep_ns = last->sleep_ns;
+        time->driver_ns = has_spun ? last->driver_ns : time->driver_ns;
+        time->wait_ns += wait_ns;
+    }
+    clock->polled = (struct fips_poll_times){clock->now_ns, time->sleep_ns, time->driver_ns,
+                                             time->wait_ns + time->fips_ns + time->drain_ns};
+    return (uint64_t)wait_ns;
 }
 
 void fips_thread_clock_note_long_call(struct fips_thread_clock *clock, struct fips_lap lap,

@@ -50,6 +50,7 @@ struct fips_thread_time {
 
 /* Zeroed, it has not started. */
 struct fips_thread_clock {
+    uint32_t tid;
     uint64_t now_ns;  /* at the last lap */
     uint64_t long_ns; /* a lap of this length pays for a reading of the CPU clock */
     uint64_t read_at_ns, read_cpu_ns;
@@ -59,6 +60,10 @@ struct fips_thread_clock {
         waited_ns; /* running, and waiting in calls; for the owner to take and clear */
     uint64_t laps; /* likewise */
     struct fips_thread_time time;
+    struct fips_poll_times {
+        uint64_t at_ns;
+        int64_t sleep_ns, driver_ns, other_ns;
+    } polled; /* how `time` stood after the last poll */
 };
 
 struct fips_lap {
@@ -69,6 +74,11 @@ struct fips_lap {
 void fips_thread_clock_start(struct fips_thread_clock *clock, uint64_t cpu_clock_cost_ns);
 
 struct fips_lap fips_thread_clock_lap(struct fips_thread_clock *clock, enum fips_activity activity);
+
+/* Call it after the lap that ends a poll of a fence or a query. If that repeats an earlier poll in
+ * this frame, the thread was waiting for the GPU in between, whether it slept or spun. Returns the
+ * time that has become such a wait. */
+uint64_t fips_thread_clock_note_poll(struct fips_thread_clock *clock, bool is_repeat);
 
 /* Keeps the longest few. */
 void fips_thread_clock_note_long_call(struct fips_thread_clock *clock, struct fips_lap lap,

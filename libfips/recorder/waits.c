@@ -91,10 +91,11 @@ static double settle_calls(struct fips_waits *waits, const struct fips_catalog *
 
 /* With the GPU idle, the thread waited for the driver's thread or for the display. What that thread
  * worked beyond this one's own running time cannot have run beside it. */
-static void settle_idle_wait(struct fips_frame *frame, double idle_ns)
+static void settle_idle_wait(struct fips_frame *frame, const struct fips_evidence *evidence,
+                             double idle_ns)
 {
     const uint64_t *account = frame->account;
-    double behind_ns = (double)frame->driver_thread_ns -
+    double behind_ns = (double)evidence->driver_thread_ns -
                        (double)(account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER] +
                                 account[FIPS_PART_FIPS] + account[FIPS_PART_SLEEP]);
     double moved_ns = (double)fips_account_move(frame, FIPS_PART_GPU_WAIT, FIPS_PART_DRIVER,
@@ -121,8 +122,8 @@ FIPS_EACH_FRAME void fips_waits_settle(struct fips_waits *waits, const struct fi
     double idle_ns = settle_calls(waits, catalog, frame, evidence, &queries_ns);
     if (!evidence->long_call_count)
         settle_swap_by_amount(frame, (double)frame->gpu_ns);
-    if (idle_ns > 0 || frame->driver_thread_ns)
-        settle_idle_wait(frame, idle_ns);
+    if (idle_ns > 0 || evidence->driver_thread_ns)
+        settle_idle_wait(frame, evidence, idle_ns);
     fips_account_move(frame, FIPS_PART_GPU_WAIT, FIPS_PART_FIPS, (double)queries_ns);
 }
 
@@ -132,6 +133,6 @@ void fips_waits_settle_by_amount(struct fips_frame *frame, const struct fips_evi
     settle_swap_by_amount(frame, gpu_ns);
     double idle_ns = (double)frame->account[FIPS_PART_GPU_WAIT] - gpu_ns;
     bool was_idle = is_whole && idle_ns > (double)most_latency_ns + estimate_error * gpu_ns;
-    settle_idle_wait(frame, was_idle ? idle_ns : 0);
+    settle_idle_wait(frame, evidence, was_idle ? idle_ns : 0);
     fips_account_move(frame, FIPS_PART_GPU_WAIT, FIPS_PART_FIPS, (double)evidence->costs.gpu_ns);
 }

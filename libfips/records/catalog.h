@@ -6,6 +6,7 @@
 
 #include "records/experiments.h"
 #include "records/objects.h"
+#include "records/threads.h"
 #include "records/vocabulary.h"
 
 enum {
@@ -77,11 +78,15 @@ static inline bool fips_row_is_gpu_work(const struct fips_row *row)
 }
 
 struct fips_catalog {
-    uint32_t last_name, last_row, string_bytes;
+    uint32_t last_name, last_row, last_thread, string_bytes;
     uint32_t pid, command, renderer;
     bool is_slice;    /* --start or --end leaves frames out */
     bool was_stopped; /* so does a pause after some recorded frames */
     bool is_threaded; /* the driver only queues calls, for a thread of its own */
+    /* Release 1 kept no accounts. Those that the reader guesses serve only to explain hitches. */
+    bool has_guessed_accounts;
+    double target_fps; /* 0 unless --target gives it */
+    struct fips_thread_name threads[FIPS_MAX_THREADS];
     struct fips_name names[FIPS_MAX_NAMES];
     struct fips_row rows[FIPS_MAX_ROWS];
     struct fips_results results; /* of experiments on those names */

@@ -1,5 +1,16 @@
 #include "records/frame.h"
 
+struct fips_thread_work *fips_frame_thread(struct fips_frame *frame, uint16_t thread)
+{
+    for (size_t i = 0; i < frame->thread_count; i++)
+        if (frame->threads[i].thread == thread)
+            return &frame->threads[i];
+    if (frame->thread_count == FIPS_FRAME_THREADS)
+        return NULL;
+    frame->threads[frame->thread_count] = (struct fips_thread_work){.thread = thread};
+    return &frame->threads[frame->thread_count++];
+}
+
 void fips_frame_prepend(struct fips_frame *frame, const struct fips_frame *first)
 {
     frame->start_ns = first->start_ns;
@@ -7,7 +18,15 @@ void fips_frame_prepend(struct fips_frame *frame, const struct fips_frame *first
     for (int part = 0; part < FIPS_PART_COUNT; part++)
         frame->account[part] += first->account[part];
     frame->preempted_ns += first->preempted_ns;
-    frame->driver_thread_ns += first->driver_thread_ns;
+    frame->slept_in = FIPS_MAX(frame->slept_in, first->slept_in);
+    for (const struct fips_thread_work *it = first->threads;
+         it < first->threads + first->thread_count; it++) {
+        struct fips_thread_work *sum = fips_frame_thread(frame, it->thread);
+        if (sum) {
+            sum->cpu_us += it->cpu_us;
+            sum->gpu_calls = FIPS_MAX(sum->gpu_calls, it->gpu_calls);
+        }
+    }
     frame->gpu_ns += first->gpu_ns;
     frame->cost_ns += first->cost_ns;
     frame->changes += first->changes;

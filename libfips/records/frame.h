@@ -3,6 +3,7 @@
 
 #include "base/util.h"
 #include "records/api_counters.h"
+#include "records/threads.h"
 #include "records/vocabulary.h"
 
 /* One row's share of one frame. Times cover only the calls counted beside them. */
@@ -65,25 +66,31 @@ struct fips_frame_span {
 
 struct fips_frame {
     uint64_t number;
-    uint64_t start_ns, duration_ns;    /* CLOCK_MONOTONIC */
-    uint64_t account[FIPS_PART_COUNT]; /* if has_account */
-    uint64_t preempted_ns;     /* within the account: the thread could have run, but had no core */
-    uint64_t driver_thread_ns; /* the CPU time of the busiest thread that takes over GL calls */
-    uint64_t gpu_ns;           /* of the whole frame, if has_gpu_time */
-    uint64_t cost_ns;          /* what fips added */
-    uint64_t changes;          /* changes of row: how many spans timing all of this frame takes */
-    uint64_t doubt_ns;         /* without an account: the most that timing may have added */
-    uint64_t drain_ns;         /* the serial method's waits for the GPU */
+    uint64_t start_ns, duration_ns; /* CLOCK_MONOTONIC */
+    uint64_t account[FIPS_PART_COUNT];
+    /* The analysis takes these out of the account. They are no part of the frame's time. */
+    uint64_t idle_ns, stopped_ns;
+    uint64_t preempted_ns; /* within the account: the thread could have run, but had no core */
+    uint64_t gpu_ns;       /* of the whole frame, if has_gpu_time */
+    uint64_t cost_ns;      /* what fips added */
+    uint64_t changes;      /* changes of row: how many spans timing all of this frame takes */
+    uint64_t doubt_ns;     /* in release 1: the most that timing may have added */
+    uint64_t drain_ns;     /* the serial method's waits for the GPU */
     /* When fips stalls the GPU, a frame waits for more than its share of the queued work, which
      * spares the next frames their waits. These are that time, in the one and in the others. */
     uint64_t early_wait_ns, spared_wait_ns;
     uint64_t dropped_spans, merged_programs, merged_details;
     struct fips_blame links, first_draws;
     struct fips_memory memory;
+    uint64_t thread;        /* that ended it: the render thread */
+    uint64_t swap_interval; /* 0 unless the program has asked for more than 1 */
+    size_t thread_count;
+    struct fips_thread_work threads[FIPS_FRAME_THREADS];
     uint32_t one_in; /* each span had one chance in this many of being timed */
     enum fips_frame_end end;
     enum fips_method method;
-    bool has_account, has_gpu_time;
+    enum fips_sleep slept_in; /* where the launcher saw the render thread most */
+    bool has_gpu_time;
     bool timed;  /* in whole, or a slice of it */
     bool slowed; /* fips made it noticeably longer */
     union fips_counters counters;
@@ -96,13 +103,21 @@ struct fips_frame {
     uint64_t omitted_spans; /* those that `spans` had no room for */
 };
 
-/* How long the frame would have taken without fips. Without an account, its cost is not known frame
- * by frame. */
+/* Its duration, less the time in which the program was idle or stopped. */
+static inline uint64_t fips_frame_active_ns(const struct fips_frame *frame)
+{
+    return frame->duration_ns - frame->idle_ns - frame->stopped_ns;
+}
+
+/* How long that would have been without fips. */
 static inline uint64_t fips_frame_bare_ns(const struct fips_frame *frame)
 {
-    return fips_minus_or_zero(frame->duration_ns + frame->spared_wait_ns,
+    return fips_minus_or_zero(fips_frame_active_ns(frame) + frame->spared_wait_ns,
                               frame->account[FIPS_PART_FIPS] + frame->early_wait_ns);
 }
+
+/* The thread's entry, new if need be. NULL if there is no room for it. */
+struct fips_thread_work *fips_frame_thread(struct fips_frame *frame, uint16_t thread);
 
 /* Early frames that only the clock ends are usually a program loading, and not worth reporting. */
 static inline bool fips_frame_may_be_loading(const struct fips_frame *frame)

@@ -8,5 +8,6 @@ layers += {'records': files(
     'outputs.c',
     'renderers.c',
     'shaders.c',
+    'threads.c',
     'vocabulary.c',
 )}

@@ -33,6 +33,8 @@ struct fips_objects {
     uint64_t frame;
     uint64_t live_bytes;      /* of all objects, listed or not */
     uint64_t most_live_bytes; /* of the lists that fips_objects_keep has seen */
+    /* Of all objects with storage, since the process began. */
+    uint64_t made[FIPS_OBJECT_TYPE_COUNT], deleted[FIPS_OBJECT_TYPE_COUNT];
     uint64_t count;
     struct fips_object all[FIPS_MAX_OBJECTS]; /* largest first */
 };

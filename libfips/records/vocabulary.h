@@ -158,5 +158,10 @@ extern const unsigned char fips_op_traits[];
 extern const char *const fips_key_fields[];
 extern const unsigned char fips_key_traits[];
 
+static inline bool fips_op_waits_for_results(enum fips_op op)
+{
+    return op == FIPS_OP_SYNC || op == FIPS_OP_MAP_BUFFER || fips_op_traits[op] & FIPS_READS_BACK;
+}
+
 /* The index of `word`, or -1. Accepts NULL. */
 int fips_word_find(const char *const *words, const char *word);

@@ -37,6 +37,7 @@ const struct fips_setting fips_setting_table[] = {
      "FIPS_START", AT(start), .most = 1e15},
     {"end", 0, FIPS_SETTING_INTEGER, "N", "stop recording before frame N", "FIPS_END", AT(end),
      .least = 1, .most = 1e15},
+    {FIPS_TARGET_OPTION(target_fps), .variable = "FIPS_TARGET"},
     {"method", 0, FIPS_SETTING_WORD, "METHOD", "", "FIPS_METHOD", AT(method),
      .words = fips_method_words},
     {"sample", 0, FIPS_SETTING_INTEGER, "N", "time one frame in N, whatever it costs",

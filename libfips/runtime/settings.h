@@ -11,6 +11,7 @@
 struct fips_settings {
     double interval_s;
     double overhead_percent; /* 0 unless given */
+    double target_fps;       /* likewise */
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
     int method, by;
     bool stacks, timeline, control, paused, why, quiet, verbose;
@@ -18,6 +19,11 @@ struct fips_settings {
     char trial[FIPS_MAX_TRIAL_LIST_BYTES]; /* a list; see trial_list.h */
     unsigned trial_options;                /* how often --try was given */
 };
+
+/* For a table of options whose request has that field, a double. */
+#define FIPS_TARGET_OPTION(field)                                                                  \
+    "target", 0, FIPS_SETTING_DECIMAL, "FPS", "the frame rate to judge against", AT(field),        \
+        .least = 0.01, .most = 1e5
 
 /* With the type of the field that takes the value. */
 enum fips_setting_type {

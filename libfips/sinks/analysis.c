@@ -66,6 +66,18 @@ static bool has_lost_launcher(struct fips_own_analysis *analysis, uint64_t now_n
     return analysis->launcher->session->closed;
 }
 
+static void add_to_live_table(void *sink, const struct fips_frame *frame)
+{
+    struct fips_own_analysis *analysis = sink;
+    if (!analysis->live && fips_has_live_tables(analysis->settings))
+        analysis->live = fips_pages_create(sizeof *analysis->live);
+    if (analysis->live &&
+        fips_live_table_add(analysis->live, analysis->settings, &analysis->run->catalog, frame)) {
+        print_table(analysis, analysis->live, false);
+        fips_totals_restart(analysis->live);
+    }
+}
+
 static void add_frame(void *sink, const struct fips_frame *frame)
 {
     struct fips_own_analysis *analysis = sink;
@@ -80,13 +92,9 @@ static void add_frame(void *sink, const struct fips_frame *frame)
     if (analysis->descriptions && analysis->descriptions->have_changed)
         fips_descriptions_update(analysis->descriptions, catalog, fips_capture_sink.name,
                                  analysis->capture);
-    frame = fips_run_add(analysis->run, frame);
-    if (!analysis->live && fips_has_live_tables(analysis->settings))
-        analysis->live = fips_pages_create(sizeof *analysis->live);
-    if (analysis->live && fips_live_table_add(analysis->live, analysis->settings, catalog, frame)) {
-        print_table(analysis, analysis->live, false);
-        fips_totals_restart(analysis->live);
-    }
+    analysis->run->on_new_frame = add_to_live_table;
+    analysis->run->data = analysis;
+    fips_run_add(analysis->run, frame);
 }
 
 static void restart(void *sink, bool keep)

@@ -18,6 +18,18 @@ enum {
     MAX_REMEMBERED_SOURCES = 65536
 };
 
+static void write_thread(void *sink, uint32_t id)
+{
+    struct fips_capture *capture = sink;
+    struct fips_text *out = fips_writer_begin(&capture->writer, "thread");
+    if (!out)
+        return;
+    fips_write_integer(out, "id", id);
+    fips_write_integer(out, "tid", capture->catalog->threads[id].tid);
+    fips_write_string(out, "name", capture->catalog->threads[id].name);
+    fips_writer_end(&capture->writer);
+}
+
 void fips_capture_begin_stream(struct fips_capture *capture)
 {
     const struct fips_catalog *catalog = capture->catalog;
@@ -31,7 +43,11 @@ void fips_capture_begin_stream(struct fips_capture *capture)
     fips_write_string(out, "renderer", fips_catalog_string(catalog, catalog->renderer));
     fips_write_flag(out, "is_slice", catalog->is_slice);
     fips_write_flag(out, "is_threaded", catalog->is_threaded);
+    fips_write_integer(out, "target_ns",
+                       catalog->target_fps > 0 ? (uint64_t)(1e9 / catalog->target_fps + 0.5) : 0);
     fips_writer_end(&capture->writer);
+    for (uint32_t id = 1; id <= catalog->last_thread; id++)
+        write_thread(capture, id);
 }
 
 static void write_name(void *sink, uint32_t id)
@@ -92,6 +108,10 @@ static void write_objects(void *sink, const struct fips_objects *objects)
         return;
     fips_write_integer(out, "frame", objects->frame);
     fips_write_integer(out, "live_bytes", objects->live_bytes);
+    fips_write_key(out, "made");
+    fips_write_array(out, objects->made, FIPS_OBJECT_TYPE_COUNT);
+    fips_write_key(out, "deleted");
+    fips_write_array(out, objects->deleted, FIPS_OBJECT_TYPE_COUNT);
     fips_write_key(out, "list");
     fips_write_raw(out, "[");
     for (const struct fips_object *it = objects->all; it < objects->all + objects->count; it++) {
@@ -170,6 +190,20 @@ static void add_cells(struct fips_text *out, const struct fips_frame *frame)
     fips_write_raw(out, "]");
 }
 
+static void add_threads(struct fips_text *out, const struct fips_frame *frame)
+{
+    if (!frame->thread_count)
+        return;
+    fips_write_key(out, "threads");
+    for (size_t i = 0; i < frame->thread_count; i++) {
+        const struct fips_thread_work *work = &frame->threads[i];
+        uint64_t fields[] = {work->thread, work->cpu_us * FIPS_US, work->gpu_calls};
+        fips_text_add(out, i ? "," : "[");
+        fips_write_array(out, fields, FIPS_COUNT(fields) - !work->gpu_calls);
+    }
+    fips_write_raw(out, "]");
+}
+
 static void add_spans(struct fips_text *out, const struct fips_frame *frame)
 {
     fips_write_integer(out, "omitted_spans", frame->omitted_spans);
@@ -228,7 +262,11 @@ FIPS_EACH_FRAME static void write_frame(void *sink, const struct fips_frame *fra
     fips_write_key(out, "account");
     fips_write_array(out, frame->account, FIPS_PART_COUNT);
     fips_write_integer(out, "preempted_ns", frame->preempted_ns);
-    fips_write_integer(out, "driver_thread_ns", frame->driver_thread_ns);
+    fips_write_integer(out, "thread", frame->thread);
+    if (frame->slept_in)
+        fips_write_word(out, "slept_in", fips_sleep_words[frame->slept_in]);
+    fips_write_integer(out, "swap_interval", frame->swap_interval);
+    add_threads(out, frame);
     fips_write_flag(out, "has_gpu_time", frame->has_gpu_time);
     fips_write_integer(out, "gpu_ns", frame->gpu_ns);
     add_blame(out, "links", &frame->links);
@@ -304,6 +342,7 @@ static void stop(void *sink)
 
 const struct fips_sink_calls fips_capture_sink = {.name = write_name,
                                                   .row = write_row,
+                                                  .thread = write_thread,
                                                   .source = write_source,
                                                   .objects = write_objects,
                                                   .mark = write_marker,

@@ -17,7 +17,7 @@ struct fips_breadcrumb {
     _Atomic uint32_t turn;  /* odd during a call, and new for each */
     uint64_t frame;
     uint32_t row; /* of the context's latest GPU work */
-    uint32_t unused;
+    uint32_t tid;
     char name[FIPS_BREADCRUMB_NAME_BYTES]; /* unterminated if it is that long */
 };
 
@@ -27,13 +27,15 @@ struct fips_breadcrumbs {
 
 /* NULL if all are taken. Storing 0 in `owner` gives it back. */
 static inline struct fips_breadcrumb *fips_breadcrumb_take(struct fips_breadcrumbs *breadcrumbs,
-                                                           uint32_t slot)
+                                                           uint32_t slot, uint32_t tid)
 {
     for (struct fips_breadcrumb *breadcrumb = breadcrumbs->all;
          breadcrumb < breadcrumbs->all + FIPS_BREADCRUMBS; breadcrumb++) {
         uint32_t nobody = 0;
-        if (atomic_compare_exchange_strong(&breadcrumb->owner, &nobody, slot + 1))
+        if (atomic_compare_exchange_strong(&breadcrumb->owner, &nobody, slot + 1)) {
+            breadcrumb->tid = tid;
             return breadcrumb;
+        }
     }
     return NULL;
 }

@@ -59,3 +59,10 @@ double fips_file_number(const struct fips_path *path, int index)
     char text[128];
     return fips_file_read(path, text, sizeof text) ? fips_number_at(text, index) : NAN;
 }
+
+char fips_task_state(const struct fips_path *stat)
+{
+    char text[128];
+    const char *name_end = fips_file_read(stat, text, sizeof text) ? strrchr(text, ')') : NULL;
+    return (char)(name_end && name_end[1] ? name_end[2] : '\0');
+}

@@ -26,3 +26,6 @@ double fips_number_at(const char *text, int index);
 
 /* The same for a file. */
 double fips_file_number(const struct fips_path *path, int index);
+
+/* The letter for a process's or a thread's state, from its `stat` file; 0 if it is gone. */
+char fips_task_state(const struct fips_path *stat);

@@ -6,6 +6,7 @@ layers += {'system': files(
     'render_threads.c',
     'ring.c',
     'sysfs.c',
+    'tasks.c',
     'usage.c',
     'usage_format.c',
     'usage_reader.c',

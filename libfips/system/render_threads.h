@@ -1,7 +1,6 @@
 /*
  * A software renderer's "GPU" is its rasteriser threads. Their CPU clocks tell how much work it
- * did, with no query and no drain, and whether or not other programs took the cores meanwhile. The
- * threads of a hardware driver are read in the same way.
+ * did, with no query and no drain, and whether or not other programs took the cores meanwhile.
  */
 #pragma once
 
@@ -10,8 +9,7 @@
 #include <stdint.h>
 
 enum {
-    FIPS_MAX_RENDER_THREADS = 128,
-    FIPS_GLTHREAD_INDEX = 0 /* among a hardware driver's */
+    FIPS_MAX_RENDER_THREADS = 128
 };
 
 /* Valid when zeroed. One thread at a time may search; any may read. */
@@ -35,14 +33,8 @@ struct fips_render_work {
     uint64_t total_ns;
 };
 
-/* These look through /proc for threads that are new: llvmpipe's rasterisers, and those with which
- * Mesa takes over a context's calls, glthread and Gallium's. */
+/* Looks through /proc for those that are new. */
 void fips_render_threads_find(struct fips_render_threads *threads);
-void fips_driver_threads_find(struct fips_render_threads *threads);
-
-/* Whether radeonsi or zink is compiling an optimised shader, to replace the one that it is drawing
- * with. */
-bool fips_driver_is_optimising(void);
 
 /* The work since `clocks` were last read. Takes a system call for each thread. */
 struct fips_render_work fips_render_threads_read(struct fips_render_threads *threads,

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "system/sightings.h"
+
 enum {
     FIPS_LARGEST_PAGE_BYTES = 65536,
     /* Some 50,000 frames. The launcher frees what it has read, so little of this is ever resident.
@@ -22,6 +24,7 @@ struct fips_ring {
     _Atomic uint32_t written, freed;
     _Atomic uint32_t lost_frames;
     uint32_t analyses_itself; /* so it prints its own live tables, and describes its shaders */
+    struct fips_sightings sightings;
     _Alignas(FIPS_LARGEST_PAGE_BYTES) char bytes[FIPS_RING_BYTES];
 };
 

@@ -41,7 +41,7 @@ enum fips_launcher_request {
 
 enum {
     FIPS_SESSION_SLOTS = 256,
-    FIPS_SESSION_LAYOUT = 3, /* changes whenever anything in this memory does */
+    FIPS_SESSION_LAYOUT = 4, /* changes whenever anything in this memory does */
     FIPS_SESSION_ALIGNMENT = FIPS_LARGEST_PAGE_BYTES,
     FIPS_SESSION_PERIODS_BYTES =
         (sizeof(struct fips_periods) / FIPS_SESSION_ALIGNMENT + 1) * FIPS_SESSION_ALIGNMENT,

@@ -40,4 +40,32 @@ void one_in_four(void);
 void rare_draw(void);
 void compute_after_draw(void);
 
+/* pacing.c */
+void capped(void);
+void capped_oddly(void);
+void capped_collector(void);
+void dropping_video(void);
+void typing(void);
+void scrolling(void);
+void stalls_in_play(void);
+void stopped(void);
+
+/* waits.c */
+void polls_fence(void);
+void polls_status(void);
+void polls_query(void);
+void takes_turns(void);
+void game_thread(void);
+void capped_game_thread(void);
+void capped_beside_spinner(void);
+void loader_thread(void);
+
+/* growth.c */
+void leaks_textures(void);
+void streams_textures(void);
+void fills_a_cache(void);
+void gathers_particles(void);
+void links_every_frame(void);
+void benchmark(void);
+
 #endif

@@ -1,5 +1,5 @@
-conclusions_sources = files('hitches.c', 'limits.c', 'main.c', 'rates.c', 'scenes.c', 'shares.c',
-                            'stage.c', 'truth.c')
+conclusions_sources = files('growth.c', 'hitches.c', 'limits.c', 'main.c', 'pacing.c', 'rates.c',
+                            'scenes.c', 'shares.c', 'stage.c', 'truth.c', 'waits.c')
 
 executable('conclusions-glx', conclusions_sources, 'surface_x11.c', sanitizer_options,
            dependencies: [support['glx-linked'], libs['gl']])

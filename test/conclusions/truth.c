@@ -1,11 +1,13 @@
 #include "truth.h"
 
+#include <poll.h>
 #include <stdbool.h>
 #include <time.h>
 
 #include "check.h"
 
 static int frames;
+static double idle_ms;
 
 static struct {
     int start, end;
@@ -32,6 +34,20 @@ void sleep_ms(double ms)
 {
     long long ns = ms > 0 ? ms * 1e6 : 0;
     nanosleep(&(struct timespec){.tv_sec = ns / 1000000000, .tv_nsec = ns % 1000000000}, NULL);
+}
+
+void await_input_ms(int ms)
+{
+    double start_ms = now_ms();
+    poll(NULL, 0, ms);
+    idle_ms += now_ms() - start_ms;
+}
+
+void hold_rate(double fps)
+{
+    static double due_ms;
+    due_ms = due_ms + 1000 / fps > now_ms() ? due_ms + 1000 / fps : now_ms();
+    sleep_ms(due_ms - now_ms());
 }
 
 void burn_ms(double ms)
@@ -74,8 +90,9 @@ void print_truth(void)
 {
     double fps = 1e3 * (main_scene.end - main_scene.start - 1) /
                  (main_scene.last_ended_ms - main_scene.first_ended_ms);
-    printf("{\"frames\": %d, \"start\": %d, \"end\": %d, \"fps\": %.3f, \"hitches\": [", frames,
-           main_scene.start, main_scene.end, fps);
+    printf("{\"frames\": %d, \"start\": %d, \"end\": %d, \"fps\": %.3f, \"idle_s\": %.3f, "
+           "\"hitches\": [",
+           frames, main_scene.start, main_scene.end, fps, idle_ms / 1000);
     for (size_t i = 0; i < hitch_count; i++)
         printf("%s%d", i ? ", " : "", hitches[i]);
     puts("]}");

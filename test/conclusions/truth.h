@@ -5,6 +5,12 @@
 double now_ms(void);
 void sleep_ms(double ms);
 
+/* Blocks as an event loop does while no input comes. That is counted as idle time. */
+void await_input_ms(int ms);
+
+/* Sleeps until a period after the last deadline, as a frame limiter does. */
+void hold_rate(double fps);
+
 /* Runs for so much of this thread's CPU time. */
 void burn_ms(double ms);
 

@@ -158,6 +158,133 @@ def computes(report, truth):
     expect_limit(scene, "gpu", "gpu_wait_ms")
 
 
+def texts(stretch):
+    return [finding["text"] for finding in stretch["findings"]]
+
+
+def expect_no_blame_on_sleep(report):
+    assert not [it for it in report["findings"] if "strace" in it["command"]], texts(report)
+
+
+def expect_held(report, fps, most_missed=8):
+    """A busy machine makes a few frames late."""
+    pacing = main_scene(report)["pacing"]
+    assert (main_scene(report)["limit"], pacing["kind"]) == ("sleep", "limiter"), report["verdict"]
+    assert pacing["target_fps"] == pytest.approx(fps, rel=0.02)
+    assert pacing["missed_percent"] <= most_missed and 0 < pacing["spare_ms"] < 1000 / fps
+
+
+def holds(fps):
+    def held(report, truth):
+        expect_held(report, fps)
+        assert main_scene(report)["pacing"]["spare_ms"] == pytest.approx(1000 / fps - 2, abs=1.5)
+        assert (report["idle_s"], report["trends"], main_scene(report)["findings"]) == (0, [], [])
+    return held
+
+
+def collects(report, truth):
+    expect_held(report, 60)
+    expect_hitches(report, truth, "cpu", "program_ms")
+    assert round(report["pacing"]["missed_percent"] / 100 * truth["frames"]) >= len(truth["hitches"])
+    assert "hitches: the program's CPU time" in texts(report)[0]
+    expect_no_blame_on_sleep(report)
+
+
+def drops_pictures(report, truth):
+    expect_held(report, 12)
+    assert texts(main_scene(report))[0].startswith("scaler takes ") and report["idle_s"] == 0
+
+
+def types(report, truth):
+    scene = main_scene(report)
+    assert (scene["limit"], scene["pacing"]["kind"]) == ("sleep", "events")
+    assert report["idle_s"] == pytest.approx(truth["idle_s"], rel=0.1)
+    assert not [hitch for hitch in report["hitches"] if hitch["cause"] == "sleep"]
+    assert texts(scene)[0].startswith("cells takes ")
+    expect_no_blame_on_sleep(report)
+
+
+def scrolls(report, truth):
+    expect_held(report, 60)
+    assert report["idle_s"] == pytest.approx(truth["idle_s"], rel=0.1)
+    assert report["fps"]["mean"] == pytest.approx(60, rel=FPS_TOLERANCE)
+    assert report["frame_ms"]["max"] < 100 and not report["findings"]
+
+
+def stalls(report, truth):
+    expect_held(report, 60)
+    expect_hitches(report, truth, "sleep", "sleep_ms")
+    assert report["idle_s"] == 0
+
+
+def stops(report, truth):
+    assert report["stopped_s"] == pytest.approx(1, abs=0.1) and report["idle_s"] == 0
+    assert report["limit"] == "program" and report["frame_ms"]["max"] < 100
+
+
+def polls(report, truth):
+    expect_limit(main_scene(report), "gpu", "gpu_wait_ms")
+    assert report["frames"] == truth["frames"] and texts(report)[0].startswith("track takes ")
+
+
+def takes_turns(report, truth):
+    assert "take turns; the wait is in glReadPixels." in main_scene(report)["verdict"]
+
+
+def waits_for_game(report, truth):
+    scene = main_scene(report)
+    assert (scene["limit"], scene["limit_thread"], scene["pacing"]["kind"]) == (
+        "program", "game", "none")
+    busiest = scene["threads"][0]
+    assert (busiest["name"], busiest["role"]) == ("game", "program")
+    assert busiest["cpu_ms"] == pytest.approx(1000 / 60, rel=0.05)
+    assert [thread["role"] for thread in scene["threads"]].count("render") == 1
+
+
+def game_holds_rate(report, truth):
+    expect_held(report, 60)
+    assert main_scene(report)["pacing"]["spare_ms"] == pytest.approx(1000 / 60 - 8.5, abs=1)
+    assert 'hitches: waiting for thread "game"' in texts(report)[0]
+
+
+def ignores_spinner(report, truth):
+    expect_held(report, 60, most_missed=15)
+    assert report["threads"][0]["name"] == "mixer" and "mixer" not in " ".join(texts(report))
+
+
+def loads_aside(report, truth):
+    named = [hitch for hitch in report["hitches"] if hitch["thread"] == "loader"]
+    assert sum(hitch["repeats"] for hitch in named) >= 3, report["hitches"]
+    assert all(hitch["growth_ms"] <= hitch["ms"] for hitch in report["hitches"])
+
+
+def leaks(report, truth):
+    trend, = report["trends"]
+    assert trend["what"] == "memory_bytes"
+    assert trend["per_second"] == pytest.approx(truth["fps"] * 256 * 256 * 4, rel=0.05)
+    assert trend["text"].endswith(" of 256x256 RGBA8, none deleted.")
+
+
+def has_no_trend(report, truth):
+    assert report["trends"] == []
+
+
+def slows(report, truth):
+    trends = {trend["what"]: trend["text"] for trend in report["trends"]}
+    assert set(trends) == {"frame_ms", "gpu_ms"} and "in particles" in trends["gpu_ms"]
+
+
+def keeps_linking(report, truth):
+    assert texts(main_scene(report))[0].startswith("Compiling and linking shaders, in every frame")
+    assert "run longer" not in " ".join(report["notes"] + [main_scene(report)["verdict"]])
+
+
+def has_seven_scenes(report, truth):
+    assert [scene["rows"][0]["label"] for scene in report["scenes"] if scene["kind"] == "steady"] == [
+        f"s{number}" for number in range(1, 8)]
+    assert report["trends"] == []
+
+
 # A name is a case of the program, on GLX unless it ends in "-egl".
 CASES = {
     "two_windows": windows,
@@ -169,6 +296,31 @@ CASES = {
     "poll_limiter-egl": limited_by("sleep", "sleep_ms"),
     "busy_program": limited_by("program", "program_ms"),
     "busy_driver": limited_by("driver", "driver_ms"),
+
+    "capped": holds(60),
+    "capped_oddly-egl": holds(83),
+    "capped_collector": collects,
+    "dropping_video": drops_pictures,
+    "typing": types,
+    "scrolling-egl": scrolls,
+    "stalls_in_play": stalls,
+    "stopped": stops,
+
+    "polls_fence": polls,
+    "polls_status-egl": polls,
+    "polls_query": polls,
+    "takes_turns": takes_turns,
+    "game_thread": waits_for_game,
+    "capped_game_thread-egl": game_holds_rate,
+    "capped_beside_spinner": ignores_spinner,
+    "loader_thread": loads_aside,
+
+    "leaks_textures": leaks,
+    "streams_textures-egl": has_no_trend,
+    "fills_a_cache": has_no_trend,
+    "gathers_particles": slows,
+    "links_every_frame": keeps_linking,
+    "benchmark": has_seven_scenes,
 
     "gpu_spike": gpu_hitches("blast"),
     "upload_waits": gpu_hitches("a"),

@@ -121,11 +121,3 @@ def test_galliums_driver_thread_is_noted(tmp_path, name, is_noted):
 def test_which_gpus_are_tilers(play, renderer, is_tiler):
     assert (play("gpu_bound", options=(), frames=10, renderer=renderer).report["by"] == "pass") == (
         is_tiler)
-
-
-@pytest.mark.parametrize("renderer, variable", [
-    ("NVIDIA GeForce RTX 3060/PCIe/SSE2", "__GL_SYNC_TO_VBLANK"),
-    ("zink (NVIDIA GeForce RTX 3060)", "vblank_mode"),
-    ("D3D12 (NVIDIA GeForce RTX 3060)", "vblank_mode")])
-def test_the_way_to_turn_vsync_off_is_the_drivers(play, renderer, variable):
-    assert f"{variable}=0 fips" in play("vsync", options=(), renderer=renderer).stderr

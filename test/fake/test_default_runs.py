@@ -87,7 +87,7 @@ def test_the_report_leads_with_the_main_scene(play_default):
     assert [(scene["kind"], scene["main"]) for scene in run.report["scenes"]] == [
         ("loading", False), ("steady", True)]
     final = run.stderr.partition("fips: main scene of ")[2]
-    assert "menu" not in final and "\n  loading: 8 frames, 2.1" in final
+    assert "menu" not in final and "\n  scene 1: loading, 2.1" in final
 
     def report(*options):
         return harness.run(harness.FIPS, "report", run.capture, *options)

@@ -28,9 +28,9 @@ def test_a_gpu_bound_program_is_sent_to_its_most_expensive_rows(play_default):
     run = play_default("gpu_bound")
     shares = truths.main_scene(run.truth).shares
     found = findings(run)
-    assert len(found) == 3 and found[0]["text"].startswith("GPU-bound: ")
+    assert len(found) == 3 and run.report["verdict"] == "GPU-bound."
     for finding, name in zip(found, "ab"):
-        assert f"{name} has " in finding["text"]
+        assert finding["text"].startswith(f"{name} takes ")
         assert percent(finding) == pytest.approx(shares[name], abs=3)
     assert found[0]["command"] == "fips --by draw fake-workload ..."
     assert found[2]["command"] == "fips --by site fake-workload ...", "for a row that is no shader"
@@ -38,22 +38,27 @@ def test_a_gpu_bound_program_is_sent_to_its_most_expensive_rows(play_default):
 
 @pytest.mark.parametrize("scenario, lead, part, command", [
     ("cpu_bound", "CPU-bound", "program_ms", "perf record -g"),
-    ("driver_bound", "Driver-bound", "driver_ms", "fips --by site"),
-    ("limiter", "Held back", "sleep_ms", "strace -wc"),
-    ("vsync", "Display-bound", "display_wait_ms", "vblank_mode=0 fips")])
+    ("driver_bound", "Driver-bound", "driver_ms", "fips --by site")])
 def test_other_limits_are_not_sent_to_shaders(play, scenario, lead, part, command):
     run = play(scenario, options=(), seed=1)
     truth, found = truths.main_scene(run.truth), findings(run)
-    assert found[0]["text"].startswith(lead) and found[0]["command"].startswith(command)
+    assert run.report["verdict"].startswith(lead) and found[0]["command"].startswith(command)
     assert percent(found[0]) == pytest.approx(100 * truth.account[part] / truth.frame_ms, abs=10)
-    assert not [finding for finding in found if " has " in finding["text"]]
+    assert not [finding for finding in found if "of the GPU time" in finding["text"]]
 
 
-@pytest.mark.parametrize("hertz, command", [(170, "vblank_mode=0 fips"), (700, "strace -wc")])
-def test_only_a_wait_that_may_be_vsync_is_called_so(play, hertz, command):
+@pytest.mark.parametrize("scenario", ["limiter", "vsync"])
+def test_a_wait_that_holds_the_rate_is_no_finding(play, scenario):
+    run = play(scenario, options=(), seed=1)
+    assert run.report["verdict"].startswith(f"Holds 60 fps ({scenario}) with ")
+    assert not [finding for finding in findings(run) if "strace" in finding["command"]]
+
+
+@pytest.mark.parametrize("hertz, kind", [(170, "vsync"), (700, "none")])
+def test_only_a_wait_that_may_be_vsync_is_called_so(play, hertz, kind):
     run = play("vsync", options=(), refresh_ns=10**9 // hertz, gpu_ns=100_000, program_ns=0,
                draws=4)
-    assert findings(run)[0]["command"].startswith(command)
+    assert (run.report["limit"], run.report["pacing"]["kind"]) == ("display", kind)
 
 
 def test_recurring_hitches_are_a_finding(play_default):
@@ -79,5 +84,5 @@ def test_the_command_repeats_the_run(tmp_path, arguments, shown):
     script.chmod(0o755)
     lines = harness.run(harness.FIPS, "./go", *arguments, cwd=tmp_path).stderr.splitlines()
     top = lines[next(i for i, line in enumerate(lines) if harness.final_reports(line)):]
-    assert top[2].startswith("  CPU-bound: the program's own code takes ")
-    assert top[3] == f"    Where: perf record -g {shown}"
+    assert top[2] == "  CPU-bound, in the program's own code."
+    assert top[5] == f"    Where: perf record -g {shown}"

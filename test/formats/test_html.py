@@ -85,7 +85,7 @@ def test_a_page_of_some_frames(browser, show, write, options):
 def test_it_opens_on_the_main_scene(browser, show, write):
     show(write(game()))
     assert texts(browser, "#subject, #verdict") == ["Scene 2 (main) of 2: frames 100–299",
-                                                    "Limited by the GPU"]
+                                                    "GPU-bound."]
     assert "waiting for the GPU 16.9 ms" in texts(browser, "#account span")
     assert texts(browser, "#top-rows span") == [
         "Shader program 9blast", "Shader program 10000000b", "Shader program 10000000c",

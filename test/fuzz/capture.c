@@ -75,8 +75,8 @@ static void print_comparison(const struct capture *capture, char *path, enum fip
     struct fips_view view = {.by = by};
     if (selections_find(&captures[BEFORE].selection, capture, &path, 1, NULL) &&
         selections_find(&captures[AFTER].selection, capture, &path, 1, "all") &&
-        samples_load(&captures[BEFORE], capture, &view) &&
-        samples_load(&captures[AFTER], capture, &view)) {
+        samples_load(&captures[BEFORE], capture, &view, 0) &&
+        samples_load(&captures[AFTER], capture, &view, 0)) {
         struct comparison comparison = {.captures = captures, .counts = {1, 1}, .by = by};
         comparison_match(&comparison);
         comparison_measure(&comparison);

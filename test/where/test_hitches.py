@@ -6,7 +6,8 @@ from fake.scripted import each_method, exactly
 from where import reports
 
 TIMED, UNTIMED = ("--sample", "1"), ("--sample", "100000")
-VSYNC = "limited by the display (vsync)"
+TURNS = "The program's code (10.0 ms) and the GPU (10.0 ms) take turns; the wait is in "
+VSYNC = "Holds 60 fps (vsync) with "
 
 
 @pytest.mark.parametrize("options", [TIMED, UNTIMED], ids=["timed", "untimed"])
@@ -65,23 +66,23 @@ def test_percentiles_lows_and_worst_frames(script):
 
 @pytest.mark.parametrize("options", [TIMED, ("--sample", "10")], ids=["timed", "sampled"])
 @pytest.mark.parametrize("settings, limit, bound, words", [
-    ({"cpu_ms": 2, "gpu_ms": 20, "swap_ahead": 1}, "gpu", "gpu", "limited by the GPU"),
-    ({"cpu_ms": 18, "gpu_ms": 20, "swap_ahead": 1}, "gpu", "gpu", "limited by the GPU"),
-    ({"cpu_ms": 20, "gpu_ms": 2, "swap_ahead": 1}, "program", "cpu", "limited by the program"),
+    ({"cpu_ms": 2, "gpu_ms": 20, "swap_ahead": 1}, "gpu", "gpu", "GPU-bound."),
+    ({"cpu_ms": 18, "gpu_ms": 20, "swap_ahead": 1}, "gpu", "gpu", "GPU-bound."),
+    ({"cpu_ms": 20, "gpu_ms": 2, "swap_ahead": 1}, "program", "cpu", "CPU-bound, in the program"),
     ({"cpu_ms": 20, "gpu_ms": 2, "swap_ahead": 1, "loading_ms": 4000}, "program", "cpu",
-     "limited by the program"),
+     "CPU-bound, in the program"),
     ({"cpu_ms": 2, "gpu_ms": 3, "refresh_ns": 16666667}, "display", "presentation", VSYNC),
     ({"cpu_ms": 2, "gpu_ms": 12, "refresh_ns": 16666667}, "display", "presentation", VSYNC),
     ({"cpu_ms": 10, "gpu_ms": 10, "refresh_ns": 16666667, "swap_ahead": 1}, "display",
      "presentation", VSYNC),
     # The two take turns, whether the program waits in the swap or before it.
-    ({"cpu_ms": 10, "gpu_ms": 10}, "unknown", "unknown", "no single limit"),
-    ({"cpu_ms": 10, "gpu_ms": 10, "finish": 1}, "unknown", "unknown", "no single limit"),
+    ({"cpu_ms": 10, "gpu_ms": 10}, "unknown", "unknown", TURNS + "SwapBuffers."),
+    ({"cpu_ms": 10, "gpu_ms": 10, "finish": 1}, "unknown", "unknown", TURNS + "glFinish"),
     ({"cpu_ms": 20, "gpu_ms": 2, "frames": 3}, "unknown", "unknown",
-     "limit unknown: too few frames; run longer"),
+     "Limit unknown: too few frames; run longer"),
 ], ids=["gpu", "gpu-just", "cpu", "cpu-after-loading", "vsync", "busy-vsync", "overlapped-vsync",
         "turns", "finish", "short"])
 def test_verdict(script, settings, limit, bound, words, options):
     run = script("balance", options=options, **settings)
     assert (run.report["limit"], run.report["bound"]) == (limit, bound)
-    assert f"\n  {words}" in run.stderr
+    assert words in " ".join(run.stderr.split())

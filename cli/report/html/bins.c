@@ -94,7 +94,7 @@ static json_t *describe_counters(const struct fips_frame_totals *sums)
 static void close_bin(struct binner *binner)
 {
     const struct fips_frame_totals *sums = &binner->totals->sums;
-    const struct fips_histogram *times = &binner->totals->segments->times;
+    const struct fips_histogram *times = &binner->totals->segments->times.all;
     double gpu_ns;
     json_t *rows = describe_bin_rows(binner, false, &gpu_ns),
            *sites = describe_bin_rows(binner, true, &gpu_ns);
@@ -110,15 +110,16 @@ static void close_bin(struct binner *binner)
                             describe_counters(sums), "rows", rows, "sites", sites);
     json_object_update_new(
         bin,
-        json_pack(
-            "{so so so so so so so}", "steady", number((double)times->count), "cost",
-            number((double)(int64_t)sums->steady_cost_ns), "width",
-            number((double)sums->frames * binner->plans[binner->segment].usual_ns), "gpu",
-            binner->process->run.totals.sums.gpu_frames ? number(gpu_ns) : json_null(), "account",
-            sums->account_frames == times->count ? describe_integers(sums->account, FIPS_PART_COUNT)
-                                                 : json_null(),
-            "live", describe_integers(sums->memory.live, FIPS_MEMORY_CLASS_COUNT), "peak",
-            describe_integers(sums->memory.peak, FIPS_MEMORY_CLASS_COUNT)));
+        json_pack("{so so so so so so so}", "steady", number((double)times->count), "cost",
+                  number((double)(int64_t)sums->steady_cost_ns), "width",
+                  number((double)sums->frames * binner->plans[binner->segment].usual_ns), "gpu",
+                  binner->process->run.totals.sums.gpu_frames ? number(gpu_ns) : json_null(),
+                  "account",
+                  !binner->source->catalog->has_guessed_accounts
+                      ? describe_integers(sums->account, FIPS_PART_COUNT)
+                      : json_null(),
+                  "live", describe_integers(sums->memory.live, FIPS_MEMORY_CLASS_COUNT), "peak",
+                  describe_integers(sums->memory.peak, FIPS_MEMORY_CLASS_COUNT)));
     json_array_append_new(binner->bins, bin);
     fips_strata_restart(&binner->totals->strata, 0, 0);
     fips_totals_restart(binner->totals);
@@ -187,7 +188,7 @@ static void plan_bins(struct binner *binner)
     FIPS_EACH_SEGMENT (index, segments) {
         double ns = all[index].sums.frames < FIPS_LEAST_SCENE_FRAMES
                         ? binner->summary.frame_ms.p50 * 1e6
-                        : fips_histogram_percentile(&all[index].times, 0.5);
+                        : fips_histogram_percentile(&all[index].times.all, 0.5);
         binner->plans[index].usual_ns = (double)(uint64_t)FIPS_MIN(FIPS_MAX(ns, 1), 0x1p62);
         total_ns += binner->plans[index].usual_ns * (double)all[index].sums.frames;
     }

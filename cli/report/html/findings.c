@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/verdict.h"
+#include "analysis/verdict_words.h"
 #include "cli.h"
 #include "report/scenes.h"
 
@@ -44,7 +44,7 @@ static json_t *describe_intervals(const struct fips_summary *summary)
 
 static json_t *describe_source(const struct report *report, const struct fips_source *source)
 {
-    struct fips_text verdict = {0}, notes = {0};
+    struct fips_text verdict = {0}, loads = {0}, notes = {0}, brief = {0};
     json_t *intervals = json_object();
     for (int by = 0; by < FIPS_KEY_COUNT; by++) {
         /* A scene divides its untimed calls among sites in its own way when it is a range. */
@@ -56,14 +56,21 @@ static json_t *describe_source(const struct report *report, const struct fips_so
         must_succeed(fips_summary_init(&summary, source, 1, &view));
         json_object_set_new(intervals, fips_by_words[by], describe_intervals(&summary));
         if (by == FIPS_BY_OP) {
-            fips_limit_describe(&summary, &verdict);
+            fips_verdict_describe(&summary, &verdict);
+            fips_loads_describe(&summary, &loads);
+            fips_text_add(&loads, " ");
+            fips_left_out_describe(&summary, &loads);
+            fips_verdict_abridge(&summary, &brief);
             fips_summary_notes(&summary, &notes);
         }
         fips_summary_free(&summary);
     }
-    json_t *findings = json_pack("{ss ss so}", "verdict", fips_text_string(&verdict), "notes",
-                                 fips_text_string(&notes), "intervals", intervals);
+    json_t *findings = json_pack("{ss ss ss ss so}", "verdict", fips_text_string(&verdict), "loads",
+                                 fips_text_string(&loads), "brief", fips_text_string(&brief),
+                                 "notes", fips_text_string(&notes), "intervals", intervals);
     fips_text_free(&verdict);
+    fips_text_free(&loads);
+    fips_text_free(&brief);
     fips_text_free(&notes);
     return findings;
 }

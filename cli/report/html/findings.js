@@ -64,7 +64,9 @@ function drawFindings(scene) {
   byId('subject').textContent = capital(
     (scene.range ? `${sceneTitle(scene)} of ${scenes.length}: ` : '') + framesTitle(scene.range),
   );
-  byId('verdict').textContent = capital(scene.verdict);
+  byId('verdict').textContent = scene.verdict;
+  byId('loads').textContent = scene.loads;
+  byId('trends').replaceChildren(...data.report.trends.map(({text}) => html('li', {}, text)));
   byId('findings').replaceChildren(
     ...scene.findings.map(({text, question, command}) =>
       html('li', {}, `${text} ${question}: `, html('code', {}, command)),

@@ -45,7 +45,7 @@ function listScenes() {
       count(scene.frames),
       figure(scene.fps.mean),
       duration(scene.gpu_ms),
-      scene.kind === 'loading' ? html('span', {class: 'quiet'}, 'loading') : scene.limit,
+      scene.kind === 'loading' ? html('span', {class: 'quiet'}, 'loading') : scene.brief.replace('limit: ', ''),
     ]),
   );
 }

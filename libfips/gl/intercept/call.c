@@ -85,6 +85,7 @@ static inline void begin_gpu_work(struct fips_call *call, uint32_t row)
 {
     struct fips_gl_state *state = &call->context->state;
     struct fips_timer *timer = &call->context->timer;
+    call->context->first_polled = 0;
     if (FIPS_UNLIKELY(fips_slicer_count_call(&state->slicer, &state->counts, row)))
         fips_timer_pause(timer);
     fips_slicer_enter(&state->slicer, &state->counts, row);

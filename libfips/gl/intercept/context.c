@@ -70,6 +70,7 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     struct fips_counts *counts = &context->state.counts;
     fips_fast_path_close();
     fips_draw_counts_take(&context->state.draws, &counts->counters);
+    counts->tid = fips_thread.clock.tid;
     counts->method = context->timer.method;
     counts->source = fips_timer_source(&context->timer);
     /* With --sample, the user has chosen the frames, and none may go without its spans. */

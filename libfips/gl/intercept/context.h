@@ -33,9 +33,12 @@ struct fips_context {
     const struct fips_thread *_Atomic owner;
     bool swaps;                  /* this context has ended a frame */
     uint32_t syncs, usual_syncs; /* flushes and waits since its last swap; and between two */
-    bool adopted;                /* its MakeCurrent bypassed us, so a switch away may too */
-    bool in_doubt;               /* whether it is current has to be checked before it is used */
-    struct fips_call immediate;  /* from glBegin to glEnd */
+    /* The fences or queries asked about in that frame, since the last GPU work; or 0. */
+    uintptr_t first_polled, last_polled;
+    uint32_t polled_epoch;
+    bool adopted;               /* its MakeCurrent bypassed us, so a switch away may too */
+    bool in_doubt;              /* whether it is current has to be checked before it is used */
+    struct fips_call immediate; /* from glBegin to glEnd */
 };
 
 /* For a `when` hook in specs/calls.txt. */
@@ -66,7 +69,7 @@ struct fips_context *fips_context_create(struct fips_process *process,
 /* Makes no GL call: our queries go with the context. Accepts NULL. */
 void fips_context_destroy(struct fips_context *context);
 
-/* Gives the context's part, which is what it has counted so far, to the recorder's open frame.
+/* Gives what the context has counted so far to the recorder's open frame.
  * Makes no GL call. */
 void fips_context_hand_over(struct fips_context *context);
 

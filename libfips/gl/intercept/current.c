@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/util.h"
 #include "gl/loader/bindings.h"
@@ -121,7 +123,8 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     context->state.key_changes = 0; /* unbind has closed the fast path */
     fips_timeline_bind(context->timer.timeline);
     if (!fips_thread.breadcrumb && fips_process.breadcrumbs)
-        fips_thread.breadcrumb = fips_breadcrumb_take(fips_process.breadcrumbs, fips_process.slot);
+        fips_thread.breadcrumb = fips_breadcrumb_take(fips_process.breadcrumbs, fips_process.slot,
+                                                      (uint32_t)syscall(SYS_gettid));
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_exit_key);
     if (fips_process.has_exit_key)

@@ -8,6 +8,7 @@ layers += {'gl/intercept': files(
     'lists.c',
     'lookup.c',
     'nesting.c',
+    'polls.c',
     'program_queries.c',
     'registry.c',
     'swaps.c',

@@ -18,7 +18,7 @@ struct fips_process {
 
     struct fips_registry registry;
     struct fips_hw_counter_selection hw_counters;
-    struct fips_render_threads render_threads, driver_threads;
+    struct fips_render_threads render_threads;
     _Atomic uint32_t contexts_made;
 
     pthread_key_t exit_key; /* its destructor tells when a thread ends */

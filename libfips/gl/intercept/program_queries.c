@@ -1,6 +1,7 @@
 #include "gl/intercept/program_queries.h"
 
 #include "gl/intercept/boundaries.h"
+#include "gl/intercept/polls.h"
 #include "runtime/messages.h"
 
 /* False if there are no hardware counters, or if they cannot be stopped now. */
@@ -78,10 +79,12 @@ void fips_query_ending(struct fips_context *context, GLenum target, GLuint index
 void fips_query_reading(struct fips_call *call, GLuint name, GLenum what)
 {
     free_name(call->context, name);
-    if (what == GL_QUERY_RESULT)
+    if (what == GL_QUERY_RESULT) {
         fips_call_start(call, FIPS_OP_SYNC, FIPS_CALL_PLAIN);
-    else
+    } else {
         fips_context_flushing(call->context, false); /* polling may flush */
+        fips_poll_begin(call, name);
+    }
 }
 
 void fips_queries_named(struct fips_context *context, GLsizei count, const GLuint *names)

@@ -63,3 +63,10 @@ FIPS_EACH_FRAME void fips_frame_swapped(struct fips_call *call, uintptr_t window
     if (context->state.primitive == FIPS_INSIDE_BEGIN)
         context->state.primitive = FIPS_MAYBE_INSIDE_BEGIN;
 }
+
+void fips_swap_interval_set(int interval)
+{
+    if (fips_process.recorder)
+        fips_recorder_set_swap_interval(fips_process.recorder,
+                                        interval < 0 ? -(uint32_t)interval : (uint32_t)interval);
+}

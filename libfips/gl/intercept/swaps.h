@@ -5,3 +5,6 @@
 
 void fips_frame_swapping(struct fips_call *call);
 void fips_frame_swapped(struct fips_call *call, uintptr_t window, bool succeeded);
+
+/* A negative interval asks for the same rate, and lets late frames tear. */
+void fips_swap_interval_set(int interval);

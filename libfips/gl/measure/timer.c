@@ -47,14 +47,6 @@ static void find_software_source(struct fips_timer *timer)
         timer->software_source = FIPS_GPU_INLINE;
 }
 
-static void find_driver_threads(struct fips_timer *timer)
-{
-    struct fips_recorder *recorder = timer->state->recorder;
-    fips_recorder_lock(recorder);
-    fips_driver_threads_find(fips_recorder_setup(recorder)->driver_threads);
-    fips_recorder_unlock(recorder);
-}
-
 void fips_timer_set_method(struct fips_timer *timer, enum fips_method method)
 {
     timer->method = method;
@@ -92,8 +84,8 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
 {
     /* A driver's threads name themselves, which on a busy machine they may do late. */
     uint32_t frame = timer->state->slicer.frame;
-    if (frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
-        (timer->is_software ? find_software_source : find_driver_threads)(timer);
+    if (timer->is_software && frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
+        find_software_source(timer);
     timer->drainer.is_current = false;
     timer->is_busy = timer->is_stamped;
     timer->intervals = 0;

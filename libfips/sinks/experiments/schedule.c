@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "runtime/messages.h"
 #include "sinks/experiments/records.h"
+#include "system/tasks.h"
 
 enum {
     FRAMES_TO_KNOW_SCENE = 8, /* a shader's first four are timed */

@@ -2,7 +2,8 @@
 #include "driver.h"
 
 /* An hour of uptime, so that a reading mistaken for a duration stands out. */
-static _Atomic uint64_t now_ns = UINT64_C(3600000000000);
+/* 20 days: far from the real clock of a machine that runs tests, which the launcher reads. */
+static _Atomic uint64_t now_ns = UINT64_C(1728000000000000);
 static _Thread_local uint64_t spent_ns[FAKE_PARTS], cpu_ns, sleeps;
 
 static bool is_on_processor(enum fake_part part)

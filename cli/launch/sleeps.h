@@ -1,0 +1,10 @@
+/* Looks in /proc at what a process's render thread is waiting in. The analysis needs that to tell a
+ * program that is idle from one that has stalled. The thread is neither stopped nor signalled. */
+#pragma once
+
+#include "system/breadcrumbs.h"
+#include "system/sightings.h"
+
+/* Call it a few times a second. */
+void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
+                 const struct fips_breadcrumbs *breadcrumbs);

@@ -1,0 +1,12 @@
+/* Some programs wait for the GPU by asking a fence or a query again and again. A second question to
+ * one object, with no GPU work since the first, shows that the first answer was no. */
+#pragma once
+
+#include "gl/intercept/context.h"
+
+/* Around a call that only asks, and is no op. */
+void fips_poll_begin(struct fips_call *call, uintptr_t object);
+void fips_poll_end(struct fips_call *call, uintptr_t object);
+
+/* After glClientWaitSync and its like, which are polls if their timeout is short. */
+void fips_poll_waited(struct fips_call *call, uintptr_t object);
