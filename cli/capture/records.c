@@ -187,7 +187,7 @@ static struct record_fault apply_thread(struct process *process, struct fields *
     if (fields->malformed || !id || id >= FIPS_MAX_THREADS)
         return DAMAGED("a thread has a bad value");
     catalog->threads[id].tid = tid;
-    fips_thread_set_name(&catalog->threads[id], name ? name : "");
+    fips_thread_set_name(&catalog->threads[id], name ? name : "", flag(fields, "is_drivers"));
     catalog->last_thread = FIPS_MAX(catalog->last_thread, id);
     return FINE;
 }

@@ -114,6 +114,9 @@ void fips_details_print_verdict(struct fips_text *out, const struct fips_summary
     struct fips_trend_list trends;
     fips_trends_find(&source->totals->trends, &trends);
     for (size_t i = 0; i < trends.count; i++) {
+        /* The frame's trend, which comes first, has told this. */
+        if (i && trends.all[i].series == FIPS_SERIES_GPU && trends.all->part == FIPS_SERIES_GPU)
+            continue;
         fips_trend_describe(&trends.all[i], source->catalog, &words);
         fips_prose_wrap(out, 2, &words);
     }

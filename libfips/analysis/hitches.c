@@ -13,6 +13,7 @@ enum {
 };
 
 static const double hitch_factor = 1.5, hitch_margin_ns = 2e6;
+static const double unnoticed_delay_ns = 1e9 / 60;
 static const double similar_factor = 2; /* of the excess, between hitches of one kind */
 
 bool fips_is_hitch(double ns, double usual_ns)
@@ -281,6 +282,8 @@ bool fips_hitch_find(struct fips_hitch *hitch, struct fips_hitch_finder *finder,
     double excess_ns = is_long(&usual, finder, catalog, queue) ? own.ns - usual.ns : 0;
     /* fips's own work, such as an experiment, also slows what follows it in the frame. */
     double doubt_ns = (double)frame->doubt_ns + (double)frame->account[FIPS_PART_FIPS] / 4;
+    /* A redraw after idle time breaks no rhythm, and starts on cold caches and a slow clock. */
+    doubt_ns += frame->idle_ns ? unnoticed_delay_ns : 0;
     bool is_hitch = excess_ns > 0 && fips_is_hitch(own.ns - doubt_ns, usual.ns);
     if (is_hitch) {
         *hitch = explain(finder->recent, &usual, catalog, frame, use_ns, own.ns);

@@ -55,3 +55,14 @@ bool fips_limiter_is_evident(const struct fips_limiter_sums *sums)
     }
     return is_evident;
 }
+
+bool fips_limiter_is_ruled_out(const struct fips_limiter_sums *sums, uint64_t frames)
+{
+    const double least_change_us = 500, most_offset_share = 0.1;
+    bool is_ruled_out = (double)sums->work >= least_change_us * (double)frames;
+    for (int lag = 0; lag < FIPS_LIMITER_LAGS; lag++)
+        is_ruled_out &= (double)(int64_t)sums->offset[lag] +
+                            2 * __builtin_sqrt((double)sums->offset_squares[lag]) <
+                        most_offset_share * (double)sums->work;
+    return is_ruled_out;
+}

@@ -32,3 +32,7 @@ struct fips_limiter_sums fips_limiter_follow(struct fips_limiter_history *histor
 void fips_limiter_add(struct fips_limiter_sums *sum, const struct fips_limiter_sums *more);
 
 bool fips_limiter_is_evident(const struct fips_limiter_sums *sums);
+
+/* Whether the work of those frames has varied enough to show a limiter, even one that counts whole
+ * milliseconds, and has shown none. */
+bool fips_limiter_is_ruled_out(const struct fips_limiter_sums *sums, uint64_t frames);

@@ -43,7 +43,11 @@ static void note_lines(const struct fips_summary *summary, struct fips_text *not
 static void note_first_uses(const struct fips_summary *summary, struct fips_text *notes)
 {
     double share = summary->gpu_ms > 0 ? summary->first_use_ms / summary->gpu_ms : 0;
-    if (!fips_keeps_linking(summary) && share > 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
+    if (share <= 0.1 + 2 / (double)FIPS_MAX(summary->sums.frames, 1))
+        return;
+    if (fips_keeps_linking(summary))
+        fips_text_add(notes, "the rows' times include any compiling in each shader's first draw\n");
+    else
         fips_text_format(notes, "first uses are %d%% of the GPU time; run longer or use --start\n",
                          (int)(100 * FIPS_MIN(share, 1) + 0.5));
 }

@@ -10,12 +10,11 @@ const char *const fips_pacing_words[] = {"none", "vsync", "limiter", "events", N
 /* A limiter that sleeps for what is left of a frame wakes late, and so runs about 1% slow. */
 static const double rate_tolerance = 0.015;
 
-/* The shortest common length is the period, and frames of twice that have missed it. Film on a 60
- * Hz display alternates between one and one and a half times, and so has their mean. */
+/* Film on a 60 Hz display alternates between two lengths, one and a half times apart. */
 static uint64_t count_on_time(const struct fips_histogram *slack, double *sum_ns)
 {
-    double short_ns = fips_histogram_percentile(slack, 0.15);
-    return fips_histogram_between(slack, 0.7 * short_ns, 1.6 * short_ns, sum_ns);
+    double median_ns = fips_histogram_percentile(slack, 0.5);
+    return fips_histogram_between(slack, median_ns / 1.6, 1.6 * median_ns, sum_ns);
 }
 
 double fips_pacing_period(const struct fips_summary *summary, const struct fips_frame_times *times)
@@ -37,11 +36,18 @@ bool fips_pacing_is_even(const struct fips_frame_times *times, double period_ms)
            2 * count_on_time(&times->slack, &sum_ns);
 }
 
+bool fips_pacing_shows_half(const struct fips_frame_times *times, double period_ms)
+{
+    double sum_ns, ns = period_ms * 1e6 / 2;
+    return fips_histogram_between(&times->all, 0.9 * ns, 1.1 * ns, &sum_ns) >=
+           times->all.count / 10 + 1;
+}
+
 bool fips_pacing_is_usual(double period_ms)
 {
     /* Those of video, and of limiters that count whole milliseconds, are no display's. */
     static const double rates[] = {10, 12, 15, 20,          24,          25, 1000 / 33.0,
-                                   40, 45, 48, 1000 / 17.0, 1000 / 16.0, 125};
+                                   40, 45, 48, 1000 / 17.0, 1000 / 16.0, 72, 125};
     bool is_usual = fips_is_refresh_period(period_ms) ||
                     fips_is_refresh_period(period_ms * (1 - rate_tolerance / 2));
     for (size_t i = 0; i < FIPS_COUNT(rates); i++)

@@ -12,6 +12,9 @@ double fips_pacing_period(const struct fips_summary *summary, const struct fips_
 /* Whether most of those frames are close to it. */
 bool fips_pacing_is_even(const struct fips_frame_times *times, double period_ms);
 
+/* Whether a tenth of the frames take half of it. */
+bool fips_pacing_shows_half(const struct fips_frame_times *times, double period_ms);
+
 /* Whether programs are commonly held to that period, by a display, a video or a limiter. */
 bool fips_pacing_is_usual(double period_ms);
 

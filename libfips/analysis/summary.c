@@ -113,7 +113,7 @@ static void list_if_among_worst(struct fips_summary *summary, struct fips_listed
 }
 
 /* Loading is expected to be uneven. And a frame that was long beside its neighbours is still no
- * hitch if its scene has many such. */
+ * hitch if a third of its scene is such, as film on a 60 Hz display is. */
 static void list_hitches(struct fips_summary *summary, const struct fips_source *source)
 {
     struct fips_scenes scenes;
@@ -123,11 +123,11 @@ static void list_hitches(struct fips_summary *summary, const struct fips_source 
         FIPS_EACH_SEGMENT (index,
                            scene->is_loading ? 0 : scene->segments & fips_source_segments(source)) {
             const struct fips_segment *segment = &source->totals->segments[index];
-            double median_ns = fips_histogram_percentile(&segment->times.all, 0.5);
+            double usual_ns = fips_histogram_percentile(&segment->times.all, 2.0 / 3);
             for (size_t i = 0; i < segment->hitches.count; i++) {
                 const struct fips_hitch *kind = &segment->hitches.kinds[i];
                 if (fips_is_hitch((double)kind->duration_ns - (double)kind->account[FIPS_PART_FIPS],
-                                  median_ns))
+                                  usual_ns))
                     fips_hitches_add(&kinds, source->catalog, kind);
             }
         }

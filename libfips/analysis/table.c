@@ -266,9 +266,12 @@ static void describe_scene(const struct fips_source *whole, const struct fips_sc
         fips_prose_figure(line, ", ", 1000 / FIPS_MAX(summary.frame_ms.mean, 1e-6), " fps, ");
         fips_verdict_abridge(&summary, line);
         if (summary.line_count && summary.lines->has_gpu) {
-            fips_text_add(line, "; ");
-            fips_line_name(summary.lines, line);
-            fips_text_format(line, " %d%%", fips_prose_percent(summary.lines->percent / 100));
+            struct fips_text name = {0};
+            fips_line_name(summary.lines, &name);
+            fips_text_format(line, "; %d%% ", fips_prose_percent(summary.lines->percent / 100));
+            fips_text_abridged(line, fips_text_string(&name),
+                               fips_minus_or_zero(WIDTH, line->length));
+            fips_text_free(&name);
         }
     }
     fips_summary_free(&summary);
@@ -290,23 +293,23 @@ static void print_scenes(const struct table *table, const struct fips_source *wh
     struct fips_text line = {0};
     for (size_t first = 0, end; first < scenes->count; first = end) {
         const struct fips_scene *scene = &scenes->all[first];
+        const char *tag = *scene->mark || scene != table->scene ? scene->mark : "above";
         uint64_t ns = 0;
         for (end = first; end < scenes->count && is_minor(table, &scenes->all[end]); end++)
             FIPS_EACH_SEGMENT (index, scenes->all[end].segments)
                 ns += whole->totals->segments[index].sums.duration_ns;
         if (end > first + 1)
-            fips_text_format(&line, "scenes %zu-%zu: ", first + 1, end);
+            fips_text_format(&line, "  scenes %zu-%zu: ", first + 1, end);
         else
-            fips_text_format(&line, "scene %zu%s%s%s: ", first + 1, *scene->mark ? " (" : "",
-                             scene->mark, *scene->mark ? ")" : "");
+            fips_text_format(&line, "  scene %zu%s%s%s: ", first + 1, *tag ? " (" : "", tag,
+                             *tag ? ")" : "");
         if (end > first + 1)
             fips_prose_figure(&line, "", (double)ns / 1e9, " s in all; -v lists them");
         else if (end > first && scene->is_loading)
             fips_prose_figure(&line, "loading, ", (double)ns / 1e9, " s");
         else
             describe_scene(whole, scene, &line);
-        fips_text_add(&line, scene == table->scene ? " (above)" : "");
-        fips_prose_wrap(table->out, 2, &line);
+        print_line(table, plain, &line);
         end = FIPS_MAX(end, first + 1);
     }
     fips_text_free(&line);

@@ -57,6 +57,7 @@ static void add_sums(struct fips_frame_totals *sums, const struct fips_catalog *
     sums->dropped_spans += frame->dropped_spans;
     sums->merged_programs += frame->merged_programs;
     sums->merged_details += frame->merged_details;
+    sums->first_draws_ns += frame->first_draws.ns;
     sums->methods[frame->method]++;
     memcpy(sums->memory.peak, frame->memory.peak, sizeof sums->memory.peak);
     if (!is_frame)
@@ -201,6 +202,9 @@ void fips_totals_copy(struct fips_totals *copy, const struct fips_totals *totals
     memcpy(&copy->strata, &totals->strata, offsetof(struct fips_strata, of_row));
     memcpy(copy->strata.all, totals->strata.all,
            (totals->strata.last + 1) * sizeof *copy->strata.all);
+    for (uint32_t at = 1; at <= totals->strata.last; at++)
+        copy->strata.of_row[copy->strata.all[at].row] =
+            totals->strata.of_row[copy->strata.all[at].row];
     memcpy(&copy->tallies, &totals->tallies,
            offsetof(struct fips_tallies, tallies) +
                totals->tallies.count * sizeof *copy->tallies.tallies);

@@ -16,6 +16,7 @@ struct fips_frame_totals {
     uint64_t duration_ns, cost_ns;
     uint64_t idle_ns, idle_gaps, stopped_ns; /* within the duration */
     uint64_t dropped_spans, merged_programs, merged_details;
+    uint64_t first_draws_ns;
     uint64_t ends[FIPS_END_COUNT];
     uint64_t methods[FIPS_METHOD_COUNT]; /* frames under each */
     /* Frame 0 is start-up, and is kept out of the frame times and of these: */

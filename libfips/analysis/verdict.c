@@ -51,7 +51,10 @@ static double vertex_work_ms(const struct fips_summary *summary)
 {
     const double vertices_per_call = 100, most_call_ms = 0.05;
     const union fips_counters *counters = &summary->sums.counters;
-    double frames = (double)FIPS_MAX(summary->steady_frames, 1), ms = summary->draws_cpu_ms,
+    double frames = (double)FIPS_MAX(summary->steady_frames, 1),
+           ms = FIPS_MAX(summary->draws_cpu_ms - (double)summary->sums.first_draws_ns / 1e6 /
+                                                     (double)FIPS_MAX(summary->sums.frames, 1),
+                         0),
            draws = (double)counters->draw_calls,
            vertices = (double)(counters->vertices + counters->indices);
     ms = FIPS_MAX(ms * vertices / (vertices + vertices_per_call * draws + 1),
@@ -140,9 +143,14 @@ static enum fips_pacing_kind find_pacer(const struct fips_summary *summary,
     bool is_even = fips_pacing_is_even(times, period_ms),
          is_usual = fips_pacing_is_usual(period_ms),
          gives_way = fips_limiter_is_evident(&summary->sums.limiter);
-    if (ms[FIPS_PART_SLEEP] > ms[FIPS_PART_DISPLAY_WAIT] &&
+    bool waits_for_display =
+        !is_software(summary) && ms[FIPS_PART_DISPLAY_WAIT] >= some * loads->frame;
+    if (ms[FIPS_PART_SLEEP] > ms[FIPS_PART_DISPLAY_WAIT] && !waits_for_display &&
         ms[FIPS_PART_SLEEP] >= FIPS_LEAST_SLACK_SHARE / 3 * loads->frame) {
         bool worker_rests = ms_of(loads->worker) < busy * loads->frame;
+        is_usual &= gives_way ||
+                    (ms[FIPS_PART_SLEEP] >= some * loads->frame &&
+                     !fips_limiter_is_ruled_out(&summary->sums.limiter, summary->steady_frames));
         bool is_paced = gives_way || (is_usual && is_even);
         if (may_wait_for_workers(loads) && !(worker_rests && sleeps_in(summary, FIPS_SLEEP_TIMER)))
             is_paced =
@@ -242,15 +250,20 @@ double fips_busiest_other_thread_ms(const struct fips_summary *summary,
     return FIPS_MAX(ms_of(loads->driver), has_deadline ? ms_of(loads->worker) : 0);
 }
 
-/* With vsync and two buffers, a frame that is a little late waits a whole refresh more. The rate is
- * then even, but lower than any monitor's, and the program has not asked for that. */
-static bool misses_every_other_refresh(const struct fips_summary *summary,
-                                       const struct fips_loads *loads, double period_ms)
+/* With vsync and two buffers, or a video's clock, a frame that is a little late waits a whole
+ * period more. That shows in some frames of half the length, or in a rate lower than any monitor's
+ * which the program has not asked for. */
+static bool misses_every_other_deadline(const struct fips_summary *summary,
+                                        const struct fips_loads *loads,
+                                        const struct fips_frame_times *times, double period_ms)
 {
-    return summary->pacing.kind == FIPS_PACING_VSYNC && period_ms > longest_refresh_ms &&
-           summary->sums.swap_intervals == summary->steady_frames &&
-           fips_is_refresh_period(period_ms / 2) &&
-           FIPS_MAX(summary->busy_ms, loads->gpu) > period_ms / 2;
+    bool is_too_slow_for_vsync = summary->pacing.kind == FIPS_PACING_VSYNC &&
+                                 period_ms > longest_refresh_ms &&
+                                 summary->sums.swap_intervals == summary->steady_frames &&
+                                 fips_is_refresh_period(period_ms / 2);
+    double work_ms = FIPS_MAX(summary->busy_ms, loads->gpu);
+    return (is_too_slow_for_vsync && work_ms > period_ms / 2) ||
+           (fips_pacing_shows_half(times, period_ms) && work_ms > busy * period_ms / 2);
 }
 
 void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_times *times,
@@ -269,7 +282,7 @@ void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_tim
         conclude(summary, pacing->kind == FIPS_PACING_VSYNC ? FIPS_LIMIT_DISPLAY : FIPS_LIMIT_SLEEP,
                  FIPS_REASON_PACED, NULL);
         pacing->period_ms =
-            period_ms / (misses_every_other_refresh(summary, &loads, period_ms) ? 2 : 1);
+            period_ms / (misses_every_other_deadline(summary, &loads, times, period_ms) ? 2 : 1);
     } else if (draws_on_demand(summary, &loads)) {
         pacing->kind = FIPS_PACING_EVENTS;
         conclude(summary, FIPS_LIMIT_SLEEP, FIPS_REASON_EVENTS, NULL);
@@ -287,6 +300,8 @@ void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_tim
         fips_pacing_judge(pacing, times,
                           FIPS_MAX(FIPS_MIN(loads.gpu, loads.frame),
                                    fips_busiest_other_thread_ms(summary, &loads)));
-    if (pacing->kind && fips_misses_its_rate(summary) && pacing->spare_ms < 0)
+    /* A target that a limiter or the display alone keeps from being met is no work's fault. */
+    if (pacing->kind && fips_misses_its_rate(summary) &&
+        pacing->spare_ms < some * pacing->period_ms)
         blame_largest_load(summary, &loads);
 }

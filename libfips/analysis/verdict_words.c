@@ -7,6 +7,7 @@
 #include "analysis/pacing.h"
 #include "analysis/prose.h"
 #include "analysis/verdict.h"
+#include "records/renderers.h"
 
 enum {
     MOST_LOADS = 4
@@ -142,7 +143,8 @@ static void describe_deadline(const struct fips_summary *summary, struct fips_te
             fips_text_format(text, " (%s)", fips_pacing_words[pacing->kind]);
         fips_text_add(text, summary->sums.idle_gaps ? " while active" : "");
         if (pacing->spare_ms > 0)
-            fips_prose_figure(text, " with ", pacing->spare_ms, " ms to spare");
+            fips_prose_figure(text, summary->sums.idle_gaps ? ", with " : " with ",
+                              pacing->spare_ms, " ms to spare");
         if (pacing->missed_frames)
             fips_text_format(text, ", but missed %" PRIu64 " frame%s", pacing->missed_frames,
                              pacing->missed_frames > 1 ? "s" : "");
@@ -177,10 +179,12 @@ void fips_loads_describe(const struct fips_summary *summary, struct fips_text *t
          loads.driver && loads.render ? loads.render->cpu_ms
                                       : ms[FIPS_PART_PROGRAM] + ms[FIPS_PART_DRIVER]}};
     size_t count = 2;
+    /* Such a renderer's threads are its GPU. */
+    bool is_software = fips_renderer_has(summary->renderer, FIPS_QUIRK_SOFTWARE);
     for (const struct fips_listed_thread *it = summary->threads;
          it < summary->threads + summary->thread_count; it++)
         if (it->role != FIPS_ROLE_RENDER_THREAD && it->cpu_ms >= least_load_share * loads.frame &&
-            it->catalog->threads[it->id].kind != FIPS_THREAD_RASTERISER && count < MOST_LOADS)
+            !(it->role == FIPS_ROLE_DRIVER_THREAD && is_software) && count < MOST_LOADS)
             all[count++] = (struct load){NULL, it, it->cpu_ms};
     fips_prose_figure(text, "Busy in each ", summary->frame_ms.mean, " ms");
     for (const char *joint = ": ";; joint = ", ") {

@@ -29,6 +29,7 @@ static void forked(void)
     fips_current_forget();
     fips_thread.clock = (struct fips_thread_clock){0};
     fips_process.render_threads.count = 0;
+    memset(&fips_process.driver_births, 0, sizeof fips_process.driver_births);
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
     fips_sinks_forget(&fips_library.sinks);
     fips_messages_forget();
@@ -135,8 +136,8 @@ static void start(const char *renderer)
         run ? fips_recorder_create(&(struct fips_recorder_setup){
                   &fips_library.settings, &run->catalog, &fips_epoch, fips_now_ns,
                   measure_clock_cost(CLOCK_MONOTONIC), measure_clock_cost(CLOCK_THREAD_CPUTIME_ID),
-                  &fips_process.render_threads, measure_call_cost(),
-                  ring ? &ring->sightings : NULL})
+                  &fips_process.render_threads, measure_call_cost(), ring ? &ring->sightings : NULL,
+                  &fips_process.driver_births})
             : NULL;
     if (!recorder) {
         fips_warn("out of memory; this process is not measured");

@@ -16,6 +16,7 @@
 #include "runtime/settings.h"
 #include "system/render_threads.h"
 #include "system/sightings.h"
+#include "system/tasks.h"
 
 struct fips_recorder;
 
@@ -30,6 +31,7 @@ struct fips_recorder_setup {
     struct fips_render_threads *render_threads; /* may be NULL */
     double call_cost_ns;                        /* of calling an empty function through a pointer */
     struct fips_sightings *sightings;           /* NULL without a launcher */
+    const struct fips_driver_births *driver_births; /* may be NULL */
 };
 
 /* NULL when out of memory. */

@@ -1,20 +1,38 @@
 #include "recorder/swap_work.h"
 
+#include <string.h>
+
 #include "base/clock.h"
+#include "base/statistics.h"
 #include "records/displays.h"
 
 enum {
-    FRAMES_AFTER_SHARING = 128, /* more than may await their results */
-    EVEN_FRAMES_OF_VSYNC = 6    /* fewer in a row come by chance */
+    FRAMES_AFTER_SHARING = 128 /* more than may await their results */
 };
 /* Starting a batch takes the GPU some tens of microseconds, which deserve no row. */
 static const uint64_t least_ns = 100 * FIPS_US;
+static const double jitter_ms = 0.15; /* in waking a thread for the display */
 
 void fips_swap_work_see_context(struct fips_swap_work *work, const void *context)
 {
     if (work->context && work->context != context)
         work->shared_frames = FRAMES_AFTER_SHARING;
     work->context = context;
+}
+
+/* A display's periods jitter about its rate, and a busy GPU's only pass through that. The first few
+ * are short, while the queues fill. */
+static bool keeps_a_refresh_rate(const struct fips_swap_work *work)
+{
+    size_t count = FIPS_MIN(work->period_count, FIPS_SWAP_PERIODS), close = 0;
+    double ms[FIPS_SWAP_PERIODS];
+    memcpy(ms, work->periods_ms, sizeof ms);
+    if (count < FIPS_SWAP_PERIODS / 2 && fips_is_refresh_period(ms[count - 1]))
+        return true;
+    double usual_ms = fips_median(ms, count);
+    for (size_t i = 0; i < count; i++)
+        close += __builtin_fabs(ms[i] - usual_ms) < jitter_ms;
+    return fips_is_refresh_period(usual_ms) && 2 * close > count;
 }
 
 struct fips_interval fips_swap_work_find(struct fips_swap_work *work,
@@ -35,14 +53,14 @@ struct fips_interval fips_swap_work_find(struct fips_swap_work *work,
     work->drawn_ns = frame->counters.swap_ns ? end_ns : 0;
     uint64_t queued_ns = frame->start_ns + frame->duration_ns - frame->counters.swap_ns,
              gap_ns = fips_minus_or_zero(start_ns, drawn_ns);
-    /* Some drivers have the GPU itself wait for the display. Then the gap keeps filling up a usual
-     * refresh period, or is longer than any resolve would be beside the drawing. */
-    if (drawn_ns && !fips_is_refresh_period((double)fips_minus_or_zero(end_ns, drawn_ns) / 1e6))
-        work->uneven_frames = EVEN_FRAMES_OF_VSYNC;
-    else
-        work->uneven_frames -= work->uneven_frames > 0;
-    bool may_be_vsync = !work->uneven_frames || gap_ns > frame->gpu_ns;
-    return drawn_ns > queued_ns && gap_ns >= least_ns && !may_be_vsync
+    if (drawn_ns)
+        work->periods_ms[work->period_count++ % FIPS_SWAP_PERIODS] =
+            (double)fips_minus_or_zero(end_ns, drawn_ns) / 1e6;
+    /* The display can leave a gap too: some drivers have the GPU itself wait for it, and on Wayland
+     * the swap holds the frame back. Then the gap keeps filling up a usual refresh period, or is
+     * longer than any resolve would be beside the drawing. */
+    return drawn_ns > queued_ns && gap_ns >= least_ns && gap_ns <= frame->gpu_ns &&
+                   !keeps_a_refresh_rate(work)
                ? (struct fips_interval){.start_ns = drawn_ns, .end_ns = start_ns}
                : (struct fips_interval){0};
 }

@@ -7,10 +7,15 @@
 
 #include "recorder/evidence.h"
 
+enum {
+    FIPS_SWAP_PERIODS = 16
+};
+
 /* Valid when zeroed. */
 struct fips_swap_work {
-    uint64_t drawn_ns;      /* when the GPU reached the last frame's swap; 0 if that is unknown */
-    unsigned uneven_frames; /* for so many more, the GPU is taken not to keep a display's pace */
+    uint64_t drawn_ns; /* when the GPU reached the last frame's swap; 0 if that is unknown */
+    size_t period_count;
+    double periods_ms[FIPS_SWAP_PERIODS]; /* from the end of one frame's drawing to the next */
     unsigned shared_frames; /* for so many more, a gap may hold another context's work */
     const void *context;    /* the last that had work */
 };

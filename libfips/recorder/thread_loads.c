@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "system/tasks.h"
 
 enum {
     TIME_PER_COST = 1000 /* from one reading or search to the next, so that each takes 0.1% */
@@ -14,9 +13,12 @@ static const uint64_t least_interval_ns = 8 * FIPS_MS;
 /* Less may be the error of clocks that are not read at one instant. */
 static const int64_t least_unexplained_ns = FIPS_MS;
 
-static void announce(struct fips_thread_loads *loads, uint32_t id)
+static void set_name(struct fips_thread_loads *loads, uint32_t id, const char *name)
 {
-    loads->has_glthread |= loads->catalog->threads[id].kind == FIPS_THREAD_GLTHREAD;
+    struct fips_thread_name *thread = &loads->catalog->threads[id];
+    fips_thread_set_name(
+        thread, name, loads->births && fips_driver_births_have(loads->births, thread->tid, name));
+    loads->has_glthread |= thread->kind == FIPS_THREAD_GLTHREAD;
     FIPS_TELL_SINKS(loads->sinks, thread, id);
 }
 
@@ -47,10 +49,9 @@ static uint16_t find_or_add(struct fips_thread_loads *loads, uint32_t tid)
         return 0;
     catalog->last_thread = FIPS_MAX(catalog->last_thread, id);
     catalog->threads[id].tid = tid;
-    fips_thread_set_name(&catalog->threads[id], name);
     loads->meters[id] = (struct fips_thread_meter){.is_live = true};
     loads->live_count++;
-    announce(loads, id);
+    set_name(loads, id, name);
     return (uint16_t)id;
 }
 
@@ -77,10 +78,8 @@ static void check_name(struct fips_thread_loads *loads, uint32_t id)
     if (meter->cpu_ns < 2 * meter->named_at_ns)
         return;
     meter->named_at_ns = meter->cpu_ns;
-    if (fips_task_name(thread->tid, name, sizeof name) && strcmp(name, thread->name) != 0) {
-        fips_thread_set_name(thread, name);
-        announce(loads, id);
-    }
+    if (fips_task_name(thread->tid, name, sizeof name) && strcmp(name, thread->name) != 0)
+        set_name(loads, id, name);
 }
 
 /* Returns the thread's CPU time since it was last read. */

@@ -7,11 +7,13 @@
 
 #include "recorder/sink.h"
 #include "recorder/thread_clock.h"
+#include "system/tasks.h"
 
-/* Valid when zeroed, but for the first three. */
+/* Valid when zeroed, but for the first four. */
 struct fips_thread_loads {
     struct fips_catalog *catalog;
     const struct fips_sinks *sinks;
+    const struct fips_driver_births *births; /* may be NULL */
     uint64_t cpu_clock_cost_ns;
 
     uint32_t live_count;

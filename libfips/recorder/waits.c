@@ -8,15 +8,15 @@ static const uint64_t most_latency_ns = 3 * (uint64_t)FIPS_CLOCK_TOLERANCE_NS;
 static const double estimate_error = 0.25;
 
 /* For how long the GPU was busy during the call; `queries_ns` gains what fips had added to the work
- * that ended in it. A swap waits for whole frames, so work that outlasts it did not hold it up. */
+ * that ended in it. A call that `waits_for_frames` was not held up by work that outlasts it. */
 static uint64_t busy_during(struct fips_busy_intervals *busy, const struct fips_long_call *call,
-                            bool is_swap, uint64_t *queries_ns)
+                            bool waits_for_frames, uint64_t *queries_ns)
 {
     uint64_t ns = 0;
     for (struct fips_interval *it = busy->all;
          it < busy->all + FIPS_MIN(busy->count, FIPS_MAX_BUSY_INTERVALS); it++) {
         bool has_ended = it->end_ns <= call->end_ns + FIPS_CLOCK_TOLERANCE_NS;
-        if (has_ended || !is_swap)
+        if (has_ended || !waits_for_frames)
             ns += fips_minus_or_zero(FIPS_MIN(it->end_ns, call->end_ns),
                                      FIPS_MAX(it->start_ns, call->start_ns));
         if (has_ended && it->end_ns > call->start_ns) {
@@ -74,7 +74,12 @@ static double settle_calls(struct fips_waits *waits, const struct fips_catalog *
     for (uint32_t i = 0; i < evidence->long_call_count; i++) {
         const struct fips_long_call *call = &evidence->long_calls[i];
         bool is_swap = fips_long_call_is_swap(catalog, call);
-        uint64_t busy_ns = busy_during(&waits->busy, call, is_swap, queries_ns);
+        /* On X11 the frame's first drawing waits for a free buffer, and under glthread any call may
+         * have to wait behind that. */
+        enum fips_op op = catalog->rows[call->row].op;
+        bool waits_for_frames = is_swap || (call->wait_ns > call->run_ns &&
+                                            (!call->row || fips_op_traits[op] & FIPS_RENDERS));
+        uint64_t busy_ns = busy_during(&waits->busy, call, waits_for_frames, queries_ns);
         if (is_swap)
             settle_swap(frame, call, busy_ns);
         else

@@ -13,12 +13,12 @@ static enum fips_thread_kind kind_of(const char *name)
     static const struct {
         char queue[sizeof "llvmpipe-"];
         enum fips_thread_kind kind;
-    } known[] = {{"llvmpipe-", FIPS_THREAD_RASTERISER}, {"gl", FIPS_THREAD_GLTHREAD},
-                 {"gdrv", FIPS_THREAD_GALLIUM},         {"cs", FIPS_THREAD_DRIVER},
-                 {"rcs", FIPS_THREAD_DRIVER},           {"sh", FIPS_THREAD_DRIVER},
-                 {"shlo", FIPS_THREAD_DRIVER},          {"sh_opt", FIPS_THREAD_DRIVER},
-                 {"disk$", FIPS_THREAD_DRIVER},         {"traceq", FIPS_THREAD_DRIVER},
-                 {"zfq", FIPS_THREAD_DRIVER},           {"zcq", FIPS_THREAD_DRIVER},
+    } known[] = {{"llvmpipe-", FIPS_THREAD_DRIVER}, {"gl", FIPS_THREAD_GLTHREAD},
+                 {"gdrv", FIPS_THREAD_GALLIUM},     {"cs", FIPS_THREAD_DRIVER},
+                 {"rcs", FIPS_THREAD_DRIVER},       {"sh", FIPS_THREAD_DRIVER},
+                 {"shlo", FIPS_THREAD_DRIVER},      {"sh_opt", FIPS_THREAD_DRIVER},
+                 {"disk$", FIPS_THREAD_DRIVER},     {"traceq", FIPS_THREAD_DRIVER},
+                 {"zfq", FIPS_THREAD_DRIVER},       {"zcq", FIPS_THREAD_DRIVER},
                  {"zcfq", FIPS_THREAD_DRIVER}};
     const char *colon = strrchr(name, ':'), *queue = colon ? colon + 1 : name;
     size_t length = strcspn(queue, "0123456789");
@@ -28,7 +28,7 @@ static enum fips_thread_kind kind_of(const char *name)
     return FIPS_THREAD_PROGRAM;
 }
 
-void fips_thread_set_name(struct fips_thread_name *thread, const char *name)
+void fips_thread_set_name(struct fips_thread_name *thread, const char *name, bool is_drivers)
 {
     size_t length = strnlen(name, sizeof thread->name - 1);
     while (length && (name[length] & 0xc0) == 0x80) /* would cut a character of UTF-8 in two */
@@ -36,4 +36,6 @@ void fips_thread_set_name(struct fips_thread_name *thread, const char *name)
     memcpy(thread->name, name, length);
     thread->name[length] = '\0';
     thread->kind = kind_of(thread->name);
+    if (is_drivers && thread->kind == FIPS_THREAD_PROGRAM)
+        thread->kind = FIPS_THREAD_DRIVER;
 }

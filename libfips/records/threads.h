@@ -13,10 +13,9 @@ enum {
 
 enum fips_thread_kind {
     FIPS_THREAD_PROGRAM,
-    FIPS_THREAD_DRIVER,    /* compiles shaders, or submits batches */
-    FIPS_THREAD_GALLIUM,   /* runs a context's work after the calls have returned */
-    FIPS_THREAD_GLTHREAD,  /* runs the calls themselves, so that any call may have to wait for it */
-    FIPS_THREAD_RASTERISER /* part of a software renderer's "GPU" */
+    FIPS_THREAD_DRIVER,  /* rasterises, compiles shaders, or submits batches */
+    FIPS_THREAD_GALLIUM, /* runs a context's work after the calls have returned */
+    FIPS_THREAD_GLTHREAD /* runs the calls themselves, so that any call may have to wait for it */
 };
 
 struct fips_thread_name {
@@ -32,8 +31,8 @@ struct fips_thread_work {
     uint16_t gpu_calls; /* 0 for the thread that ends the frame */
 };
 
-/* Also finds its kind. Only Mesa names its threads, so other drivers' pass for the program's. */
-void fips_thread_set_name(struct fips_thread_name *thread, const char *name);
+/* Also finds its kind, from the names that Mesa gives. `is_drivers` if that is known otherwise. */
+void fips_thread_set_name(struct fips_thread_name *thread, const char *name, bool is_drivers);
 
 static inline bool fips_thread_takes_over_calls(const struct fips_thread_name *thread)
 {

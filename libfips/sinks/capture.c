@@ -27,6 +27,7 @@ static void write_thread(void *sink, uint32_t id)
     fips_write_integer(out, "id", id);
     fips_write_integer(out, "tid", capture->catalog->threads[id].tid);
     fips_write_string(out, "name", capture->catalog->threads[id].name);
+    fips_write_flag(out, "is_drivers", capture->catalog->threads[id].kind != FIPS_THREAD_PROGRAM);
     fips_writer_end(&capture->writer);
 }
 

@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "system/files.h"
@@ -34,6 +36,35 @@ uint64_t fips_task_cpu_ns(uint32_t tid)
         PER_THREAD_SCHEDULER_CLOCK = 6
     };
     return fips_clock_ns((clockid_t)(~tid << 3 | PER_THREAD_SCHEDULER_CLOCK));
+}
+
+static void keep_highest(void *highest, uint32_t tid)
+{
+    *(uint32_t *)highest = FIPS_MAX(*(uint32_t *)highest, tid);
+}
+
+void fips_driver_births_begin(struct fips_driver_births *births)
+{
+    uint32_t nobody = 0, tid = (uint32_t)syscall(SYS_gettid);
+    if (!atomic_compare_exchange_strong(&births->creator, &nobody, tid))
+        return;
+    fips_task_name(tid, births->name, sizeof births->name);
+    fips_tasks_each(keep_highest, &births->after_tid);
+}
+
+void fips_driver_births_end(struct fips_driver_births *births)
+{
+    uint32_t highest = 1;
+    if (births->last_tid || births->creator != (uint32_t)syscall(SYS_gettid))
+        return;
+    fips_tasks_each(keep_highest, &highest);
+    births->last_tid = highest;
+}
+
+bool fips_driver_births_have(const struct fips_driver_births *births, uint32_t tid,
+                             const char *name)
+{
+    return tid <= births->last_tid && tid > births->after_tid && strcmp(name, births->name) == 0;
 }
 
 static void note_optimiser(void *is_optimising, uint32_t tid)

@@ -1,6 +1,7 @@
 /* The threads of this process, as the kernel shows them. All need no privilege. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,6 +14,22 @@ bool fips_task_name(uint32_t tid, char *name, size_t size);
 
 /* The CPU time that it has had; 0 once it has ended. Takes a system call. */
 uint64_t fips_task_cpu_ns(uint32_t tid);
+
+/* The threads that a driver starts while it makes the process's first context. Some get no name,
+ * such as llvmpipe's for compute, and so have that of the thread which asked. Valid when zeroed. */
+struct fips_driver_births {
+    _Atomic uint32_t creator; /* that thread's id */
+    uint32_t after_tid;
+    _Atomic uint32_t last_tid; /* 0 until the context has been made */
+    char name[32];
+};
+
+/* Around the making of any context. */
+void fips_driver_births_begin(struct fips_driver_births *births);
+void fips_driver_births_end(struct fips_driver_births *births);
+
+bool fips_driver_births_have(const struct fips_driver_births *births, uint32_t tid,
+                             const char *name);
 
 /* Whether radeonsi or zink is compiling an optimised shader, to replace the one that it is drawing
  * with. */

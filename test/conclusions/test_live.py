@@ -6,6 +6,9 @@ replace the recordings of test_recorded.py.
 
 import json
 import os
+import signal
+import subprocess
+import time
 
 import pytest
 
@@ -48,7 +51,8 @@ if not RUNS:
 
     @pytest.mark.alone
     @pytest.mark.parametrize("name, driver", [
-        *((name, driver) for name in ("limiter", "gpu_spike", "loading", "one_in_four")
+        *((name, driver) for name in ("limiter", "gpu_spike", "loading", "one_in_four",
+                                       "polls_fence", "typing")
           for driver in gpu_rig.DRIVERS),
         ("limiter", "zink-as-gpu"), ("one_in_four", "zink-as-gpu")])
     def test_on_the_hardware_path(name, driver, tmp_path, x11):
@@ -63,3 +67,28 @@ if not RUNS:
             # The machine's own noise may make a few.
             assert sum(hitch["repeats"] for hitch in report["hitches"]) <= 3
         live.judge(steady)
+
+    @pytest.mark.alone
+    @pytest.mark.parametrize("name", ["typing", "capped_game_thread-egl"])
+    def test_without_the_launcher(name, tmp_path, x11):
+        def judged():
+            run = harness.preload(tmp_path / "capture.jsonl", *verdicts.command(name),
+                                  env={**verdicts.environment(x11), "FIPS_SAMPLE": ""})
+            verdicts.check(name, run.report, json.loads(run.stdout))
+            assert run.report["verdict"][:40] in " ".join(run.stderr.split())
+        live.judge(judged)
+
+    @pytest.mark.alone
+    def test_ctrl_z_stops_the_launcher_too(tmp_path, x11):
+        capture = tmp_path / "capture.jsonl"
+        words = [harness.FIPS, "-q", "-o", capture, *verdicts.command("capped")]
+        with subprocess.Popen(list(map(str, words)), env=harness.environment(x11),
+                              stdout=subprocess.DEVNULL, start_new_session=True) as run:
+            while not capture.exists() or capture.read_text().count('"type":"frame"') < 20:
+                assert run.poll() is None
+                time.sleep(0.01)
+            os.killpg(run.pid, signal.SIGSTOP)
+            time.sleep(1)
+            os.killpg(run.pid, signal.SIGCONT)
+        report = harness.read_report(capture)
+        assert report["stopped_s"] >= 0.95 and report["idle_s"] == 0

@@ -49,7 +49,7 @@ def test_among_streamed_draws(play):
 
 def test_among_100000(play):
     """It is no larger than the others, so only timing can find it."""
-    run = play("objects", options=BY_DRAW, objects=100_000, crate_ns=500, call_ns=300, frames=100,
+    run = play("objects", options=BY_DRAW, objects=100_000, crate_ns=500, call_ns=300, frames=250,
                marble_vertices=CRATE_VERTICES)
     assert len(assert_marble_found(run, CRATE_VERTICES)) < 800
 

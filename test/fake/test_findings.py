@@ -47,10 +47,10 @@ def test_other_limits_are_not_sent_to_shaders(play, scenario, lead, part, comman
     assert not [finding for finding in found if "of the GPU time" in finding["text"]]
 
 
-@pytest.mark.parametrize("scenario", ["limiter", "vsync"])
-def test_a_wait_that_holds_the_rate_is_no_finding(play, scenario):
+@pytest.mark.parametrize("scenario, fps", [("limiter", 50), ("vsync", 60)])
+def test_a_wait_that_holds_the_rate_is_no_finding(play, scenario, fps):
     run = play(scenario, options=(), seed=1)
-    assert run.report["verdict"].startswith(f"Holds 60 fps ({scenario}) with ")
+    assert run.report["verdict"].startswith(f"Holds {fps} fps ({scenario}) with ")
     assert not [finding for finding in findings(run) if "strace" in finding["command"]]
 
 

@@ -129,3 +129,15 @@ def test_the_drivers_thread_can_be_the_limit(profile, driver):
     run, _, _ = play(profile, Rig(driver, glthread=True), draws=6000, draw_us=1,
                      switch_shaders=True, env={"RIG_INSTANCE_US": 0.01})
     assert run.report["limit"] == "driver" and "the driver's own thread" in run.stderr
+
+
+@pytest.mark.parametrize("rig", [Rig("iris", hz=60), Rig("iris", hz=60, wait="swap"),
+                                 Rig("radeonsi", True, hz=60, wait="after-flush")],
+                         ids=lambda rig: rig.wait)
+@live_test
+def test_a_game_that_keeps_both_the_gpu_and_the_cpu_busy_is_still_paced(profile, rig):
+    run, _, bare = play(profile, rig, draws=60, draw_us=192, cpu_us=10_000, seconds=2)
+    assert_true(run, bare, "display")
+    pacing = main_scene(run.report)["pacing"]
+    assert (pacing["kind"], pacing["target_fps"]) == ("vsync", pytest.approx(60, rel=0.01))
+    assert pacing["spare_ms"] == pytest.approx(1000 / 60 - bare["gpu_ms"], abs=0.5)

@@ -27,8 +27,14 @@ static void release_all(struct fips_registration *removed)
     }
 }
 
+void fips_context_creating(void)
+{
+    fips_driver_births_begin(&fips_process.driver_births);
+}
+
 void fips_context_created(void *display, void *handle, void *share_handle)
 {
+    fips_driver_births_end(&fips_process.driver_births);
     if (handle)
         release_all(fips_registry_add(&fips_process.registry, display, handle, share_handle));
 }

@@ -3,6 +3,7 @@
 
 #include "gl/intercept/context.h"
 
+void fips_context_creating(void);
 void fips_context_created(void *display, void *handle, void *share_handle);
 
 /* A NULL `handle` means all of the display's. This comes before the real call: after it, another

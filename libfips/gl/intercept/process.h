@@ -19,6 +19,7 @@ struct fips_process {
     struct fips_registry registry;
     struct fips_hw_counter_selection hw_counters;
     struct fips_render_threads render_threads;
+    struct fips_driver_births driver_births;
     _Atomic uint32_t contexts_made;
 
     pthread_key_t exit_key; /* its destructor tells when a thread ends */
