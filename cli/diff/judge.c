@@ -137,6 +137,9 @@ static const char *why_inconclusive(const struct comparison *comparison)
         if (!comparison->rows[i].is_measured)
             return "a row was never timed; run longer or raise --overhead";
     const struct figure *busy = &comparison->totals[TOTAL_BUSY];
+    if (comparison->is_paced && comparison->has_account && !busy->change.is_known &&
+        busy->ms[BEFORE] > 0)
+        return "a thread never rests on one side only, so the busy times do not compare";
     if (comparison->is_paced && busy->verdict == VERDICT_INCONCLUSIVE &&
         fabs(busy->change.value) > log1p(UNCHANGED_MARGIN) &&
         figure_moved_ms(busy) >= least_busy_share * comparison->totals[TOTAL_FRAME].ms[BEFORE])

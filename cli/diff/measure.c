@@ -248,6 +248,12 @@ void comparison_measure(struct comparison *comparison)
     measure_gpu_time(comparison, &measurer, gpu);
     measure_frame_times(comparison, &measurer);
     measure_missed_frames(comparison, &measurer);
+    /* Such a thread is left out of the busy time, which must be of the same threads on both sides.
+     */
+    for (size_t i = 1; i < comparison_capture_count(comparison); i++)
+        if (comparison->captures[i].has_spinning_thread !=
+            comparison->captures->has_spinning_thread)
+            comparison->totals[TOTAL_BUSY].change = (struct change){0};
     drift_free(&measurer.drift);
     free(gpu);
 }

@@ -116,6 +116,8 @@ static void take_whole(struct samples *samples, const struct fips_summary *summa
     samples->method = summary->method;
     samples->limit = summary->limit;
     samples->pacing = summary->pacing;
+    struct fips_loads loads = fips_loads_of(summary);
+    samples->has_spinning_thread = fips_has_spinning_thread(summary, &loads);
     samples->sums = summary->sums;
     samples->has_account = summary->has_account;
     samples->has_whole_gpu = summary->has_whole_gpu;

@@ -53,7 +53,7 @@ struct samples {
     struct fips_pacing pacing;
     struct fips_frame_totals sums;
     uint64_t hitches;
-    bool has_account, has_whole_gpu, has_key;
+    bool has_account, has_whole_gpu, has_key, has_spinning_thread;
     size_t block_count;
     double weights[MAX_BLOCKS]; /* each block's share of the frames */
     struct timing totals[TOTAL_COUNT];

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/prose.h"
 #include "analysis/verdict.h"
 #include "cli.h"
 #include "diff/formats.h"
@@ -38,7 +39,18 @@ static void text_sentence(FILE *out, const char *lead, const char *rest)
 {
     struct fips_text text = {0};
     /* These belong to the side above them. */
-    int indent = strcmp(lead, "verdict") == 0 || strcmp(lead, "worst hitch") == 0 ? 2 : 0;
+    bool is_verdict = strcmp(lead, "verdict") == 0;
+    int indent =
+        is_verdict || strcmp(lead, "lows") == 0 || strcmp(lead, "worst hitch") == 0 ? 2 : 0;
+    if (is_verdict) {
+        struct fips_text words = {0};
+        fips_text_add(&words, rest);
+        fips_prose_wrap(&text, indent, &words);
+        fputs(fips_text_string(&text), out);
+        fips_text_free(&words);
+        fips_text_free(&text);
+        return;
+    }
     size_t lead_columns = indent + strlen(lead) + strlen(": ");
     fips_text_printable(&text, rest, COLUMNS - lead_columns);
     fprintf(out, "%*s%s: %s\n", indent, "", lead, fips_text_string(&text));
@@ -296,9 +308,10 @@ static void print_side(FILE *out, const struct layout *layout, const struct comp
     say(out, layout, side == BEFORE ? "before" : "after",
         format_string("%zu capture%s, %s%" PRIu64 " of %" PRIu64 " frames timed", count,
                       count == 1 ? "" : "s", scene, totals.timed_frames, totals.frames));
-    say(out, layout, "verdict",
-        format_string("%s 1%% low %.1f fps; %" PRIu64 " hitch%s", totals.first->verdict,
-                      totals.low_fps, totals.hitches, totals.hitches == 1 ? "" : "es"));
+    layout->sentence(out, "verdict", totals.first->verdict);
+    say(out, layout, "lows",
+        format_string("1%% low %.1f fps; %" PRIu64 " hitch%s", totals.low_fps, totals.hitches,
+                      totals.hitches == 1 ? "" : "es"));
     if (totals.worst_hitch)
         layout->sentence(out, "worst hitch", totals.worst_hitch);
 }

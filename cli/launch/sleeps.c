@@ -40,8 +40,8 @@ static enum fips_sleep sleep_of(uint32_t pid, uint32_t tid, char state)
     return FIPS_SLEEP_UNKNOWN;
 }
 
-/* A toolkit's render thread waits on a lock for as long as the main thread waits for input. But if
- * any thread is held up by a disk or a timer, that may be the one that holds the lock. */
+/* A toolkit's render thread waits on a lock for as long as the main thread waits for input. But a
+ * thread that is held up by a disk may be the one that holds the lock. */
 static enum fips_sleep sleep_behind_lock(uint32_t pid)
 {
     enum fips_sleep found = sleep_of(pid, pid, state_of(pid, pid));
@@ -51,9 +51,8 @@ static enum fips_sleep sleep_behind_lock(uint32_t pid)
     DIR *tasks = opendir(folder.text);
     for (struct dirent *task; tasks && found != FIPS_SLEEP_DISK && (task = readdir(tasks));) {
         uint32_t tid = (uint32_t)strtoul(task->d_name, NULL, 10);
-        enum fips_sleep sleep = tid ? sleep_of(pid, tid, state_of(pid, tid)) : FIPS_SLEEP_UNKNOWN;
-        if (sleep == FIPS_SLEEP_DISK || sleep == FIPS_SLEEP_TIMER)
-            found = sleep == FIPS_SLEEP_DISK ? sleep : FIPS_SLEEP_LOCK;
+        if (tid && state_of(pid, tid) == 'D')
+            found = FIPS_SLEEP_DISK;
     }
     if (tasks)
         closedir(tasks);
@@ -73,7 +72,8 @@ void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
                  const struct fips_breadcrumbs *breadcrumbs)
 {
     uint32_t now_ms = (uint32_t)(fips_now_ns() / FIPS_MS), tid = sightings->tid;
-    if (sightings->looked_ms && now_ms - sightings->looked_ms >= FIPS_STOPPED_LAUNCHER_MS)
+    if (sightings->looked_ms && now_ms - sightings->looked_ms >= FIPS_STOPPED_LAUNCHER_MS &&
+        now_ms - sightings->ended_ms >= FIPS_STOPPED_LAUNCHER_MS)
         fips_sightings_add(sightings, FIPS_SLEEP_STOPPED);
     sightings->looked_ms = now_ms;
     if (!tid)

@@ -5,6 +5,6 @@
 #include "system/breadcrumbs.h"
 #include "system/sightings.h"
 
-/* Call it a few times a second. */
+/* Call it about twenty times a second. */
 void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
                  const struct fips_breadcrumbs *breadcrumbs);

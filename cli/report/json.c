@@ -252,7 +252,7 @@ static json_t *describe_trends(const struct report *report)
         fips_trends_find(&source->totals->trends, &trends);
         for (const struct fips_trend *it = trends.all; it < trends.all + trends.count; it++) {
             struct fips_text text = {0};
-            fips_trend_describe(it, source->catalog, &text);
+            fips_trend_describe(it, source, &text);
             json_array_append_new(
                 list, json_pack("{ss sf ss so}", "what", fips_trend_what(it), "per_second",
                                 it->per_second / (it->is_memory ? 1 : 1e6), "text",

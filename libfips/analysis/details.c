@@ -117,7 +117,7 @@ void fips_details_print_verdict(struct fips_text *out, const struct fips_summary
         /* The frame's trend, which comes first, has told this. */
         if (i && trends.all[i].series == FIPS_SERIES_GPU && trends.all->part == FIPS_SERIES_GPU)
             continue;
-        fips_trend_describe(&trends.all[i], source->catalog, &words);
+        fips_trend_describe(&trends.all[i], source, &words);
         fips_prose_wrap(out, 2, &words);
     }
     fips_text_free(&words);

@@ -128,20 +128,20 @@ static uint32_t find_drawing_thread(const struct fips_hitch_finder *finder,
             for (size_t i = 0; i < frame->thread_count; i++)
                 drew |= frame->threads[i].thread == id && frame->threads[i].gpu_calls;
         }
-        if (drew && habit->drawing_frames <= finder->frames / 2 + 1)
+        if (drew && habit->drawing_frames <= finder->frames / 8 + 1)
             return 1 + id;
     }
     return 0;
 }
 
 /* The program's thread whose extra work explains half of the excess. One that is always busy does
- * more in any long frame, which proves nothing if the render thread slept on a timer. */
+ * more in any long frame, which proves something only if the render thread may have slept until it
+ * was done. */
 static uint32_t find_working_thread(const struct fips_hitch_finder *finder,
                                     const struct fips_catalog *catalog,
                                     const struct fips_frame *frame, const struct fips_hitch *hitch)
 {
-    bool may_wait_for_it = hitch->use == FIPS_USE_SLEEP && frame->slept_in != FIPS_SLEEP_TIMER &&
-                           frame->slept_in != FIPS_SLEEP_DISK;
+    bool may_wait_for_it = hitch->use == FIPS_USE_SLEEP && frame->slept_in != FIPS_SLEEP_DISK;
     double frames =
         (double)finder->unread_frames +
         (may_wait_for_it ? 1
@@ -167,10 +167,13 @@ static uint32_t find_thread(const struct fips_hitch_finder *finder,
                             const struct fips_catalog *catalog,
                             const struct fips_frame_queue *queue, const struct fips_hitch *hitch)
 {
-    if (hitch->use == FIPS_USE_PROGRAM)
-        return 0;
-    uint32_t found = find_working_thread(finder, catalog, fips_frame_queue_at(queue, 0), hitch);
-    return found ? found : find_drawing_thread(finder, catalog, queue);
+    const struct fips_frame *frame = fips_frame_queue_at(queue, 0);
+    bool may_share_gpu = hitch->use == FIPS_USE_DRIVER || hitch->use >= FIPS_USE_GPU_WAIT;
+    bool may_wait = hitch->use == FIPS_USE_PREEMPTED ||
+                    (hitch->use == FIPS_USE_SLEEP && frame->slept_in != FIPS_SLEEP_TIMER);
+    uint32_t found =
+        may_wait || may_share_gpu ? find_working_thread(finder, catalog, frame, hitch) : 0;
+    return found || !may_share_gpu ? found : find_drawing_thread(finder, catalog, queue);
 }
 
 static void follow_threads(struct fips_hitch_finder *finder, const struct fips_frame *frame)

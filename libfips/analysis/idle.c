@@ -47,7 +47,9 @@ static bool has_quiet_gap(const struct fips_catalog *catalog, const struct fips_
          it < frame->threads + frame->thread_count; it++)
         if (it->thread != frame->thread && catalog->threads[it->thread].kind == FIPS_THREAD_PROGRAM)
             others_ns += it->cpu_us * FIPS_US;
-    return others_ns < gap_ns / 2 && gap_ns <= frame->duration_ns;
+    /* An event loop waits for the user, whatever runs in the background. */
+    return (others_ns < gap_ns / 2 || frame->slept_in == FIPS_SLEEP_EVENTS) &&
+           gap_ns <= frame->duration_ns;
 }
 
 static bool most_agree(double *values, size_t count)
@@ -202,6 +204,8 @@ bool fips_idle_find(struct fips_idle_finder *finder, const struct fips_catalog *
     if (FIPS_UNLIKELY(frame->slept_in == FIPS_SLEEP_STOPPED) && frame->number) {
         struct fips_beat beats[FIPS_RHYTHM_FRAMES];
         struct fips_beat usual = median_beat(beats, copy_beats_before(finder, beats));
+        if (finder->frames_since_idle < stalls[FIPS_SLEEP_STOPPED].frames)
+            usual.ns = FIPS_MAX(usual.ns - usual.gap_ns, 0);
         if ((double)frame->duration_ns > usual.ns + (double)least_gap_ns &&
             (own = fips_frame_queue_edit(&finder->queue)))
             remove_stop(own, usual);

@@ -98,6 +98,7 @@ enum fips_pacing_kind {
 
 struct fips_pacing {
     enum fips_pacing_kind kind;
+    double own_period_ms; /* of its limiter or vsync, which a target may differ from */
     double period_ms; /* the deadline; 0 if there is none, and then neither are the next three */
     uint64_t missed_frames;
     double missed_share;
@@ -119,7 +120,7 @@ struct fips_listed_thread {
 
 enum {
     FIPS_LISTED_HITCHES = 10,
-    FIPS_LISTED_THREADS = 16
+    FIPS_LISTED_THREADS = FIPS_MAX_THREADS
 };
 
 struct fips_listed_hitch {

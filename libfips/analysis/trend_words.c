@@ -19,14 +19,17 @@ static void add_bytes(struct fips_text *text, const char *before, double bytes)
                       is_large ? " MiB" : " KiB");
 }
 
-/* The look-alikes that hold half of the growth, if any do. */
+/* The look-alikes that have grown: they hold just the growth, or more than there was before it. */
 static const struct fips_object *find_objects(const struct fips_trend *trend,
                                               const struct fips_objects *objects)
 {
-    for (const struct fips_object *it = objects->all; it < objects->all + objects->count; it++)
+    double growth = trend->last - trend->first;
+    for (const struct fips_object *it = objects->all; it < objects->all + objects->count; it++) {
+        double bytes = (double)it->bytes * it->count;
         if (it->class == trend->class && it->count > 1 &&
-            (double)it->bytes * it->count >= (trend->last - trend->first) / 2)
+            (bytes >= trend->first + growth / 2 || __builtin_fabs(bytes - growth) < 0.1 * growth))
             return it;
+    }
     return NULL;
 }
 
@@ -73,12 +76,16 @@ static void describe_time(const struct fips_trend *trend, const struct fips_cata
                          (uint64_t)(trend->first_draws + 0.5), (uint64_t)(trend->last_draws + 0.5));
 }
 
-void fips_trend_describe(const struct fips_trend *trend, const struct fips_catalog *catalog,
+void fips_trend_describe(const struct fips_trend *trend, const struct fips_source *source,
                          struct fips_text *text)
 {
+    const struct fips_catalog *catalog = source->catalog;
     if (trend->is_memory)
         describe_memory(trend, &catalog->objects, text);
     else
         describe_time(trend, catalog, text);
+    if (trend->last_frame - trend->first_frame < source->totals->sums.frames * 3 / 4)
+        fips_text_format(text, " (frames %" PRIu64 "-%" PRIu64 ")", trend->first_frame,
+                         trend->last_frame);
     fips_text_add(text, ".");
 }

@@ -67,6 +67,7 @@ void fips_trends_add(struct fips_trends *trends, const struct fips_catalog *cata
         return;
     struct fips_trend_block *block = block_for(trends, frame->start_ns);
     block->end_ns = trends->end_ns = frame->start_ns + frame->duration_ns;
+    block->last_frame = frame->number;
     memcpy(block->live, frame->memory.live, sizeof block->live);
     if (is_unusual || catalog->has_guessed_accounts)
         return;
@@ -135,6 +136,8 @@ static bool find_in_memory(struct fips_trend *trend, struct stretch stretch,
         bytes[i] = (double)block_at(stretch, (double)i / MEMORY_PARTS)->live[class];
     *trend = (struct fips_trend){.is_memory = true,
                                  .class = class,
+                                 .first_frame = stretch.first->last_frame,
+                                 .last_frame = stretch.last->last_frame,
                                  .first = bytes[0],
                                  .last = bytes[MEMORY_PARTS],
                                  .seconds = seconds_of(stretch)};
@@ -172,6 +175,8 @@ static bool find_in_time(struct fips_trend *trend, const struct fips_trends *tre
             means[each][i] = sum.sums[each] / sum.frames;
     }
     *trend = (struct fips_trend){.series = series,
+                                 .first_frame = stretch.first->last_frame,
+                                 .last_frame = stretch.last->last_frame,
                                  .first = means[series][0],
                                  .last = means[series][TIME_PARTS - 1],
                                  .seconds = seconds_of(stretch) * (TIME_PARTS - 1) / TIME_PARTS,

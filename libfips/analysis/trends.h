@@ -32,6 +32,7 @@ struct fips_trend {
     enum fips_series series;
     double per_second, first, last; /* in nanoseconds a frame, or bytes */
     double seconds;
+    uint64_t first_frame, last_frame;
     enum fips_series part; /* that explains most of a frame's growth; else the frame */
     uint32_t row;          /* that explains most of the GPU's; else 0 */
     double first_draws, last_draws;
@@ -50,7 +51,7 @@ struct fips_trends {
     uint32_t last_row;
     struct fips_trend_block {
         double frames, sums[FIPS_SERIES_COUNT];
-        uint64_t end_ns, live[FIPS_MEMORY_TOTAL];
+        uint64_t last_frame, end_ns, live[FIPS_MEMORY_TOTAL];
     } blocks[FIPS_TREND_BLOCKS];
     /* Each row's GPU time in a frame, when it was first timed and lately. */
     struct fips_row_growth {

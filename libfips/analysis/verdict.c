@@ -8,9 +8,10 @@
 const char *const fips_limit_words[] = {"unknown", "gpu",     "program", "driver",
                                         "sleep",   "display", NULL};
 
-/* Shares of the frame. A thread is `busy` where the scheduler leaves it gaps, and a GPU is
- * `saturated` where its timestamps do. A part that has `most` of the render thread's time is the
- * limit. */
+/* Shares of the frame. A wait of `some` is more than a call's overhead, a `large` one is no
+ * accident, and a part with `most` outweighs all others. A thread that never waits still gets only
+ * `busy` where it shares its core. A GPU's timestamps, or a thread with a core to itself, read
+ * `saturated`. */
 static const double some = 0.1, large = 0.25, most = 0.6, busy = 0.85, saturated = 0.95;
 /* No monitor is slower or faster. */
 static const double longest_refresh_ms = 1000 / 47.0, shortest_refresh_ms = 1000 / 550.0;
@@ -108,10 +109,11 @@ static bool sleeps_in(const struct fips_summary *summary, enum fips_sleep sleep)
 }
 
 /* Whether the program's other threads work for as long as the render thread sleeps. */
-static bool may_wait_for_workers(const struct fips_loads *loads)
+static bool may_wait_for_workers(const struct fips_summary *summary, const struct fips_loads *loads)
 {
     double sleep_ms = loads->parts[FIPS_PART_SLEEP];
-    return sleep_ms >= some * loads->frame && loads->workers >= most * sleep_ms;
+    return sleep_ms >= some * loads->frame && loads->workers >= most * sleep_ms &&
+           !sleeps_in(summary, FIPS_SLEEP_EVENTS);
 }
 
 /* Timestamps also count the gaps in which a GPU starves, so without any wait they prove nothing. */
@@ -152,9 +154,11 @@ static enum fips_pacing_kind find_pacer(const struct fips_summary *summary,
                     (ms[FIPS_PART_SLEEP] >= some * loads->frame &&
                      !fips_limiter_is_ruled_out(&summary->sums.limiter, summary->steady_frames));
         bool is_paced = gives_way || (is_usual && is_even);
-        if (may_wait_for_workers(loads) && !(worker_rests && sleeps_in(summary, FIPS_SLEEP_TIMER)))
+        if (may_wait_for_workers(summary, loads) &&
+            !(worker_rests && sleeps_in(summary, FIPS_SLEEP_TIMER)))
             is_paced =
-                is_usual && is_even && (worker_rests || !sleeps_in(summary, FIPS_SLEEP_LOCK));
+                is_even && ((gives_way && ms_of(loads->worker) < most * loads->frame) ||
+                            (is_usual && (worker_rests || !sleeps_in(summary, FIPS_SLEEP_LOCK))));
         return is_paced ? FIPS_PACING_LIMITER : FIPS_PACING_NONE;
     }
     if (period_ms < shortest_refresh_ms || times->slack.count < times->all.count / 4)
@@ -175,7 +179,7 @@ static bool draws_on_demand(const struct fips_summary *summary, const struct fip
     double active_ns = summary->frame_ms.mean * 1e6 * (double)summary->steady_frames;
     return (sums->idle_gaps >= LEAST_IDLE_GAPS &&
             (double)sums->idle_ns >= large * (active_ns + (double)sums->idle_ns)) ||
-           (loads->parts[FIPS_PART_SLEEP] >= most * loads->frame && !may_wait_for_workers(loads) &&
+           (loads->parts[FIPS_PART_SLEEP] >= most * loads->frame &&
             sleeps_in(summary, FIPS_SLEEP_EVENTS));
 }
 
@@ -205,7 +209,7 @@ static void judge_unpaced(struct fips_summary *summary, const struct fips_loads 
     bool may_spin = summary->method != FIPS_METHOD_SERIAL &&
                     loads->gpu >= saturated * loads->frame &&
                     ms[FIPS_PART_DRIVER] > ms[FIPS_PART_PROGRAM];
-    if (may_wait_for_workers(loads) &&
+    if (may_wait_for_workers(summary, loads) &&
         (worker_never_rests || ms[FIPS_PART_SLEEP] >= FIPS_MAX(cpu_ms, wait_ms)))
         conclude(summary, FIPS_LIMIT_PROGRAM, FIPS_REASON_THREAD, loads->worker);
     else if (ms[FIPS_PART_SLEEP] >= most_ms)
@@ -241,12 +245,16 @@ static void blame_largest_load(struct fips_summary *summary, const struct fips_l
         conclude(summary, FIPS_LIMIT_DRIVER, FIPS_REASON_THREAD, loads->driver);
 }
 
-/* A thread that is busy whether or not the rate holds, such as a spinning one, has no deadline. */
+bool fips_has_spinning_thread(const struct fips_summary *summary, const struct fips_loads *loads)
+{
+    return summary->reason != FIPS_REASON_THREAD &&
+           ms_of(loads->worker) >= saturated * loads->frame;
+}
+
 double fips_busiest_other_thread_ms(const struct fips_summary *summary,
                                     const struct fips_loads *loads)
 {
-    bool has_deadline =
-        summary->reason == FIPS_REASON_THREAD || ms_of(loads->worker) < busy * loads->frame;
+    bool has_deadline = !fips_has_spinning_thread(summary, loads);
     return FIPS_MAX(ms_of(loads->driver), has_deadline ? ms_of(loads->worker) : 0);
 }
 
@@ -281,7 +289,7 @@ void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_tim
     if (pacing->kind) {
         conclude(summary, pacing->kind == FIPS_PACING_VSYNC ? FIPS_LIMIT_DISPLAY : FIPS_LIMIT_SLEEP,
                  FIPS_REASON_PACED, NULL);
-        pacing->period_ms =
+        pacing->period_ms = pacing->own_period_ms =
             period_ms / (misses_every_other_deadline(summary, &loads, times, period_ms) ? 2 : 1);
     } else if (draws_on_demand(summary, &loads)) {
         pacing->kind = FIPS_PACING_EVENTS;

@@ -29,6 +29,9 @@ struct fips_loads {
 
 struct fips_loads fips_loads_of(const struct fips_summary *summary);
 
+/* Whether a thread never rests, and yet holds no frame up. */
+bool fips_has_spinning_thread(const struct fips_summary *summary, const struct fips_loads *loads);
+
 /* Among those that a frame has to wait for. */
 double fips_busiest_other_thread_ms(const struct fips_summary *summary,
                                     const struct fips_loads *loads);

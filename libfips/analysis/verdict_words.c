@@ -22,7 +22,7 @@ static void add_thread(struct fips_text *text, const struct fips_listed_thread *
 /* A rate is whole, unless it is far from that. */
 static void add_rate(struct fips_text *text, const char *before, double period_ms)
 {
-    double fps = 1000 / period_ms, whole = (double)(uint64_t)(fps + 0.5);
+    double fps = 1000 / FIPS_MAX(period_ms, 1e-6), whole = (double)(uint64_t)(fps + 0.5);
     fips_text_add(text, before);
     if (fabs(fps - whole) < 0.01 * fps)
         fips_text_decimal(text, whole, 0, 0);
@@ -96,11 +96,14 @@ static void describe_limit(const struct fips_summary *summary, struct fips_text 
         fips_text_add(text,
                       summary->limit == FIPS_LIMIT_DRIVER ? "Driver-bound, in " : "CPU-bound, in ");
         add_thread(text, &summary->limit_thread);
+        if (summary->limit == FIPS_LIMIT_PROGRAM &&
+            fips_loads_of(summary).workers > 1.5 * summary->limit_thread.cpu_ms)
+            fips_text_add(text, " and others");
         fips_text_add(text, ", which the render thread waits for.");
         break;
     case FIPS_REASON_PACED: /* only beside a target, which it has the time to meet */
         add_rate(text, is_sleep ? "Its limiter holds it to " : "Vsync holds it to ",
-                 summary->frame_ms.p50);
+                 summary->pacing.own_period_ms);
         fips_text_add(text, ".");
         break;
     case FIPS_REASON_EVENTS:
@@ -130,7 +133,7 @@ static void describe_limit(const struct fips_summary *summary, struct fips_text 
 static void describe_deadline(const struct fips_summary *summary, struct fips_text *text)
 {
     const struct fips_pacing *pacing = &summary->pacing;
-    bool is_own_rate = fabs(pacing->period_ms / summary->frame_ms.p50 - 1) < 0.25;
+    bool is_own_rate = fabs(pacing->own_period_ms / pacing->period_ms - 1) < 0.03;
     if (fips_misses_its_rate(summary)) {
         add_rate(text, "Misses ", pacing->period_ms);
         fips_text_format(text, " in %d%% of its frames", fips_prose_percent(pacing->missed_share));
@@ -173,7 +176,7 @@ void fips_loads_describe(const struct fips_summary *summary, struct fips_text *t
         const char *title;
         const struct fips_listed_thread *thread;
         double ms;
-    } all[2 + FIPS_LISTED_THREADS] = {
+    } all[MOST_LOADS] = {
         {"GPU", NULL, summary->has_gpu ? FIPS_MIN(loads.gpu, summary->frame_ms.mean) : -1},
         {"render thread", NULL,
          loads.driver && loads.render ? loads.render->cpu_ms

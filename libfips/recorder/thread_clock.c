@@ -12,6 +12,7 @@ enum {
     LONG_LAPS_UNREAD = 4         /* where all laps are short */
 };
 static const uint64_t least_long_ns = 20 * FIPS_US;
+static const uint64_t longest_first_pause_ns = 3 * FIPS_MS; /* polling loops mostly sleep for 1 */
 
 static long count_sleeps(void)
 {
@@ -139,7 +140,9 @@ uint64_t fips_thread_clock_note_poll(struct fips_thread_clock *clock, bool is_re
     struct fips_thread_time *time = &clock->time;
     const struct fips_poll_times *last = &clock->polled;
     int64_t wait_ns = 0;
-    if (is_repeat && last->at_ns > time->start_ns) {
+    is_repeat &= last->at_ns > time->start_ns;
+    /* One question before a limiter's sleep and one after it make no loop. */
+    if (is_repeat && (last->was_repeat || clock->now_ns - last->at_ns < longest_first_pause_ns)) {
         int64_t slept_ns = time->sleep_ns - last->sleep_ns,
                 ran_ns = (int64_t)(clock->now_ns - last->at_ns) - slept_ns -
                          (time->wait_ns + time->fips_ns + time->drain_ns - last->other_ns);
@@ -150,8 +153,9 @@ uint64_t fips_thread_clock_note_poll(struct fips_thread_clock *clock, bool is_re
         time->driver_ns = has_spun ? last->driver_ns : time->driver_ns;
         time->wait_ns += wait_ns;
     }
-    clock->polled = (struct fips_poll_times){clock->now_ns, time->sleep_ns, time->driver_ns,
-                                             time->wait_ns + time->fips_ns + time->drain_ns};
+    clock->polled =
+        (struct fips_poll_times){clock->now_ns, time->sleep_ns, time->driver_ns,
+                                 time->wait_ns + time->fips_ns + time->drain_ns, is_repeat};
     return (uint64_t)wait_ns;
 }
 

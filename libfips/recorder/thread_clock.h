@@ -63,6 +63,7 @@ struct fips_thread_clock {
     struct fips_poll_times {
         uint64_t at_ns;
         int64_t sleep_ns, driver_ns, other_ns;
+        bool was_repeat;
     } polled; /* how `time` stood after the last poll */
 };
 

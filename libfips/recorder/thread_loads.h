@@ -21,7 +21,7 @@ struct fips_thread_loads {
     uint64_t read_at_ns, next_reading_ns, next_search_ns;
     uint64_t process_ns;    /* its clock at the last reading */
     int64_t unexplained_ns; /* the part of that which no thread's clock has shown */
-    double driver_share;    /* of the time between the last two readings; see below */
+    double driver_share;    /* the busiest driver thread's, between the last two readings */
     bool is_hurried;        /* the last search came out of turn */
     bool has_glthread;
     struct fips_thread_meter {

@@ -1,4 +1,4 @@
-/* What the launcher sees a process's render thread waiting in, a few times a second. A thread
+/* What the launcher sees a process's render thread waiting in, twenty times a second. A thread
  * cannot see that of itself. Valid when zeroed, with one layout in 32- and 64-bit processes. */
 #pragma once
 
@@ -20,6 +20,7 @@ struct fips_sightings {
     _Atomic uint32_t tid;       /* set by the process */
     _Atomic uint32_t counts;    /* for each enum fips_sleep, since the last frame ended */
     _Atomic uint32_t looked_ms; /* on the monotonic clock; it wraps */
+    _Atomic uint32_t ended_ms;  /* likewise: the last frame, which shows that the process ran */
 };
 
 static inline uint32_t fips_sightings_of(uint32_t counts, enum fips_sleep sleep)
@@ -38,6 +39,7 @@ static inline enum fips_sleep fips_sightings_take(struct fips_sightings *sightin
                                                   uint64_t now_ns, uint64_t frame_ns)
 {
     atomic_store_explicit(&sightings->tid, tid, memory_order_relaxed);
+    atomic_store_explicit(&sightings->ended_ms, (uint32_t)(now_ns / FIPS_MS), memory_order_relaxed);
     uint32_t counts = sightings->counts ? atomic_exchange(&sightings->counts, 0) : 0;
     if (frame_ns >= FIPS_STOPPED_LAUNCHER_MS * FIPS_MS) {
         uint32_t unseen_ms = (uint32_t)(now_ns / FIPS_MS) - sightings->looked_ms;

@@ -91,7 +91,7 @@ def test_a_gap_in_steady_play(report, slept_in, ms, is_idle):
 
 
 def test_a_gap_in_which_another_thread_works_is_its_hitch(report):
-    found = report([*capped(60), beat(sleep=900, worker=880, slept_in="events"), *capped(60)])
+    found = report([*capped(60), beat(sleep=900, worker=880, slept_in="lock"), *capped(60)])
     hitch, = found["hitches"]
     assert (found["idle_s"], hitch["thread"]) == (0, "worker")
 
@@ -104,6 +104,22 @@ def test_drawing_on_input(report, slept_in, seed):
     found = report([beat(5, gap, slept_in=slept_in) for gap in gaps])
     assert (found["limit"], found["pacing"]["kind"], found["hitches"]) == ("sleep", "events", [])
     assert found["idle_s"] == pytest.approx(sum(gaps) / 1000) and found["frame_ms"]["max"] == 5
+
+
+def test_an_event_loop_is_idle_beside_a_busy_thread(report):
+    rng = random.Random(1)
+    gaps = [rng.uniform(50, 500) for _ in range(40)]
+    found = report([beat(5, gap, worker=gap, slept_in="events") for gap in gaps])
+    assert (found["pacing"]["kind"], found["hitches"]) == ("events", [])
+
+
+def test_job_threads_do_not_hide_a_limiter(report):
+    found = report(capped(200, 110, program=4, worker=4.5, slept_in="lock"))
+    assert found["pacing"] == pacing("limiter", 110, 0, 1000 / 110 - 4.5)
+
+
+def test_a_target_is_not_taken_for_the_programs_own_rate(report):
+    assert report(capped(100), "--target", 50)["verdict"].startswith("Meets 50 fps with 18.0 ms")
 
 
 def test_a_stop_is_left_out_wherever_it_falls(report):

@@ -21,7 +21,7 @@ def compare(tmp_path):
 
 @pytest.mark.parametrize("before, after, verdict", [
     ({"program": 4}, {"program": 8}, "slower"), ({"program": 8}, {"program": 4}, "faster"),
-    ({"worker": 4}, {"worker": 8}, "slower"), ({"program": 4}, {"program": 4}, "unchanged")])
+    ({"worker": 10}, {"worker": 15}, "slower"), ({"program": 4}, {"program": 4}, "unchanged")])
 def test_the_busy_time_is_compared(compare, before, after, verdict):
     found = compare(capped(300, **before), capped(300, seed=2, **after), "--fail-above", 10)
     assert found["frame"]["verdict"] == "unchanged"
@@ -48,3 +48,7 @@ def test_without_a_deadline_the_gate_asks_for_a_target(compare):
     runs = [beat(10)] * 300, [beat(20)] * 300
     assert "--target" in compare(*runs, "--fail-missed", 2)["doubt"]
     assert compare(*runs, "--fail-missed", 2, "--target", 60)["gate"] == "failed"
+
+
+def test_a_thread_that_comes_to_fill_the_frame_is_no_gain(compare):
+    assert compare(capped(300, worker=10), capped(300, worker=16.5))["verdict"] == "inconclusive"

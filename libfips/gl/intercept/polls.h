@@ -1,5 +1,6 @@
-/* Some programs wait for the GPU by asking a fence or a query again and again. A second question to
- * one object, with no GPU work since the first, shows that the first answer was no. */
+/* Some programs wait for the GPU by asking a fence or a query again and again. They are known by
+ * their repeated questions to one object, with no GPU work between. The answers are not looked at,
+ * since a query's may go to a buffer. */
 #pragma once
 
 #include "gl/intercept/context.h"
