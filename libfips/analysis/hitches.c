@@ -173,7 +173,10 @@ static uint32_t find_thread(const struct fips_hitch_finder *finder,
                     (hitch->use == FIPS_USE_SLEEP && frame->slept_in != FIPS_SLEEP_TIMER);
     uint32_t found =
         may_wait || may_share_gpu ? find_working_thread(finder, catalog, frame, hitch) : 0;
-    return found || !may_share_gpu ? found : find_drawing_thread(finder, catalog, queue);
+    /* A thread that works while the GPU does, and has never made a GL call, may be the driver's. */
+    if (!may_share_gpu || (found && finder->threads[found - 1].drawing_frames))
+        return found;
+    return find_drawing_thread(finder, catalog, queue);
 }
 
 static void follow_threads(struct fips_hitch_finder *finder, const struct fips_frame *frame)

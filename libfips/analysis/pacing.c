@@ -20,7 +20,11 @@ static uint64_t count_on_time(const struct fips_histogram *slack, double *sum_ns
 double fips_pacing_period(const struct fips_summary *summary, const struct fips_frame_times *times)
 {
     double sum_ns;
-    uint64_t count = count_on_time(&times->slack, &sum_ns);
+    double median_ns = fips_histogram_percentile(&times->slack, 0.5);
+    uint64_t count =
+        fips_pacing_is_even(times, median_ns / 1e6)
+            ? fips_histogram_between(&times->slack, median_ns / 1.25, 1.25 * median_ns, &sum_ns)
+            : count_on_time(&times->slack, &sum_ns);
     if (count < FIPS_LEAST_SCENE_FRAMES || count < times->all.count / 10)
         return 0;
     /* The histograms leave out fips's cost, but a deadline does not move for it. */

@@ -47,6 +47,17 @@ static inline bool fips_long_call_is_swap(const struct fips_catalog *catalog,
     return call->row && catalog->rows[call->row].op == FIPS_OP_SWAP;
 }
 
+/* Whether it is an upload with enough bytes to explain its running time. */
+static inline bool fips_long_call_converts(const struct fips_catalog *catalog,
+                                           const struct fips_frame *frame,
+                                           const struct fips_long_call *call)
+{
+    const uint64_t slowest_byte_ns = 50; /* 20 MB/s; a slower upload is spinning for the GPU */
+    return call->row && fips_op_traits[catalog->rows[call->row].op] & FIPS_UPLOADS &&
+           call->run_ns <= slowest_byte_ns * (frame->counters.buffer_upload_bytes +
+                                              frame->counters.texture_upload_bytes);
+}
+
 /* Moves time between two parts of an account, and returns how much there was to move. */
 static inline uint64_t fips_account_move(struct fips_frame *frame, enum fips_account_part from,
                                          enum fips_account_part to, double ns)

@@ -35,16 +35,20 @@ static uint64_t last_submission_ns(const struct fips_interval *interval,
 }
 
 /* Only a call that draws or swaps can wait for the display, unless glthread runs the calls. While
- * any other waits, the GPU is at work. */
-static uint64_t waited_for_gpu(const struct fips_catalog *catalog,
+ * any other waits, the GPU is at work. So it is, even under glthread, in a wait for results that is
+ * far longer than whole frames usually are. */
+static uint64_t waited_for_gpu(const struct fips_gaps *gaps, const struct fips_catalog *catalog,
                                const struct fips_evidence *evidence, uint64_t start_ns,
                                uint64_t end_ns)
 {
     uint64_t ns = 0;
-    for (uint32_t i = 0; !evidence->has_glthread && i < evidence->long_call_count; i++) {
+    for (uint32_t i = 0; i < evidence->long_call_count; i++) {
         const struct fips_long_call *call = &evidence->long_calls[i];
         enum fips_op op = catalog->rows[call->row].op;
-        if (call->row && op != FIPS_OP_SWAP && !(fips_op_traits[op] & FIPS_RENDERS))
+        bool is_spike = gaps->usual_ns > 0 && (double)call->wait_ns > spike_factor * gaps->usual_ns;
+        if (call->row &&
+            (evidence->has_glthread ? fips_op_waits_for_results(op) && is_spike
+                                    : op != FIPS_OP_SWAP && !(fips_op_traits[op] & FIPS_RENDERS)))
             ns += FIPS_MIN(fips_minus_or_zero(FIPS_MIN(call->end_ns, end_ns),
                                               FIPS_MAX(call->start_ns, start_ns)),
                            call->wait_ns);
@@ -53,7 +57,8 @@ static uint64_t waited_for_gpu(const struct fips_catalog *catalog,
 }
 
 /* The part of the intervals in which the GPU may have been idle: all before the last submission. */
-static uint64_t find_doubt(const struct fips_catalog *catalog, const struct fips_evidence *evidence,
+static uint64_t find_doubt(const struct fips_gaps *gaps, const struct fips_catalog *catalog,
+                           const struct fips_evidence *evidence,
                            uint64_t doubts_ns[FIPS_MAX_BUSY_INTERVALS])
 {
     const struct fips_long_call *swap = NULL;
@@ -70,7 +75,8 @@ static uint64_t find_doubt(const struct fips_catalog *catalog, const struct fips
         uint64_t until_ns = last_submission_ns(&all[i], &all[i] == last ? swap : NULL);
         uint64_t start_ns = all[i].start_ns, end_ns = FIPS_MIN(until_ns, all[i].end_ns);
         if (until_ns > start_ns + FIPS_CLOCK_TOLERANCE_NS)
-            doubts_ns[i] = end_ns - start_ns - waited_for_gpu(catalog, evidence, start_ns, end_ns);
+            doubts_ns[i] =
+                end_ns - start_ns - waited_for_gpu(gaps, catalog, evidence, start_ns, end_ns);
         sum_ns += doubts_ns[i];
     }
     return sum_ns;
@@ -116,6 +122,28 @@ struct fips_gpu_estimate fips_gaps_estimate(struct fips_gaps *gaps,
     return estimate;
 }
 
+/* A driver may submit its batch as a large upload begins, and then convert the data while the GPU
+ * has nothing to do. No flush of ours can keep that out of the upload's span. Returns that time. */
+static uint64_t remove_conversions(const struct fips_catalog *catalog, struct fips_frame *frame,
+                                   const struct fips_evidence *evidence)
+{
+    uint64_t sum_ns = 0;
+    for (const struct fips_long_call *call = evidence->long_calls;
+         call < evidence->long_calls + evidence->long_call_count; call++) {
+        if (!fips_long_call_converts(catalog, frame, call))
+            continue;
+        uint64_t ns = 0;
+        for (size_t i = 0; i < FIPS_MIN(evidence->busy.count, FIPS_MAX_BUSY_INTERVALS); i++)
+            ns += fips_minus_or_zero(FIPS_MIN(evidence->busy.all[i].end_ns, call->end_ns),
+                                     FIPS_MAX(evidence->busy.all[i].start_ns, call->start_ns));
+        for (struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count; cell++)
+            if (cell->row == call->row)
+                cell->gpu_ns = fips_minus_or_zero(cell->gpu_ns, FIPS_MIN(ns, call->run_ns));
+        sum_ns += FIPS_MIN(ns, call->run_ns);
+    }
+    return sum_ns;
+}
+
 static void discard_spans(struct fips_frame *frame)
 {
     for (struct fips_cell *cell = frame->cells; cell < frame->cells + frame->cell_count; cell++) {
@@ -137,7 +165,9 @@ FIPS_EACH_FRAME void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_
                                       struct fips_frame *frame, struct fips_evidence *evidence)
 {
     uint64_t doubts_ns[FIPS_MAX_BUSY_INTERVALS] = {0};
-    uint64_t doubt_ns = find_doubt(catalog, evidence, doubts_ns), stamped_ns = frame->gpu_ns;
+    uint64_t doubt_ns = find_doubt(gaps, catalog, evidence, doubts_ns), stamped_ns = frame->gpu_ns;
+    gaps->usual_ns += ((double)FIPS_MAX(stamped_ns, frame->duration_ns) - gaps->usual_ns) /
+                      (gaps->usual_ns > 0 ? 4 : 1);
     bool may_have_gaps = (double)doubt_ns > least_gap_share * (double)stamped_ns;
     const struct fips_costs *costs = &evidence->costs;
     bool has_loose_spans = costs->spans > costs->isolated_spans;
@@ -148,13 +178,17 @@ FIPS_EACH_FRAME void fips_gaps_remove(struct fips_gaps *gaps, const struct fips_
         return;
     if (may_have_gaps && has_loose_spans && evidence->may_retime)
         discard_spans(frame);
+    uint64_t converting_ns = remove_conversions(catalog, frame, evidence);
 
     /* A spike that the timestamps prove must not set the rates of the frames after it. */
     uint64_t sure_ns = fips_minus_or_zero(stamped_ns, doubt_ns);
     bool is_spike = (double)sure_ns > spike_factor * gaps->estimated_ns * (1 - kept_frames);
     struct fips_gpu_estimate estimate = fips_gaps_estimate(gaps, catalog, frame, !is_spike);
-    if (!estimate.has_all)
+    if (!estimate.has_all) {
+        frame->gpu_ns = FIPS_MAX(fips_minus_or_zero(stamped_ns, converting_ns),
+                                 FIPS_MIN((uint64_t)estimate.ns, stamped_ns));
         return;
+    }
     uint64_t busy_ns = FIPS_MIN(FIPS_MAX((uint64_t)estimate.ns, sure_ns), stamped_ns);
     gaps->stamped_ns = gaps->stamped_ns * kept_frames + (double)stamped_ns;
     gaps->estimated_ns = gaps->estimated_ns * kept_frames + (double)busy_ns;

@@ -13,6 +13,7 @@
 /* Valid when zeroed. */
 struct fips_gaps {
     _Atomic unsigned suspicion;      /* rises with frames that may have gaps; read without a lock */
+    double usual_ns;                 /* the length of recent frames */
     double stamped_ns, estimated_ns; /* of recent frames */
     struct fips_recent_cost {
         float calls, ns;

@@ -153,7 +153,8 @@ FIPS_EACH_FRAME void fips_sampler_review(struct fips_sampler *sampler,
     double frames = FIPS_MIN((double)(sampler->frames += !is_first), memory_frames);
     if (is_first) {
         sampler->frame_ns = FIPS_MIN(cost->duration_ns, credit_span_ns / memory_frames);
-        sampler->changes = cost->changes;
+        /* After a flush, the rest of frame 0 may be nothing but its swap. */
+        sampler->changes = sampler->most_changes;
         return;
     }
     follow(&sampler->frame_ns,

@@ -141,8 +141,12 @@ uint64_t fips_thread_clock_note_poll(struct fips_thread_clock *clock, bool is_re
     const struct fips_poll_times *last = &clock->polled;
     int64_t wait_ns = 0;
     is_repeat &= last->at_ns > time->start_ns;
-    /* One question before a limiter's sleep and one after it make no loop. */
-    if (is_repeat && (last->was_repeat || clock->now_ns - last->at_ns < longest_first_pause_ns)) {
+    /* One question before a limiter's sleep and one after it make no loop, but a third does. */
+    if (is_repeat && !last->was_repeat && clock->now_ns - last->at_ns >= longest_first_pause_ns) {
+        clock->polled.was_repeat = true;
+        return 0;
+    }
+    if (is_repeat) {
         int64_t slept_ns = time->sleep_ns - last->sleep_ns,
                 ran_ns = (int64_t)(clock->now_ns - last->at_ns) - slept_ns -
                          (time->wait_ns + time->fips_ns + time->drain_ns - last->other_ns);

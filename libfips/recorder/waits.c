@@ -1,7 +1,5 @@
 #include "recorder/waits.h"
 
-/* No upload is slower than this, in nanoseconds a byte (20 MB/s), unless it is waiting. */
-static const double slowest_byte_ns = 50;
 /* A wait for the GPU outlasts the GPU's work by the submission and by the thread's waking. */
 static const uint64_t most_latency_ns = 3 * (uint64_t)FIPS_CLOCK_TOLERANCE_NS;
 /* A frame that was not timed may have had this much more work than those that were. */
@@ -55,11 +53,7 @@ static void settle_swap(struct fips_frame *frame, const struct fips_long_call *c
 static uint64_t settle_call(const struct fips_catalog *catalog, struct fips_frame *frame,
                             const struct fips_long_call *call, uint64_t busy_ns)
 {
-    double bytes =
-        fips_op_traits[catalog->rows[call->row].op] & FIPS_UPLOADS
-            ? (double)(frame->counters.buffer_upload_bytes + frame->counters.texture_upload_bytes)
-            : 0;
-    if (call->row && (double)call->run_ns > bytes * slowest_byte_ns)
+    if (call->row && !fips_long_call_converts(catalog, frame, call))
         move_spin(frame, call, FIPS_PART_GPU_WAIT,
                   FIPS_MIN(fips_minus_or_zero(busy_ns, call->wait_ns), call->run_ns));
     return call->wait_ns > busy_ns + most_latency_ns ? call->wait_ns - busy_ns : 0;

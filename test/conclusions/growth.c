@@ -63,6 +63,7 @@ void links_every_frame(void)
         glDeleteProgram(program);
         present(&window);
     }
+    glFinish(); /* zink crashes if the process exits while it is compiling */
 }
 
 /* Each scene costs more than the last, which is no trend. */

@@ -1,8 +1,8 @@
 /* The scripted clocks, and what each thread spends its time on. */
 #include "driver.h"
 
-/* An hour of uptime, so that a reading mistaken for a duration stands out. */
-/* 20 days: far from the real clock of a machine that runs tests, which the launcher reads. */
+/* 20 days of uptime. A reading mistaken for a duration then stands out, and is far from the real
+ * clock that the launcher reads. */
 static _Atomic uint64_t now_ns = UINT64_C(1728000000000000);
 static _Thread_local uint64_t spent_ns[FAKE_PARTS], cpu_ns, sleeps;
 
