@@ -31,6 +31,7 @@ static void forked(void)
     fips_process.render_threads.count = 0;
     memset(&fips_process.driver_births, 0, sizeof fips_process.driver_births);
     fips_epoch = (fips_epoch + FIPS_EPOCH_STEP) | FIPS_EPOCH_NONZERO;
+    fips_channel_close(&fips_process.sandbox.status);
     fips_sinks_forget(&fips_library.sinks);
     fips_messages_forget();
 }
@@ -130,6 +131,7 @@ static void start(const char *renderer)
                                                  .run = fips_library.environment.run,
                                                  .folder = fips_library.environment.run_folder}};
     fips_launcher_attach(&fips_library.sinks.launcher, &fips_library.settings);
+    fips_sandbox_watch(&fips_process.sandbox);
     struct fips_ring *ring = fips_library.sinks.launcher.ring;
     struct fips_run *run = fips_pages_create(sizeof *run);
     struct fips_recorder *recorder =
@@ -137,7 +139,7 @@ static void start(const char *renderer)
                   &fips_library.settings, &run->catalog, &fips_epoch, fips_now_ns,
                   measure_clock_cost(CLOCK_MONOTONIC), measure_clock_cost(CLOCK_THREAD_CPUTIME_ID),
                   &fips_process.render_threads, measure_call_cost(), ring ? &ring->sightings : NULL,
-                  &fips_process.driver_births})
+                  &fips_process.driver_births, &fips_process.sandbox})
             : NULL;
     if (!recorder) {
         fips_warn("out of memory; this process is not measured");

@@ -23,6 +23,7 @@ struct fips_recorder *fips_recorder_create(const struct fips_recorder_setup *set
     recorder->accountant.rasterisers.threads = setup->render_threads;
     recorder->thread_loads.catalog = setup->catalog;
     recorder->thread_loads.births = setup->driver_births;
+    recorder->thread_loads.sandbox = setup->sandbox;
     recorder->thread_loads.sinks = &recorder->sinks;
     recorder->thread_loads.cpu_clock_cost_ns = setup->cpu_clock_cost_ns;
     recorder->accountant.clock_cost_ns = (double)setup->clock_cost_ns;

@@ -15,6 +15,7 @@
 #include "recorder/windows.h"
 #include "runtime/settings.h"
 #include "system/render_threads.h"
+#include "system/sandbox.h"
 #include "system/sightings.h"
 #include "system/tasks.h"
 
@@ -32,6 +33,7 @@ struct fips_recorder_setup {
     double call_cost_ns;                        /* of calling an empty function through a pointer */
     struct fips_sightings *sightings;           /* NULL without a launcher */
     const struct fips_driver_births *driver_births; /* may be NULL */
+    struct fips_sandbox *sandbox;                   /* likewise */
 };
 
 /* NULL when out of memory. */

@@ -8,8 +8,9 @@
 enum {
     TIME_PER_COST = 1000 /* from one reading or search to the next, so that each takes 0.1% */
 };
-/* Even so, a reading is in nearly every frame at 60 fps, and in any frame that a player notices. */
-static const uint64_t least_interval_ns = 8 * FIPS_MS;
+/* This pays for asking about the sandbox. Even so, a reading is in every frame at 60 fps, and in
+ * any frame that a player notices. */
+static const uint64_t least_interval_ns = 12 * FIPS_US * TIME_PER_COST;
 /* Less may be the error of clocks that are not read at one instant. */
 static const int64_t least_unexplained_ns = FIPS_MS;
 
@@ -32,7 +33,7 @@ static uint16_t find(const struct fips_thread_loads *loads, uint32_t tid)
 
 /* A program that starts a thread for each job would soon fill the table, so a thread takes the
  * place of one of its name that has ended. */
-static uint16_t find_or_add(struct fips_thread_loads *loads, uint32_t tid)
+static uint16_t find_or_add(struct fips_thread_loads *loads, uint32_t tid, bool may_look)
 {
     struct fips_catalog *catalog = loads->catalog;
     uint32_t id = find(loads, tid);
@@ -40,7 +41,8 @@ static uint16_t find_or_add(struct fips_thread_loads *loads, uint32_t tid)
     if (id || loads->live_count == FIPS_MAX_THREADS - 1)
         return (uint16_t)id;
     int saved_errno = errno;
-    fips_task_name(tid, name, sizeof name);
+    if (may_look)
+        fips_task_name(tid, name, sizeof name);
     errno = saved_errno;
     for (id = 1; id <= catalog->last_thread; id++)
         if (!loads->meters[id].is_live && strcmp(catalog->threads[id].name, name) == 0)
@@ -57,7 +59,7 @@ static uint16_t find_or_add(struct fips_thread_loads *loads, uint32_t tid)
 
 static void visit(void *loads, uint32_t tid)
 {
-    find_or_add(loads, tid);
+    find_or_add(loads, tid, true);
 }
 
 bool fips_thread_loads_start(struct fips_thread_loads *loads)
@@ -166,8 +168,11 @@ static __attribute__((noinline)) void read_all(struct fips_thread_loads *loads,
 
 static uint16_t id_of(struct fips_thread_loads *loads, uint32_t tid)
 {
-    return loads->catalog->threads[loads->render_thread].tid == tid ? loads->render_thread
-                                                                    : find_or_add(loads, tid);
+    uint16_t id = loads->catalog->threads[loads->render_thread].tid == tid ? loads->render_thread
+                                                                           : find(loads, tid);
+    return id || loads->live_count == FIPS_MAX_THREADS - 1
+               ? id
+               : find_or_add(loads, tid, fips_sandbox_is_open(loads->sandbox));
 }
 
 FIPS_EACH_FRAME void fips_thread_loads_count_calls(struct fips_thread_loads *loads,
@@ -192,7 +197,12 @@ FIPS_EACH_FRAME uint64_t fips_thread_loads_close(struct fips_thread_loads *loads
     for (size_t i = 0; i < frame->thread_count; i++)
         if (frame->threads[i].thread == frame->thread)
             frame->threads[i].gpu_calls = 0;
-    if (now_ns >= loads->next_reading_ns && frame->end != FIPS_END_EXIT)
-        read_all(loads, frame, clock, now_ns);
+    if (now_ns >= loads->next_reading_ns && frame->end != FIPS_END_EXIT) {
+        loads->driver_share = 0;
+        if (fips_sandbox_is_open(loads->sandbox))
+            read_all(loads, frame, clock, now_ns);
+        else
+            loads->next_reading_ns = UINT64_MAX;
+    }
     return (uint64_t)(loads->driver_share * (double)frame->duration_ns);
 }

@@ -7,13 +7,15 @@
 
 #include "recorder/sink.h"
 #include "recorder/thread_clock.h"
+#include "system/sandbox.h"
 #include "system/tasks.h"
 
-/* Valid when zeroed, but for the first four. */
+/* Valid when zeroed, but for the first five. */
 struct fips_thread_loads {
     struct fips_catalog *catalog;
     const struct fips_sinks *sinks;
     const struct fips_driver_births *births; /* may be NULL */
+    struct fips_sandbox *sandbox;            /* likewise */
     uint64_t cpu_clock_cost_ns;
 
     uint32_t live_count;

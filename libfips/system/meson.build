@@ -5,6 +5,7 @@ layers += {'system': files(
     'nvml.c',
     'render_threads.c',
     'ring.c',
+    'sandbox.c',
     'sysfs.c',
     'tasks.c',
     'usage.c',

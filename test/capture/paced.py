@@ -1,4 +1,4 @@
-"""Writes captures of programs that wait, frame by frame, so that each verdict has one right answer."""
+"""Writes captures of programs that wait, frame by frame, so that a verdict has one answer."""
 
 import random
 

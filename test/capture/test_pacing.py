@@ -78,7 +78,8 @@ def test_a_target_shows_dropped_pictures(report):
 
 def test_a_target_for_a_program_that_runs_flat_out(report):
     found = report([beat(10)] * 90 + [beat(20)] * 10, "--target", 60)
-    assert found["limit"] == "program" and found["pacing"] == pacing("none", 60, 10, REFRESH_MS - 10)
+    assert found["limit"] == "program"
+    assert found["pacing"] == pacing("none", 60, 10, REFRESH_MS - 10)
 
 
 @pytest.mark.parametrize("slept_in, ms, is_idle", [

@@ -52,7 +52,7 @@ if not RUNS:
     @pytest.mark.alone
     @pytest.mark.parametrize("name, driver", [
         *((name, driver) for name in ("limiter", "gpu_spike", "loading", "one_in_four",
-                                       "polls_fence", "typing")
+                                      "polls_fence", "typing")
           for driver in gpu_rig.DRIVERS),
         ("limiter", "zink-as-gpu"), ("one_in_four", "zink-as-gpu")])
     def test_on_the_hardware_path(name, driver, tmp_path, x11):

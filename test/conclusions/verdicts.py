@@ -185,7 +185,8 @@ def holds(fps):
 def collects(report, truth):
     expect_held(report, 60)
     expect_hitches(report, truth, "cpu", "program_ms")
-    assert round(report["pacing"]["missed_percent"] / 100 * truth["frames"]) >= len(truth["hitches"])
+    missed = report["pacing"]["missed_percent"] / 100 * truth["frames"]
+    assert round(missed) >= len(truth["hitches"])
     assert "hitches: the program's CPU time" in texts(report)[0]
     expect_no_blame_on_sleep(report)
 
@@ -280,8 +281,8 @@ def keeps_linking(report, truth):
 
 
 def has_seven_scenes(report, truth):
-    assert [scene["rows"][0]["label"] for scene in report["scenes"] if scene["kind"] == "steady"] == [
-        f"s{number}" for number in range(1, 8)]
+    steady = [scene for scene in report["scenes"] if scene["kind"] == "steady"]
+    assert [scene["rows"][0]["label"] for scene in steady] == [f"s{n}" for n in range(1, 8)]
     assert report["trends"] == []
 
 

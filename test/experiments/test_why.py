@@ -33,7 +33,7 @@ def test_each_planted_cause_is_named(profile, api, driver):
         assert 0 < why["saving_ms"] <= result.row(label=label)["gpu_ms"] * 1.001
     assert "in texture reads (2048x2048, no mipmaps)" in " ".join(result.stderr.split())
     for finding in result.report["findings"]:
-        label = next(stage for stage in STAGES if f"{stage} has " in finding["text"])
+        label = next(stage for stage in STAGES if f"{stage} takes " in finding["text"])
         assert "% of it in " in finding["text"]
         assert (f"--try {result.row(label=label)['hash']}=" in finding["command"]) == (
             label in ("shading", "texture"))

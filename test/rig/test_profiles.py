@@ -128,7 +128,7 @@ def test_stalls_of_our_own_are_no_hitches(profile, driver, hz, option):
 def test_the_drivers_thread_can_be_the_limit(profile, driver):
     run, _, _ = play(profile, Rig(driver, glthread=True), draws=6000, draw_us=1,
                      switch_shaders=True, env={"RIG_INSTANCE_US": 0.01})
-    assert run.report["limit"] == "driver" and "the driver's own thread" in run.stderr
+    assert run.report["limit"] == "driver" and run.report["limit_thread"].startswith("rig-game:g")
 
 
 @pytest.mark.parametrize("rig", [Rig("iris", hz=60), Rig("iris", hz=60, wait="swap"),

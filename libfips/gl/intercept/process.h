@@ -20,6 +20,7 @@ struct fips_process {
     struct fips_hw_counter_selection hw_counters;
     struct fips_render_threads render_threads;
     struct fips_driver_births driver_births;
+    struct fips_sandbox sandbox;
     _Atomic uint32_t contexts_made;
 
     pthread_key_t exit_key; /* its destructor tells when a thread ends */

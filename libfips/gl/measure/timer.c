@@ -84,7 +84,8 @@ FIPS_EACH_FRAME void fips_timer_begin_frame(struct fips_timer *timer)
 {
     /* A driver's threads name themselves, which on a busy machine they may do late. */
     uint32_t frame = timer->state->slicer.frame;
-    if (timer->is_software && frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)))
+    if (timer->is_software && frame <= LAST_SEARCH_FRAME && !(frame & (frame - 1)) &&
+        fips_sandbox_is_open(fips_recorder_setup(timer->state->recorder)->sandbox))
         find_software_source(timer);
     timer->drainer.is_current = false;
     timer->is_busy = timer->is_stamped;

@@ -567,7 +567,8 @@ static bool awaits_optimiser(struct fips_schedule *schedule, uint64_t now_ns)
 {
     static const uint64_t look_ns = 100 * FIPS_MS, patience_ns = 5 * FIPS_SECOND;
     if (schedule->task.kind != FIPS_TASK_TIME || schedule->waited_ns >= patience_ns ||
-        !fips_driver_is_optimising()) {
+        !(fips_sandbox_is_open(fips_recorder_setup(schedule->recorder)->sandbox) &&
+          fips_driver_is_optimising())) {
         schedule->waited_ns = 0;
         return false;
     }
