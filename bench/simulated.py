@@ -63,7 +63,8 @@ def simulated(rig: Rig) -> None:
         for game in GAMES:
             pairs = [_pair(rig, driver, game) for _ in range(rig.rounds)]
             ratios = [profiled["cpu_ms"] / bare["cpu_ms"] for bare, profiled, _ in pairs]
-            before, after = (median(pair[side]["submissions"] for pair in pairs) for side in (0, 1))
+            before = median(bare["submissions"] for bare, _, _ in pairs)
+            after = median(profiled["submissions"] for _, profiled, _ in pairs)
             row(driver, game.title, spread(ratios), against(median(ratios), 1.01),
                 f"{after:.1f} for {before:.1f}",
                 footer_cell(median(pair[2] for pair in pairs), median(ratios)))

@@ -19,12 +19,12 @@ enum {
 struct frame_key {
     const char *name;
     enum frame_key_type type;
+    bool is_required;
     size_t offset; /* in the record, for a key without `store` */
     size_t width;  /* integers in an array or in a table's line; missing ones are 0 */
     const char *const *words;
     /* Takes the integer, word index, array or line of a table. False if it is out of range. */
     bool (*store)(struct frame_record *record, const uint64_t *values);
-    bool is_required;
 };
 
 /* In the order that libfips writes them. Fewer than 64. */

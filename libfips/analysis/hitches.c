@@ -283,7 +283,7 @@ bool fips_hitch_find(struct fips_hitch *hitch, struct fips_hitch_finder *finder,
                      unsigned segment)
 {
     const struct fips_frame *frame = fips_frame_queue_at(queue, 0);
-    struct fips_neighbour own = neighbour_of(frame, use_ns), usual;
+    struct fips_neighbour own = neighbour_of(frame, use_ns), usual = {0};
     note_gpu_growth(finder, catalog, frame, strata, segment);
     double excess_ns = is_long(&usual, finder, catalog, queue) ? own.ns - usual.ns : 0;
     /* fips's own work, such as an experiment, also slows what follows it in the frame. */

@@ -79,10 +79,6 @@ static void describe_turns(const struct fips_summary *summary, struct fips_text 
 
 static void describe_limit(const struct fips_summary *summary, struct fips_text *text)
 {
-    static const char *const busy[] = {[FIPS_LIMIT_GPU] = "GPU-bound.",
-                                       [FIPS_LIMIT_PROGRAM] =
-                                           "CPU-bound, in the program's own code.",
-                                       [FIPS_LIMIT_DRIVER] = "Driver-bound, inside GL calls."};
     const struct fips_frame_totals *sums = &summary->sums;
     bool is_sleep = summary->limit == FIPS_LIMIT_SLEEP;
     switch (summary->reason) {
@@ -90,7 +86,10 @@ static void describe_limit(const struct fips_summary *summary, struct fips_text 
         fips_text_format(text, "Limit unknown: %s.", fips_missing_evidence(summary));
         break;
     case FIPS_REASON_BUSY:
-        fips_text_add(text, busy[summary->limit]);
+        fips_text_add(text, summary->limit == FIPS_LIMIT_GPU ? "GPU-bound."
+                            : summary->limit == FIPS_LIMIT_DRIVER
+                                ? "Driver-bound, inside GL calls."
+                                : "CPU-bound, in the program's own code.");
         break;
     case FIPS_REASON_THREAD:
         fips_text_add(text,

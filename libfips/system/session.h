@@ -90,7 +90,10 @@ static inline uint32_t fips_session_analysis_key(const struct fips_settings *set
                               settings->verbose,
                               has_capture ? capture->device : 0,
                               has_capture ? capture->inode : 0};
-    return fips_hash_short(fips_hash(FIPS_HASH_START, words, sizeof words));
+    uint64_t hash = FIPS_HASH_START;
+    for (size_t i = 0; i < FIPS_COUNT(words); i++)
+        hash = fips_hash_word(hash, words[i]);
+    return fips_hash_short(hash);
 }
 
 /* A futex takes no descriptor in the program, and sandboxes allow it. */

@@ -88,7 +88,8 @@ void truth_print(void)
 #define GROWTH(name) (after.name - before.name)
     printf("{\"renderer\": \"%s\", \"frames\": %zu", renderer, frames);
     print_mean("frame_ms", (last_end_ns - began_ns) / 1e6);
-    printf(", \"median_frame_ms\": %.4f", frame_ns[frames / 2] / 1e6);
+    uint64_t median_ns = frame_ns[frames / 2];
+    printf(", \"median_frame_ms\": %.4f", median_ns / 1e6);
     printf(", \"longest_frame_ms\": %.4f", frame_ns[frames - 1] / 1e6);
     printf(", \"missed_vblanks\": %" PRIu64, GROWTH(missed_vblanks));
     print_mean("gpu_ms", GROWTH(gpu_ns) / 1e6);

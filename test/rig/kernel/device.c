@@ -49,8 +49,8 @@ int device_open(void)
 /* A caller asks twice: for the length, and then for the text. */
 static void answer_text(char *to, __kernel_size_t *length, const char *text)
 {
-    if (to)
-        memcpy(to, text, *length < strlen(text) ? *length : strlen(text));
+    for (size_t i = 0; to && i < *length && text[i]; i++)
+        to[i] = text[i];
     *length = strlen(text);
 }
 
