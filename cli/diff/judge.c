@@ -9,7 +9,8 @@
 static const double least_gpu_share = 0.02, least_frame_share = 0.0025;
 /* Likewise of the frame, for a thread's busy time; and of the frames, for those that were missed.
  */
-static const double least_busy_share = 0.02, least_missed_share = 0.005;
+static const double least_busy_share = 0.02, least_missed_share = 0.005,
+                    unchanged_missed_share = 0.02;
 
 static enum verdict verdict_of(struct change change)
 {
@@ -118,10 +119,13 @@ static void find_in_deadlines(struct comparison *comparison)
         find(comparison, comparison->totals[TOTAL_BUSY].verdict,
              "the CPU is busy for more of each frame", "the CPU is busy for less of each frame",
              "the GPU's and the CPU's times moved apart");
-    missed->verdict = !missed->change.is_known                    ? VERDICT_INCONCLUSIVE
-                      : missed->change.low > least_missed_share   ? VERDICT_SLOWER
-                      : missed->change.high < -least_missed_share ? VERDICT_FASTER
-                                                                  : VERDICT_UNCHANGED;
+    struct change change = missed->change;
+    if (change.is_known && (change.low > least_missed_share || change.high < -least_missed_share))
+        missed->verdict = change.low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+    else if (change.is_known && fmax(-change.low, change.high) <= unchanged_missed_share)
+        missed->verdict = VERDICT_UNCHANGED;
+    else
+        missed->verdict = VERDICT_INCONCLUSIVE;
     if (is_sure(missed->verdict))
         find(comparison, missed->verdict, "more frames missed their deadline",
              "fewer frames missed their deadline",

@@ -21,11 +21,17 @@ enum {
 
 /* Valid when zeroed, with one layout in 32- and 64-bit processes. The counts of bytes wrap. */
 struct fips_ring {
-    _Atomic uint32_t written, freed;
-    _Atomic uint32_t lost_frames;
-    uint32_t analyses_itself; /* so it prints its own live tables, and describes its shaders */
-    struct fips_sightings sightings;
-    _Alignas(FIPS_LARGEST_PAGE_BYTES) char bytes[FIPS_RING_BYTES];
+    union {
+        struct {
+            _Atomic uint32_t written, freed;
+            _Atomic uint32_t lost_frames;
+            /* It prints its own live tables, and describes its shaders. */
+            uint32_t analyses_itself;
+            struct fips_sightings sightings;
+        };
+        char first_page[FIPS_LARGEST_PAGE_BYTES]; /* so that `bytes` can be freed by the page */
+    };
+    char bytes[FIPS_RING_BYTES];
 };
 
 /* Zeroed, it has no ring. */

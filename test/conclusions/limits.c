@@ -61,3 +61,16 @@ void busy_driver(void)
 {
     light_frames(convert_texture);
 }
+
+/* A software renderer shades these vertices inside the call. They all lie in one place. */
+void many_vertices(void)
+{
+    struct context window = open_window(SIDE / 4);
+    GLuint marble = create_shader(1, "marble");
+    for (int frame = 0; frame < 60; frame++) {
+        glUseProgram(marble);
+        for (int draw = 0; draw < 200; draw++)
+            glDrawArrays(GL_TRIANGLES, 3, 3000);
+        present(&window);
+    }
+}

@@ -13,6 +13,7 @@ void limiter(void);
 void poll_limiter(void);
 void busy_program(void);
 void busy_driver(void);
+void many_vertices(void);
 
 /* hitches.c */
 void gpu_spike(void);

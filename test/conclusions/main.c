@@ -39,6 +39,7 @@ int main(int argc, char **argv)
         CASE(rare_draw),
         CASE(compute_after_draw),
         CASE(speed),
+        CASE(many_vertices),
         CASE(capped),
         CASE(capped_oddly),
         CASE(capped_collector),

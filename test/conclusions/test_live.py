@@ -92,3 +92,12 @@ if not RUNS:
             os.killpg(run.pid, signal.SIGCONT)
         report = harness.read_report(capture)
         assert report["stopped_s"] >= 0.95 and report["idle_s"] == 0
+
+    @pytest.mark.alone
+    @pytest.mark.software
+    def test_vertex_work_in_the_call_is_the_draws(tmp_path, x11):
+        def judged():
+            report, _ = verdicts.profile("many_vertices", tmp_path / "capture.jsonl", x11)
+            assert report["account"]["driver_ms"] > report["frame_ms"]["mean"] / 2
+            assert report["limit"] == "gpu" and verdicts.texts(report)[0].startswith("marble takes")
+        live.judge(judged)
