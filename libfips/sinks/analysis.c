@@ -107,11 +107,11 @@ static void restart(void *sink, bool keep)
 static void stop(void *sink)
 {
     struct fips_own_analysis *analysis = sink;
-    if (!analysis->is_active || analysis->settings->quiet ||
-        fips_launcher_will_report(analysis->launcher))
+    if (!analysis->is_active)
         return;
     fips_run_finish(analysis->run);
-    if (analysis->run->totals.sums.frames)
+    if (analysis->run->totals.sums.frames && !analysis->settings->quiet &&
+        !fips_launcher_will_report(analysis->launcher))
         print_table(analysis, &analysis->run->totals, true);
 }
 
