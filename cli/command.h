@@ -42,8 +42,8 @@ extern const struct command launch_command, report_command, diff_command, doctor
 /* The fields of options that several commands have. */
 #define FORMAT_OPTION(field, list)                                                                 \
     "format", 'f', FIPS_SETTING_WORD, "FORMAT", "", AT(field), .words = (list)
-#define BY_OPTION(field)                                                                           \
-    "by", 0, FIPS_SETTING_WORD, "KEY", "one row per: ", AT(field), .words = fips_by_words
+#define BY_OPTION(field, list)                                                                     \
+    "by", 0, FIPS_SETTING_WORD, "KEY", "one row per: ", AT(field), .words = (list)
 #define PID_OPTION(field, help)                                                                    \
     "pid", 0, FIPS_SETTING_INTEGER, "PID", help, AT(field), .least = 1, .most = UINT32_MAX
 

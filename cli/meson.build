@@ -13,7 +13,7 @@ libdir_from_bindir = run_command(
 
 cli_sources = files('cli.c', 'command.c', 'output.c')
 foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa', 'report',
-                  'report/html', 'symbols', 'top']
+                  'report/html', 'sampling', 'symbols', 'top']
     subdir(folder)
 endforeach
 

@@ -40,18 +40,33 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_BREADCRUMB_NAME_BYTES,
     } while (fips_experiments_repeat_again(context->experiments))
 
 /* For a call that needs no hook. */
-#define FIPS_PASS_ON(returns, type, arguments)                                                     \
+#define FIPS_PASS_ON(entry, op, returns, type, arguments, audited)                                 \
     {                                                                                              \
         if (!fips_thread.audits || fips_thread.inside)                                             \
             FIPS_RETURN_##returns(real arguments);                                                 \
-        fips_audit_begin();                                                                        \
+        fips_audit_begin(entry, op, false);                                                        \
         FIPS_KEEP_##returns(type) real arguments;                                                  \
         fips_audit_end();                                                                          \
+        FIPS_UNPACK audited;                                                                       \
         return FIPS_RESULT_##returns;                                                              \
     }
 
+/* Calls that have no hooks at all share one wrapper for each shape of parameters. Their lanes come
+ * here only in an audit, or to be bound, and pass the address of their binding. */
+#define FIPS_WRAP_SHAPE(shape, returns, type, parameters, arguments)                               \
+    type fips_shape_##shape parameters                                                             \
+    {                                                                                              \
+        _Atomic fips_function *binding = (_Atomic fips_function *)(uintptr_t)fips_thread.real;     \
+        int entry = (int)((size_t)(binding - *fips_bindings) % FIPS_ENTRY_COUNT);                  \
+        __typeof__(&fips_shape_##shape) real = (__typeof__(real))*binding;                         \
+        if (!real &&                                                                               \
+            !(real = (__typeof__(real))fips_binding_resolve(entry, __builtin_return_address(0))))  \
+            return FIPS_NOTHING_##returns;                                                         \
+        FIPS_PASS_ON(entry, FIPS_OP_COUNT, returns, type, arguments, ())                           \
+    }
+
 #define FIPS_WRAP(needs_context, entry, name, returns, type, parameters, arguments, stop, when,    \
-                  before, counting, after, is_hot, is_state)                                       \
+                  before, counting, after, is_hot, op, audited)                                    \
     __attribute__((noinline)) type fips_full_##name parameters                                     \
     {                                                                                              \
         const void *caller = __builtin_return_address(0);                                          \
@@ -60,7 +75,7 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_BREADCRUMB_NAME_BYTES,
             return FIPS_NOTHING_##returns;                                                         \
         struct fips_call call[1];                                                                  \
         if (!(when))                                                                               \
-            FIPS_PASS_ON(returns, type, arguments)                                                 \
+            FIPS_PASS_ON(entry, op, returns, type, arguments, audited)                             \
         if (!fips_call_enter(call, needs_context, caller, __builtin_dwarf_cfa()))                  \
             FIPS_RETURN_##returns(real arguments);                                                 \
         FIPS_HOOK_VARIABLES(call->context);                                                        \
@@ -69,10 +84,10 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_BREADCRUMB_NAME_BYTES,
         uint64_t laps = fips_thread.clock.laps;                                                    \
         FIPS_UNPACK before;                                                                        \
         fips_breadcrumb_place(call);                                                               \
+        bool is_audited = fips_thread.audits;                                                      \
         /* A hook that has read the clock is about to clock this call itself. */                   \
-        bool is_audited = is_state && fips_thread.audits && laps == fips_thread.clock.laps;        \
-        if (is_audited)                                                                            \
-            fips_audit_begin();                                                                    \
+        if (FIPS_UNLIKELY(is_audited))                                                             \
+            fips_audit_begin(entry, op, call->cell || laps != fips_thread.clock.laps);             \
         fips_call_restore_errno(call);                                                             \
         if (is_hot)                                                                                \
             fips_thread.reentered = false;                                                         \
@@ -81,6 +96,9 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_BREADCRUMB_NAME_BYTES,
         if (is_audited)                                                                            \
             fips_audit_end();                                                                      \
         stop;                                                                                      \
+        if (FIPS_UNLIKELY(is_audited)) {                                                           \
+            FIPS_UNPACK audited;                                                                   \
+        }                                                                                          \
         if (is_hot)                                                                                \
             fips_binding_observe(entry, (fips_function)real, fips_thread.reentered);               \
         if (call->cell) {                                                                          \

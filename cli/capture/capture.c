@@ -268,6 +268,13 @@ enum capture_progress capture_reader_advance(struct capture_reader *reader, uint
     return is_foreign && !check_header(reader, NULL) ? CAPTURE_FAILED : CAPTURE_CAUGHT_UP;
 }
 
+void capture_reader_feed(struct capture_reader *reader, const char *text, size_t length)
+{
+    json_t *record = json_loadb(text, length, 0, &reader->error);
+    apply(reader, record);
+    json_decref(record);
+}
+
 bool capture_reader_is_cut(const struct capture_reader *reader)
 {
     return reader->lines.is_cut &&
@@ -276,8 +283,11 @@ bool capture_reader_is_cut(const struct capture_reader *reader)
 
 void capture_catch_up(struct capture *capture, bool is_end)
 {
-    for (size_t i = 0; i < capture->process_count; i++)
-        (is_end ? fips_run_finish : fips_run_catch_up)(&capture->processes[i]->run);
+    for (size_t i = 0; i < capture->process_count; i++) {
+        struct process *process = capture->processes[i];
+        join_catch_up(&process->join, &process->run);
+        (is_end ? fips_run_finish : fips_run_catch_up)(&process->run);
+    }
 }
 
 static bool read_input(struct capture *capture, const struct input *input,
@@ -320,6 +330,8 @@ void capture_free(struct capture *capture)
         struct process *process = capture->processes[i];
         process->run.on_frame = NULL;
         process->run.on_new_frame = NULL;
+        join_catch_up(&process->join, &process->run);
+        free(process->join.samples);
         fips_run_finish(&process->run);
         fips_pages_destroy(process->run.selection, sizeof *process->run.selection);
         if (process->descriptions)

@@ -9,6 +9,7 @@
 #include "analysis/summary.h"
 #include "base/map.h"
 #include "capture/input.h"
+#include "capture/join.h"
 
 enum {
     MAX_CAPTURE_PROCESSES = 16384,
@@ -23,6 +24,7 @@ struct process {
     uint64_t stream;
     struct fips_memory memory;              /* frames carry it only when it changes */
     struct fips_descriptions *descriptions; /* NULL unless the options ask for them */
+    struct sample_join join;
     struct fips_run run;
 };
 
@@ -117,6 +119,9 @@ void capture_reader_destroy(struct capture_reader *reader);
 
 /* Reads the whole lines that have come, or about `bytes` of them. */
 enum capture_progress capture_reader_advance(struct capture_reader *reader, uint64_t bytes);
+
+/* Reads one more record, from somewhere else than the reader's file. */
+void capture_reader_feed(struct capture_reader *reader, const char *text, size_t length);
 
 /* Judges the frames that are waiting for later ones. With `is_end`, none will come. */
 void capture_catch_up(struct capture *capture, bool is_end);

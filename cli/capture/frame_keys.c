@@ -107,6 +107,35 @@ static bool store_reading(struct frame_record *record, const uint64_t *values)
     return true;
 }
 
+static bool store_cpu_cell(struct frame_record *record, enum fips_cpu_kind kind,
+                           const uint64_t *values)
+{
+    if (record->frame.cpu_cell_count == FIPS_MAX_FRAME_CPU_CELLS ||
+        (values[0] | values[7]) > UINT32_MAX)
+        return false;
+    record->cpu_cells[record->frame.cpu_cell_count++] =
+        (struct fips_cpu_cell){.kind = kind,
+                               .id = (uint32_t)values[0],
+                               .count = values[1],
+                               .ns = values[2],
+                               .compared = values[3],
+                               .repeats = values[4],
+                               .waits = values[5],
+                               .wait_ns = values[6],
+                               .object = (uint32_t)values[7]};
+    return true;
+}
+
+static bool store_gl_call(struct frame_record *record, const uint64_t *values)
+{
+    return store_cpu_cell(record, FIPS_CPU_GL_CALL, values);
+}
+
+static bool store_region(struct frame_record *record, const uint64_t *values)
+{
+    return store_cpu_cell(record, FIPS_CPU_REGION, values);
+}
+
 /* clang-format off */
 #define FIELD(id, kind, count) \
     {.name = #id, .type = (kind), .offset = offsetof(struct frame_record, frame.id), \
@@ -151,6 +180,8 @@ const struct frame_key frame_keys[] = {
     INTEGER(omitted_spans),
     {"spans", KEY_TABLE, .width = 8, .store = store_span},
     {"readings", KEY_TABLE, .width = 7, .store = store_reading},
+    {"gl_calls", KEY_TABLE, .width = 8, .store = store_gl_call},
+    {"regions", KEY_TABLE, .width = 3, .store = store_region},
 };
 const size_t frame_key_count = FIPS_COUNT(frame_keys);
 
@@ -163,6 +194,7 @@ void frame_record_clear(struct frame_record *record)
     record->frame.cells = record->cells;
     record->frame.spans = record->spans;
     record->frame.readings = record->readings;
+    record->frame.cpu_cells = record->cpu_cells;
 }
 
 bool frame_key_store(const struct frame_key *key, struct frame_record *record,

@@ -17,6 +17,7 @@ struct frame_record {
     struct fips_cell cells[FIPS_MAX_ROWS];
     struct fips_frame_span spans[FIPS_MAX_FRAME_SPANS];
     struct fips_reading readings[FIPS_MAX_FRAME_READINGS];
+    struct fips_cpu_cell cpu_cells[FIPS_MAX_FRAME_CPU_CELLS];
 };
 
 /* False if a value has the wrong type or range. Rows are not checked against a catalog. */

@@ -5,6 +5,7 @@ cli_sources += files(
     'frame_keys.c',
     'frame_scan.c',
     'input.c',
+    'join.c',
     'lines.c',
     'objects.c',
     'progress.c',

@@ -124,6 +124,8 @@ static struct record_fault apply_process(struct capture *capture, struct fields 
     follow_options(process);
     run->catalog.is_slice = flag(fields, "is_slice") || run->selection;
     run->catalog.command = keep_string(&run->catalog, string(fields, "command"), 0);
+    int sampling = fips_word_find(fips_sampling_words, string(fields, "sampling"));
+    run->catalog.sampling = FIPS_MAX(sampling, 0);
     run->catalog.is_threaded = flag(fields, "is_threaded");
     run->catalog.renderer = keep_string(&run->catalog, string(fields, "renderer"), 0);
     return FINE;
@@ -206,6 +208,18 @@ static bool knows_rows(const struct fips_catalog *catalog, const struct fips_fra
     return true;
 }
 
+static bool knows_names(const struct fips_catalog *catalog, const struct fips_frame *frame)
+{
+    for (size_t i = 0; i < frame->cpu_cell_count; i++) {
+        const struct fips_cpu_cell *cell = &frame->cpu_cells[i];
+        if (cell->id > catalog->last_name ||
+            catalog->names[cell->id].kind !=
+                (cell->kind == FIPS_CPU_REGION ? FIPS_NAME_GROUP : FIPS_NAME_GL_FUNCTION))
+            return false;
+    }
+    return true;
+}
+
 static bool selects_number(const struct capture_options *options, uint64_t number)
 {
     return number >= options->start && (!options->end || number < options->end);
@@ -229,6 +243,8 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
     struct fips_frame *frame = &record->frame;
     if (!knows_rows(&process->run.catalog, frame))
         return DAMAGED("a frame has an unknown row");
+    if (!knows_names(&process->run.catalog, frame))
+        return DAMAGED("a frame has an unknown GL function or region");
     if (frame->thread >= FIPS_MAX_THREADS)
         return DAMAGED("a frame has an unknown thread");
     if (!record->has_memory)
@@ -239,7 +255,7 @@ struct record_fault record_apply_frame(struct capture *capture, struct frame_rec
 
     if (!record->has_account)
         upgrade_guess_account(&process->run.catalog, frame);
-    fips_run_add(&process->run, frame);
+    join_add_frame(&process->join, &process->run, frame);
     return FINE;
 }
 
@@ -250,8 +266,23 @@ static struct record_fault apply_restart(struct process *process, struct fields 
     if (count == MAX_RESTARTS)
         return DAMAGED("a process has too many folds");
     must_succeed(fips_map_put(restarts, process->ordinal, count + 1));
+    join_catch_up(&process->join, &process->run);
     fips_run_restart(&process->run, flag(fields, "keep"));
     return FINE;
+}
+
+static struct record_fault apply_function(struct process *process, struct fields *fields)
+{
+    return join_apply_function(&process->run.catalog, fields->record)
+               ? FINE
+               : DAMAGED("a function has a bad value");
+}
+
+static struct record_fault apply_samples(struct process *process, struct fields *fields)
+{
+    return join_apply_samples(&process->join, &process->run, fields->record)
+               ? FINE
+               : DAMAGED("samples have a bad value");
 }
 
 static struct record_fault apply_why(struct process *process, struct fields *fields)
@@ -339,9 +370,10 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     static const struct {
         const char *type;
         struct record_fault (*apply)(struct process *process, struct fields *fields);
-    } types[] = {{"row", apply_row},         {"name", apply_name},    {"fold", apply_restart},
-                 {"objects", apply_objects}, {"why", apply_why},      {"trial", apply_trial},
-                 {"pause", apply_pause},     {"thread", apply_thread}};
+    } types[] = {{"row", apply_row},         {"name", apply_name},     {"fold", apply_restart},
+                 {"objects", apply_objects}, {"why", apply_why},       {"trial", apply_trial},
+                 {"pause", apply_pause},     {"thread", apply_thread}, {"function", apply_function},
+                 {"samples", apply_samples}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

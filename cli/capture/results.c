@@ -14,7 +14,7 @@ bool results_read_subject(const struct fips_catalog *catalog, const json_t *reco
 {
     json_int_t name = json_integer_value(json_object_get(record, "name"));
     *subject = (struct fips_subject){
-        (uint32_t)fips_word_find(fips_by_words, string_at(record, "by")), (uint32_t)name};
+        (uint32_t)fips_word_find(fips_key_words, string_at(record, "by")), (uint32_t)name};
     return name == subject->name && fips_subject_is_sound(catalog, *subject);
 }
 

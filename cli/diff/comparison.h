@@ -76,6 +76,11 @@ struct row {
     struct change net; /* the change less drift */
 };
 
+struct function_row {
+    const char *name;
+    struct figure cpu;
+};
+
 struct comparison {
     /* Given by the caller. */
     const struct samples *captures; /* those before, then those after */
@@ -90,6 +95,8 @@ struct comparison {
 
     struct row *rows; /* the largest movement first */
     size_t row_count;
+    struct function_row *functions; /* likewise; none unless every capture has samples */
+    size_t function_count;
     struct change drift;               /* unknown if none is subtracted */
     struct figure totals[TOTAL_COUNT]; /* as measured */
     struct figure gpu_net;             /* less drift, if there is any */
@@ -137,6 +144,12 @@ void comparison_match(struct comparison *comparison);
 void comparison_measure(struct comparison *comparison);
 void comparison_judge(struct comparison *comparison);
 void comparison_gate(struct comparison *comparison);
+
+/* Apart from those: the sampled functions, which tell why a frame time moved, but decide no
+ * verdict. */
+void comparison_compare_functions(struct comparison *comparison);
+
+enum verdict verdict_of_change(struct change change);
 
 /* Whether so many milliseconds more or less of GPU time matter to the frame. */
 bool comparison_matters(const struct comparison *comparison, double ms);

@@ -178,6 +178,8 @@ static void parse_request(struct request *request, int argc, char **argv)
     if (!operands->before_count || operands->before_count == operands->count)
         refuse("diff takes two captures, or two lists parted by --vs; see "
                "'fips diff --help'");
+    if (request->by == FIPS_BY_CALL)
+        refuse("too few frames list their GL calls for diff to judge them; try --by function");
     if (request->time_limit_s > 0 && !request->runs_commands)
         refuse("--time-limit needs --run");
     const struct limits *limits = &request->limits;
@@ -252,12 +254,14 @@ static bool compare(struct result *result, const struct request *request, const 
     comparison_measure(&result->comparison);
     comparison_judge(&result->comparison);
     comparison_gate(&result->comparison);
+    comparison_compare_functions(&result->comparison);
     return true;
 }
 
 static void result_free(struct result *result)
 {
     comparison_free(&result->comparison);
+    free(result->comparison.functions);
     for (size_t i = 0; i < comparison_capture_count(&result->comparison); i++)
         samples_free(&result->captures[i]);
     free(result->captures);

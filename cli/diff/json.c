@@ -126,7 +126,15 @@ static void add_totals(json_t *root, const struct comparison *comparison)
 void diff_json(const struct comparison *comparison, FILE *out)
 {
     json_t *rows = json_array(), *notes = json_array();
-    for (size_t i = 0; i < comparison->row_count; i++)
+    json_t *functions = json_array();
+    for (size_t i = 0; i < comparison->function_count; i++) {
+        json_t *function = json_pack("{ss}", "name", comparison->functions[i].name);
+        json_object_update_new(function, describe_figure(&comparison->functions[i].cpu, true));
+        json_array_append_new(functions, function);
+    }
+    if (comparison->by == FIPS_BY_FUNCTION)
+        json_array_extend(rows, functions);
+    for (size_t i = 0; comparison->by != FIPS_BY_FUNCTION && i < comparison->row_count; i++)
         json_array_append_new(rows, describe_row(&comparison->rows[i]));
     struct warnings warnings = warnings_find(comparison);
     for (size_t i = 0; i < warnings.count; i++)
@@ -147,6 +155,7 @@ void diff_json(const struct comparison *comparison, FILE *out)
                         number(limits->missed_percent >= 0, limits->missed_percent));
     add_totals(root, comparison);
     json_object_set_new(root, "rows", rows);
+    json_object_set_new(root, "functions", functions);
     json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     fputc('\n', out);
     json_decref(root);

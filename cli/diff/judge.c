@@ -12,7 +12,7 @@ static const double least_gpu_share = 0.02, least_frame_share = 0.0025;
 static const double least_busy_share = 0.02, least_missed_share = 0.005,
                     unchanged_missed_share = 0.02;
 
-static enum verdict verdict_of(struct change change)
+enum verdict verdict_of_change(struct change change)
 {
     if (!change.is_known)
         return VERDICT_INCONCLUSIVE;
@@ -177,12 +177,13 @@ static int compare_rows(const void *left, const void *right)
 void comparison_judge(struct comparison *comparison)
 {
     for (int total = 0; total < TOTAL_COUNT; total++)
-        comparison->totals[total].verdict = verdict_of(comparison->totals[total].change);
-    comparison->gpu_net.verdict = verdict_of(comparison->gpu_net.change);
-    comparison->stutter.verdict = verdict_of(comparison->stutter.change);
+        comparison->totals[total].verdict = verdict_of_change(comparison->totals[total].change);
+    comparison->gpu_net.verdict = verdict_of_change(comparison->gpu_net.change);
+    comparison->stutter.verdict = verdict_of_change(comparison->stutter.change);
     for (struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
-        row->gpu.verdict = row->is_measured ? verdict_of(row->gpu.change) : VERDICT_UNMEASURED;
+        row->gpu.verdict =
+            row->is_measured ? verdict_of_change(row->gpu.change) : VERDICT_UNMEASURED;
         if (!row_is_paired(row))
             row->gpu.verdict = row->identity[AFTER] ? VERDICT_ADDED : VERDICT_REMOVED;
     }

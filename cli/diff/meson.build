@@ -2,6 +2,7 @@ cli_sources += files(
     'code.c',
     'diff.c',
     'drift.c',
+    'functions.c',
     'gate.c',
     'identity.c',
     'json.c',

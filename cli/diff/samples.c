@@ -11,7 +11,8 @@
 #include "diff/statistics.h"
 
 enum {
-    LEAST_TIMED_BLOCKS = 6
+    LEAST_TIMED_BLOCKS = 6,
+    MAX_FUNCTION_SERIES = 500
 };
 
 /* Cuts the frames into blocks as they are read. A block is a segment of each process's totals. */
@@ -100,6 +101,39 @@ static void take_rows(struct samples *samples, const struct fips_summary *summar
     }
 }
 
+static struct function_series *find_function(const struct samples *samples,
+                                             const struct fips_cpu_line *line, uint64_t *key)
+{
+    const char *module =
+        fips_catalog_string(line->catalog, line->catalog->functions[line->function].module);
+    /* The program itself may have been built under another name. */
+    *key = identity_key(FIPS_OP_COUNT,
+                        strstr(module, ".so") ? identity_key(FIPS_OP_COUNT, 0, module) : 0,
+                        line->name);
+    for (size_t i = 0; i < samples->function_count; i++)
+        if (samples->functions[i].key == *key)
+            return &samples->functions[i];
+    return NULL;
+}
+
+static void take_functions(struct samples *samples, const struct fips_summary *summary)
+{
+    samples->functions = must(calloc(MAX_FUNCTION_SERIES, sizeof *samples->functions));
+    for (size_t i = 0; i < summary->functions.count && summary->functions.all[i].samples > 0; i++) {
+        const struct fips_cpu_line *line = &summary->functions.all[i];
+        uint64_t key;
+        struct function_series *series = find_function(samples, line, &key);
+        if (!series && samples->function_count == MAX_FUNCTION_SERIES)
+            continue;
+        if (!series)
+            *(series = &samples->functions[samples->function_count++]) =
+                (struct function_series){key, printable(line->name)};
+        samples->sample_ms = line->cpu_ms / line->samples;
+        series->cpu.ms += line->cpu_ms;
+        series->samples += line->samples;
+    }
+}
+
 static void take_whole(struct samples *samples, const struct fips_summary *summary)
 {
     struct fips_text text = {0};
@@ -135,6 +169,12 @@ static void take_block(struct samples *samples, const struct fips_summary *summa
     read_totals(summary, ms);
     for (int total = 0; total < TOTAL_P50; total++)
         samples->totals[total].deviations[samples->block_count] = ms[total];
+    for (size_t i = 0; i < summary->functions.count && summary->functions.all[i].samples > 0; i++) {
+        uint64_t key;
+        struct function_series *series = find_function(samples, &summary->functions.all[i], &key);
+        if (series)
+            series->cpu.deviations[samples->block_count] += summary->functions.all[i].cpu_ms;
+    }
     for (size_t i = 0; i < summary->line_count; i++) {
         struct identity identity = identity_of(&summary->lines[i], summary->by, NULL);
         size_t index = fips_map_get(indices, identity.key);
@@ -180,6 +220,8 @@ static void finish_timings(struct samples *samples)
             total < TOTAL_P50 ? clip_outliers(timing->deviations, weights, count) : 0;
         centre_values(timing->deviations, weights, count);
     }
+    for (size_t i = 0; i < samples->function_count; i++)
+        centre_values(samples->functions[i].cpu.deviations, weights, count);
     for (struct series *it = samples->series; it < samples->series + samples->series_count; it++) {
         it->gpu.stalls_ms = clip_outliers(it->gpu.deviations, weights, count);
         centre_values(it->gpu.deviations, weights, count);
@@ -220,6 +262,7 @@ static void summarise(struct samples *samples, const struct capture *capture,
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, sources, count, view));
     take_whole(samples, &summary);
+    take_functions(samples, &summary);
     code_hash_sources(&codes, capture);
     take_rows(samples, &summary, cutter, &codes, &indices);
     fips_map_clear(&codes, NULL);
@@ -265,6 +308,9 @@ void samples_free(struct samples *samples)
     for (size_t i = 0; i < samples->series_count; i++)
         identity_free(&samples->series[i].identity);
     free(samples->series);
+    for (size_t i = 0; i < samples->function_count; i++)
+        free(samples->functions[i].name);
+    free(samples->functions);
     free(samples->renderer);
     free(samples->verdict);
     free(samples->worst_hitch);

@@ -45,6 +45,14 @@ struct series {
     bool has_children; /* a group, whose figures include those of other rows */
 };
 
+/* A sampled function's own time, on all threads. */
+struct function_series {
+    uint64_t key; /* of its name and module, which outlast a rebuild */
+    char *name;   /* printable */
+    struct timing cpu;
+    double samples;
+};
+
 struct samples {
     struct selection selection;
     char *renderer, *verdict, *worst_hitch; /* the hitch is "" if there is none */
@@ -59,6 +67,9 @@ struct samples {
     struct timing totals[TOTAL_COUNT];
     struct series *series;
     size_t series_count;
+    struct function_series *functions; /* only those large enough to compare */
+    size_t function_count;
+    double sample_ms; /* what one sample adds to a time; 0 if the capture has none */
 };
 
 /* Reads `first` again, for the frames of samples->selection. `target_fps` may be 0. False after a

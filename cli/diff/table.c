@@ -16,6 +16,7 @@ enum {
     NAME_COLUMNS = 30,
     MARKDOWN_NAME_COLUMNS = 200,
     SHOWN_ROWS = 20,
+    SHOWN_FUNCTIONS = 5,
     CELL_BYTES = 24
 };
 
@@ -230,6 +231,23 @@ static void print_totals(FILE *out, const struct layout *layout,
     }
 }
 
+/* Unless they were asked for, only those that surely moved. */
+static void print_functions(FILE *out, const struct layout *layout,
+                            const struct comparison *comparison)
+{
+    bool is_asked = comparison->by == FIPS_BY_FUNCTION;
+    size_t room = comparison->shows_all_rows ? SIZE_MAX : is_asked ? SHOWN_ROWS : SHOWN_FUNCTIONS;
+    for (size_t i = 0; i < comparison->function_count && room; i++) {
+        const struct function_row *row = &comparison->functions[i];
+        if (!is_asked && !comparison->shows_all_rows && row->cpu.verdict <= VERDICT_UNCHANGED)
+            continue;
+        char *name = format_string("CPU: %s", row->name);
+        print_figure(out, layout, name, &row->cpu);
+        free(name);
+        room--;
+    }
+}
+
 /* Counters are exact, so they have no interval. */
 static void print_counters(FILE *out, const struct layout *layout,
                            const struct comparison *comparison)
@@ -356,6 +374,7 @@ static void print(FILE *out, const struct layout *layout, const struct compariso
             hidden_rows++;
     }
     print_totals(out, layout, comparison);
+    print_functions(out, layout, comparison);
     print_counters(out, layout, comparison);
     fputs("\n", out);
     print_closing(out, layout, comparison, hidden_rows);

@@ -81,7 +81,7 @@ struct warnings warnings_find(const struct comparison *comparison)
     if (leaves_much)
         warnings.all[warnings.count++] =
             format_string("only the main scenes are compared; --scene all has the others too");
-    if (lacks_key && fips_keys[comparison->by].absence_note)
+    if (lacks_key && comparison->by < FIPS_KEY_COUNT && fips_keys[comparison->by].absence_note)
         warnings.all[warnings.count++] =
             format_string("%s", fips_keys[comparison->by].absence_note);
     return warnings;

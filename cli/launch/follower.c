@@ -14,13 +14,18 @@
 #include "launch/thread.h"
 #include "records/json.h"
 #include "runtime/messages.h"
+#include "sampling/sampler.h"
 
 enum {
-    STEP_BYTES = 1 << 20 /* then the other processes have their turns */
+    STEP_BYTES = 1 << 20, /* then the other processes have their turns */
+    LONG_WAIT_MS = 35,    /* more than a frame of a program that is paced to 30 fps */
+    LOOKS_AT_ONE_WAIT = 3
 };
 /* Short beside the usual second between tables, and long enough to cost nothing when idle. It
  * varies by half, or every look at a steady program would fall on the same moment of a frame. */
 static const uint64_t mean_pause_ns = 50 * FIPS_MS;
+/* Frames wait for their samples, but a record for each few would be mostly its own keys. */
+static const uint64_t batch_ns = 75 * FIPS_MS;
 
 struct fips_stderr fips_stderr = {.original.fd = -1, .kept.fd = -1};
 
@@ -32,6 +37,10 @@ struct stream {
     struct capture_reader *reader;
     bool has_failed;
     struct fips_totals *live; /* since its last table; NULL if it gets none from us */
+    struct profile profile;
+    bool was_recording; /* at the last reading of the samples */
+    uint32_t waited_ms,
+        waits; /* the end of the frame before its last long wait, and our looks at that */
 };
 
 struct follower {
@@ -41,6 +50,8 @@ struct follower {
     pthread_t thread;
     sem_t stop;
     struct hangs hangs;
+    struct sampler *sampler; /* may be NULL */
+    uint64_t batched_ns;
     struct stream streams[FIPS_SESSION_SLOTS];
 };
 
@@ -139,12 +150,82 @@ static bool read_streams(struct follower *follower)
     return has_more;
 }
 
+static struct sampled sampled_of(struct stream *stream)
+{
+    const struct process *process = process_of(stream);
+    if (!process || process->run.catalog.sampling != FIPS_SAMPLING_ON ||
+        !(stream->was_recording || stream->ring.shared->sightings.is_recording))
+        return (struct sampled){0};
+    stream->profile.stream = process->stream;
+    return (struct sampled){&stream->profile, &process->run.catalog};
+}
+
+/* After an exec, a process has a later stream. */
+static struct sampled find_sampled(void *data, uint32_t pid)
+{
+    struct follower *follower = data;
+    uint32_t taken = follower->session->header->slots_taken;
+    for (uint32_t slot = FIPS_MIN(taken, FIPS_SESSION_SLOTS); slot-- > 0;)
+        if (process_of(&follower->streams[slot]) &&
+            process_of(&follower->streams[slot])->run.catalog.pid == pid)
+            return sampled_of(&follower->streams[slot]);
+    return (struct sampled){0};
+}
+
+/* The live analysis reads the very records that the capture gets. Those are not put into a pipe,
+ * where they could land in the middle of a long line of the process's. */
+static void pass_on_samples(struct stream *stream, uint64_t until_ns)
+{
+    struct follower *follower = stream->follower;
+    struct fips_text *records = &stream->profile.records;
+    stream->profile.stream = process_of(stream)->stream;
+    if (profile_close_batch(&stream->profile, sampler_period_ns(follower->sampler), until_ns) &&
+        follower->capture.fd >= 0 && !follower->capture.has_reader &&
+        fips_channel_write(&follower->capture, records))
+        follower->capture.fd = -1;
+    for (const char *line = fips_text_string(records), *end; (end = strchr(line, '\n'));
+         line = end + 1)
+        capture_reader_feed(stream->reader, line, (size_t)(end - line));
+    fips_text_clear(records);
+}
+
+static void read_samples(struct follower *follower, bool is_last)
+{
+    uint64_t until_ns = fips_now_ns();
+    struct stream *end = follower->streams + FIPS_SESSION_SLOTS;
+    sampler_read(follower->sampler, find_sampled, follower);
+    bool is_due = is_last || until_ns - follower->batched_ns >= batch_ns;
+    follower->batched_ns = is_due ? until_ns : follower->batched_ns;
+    for (struct stream *it = follower->streams; it < end; it++) {
+        if (!process_of(it) || process_of(it)->run.catalog.sampling != FIPS_SAMPLING_ON)
+            continue;
+        it->was_recording = it->ring.shared->sightings.is_recording;
+        if (is_due)
+            pass_on_samples(it, until_ns);
+    }
+}
+
+static void look_at_wait(struct stream *stream)
+{
+    const struct fips_sightings *sightings = &stream->ring.shared->sightings;
+    uint32_t ended_ms = sightings->ended_ms;
+    struct sampled process = sampled_of(stream);
+    if (!process.profile || (int32_t)(sightings->looked_ms - ended_ms) < LONG_WAIT_MS)
+        return;
+    stream->waits = stream->waited_ms == ended_ms ? stream->waits + 1 : 0;
+    stream->waited_ms = ended_ms;
+    if (stream->waits < LOOKS_AT_ONE_WAIT)
+        sampler_see_wait(stream->follower->sampler, process, sightings->tid);
+}
+
 static void look_at_sleeps(struct follower *follower)
 {
     for (struct stream *it = follower->streams; it < follower->streams + FIPS_SESSION_SLOTS; it++)
-        if (process_of(it))
+        if (process_of(it) &&
             sleeps_look(&it->ring.shared->sightings, process_of(it)->run.catalog.pid,
-                        &follower->session->header->breadcrumbs);
+                        &follower->session->header->breadcrumbs) &&
+            follower->sampler)
+            look_at_wait(it);
 }
 
 static const struct fips_catalog *catalog_of_slot(void *follower, uint32_t slot)
@@ -160,11 +241,15 @@ static void *follow(void *data)
     uint64_t random = 0;
     do {
         bool has_more = read_streams(follower);
+        if (follower->sampler)
+            read_samples(follower, false);
         hangs_look(&follower->hangs, &follower->session->header->breadcrumbs, catalog_of_slot,
                    follower);
         look_at_sleeps(follower);
-        uint64_t pause_ns = mean_pause_ns * 3 / 4 + fips_random(&random) % (mean_pause_ns / 2),
-                 next_ns = fips_now_ns() + (has_more ? 0 : pause_ns);
+        uint64_t pause_ns = mean_pause_ns * 3 / 4 + fips_random(&random) % (mean_pause_ns / 2);
+        if (follower->sampler)
+            pause_ns = FIPS_MIN(pause_ns, sampler_patience_ns(follower->sampler));
+        uint64_t next_ns = fips_now_ns() + (has_more ? 0 : pause_ns);
         next = (struct timespec){(time_t)(next_ns / FIPS_SECOND), (long)(next_ns % FIPS_SECOND)};
     } while (sem_clockwait(&follower->stop, CLOCK_MONOTONIC, &next) != 0);
     return NULL;
@@ -183,9 +268,13 @@ struct follower *follower_start(const struct session *session, const struct fips
     sem_init(&follower->stop, false, 0);
     fips_messages_init();
     fips_messages_start();
+    enum fips_sampling sampling;
+    follower->sampler = sampler_create(settings->cpu_hz, &sampling);
+    session->header->sampling = sampling;
     if (thread_start(&follower->thread, follow, follower))
         return follower;
     session->header->closed = true;
+    sampler_destroy(follower->sampler);
     free(follower);
     return NULL;
 }
@@ -199,6 +288,8 @@ void follower_stop(struct follower *follower)
     fips_messages_stop();
     while (read_streams(follower))
         continue;
+    if (follower->sampler)
+        read_samples(follower, true);
     for (struct stream *it = follower->streams; it < follower->streams + FIPS_SESSION_SLOTS; it++) {
         capture_catch_up(&it->capture, true);
         if (process_of(it) && it->ring.shared->lost_frames)
@@ -222,8 +313,10 @@ void follower_destroy(struct follower *follower)
             capture_free(&stream->capture);
             fclose(stream->file);
         }
+        profile_free(&stream->profile);
         fips_pages_destroy(stream->live, sizeof *stream->live);
         fips_pages_destroy(stream->ring.shared, sizeof *stream->ring.shared);
     }
+    sampler_destroy(follower ? follower->sampler : NULL);
     free(follower);
 }

@@ -68,7 +68,7 @@ static uint32_t turn_of(const struct fips_breadcrumbs *breadcrumbs, uint32_t tid
     return 0;
 }
 
-void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
+bool sleeps_look(struct fips_sightings *sightings, uint32_t pid,
                  const struct fips_breadcrumbs *breadcrumbs)
 {
     uint32_t now_ms = (uint32_t)(fips_now_ns() / FIPS_MS), tid = sightings->tid;
@@ -77,7 +77,7 @@ void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
         fips_sightings_add(sightings, FIPS_SLEEP_STOPPED);
     sightings->looked_ms = now_ms;
     if (!tid)
-        return;
+        return false;
     uint32_t turn = turn_of(breadcrumbs, tid), counts = sightings->counts;
     char state = state_of(pid, tid);
     if (!state)
@@ -86,11 +86,13 @@ void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
         fips_sightings_add(sightings, FIPS_SLEEP_STOPPED);
     if (turn % 2 || fips_sightings_of(counts, FIPS_SLEEP_EVENTS) == FIPS_MOST_SIGHTINGS ||
         fips_sightings_of(counts, FIPS_SLEEP_LOCK) == FIPS_MOST_SIGHTINGS)
-        return;
+        return false;
     enum fips_sleep sleep = sleep_of(pid, tid, state);
     /* Asking every thread is slow, so that waits for a frame's second sighting. */
     if (sleep == FIPS_SLEEP_LOCK && counts)
         sleep = sleep_behind_lock(pid);
-    if (sleep && turn == turn_of(breadcrumbs, tid))
+    bool is_outside = turn == turn_of(breadcrumbs, tid);
+    if (sleep && is_outside)
         fips_sightings_add(sightings, sleep);
+    return is_outside && (state == 'S' || state == 'D');
 }

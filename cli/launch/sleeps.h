@@ -6,5 +6,6 @@
 #include "system/sightings.h"
 
 /* Call it about twenty times a second. */
-void sleeps_look(struct fips_sightings *sightings, uint32_t pid,
+/* True if the thread is asleep outside GL. */
+bool sleeps_look(struct fips_sightings *sightings, uint32_t pid,
                  const struct fips_breadcrumbs *breadcrumbs);

@@ -7,9 +7,11 @@
 #include <string.h>
 
 #include "analysis/columns.h"
+#include "analysis/cpu_lines.h"
 #include "analysis/draws.h"
 #include "analysis/keys.h"
 #include "cli.h"
+#include "report/cpu.h"
 
 enum {
     /* So many of fips_columns precede the run's totals and the counters. Later ones go last, where
@@ -134,8 +136,44 @@ static void write_columns(FILE *out, const struct fips_line *line, bool leading)
     fputs(leading ? "" : "\r\n", out);
 }
 
+static void write_cpu_lines(const struct report *report, FILE *out)
+{
+    struct fips_summary summary;
+    must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
+    const struct fips_cpu_lines *lines = fips_listed_cpu_lines(&summary);
+    bool has_threads = summary.wanted_by == FIPS_BY_FUNCTION;
+    fputs(has_threads ? "name,thread,module,source,pid" : "name,object,pid", out);
+    for (const struct fips_cpu_column *it = fips_cpu_columns(summary.wanted_by); it->name; it++)
+        fprintf(out, ",%s", it->name);
+    fputs("\r\n", out);
+    for (size_t i = 0; i < lines->count; i++) {
+        const struct fips_cpu_line *line = &lines->all[i];
+        const struct fips_function *function = &line->catalog->functions[line->function];
+        struct fips_text object = {0};
+        fips_cpu_line_object(line, &object);
+        write_text(out, line->name);
+        next_text(out, has_threads ? cpu_thread_name(line->catalog, line->thread)
+                                   : fips_text_string(&object));
+        if (has_threads) {
+            next_text(out, fips_catalog_string(line->catalog, function->module));
+            next_text(out, fips_catalog_string(line->catalog, function->place));
+        }
+        fprintf(out, ",%" PRIu32, line->catalog->pid);
+        for (const struct fips_cpu_column *it = fips_cpu_columns(summary.wanted_by); it->name; it++)
+            next_figure(out, !isnan(fips_cpu_column_value(it, line)),
+                        fips_cpu_column_value(it, line));
+        fputs("\r\n", out);
+        fips_text_free(&object);
+    }
+    fips_summary_free(&summary);
+}
+
 void report_csv_rows(const struct report *report, FILE *out)
 {
+    if (report->view.by >= FIPS_KEY_COUNT) {
+        write_cpu_lines(report, out);
+        return;
+    }
     struct fips_summary summary;
     must_succeed(fips_summary_init(&summary, report->sources, report->source_count, &report->view));
     fputs("name,label,op,program,hash,path,pid", out);

@@ -6,11 +6,13 @@
 
 #include "analysis/columns.h"
 #include "analysis/findings.h"
+#include "analysis/functions.h"
 #include "analysis/keys.h"
 #include "analysis/trend_words.h"
 #include "analysis/verdict.h"
 #include "analysis/verdict_words.h"
 #include "cli.h"
+#include "report/cpu.h"
 #include "report/experiments.h"
 #include "report/formats.h"
 #include "report/pacing.h"
@@ -120,7 +122,7 @@ static json_t *describe_account(const double *ms)
 
 static json_t *thread_name(const struct fips_catalog *catalog, uint32_t id)
 {
-    return json_string(id ? catalog->threads[id].name : "(short-lived threads)");
+    return json_string(cpu_thread_name(catalog, id));
 }
 
 static json_t *describe_hitch(const struct fips_hitch *hitch, const struct fips_catalog *catalog)
@@ -142,6 +144,8 @@ static json_t *describe_hitch(const struct fips_hitch *hitch, const struct fips_
         describe_account(catalog->has_guessed_accounts ? NULL : account_ms));
     json_object_set_new(object, "thread",
                         hitch->thread ? thread_name(catalog, hitch->thread - 1) : json_null());
+    set_string(object, "function",
+               hitch->function ? fips_function_name(catalog, hitch->function) : NULL);
     fips_text_free(&text);
     fips_text_free(&culprit);
     return object;
@@ -305,6 +309,8 @@ static void describe_overview(json_t *object, const struct fips_summary *summary
 
 static json_t *describe_lines(struct fips_summary *summary)
 {
+    if (fips_listed_cpu_lines(summary))
+        return cpu_describe_lines(summary);
     /* The summary orders groups as a tree, but the JSON's rows are documented as sorted by GPU
      * time. */
     if (summary->line_count)
@@ -366,11 +372,18 @@ void report_json(const struct report *report, FILE *out)
     json_t *root = must(json_pack("{si}", "version", REPORT_VERSION));
     describe_overview(root, &summary);
     json_object_update_new(
-        root, json_pack("{so ss so so so so so}", "notes", describe_notes(&summary), "by",
-                        fips_by_words[summary.by], "rows", rows, "hitches",
-                        describe_hitches(&summary), "memory", describe_memory(&summary.sums.memory),
-                        "counters", counters, "processes", processes));
+        root,
+        json_pack("{so ss so so so so so}", "notes", describe_notes(&summary), "by",
+                  fips_by_words[fips_listed_cpu_lines(&summary) ? summary.wanted_by : summary.by],
+                  "rows", rows, "hitches", describe_hitches(&summary), "memory",
+                  describe_memory(&summary.sums.memory), "counters", counters, "processes",
+                  processes));
     json_object_set_new(root, "row_counters", describe_counter_columns(&summary));
+    json_object_set_new(root, "sampling",
+                        json_pack("{ss so so}", "state", fips_sampling_words[summary.sampling],
+                                  "samples", count(summary.samples), "lost",
+                                  count(summary.lost_samples)));
+    json_object_set_new(root, "listed_frames", count(summary.sums.listed_frames));
     json_object_set_new(root, "findings", describe_findings(&summary));
     json_object_set_new(root, "trends", describe_trends(report));
     json_object_set_new(root, "objects", describe_objects(report));

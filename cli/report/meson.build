@@ -1,4 +1,5 @@
 cli_sources += files(
+    'cpu.c',
     'csv.c',
     'experiments.c',
     'folded.c',

@@ -46,7 +46,7 @@ struct request {
 
 static const struct fips_setting options[] = {
     {FORMAT_OPTION(format, format_words)},
-    {BY_OPTION(by)},
+    {BY_OPTION(by, fips_by_words)},
     {"per-frame", 0, FIPS_SETTING_FLAG, NULL, "with csv, a line for each frame instead of each row",
      AT(per_frame)},
     {"start", 0, FIPS_SETTING_INTEGER, "N", "leave out the frames before N", AT(selection.start),

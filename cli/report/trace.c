@@ -5,12 +5,13 @@
 
 #include "analysis/keys.h"
 #include "cli.h"
+#include "report/cpu.h"
 #include "report/moments.h"
-#include "report/names.h"
 
 /* Past any thread id. A GPU context's track is this plus its number. */
 enum {
-    FRAMES_TRACK = 1 << 30
+    FRAMES_TRACK = 1 << 30,
+    SAMPLES_TRACK = FRAMES_TRACK + (1 << 29) /* plus the thread's number in the catalog */
 };
 
 struct track {
@@ -72,8 +73,10 @@ static struct track *track_for(struct trace *trace, const struct process *proces
     track->id = id;
     if (id < FRAMES_TRACK)
         return track; /* Viewers name a thread by its id. */
-    char *name = id == FRAMES_TRACK ? format_string("Frames")
-                                    : format_string("GPU context %" PRIu32, id - FRAMES_TRACK);
+    char *name = id == FRAMES_TRACK    ? format_string("Frames")
+                 : id >= SAMPLES_TRACK ? format_string("CPU samples of %s",
+                                                       cpu_thread_name(catalog, id - SAMPLES_TRACK))
+                                       : format_string("GPU context %" PRIu32, id - FRAMES_TRACK);
     write_metadata(trace, track, "thread_name", name);
     free(name);
     if (id == FRAMES_TRACK)
@@ -90,9 +93,10 @@ static void close_groups(struct trace *trace, struct track *track, size_t depth)
     }
 }
 
-/* Viewers drop slices that overlap, as those placed by two readings of the GPU's clock can. */
-static void write_span(struct trace *trace, struct track *track, const struct path *groups,
-                       uint64_t start_ns, uint64_t ns, uint32_t calls)
+/* Viewers drop slices that overlap, as those placed by two readings of the GPU's clock can. So this
+ * returns the time at which they were opened. */
+static uint64_t open_groups(struct trace *trace, struct track *track, const struct path *groups,
+                            uint64_t start_ns)
 {
     size_t common = 0;
     while (common < FIPS_MIN(track->depth, groups->depth) &&
@@ -105,6 +109,37 @@ static void write_span(struct trace *trace, struct track *track, const struct pa
         begin_event(trace, track, 'B', groups->names[track->depth], start_ns);
         fputc('}', trace->out);
     }
+    return start_ns;
+}
+
+/* A sample stands for the period before it, as far as that lies in its frame. */
+static void write_samples(struct trace *trace, const struct process *process,
+                          const struct fips_frame *frame)
+{
+    for (size_t i = 0; i < frame->cpu_cell_count; i++) {
+        const struct fips_cpu_cell *sample = &frame->cpu_cells[i];
+        if (sample->kind != FIPS_CPU_SAMPLE)
+            continue;
+        struct track *track = track_for(trace, process, SAMPLES_TRACK + sample->thread);
+        uint64_t start_ns =
+            FIPS_MAX(fips_minus_or_zero(sample->at_ns, sample->ns), frame->start_ns);
+        if (start_ns > track->end_ns + sample->ns / 2)
+            close_groups(trace, track, 0);
+        struct path functions;
+        path_of_stack(&functions, &process->run.catalog, sample->id);
+        start_ns = open_groups(trace, track, &functions, start_ns);
+        track->end_ns = FIPS_MAX(sample->at_ns, start_ns);
+    }
+    for (size_t i = 0; i < frame->cpu_cell_count; i++)
+        if (frame->cpu_cells[i].kind == FIPS_CPU_SAMPLE)
+            close_groups(trace,
+                         track_for(trace, process, SAMPLES_TRACK + frame->cpu_cells[i].thread), 0);
+}
+
+static void write_span(struct trace *trace, struct track *track, const struct path *groups,
+                       uint64_t start_ns, uint64_t ns, uint32_t calls)
+{
+    start_ns = open_groups(trace, track, groups, start_ns);
     begin_event(trace, track, 'X', fips_text_string(&trace->name), start_ns);
     write_time(trace, "dur", ns);
     fprintf(trace->out, ",\"args\":{\"calls\":%" PRIu32 "%s", calls, trace->draw.length ? "," : "");
@@ -202,6 +237,7 @@ static void write_frame(void *data, const struct process *process, const struct 
         write_counters(trace, track, frame);
     }
     write_spans(trace, process, frame);
+    write_samples(trace, process, frame);
 }
 
 struct usage_event {

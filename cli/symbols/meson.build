@@ -1,1 +1,1 @@
-cli_sources += files('symbols.c')
+cli_sources += files('elf_file.c', 'symbols.c')

@@ -1,17 +1,13 @@
 #include "symbols/symbols.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "analysis/keys.h"
 #include "base/map.h"
 #include "cli.h"
-
-/* From libstdc++, whose header is not C. */
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+#include "symbols/elf_file.h"
 
 struct module {
     Dwfl *session;
@@ -67,16 +63,7 @@ static bool has_build_id(Dwfl_Module *code, const char *expected)
 
 static void open_module(struct module *module, const char *path, const char *build_id)
 {
-    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
-                                             .find_debuginfo = dwfl_standard_find_debuginfo,
-                                             .section_address = dwfl_offline_section_address};
-    /* libdw would otherwise download debugging information, which can take minutes. */
-    unsetenv("DEBUGINFOD_URLS");
-    module->session = must(dwfl_begin(&callbacks));
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        module->code = dwfl_report_elf(module->session, path, path, -1, 0, true);
-    dwfl_report_end(module->session, NULL, NULL);
+    module->code = elf_file_open(path, &module->session);
     if (module->code && !has_build_id(module->code, build_id)) {
         complain("warning: %s has changed since the run; showing offsets", path);
         module->code = NULL;
@@ -91,41 +78,6 @@ static struct module *module_for(struct symbols *symbols, const char *path, cons
     if (!module->session)
         open_module(module, path, build_id);
     return module;
-}
-
-/* Only a template's demangled name has a return type. That ends at the last space that is not
- * within brackets. */
-static void drop_return_type(char *name)
-{
-    const char *start = name;
-    int depth = 0;
-    for (const char *at = name; *at && (depth || strncmp(at, "operator", 8) != 0); at++) {
-        depth += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
-        /* After a parenthesis it leads to a qualifier: "Mesh::draw() const::{lambda()#1}". */
-        if (!depth && *at == ' ' && at > name && at[-1] != ')')
-            start = at + 1;
-    }
-    memmove(name, start, strlen(start) + 1);
-}
-
-/* "ns::Mesh::draw(int) const" becomes "ns::Mesh::draw"; "draw.constprop.0" becomes "draw". */
-static char *plain_name(const char *symbol)
-{
-    char *bare = must(strndup(symbol, strcspn(symbol + !!*symbol, ".@") + !!*symbol));
-    char *name = strncmp(bare, "_Z", 2) == 0 ? __cxa_demangle(bare, NULL, NULL, NULL) : NULL;
-    if (!name)
-        return bare;
-    free(bare);
-    int depth = 0;
-    for (char *at = strrchr(name, ')'); at && at > name; at--) {
-        depth += (*at == ')') - (*at == '(');
-        if (!depth) {
-            *at = '\0';
-            break;
-        }
-    }
-    drop_return_type(name);
-    return name;
 }
 
 static const char *function_name(Dwarf_Die *function)
@@ -152,36 +104,14 @@ static void add_place(struct places *places, char *function, const char *file, i
     free(function);
 }
 
-/* libdw finds units by .debug_aranges, which Clang does not write. */
-static Dwarf_Die *unit_at(Dwfl_Module *code, Dwarf_Addr address, Dwarf_Addr *bias)
-{
-    Dwarf_Die *unit = dwfl_module_addrdie(code, address, bias);
-    if (unit && dwarf_haspc(unit, address - *bias) > 0)
-        return unit;
-    for (unit = NULL; (unit = dwfl_module_nextcu(code, unit, bias));)
-        if (dwarf_haspc(unit, address - *bias) > 0)
-            break;
-    return unit;
-}
-
-/* The scopes around the address as the code nests them, innermost first. Free with free(). */
-static int scopes_at(Dwarf_Die *unit, Dwarf_Addr address, Dwarf_Die **scopes)
-{
-    Dwarf_Die *lexical = NULL;
-    int count =
-        dwarf_getscopes(unit, address, &lexical) > 0 ? dwarf_getscopes_die(lexical, scopes) : 0;
-    free(lexical);
-    return count;
-}
-
 static void find_places(Dwfl_Module *code, Dwarf_Addr address, struct places *places)
 {
     Dwarf_Addr bias;
-    Dwarf_Die *unit = unit_at(code, address, &bias), *scopes = NULL;
+    Dwarf_Die *unit = elf_unit_at(code, address, &bias), *scopes = NULL;
     Dwarf_Line *source = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
     const char *file = dwarf_linesrc(source, NULL, NULL),
                *symbol = dwfl_module_addrname(code, address);
-    int line = 0, count = unit ? scopes_at(unit, address - bias, &scopes) : 0;
+    int line = 0, count = unit ? elf_scopes_at(unit, address - bias, &scopes) : 0;
     dwarf_lineno(source, &line);
 
     for (int i = 0; i < count && places->count < MAX_INLINED - 1; i++) {
@@ -194,12 +124,12 @@ static void find_places(Dwfl_Module *code, Dwarf_Addr address, struct places *pl
         Dwarf_Files *files;
         if (tag != DW_TAG_inlined_subroutine || dwarf_getsrcfiles(unit, &files, NULL) != 0)
             continue;
-        add_place(places, plain_name(name ? name : "?"), file, line);
+        add_place(places, elf_plain_name(name ? name : "?"), file, line);
         file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
         line = (int)number_of(&scopes[i], DW_AT_call_line);
     }
     if (symbol)
-        add_place(places, plain_name(symbol), file, line);
+        add_place(places, elf_plain_name(symbol), file, line);
     free(scopes);
 }
 

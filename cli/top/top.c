@@ -31,7 +31,7 @@ struct request {
 
 static const struct fips_setting options[] = {
     {PID_OPTION(pid, "the program or its launcher, if there are several")},
-    {BY_OPTION(by)},
+    {BY_OPTION(by, fips_key_words)},
     {0},
 };
 

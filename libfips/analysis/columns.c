@@ -21,6 +21,7 @@ const struct fips_column fips_columns[] = {
     {FIELD(few_frames), NULL, FIPS_UNIT_FLAG, DATA},
     {FIELD(percent_low), NULL, FIPS_UNIT_PERCENT, DATA | FIPS_NEEDS_GPU},
     {FIELD(percent_high), NULL, FIPS_UNIT_PERCENT, DATA | FIPS_NEEDS_GPU},
+    {FIELD(wall_ms), "wall ms", FIPS_UNIT_MS, DATA | FIPS_IN_TEXT_TREE | FIPS_NEEDS_WALL},
     {0},
 };
 
@@ -28,7 +29,8 @@ double fips_column_value(const struct fips_column *column, const struct fips_lin
 {
     const void *field = (const char *)line + column->offset;
     if ((column->traits & FIPS_NEEDS_GPU && !line->has_gpu) ||
-        (column->traits & FIPS_NEEDS_CPU && !line->has_cpu))
+        (column->traits & FIPS_NEEDS_CPU && !line->has_cpu) ||
+        (column->traits & FIPS_NEEDS_WALL && !line->has_wall))
         return NAN;
     if (column->unit == FIPS_UNIT_FLAG)
         return *(const bool *)field;

@@ -21,7 +21,8 @@ enum fips_column_trait {
     FIPS_IN_TOP = 1 << 4,
     FIPS_IN_PAGE = 1 << 5,
     FIPS_NEEDS_GPU = 1 << 6, /* unmeasured unless the line has_gpu */
-    FIPS_NEEDS_CPU = 1 << 7
+    FIPS_NEEDS_CPU = 1 << 7,
+    FIPS_NEEDS_WALL = 1 << 8
 };
 
 struct fips_column {

@@ -15,6 +15,10 @@ enum {
 static void print_wrapped(struct fips_text *out, struct fips_text *line)
 {
     char *joint = line->length > FIPS_TABLE_WIDTH - 2 ? strrchr(line->bytes, ';') : NULL;
+    if ((joint ? (size_t)(joint + 1 - line->bytes) : line->length) > FIPS_TABLE_WIDTH - 2) {
+        fips_prose_wrap(out, 2, line);
+        return;
+    }
     if (joint)
         joint[1] = '\0';
     fips_text_add(out, "  ");
@@ -137,7 +141,8 @@ void fips_details_print_findings(struct fips_text *out, const struct fips_summar
         if (out->failed)
             break;
         fips_text_end_at(out, out->bytes + out->length - 1);
-        size_t columns = out->length - start;
+        const char *last_line = strrchr(out->bytes + start, '\n');
+        size_t columns = last_line ? strlen(last_line + 1) : out->length - start;
         bool fits = columns + 3 + strlen(it->question) + it->command.length <= FIPS_TABLE_WIDTH;
         fips_text_format(out, "%s%s: %s\n", fits ? " " : "\n    ", it->question,
                          fips_text_string(&it->command));

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/cpu_findings.h"
 #include "analysis/prose.h"
 #include "analysis/verdict.h"
 #include "analysis/why.h"
@@ -23,6 +24,7 @@ struct search {
     struct fips_text program;
     struct fips_loads loads;
     double frame_ms; /* without fips's own part */
+    double stall_ms; /* that a finding has put down to one call */
 };
 
 struct next_step {
@@ -35,7 +37,8 @@ static const struct next_step to_why = {"Why", "fips --why"},
                               to_draws = {"Which", "fips --by draw"},
                               to_sites = {"Where", "fips --by site"},
                               to_every_frame = {"Time it all", "fips --sample 1"},
-                              to_perf = {"Where", "perf record -g"},
+                              to_functions = {"More", "fips --by function"},
+                              to_calls = {"More", "fips --by call"},
                               to_strace = {"In what", "strace -wc"};
 
 static void free_finding(struct fips_finding *finding)
@@ -49,6 +52,10 @@ static void add(struct search *search, struct fips_text text, struct next_step s
                 double saving_ms)
 {
     struct fips_findings *findings = search->findings;
+    enum fips_by shown = search->summary->wanted_by;
+    if ((shown == FIPS_BY_FUNCTION && step.command == to_functions.command) ||
+        (shown == FIPS_BY_CALL && step.command == to_calls.command))
+        step = shown == FIPS_BY_CALL ? to_sites : to_baseline;
     struct fips_finding finding = {.text = text, .question = step.question, .saving_ms = saving_ms};
     fips_text_format(&finding.command, "%s %s", step.command, fips_text_string(&search->program));
     for (size_t i = 0; i < findings->count; i++) {
@@ -107,7 +114,7 @@ static void add_explained(struct search *search, struct fips_text text,
     const struct fips_catalog *catalog = explanation->catalog;
     double share = explanation->shares[explanation->stage];
     fips_text_format(&text, ", %d%% of it in %s.", fips_prose_percent(share),
-                     fips_why_stage_phrases[explanation->stage]);
+                     fips_why_phrase(explanation, explanation->stage));
     const struct fips_name *shader =
         &catalog->names[fips_subject_shader(catalog, explanation->why->head.subject)];
     char trial[64];
@@ -149,18 +156,25 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
         add(search, text, step, share * most_ms);
     }
     double share = summary->gpu_ms > 0 ? summary->unattributed_ms / summary->gpu_ms : 0;
-    if (share >= least_part && summary->timed_calls < summary->gpu_calls / 2) {
+    if (share >= least_part && summary->timed_calls < summary->gpu_calls / 2 &&
+        search->stall_ms < share * most_ms / 2) {
         struct fips_text text = {0};
         fips_text_format(&text, "%d%% of the GPU time is in no row.", fips_prose_percent(share));
         add(search, text, to_every_frame, share * most_ms);
     }
 }
 
+static void add_share(const struct search *search, struct fips_text *text, double ms)
+{
+    fips_prose_figure(text, " takes ", ms, " ms");
+    fips_text_format(text, ", %d%% of the frame",
+                     fips_prose_percent(ms / search->summary->frame_ms.mean));
+}
+
 static void add_time(struct search *search, struct fips_text text, double ms, struct next_step step)
 {
-    fips_prose_figure(&text, " takes ", ms, " ms");
-    fips_text_format(&text, ", %d%% of the frame.",
-                     fips_prose_percent(ms / search->summary->frame_ms.mean));
+    add_share(search, &text, ms);
+    fips_text_add(&text, ".");
     add(search, text, step, ms);
 }
 
@@ -171,12 +185,56 @@ static void find_in_time(struct search *search, double ms, const char *words, st
     add_time(search, text, ms, step);
 }
 
+/* `text` says whose code it is. */
+static void add_code(struct search *search, struct fips_text text,
+                     const struct fips_listed_thread *thread, double ms)
+{
+    add_share(search, &text, ms);
+    fips_name_functions(search->summary, thread, ms, &text);
+    fips_text_add(&text, ".");
+    add(search, text, to_functions, ms);
+}
+
 static void find_in_thread(struct search *search, const struct fips_listed_thread *thread)
 {
     struct fips_text text = {0};
     fips_text_add(&text, "The work of ");
     fips_thread_title(thread->catalog, thread->id, &text);
-    add_time(search, text, thread->cpu_ms, to_perf);
+    if (thread->role == FIPS_ROLE_DRIVER_THREAD)
+        add_time(search, text, thread->cpu_ms, to_calls);
+    else
+        add_code(search, text, thread, thread->cpu_ms);
+}
+
+static void find_in_own_code(struct search *search)
+{
+    struct fips_text text = {0};
+    fips_text_add(&text, "The program's own code");
+    add_code(search, text, search->loads.render, search->loads.parts[FIPS_PART_PROGRAM]);
+}
+
+static void find_in_calls(struct search *search, double ms, bool has_others)
+{
+    struct fips_text text = {0};
+    fips_text_add(&text, has_others ? "Other work inside GL calls" : "Work inside GL calls");
+    add_share(search, &text, ms);
+    if (!has_others)
+        fips_name_calls(search->summary, ms, &text);
+    fips_text_add(&text, ".");
+    add(search, text, to_calls, ms);
+}
+
+/* Returns the time that it explains. */
+static double find_with(struct search *search,
+                        double (*find)(const struct fips_summary *, const struct fips_loads *,
+                                       struct fips_text *),
+                        struct next_step step)
+{
+    struct fips_text text = {0};
+    double ms = find(search->summary, &search->loads, &text);
+    if (ms > 0)
+        add(search, text, search->summary->by == FIPS_BY_SITE ? to_baseline : step, ms);
+    return ms;
 }
 
 /* Returns the time that it explains. */
@@ -194,7 +252,7 @@ static double find_in_links(struct search *search)
         fips_text_add(&text, "Compiling and linking shaders, in every frame,");
     else
         fips_text_format(&text, "Compiling and linking shaders, in %d%% of the frames,", percent);
-    add_time(search, text, ms, summary->by == FIPS_BY_SITE ? to_perf : to_sites);
+    add_time(search, text, ms, summary->by == FIPS_BY_SITE ? to_functions : to_sites);
     return ms;
 }
 
@@ -220,22 +278,29 @@ static void find_in_work(struct search *search)
     double gpu_ms = is_paced || summary->limit == FIPS_LIMIT_GPU
                         ? FIPS_MIN(summary->gpu_ms, search->frame_ms)
                         : ms[FIPS_PART_GPU_WAIT];
+    search->stall_ms = find_with(search, fips_find_stall, to_sites);
+    /* Less work in the rows would hardly shorten the time that stalls waste. */
+    if (search->stall_ms > 0 && summary->reason != FIPS_REASON_TURNS)
+        gpu_ms = FIPS_MIN(gpu_ms, search->stall_ms);
     if (counts(search, is_paced ? loads->gpu : gpu_ms, FIPS_LIMIT_GPU))
         find_in_rows(search, gpu_ms,
                      summary->reason == FIPS_REASON_PACED ? least_row * search->frame_ms : 0);
-    if (summary->reason == FIPS_REASON_THREAD)
+    bool is_drivers_thread =
+        summary->reason == FIPS_REASON_THREAD && summary->limit == FIPS_LIMIT_DRIVER;
+    bool driver_matters =
+        is_drivers_thread || counts(search, ms[FIPS_PART_DRIVER], FIPS_LIMIT_DRIVER);
+    double draws_ms = driver_matters ? find_with(search, fips_find_small_draws, to_calls) : 0;
+    if (summary->reason == FIPS_REASON_THREAD && !(is_drivers_thread && draws_ms > 0))
         find_in_thread(search, &summary->limit_thread);
     else if (is_paced && loads->worker &&
              loads->worker->cpu_ms <= fips_busiest_other_thread_ms(summary, loads) &&
              counts(search, loads->worker->cpu_ms, FIPS_LIMIT_PROGRAM))
         find_in_thread(search, loads->worker);
     if (counts(search, ms[FIPS_PART_PROGRAM], FIPS_LIMIT_PROGRAM))
-        find_in_time(search, ms[FIPS_PART_PROGRAM], "The program's own code", to_perf);
-    double linking_ms = find_in_links(search), driver_ms = ms[FIPS_PART_DRIVER] - linking_ms;
-    if (counts(search, driver_ms, FIPS_LIMIT_DRIVER) && driver_ms >= least_part * linking_ms)
-        find_in_time(search, driver_ms,
-                     linking_ms > 0 ? "Other work inside GL calls" : "Work inside GL calls",
-                     summary->by == FIPS_BY_SITE ? to_perf : to_sites);
+        find_in_own_code(search);
+    double named_ms = find_in_links(search) + draws_ms, driver_ms = ms[FIPS_PART_DRIVER] - named_ms;
+    if (counts(search, driver_ms, FIPS_LIMIT_DRIVER) && driver_ms >= least_part * named_ms)
+        find_in_calls(search, driver_ms, named_ms > 0);
 }
 
 /* A wait that keeps a rate is no finding: less work would only lengthen it. */
@@ -257,12 +322,12 @@ static struct next_step step_for_hitch(const struct fips_summary *summary,
                                        const struct fips_hitch *hitch)
 {
     if (hitch->thread && hitch->use != FIPS_USE_GPU)
-        return to_perf;
+        return to_functions;
     switch (hitch->use) {
     case FIPS_USE_PROGRAM:
-        return to_perf;
+        return to_functions;
     case FIPS_USE_SLEEP:
-        return to_strace;
+        return hitch->function ? to_baseline : to_strace;
     case FIPS_USE_GPU:
         if (!hitch->culprit)
             return to_every_frame;
@@ -272,7 +337,7 @@ static struct next_step step_for_hitch(const struct fips_summary *summary,
     case FIPS_USE_DISPLAY_WAIT:
         return (struct next_step){0};
     default:
-        return summary->by == FIPS_BY_SITE ? to_perf : to_sites;
+        return summary->by == FIPS_BY_SITE ? to_functions : to_sites;
     }
 }
 

@@ -23,8 +23,9 @@ bool fips_frame_queue_keep(struct fips_frame_queue *queue)
         return true;
     size_t cells = frame->cell_count * sizeof *frame->cells,
            spans = frame->span_count * sizeof *frame->spans,
-           readings = frame->reading_count * sizeof *frame->readings;
-    struct fips_frame *copy = malloc(sizeof *copy + cells + spans + readings);
+           readings = frame->reading_count * sizeof *frame->readings,
+           cpu_cells = frame->cpu_cell_count * sizeof *frame->cpu_cells;
+    struct fips_frame *copy = malloc(sizeof *copy + cells + spans + readings + cpu_cells);
     if (!copy)
         return false;
     char *place = (char *)(copy + 1);
@@ -32,6 +33,7 @@ bool fips_frame_queue_keep(struct fips_frame_queue *queue)
     copy->cells = copy_to(&place, frame->cells, cells);
     copy->spans = copy_to(&place, frame->spans, spans);
     copy->readings = copy_to(&place, frame->readings, readings);
+    copy->cpu_cells = copy_to(&place, frame->cpu_cells, cpu_cells);
     queue->frames[(queue->first + queue->count - 1) % FIPS_QUEUED_FRAMES] = copy;
     queue->borrowed = NULL;
     return true;

@@ -4,10 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/functions.h"
 #include "analysis/keys.h"
 #include "base/statistics.h"
 
 enum {
+    FUNCTION_COLUMNS = 44,
     NEAREST = 4, /* the shortest of so many earlier frames tells whether a median is needed */
     LEAST_LOOSE_PERIOD = 20 /* shorter gaps agree to a few frames by chance */
 };
@@ -179,6 +181,20 @@ static uint32_t find_thread(const struct fips_hitch_finder *finder,
     return find_drawing_thread(finder, catalog, queue);
 }
 
+static uint32_t find_function(const struct fips_catalog *catalog,
+                              const struct fips_frame_queue *queue, const struct fips_hitch *hitch)
+{
+    const struct fips_frame *frame = fips_frame_queue_at(queue, 0);
+    if (hitch->use == FIPS_USE_SLEEP && !hitch->thread)
+        return fips_waiting_function(catalog, frame);
+    bool is_running = hitch->use < FIPS_USE_GPU_WAIT && hitch->use != FIPS_USE_PREEMPTED;
+    return is_running || hitch->thread
+               ? fips_grown_function(catalog, queue,
+                                     hitch->thread ? hitch->thread - 1 : (uint32_t)frame->thread,
+                                     hitch->growth_ns)
+               : 0;
+}
+
 static void follow_threads(struct fips_hitch_finder *finder, const struct fips_frame *frame)
 {
     finder->unread_frames++;
@@ -297,6 +313,7 @@ bool fips_hitch_find(struct fips_hitch *hitch, struct fips_hitch_finder *finder,
         /* The GPU may have had more extra work than this one frame waited for. */
         if (hitch->growth_ns > own.ns)
             hitch->growth_ns = excess_ns;
+        hitch->function = find_function(catalog, queue, hitch);
         /* Long frames in a row are one hitch, but a mild one does not hide a worse one. */
         hitch->repeats = excess_ns > similar_factor * finder->last_excess_ns;
         /* After a long frame, the queues of the GPU and the display take a moment to settle. */
@@ -317,7 +334,9 @@ static bool are_alike(const struct fips_catalog *catalog, const struct fips_hitc
                         fips_shader_identity(catalog, &catalog->rows[a->culprit]) ==
                             fips_shader_identity(catalog, &catalog->rows[b->culprit]);
     bool same_thread = !a->thread || !b->thread || a->thread == b->thread;
-    return a->use == b->use && same_culprit && same_thread &&
+    bool same_function =
+        a->use != FIPS_USE_PROGRAM || !a->function || !b->function || a->function == b->function;
+    return a->use == b->use && same_culprit && same_thread && same_function &&
            a->excess_ns <= similar_factor * b->excess_ns &&
            b->excess_ns <= similar_factor * a->excess_ns;
 }
@@ -334,6 +353,7 @@ static void join(struct fips_hitch *kind, const struct fips_hitch *more)
                             *other = more->repeats ? more : kind;
     joined.culprit = kind->culprit ? kind->culprit : more->culprit;
     joined.thread = joined.thread ? joined.thread : kind->thread | more->thread;
+    joined.function = joined.function ? joined.function : kind->function | more->function;
     joined.repeats = kind->repeats + more->repeats;
     joined.first_frame = FIPS_MIN(counted->first_frame, other->first_frame);
     joined.last_frame = FIPS_MAX(counted->last_frame, other->last_frame);
@@ -428,6 +448,7 @@ void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fip
                                 struct fips_text *text)
 {
     bool waits_for_thread = hitch->thread && hitch->use == FIPS_USE_SLEEP;
+    bool is_in_function = hitch->function && hitch->use == FIPS_USE_PROGRAM;
     if (waits_for_thread) {
         fips_text_add(text, "waiting for ");
         fips_thread_title(catalog, hitch->thread - 1, text);
@@ -435,11 +456,11 @@ void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fip
         fips_text_format(text, "%s program %" PRIu64,
                          hitch->use == FIPS_USE_COMPILE ? "linking" : "first draw of",
                          hitch->program);
-    } else {
+    } else if (!is_in_function) {
         fips_text_add(text, catalog->has_guessed_accounts ? uses[hitch->use].place
                                                           : uses[hitch->use].subject);
     }
-    fips_text_add(text, " +");
+    fips_text_add(text, is_in_function ? "+" : " +");
     fips_text_figure(text, hitch->growth_ns / 1e6);
     fips_text_add(text, " ms");
     if (hitch->culprit) {
@@ -454,6 +475,11 @@ void fips_hitch_describe_growth(const struct fips_hitch *hitch, const struct fip
     if (hitch->thread && !waits_for_thread) {
         fips_text_add(text, ", caused by ");
         fips_thread_title(catalog, hitch->thread - 1, text);
+    }
+    if (hitch->function) {
+        bool is_in = is_in_function || hitch->use == FIPS_USE_SLEEP || hitch->thread;
+        fips_text_add(text, is_in ? " in " : ", from ");
+        fips_function_title(catalog, hitch->function, text, FUNCTION_COLUMNS);
     }
 }
 

@@ -25,8 +25,9 @@ struct fips_hitch {
     uint64_t period;              /* divides every gap between them */
     uint64_t least_gap, most_gap; /* between neighbours; 0 for one alone */
     enum fips_use use;
-    uint32_t culprit; /* the row that grew, or 0 */
-    uint32_t thread;  /* 1 + the id of another thread that caused it, or 0 */
+    uint32_t culprit;  /* the row that grew, or 0 */
+    uint32_t thread;   /* 1 + the id of another thread that caused it, or 0 */
+    uint32_t function; /* that grew or waited, in that thread if there is one; or 0 */
     bool has_program;
 };
 

@@ -120,6 +120,24 @@ static void add_leaf(struct builder *builder, const struct fips_leaf *leaf)
         add_to_line(builder, line_for(builder, row, id), leaf, false);
 }
 
+/* A region that makes no GL call has no row, and gets its line here. So do those around it, which
+ * may not have ended. */
+static void add_wall_times(struct builder *builder)
+{
+    const struct fips_source *source = builder->source;
+    FIPS_EACH_CPU_SUM (sum, &source->totals->cpu, fips_source_segments(source), FIPS_CPU_REGION) {
+        struct fips_line *line = line_for(builder, builder->catalog->rows, sum->cell.id);
+        if (line) {
+            line->wall_ms += (double)sum->cell.ns / builder->frames / 1e6;
+            line->has_wall = builder->summary->has_key = true;
+        }
+        uint32_t id = sum->cell.id;
+        for (int depth = 0;
+             depth < FIPS_MAX_GROUP_DEPTH && (id = builder->catalog->names[id].parent); depth++)
+            line_for(builder, builder->catalog->rows, id);
+    }
+}
+
 void fips_line_label(const struct fips_line *line, struct fips_text *text)
 {
     const struct fips_name *name = line->name;
@@ -155,6 +173,7 @@ int fips_line_compare(const void *left, const void *right)
     int order = compare(b->gpu_ms, a->gpu_ms);
     order = order ? order : b->has_gpu - a->has_gpu;
     order = order ? order : compare(b->cpu_ms, a->cpu_ms);
+    order = order ? order : compare(b->wall_ms, a->wall_ms);
     order = order ? order : compare(a->depth, b->depth);
     return order ? order : strcmp(a->title, b->title);
 }
@@ -232,6 +251,8 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
         builder.failed |= !leaves;
         for (size_t i = 0; leaves && i < count; i++)
             add_leaf(&builder, &leaves[i]);
+        if (view->by == FIPS_BY_GROUP)
+            add_wall_times(&builder);
         fips_map_clear(&builder.indices, NULL);
         free(leaves);
     }

@@ -1,6 +1,11 @@
 layers += {'analysis': files(
     'columns.c',
+    'cpu_findings.c',
+    'cpu_lines.c',
+    'cpu_table.c',
+    'cpu_totals.c',
     'derived.c',
+    'functions.c',
     'details.c',
     'draws.c',
     'estimate.c',

@@ -87,11 +87,54 @@ static void note_cost(const struct fips_summary *summary, struct fips_text *note
         fips_text_add(notes, "the machine is busy: rendering often had to wait for a CPU core\n");
 }
 
+static bool functions_matter(const struct fips_summary *summary)
+{
+    const double large_share = 0.25;
+    struct fips_loads loads = fips_loads_of(summary);
+    double ms = FIPS_MAX(loads.parts[FIPS_PART_PROGRAM], loads.worker ? loads.worker->cpu_ms : 0);
+    bool matters =
+        summary->wanted_by == FIPS_BY_FUNCTION || summary->limit == FIPS_LIMIT_PROGRAM ||
+        (summary->reason && summary->limit != FIPS_LIMIT_GPU && ms >= large_share * loads.frame);
+    for (size_t i = 0; i < summary->hitch_count; i++)
+        matters |= summary->hitches[i].worst.use == FIPS_USE_PROGRAM &&
+                   summary->hitches[i].worst.repeats > 2;
+    return matters;
+}
+
+static void note_cpu_lines(const struct fips_summary *summary, struct fips_text *notes)
+{
+    bool wants_functions = summary->wanted_by == FIPS_BY_FUNCTION;
+    if (summary->sampling == FIPS_SAMPLING_REFUSED && functions_matter(summary))
+        fips_text_add(
+            notes, "to name functions, allow sampling: sudo sysctl kernel.perf_event_paranoid=2\n");
+    else if (summary->sampling == FIPS_SAMPLING_FAILED && functions_matter(summary))
+        fips_text_add(notes,
+                      "no function is named: perf_event_open or its buffers are not available\n");
+    else if (wants_functions && !summary->functions.count)
+        fips_text_add(
+            notes,
+            summary->sampling
+                ? "no function was sampled; run longer, or raise --cpu\n"
+                : "no functions were sampled; the fips command does that, unless --cpu is 0\n");
+    if (summary->lost_samples > (wants_functions ? 0 : summary->samples / 20))
+        fips_text_format(
+            notes, "%" PRIu64 " of %" PRIu64 " samples were lost, so functions' times are low\n",
+            summary->lost_samples, summary->samples + summary->lost_samples);
+    if (summary->wanted_by == FIPS_BY_CALL && !summary->calls.count)
+        fips_text_add(notes, "no frame lists its GL calls; record a longer run\n");
+    else if (summary->wanted_by == FIPS_BY_CALL)
+        fips_text_format(
+            notes, "calls were counted in %" PRIu64 " frame%s; \"same\" ones set what was set\n",
+            summary->sums.listed_frames, summary->sums.listed_frames > 1 ? "s" : "");
+}
+
 void fips_summary_notes(const struct fips_summary *summary, struct fips_text *notes)
 {
     const struct fips_frame_totals *sums = &summary->sums;
     note_frame_ends(summary, notes);
-    note_lines(summary, notes);
+    if (!fips_listed_cpu_lines(summary))
+        note_lines(summary, notes);
+    note_cpu_lines(summary, notes);
     note_first_uses(summary, notes);
     note_gpu_time(summary, notes);
     note_cost(summary, notes);

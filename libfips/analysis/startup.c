@@ -45,6 +45,13 @@ void fips_startup_add(struct fips_startup *startup, const struct fips_frame *fra
     sum->span_count = before.span_count;
     sum->readings = before.readings;
     sum->reading_count = before.reading_count;
+    sum->cpu_cells = before.cpu_cells;
+    sum->cpu_cell_count = before.cpu_cell_count;
+    /* Frame 0's GL functions and samples are in no report. */
+    for (size_t i = 0; i < frame->cpu_cell_count; i++)
+        if (frame->cpu_cells[i].kind == FIPS_CPU_REGION)
+            append(&sum->cpu_cells, &sum->cpu_cell_count, &startup->cpu_cell_capacity,
+                   FIPS_MAX_FRAME_CPU_CELLS, &frame->cpu_cells[i], 1, sizeof *frame->cpu_cells);
     for (size_t i = 0; i < frame->cell_count; i++)
         add_cell(startup, &frame->cells[i]);
     sum->omitted_spans +=
@@ -60,6 +67,7 @@ void fips_startup_clear(struct fips_startup *startup)
     free(startup->sum.cells);
     free(startup->sum.spans);
     free(startup->sum.readings);
+    free(startup->sum.cpu_cells);
     fips_map_clear(&startup->cells, NULL);
     *startup = (struct fips_startup){0};
 }

@@ -10,7 +10,7 @@
 struct fips_startup {
     struct fips_frame sum;
     uint64_t frames;
-    size_t cell_capacity, span_capacity, reading_capacity;
+    size_t cell_capacity, span_capacity, reading_capacity, cpu_cell_capacity;
     struct fips_map cells; /* row -> 1 + its index in `sum` */
 };
 

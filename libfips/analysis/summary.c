@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/cpu_lines.h"
 #include "analysis/lines.h"
 #include "analysis/scenes.h"
 #include "analysis/verdict.h"
@@ -154,9 +155,12 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
                        size_t source_count, const struct fips_view *wanted)
 {
     struct fips_view view = *wanted;
+    if (view.by >= FIPS_KEY_COUNT)
+        view.by = FIPS_BY_OP;
     if (view.by == FIPS_BY_OP && source_count && has_whole_passes(sources->catalog))
         view.by = FIPS_BY_PASS;
-    *summary = (struct fips_summary){.renderer = "", .has_account = true, .by = view.by};
+    *summary = (struct fips_summary){
+        .renderer = "", .has_account = true, .wanted_by = wanted->by, .by = view.by};
     double target_fps = 0;
     uint64_t most_frames = 0;
     for (size_t i = 0; i < source_count; i++) {
@@ -165,6 +169,9 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
         list_hitches(summary, &sources[i]);
         summary->is_threaded |= catalog->is_threaded;
         summary->has_account &= !catalog->has_guessed_accounts;
+        summary->sampling = summary->sampling ? summary->sampling : catalog->sampling;
+        summary->samples += catalog->samples;
+        summary->lost_samples += catalog->lost_samples;
         target_fps = FIPS_MAX(target_fps, catalog->target_fps);
         if (sources[i].totals->sums.frames >= most_frames) {
             most_frames = sources[i].totals->sums.frames;
@@ -183,11 +190,14 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     struct fips_frame_times *times = calloc(1, sizeof *times);
     if (times)
         summarise_frame_times(summary, times, sources, source_count);
-    bool succeeded = times && fips_lines_build(summary, sources, source_count, &view);
+    bool succeeded = times && fips_lines_build(summary, sources, source_count, &view) &&
+                     fips_cpu_lines_build(summary, sources, source_count);
     if (succeeded) {
         summarise_accounts(summary);
         for (size_t i = 0; i < source_count; i++)
             list_threads(summary, &sources[i]);
+        if (source_count == 1)
+            fips_account_follow_samples(summary, sources);
         fips_verdict_find(summary, times, target_fps);
     }
     free(times);
@@ -201,4 +211,6 @@ void fips_summary_free(struct fips_summary *summary)
         free(summary->lines[i].counters);
     }
     free(summary->lines);
+    free(summary->calls.all);
+    free(summary->functions.all);
 }

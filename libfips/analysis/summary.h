@@ -59,13 +59,35 @@ struct fips_line {
     double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
     double percent_low, percent_high;      /* the 95% interval */
     double self_gpu_ms, self_calls;
+    double wall_ms;               /* from a group's beginning to its end */
     double variance, unseen_ms;   /* as in struct fips_estimate */
     struct fips_figure *counters; /* one for each of the summary's counters, if it has any */
     uint64_t timed_frames;
-    uint32_t depth;        /* of a group */
-    bool on_gpu;           /* it has calls that could have been timed */
-    bool has_gpu, has_cpu; /* false where unmeasured */
-    bool few_frames;       /* the interval is wide */
+    uint32_t depth;                  /* of a group */
+    bool on_gpu;                     /* it has calls that could have been timed */
+    bool has_gpu, has_cpu, has_wall; /* false where unmeasured */
+    bool few_frames;                 /* the interval is wide */
+};
+
+/* A GL function, or a sampled function on one thread. */
+struct fips_cpu_line {
+    const struct fips_catalog *catalog;
+    const char *name; /* not yet printable */
+    double cpu_ms;
+    /* Of a GL function. The share is NAN unless it sets state that fips follows. */
+    double calls, waits, wait_ms, redundant_percent;
+    enum fips_op op; /* FIPS_OP_COUNT if it has none */
+    uint32_t object; /* as in struct fips_cpu_cell */
+    /* Of a sampled one: with all that it calls, and with only the C and C++ libraries. The second
+     * is 0 unless it is the program's own code. */
+    double total_cpu_ms, programs_ms;
+    double samples; /* that `cpu_ms` rests on */
+    uint32_t function, thread;
+};
+
+struct fips_cpu_lines {
+    struct fips_cpu_line *all; /* most time first */
+    size_t count;
 };
 
 enum fips_limit {
@@ -159,6 +181,10 @@ struct fips_summary {
     size_t hitch_count;
 
     double gpu_calls, timed_calls, unmeasured_calls;
+    struct fips_cpu_lines calls, functions;
+    enum fips_sampling sampling;
+    uint64_t samples, lost_samples; /* of the whole run */
+    enum fips_by wanted_by;         /* the view's; if that lists CPU time, `by` is by op */
     enum fips_by by;
     bool has_key;            /* the run recorded what `by` asks for */
     struct fips_line *lines; /* most expensive first; groups as a tree, each after its parent */
@@ -172,6 +198,14 @@ struct fips_summary {
 bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
                        size_t source_count, const struct fips_view *view);
 void fips_summary_free(struct fips_summary *summary);
+
+/* The lines that the view has asked for in place of the rows, or NULL. */
+static inline const struct fips_cpu_lines *fips_listed_cpu_lines(const struct fips_summary *summary)
+{
+    return summary->wanted_by == FIPS_BY_CALL       ? &summary->calls
+           : summary->wanted_by == FIPS_BY_FUNCTION ? &summary->functions
+                                                    : NULL;
+}
 
 /* What follows the title, with its leading spaces: "  water". Not yet printable. */
 void fips_line_label(const struct fips_line *line, struct fips_text *text);

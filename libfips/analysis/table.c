@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/columns.h"
+#include "analysis/cpu_table.h"
 #include "analysis/details.h"
 #include "analysis/findings.h"
 #include "analysis/keys.h"
@@ -59,6 +60,12 @@ static int width_of(const struct fips_column *column)
     return column->unit == FIPS_UNIT_MS ? 9 : 8;
 }
 
+/* Where there is nothing to list, the rows stand in, and a note says why. */
+static bool lists_cpu_time(const struct fips_summary *summary)
+{
+    return fips_listed_cpu_lines(summary) && fips_listed_cpu_lines(summary)->count;
+}
+
 static void print_heading(const struct table *table, const struct fips_source *source)
 {
     const struct fips_summary *summary = table->summary;
@@ -106,10 +113,14 @@ static void print_heading(const struct table *table, const struct fips_source *s
         fips_details_print_verdict(table->out, summary, source);
         fips_details_print_findings(table->out, summary, table->style->program);
     }
-    fips_text_format(&line, "%*s", PERCENT_WIDTH, "GPU %");
-    FIPS_EACH_COLUMN (column, table->place)
-        fips_text_format(&line, "%*s", width_of(column), column->heading);
-    fips_text_format(&line, "%*sper frame", NAME_GAP, "");
+    if (lists_cpu_time(summary)) {
+        fips_cpu_table_heading(summary, &line);
+    } else {
+        fips_text_format(&line, "%*s", PERCENT_WIDTH, "GPU %");
+        FIPS_EACH_COLUMN (column, table->place)
+            fips_text_format(&line, "%*s", width_of(column), column->heading);
+        fips_text_format(&line, "%*sper frame", NAME_GAP, "");
+    }
     print_line(table, dim, &line);
     fips_text_free(&line);
 }
@@ -201,7 +212,9 @@ static bool is_worth_showing(const struct table *table, size_t index, size_t sho
         return true;
     /* A group costs no more than its parent, so the tree stays whole. */
     if (table->place == FIPS_IN_TEXT_TREE)
-        return shown < 2 * limit && (line->percent >= 1 || table->summary->line_count <= limit);
+        return shown < 2 * limit &&
+               (line->percent >= 1 || line->wall_ms >= table->summary->frame_ms.mean / 100 ||
+                table->summary->line_count <= limit);
     if (line->cpu_ms > table->summary->frame_ms.mean * 0.02)
         return shown < limit + 3;
     return shown < limit && line->on_gpu && (table->style->whole_run || line->percent >= 0.5);
@@ -372,8 +385,12 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
             out,     style, &summary, source->catalog, nests ? FIPS_IN_TEXT_TREE : FIPS_IN_TEXT,
             &scenes, scene};
         print_heading(&table, source);
-        print_lines(&table);
-        print_unattributed(&table);
+        if (lists_cpu_time(&summary)) {
+            fips_cpu_table_print(&summary, style->max_lines, out);
+        } else {
+            print_lines(&table);
+            print_unattributed(&table);
+        }
         if (style->whole_run)
             fips_details_print(out, &summary, style->details);
         if (style->whole_run && style->details)

@@ -103,6 +103,22 @@ static void add_times(struct fips_segment *segment, const struct fips_catalog *c
         segment->threads[frame->threads[i].thread].cpu_us += frame->threads[i].cpu_us;
 }
 
+/* Regions are means over all frames, as rows are. The rest leaves start-up out, as accounts do. */
+static void add_cpu_cells(struct fips_totals *totals, unsigned index,
+                          const struct fips_catalog *catalog, const struct fips_frame *frame,
+                          bool is_steady)
+{
+    bool is_listed = false;
+    for (size_t i = 0; i < frame->cpu_cell_count; i++) {
+        const struct fips_cpu_cell *cell = &frame->cpu_cells[i];
+        if (cell->kind == FIPS_CPU_REGION || (is_steady && cell->kind != FIPS_CPU_WAIT))
+            fips_cpu_totals_add(&totals->cpu, index, catalog, cell);
+        is_listed |= is_steady && cell->kind == FIPS_CPU_GL_CALL;
+    }
+    totals->sums.listed_frames += is_listed;
+    totals->segments[index].sums.listed_frames += is_listed;
+}
+
 void fips_totals_add(struct fips_totals *totals, unsigned index, const struct fips_catalog *catalog,
                      const struct fips_frame *frame)
 {
@@ -117,6 +133,7 @@ void fips_totals_add(struct fips_totals *totals, unsigned index, const struct fi
             fips_limiter_add(&totals->sums.limiter, &more);
         }
     }
+    add_cpu_cells(totals, index, catalog, frame, is_frame && frame->number);
     fips_strata_add(&totals->strata, index, catalog, frame);
     if (frame->reading_count || (frame->timed && totals->tallies.count))
         fips_tallies_add(&totals->tallies, catalog, frame);
@@ -164,6 +181,7 @@ void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_ca
     }
     for (size_t i = 0; i < more->hitches.count; i++)
         fips_hitches_add(&sum->hitches, catalog, &more->hitches.kinds[i]);
+    fips_cpu_totals_merge(&totals->cpu, into, from);
     fips_strata_merge(&totals->strata, into, from);
     more->sums = (struct fips_frame_totals){0};
     *more->mark = '\0';
@@ -173,6 +191,7 @@ void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_ca
 void fips_totals_restart(struct fips_totals *totals)
 {
     fips_strata_restart(&totals->strata, 0, kept_weight);
+    fips_cpu_totals_clear(&totals->cpu);
     fips_tallies_restart(&totals->tallies);
     totals->segments->sums = totals->sums = (struct fips_frame_totals){0};
     clear_frames(totals->segments);
@@ -185,6 +204,7 @@ void fips_totals_clear(struct fips_totals *totals)
         clear_frames(&totals->segments[index]);
         memset(&totals->segments[index], 0, offsetof(struct fips_segment, hitches));
     }
+    fips_cpu_totals_clear(&totals->cpu);
     fips_trends_clear(&totals->trends);
     fips_strata_clear(&totals->strata);
     if (totals->tallies.count)
@@ -205,6 +225,7 @@ void fips_totals_copy(struct fips_totals *copy, const struct fips_totals *totals
     for (uint32_t at = 1; at <= totals->strata.last; at++)
         copy->strata.of_row[copy->strata.all[at].row] =
             totals->strata.of_row[copy->strata.all[at].row];
+    fips_cpu_totals_copy(&copy->cpu, &totals->cpu);
     memcpy(&copy->tallies, &totals->tallies,
            offsetof(struct fips_tallies, tallies) +
                totals->tallies.count * sizeof *copy->tallies.tallies);

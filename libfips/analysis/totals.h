@@ -2,6 +2,7 @@
  * are valid when zeroed, and hold no pointers. */
 #pragma once
 
+#include "analysis/cpu_totals.h"
 #include "analysis/histogram.h"
 #include "analysis/hitches.h"
 #include "analysis/limiter.h"
@@ -27,6 +28,7 @@ struct fips_frame_totals {
     uint64_t sleeps[FIPS_SLEEP_COUNT];   /* frames in which the launcher saw each */
     uint64_t linking_frames, compile_ns; /* the time includes links and first draws */
     uint64_t swap_intervals;             /* each frame's, taken as 1 or more */
+    uint64_t listed_frames;              /* that list their GL functions */
     uint64_t gpu_frames, gpu_ns;         /* where the whole frame's GPU time is known */
     struct fips_limiter_sums limiter;
     union fips_counters counters;
@@ -71,6 +73,7 @@ struct fips_totals {
     struct fips_segment segments[FIPS_MAX_SEGMENTS];
     struct fips_strata strata;
     struct fips_tallies tallies;
+    struct fips_cpu_totals cpu;
     struct fips_trends trends; /* only run.h adds to these */
 };
 

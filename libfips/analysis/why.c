@@ -3,11 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/cpu_findings.h"
 #include "analysis/prose.h"
 
 const char *const fips_why_stage_words[] = {"vertex", "fill", "shading", "texture"};
-const char *const fips_why_stage_phrases[] = {"vertex work", "filling pixels", "shading",
-                                              "texture reads"};
 
 /* However small a triangle is, rasterising it costs about as much as this many pixels: llvmpipe
  * works in blocks of 4x4, and a GPU sets up one triangle in the time that it fills 16 or more. */
@@ -110,6 +109,22 @@ bool fips_why_explain(const struct fips_summary *summary, const struct fips_line
     return true;
 }
 
+static uint64_t counted_draws(const struct fips_why *why)
+{
+    return why->count_repeats ? why->count_repeats : why->head.repeats;
+}
+
+/* What a scissor leaves is the vertex work and the cost of the draws themselves. */
+const char *fips_why_phrase(const struct fips_explanation *explanation, enum fips_why_stage stage)
+{
+    static const char *const phrases[] = {"vertex work", "filling pixels", "shading",
+                                          "texture reads"};
+    const struct fips_why *why = explanation->why;
+    bool are_small =
+        fips_draws_are_small((double)counted_draws(why), (double)why->facts.primitives);
+    return stage == FIPS_WHY_VERTEX && are_small ? "the overhead of small draws" : phrases[stage];
+}
+
 static double overdraw(const struct fips_facts *facts)
 {
     return facts->pixels ? (double)facts->fragments / (double)facts->pixels : NAN;
@@ -134,8 +149,7 @@ static void list_geometry(const struct fips_explanation *explanation, struct fip
         return;
     fips_text_format(list, "%" PRIu64 " %s", facts->primitives,
                      facts->has_triangles ? "triangles" : "points or lines");
-    const struct fips_why *why = explanation->why;
-    uint64_t draws = why->count_repeats ? why->count_repeats : why->head.repeats;
+    uint64_t draws = counted_draws(explanation->why);
     if (draws > 1)
         fips_text_format(list, " in %" PRIu64 " draws", draws);
     if (are_tiny)
@@ -219,7 +233,7 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
         if (!is_named(explanation, largest))
             break;
         fips_text_format(text, ", %d%% in %s", fips_prose_percent(shares[largest]),
-                         fips_why_stage_phrases[largest]);
+                         fips_why_phrase(explanation, largest));
         fips_text_clear(&facts);
         list_facts(explanation, largest, &facts);
         if (facts.length)
@@ -268,7 +282,7 @@ void fips_why_details(const struct fips_explanation *explanation, struct fips_te
     if (!explanation->has_stage)
         return;
     fips_prose_figure(text, "At most ", explanation->saving_ms, " ms to save in ");
-    fips_text_format(text, "%s.", fips_why_stage_phrases[explanation->stage]);
+    fips_text_format(text, "%s.", fips_why_phrase(explanation, explanation->stage));
     struct fips_text all = {0}, own = {0};
     for (int stage = 0; stage < FIPS_WHY_STAGES; stage++) {
         fips_text_clear(&own);

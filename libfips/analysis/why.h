@@ -12,7 +12,6 @@ enum fips_why_stage {
 };
 
 extern const char *const fips_why_stage_words[FIPS_WHY_STAGES];
-extern const char *const fips_why_stage_phrases[FIPS_WHY_STAGES]; /* "texture reads" */
 
 struct fips_explanation {
     const struct fips_catalog *catalog;
@@ -29,6 +28,9 @@ struct fips_explanation {
 /* False if no experiment was begun on that line in the summary's frames. */
 bool fips_why_explain(const struct fips_summary *summary, const struct fips_line *line,
                       struct fips_explanation *explanation);
+
+/* "texture reads". */
+const char *fips_why_phrase(const struct fips_explanation *explanation, enum fips_why_stage stage);
 
 /* "moss: 28.6 ms, 95% in texture reads (4096x4096, no mipmaps)". Not yet printable. */
 void fips_why_sentence(const struct fips_explanation *explanation, struct fips_text *text);

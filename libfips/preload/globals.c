@@ -20,6 +20,7 @@ _Thread_local bool fips_traps_x_errors;
 struct fips_loader fips_loader;
 _Atomic fips_function fips_bindings[FIPS_LANES][FIPS_ENTRY_COUNT];
 _Atomic fips_function fips_plain_bindings[FIPS_ENTRY_COUNT][FIPS_SHORTCUT_LANES];
+_Atomic uintptr_t fips_audit_gate;
 atomic_bool fips_is_layered[FIPS_ENTRY_COUNT];
 
 _Thread_local struct fips_thread fips_thread;

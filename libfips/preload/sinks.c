@@ -7,9 +7,12 @@ void fips_sinks_start(struct fips_process_sinks *sinks, struct fips_recorder *re
     sinks->capture.catalog = &run->catalog;
     fips_writer_open(&sinks->capture.writer, settings->output, sinks->launcher.run);
     struct fips_ring *ring = sinks->launcher.ring;
-    bool analyses_itself = !ring || fips_schedule_is_needed(settings) ||
-                           sinks->launcher.session->analysis_key !=
-                               fips_session_analysis_key(settings, &sinks->capture.writer.file);
+    bool has_launchers_settings =
+        ring && sinks->launcher.session->analysis_key ==
+                    fips_session_analysis_key(settings, &sinks->capture.writer.file);
+    bool analyses_itself = !has_launchers_settings || fips_schedule_is_needed(settings);
+    if (has_launchers_settings)
+        run->catalog.sampling = sinks->launcher.session->sampling;
     if (ring)
         ring->analyses_itself = analyses_itself;
     sinks->capture.writer.ring.shared = ring;

@@ -1,13 +1,16 @@
 #include "recorder/account.h"
 
+#include <string.h>
+
 #include "base/clock.h"
+#include "base/statistics.h"
 
 /* Wrappers are too quick to clock, so their cost is reckoned in calls of an empty function, which
  * scale with the CPU. (The clock does not: some virtual machines read it ten times slower.) A
  * frame's first wrappers find the caches as cold as its end does, and cost about as much again as
  * that. The benchmark's sections `cpu` and `simulated` check the sum. */
 static const double calls_per_fast_wrapper = 3, calls_per_switch = 4, calls_per_full_wrapper = 20,
-                    readings_per_lap = 2;
+                    calls_per_counted_call = 20, readings_per_lap = 2;
 static const double coldest_frame_end_ns = 20e3;
 
 static const double frames_per_thread_reading = 500; /* in readings' cost: they take 0.2% */
@@ -216,6 +219,25 @@ static void reveal_waits_in_calls(struct fips_accountant *accountant, struct fip
                                   FIPS_MAX(evidence->unclocked_wait_ns, revealed_ns));
 }
 
+/* The driver's time in the calls that only an audit clocks. Other frames are taken to spend as much
+ * on each draw as the median of the last audits, so that a rare slow call does not spread. */
+static double state_calls_ns(struct fips_accountant *accountant, const struct fips_frame *frame,
+                             const struct fips_costs *costs, bool is_audited)
+{
+    double draws = (double)frame->counters.draw_calls + 1;
+    if (!is_audited)
+        return accountant->state_ns_per_draw * draws;
+    if (frame->number) {
+        double latest[FIPS_KEPT_AUDITS];
+        accountant->audits_per_draw[accountant->audits++ % FIPS_KEPT_AUDITS] =
+            (double)costs->audited_ns / draws;
+        memcpy(latest, accountant->audits_per_draw, sizeof latest);
+        accountant->state_ns_per_draw =
+            fips_median(latest, FIPS_MIN(accountant->audits, FIPS_KEPT_AUDITS));
+    }
+    return (double)costs->audited_ns;
+}
+
 FIPS_EACH_FRAME struct fips_frame_cost
 fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
                    struct fips_evidence *evidence, const struct fips_thread_time *time,
@@ -228,26 +250,32 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
         accountant->call_cost_ns *
             ((double)(frame->counters.draw_calls + costs->quick_calls) * calls_per_fast_wrapper +
              (double)frame->counters.program_switches * calls_per_switch +
-             (double)costs->full_calls * calls_per_full_wrapper) +
+             (double)costs->full_calls * calls_per_full_wrapper +
+             (double)costs->counted_calls * calls_per_counted_call) +
         accountant->clock_cost_ns * (double)costs->laps * readings_per_lap +
         FIPS_MIN((double)costs->frame_end_ns, coldest_frame_end_ns) + (double)costs->unclocked_ns;
     /* Half of each lap's cost lies inside the call that it clocks. */
-    wrappers_ns -= (double)fips_account_move(frame, FIPS_PART_DRIVER, FIPS_PART_FIPS,
-                                             accountant->clock_cost_ns * (double)costs->laps *
-                                                 readings_per_lap / 2);
+    double driver_laps = (double)fips_minus_or_zero(costs->laps, 2 * costs->audited_calls);
+    wrappers_ns -=
+        (double)fips_account_move(frame, FIPS_PART_DRIVER, FIPS_PART_FIPS,
+                                  accountant->clock_cost_ns * driver_laps * readings_per_lap / 2);
     /* What is reckoned, not clocked, has its share of any wait for a core. */
     double runnable_ns = (double)(account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER]);
     double stretch = runnable_ns / FIPS_MAX(runnable_ns - (double)frame->preempted_ns, 1);
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
     reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
-    fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, stretch * evidence->unclocked_ns);
+    fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER,
+                      stretch * (evidence->unclocked_ns +
+                                 state_calls_ns(accountant, frame, costs, plan->audits)));
     double sleep_ns = (double)account[FIPS_PART_SLEEP];
     reveal_waits_in_calls(accountant, frame, evidence, plan->audits);
 
     struct fips_frame_cost cost = {
         .duration_ns = (double)(frame->duration_ns - frame->preempted_ns),
         .spans_ns = (double)costs->spans_ns + (double)evidence->drained_draws * clocked_draw_ns,
-        .clocking_ns = (double)(evidence->clocked_draws + costs->audited_calls) * clocked_draw_ns,
+        .clocking_ns =
+            (double)(evidence->clocked_draws + costs->audited_calls) * clocked_draw_ns +
+            (double)costs->counted_calls * calls_per_counted_call * accountant->call_cost_ns,
         .unexplained_sleep_ns = plan->audits ? 0 : sleep_ns,
         .spans = (double)costs->spans,
         .changes = (double)frame->changes,

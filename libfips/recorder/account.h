@@ -13,6 +13,10 @@ struct fips_rasteriser_load {
 };
 
 /* What lasts from frame to frame. Valid when zeroed, but for the clocks' costs and the threads. */
+enum {
+    FIPS_KEPT_AUDITS = 3
+};
+
 struct fips_accountant {
     double call_cost_ns, clock_cost_ns, cpu_clock_cost_ns;
     struct fips_rasteriser_load rasterisers;
@@ -20,6 +24,8 @@ struct fips_accountant {
      * calls.
      */
     double audited_ns, audited_wait_ns, audited_frame_ns;
+    uint64_t audits;
+    double audits_per_draw[FIPS_KEPT_AUDITS], state_ns_per_draw; /* see state_calls_ns */
     double spill_ns;
     struct fips_rate slowness; /* the wall time of drains, per `calls` of the threads' CPU time */
     struct fips_rate waited;   /* the time waited, per `calls` of GPU time, in undrained frames */

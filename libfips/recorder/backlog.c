@@ -63,6 +63,28 @@ FIPS_EACH_FRAME void fips_backlog_add_cell(struct fips_backlog *backlog, struct 
     }
 }
 
+void fips_backlog_add_cpu_cell(struct fips_backlog *backlog, struct fips_record *record,
+                               const struct fips_cpu_cell *cell)
+{
+    struct fips_frame *frame = &record->frame;
+    size_t count = frame->cpu_cell_count, at = backlog->cpu_cell_of_name[cell->id];
+    if (at < count && frame->cpu_cells[at].id == cell->id) {
+        fips_cpu_cell_add(&frame->cpu_cells[at], cell);
+        return;
+    }
+    if (count == FIPS_MAX_FRAME_CPU_CELLS)
+        return;
+    /* Doubles at each power of two. */
+    struct fips_cpu_cell *cells = count & (count - 1)
+                                      ? frame->cpu_cells
+                                      : realloc(frame->cpu_cells, (2 * count + 1) * sizeof *cells);
+    if (!cells)
+        return;
+    frame->cpu_cells = cells;
+    backlog->cpu_cell_of_name[cell->id] = (uint16_t)count;
+    cells[frame->cpu_cell_count++] = *cell;
+}
+
 static bool reserve_spans(struct fips_record *record, size_t needed)
 {
     if (needed <= record->span_capacity)
@@ -139,8 +161,10 @@ void fips_backlog_add_thumbnail(struct fips_backlog *backlog, struct fips_thumbn
 
 static void free_details(struct fips_record *record)
 {
-    if (!record->frame.spans && !record->frame.readings)
+    if (!record->frame.spans && !record->frame.readings && !record->frame.cpu_cells)
         return;
+    free(record->frame.cpu_cells);
+    record->frame.cpu_cells = NULL;
     free(record->frame.spans);
     free(record->frame.readings);
     fips_map_clear(&record->readings, NULL);
@@ -160,6 +184,15 @@ static void join(struct fips_backlog *backlog, struct fips_record *next, struct 
         fips_backlog_add_cell(backlog, next, &first->cells[i]);
     for (size_t i = 0; i < first->reading_count; i++)
         fips_record_add_reading(next, &first->readings[i]);
+    /* A list of GL functions would cover only a part of the joined frame. */
+    size_t regions = 0;
+    for (size_t i = 0; i < frame->cpu_cell_count; i++)
+        if (frame->cpu_cells[i].kind == FIPS_CPU_REGION)
+            frame->cpu_cells[regions++] = frame->cpu_cells[i];
+    frame->cpu_cell_count = regions;
+    for (size_t i = 0; i < first->cpu_cell_count; i++)
+        if (first->cpu_cells[i].kind == FIPS_CPU_REGION)
+            fips_backlog_add_cpu_cell(backlog, next, &first->cpu_cells[i]);
     /* Spans stay in order. */
     fips_record_add_spans(record, frame->spans, frame->span_count);
     frame->span_count = 0;

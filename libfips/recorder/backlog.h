@@ -55,6 +55,7 @@ struct fips_backlog {
     } spares[FIPS_BACKLOG_RECORDS + 1];
     size_t spare_count;
     uint32_t cell_of_row[FIPS_MAX_ROWS];
+    uint16_t cpu_cell_of_name[FIPS_MAX_NAMES];
     struct fips_gaps gaps;
     struct fips_swap_work swap_work;
     struct fips_waits waits;
@@ -67,6 +68,10 @@ struct fips_record *fips_backlog_find(struct fips_backlog *backlog, uint64_t num
 /* Adds to the record's cell for that row. */
 void fips_backlog_add_cell(struct fips_backlog *backlog, struct fips_record *record,
                            const struct fips_cell *cell);
+
+/* Likewise for a GL function or a region. Past the cap, it is lost. */
+void fips_backlog_add_cpu_cell(struct fips_backlog *backlog, struct fips_record *record,
+                               const struct fips_cpu_cell *cell);
 
 /* Appends as many as fit, and counts the rest. Returns the index of the first. */
 uint32_t fips_record_add_spans(struct fips_record *record, const struct fips_frame_span *spans,

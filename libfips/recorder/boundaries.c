@@ -47,6 +47,8 @@ FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fi
         recorder->setup.catalog->was_stopped = true;
         FIPS_TELL_SINKS(&recorder->sinks, pause, number);
     }
+    if (record->wanted != recorder->was_recording && recorder->setup.sightings)
+        recorder->setup.sightings->is_recording = record->wanted;
     recorder->was_recording = record->wanted;
     record->frame.number = number;
     record->frame.start_ns = now_ns;
@@ -58,6 +60,7 @@ FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fi
     recorder->open_record = recorder->backlog.open;
     recorder->overdue_ns = now_ns + clock_frame_ns;
     publish(recorder, (record->wanted ? FIPS_EPOCH_RECORDED : 0) |
+                          (recorder->plan.audits ? FIPS_EPOCH_AUDITED : 0) |
                           (recorder->plan.timed ? FIPS_EPOCH_TIMED : 0) |
                           (recorder->rank == FIPS_BY_CLOCK ? FIPS_EPOCH_BY_CLOCK : 0));
 }
@@ -153,6 +156,8 @@ static void merge_startup(struct fips_recorder *recorder, uint64_t now_ns)
     fips_backlog_release_thumbnails(&recorder->backlog, false);
     recorder->has_thumbnails = false;
     recorder->was_recording = record->wanted = is_wanted(recorder, 0);
+    if (recorder->setup.sightings)
+        recorder->setup.sightings->is_recording = record->wanted;
     recorder->is_first = true;
     fips_sampler_see_new_content(&recorder->sampler, now_ns);
 }

@@ -19,8 +19,10 @@ struct fips_plan {
     uint64_t frame;
     bool timed;
     bool clocked; /* every draw's CPU time is taken */
-    bool audits;  /* so is every other wrapped call's, to find the ones that wait */
-    bool is_bare; /* even the whole frame's timestamps would pass the limit */
+    bool audits;  /* so are all other GL calls, to find the driver's time and the waits in them */
+    bool lists_calls; /* and the frame's record lists what that finds, for each GL function */
+    bool seeks_waits; /* the thread sleeps somewhere, so even frequent calls are all clocked */
+    bool is_bare;     /* even the whole frame's timestamps would pass the limit */
     uint32_t one_in;
     uint32_t slices, slice, slice_spans;
     uint32_t most_spans;   /* in case the frame is far larger than the last */

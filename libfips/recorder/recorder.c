@@ -145,6 +145,14 @@ FIPS_EACH_FRAME struct fips_receipt fips_recorder_add_counts(struct fips_recorde
     return receipt;
 }
 
+void fips_recorder_add_cpu_cell(struct fips_recorder *recorder, const struct fips_cpu_cell *cell)
+{
+    fips_recorder_lock(recorder);
+    if (recorder->open && (cell->kind != FIPS_CPU_GL_CALL || recorder->plan.lists_calls))
+        fips_backlog_add_cpu_cell(&recorder->backlog, recorder->open, cell);
+    fips_recorder_unlock(recorder);
+}
+
 FIPS_EACH_FRAME bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder)
 {
     return fips_gaps_are_likely(&recorder->backlog.gaps);

@@ -81,6 +81,8 @@ bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder);
 /* Adds to the open frame. */
 struct fips_receipt fips_recorder_add_counts(struct fips_recorder *recorder,
                                              const struct fips_counts *counts);
+/* Likewise. GL functions are dropped unless the open frame lists them. */
+void fips_recorder_add_cpu_cell(struct fips_recorder *recorder, const struct fips_cpu_cell *cell);
 void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,
                                size_t count);
 

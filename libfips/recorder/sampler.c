@@ -14,7 +14,10 @@ enum {
     ENOUGH_LOOKS = 24,
     GOOD_LOOK = 8,
     /* Where timing drains or flushes, now and then a frame shows how the program runs without. */
-    UNDISTURBED_PERIOD = 16
+    UNDISTURBED_PERIOD = 16,
+    /* A list of GL calls is as large as a few frames' records. The first waits for warm caches. */
+    LISTING_PERIOD = 32,
+    FRAMES_TO_FIRST_LISTING = 6
 };
 
 /* Shares of the run's time. Some costs are seen by no clock, so the bucket gets only `spent_share`
@@ -92,6 +95,10 @@ void fips_sampler_see_new_content(struct fips_sampler *sampler, uint64_t now_ns)
         sampler->clocking_credit_ns = first_clocking_ns;
     sampler->clocking_credit_ns = FIPS_MAX(sampler->clocking_credit_ns, 0);
     memset(sampler->looks, 0, sizeof sampler->looks);
+    if (!sampler->owes_listing && sampler->novelty_ns > most_novelty_ns / 2) {
+        sampler->owes_listing = true;
+        sampler->frames_to_listing = FRAMES_TO_FIRST_LISTING;
+    }
 }
 
 /* Of the run's time, for all that fips does. */
@@ -216,13 +223,31 @@ static void cut_into_slices(const struct fips_sampler *sampler, struct fips_plan
         plan->most_spans = FIPS_MAX(2 * plan->slice_spans, sampler->is_limit ? 0 : FIRST_SPANS);
 }
 
+/* Such frames take turns with other clocked ones, since their many clock readings keep them from
+ * showing what a draw in immediate mode costs. New content gets one on credit. */
+static bool lists_calls(struct fips_sampler *sampler, bool is_clocked)
+{
+    sampler->frames_to_listing -= sampler->frames_to_listing > 0;
+    if (sampler->frames_to_listing || !sampler->has_clocked ||
+        !(is_clocked || (sampler->owes_listing && !sampler->is_limit))) {
+        sampler->has_clocked |= is_clocked;
+        return false;
+    }
+    sampler->frames_to_listing = LISTING_PERIOD / 2 + random_below(sampler, LISTING_PERIOD);
+    sampler->has_clocked = sampler->owes_listing = false;
+    return true;
+}
+
 FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler, uint64_t number,
                                                    bool is_first, uint64_t now_ns)
 {
     bool is_clocked = sampler->clocking_credit_ns >= 0;
+    bool is_listed = !is_first && lists_calls(sampler, is_clocked);
     struct fips_plan plan = {.timed = true,
-                             .clocked = is_clocked,
-                             .audits = is_clocked && sampler->sleeps,
+                             .clocked = is_clocked || is_listed,
+                             .audits = (is_clocked && sampler->sleeps) || is_listed,
+                             .lists_calls = is_listed,
+                             .seeks_waits = sampler->sleeps,
                              .one_in = 1,
                              .slices = 1,
                              .most_spans = UINT32_MAX};
@@ -265,8 +290,8 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
     uint32_t drawn = random_below(sampler, plan.one_in);
     plan.timed = drawn < plan.slices;
     plan.slice = plan.timed ? drawn : 0;
-    if (plan.one_in == plan.slices && (sampler->is_serial || sampler->isolates) &&
-        !random_below(sampler, UNDISTURBED_PERIOD))
+    if ((sampler->is_serial || sampler->isolates) &&
+        (is_listed || (plan.one_in == plan.slices && !random_below(sampler, UNDISTURBED_PERIOD))))
         plan.timed = false;
     sampler->boost_frames_left -= (double)plan.timed / plan.slices;
     return plan;

@@ -40,6 +40,9 @@ struct fips_sampler {
     bool is_serial, isolates;
     bool sleeps; /* the last frame had sleep that an audit could explain */
     double credit_ns, clocking_credit_ns;
+    uint32_t frames_to_listing; /* the next frame that lists its GL calls is at least so far off */
+    bool has_clocked;           /* a frame since the last such one, in the usual way */
+    bool owes_listing;          /* none has since the content changed */
 
     uint64_t boost_until_ns;
     double boost_frames_left; /* to be timed, after which it ends early */

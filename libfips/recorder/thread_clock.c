@@ -26,6 +26,7 @@ void fips_thread_clock_start(struct fips_thread_clock *clock, uint64_t cpu_clock
     if (clock->long_ns)
         return;
     clock->long_ns = FIPS_MAX(READINGS_PER_LONG_LAP * cpu_clock_cost_ns, least_long_ns);
+    clock->read_lap_ns = clock->long_ns;
     clock->time.start_ns = clock->read_at_ns = clock->now_ns = fips_now_ns();
     clock->read_cpu_ns = fips_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     clock->sleeps = count_sleeps();
@@ -67,7 +68,7 @@ static uint64_t read_cpu_clock(struct fips_thread_clock *clock, uint64_t lap_ns,
     } else {
         move(&time->driver_ns, &time->wait_ns, take(&off_ns, clock->short_wait_ns));
         move(&time->driver_ns, &time->swap_wait_ns, take(&off_ns, clock->short_swap_ns));
-        own_ns = take(&off_ns, lap_ns >= clock->long_ns || !clock->short_call_ns ? lap_ns : 0);
+        own_ns = take(&off_ns, lap_ns >= clock->read_lap_ns || !clock->short_call_ns ? lap_ns : 0);
         uint64_t in_calls_ns = take(&off_ns, clock->short_call_ns);
         move(&time->driver_ns, &time->wait_ns, in_calls_ns);
         time->hidden_wait_ns += in_calls_ns;
@@ -119,7 +120,7 @@ FIPS_EACH_FRAME struct fips_lap fips_thread_clock_lap(struct fips_thread_clock *
 {
     uint64_t start_ns = clock->now_ns, ns = (clock->now_ns = fips_now_ns()) - start_ns;
     clock->laps++;
-    if (ns >= clock->long_ns ||
+    if (ns >= clock->read_lap_ns ||
         clock->now_ns - clock->read_at_ns >= LONG_LAPS_UNREAD * clock->long_ns)
         return read_lap(clock, activity, ns);
     book(&clock->time, activity, ns, 0, 0);

@@ -20,7 +20,7 @@ enum fips_activity {
     FIPS_IN_FIPS,
     FIPS_IN_OWN_CALL,  /* a query or flush of ours: running is our cost, but waiting is the driver's
                         */
-    FIPS_IN_STATE_CALL /* in an audit: running stays the program's, as in any other frame */
+    FIPS_IN_STATE_CALL /* in an audit, which accounts for its running time itself */
 };
 
 enum {
@@ -51,8 +51,9 @@ struct fips_thread_time {
 /* Zeroed, it has not started. */
 struct fips_thread_clock {
     uint32_t tid;
-    uint64_t now_ns;  /* at the last lap */
-    uint64_t long_ns; /* a lap of this length pays for a reading of the CPU clock */
+    uint64_t now_ns;      /* at the last lap */
+    uint64_t long_ns;     /* a lap of this length pays for a reading of the CPU clock */
+    uint64_t read_lap_ns; /* one of this length gets a reading; see fips_thread_clock_sharpen */
     uint64_t read_at_ns, read_cpu_ns;
     long sleeps;                                          /* voluntary context switches */
     uint64_t short_swap_ns, short_wait_ns, short_call_ns; /* since the reading */
@@ -73,6 +74,13 @@ struct fips_lap {
 
 /* Does nothing if it has started. */
 void fips_thread_clock_start(struct fips_thread_clock *clock, uint64_t cpu_clock_cost_ns);
+
+/* While it is sharp, the clock finds even the shortest sleep in the lap that had it. */
+static inline void fips_thread_clock_sharpen(struct fips_thread_clock *clock, bool is_sharp)
+{
+    const uint64_t shortest_sleep_ns = 5000;
+    clock->read_lap_ns = is_sharp ? shortest_sleep_ns : clock->long_ns;
+}
 
 struct fips_lap fips_thread_clock_lap(struct fips_thread_clock *clock, enum fips_activity activity);
 

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "records/cpu.h"
 #include "records/experiments.h"
 #include "records/objects.h"
 #include "records/threads.h"
@@ -14,7 +15,7 @@ enum {
     FIPS_MAX_GROUPS = 4096,
     FIPS_MAX_GROUP_DEPTH = 64,
     FIPS_MAX_PASSES = 4096,
-    FIPS_MAX_CALLS = 32768, /* and modules */
+    FIPS_MAX_CALLS = 32768, /* and modules, and GL functions */
     FIPS_MAX_DRAWS = 8192,
     FIPS_MAX_NAMES = 65536,
     /* Past this many rows, new ones keep only their op and shader, so that every shader has one. */
@@ -86,9 +87,14 @@ struct fips_catalog {
     /* Release 1 kept no accounts. Those that the reader guesses serve only to explain hitches. */
     bool has_guessed_accounts;
     double target_fps; /* 0 unless --target gives it */
+    enum fips_sampling sampling;
+    uint32_t last_function, last_stack;
+    uint64_t samples, lost_samples;
     struct fips_thread_name threads[FIPS_MAX_THREADS];
     struct fips_name names[FIPS_MAX_NAMES];
     struct fips_row rows[FIPS_MAX_ROWS];
+    struct fips_function functions[FIPS_MAX_FUNCTIONS];
+    struct fips_stack stacks[FIPS_MAX_STACKS];
     struct fips_results results; /* of experiments on those names */
     struct fips_objects objects;
     char strings[FIPS_MAX_STRING_BYTES];

@@ -3,6 +3,7 @@
 
 #include "base/util.h"
 #include "records/api_counters.h"
+#include "records/cpu.h"
 #include "records/threads.h"
 #include "records/vocabulary.h"
 
@@ -100,6 +101,8 @@ struct fips_frame {
     size_t span_count;
     struct fips_reading *readings; /* with --counters; at most one per row and slot */
     size_t reading_count;
+    struct fips_cpu_cell *cpu_cells;
+    size_t cpu_cell_count;
     uint64_t omitted_spans; /* those that `spans` had no room for */
 };
 
@@ -150,6 +153,5 @@ static inline void fips_blame_add(struct fips_blame *sum, const struct fips_blam
     }
 }
 
-/* For a record that was only the beginning of `frame`: adds all but its cells, spans and readings.
- */
+/* For a record that was only the beginning of `frame`: adds all but its arrays. */
 void fips_frame_prepend(struct fips_frame *frame, const struct fips_frame *first);

@@ -1,5 +1,6 @@
 layers += {'records': files(
     'catalog.c',
+    'cpu.c',
     'displays.c',
     'experiments.c',
     'frame.c',

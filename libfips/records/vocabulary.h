@@ -77,6 +77,7 @@ enum fips_frame_end {
     X(MODULE, "module")   /* label: its path; detail: its build id */                              \
     X(CALL, "call")       /* parent: its caller; number: its module; hash: return offset */        \
     X(COUNTER, "counter") /* number: its slot; detail: its unit; hash: 1 if it is averaged */      \
+    X(GL_FUNCTION, "gl_function") /* label: its name; detail: its op's word, if it has one */      \
     X(DRAW, "draw") /* parent: its shader; number: its pass; sources: its objects; see draws.h */
 
 enum fips_name_kind {
@@ -106,7 +107,10 @@ enum fips_by {
 #define X(id, ...) FIPS_BY_##id,
     FIPS_KEYS(X)
 #undef X
-    FIPS_KEY_COUNT
+    FIPS_KEY_COUNT,
+    /* These are no keys: they list CPU time in place of the rows. */
+    FIPS_BY_CALL = FIPS_KEY_COUNT,
+    FIPS_BY_FUNCTION
 };
 
 /* The parts of a frame's account, which add up to its wall time. docs/timing.md defines each. */
@@ -148,7 +152,8 @@ extern const char *const fips_op_words[];
 extern const char *const fips_method_words[];
 extern const char *const fips_frame_end_words[];
 extern const char *const fips_name_kind_words[];
-extern const char *const fips_by_words[];
+extern const char *const fips_key_words[];
+extern const char *const fips_by_words[]; /* the keys, and then the lists of CPU time */
 extern const char *const fips_part_words[];
 extern const char *const fips_cause_words[];
 extern const char *const fips_memory_words[];

@@ -51,6 +51,8 @@ const struct fips_setting fips_setting_table[] = {
      "FIPS_WHY", AT(why)},
     {"try", 0, FIPS_SETTING_PATH, "NAME=FILE", "time an edited .frag or .vert against a shader",
      "FIPS_TRY", AT(trial), .most = FIPS_MAX_TRIAL_LIST_BYTES, .handle = add_trial},
+    {"cpu", 0, FIPS_SETTING_INTEGER, "HZ", "sample functions this often (251); 0 never", "FIPS_CPU",
+     AT(cpu_hz), .most = 4000},
     {"stacks", 0, FIPS_SETTING_FLAG, NULL, "record call stacks, as --by site does", "FIPS_STACKS",
      AT(stacks)},
     {"timeline", 0, FIPS_SETTING_FLAG, NULL, "record when each span ran, for a trace",
@@ -76,7 +78,9 @@ const struct fips_setting fips_setting_table[] = {
 
 void fips_settings_init(struct fips_settings *settings)
 {
-    *settings = (struct fips_settings){.interval_s = 1, .filmstrip_scale = 8, .end = UINT64_MAX};
+    /* The rate is a prime, so that samples do not keep step with frames or timers. */
+    *settings = (struct fips_settings){
+        .interval_s = 1, .filmstrip_scale = 8, .cpu_hz = 251, .end = UINT64_MAX};
 }
 
 /* strtod() would follow the program's locale, and accept "nan" and "0x10". */

@@ -12,7 +12,7 @@ struct fips_settings {
     double interval_s;
     double overhead_percent; /* 0 unless given */
     double target_fps;       /* likewise */
-    uint64_t period, start, end, sample, filmstrip, filmstrip_scale;
+    uint64_t period, start, end, sample, filmstrip, filmstrip_scale, cpu_hz;
     int method, by;
     bool stacks, timeline, control, paused, why, quiet, verbose;
     char monitor[PATH_MAX], output[PATH_MAX], counters[PATH_MAX];

@@ -113,6 +113,8 @@ static void stop(void *sink)
     if (analysis->run->totals.sums.frames && !analysis->settings->quiet &&
         !fips_launcher_will_report(analysis->launcher))
         print_table(analysis, &analysis->run->totals, true);
+    if (analysis->descriptions)
+        fips_descriptions_free(analysis->descriptions);
 }
 
 const struct fips_sink_calls fips_own_analysis_sink = {.source = see_source,

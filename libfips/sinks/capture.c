@@ -44,6 +44,9 @@ void fips_capture_begin_stream(struct fips_capture *capture)
     fips_write_string(out, "renderer", fips_catalog_string(catalog, catalog->renderer));
     fips_write_flag(out, "is_slice", catalog->is_slice);
     fips_write_flag(out, "is_threaded", catalog->is_threaded);
+    /* A reader holds frames back for their samples, which no watcher gets. */
+    if (catalog->sampling && !capture->writer.redirect)
+        fips_write_word(out, "sampling", fips_sampling_words[catalog->sampling]);
     fips_write_integer(out, "target_ns",
                        catalog->target_fps > 0 ? (uint64_t)(1e9 / catalog->target_fps + 0.5) : 0);
     fips_writer_end(&capture->writer);
@@ -191,6 +194,28 @@ static void add_cells(struct fips_text *out, const struct fips_frame *frame)
     fips_write_raw(out, "]");
 }
 
+static void add_cpu_cells(struct fips_text *out, const struct fips_frame *frame, const char *key,
+                          enum fips_cpu_kind kind)
+{
+    bool has_begun = false;
+    for (size_t i = 0; i < frame->cpu_cell_count; i++) {
+        const struct fips_cpu_cell *cell = &frame->cpu_cells[i];
+        if (cell->kind != kind)
+            continue;
+        uint64_t fields[] = {cell->id,      cell->count, cell->ns,      cell->compared,
+                             cell->repeats, cell->waits, cell->wait_ns, cell->object};
+        size_t count = FIPS_COUNT(fields);
+        while (count > 2 && !fields[count - 1])
+            count--;
+        if (!has_begun)
+            fips_write_key(out, key);
+        fips_text_add(out, has_begun ? "," : "[");
+        fips_write_array(out, fields, count);
+        has_begun = true;
+    }
+    fips_text_add(out, has_begun ? "]" : "");
+}
+
 static void add_threads(struct fips_text *out, const struct fips_frame *frame)
 {
     if (!frame->thread_count)
@@ -281,6 +306,10 @@ FIPS_EACH_FRAME static void write_frame(void *sink, const struct fips_frame *fra
     add_cells(out, frame);
     add_spans(out, frame);
     add_readings(out, frame);
+    if (frame->cpu_cell_count) {
+        add_cpu_cells(out, frame, "gl_calls", FIPS_CPU_GL_CALL);
+        add_cpu_cells(out, frame, "regions", FIPS_CPU_REGION);
+    }
     uint32_t lost_frames = fips_ring_lost_frames(&capture->writer.ring);
     fips_writer_end(&capture->writer);
     if (lost_frames != fips_ring_lost_frames(&capture->writer.ring))

@@ -2,6 +2,7 @@ layers += {'system': files(
     'clients.c',
     'fdinfo.c',
     'files.c',
+    'jit_map.c',
     'nvml.c',
     'render_threads.c',
     'ring.c',

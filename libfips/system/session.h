@@ -41,7 +41,7 @@ enum fips_launcher_request {
 
 enum {
     FIPS_SESSION_SLOTS = 256,
-    FIPS_SESSION_LAYOUT = 4, /* changes whenever anything in this memory does */
+    FIPS_SESSION_LAYOUT = 5, /* changes whenever anything in this memory does */
     FIPS_SESSION_ALIGNMENT = FIPS_LARGEST_PAGE_BYTES,
     FIPS_SESSION_PERIODS_BYTES =
         (sizeof(struct fips_periods) / FIPS_SESSION_ALIGNMENT + 1) * FIPS_SESSION_ALIGNMENT,
@@ -50,6 +50,7 @@ enum {
 struct fips_session {
     uint32_t layout;
     uint32_t analysis_key;
+    uint32_t sampling; /* enum fips_sampling */
     _Atomic uint32_t slots_taken;
     _Atomic uint32_t closed; /* the launcher has reported; latecomers report for themselves */
     uint32_t monitor_key;    /* 0 unless the launcher writes usage */

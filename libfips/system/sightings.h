@@ -17,10 +17,11 @@ enum {
 };
 
 struct fips_sightings {
-    _Atomic uint32_t tid;       /* set by the process */
-    _Atomic uint32_t counts;    /* for each enum fips_sleep, since the last frame ended */
-    _Atomic uint32_t looked_ms; /* on the monotonic clock; it wraps */
-    _Atomic uint32_t ended_ms;  /* likewise: the last frame, which shows that the process ran */
+    _Atomic uint32_t tid;          /* set by the process */
+    _Atomic uint32_t is_recording; /* likewise: within --start and --end, and not paused */
+    _Atomic uint32_t counts;       /* for each enum fips_sleep, since the last frame ended */
+    _Atomic uint32_t looked_ms;    /* on the monotonic clock; it wraps */
+    _Atomic uint32_t ended_ms;     /* likewise: the last frame, which shows that the process ran */
 };
 
 static inline uint32_t fips_sightings_of(uint32_t counts, enum fips_sleep sleep)

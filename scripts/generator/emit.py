@@ -1,5 +1,6 @@
 """Writes the C. Each wrapper expands a macro from wrappers/wrapper.h."""
 
+import re
 from typing import Iterator
 
 from policy import Call
@@ -8,6 +9,9 @@ from registry import Command, Registry
 BANNER = "/* Generated from specs/calls.txt and the Khronos registry. Do not edit. */"
 LANES = 6
 SHORTCUT_LANES = 2  # the exported symbol, and the first other address that is handed out
+# Calls of these kinds may wait for an object, which a parameter of this name gives.
+OBJECT_KINDS = {"buffer_data": "buffer", "map_buffer": "buffer", "get_buffer_data": "buffer",
+                "tex_image": "texture", "get_tex_image": "texture"}
 
 
 def _parameters(command: Command) -> str:
@@ -34,6 +38,67 @@ def _shortcut(call: Call) -> tuple[str, str] | None:
                  if hook in call.hooks), None)
 
 
+def _setting(index: int, call: Call) -> str:
+    """The value that a call sets is all its parameters but those that its hook names."""
+    key = call.hooks["sets"]
+    rest = [p for p in call.command.parameters if p.name not in re.findall(r"\w+", key)]
+    array = next((p.name for p in rest if "*" in p.type), None)
+    if array:
+        sizes = re.findall(r"Uniform(Matrix)?(\d)(?:x(\d))?", call.command.name)
+        matrix, columns, rows = sizes[0]
+        numbers = int(columns) * int(rows or (columns if matrix else 1))
+        value = f"{array}, (size_t)FIPS_MIN((GLuint)count, 1U << 16) * {numbers} * sizeof *{array}"
+    elif rest:
+        members = " ".join(f"{p.type} {p.name};" for p in rest)
+        value = (f"&(struct __attribute__((packed)) {{ {members} }})"
+                 f"{{{', '.join(p.name for p in rest)}}}, "
+                 + " + ".join(f"sizeof {p.name}" for p in rest))
+    else:
+        value = "NULL, 0"
+    return f"fips_audit_set({index}, (struct fips_state_key){{FIPS_SETS_{key}}}, {value})"
+
+
+def _audited(index: int, call: Call) -> str:
+    """What an audit is told after the call."""
+    if "sets" in call.hooks:
+        return _setting(index, call)
+    names = {parameter.name for parameter in call.command.parameters}
+    if call.kind not in OBJECT_KINDS or "texunit" in names:
+        return ""
+    name = OBJECT_KINDS[call.kind]
+    return (f"fips_audit_touch({index}, {'target' if 'target' in names else 0}, "
+            f"{name if name in names else 0})")
+
+
+def _passed_as(c_type: str) -> str:
+    """The type that stands for all that are passed alike. An integer or a pointer takes one whole
+    register or stack slot, and so passes through a wider type unchanged."""
+    if "*" in c_type:
+        return "uintptr_t"
+    kinds = (("void$", "void"), ("GL(float|clampf)", "float"), ("GL(double|clampd)", "double"),
+             ("GLu?int64", "uint64_t"))
+    return next((passed for pattern, passed in kinds if re.search(pattern, c_type)), "uintptr_t")
+
+
+def _shape(call: Call) -> tuple[str, ...]:
+    """The result's type, and then the parameters'."""
+    command = call.command
+    return tuple(map(_passed_as, (command.result, *(p.type for p in command.parameters))))
+
+
+def _shapes(calls: list[Call]) -> dict[tuple[str, ...], int]:
+    shapes = sorted({_shape(call) for call in calls if call.kind == "bare"})
+    return {shape: number for number, shape in enumerate(shapes)}
+
+
+def _shape_wrapper(number: int, shape: tuple[str, ...]) -> str:
+    result, *types = shape
+    parameters = ", ".join(f"{c_type} a{i}" for i, c_type in enumerate(types)) or "void"
+    arguments = ", ".join(f"a{i}" for i in range(len(types)))
+    return (f"FIPS_WRAP_SHAPE({number}, {'VOID' if result == 'void' else 'VALUE'}, {result}, "
+            f"({parameters}), ({arguments}))")
+
+
 def _wrapper(index: int, call: Call) -> Iterator[str]:
     command = call.command
     arguments = "(" + ", ".join(parameter.name for parameter in command.parameters) + ")"
@@ -42,6 +107,7 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         before = f"FIPS_DRAW_CALL(state, {call.hooks.get('draws', 'EXTENSION')}); {before}"
     if call.kind == "draw":
         before += f"; FIPS_REPEAT(mode, real {arguments})"
+    op = "SWAP" if call.kind == "window" else "COUNT"
     if call.kind not in ("state", "window"):
         op = "SHADER" if call.kind in ("draw", "dispatch") else call.kind.upper()
         kind = "DISPATCH" if call.kind == "dispatch" else "PLAIN"
@@ -59,7 +125,7 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         _parameters(command), arguments, stop, f"({call.hooks.get('when', 'true')})",
         f"({before})", f"({call.hooks.get('count', '')})", f"({after})",
         "true" if call.kind == "draw" or "quick" in call.hooks else "false",
-        str(call.kind == "state").lower()]
+        f"FIPS_OP_{op}", f"({_audited(index, call)})"]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if "fast" in call.hooks:
         yield (f"FIPS_BY_DRAW({index}, {command.name}, {_parameters(command)}, {arguments}, "
@@ -76,7 +142,9 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
 def wrappers(calls: list[Call]) -> Iterator[str]:
     yield from (BANNER, '#include "wrapper.h"')
     for index, call in enumerate(calls):
-        yield from _wrapper(index, call)
+        if call.kind != "bare":
+            yield from _wrapper(index, call)
+    yield from (_shape_wrapper(number, shape) for shape, number in _shapes(calls).items())
     yield "const char fips_entry_names[FIPS_ENTRY_COUNT][FIPS_ENTRY_NAME_BYTES] = {"
     yield from (f'    "{call.command.name}",' for call in calls)
     yield "};"
@@ -84,11 +152,14 @@ def wrappers(calls: list[Call]) -> Iterator[str]:
 
 def lanes(calls: list[Call]) -> Iterator[str]:
     yield from (BANNER, '#include "lanes.inc"')
+    shapes = _shapes(calls)
     for lane in range(LANES):
         for index, call in enumerate(calls, lane * len(calls)):
             if lane == 0 and call.exported and not _shortcut(call):
                 yield f"export {call.command.name}"
-            yield f"lane {index}, fips_full_{call.command.name}"
+            yield (f"bare_lane {index}, {shapes[_shape(call)]}" if call.kind == "bare"
+                   else f"lane {index}, fips_full_{call.command.name}")
+    yield from (f"entrance {number}" for number in shapes.values())
     yield "shortcuts"
     for lane in range(SHORTCUT_LANES):
         for call in calls:

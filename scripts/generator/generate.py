@@ -28,9 +28,9 @@ def main() -> None:
         sys.exit(f"{table}: {error}")
     missing = policy.unclassified(registry, classified)
     if options.check and missing:
-        sys.exit(f"{table}: neither classified nor excluded: {' '.join(missing)}")
+        sys.exit(f"{table}: not classified: {' '.join(missing)}")
 
-    calls = [call for _, call in sorted(classified.items()) if call.kind != "exclude"]
+    calls = policy.with_bare_calls(registry, classified)
     if options.output:
         for name, lines in (("gl_api.h", emit.api_header(registry, calls)),
                             ("wrappers.c", emit.wrappers(calls)), ("lanes.S", emit.lanes(calls))):

@@ -8,9 +8,10 @@ from typing import Iterator
 
 from registry import Command, Parameter, Registry
 
-HOOKS = {"before", "after", "count", "fast", "when", "quick", "draws", "vertices", "export"}
+HOOKS = {"before", "after", "count", "fast", "when", "quick", "draws", "vertices", "sets",
+         "export"}
 
-# Every GL call named like this must be classified or excluded.
+# Every GL call named like this must have a row.
 TIMED_FAMILIES = re.compile(
     r"Draw(?!able)|Dispatch|Clear|Blit|Copy|Read.?Pixels|Tex\w*(Image|Storage)(?!Handle|Tex)"
     r"|[Bb]uffer(Sub)?(Data|Storage)|Mipmap|Accum|Bitmap|^glRect|EvalMesh|Call\w*List|Resolve")
@@ -104,6 +105,16 @@ def classify(registry: Registry, rules: list[Rule]) -> dict[str, Call]:
                 calls[twin.name] = _as_twin(calls[name], twin)
                 originals.append(twin.name)
     return calls
+
+
+def with_bare_calls(registry: Registry, classified: dict[str, Call]) -> list[Call]:
+    """Sorted by name. Every other GL function gets a wrapper with no hooks, which only audits see.
+    It is exported if a version of GL has it: an extension's functions have to be looked up."""
+    calls = {name: call for name, call in classified.items() if call.kind != "bare"}
+    for name, command in registry.commands.items():
+        if name not in calls and not name.startswith(("glX", "egl")):
+            calls[name] = Call(command, "bare", {} if name in registry.core else {"export": "no"})
+    return [call for _, call in sorted(calls.items())]
 
 
 def unclassified(registry: Registry, calls: dict[str, Call]) -> list[str]:

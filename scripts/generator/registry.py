@@ -26,6 +26,7 @@ class Registry:
     typedefs: list[str] = field(default_factory=list)
     tokens: dict[str, str] = field(default_factory=dict)
     vendors: set[str] = field(default_factory=set)
+    core: set[str] = field(default_factory=set)  # the commands of any version of GL or GLES
 
     def read(self, path: Path) -> None:
         root = ElementTree.parse(path).getroot()
@@ -37,6 +38,8 @@ class Registry:
         for element in root.iterfind("extensions/extension"):
             self.vendors.add(element.attrib["name"].split("_")[1])
         if path.name == "gl.xml":
+            self.core.update(element.attrib["name"]
+                             for element in root.iterfind("feature/require/command"))
             self.typedefs += [_typedef(element) for element in root.iterfind("types/type")
                               if element.get("name") != "khrplatform"]
             self.tokens.update((element.attrib["name"], element.attrib["value"])

@@ -5,6 +5,7 @@
 
 #include "analysis/leaves.h"
 #include "cli.h"
+#include "report/html/stacks.h"
 
 enum {
     MAX_BINS = 360,   /* besides those that scenes and hitches cut off */
@@ -120,6 +121,8 @@ static void close_bin(struct binner *binner)
                       : json_null(),
                   "live", describe_integers(sums->memory.live, FIPS_MEMORY_CLASS_COUNT), "peak",
                   describe_integers(sums->memory.peak, FIPS_MEMORY_CLASS_COUNT)));
+    json_object_set_new(bin, "samples",
+                        stacks_describe_bin(binner->source->catalog, &binner->totals->cpu));
     json_array_append_new(binner->bins, bin);
     fips_strata_restart(&binner->totals->strata, 0, 0);
     fips_totals_restart(binner->totals);

@@ -1,18 +1,49 @@
-// The flame graph: call stacks, or groups where there are none, with ops as the leaves.
+// The flame graphs. The GPU's has call stacks, or groups where there are none, with ops as the
+// leaves. The CPU's has the sampled functions of each thread.
 
 const levelHeight = 21,
   leastShare = 0.001;
 
+const newTree = () => ({name: 'All', path: '', ms: 0, children: new Map()});
+
+// `key` tells apart children of one name.
+function childOf(node, name, key = name) {
+  if (!node.children.has(key))
+    node.children.set(key, {...newTree(), name, path: `${node.path}\n${key}`, parent: node});
+  return node.children.get(key);
+}
+
+const ownerColours = {
+  program: 'hsl(32 85% 78%)',
+  runtime: 'hsl(48 55% 80%)',
+  driver: 'hsl(222 62% 82%)',
+  fips: 'hsl(222 8% 80%)',
+};
+
+function cpuFlameTree(range) {
+  const root = newTree();
+  const {threads, functions, stacks} = data.cpu;
+  const frames = sum(binsOf(range), bin => bin.steady);
+  function nodeOf(thread, id) {
+    if (!id)
+      return Object.assign(childOf(root, threads[thread], thread), {colour: 'hsl(150 35% 80%)'});
+    const [caller, code, owner] = stacks[id];
+    const [name, place] = functions[code];
+    const node = childOf(nodeOf(thread, caller), name, code);
+    return Object.assign(node, {place: place === name ? '' : place, colour: ownerColours[owner]});
+  }
+  for (const [thread, id, ns] of binsOf(range).flatMap(bin => bin.samples))
+    for (let node = nodeOf(thread, id); node; node = node.parent) node.ms += ns / frames / 1e6;
+  return root;
+}
+
 function flameTree(range, byGroup, byDraw) {
-  const root = {name: 'All', path: '', ms: 0, children: new Map()};
+  const root = newTree();
   function add(stack, ms, colour) {
     let node = root;
     root.ms += ms;
     for (const name of stack) {
-      const path = `${node.path}\n${name}`;
-      if (!node.children.has(name))
-        node.children.set(name, {name, path, parent: node, ms: 0, children: new Map()});
-      node = node.children.get(name);
+      node = childOf(node, name);
       node.ms += ms;
     }
     node.colour = colour;
@@ -34,7 +65,12 @@ function flameTree(range, byGroup, byDraw) {
   return root;
 }
 
-function drawFlame(focus) {
+const emptyFlames = {
+  flame: 'No GPU time was measured in these frames.',
+  'cpu-flame': 'No sample fell in these frames.',
+};
+
+function drawFlame(id, focus) {
   const boxes = [];
   let levels = 0;
   function place(node, depth, left, share) {
@@ -45,10 +81,10 @@ function drawFlame(focus) {
         {
           style: `left: ${100 * left}%; width: ${100 * share}%; top: ${depth * levelHeight}px;
               background: ${node.colour ?? `hsl(${222 + 4 * (depth % 6)} 62% 84%)`}`,
-          title: `${node.name}: ${duration(node.ms)} per frame`,
+          title: `${node.name}${node.place ? ` (${node.place})` : ''}: ${duration(node.ms)} per frame`,
           tabindex: node === focus ? 0 : -1,
-          'data-focus': `flame ${node.path}`,
-          onclick: () => keepingFocus(() => drawFlame(node)),
+          'data-focus': `${id} ${node.path}`,
+          onclick: () => keepingFocus(() => drawFlame(id, node)),
         },
         node.name,
       ),
@@ -66,17 +102,15 @@ function drawFlame(focus) {
   for (let node = focus.parent; node; node = node.parent) ancestors.unshift(node);
   ancestors.forEach((node, depth) => place(node, depth, 0, 1));
   if (focus.ms) placeTree(focus, ancestors.length, 0);
-  byId('flame').replaceChildren(
-    ...(focus.ms ? boxes : ['No GPU time was measured in these frames.']),
-  );
-  byId('flame').style.height = `${Math.max(levels, 1) * levelHeight}px`;
+  byId(id).replaceChildren(...(focus.ms ? boxes : [emptyFlames[id]]));
+  byId(id).style.height = `${Math.max(levels, 1) * levelHeight}px`;
 }
 
-// The graph is one stop for Tab, since it may have thousands of boxes.
-byId('flame').onkeydown = event => {
+// A graph is one stop for Tab, since it may have thousands of boxes.
+byId('flame').onkeydown = byId('cpu-flame').onkeydown = event => {
   const step = {ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1}[event.key];
   if (!step) return;
-  const boxes = [...byId('flame').children];
+  const boxes = [...event.currentTarget.children];
   const at = boxes.indexOf(event.target);
   const rise = /Up|Down/.test(event.key) ? step * levelHeight : 0;
   const ahead = step > 0 ? boxes.slice(at + 1) : boxes.slice(0, at).reverse();

@@ -9,6 +9,7 @@
 #include "cli.h"
 #include "report/html/bins.h"
 #include "report/html/findings.h"
+#include "report/html/stacks.h"
 #include "report/names.h"
 
 enum {
@@ -167,7 +168,7 @@ static json_t *describe_line_counters(const struct fips_summary *summary,
 static json_t *describe_row_counters(const struct report *report)
 {
     json_t *columns = json_array(), *groupings = json_object();
-    for (int by = 0; fips_by_words[by]; by++) {
+    for (int by = 0; by < FIPS_KEY_COUNT; by++) {
         struct fips_view view = report->view;
         struct fips_summary summary;
         view.by = by;
@@ -261,6 +262,7 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     json_object_update_new(root, timeline);
     json_object_set_new(root, "draws", describe_draws(report->sources->catalog));
     json_object_set_new(root, "findings", findings_describe(report));
+    json_object_set_new(root, "cpu", stacks_describe(report->sources->catalog, bins));
     json_object_set_new(root, "has_end", json_boolean(report->capture->options.end));
     json_object_set_new(root, "row_counters", describe_row_counters(report));
     char *json = must(json_dumps(root, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)));

@@ -17,7 +17,8 @@ function drawSelection() {
   for (const button of byId('keys').children)
     button.setAttribute('aria-pressed', button.value === by);
   drawTable(range, by);
-  drawFlame(flameTree(range, trees.has(by), by === 'draw'));
+  drawFlame('flame', flameTree(range, trees.has(by), by === 'draw'));
+  drawFlame('cpu-flame', cpuFlameTree(range));
   drawCounters(range);
   drawMemory(range);
 }
@@ -58,6 +59,7 @@ byId('keys').append(
   ),
 );
 onresize = () => keepingFocus(drawCharts);
+byId('cpu-part').hidden = !data.bins.some(bin => bin.samples.length);
 drawHeader(data.report);
 listHitches();
 listScenes();

@@ -4,6 +4,7 @@ cli_sources += files(
     'html.c',
     'image.c',
     'pictures.c',
+    'stacks.c',
     'thumbnails.c',
     'timeline.c',
     'usage.c',

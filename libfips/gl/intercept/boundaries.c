@@ -1,5 +1,7 @@
 #include "gl/intercept/boundaries.h"
 
+#include "gl/intercept/audit.h"
+
 enum {
     MOST_NEW_SYNCS = 48 /* after more, it was no frame with many flushes: the swaps had stopped */
 };
@@ -12,7 +14,7 @@ static void join_current_frame(struct fips_context *context)
     context->state.epoch = fips_recorder_plan(context->state.recorder, &plan);
     fips_slicer_begin_frame(&context->state.slicer, &plan);
     fips_timer_begin_frame(&context->timer);
-    fips_thread.audits = plan.audits;
+    fips_audit_follow(&plan);
 }
 
 /* With timestamps, the GPU's part is added when they come, since a swap may as well wait for
@@ -87,6 +89,8 @@ void fips_frame_flush_returned(struct fips_context *context)
 {
     struct fips_lap lap = fips_thread_clock_lap(context->timer.clock, FIPS_IN_CALL);
     context->state.counts.costs.flush_ns += lap.run_ns + lap.wait_ns;
+    if (fips_thread.audited)
+        fips_audit_add_lap(lap);
 }
 
 void fips_frame_flushed(struct fips_context *context)

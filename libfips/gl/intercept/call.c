@@ -1,6 +1,7 @@
 #include "gl/intercept/call.h"
 
 #include "base/util.h"
+#include "gl/intercept/audit.h"
 #include "gl/intercept/boundaries.h"
 #include "gl/intercept/draws.h"
 #include "gl/state/draws/rows.h"
@@ -28,7 +29,7 @@ static uint32_t row_for(struct fips_gl_state *state, struct fips_row key, bool *
 
 static struct fips_row key_for(struct fips_gl_state *state, enum fips_op op, bool is_dispatch)
 {
-    struct fips_row key = {.op = op, .group = state->scope.group};
+    struct fips_row key = {.op = op, .group = state->scope.groups.innermost};
     if (op == FIPS_OP_SHADER)
         key.shader = fips_shader_selected(state, is_dispatch);
     if (fips_op_traits[op] & FIPS_RENDERS && !is_dispatch)
@@ -254,6 +255,8 @@ FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)
     struct fips_context *context = call->context;
     struct fips_timer *timer = &context->timer;
     struct fips_lap lap = fips_thread_clock_lap(timer->clock, call->activity);
+    if (FIPS_UNLIKELY(fips_thread.audited))
+        fips_audit_add_lap(lap);
     uint64_t cpu_ns = call->cpu_ns = lap.run_ns;
     struct fips_cell clocked = {.clocked_calls = 1, .cpu_ns = cpu_ns, .wait_ns = lap.wait_ns};
     fips_cell_add(call->cell, &clocked);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/util.h"
+#include "gl/intercept/audit.h"
 #include "gl/state/draws/rows.h"
 #include "gl/state/lifetime.h"
 #include "gl/state/scopes/passes.h"
@@ -58,6 +59,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_hw_counters_destroy(context->timer.hw_counters);
     fips_pages_destroy(context->timer.timeline, sizeof(struct fips_timeline));
 
+    fips_audit_destroy(context->audit);
     fips_experiments_destroy(context->experiments);
     fips_filmstrip_destroy(context->filmstrip);
     fips_slicer_free(&context->state.slicer);
@@ -91,6 +93,8 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
         counts->timeline_omitted = timeline->omitted;
         timeline->omitted = timeline->count = 0;
     }
+    if (context->audit)
+        fips_audit_hand_over(context->audit, context->state.recorder);
     struct fips_receipt receipt = fips_recorder_add_counts(context->state.recorder, counts);
     fips_queries_claim(&context->timer.queries, receipt);
     if (samples)

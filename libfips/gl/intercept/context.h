@@ -27,6 +27,7 @@ struct fips_context {
     struct fips_timer timer;
     struct fips_filmstrip *filmstrip;     /* NULL without --filmstrip */
     struct fips_experiments *experiments; /* NULL unless an option can lead to one */
+    struct fips_audit *audit;             /* NULL until a frame is audited */
     bool has_experiment;                  /* in this frame, so every draw takes the full path */
     bool is_first_draw;                   /* of its shader, as was found before the call started */
 

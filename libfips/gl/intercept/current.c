@@ -50,6 +50,7 @@ static void unbind(void)
     fips_thread.registration = NULL;
     fips_thread.context = NULL;
     fips_thread.audits = false;
+    fips_thread.audited = NULL;
     fips_fast_path_close();
     release(registration);
 }
@@ -70,6 +71,10 @@ static void thread_exiting(void *unused)
 {
     fips_current_hand_over();
     unbind();
+    if (fips_thread.regions)
+        fips_map_clear(&fips_thread.regions->known, NULL);
+    free(fips_thread.regions);
+    fips_thread.regions = NULL;
     if (fips_thread.breadcrumb) {
         fips_breadcrumb_turn(fips_thread.breadcrumb, false);
         fips_thread.breadcrumb->owner = 0;
@@ -80,6 +85,21 @@ static void thread_exiting(void *unused)
 static void create_exit_key(void)
 {
     fips_process.has_exit_key = pthread_key_create(&fips_process.exit_key, thread_exiting) == 0;
+}
+
+static void watch_for_exit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+    if (fips_process.has_exit_key)
+        pthread_setspecific(fips_process.exit_key, &fips_thread);
+}
+
+struct fips_groups *fips_current_regions(void)
+{
+    if (!fips_thread.regions && (fips_thread.regions = calloc(1, sizeof *fips_thread.regions)))
+        watch_for_exit();
+    return fips_thread.regions;
 }
 
 static bool is_still_current(const struct fips_context *context)
@@ -118,7 +138,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     }
     struct fips_context *context = fips_thread.context = registration->context;
     fips_thread.registration = registration;
-    fips_thread.audits = context->state.slicer.plan.audits;
+    fips_thread.audits = (fips_current_epoch() & FIPS_EPOCH_AUDITED) != 0;
     context->owner = &fips_thread;
     context->adopted = context->in_doubt = adopted;
     context->state.shaders.unknown |= adopted;
@@ -131,10 +151,7 @@ static void bind(const struct fips_window_system *system, fips_function neighbou
     if (!fips_thread.breadcrumb && fips_process.breadcrumbs)
         fips_thread.breadcrumb = fips_breadcrumb_take(fips_process.breadcrumbs, fips_process.slot,
                                                       (uint32_t)syscall(SYS_gettid));
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_exit_key);
-    if (fips_process.has_exit_key)
-        pthread_setspecific(fips_process.exit_key, context);
+    watch_for_exit();
 }
 
 void fips_context_leaving(void *next_handle)
@@ -211,6 +228,7 @@ struct fips_context *fips_context_adopt(void)
 void fips_current_forget(void)
 {
     fips_process.forked_with_context |= fips_thread.context != NULL;
+    fips_thread.regions = NULL;
     fips_thread.registration = NULL; /* dropped unread, like the others */
     unbind();
     fips_registry_forget(&fips_process.registry);

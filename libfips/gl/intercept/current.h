@@ -25,3 +25,6 @@ void fips_current_hand_over(void);
 
 /* In the child of a fork. */
 void fips_current_forget(void);
+
+/* The regions that this thread has begun without a context. NULL when out of memory. */
+struct fips_groups *fips_current_regions(void);

@@ -11,7 +11,7 @@ FIPS_EACH_FRAME void fips_fast_path_retarget(struct fips_gl_state *state)
         return;
     struct fips_row key = {.op = FIPS_OP_SHADER,
                            .shader = state->shaders.draw,
-                           .group = state->scope.group,
+                           .group = state->scope.groups.innermost,
                            .pass = state->scope.pass};
     uintptr_t row = key.shader && key.pass ? fips_map_get(&state->rows, fips_row_hash(&key)) : 0;
     fips_fast_path_set_row(state, (uint32_t)row);
@@ -25,7 +25,7 @@ void fips_fast_path_use_program(struct fips_gl_state *state, GLuint name)
     struct fips_cached_program *cached = &state->shaders.cache[name % FIPS_PROGRAM_CACHE_SIZE];
     if (name && fips_thread.steady_epoch) {
         cached->row = fips_thread.draw_row;
-        cached->group = state->scope.group;
+        cached->group = state->scope.groups.innermost;
         cached->pass = state->scope.pass;
     }
 }

@@ -37,7 +37,7 @@ static inline bool fips_program_use_quickly(struct fips_gl_state *state, GLuint 
         cached->name != name ||
         cached->generation !=
             atomic_load_explicit(&state->group->generation, memory_order_relaxed) ||
-        cached->group != state->scope.group || cached->pass != state->scope.pass)
+        cached->group != state->scope.groups.innermost || cached->pass != state->scope.pass)
         return false;
     state->counts.counters.program_switches += shaders->program.shader != cached->shader;
     shaders->program = (struct fips_binding){name, cached->shader};

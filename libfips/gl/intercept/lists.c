@@ -1,5 +1,6 @@
 #include "gl/intercept/lists.h"
 
+#include "gl/intercept/audit.h"
 #include "gl/intercept/program_queries.h"
 #include "gl/state/api_counters/draws.h"
 #include "gl/state/shaders/roles.h"
@@ -25,6 +26,11 @@ void fips_primitive_opening(const struct fips_call *call, GLenum mode)
         return;
     context->immediate = *call;
     fips_call_start(&context->immediate, FIPS_OP_SHADER, FIPS_CALL_PLAIN);
+    /* Either the whole primitive is clocked, or the calls in it are. */
+    if (fips_thread.audits && state->slicer.plan.lists_calls && !context->timer.span.row)
+        context->immediate.clocked = false;
+    else if (fips_thread.audits)
+        fips_audit_suspend(true);
     state->counts.counters.draws_immediate++;
     fips_count_unknown(&state->draws, mode);
     fips_role_see_draw(state, 0);
@@ -42,6 +48,8 @@ void fips_primitive_closed(struct fips_context *context)
     if (context->immediate.cell && context->immediate.cell->row)
         fips_call_stop(&context->immediate);
     context->immediate.cell = NULL;
+    if (fips_current_epoch() & FIPS_EPOCH_AUDITED)
+        fips_audit_suspend(false);
 }
 
 void fips_list_opening(struct fips_context *context, GLuint list, GLenum mode)

@@ -34,7 +34,7 @@ static bool is_upper_layer(const char *name, fips_function function)
            fips_object_precedes_us(fips_object_at((void *)function));
 }
 
-/* Every such name in the registry is wrapped, so this one is newer than fips. */
+/* Every name in the registry is wrapped, so this one is newer than fips. */
 static bool is_named_like_drawing(const char *name)
 {
     static const char starts[][sizeof "glMultiDraw"] = {"glDraw", "glMultiDraw", "glDispatch"};

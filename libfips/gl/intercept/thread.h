@@ -30,6 +30,9 @@ struct fips_thread {
     struct fips_registration *registration; /* of `context`; the thread holds a reference */
     unsigned checked_generation; /* of the bindings, when the driver was last seen to be loaded */
     struct fips_last_lookup last_lookup;
+    struct fips_audited_function *audited; /* of the call that an audit has yet to clock, or NULL */
+    uint32_t audit_weight;       /* that call stands for so many; 0 if its wrapper clocks it */
+    struct fips_groups *regions; /* NULL until it begins one without a context */
     struct fips_thread_clock clock;
 };
 

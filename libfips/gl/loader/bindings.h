@@ -22,6 +22,11 @@ extern _Atomic fips_function fips_plain_bindings[FIPS_ENTRY_COUNT][FIPS_SHORTCUT
 
 extern atomic_bool fips_is_layered[FIPS_ENTRY_COUNT]; /* it has been seen to call a wrapper */
 
+/* The lane of a call with no hooks jumps straight to its function if that lies above this address.
+ * So 0 sends only an unbound lane to its wrapper, and the highest address sends all, for an audit.
+ */
+extern _Atomic uintptr_t fips_audit_gate;
+
 /* Generated. The names are sorted. */
 extern const char fips_entry_names[FIPS_ENTRY_COUNT][FIPS_ENTRY_NAME_BYTES];
 extern const char fips_lanes[FIPS_LANES][FIPS_ENTRY_COUNT][FIPS_LANE_BYTES];

@@ -34,7 +34,7 @@ void fips_state_free(struct fips_gl_state *state)
     fips_map_clear(&state->rows, NULL);
     fips_map_clear(&state->shaders.pipelines, free);
     fips_map_clear(&state->shaders.default_blocks, free);
-    fips_map_clear(&state->scope.groups, NULL);
+    fips_map_clear(&state->scope.groups.known, NULL);
     fips_map_clear(&state->scope.framebuffers, free);
     fips_map_clear(&state->scope.stacks, NULL);
     fips_jit_map_free(&state->scope.jit_map);

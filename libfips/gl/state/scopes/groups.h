@@ -3,7 +3,15 @@
 
 #include "gl/state/state.h"
 
-/* A negative length means that the text is terminated. Only a region has a `file`. */
-void fips_group_pushed(struct fips_gl_state *state, const char *text, GLsizei length,
-                       const char *file, int line);
-void fips_group_popped(struct fips_gl_state *state);
+static inline void fips_group_pushed(struct fips_gl_state *state, const char *text, GLsizei length,
+                                     const char *file, int line)
+{
+    fips_groups_push(&state->scope.groups, state->recorder, text, length, file, line);
+    state->key_changes |= FIPS_KEY_CHANGED;
+}
+
+static inline void fips_group_popped(struct fips_gl_state *state)
+{
+    fips_groups_pop(&state->scope.groups, state->recorder);
+    state->key_changes |= FIPS_KEY_CHANGED;
+}

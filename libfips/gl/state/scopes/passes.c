@@ -58,8 +58,9 @@ static void read_window_size(struct fips_gl_state *state)
 static bool times_whole_passes(const struct fips_gl_state *state)
 {
     const struct fips_settings *settings = state->settings;
-    bool needs_shaders = settings->by != FIPS_BY_OP || settings->method != FIPS_METHOD_AUTO ||
-                         settings->stacks || settings->why || *settings->trial;
+    bool needs_shaders = (settings->by != FIPS_BY_OP && settings->by < FIPS_KEY_COUNT) ||
+                         settings->method != FIPS_METHOD_AUTO || settings->stacks ||
+                         settings->why || *settings->trial;
     return fips_renderer_has(state->driver.renderer, FIPS_QUIRK_TILER) &&
            (settings->by == FIPS_BY_PASS || !needs_shaders);
 }

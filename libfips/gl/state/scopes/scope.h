@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/map.h"
-#include "gl/state/scopes/jit_map.h"
+#include "gl/state/scopes/group_stack.h"
 #include "gl_api.h"
 #include "records/catalog.h"
+#include "system/jit_map.h"
 
 enum {
     FIPS_MARKER_SLOTS = 1024
@@ -16,10 +17,7 @@ struct fips_marker {
 };
 
 struct fips_scope {
-    uint32_t group;
-    uint32_t group_depth; /* may pass the cap: deeper groups count as the one around them */
-    uint32_t outer_groups[FIPS_MAX_GROUP_DEPTH];
-    struct fips_map groups; /* hash of parent and text -> group */
+    struct fips_groups groups;
 
     uint32_t pass; /* 0 when it has to be worked out again */
     GLuint draw_framebuffer, read_framebuffer, diverted_framebuffer;

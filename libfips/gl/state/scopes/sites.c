@@ -64,7 +64,7 @@ static int match_module(struct dl_phdr_info *info, size_t size, void *data)
 static bool name_jit_code(struct fips_scope *scope, const void *address,
                           char name[FIPS_MAX_LABEL_BYTES + 1])
 {
-    return fips_jit_map_find(&scope->jit_map, (uintptr_t)address - 1, name,
+    return fips_jit_map_find(&scope->jit_map, getpid(), (uintptr_t)address - 1, name,
                              FIPS_MAX_LABEL_BYTES + 1);
 }
 

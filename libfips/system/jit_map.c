@@ -1,4 +1,4 @@
-#include "gl/state/scopes/jit_map.h"
+#include "system/jit_map.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -74,10 +74,11 @@ static bool read_name(const struct fips_jit_map *map, int fd, uintptr_t address,
     return false;
 }
 
-bool fips_jit_map_find(struct fips_jit_map *map, uintptr_t address, char *name, size_t size)
+bool fips_jit_map_find(struct fips_jit_map *map, int pid, uintptr_t address, char *name,
+                       size_t size)
 {
     char path[32];
-    snprintf(path, sizeof path, "/tmp/perf-%d.map", getpid());
+    snprintf(path, sizeof path, "/tmp/perf-%d.map", pid);
     /* Anyone can put anything in /tmp. */
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
     if (fd < 0)

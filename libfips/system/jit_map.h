@@ -14,6 +14,7 @@ struct fips_jit_map {
 };
 
 /* Reads what the file has gained, and names the code at that address. False if it is not listed. */
-bool fips_jit_map_find(struct fips_jit_map *map, uintptr_t address, char *name, size_t size);
+bool fips_jit_map_find(struct fips_jit_map *map, int pid, uintptr_t address, char *name,
+                       size_t size);
 
 void fips_jit_map_free(struct fips_jit_map *map);

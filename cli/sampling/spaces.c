@@ -1,0 +1,127 @@
+#include "sampling/spaces.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "records/catalog.h"
+
+enum {
+    MOST_MAPPINGS = 8192
+};
+
+static void free_space(void *object)
+{
+    struct space *space = object;
+    if (!space)
+        return;
+    fips_map_clear(&space->points, free);
+    fips_jit_map_free(&space->jit_map);
+    free(space->mappings);
+    free(space);
+}
+
+struct space *spaces_find(const struct spaces *spaces, uint32_t pid)
+{
+    return (void *)fips_map_get(&spaces->by_pid, pid);
+}
+
+static struct space *space_for(struct spaces *spaces, uint32_t pid)
+{
+    struct space *space = must(fips_map_object(&spaces->by_pid, pid, sizeof *space));
+    space->pid = pid;
+    return space;
+}
+
+/* The kernel tells of no unmapping. A JIT compiler makes the same pages executable again and again,
+ * so a mapping takes the place of all that it covers. */
+static void add_mapping(struct space *space, struct mapping new)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < space->mapping_count; i++) {
+        const struct mapping *old = &space->mappings[i];
+        uint64_t end = old->start + old->size, new_end = new.start + new.size;
+        if (old->file && old->start < new_end && new.start < end)
+            fips_map_clear(&space->points, free);
+        if (old->start < new.start || end > new_end)
+            space->mappings[count++] = *old;
+    }
+    space->mappings = must(realloc(space->mappings, (count + 1) * sizeof new));
+    if (count < MOST_MAPPINGS)
+        space->mappings[count++] = new;
+    space->mapping_count = count;
+}
+
+static bool is_file(const char *path)
+{
+    return strcmp(path, "[vdso]") == 0 ||
+           (*path == '/' && path[1] != '/' && strncmp(path, "/memfd:", strlen("/memfd:")) != 0 &&
+            strncmp(path, "/dev/zero", strlen("/dev/zero")) != 0);
+}
+
+void spaces_follow(struct spaces *spaces, const struct event *event)
+{
+    const struct space *own = spaces_find(spaces, event->pid);
+    if (event->type == EVENT_FORK || event->type == EVENT_EXEC ||
+        (event->type == EVENT_EXIT && own && !own->is_kept))
+        free_space((void *)fips_map_remove(&spaces->by_pid, event->pid));
+    const struct space *parent =
+        event->type == EVENT_FORK ? spaces_find(spaces, event->parent_pid) : NULL;
+    if (parent && parent->mapping_count) {
+        struct space *child = space_for(spaces, event->pid);
+        size_t bytes = parent->mapping_count * sizeof *parent->mappings;
+        child->mappings = memcpy(must(malloc(bytes)), parent->mappings, bytes);
+        child->mapping_count = parent->mapping_count;
+    }
+    if (event->type == EVENT_MAPPING)
+        add_mapping(space_for(spaces, event->pid),
+                    (struct mapping){event->start, event->size, event->offset,
+                                     is_file(event->path)
+                                         ? code_file_find(&spaces->files, event->path, event->inode)
+                                         : NULL});
+}
+
+static void free_made_function(void *function)
+{
+    free(((struct code_function *)function)->name);
+    free(function);
+}
+
+void spaces_free(struct spaces *spaces)
+{
+    fips_map_clear(&spaces->by_pid, free_space);
+    fips_map_clear(&spaces->made_functions, free_made_function);
+    code_files_free(&spaces->files);
+}
+
+const struct code_point *space_point_at(struct space *space, uint64_t address)
+{
+    static const struct code_point made = {0};
+    struct code_point *point = (void *)fips_map_get(&space->points, address);
+    for (size_t i = space->mapping_count; !point && i-- > 0;) {
+        const struct mapping *mapping = &space->mappings[i];
+        if (address - mapping->start >= mapping->size)
+            continue;
+        if (!mapping->file)
+            return &made;
+        point = must(fips_map_object(&space->points, address, sizeof *point));
+        *point =
+            code_point_at(mapping->file, space->pid, address - mapping->start + mapping->offset);
+    }
+    return point;
+}
+
+struct code_function *spaces_name_made_code(struct spaces *spaces, struct space *space,
+                                            uint64_t address, const struct code_function *caller)
+{
+    char name[FIPS_MAX_LABEL_BYTES + 1];
+    if (spaces->made_functions.count >= FIPS_MAX_FUNCTIONS ||
+        !fips_jit_map_find(&space->jit_map, (int)space->pid, address, name, sizeof name))
+        snprintf(name, sizeof name, "JIT code%s%s", caller ? " of " : "",
+                 caller ? code_file_name(caller->file) : "");
+    struct code_function *function = must(fips_map_object(
+        &spaces->made_functions, fips_hash(FIPS_HASH_START, name, strlen(name)), sizeof *function));
+    if (!function->name)
+        function->name = printable(name);
+    return function;
+}
