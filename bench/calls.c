@@ -38,6 +38,7 @@ CASE(uniform, gl->glUniform4fv(0, 1, NULL))
 CASE(bind_texture, gl->glBindTexture(GL_TEXTURE_2D, i))
 CASE(enable, gl->glEnable(GL_BLEND))
 CASE(viewport, gl->glViewport(0, 0, 1, 1))
+CASE(line_width, gl->glLineWidth(1))
 CASE(switch_and_draw, gl->glUseProgram(1 + i % PROGRAMS); gl->glDrawArrays(GL_TRIANGLES, 0, 3))
 
 CASE(same_and_draw, gl->glUseProgram(1); gl->glDrawArrays(GL_TRIANGLES, 0, 3))
@@ -61,10 +62,19 @@ CASE(frame, gl->glDrawArrays(GL_TRIANGLES, 0, 3); if (!direct) eglSwapBuffers(NU
 static const struct {
     const char *name;
     steps_function steps;
-} cases[] = {ENTRY(draw_arrays), ENTRY(draw_elements),   ENTRY(draw_instanced),
-             ENTRY(uniform),     ENTRY(bind_texture),    ENTRY(enable),
-             ENTRY(viewport),    ENTRY(switch_and_draw), ENTRY(same_and_draw),
-             ENTRY(boundary),    ENTRY(frame),           {"frame_after_many_programs", frame}};
+} cases[] = {ENTRY(draw_arrays),
+             ENTRY(draw_elements),
+             ENTRY(draw_instanced),
+             ENTRY(uniform),
+             ENTRY(bind_texture),
+             ENTRY(enable),
+             ENTRY(viewport),
+             ENTRY(line_width),
+             ENTRY(switch_and_draw),
+             ENTRY(same_and_draw),
+             ENTRY(boundary),
+             ENTRY(frame),
+             {"frame_after_many_programs", frame}};
 
 #define X(name) name,
 static const struct null_calls wrapped_calls = {NULL_CALLS(X)};

@@ -28,6 +28,9 @@ void glEnable(GLenum cap)
 void glViewport(GLint x, GLint y, GLsizei width, GLsizei height)
 {
 }
+void glLineWidth(GLfloat width)
+{
+}
 void glBeginQuery(GLenum target, GLuint id)
 {
 }

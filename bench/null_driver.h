@@ -8,7 +8,7 @@
 /* clang-format off */
 #define NULL_CALLS(X) \
     X(glDrawArrays) X(glDrawElements) X(glDrawElementsInstanced) X(glUseProgram) X(glUniform4fv) \
-    X(glBindTexture) X(glEnable) X(glViewport) X(glQueryCounter) \
+    X(glBindTexture) X(glEnable) X(glViewport) X(glLineWidth) X(glQueryCounter) \
     X(glGetQueryObjectui64v)
 /* clang-format on */
 

@@ -27,6 +27,7 @@ CASES = [
     Case("bind_texture", "glBindTexture", 40),
     Case("enable", "glEnable", 15),
     Case("viewport", "glViewport, which only an audit clocks", 8),
+    Case("line_width", "glLineWidth, which has no hooks", 4),
     Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 140),
     Case("same_and_draw", "The same in a timed frame, within one span", 270, timed=True),
     Case("boundary", "The same in a timed frame, each a span of its own", 600, timed=True),

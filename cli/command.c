@@ -51,7 +51,9 @@ static void add_help(struct fips_text *text, const struct fips_setting *option)
 {
     fips_text_add(text, option->help ? option->help : option[1].help);
     if (option->words)
-        fips_setting_list_words(option, option->variable ? "" : " (the default)", text);
+        fips_setting_list_words(
+            option, option->variable || strcmp(option->option, "by") == 0 ? "" : " (the default)",
+            text);
 }
 
 void command_print_help(const struct command *command, FILE *out)

@@ -43,7 +43,7 @@ extern const struct command launch_command, report_command, diff_command, doctor
 #define FORMAT_OPTION(field, list)                                                                 \
     "format", 'f', FIPS_SETTING_WORD, "FORMAT", "", AT(field), .words = (list)
 #define BY_OPTION(field, list)                                                                     \
-    "by", 0, FIPS_SETTING_WORD, "KEY", "one row per: ", AT(field), .words = (list)
+    "by", 0, FIPS_SETTING_WORD, "KEY", "rows: ", AT(field), .words = (list)
 #define PID_OPTION(field, help)                                                                    \
     "pid", 0, FIPS_SETTING_INTEGER, "PID", help, AT(field), .least = 1, .most = UINT32_MAX
 

@@ -136,6 +136,10 @@ static void take_vs(void *data, const char *unused)
     request->has_vs = true;
 }
 
+/* Too few frames list their GL calls for an interval, so there is no comparison by call. */
+#define KEY_WORD(id, word, field, traits) word,
+static const char *const by_words[] = {FIPS_KEYS(KEY_WORD) "function", NULL};
+
 static const struct fips_setting options[] = {
     {"vs", 0, FIPS_SETTING_DIVIDER, NULL, "separate the captures before from those after",
      .handle = take_vs},
@@ -153,7 +157,7 @@ static const struct fips_setting options[] = {
      AT(limits.fail_inconclusive)},
     {FIPS_TARGET_OPTION(selection.target_fps)},
     {FORMAT_OPTION(format, format_words)},
-    {"by", 0, FIPS_SETTING_WORD, "KEY", "rows are by ", AT(by), .words = fips_by_words},
+    {"by", 0, FIPS_SETTING_WORD, "KEY", "", AT(by), .words = by_words},
     {"scene", 0, FIPS_SETTING_STRING, "SCENE", "a number, a mark, main (the default), or all",
      AT(scene)},
     {"start", 0, FIPS_SETTING_INTEGER, "N", NULL, AT(selection.start), .most = UINT32_MAX},
@@ -178,8 +182,6 @@ static void parse_request(struct request *request, int argc, char **argv)
     if (!operands->before_count || operands->before_count == operands->count)
         refuse("diff takes two captures, or two lists parted by --vs; see "
                "'fips diff --help'");
-    if (request->by == FIPS_BY_CALL)
-        refuse("too few frames list their GL calls for diff to judge them; try --by function");
     if (request->time_limit_s > 0 && !request->runs_commands)
         refuse("--time-limit needs --run");
     const struct limits *limits = &request->limits;

@@ -57,19 +57,22 @@ static uint32_t stack_id(struct profile *profile, uint32_t caller, uint32_t func
     return id;
 }
 
-/* What lies outside main, or outside a thread's own function, is the same in every program. */
-static bool is_startup_code(const struct code_function *function)
+/* Without what lies outside main, or outside a thread's own function: that is alike in all
+ * programs, and begins with _start, which a stripped one does not name. */
+static size_t count_inner_functions(struct code_function *const *functions, size_t count)
 {
-    return function->owner == FIPS_CODE_RUNTIME || strcmp(function->name, "_start") == 0;
+    if (count > 2 && strcmp(functions[count - 2]->name, "__libc_start_main") == 0)
+        count--;
+    while (count > 1 && functions[count - 1]->owner == FIPS_CODE_RUNTIME)
+        count--;
+    return count;
 }
 
 void profile_add(struct profile *profile, struct sample sample,
                  struct code_function *const *functions, size_t count)
 {
-    while (count > 1 && is_startup_code(functions[count - 1]))
-        count--;
     sample.stack = 0;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = count_inner_functions(functions, count); i-- > 0;) {
         uint32_t function = function_id(profile, functions[i]),
                  stack = stack_id(profile, sample.stack, function);
         sample.stack = stack ? stack : stack_id(profile, 0, function);

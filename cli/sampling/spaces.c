@@ -1,5 +1,6 @@
 #include "sampling/spaces.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,14 +112,35 @@ const struct code_point *space_point_at(struct space *space, uint64_t address)
     return point;
 }
 
+/* A driver's code is called by the driver. But an interpreter jumps to its own, and leaves no frame
+ * to tell by, so that is put down to the process's JIT compiler, if it has just one that we know.
+ */
+static const char *maker_of_code(const struct space *space, const struct code_function *caller)
+{
+    if (caller && caller->owner == FIPS_CODE_DRIVER)
+        return code_file_name(caller->file);
+    const struct code_file *found = NULL;
+    for (size_t i = 0; i < space->mapping_count; i++) {
+        const struct code_file *file = space->mappings[i].file;
+        if (!file || fnmatch("lib@(luajit|mono|jvm|coreclr|node|v8|mozjs)*", code_file_name(file),
+                             FNM_EXTMATCH) != 0)
+            continue;
+        if (found && found != file)
+            return NULL;
+        found = file;
+    }
+    return found ? code_file_name(found) : NULL;
+}
+
 struct code_function *spaces_name_made_code(struct spaces *spaces, struct space *space,
                                             uint64_t address, const struct code_function *caller)
 {
     char name[FIPS_MAX_LABEL_BYTES + 1];
     if (spaces->made_functions.count >= FIPS_MAX_FUNCTIONS ||
-        !fips_jit_map_find(&space->jit_map, (int)space->pid, address, name, sizeof name))
-        snprintf(name, sizeof name, "JIT code%s%s", caller ? " of " : "",
-                 caller ? code_file_name(caller->file) : "");
+        !fips_jit_map_find(&space->jit_map, (int)space->pid, address, name, sizeof name)) {
+        const char *maker = maker_of_code(space, caller);
+        snprintf(name, sizeof name, "JIT code%s%s", maker ? " of " : "", maker ? maker : "");
+    }
     struct code_function *function = must(fips_map_object(
         &spaces->made_functions, fips_hash(FIPS_HASH_START, name, strlen(name)), sizeof *function));
     if (!function->name)

@@ -34,7 +34,7 @@ struct space *spaces_find(const struct spaces *spaces, uint32_t pid);
 /* NULL if no code is there. Code that is in no file has no function yet, and no rule. */
 const struct code_point *space_point_at(struct space *space, uint64_t address);
 
-/* For such code: its name in /tmp/perf-PID.map, or else one that tells which file has called it.
+/* For such code: its name in /tmp/perf-PID.map, or else one that tells which library has made it.
  * `caller` may be NULL. */
 struct code_function *spaces_name_made_code(struct spaces *spaces, struct space *space,
                                             uint64_t address, const struct code_function *caller);

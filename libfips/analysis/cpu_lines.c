@@ -156,8 +156,9 @@ bool fips_cpu_lines_build(struct fips_summary *summary, const struct fips_source
            build(&summary->functions, add_functions, summary, sources, source_count);
 }
 
-/* Samples leave out the kernel's time, so each side has at least what they show. */
-void fips_account_follow_samples(struct fips_summary *summary, const struct fips_source *source)
+/* Samples leave out the kernel's time, so each side has at least what they show. If none is
+ * in a driver, fips may not know this one's files. */
+static void follow_samples(struct fips_summary *summary, const struct fips_source *source)
 {
     const struct fips_listed_thread *render = fips_loads_of(summary).render;
     double ms[FIPS_CODE_FIPS + 1] = {0}, *account = summary->account_ms;
@@ -169,13 +170,42 @@ void fips_account_follow_samples(struct fips_summary *summary, const struct fips
             samples += sum->cell.count;
         }
     }
-    double moved_ms =
-        FIPS_MIN(ms[FIPS_CODE_DRIVER] - account[FIPS_PART_DRIVER],
-                 account[FIPS_PART_PROGRAM] - ms[FIPS_CODE_PROGRAM] - ms[FIPS_CODE_RUNTIME]);
-    if (samples >= LEAST_ACCOUNT_SAMPLES && moved_ms > 0) {
-        account[FIPS_PART_PROGRAM] -= moved_ms;
-        account[FIPS_PART_DRIVER] += moved_ms;
+    double programs_ms = ms[FIPS_CODE_PROGRAM] + ms[FIPS_CODE_RUNTIME],
+           program_excess_ms = account[FIPS_PART_PROGRAM] - programs_ms,
+           driver_excess_ms = account[FIPS_PART_DRIVER] - ms[FIPS_CODE_DRIVER];
+    if (samples < LEAST_ACCOUNT_SAMPLES || program_excess_ms * driver_excess_ms >= 0 ||
+        ms[FIPS_CODE_DRIVER] <= 0)
+        return;
+    double moved_ms = program_excess_ms > 0 ? FIPS_MIN(program_excess_ms, -driver_excess_ms)
+                                            : -FIPS_MIN(-program_excess_ms, driver_excess_ms);
+    account[FIPS_PART_PROGRAM] -= moved_ms;
+    account[FIPS_PART_DRIVER] += moved_ms;
+}
+
+/* A clock also lengthens each call that it is put around, by more than one reading's cost. */
+static void fit_calls_to_account(struct fips_summary *summary)
+{
+    const double most_error_ms = 30e-6;
+    struct fips_cpu_lines *lines = &summary->calls;
+    double excess_ms = -summary->account_ms[FIPS_PART_DRIVER], calls = 0;
+    for (size_t i = 0; i < lines->count; i++) {
+        excess_ms += lines->all[i].cpu_ms;
+        calls += lines->all[i].calls;
     }
+    if (excess_ms <= 0 || calls <= 0)
+        return;
+    for (size_t i = 0; i < lines->count; i++) {
+        struct fips_cpu_line *line = &lines->all[i];
+        line->cpu_ms -= FIPS_MIN(line->calls * FIPS_MIN(excess_ms / calls, most_error_ms),
+                                 line->cpu_ms * 2 / 3);
+    }
+    qsort(lines->all, lines->count, sizeof *lines->all, compare_lines);
+}
+
+void fips_cpu_times_reconcile(struct fips_summary *summary, const struct fips_source *source)
+{
+    follow_samples(summary, source);
+    fit_calls_to_account(summary);
 }
 
 #define FIELD(name) #name, offsetof(struct fips_cpu_line, name)

@@ -7,10 +7,10 @@
 bool fips_cpu_lines_build(struct fips_summary *summary, const struct fips_source *sources,
                           size_t source_count);
 
-/* Clocks around a very short call miss some of its time, which samples do not. So where those prove
- * that the driver had more of the render thread than the account says, this moves it there. Needs
- * the summary's account and threads. */
-void fips_account_follow_samples(struct fips_summary *summary, const struct fips_source *source);
+/* Clocks are poor at very short calls, and samples are not. So where those prove that the render
+ * thread divides otherwise between program and driver, the account follows them, and the GL
+ * functions follow the account. Needs the summary's account and threads. */
+void fips_cpu_times_reconcile(struct fips_summary *summary, const struct fips_source *source);
 
 struct fips_cpu_column {
     const char *name; /* in JSON and CSV: that of its field in struct fips_cpu_line, a double */

@@ -23,8 +23,8 @@ struct search {
     const struct fips_summary *summary;
     struct fips_text program;
     struct fips_loads loads;
-    double frame_ms; /* without fips's own part */
-    double stall_ms; /* that a finding has put down to one call */
+    double frame_ms;           /* without fips's own part */
+    double stall_ms, draws_ms; /* that findings have put down to one call, and to small draws */
 };
 
 struct next_step {
@@ -132,6 +132,9 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
         double share = line->self_gpu_ms / summary->gpu_ms;
         if (!line->has_gpu || share < least_row || share * most_ms < least_ms ||
             line->percent_low < 100 * least_row / 2)
+            continue;
+        /* On a software renderer, a row's time includes that in its calls. */
+        if (search->draws_ms > line->self_gpu_ms / 2 && line->calls > summary->gpu_calls / 2)
             continue;
         struct fips_text text = {0};
         fips_line_name(line, &text);
@@ -256,7 +259,8 @@ static double find_in_links(struct search *search)
     return ms;
 }
 
-/* Where one thing is the limit, only work on that can save time. Otherwise any large piece can. */
+/* Where the GPU or another thread is the limit, only work on that can save time. Otherwise any
+ * large piece of the render thread's frame can, and a wait for the GPU is one. */
 static bool counts(const struct search *search, double ms, enum fips_limit limit)
 {
     const struct fips_summary *summary = search->summary;
@@ -265,8 +269,7 @@ static bool counts(const struct search *search, double ms, enum fips_limit limit
         return false;
     if (summary->reason != FIPS_REASON_BUSY)
         return is_large;
-    return summary->limit == limit ||
-           (is_large && summary->limit != FIPS_LIMIT_GPU && limit != FIPS_LIMIT_GPU);
+    return summary->limit == limit || (is_large && summary->limit != FIPS_LIMIT_GPU);
 }
 
 static void find_in_work(struct search *search)
@@ -278,6 +281,11 @@ static void find_in_work(struct search *search)
     double gpu_ms = is_paced || summary->limit == FIPS_LIMIT_GPU
                         ? FIPS_MIN(summary->gpu_ms, search->frame_ms)
                         : ms[FIPS_PART_GPU_WAIT];
+    bool is_drivers_thread =
+        summary->reason == FIPS_REASON_THREAD && summary->limit == FIPS_LIMIT_DRIVER;
+    bool driver_matters =
+        is_drivers_thread || counts(search, ms[FIPS_PART_DRIVER], FIPS_LIMIT_DRIVER);
+    search->draws_ms = driver_matters ? find_with(search, fips_find_small_draws, to_calls) : 0;
     search->stall_ms = find_with(search, fips_find_stall, to_sites);
     /* Less work in the rows would hardly shorten the time that stalls waste. */
     if (search->stall_ms > 0 && summary->reason != FIPS_REASON_TURNS)
@@ -285,12 +293,7 @@ static void find_in_work(struct search *search)
     if (counts(search, is_paced ? loads->gpu : gpu_ms, FIPS_LIMIT_GPU))
         find_in_rows(search, gpu_ms,
                      summary->reason == FIPS_REASON_PACED ? least_row * search->frame_ms : 0);
-    bool is_drivers_thread =
-        summary->reason == FIPS_REASON_THREAD && summary->limit == FIPS_LIMIT_DRIVER;
-    bool driver_matters =
-        is_drivers_thread || counts(search, ms[FIPS_PART_DRIVER], FIPS_LIMIT_DRIVER);
-    double draws_ms = driver_matters ? find_with(search, fips_find_small_draws, to_calls) : 0;
-    if (summary->reason == FIPS_REASON_THREAD && !(is_drivers_thread && draws_ms > 0))
+    if (summary->reason == FIPS_REASON_THREAD && !(is_drivers_thread && search->draws_ms > 0))
         find_in_thread(search, &summary->limit_thread);
     else if (is_paced && loads->worker &&
              loads->worker->cpu_ms <= fips_busiest_other_thread_ms(summary, loads) &&
@@ -298,7 +301,8 @@ static void find_in_work(struct search *search)
         find_in_thread(search, loads->worker);
     if (counts(search, ms[FIPS_PART_PROGRAM], FIPS_LIMIT_PROGRAM))
         find_in_own_code(search);
-    double named_ms = find_in_links(search) + draws_ms, driver_ms = ms[FIPS_PART_DRIVER] - named_ms;
+    double named_ms = find_in_links(search) + search->draws_ms,
+           driver_ms = ms[FIPS_PART_DRIVER] - named_ms;
     if (counts(search, driver_ms, FIPS_LIMIT_DRIVER) && driver_ms >= least_part * named_ms)
         find_in_calls(search, driver_ms, named_ms > 0);
 }

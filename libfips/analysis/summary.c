@@ -197,7 +197,7 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
         for (size_t i = 0; i < source_count; i++)
             list_threads(summary, &sources[i]);
         if (source_count == 1)
-            fips_account_follow_samples(summary, sources);
+            fips_cpu_times_reconcile(summary, sources);
         fips_verdict_find(summary, times, target_fps);
     }
     free(times);

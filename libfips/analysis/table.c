@@ -135,7 +135,7 @@ static void print_value(const struct table *table, const struct fips_column *col
         int decimals = table->summary->gpu_ms < 1 && value < 1000 ? 3 : 2;
         fips_text_decimal(table->out, FIPS_MIN(value, 99999999), value < 1e5 ? decimals : 0, width);
     } else if (value < 0.005) {
-        fips_text_format(table->out, "%*s", width, "<0.01");
+        fips_text_format(table->out, "%*s", width, value > 0 ? "<0.01" : "0");
     } else {
         value = FIPS_MIN(value, 9999999);
         double fraction = value - (double)(uint64_t)(value + 0.5);

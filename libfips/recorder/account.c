@@ -22,14 +22,31 @@ static const double least_hidden_share = 0.1;
  * The figure is assumed, and errs on the side of flushing less. Only the budget is charged. */
 static const double unseen_flush_ns = 50e3;
 
+enum {
+    DRAW_MEMORY_FRAMES = 4
+};
+
+/* A shader's first frame compiles, and between drains no draw has to wait. */
+static void learn_draw_cost(struct fips_draw_cost *cost, const struct fips_cell *cell,
+                            bool was_drained)
+{
+    if (was_drained && cost->is_undrained)
+        return;
+    if (cost->frames) {
+        float frames = !was_drained && !cost->is_undrained ? 1 : cost->frames,
+              calls = (float)cell->clocked_calls;
+        cost->run_ns += ((float)cell->cpu_ns / calls - cost->run_ns) / frames;
+        cost->wait_ns += ((float)cell->wait_ns / calls - cost->wait_ns) / frames;
+        cost->is_undrained = !was_drained;
+    }
+    cost->frames += cost->frames < DRAW_MEMORY_FRAMES;
+}
+
 FIPS_EACH_FRAME void fips_account_add_cell(struct fips_accountant *accountant,
                                            struct fips_evidence *evidence,
                                            const struct fips_row *row, const struct fips_cell *cell,
                                            bool was_drained)
 {
-    enum {
-        MEMORY_FRAMES = 4
-    };
     if (fips_op_traits[row->op] & FIPS_ON_GPU)
         evidence->calls_ns += (double)cell->cpu_ns;
     else if (row->op != FIPS_OP_COMPILE)
@@ -40,24 +57,19 @@ FIPS_EACH_FRAME void fips_account_add_cell(struct fips_accountant *accountant,
         return;
 
     /* Draws are too many to clock in every frame, so the others are charged what clocked ones took.
-     * A shader's first frame compiles, and between drains no draw has to wait. */
-    struct fips_draw_cost *cost =
-        &accountant->draw_costs[row->draw ? FIPS_MAX_POOLS + cell->row : fips_pool_of(row)];
+     * One shader's rows can differ tenfold, so its pool stands in only for a row that is new. */
+    struct fips_draw_cost *own = &accountant->draw_costs[FIPS_MAX_POOLS + cell->row],
+                          *pool = row->draw ? own : &accountant->draw_costs[fips_pool_of(row)];
+    const struct fips_draw_cost *cost = own->frames > 1 ? own : pool;
     double unclocked = (double)fips_minus_or_zero(cell->calls, cell->clocked_calls);
     evidence->draws_wait_ns += (double)cell->wait_ns;
     evidence->unclocked_ns += unclocked * cost->run_ns;
     evidence->unclocked_wait_ns += unclocked * cost->wait_ns;
     *(was_drained ? &evidence->drained_draws : &evidence->clocked_draws) += cell->clocked_calls;
-    if (!cell->clocked_calls || (was_drained && cost->is_undrained))
-        return;
-    if (cost->frames) {
-        float frames = !was_drained && !cost->is_undrained ? 1 : cost->frames,
-              calls = (float)cell->clocked_calls;
-        cost->run_ns += ((float)cell->cpu_ns / calls - cost->run_ns) / frames;
-        cost->wait_ns += ((float)cell->wait_ns / calls - cost->wait_ns) / frames;
-        cost->is_undrained = !was_drained;
-    }
-    cost->frames += cost->frames < MEMORY_FRAMES;
+    if (cell->clocked_calls && pool != own && own->frames < DRAW_MEMORY_FRAMES)
+        learn_draw_cost(pool, cell, was_drained);
+    if (cell->clocked_calls)
+        learn_draw_cost(own, cell, was_drained);
 }
 
 static void learn(struct fips_rate *rate, double per, double ns)

@@ -35,7 +35,7 @@ struct fips_accountant {
         float run_ns, wait_ns;
         uint8_t frames;
         bool is_undrained;
-    } draw_costs[FIPS_MAX_POOLS + FIPS_MAX_ROWS]; /* by pool; under --by draw, by row */
+    } draw_costs[FIPS_MAX_POOLS + FIPS_MAX_ROWS]; /* by pool, and then by row */
 };
 
 /* For each cell that a context has counted. */

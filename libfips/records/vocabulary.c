@@ -14,7 +14,7 @@ const char *const fips_op_titles[] = {FIPS_OPS(TITLE)};
 const unsigned char fips_op_traits[] = {FIPS_OPS(TRAITS)};
 
 const char *const fips_key_words[] = {FIPS_KEYS(WORD) NULL};
-const char *const fips_by_words[] = {FIPS_KEYS(WORD) "call", "function", NULL};
+const char *const fips_by_words[] = {FIPS_KEYS(WORD) "function", "call", NULL};
 const char *const fips_key_fields[] = {FIPS_KEYS(FIELD)};
 const unsigned char fips_key_traits[] = {FIPS_KEYS(TRAITS)};
 

@@ -109,8 +109,8 @@ enum fips_by {
 #undef X
     FIPS_KEY_COUNT,
     /* These are no keys: they list CPU time in place of the rows. */
-    FIPS_BY_CALL = FIPS_KEY_COUNT,
-    FIPS_BY_FUNCTION
+    FIPS_BY_FUNCTION = FIPS_KEY_COUNT,
+    FIPS_BY_CALL
 };
 
 /* The parts of a frame's account, which add up to its wall time. docs/timing.md defines each. */

@@ -28,7 +28,7 @@ def words_of(command, cwd):
 
 
 def suggested(report, cwd):
-    return words_of(re.search("Where: perf record -g (.*)", report)[1], cwd)
+    return words_of(re.search("More: fips --by function (.*)", report)[1], cwd)
 
 
 @pytest.mark.parametrize("name", NAMES)

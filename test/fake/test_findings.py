@@ -37,8 +37,8 @@ def test_a_gpu_bound_program_is_sent_to_its_most_expensive_rows(play_default):
 
 
 @pytest.mark.parametrize("scenario, lead, part, command", [
-    ("cpu_bound", "CPU-bound", "program_ms", "perf record -g"),
-    ("driver_bound", "Driver-bound", "driver_ms", "fips --by site")])
+    ("cpu_bound", "CPU-bound", "program_ms", "fips --by function"),
+    ("driver_bound", "Driver-bound", "driver_ms", "fips --by call")])
 def test_other_limits_are_not_sent_to_shaders(play, scenario, lead, part, command):
     run = play(scenario, options=(), seed=1)
     truth, found = truths.main_scene(run.truth), findings(run)
@@ -85,4 +85,4 @@ def test_the_command_repeats_the_run(tmp_path, arguments, shown):
     lines = harness.run(harness.FIPS, "./go", *arguments, cwd=tmp_path).stderr.splitlines()
     top = lines[next(i for i, line in enumerate(lines) if harness.final_reports(line)):]
     assert top[2] == "  CPU-bound, in the program's own code."
-    assert top[5] == f"    Where: perf record -g {shown}"
+    assert top[5] == f"    More: fips --by function {shown}"

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from capture.sampled import sampled_run
 from capture.synthetic import MS, cell, frame, name, process, row
 from draws.test_rows import draws_in, record as record_draws
 from formats.pages import find, focused, gpu_column, selected, texts
@@ -200,3 +201,15 @@ def test_row_counters_equal_the_json_report(browser, show, tmp_path):
     browser.execute_script("select({first: 0, last: 0})")
     is_part = browser.execute_script("return data.bins.length > 1")
     assert find(browser, "#whole-run-note").is_displayed() == is_part
+
+
+def test_the_cpu_flame_graph_follows_the_selection(browser, show, write):
+    def boxes():
+        return browser.execute_script(
+            "return [...byId('cpu-flame').children].map(box => box.title.replace(/ per frame/, ''))")
+    show(write(sampled_run()))
+    assert "update (world.c:21): 8.00 ms" in boxes()
+    browser.execute_script("select(hitches[0].range)")
+    assert boxes()[3:5] == ["collect (gc.c:8): 30.0 ms", "memcpy (game): 30.0 ms"]
+    show(write(game(10)))
+    assert browser.execute_script("return byId('cpu-part').hidden")

@@ -20,7 +20,7 @@ def test_every_call_of_a_timed_family_is_classified_or_excluded():
 
 
 @pytest.mark.parametrize("replacement, complaint", [
-    ("", "neither classified nor excluded: glCopyPixels"),
+    ("", "not classified: glCopyPixels"),
     ("glCopyPixles | copy_pixels", "glCopyPixles is not in the registry"),
     ("glCopyPixels | copy_pixels | later: f()", "expected NAMES")])
 def test_faulty_table_is_refused(tmp_path, replacement, complaint):

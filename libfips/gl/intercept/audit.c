@@ -8,11 +8,13 @@
 #include "recorder/names.h"
 
 /* Clocking a call takes ten times as long as glVertex does. So once a quick function has been
- * called this often in a frame, only a random one in so many of its calls is clocked. */
+ * called this often in a frame, only one in so many of its calls is clocked. Those come in bursts
+ * at random: a lone one finds the branches mispredicted, and reads 15 ns too long. */
 enum {
     CLOCKED_CALLS = 64,
     CLOCKED_CALLS_FOR_WAITS = 16384,
     THINNING = 16,
+    BURST_CALLS = 64,
     QUICK_CALL_NS = 1000
 };
 
@@ -20,12 +22,15 @@ struct fips_audited_function {
     struct fips_cpu_cell cell; /* its `id` lasts; the rest is of this frame */
     enum fips_op op;
     bool is_known, clears_repeats;
+    double ns; /* what the cell's follows, without ever falling */
     uint64_t last_wait_ns;
     uint64_t object_lead_ns; /* by which the waits for cell.object outweigh all others */
 };
 
 struct fips_audit {
-    uint64_t random, clock_cost_ns;
+    uint64_t random, thinned_calls;
+    bool is_in_burst;
+    double empty_lap_ns, empty_laps;
     struct fips_repeats repeats;
     size_t used_count;
     uint16_t used[FIPS_ENTRY_COUNT];
@@ -50,7 +55,7 @@ static __attribute__((noinline)) struct fips_audit *create(struct fips_recorder 
     int saved_errno = errno;
     struct fips_audit *audit = fips_pages_create(sizeof *audit);
     if (audit)
-        audit->clock_cost_ns = fips_recorder_setup(recorder)->clock_cost_ns;
+        audit->empty_lap_ns = (double)fips_recorder_setup(recorder)->clock_cost_ns;
     errno = saved_errno;
     return audit;
 }
@@ -63,6 +68,22 @@ static __attribute__((noinline)) void meet(struct fips_audit *audit, int entry, 
         function->clears_repeats = fips_call_outdates_repeats(fips_entry_names[entry]);
     function->is_known = true;
     function->op = op;
+}
+
+/* What a lap costs changes with the machine's load, so each burst measures it. A clock may tick as
+ * coarsely as that, so it takes a mean of many. */
+static __attribute__((noinline)) void choose_burst(struct fips_audit *audit)
+{
+    const double most_laps = 128;
+    if (!(audit->is_in_burst = fips_random(&audit->random) % THINNING == 0))
+        return;
+    fips_thread_clock_lap(&fips_thread.clock, FIPS_IN_PROGRAM);
+    for (int i = 0; i < BURST_CALLS / 4; i++) {
+        double ns = (double)fips_thread_clock_lap(&fips_thread.clock, FIPS_IN_PROGRAM).run_ns;
+        audit->empty_laps = FIPS_MIN(audit->empty_laps + 1, most_laps);
+        audit->empty_lap_ns +=
+            (FIPS_MIN(ns, 2 * audit->empty_lap_ns + 50) - audit->empty_lap_ns) / audit->empty_laps;
+    }
 }
 
 void fips_audit_begin(int entry, enum fips_op op, bool is_clocked)
@@ -86,7 +107,9 @@ void fips_audit_begin(int entry, enum fips_op op, bool is_clocked)
     bool is_thinned =
         !is_clocked && function->cell.ns + function->cell.wait_ns < count * QUICK_CALL_NS &&
         count >= (context->state.slicer.plan.seeks_waits ? CLOCKED_CALLS_FOR_WAITS : CLOCKED_CALLS);
-    if (is_thinned && fips_random(&audit->random) % THINNING)
+    if (is_thinned && audit->thinned_calls++ % BURST_CALLS == 0)
+        choose_burst(audit);
+    if (is_thinned && !audit->is_in_burst)
         return;
     fips_thread.audited = function;
     fips_thread.audit_weight = is_clocked ? 0 : is_thinned ? THINNING : 1;
@@ -95,12 +118,13 @@ void fips_audit_begin(int entry, enum fips_op op, bool is_clocked)
 }
 
 /* Returns the running time that the lap stands for. One that was long among quick ones, as by an
- * interrupt, stands only for itself. */
+ * interrupt, stands only for itself. Laps that read too short make up for others. */
 static uint64_t add_lap(struct fips_lap lap, uint32_t weight)
 {
     struct fips_audited_function *function = fips_thread.audited;
-    uint64_t ns = fips_minus_or_zero(lap.run_ns, fips_thread.context->audit->clock_cost_ns);
-    ns += (weight - 1) * FIPS_MIN(ns, 4 * (uint64_t)QUICK_CALL_NS);
+    double own_ns = (double)lap.run_ns - fips_thread.context->audit->empty_lap_ns;
+    function->ns += own_ns + (weight - 1) * FIPS_MIN(own_ns, 2.0 * QUICK_CALL_NS);
+    uint64_t ns = fips_minus_or_zero((uint64_t)FIPS_MAX(function->ns, 0), function->cell.ns);
     function->cell.ns += ns;
     function->cell.waits += lap.wait_ns > 0;
     function->cell.wait_ns += function->last_wait_ns = lap.wait_ns;
@@ -194,6 +218,7 @@ void fips_audit_hand_over(struct fips_audit *audit, struct fips_recorder *record
             fips_recorder_add_cpu_cell(recorder, cell);
         *cell = (struct fips_cpu_cell){.id = cell->id};
         function->object_lead_ns = 0;
+        function->ns = 0;
     }
 }
 
