@@ -1,5 +1,6 @@
 """What the launcher itself takes for the analysis."""
 
+import os
 import re
 import subprocess
 import time
@@ -27,6 +28,19 @@ def _core_percent(rig: Rig) -> float:
         return 100 * (_cpu_seconds(run.pid) - before) / rig.seconds
 
 
+def _sampling(rig: Rig, hz: int) -> tuple[float, int]:
+    """The launcher's percent of a core beside four busy threads, and the capture's size."""
+    capture = rig.scratch / f"sampled-{hz}.jsonl"
+    game = [str(rig.build / "test/cpu/cpu-game"), "keeps_threads_busy"]
+    with subprocess.Popen([*rig.fips.prefix[:1], "--cpu", str(hz), "-o", str(capture), *game],
+                          env=environment(), stderr=subprocess.DEVNULL) as run:
+        time.sleep(1)
+        before = _cpu_seconds(run.pid)
+        time.sleep(8)
+        percent = 100 * (_cpu_seconds(run.pid) - before) / 8
+    return percent, capture.stat().st_size
+
+
 def _peak_mb(rig: Rig) -> tuple[float, int]:
     """With the frames that the report lacks. The fake driver makes frames as fast as it can."""
     workload = [str(rig.build / "test/fake/fake-workload"), "gpu_bound", f"frames={FRAMES}"]
@@ -46,6 +60,12 @@ def launcher(rig: Rig) -> None:
     if not gpu_rig.what_is_missing(rig.build):
         percent = _core_percent(rig)
         row("CPU time at 144 fps", f"{percent:.2f}% of a core", against(percent, 2))
+    # On fewer cores, a higher rate gives as many samples as four would.
+    percent, size = _sampling(rig, 251 * 4 // min(len(os.sched_getaffinity(0)), 4))
+    row("CPU time with four busy threads", f"{percent:.2f}% of a core", against(percent, 3))
+    growth = size / _sampling(rig, 0)[1]
+    row("Their capture at 60 fps, against one without samples", f"{growth:.2f}",
+        against(growth, 1.5))
     megabytes, lost = _peak_mb(rig)
     row(f"Resident memory over {FRAMES:,} frames, of which it missed {lost:,}",
         f"{megabytes:.0f} MB", against(megabytes, 100))

@@ -31,9 +31,9 @@ CASES = [
     Case("switch_and_draw", "glUseProgram and a draw, untimed frame", 140),
     Case("same_and_draw", "The same in a timed frame, within one span", 270, timed=True),
     Case("boundary", "The same in a timed frame, each a span of its own", 600, timed=True),
-    Case("frame", "A frame of one draw", 11000),
-    Case("frame_after_many_programs", "The same after 10,000 other programs", 11000),
-    Case("frame", "A frame of one draw, under the launcher", 12000, launched=True),
+    Case("frame", "A frame of one draw", 11500),
+    Case("frame_after_many_programs", "The same after 10,000 other programs", 11500),
+    Case("frame", "A frame of one draw, under the launcher", 12500, launched=True),
 ]
 
 

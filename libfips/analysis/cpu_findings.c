@@ -48,6 +48,30 @@ void fips_name_functions(const struct fips_summary *summary,
     }
 }
 
+void fips_name_region(const struct fips_summary *summary, double ms, struct fips_text *text)
+{
+    const double least_part = 0.25, most_part = 1.1, leading_share = 0.7;
+    const struct fips_cpu_line *found = NULL;
+    /* They come largest first, so a region comes before those inside it. */
+    for (size_t i = 0; i < summary->regions.count; i++) {
+        const struct fips_cpu_line *line = &summary->regions.all[i];
+        if (found ? line->catalog == found->catalog &&
+                        line->catalog->names[line->group].parent == found->group &&
+                        line->cpu_ms >= leading_share * found->cpu_ms
+                  : line->cpu_ms >= least_part * ms && line->cpu_ms <= most_part * ms)
+            found = line;
+    }
+    if (!found)
+        return;
+    fips_text_add(text, " Region ");
+    fips_text_abridged(text, found->name, NAME_COLUMNS);
+    fips_text_add(text, " (");
+    fips_text_abridged(
+        text, fips_catalog_string(found->catalog, found->catalog->names[found->group].detail),
+        NAME_COLUMNS);
+    fips_prose_figure(text, ") takes ", found->cpu_ms, " ms.");
+}
+
 static void add_count(struct fips_text *text, double count)
 {
     fips_text_decimal(text, count, count < 0.95, 0);

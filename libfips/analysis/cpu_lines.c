@@ -124,6 +124,29 @@ static void add_functions(struct builder *builder, const struct fips_summary *su
     }
 }
 
+static void add_regions(struct builder *builder, const struct fips_summary *summary,
+                        const struct fips_source *source)
+{
+    const struct fips_catalog *catalog = source->catalog;
+    struct fips_map drawing = {0}; /* the groups that have GPU work */
+    for (uint32_t row = 1; source->totals->cpu.last && row <= catalog->last_row; row++)
+        for (uint32_t id = fips_row_is_gpu_work(&catalog->rows[row]) ? catalog->rows[row].group : 0;
+             id && !fips_map_get(&drawing, id) && fips_map_put(&drawing, id, 1);)
+            id = catalog->names[id].parent;
+    FIPS_EACH_CPU_SUM (sum, &source->totals->cpu, fips_source_segments(source), FIPS_CPU_REGION) {
+        const struct fips_name *name = &catalog->names[sum->cell.id];
+        if (!name->detail || fips_map_get(&drawing, sum->cell.id))
+            continue;
+        struct fips_cpu_line *line =
+            line_for(builder, sum->cell.id,
+                     (struct fips_cpu_line){catalog, fips_catalog_string(catalog, name->label),
+                                            .group = sum->cell.id});
+        if (line)
+            line->cpu_ms += (double)sum->cell.ns / 1e6 / (double)FIPS_MAX(summary->sums.frames, 1);
+    }
+    fips_map_clear(&drawing, NULL);
+}
+
 static int compare_lines(const void *left, const void *right)
 {
     const struct fips_cpu_line *a = left, *b = right;
@@ -153,7 +176,8 @@ bool fips_cpu_lines_build(struct fips_summary *summary, const struct fips_source
                           size_t source_count)
 {
     return build(&summary->calls, add_calls, summary, sources, source_count) &&
-           build(&summary->functions, add_functions, summary, sources, source_count);
+           build(&summary->functions, add_functions, summary, sources, source_count) &&
+           build(&summary->regions, add_regions, summary, sources, source_count);
 }
 
 /* Samples leave out the kernel's time, so each side has at least what they show. If none is

@@ -195,6 +195,7 @@ static void add_code(struct search *search, struct fips_text text,
     add_share(search, &text, ms);
     fips_name_functions(search->summary, thread, ms, &text);
     fips_text_add(&text, ".");
+    fips_name_region(search->summary, ms, &text);
     add(search, text, to_functions, ms);
 }
 
@@ -284,7 +285,8 @@ static void find_in_work(struct search *search)
     bool is_drivers_thread =
         summary->reason == FIPS_REASON_THREAD && summary->limit == FIPS_LIMIT_DRIVER;
     bool driver_matters =
-        is_drivers_thread || counts(search, ms[FIPS_PART_DRIVER], FIPS_LIMIT_DRIVER);
+        is_drivers_thread || counts(search, ms[FIPS_PART_DRIVER], FIPS_LIMIT_DRIVER) ||
+        (summary->reason == FIPS_REASON_BUSY && summary->limit == FIPS_LIMIT_PROGRAM);
     search->draws_ms = driver_matters ? find_with(search, fips_find_small_draws, to_calls) : 0;
     search->stall_ms = find_with(search, fips_find_stall, to_sites);
     /* Less work in the rows would hardly shorten the time that stalls waste. */

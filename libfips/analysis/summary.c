@@ -213,4 +213,5 @@ void fips_summary_free(struct fips_summary *summary)
     free(summary->lines);
     free(summary->calls.all);
     free(summary->functions.all);
+    free(summary->regions.all);
 }

@@ -69,7 +69,7 @@ struct fips_line {
     bool few_frames;                 /* the interval is wide */
 };
 
-/* A GL function, or a sampled function on one thread. */
+/* A GL function, a sampled function on one thread, or a region. */
 struct fips_cpu_line {
     const struct fips_catalog *catalog;
     const char *name; /* not yet printable */
@@ -83,6 +83,7 @@ struct fips_cpu_line {
     double total_cpu_ms, programs_ms;
     double samples; /* that `cpu_ms` rests on */
     uint32_t function, thread;
+    uint32_t group; /* of a region, whose wall time is in `cpu_ms` */
 };
 
 struct fips_cpu_lines {
@@ -182,6 +183,7 @@ struct fips_summary {
 
     double gpu_calls, timed_calls, unmeasured_calls;
     struct fips_cpu_lines calls, functions;
+    struct fips_cpu_lines regions; /* only those that make no GPU work */
     enum fips_sampling sampling;
     uint64_t samples, lost_samples; /* of the whole run */
     enum fips_by wanted_by;         /* the view's; if that lists CPU time, `by` is by op */

@@ -186,3 +186,44 @@ void stops_the_launcher(void)
 {
     play(160, update_unwatched);
 }
+
+static NAMED unsigned descend(unsigned path, int depth);
+
+static NAMED unsigned turn_left(unsigned path, int depth)
+{
+    return descend(path / 2, depth - 1) * 3;
+}
+
+static NAMED unsigned turn_right(unsigned path, int depth)
+{
+    return descend(path / 2, depth - 1) * 5;
+}
+
+static NAMED unsigned descend(unsigned path, int depth)
+{
+    volatile unsigned spins = 0;
+    while (!depth && spins < 10000)
+        spins++;
+    return !depth ? spins : (path % 2 ? turn_left : turn_right)(path, depth) + 1;
+}
+
+static void *work(void *unused)
+{
+    for (unsigned path = 0;; path++)
+        descend(path % 256, 15);
+    return unused;
+}
+
+static void keep_rate(void)
+{
+    hold_rate(60);
+}
+
+/* For the benchmark: ten seconds of four threads, on 256 stacks that are 30 functions deep. */
+void keeps_threads_busy(void)
+{
+    pthread_t thread;
+    for (int i = 0; i < 4; i++)
+        CHECK(pthread_create(&thread, NULL, work, NULL) == 0);
+    play(600, keep_rate);
+}

@@ -37,6 +37,7 @@ void runs_jit_code(void);
 void waits_for_a_file(void);
 void has_regions(void);
 void stops_the_launcher(void);
+void keeps_threads_busy(void);
 
 #ifdef __cplusplus
 }

@@ -162,6 +162,7 @@ def test_regions_have_wall_time_without_any_gl_call(tmp_path):
     assert groups["update/think"] >= 2 and groups["simulate"] >= 8 * 118 / 120
     assert groups["update/think"] + groups["simulate"] <= groups["update"]
     assert groups["update"] <= run.report["frame_ms"]["mean"] * 1.01
+    assert "Region simulate (" + line_of('BEGIN("simulate")') + ") takes" in sentences(run.stderr)
     assert re.search(r"\d\.\d+ +think ", show(run.capture, "--by", "group"))
 
 
