@@ -6,8 +6,8 @@
  *     FIPS_REGION_END();
  *
  * Regions nest, and show up under `fips --by group` with their file and line. Like debug groups,
- * they belong to the GL context that is current. In C++, FIPS_REGION("shadows") lasts to the end of
- * the block. FIPS_FRAME_END() ends a frame; once a program uses it, swaps no longer do.
+ * they belong to the current GL context, or thread. In C++, FIPS_REGION("shadows") lasts to the end
+ * of the block. FIPS_FRAME_END() ends a frame; once a program uses it, swaps no longer do.
  *
  * There is no library to link (but -ldl before glibc 2.34). Without fips, each macro is a test of
  * one pointer. Define FIPS_DISABLE to compile them away; their arguments are then not evaluated.

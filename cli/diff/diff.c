@@ -263,7 +263,6 @@ static bool compare(struct result *result, const struct request *request, const 
 static void result_free(struct result *result)
 {
     comparison_free(&result->comparison);
-    free(result->comparison.functions);
     for (size_t i = 0; i < comparison_capture_count(&result->comparison); i++)
         samples_free(&result->captures[i]);
     free(result->captures);

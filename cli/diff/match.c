@@ -186,4 +186,5 @@ void comparison_free(struct comparison *comparison)
     for (size_t i = 0; i < comparison->row_count; i++)
         free(comparison->rows[i].series);
     free(comparison->rows);
+    free(comparison->functions);
 }

@@ -195,7 +195,9 @@ double fips_find_small_draws(const struct fips_summary *summary, const struct fi
     fips_text_add(text, counters->triangles >= counters->lines + counters->points ? " triangle"
                                                                                   : " primitive");
     fips_prose_figure(text, primitives / draws < 1.5 ? " take " : "s take ", ms, " ms");
-    fips_prose_figure(text, " in the driver, ", 1e3 * ms / draws, " us each.");
+    fips_text_format(text, " in the driver, %d%% of the frame",
+                     fips_prose_percent(ms / summary->frame_ms.mean));
+    fips_prose_figure(text, ": ", 1e3 * ms / draws, " us each.");
     name_changes(summary, draws, text);
     return ms;
 }

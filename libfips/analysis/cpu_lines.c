@@ -9,10 +9,6 @@
 #include "analysis/verdict.h"
 #include "base/map.h"
 
-enum {
-    LEAST_ACCOUNT_SAMPLES = 100 /* give a share to 5 points */
-};
-
 struct builder {
     struct fips_cpu_lines *lines;
     size_t capacity;
@@ -180,25 +176,32 @@ bool fips_cpu_lines_build(struct fips_summary *summary, const struct fips_source
            build(&summary->regions, add_regions, summary, sources, source_count);
 }
 
-/* Samples leave out the kernel's time, so each side has at least what they show. If none is
- * in a driver, fips may not know this one's files. */
+struct fips_sampled_split fips_sampled_split_of(const struct fips_source *source, uint32_t thread)
+{
+    struct fips_sampled_split split = {0};
+    FIPS_EACH_CPU_SUM (sum, &source->totals->cpu, fips_source_segments(source), FIPS_CPU_SAMPLE) {
+        enum fips_code_owner owner = source->catalog->stacks[sum->cell.id].owner;
+        if (sum->cell.thread != thread || !sum->cell.id || owner == FIPS_CODE_FIPS)
+            continue;
+        *(owner == FIPS_CODE_DRIVER ? &split.driver_ns : &split.program_ns) += sum->cell.ns;
+        split.samples += sum->cell.count;
+    }
+    return split;
+}
+
+/* Samples leave out the kernel's time, so each side has at least what they show. If none is in a
+ * driver, fips may not know this one's files. The page does the same, in model.js. */
 static void follow_samples(struct fips_summary *summary, const struct fips_source *source)
 {
     const struct fips_listed_thread *render = fips_loads_of(summary).render;
-    double ms[FIPS_CODE_FIPS + 1] = {0}, *account = summary->account_ms;
-    uint64_t samples = 0;
-    FIPS_EACH_CPU_SUM (sum, &source->totals->cpu, fips_source_segments(source), FIPS_CPU_SAMPLE) {
-        if (render && sum->cell.thread == render->id) {
-            ms[source->catalog->stacks[sum->cell.id].owner] +=
-                (double)sum->cell.ns / 1e6 / (double)summary->steady_frames;
-            samples += sum->cell.count;
-        }
-    }
-    double programs_ms = ms[FIPS_CODE_PROGRAM] + ms[FIPS_CODE_RUNTIME],
-           program_excess_ms = account[FIPS_PART_PROGRAM] - programs_ms,
-           driver_excess_ms = account[FIPS_PART_DRIVER] - ms[FIPS_CODE_DRIVER];
-    if (samples < LEAST_ACCOUNT_SAMPLES || program_excess_ms * driver_excess_ms >= 0 ||
-        ms[FIPS_CODE_DRIVER] <= 0)
+    if (!render)
+        return;
+    struct fips_sampled_split split = fips_sampled_split_of(source, render->id);
+    double *account = summary->account_ms, frames = (double)FIPS_MAX(summary->steady_frames, 1),
+           program_excess_ms = account[FIPS_PART_PROGRAM] - (double)split.program_ns / 1e6 / frames,
+           driver_excess_ms = account[FIPS_PART_DRIVER] - (double)split.driver_ns / 1e6 / frames;
+    if (split.samples < FIPS_LEAST_ACCOUNT_SAMPLES || !split.driver_ns ||
+        program_excess_ms * driver_excess_ms >= 0)
         return;
     double moved_ms = program_excess_ms > 0 ? FIPS_MIN(program_excess_ms, -driver_excess_ms)
                                             : -FIPS_MIN(-program_excess_ms, driver_excess_ms);

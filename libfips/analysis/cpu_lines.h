@@ -7,6 +7,17 @@
 bool fips_cpu_lines_build(struct fips_summary *summary, const struct fips_source *sources,
                           size_t source_count);
 
+enum {
+    FIPS_LEAST_ACCOUNT_SAMPLES = 100 /* give a share to 5 points */
+};
+
+/* How one thread's samples divide. */
+struct fips_sampled_split {
+    uint64_t program_ns, driver_ns, samples;
+};
+
+struct fips_sampled_split fips_sampled_split_of(const struct fips_source *source, uint32_t thread);
+
 /* Clocks are poor at very short calls, and samples are not. So where those prove that the render
  * thread divides otherwise between program and driver, the account follows them, and the GL
  * functions follow the account. Needs the summary's account and threads. */

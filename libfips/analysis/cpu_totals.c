@@ -20,14 +20,10 @@ static struct fips_cpu_sum *find(struct fips_cpu_totals *totals, unsigned segmen
     return NULL;
 }
 
-void fips_cpu_totals_add(struct fips_cpu_totals *totals, unsigned segment,
-                         const struct fips_catalog *catalog, const struct fips_cpu_cell *cell)
+static void add(struct fips_cpu_totals *totals, unsigned segment, const struct fips_cpu_cell *cell,
+                uint32_t id)
 {
-    uint32_t id = cell->id;
     struct fips_cpu_sum *sum = find(totals, segment, cell, id);
-    if (cell->kind == FIPS_CPU_SAMPLE && totals->last >= FIPS_MAX_CPU_SUMS - SPARE_SUMS)
-        while (!sum && id)
-            sum = find(totals, segment, cell, id = catalog->stacks[id].caller);
     if (!sum && totals->last + 1 < FIPS_MAX_CPU_SUMS) {
         sum = &totals->all[++totals->last];
         *sum = (struct fips_cpu_sum){{cell->kind, id, cell->thread}, segment, totals->of_id[id]};
@@ -37,11 +33,25 @@ void fips_cpu_totals_add(struct fips_cpu_totals *totals, unsigned segment,
         fips_cpu_cell_add(&sum->cell, cell);
 }
 
+void fips_cpu_totals_add(struct fips_cpu_totals *totals, unsigned segment,
+                         const struct fips_catalog *catalog, const struct fips_cpu_cell *cell)
+{
+    uint32_t id = cell->id;
+    if (cell->kind == FIPS_CPU_SAMPLE && totals->last >= FIPS_MAX_CPU_SUMS - SPARE_SUMS)
+        while (id && !find(totals, segment, cell, id))
+            id = catalog->stacks[id].caller;
+    add(totals, segment, cell, id);
+}
+
+/* Adds all sums again, in place, which frees those that the two segments had in common. */
 void fips_cpu_totals_merge(struct fips_cpu_totals *totals, unsigned into, unsigned from)
 {
-    for (uint32_t at = 1; at <= totals->last; at++)
-        if (totals->all[at].segment == from)
-            totals->all[at].segment = into;
+    uint32_t last = totals->last;
+    fips_cpu_totals_clear(totals);
+    for (uint32_t at = 1; at <= last; at++) {
+        struct fips_cpu_sum sum = totals->all[at];
+        add(totals, sum.segment == from ? into : sum.segment, &sum.cell, sum.cell.id);
+    }
 }
 
 void fips_cpu_totals_clear(struct fips_cpu_totals *totals)

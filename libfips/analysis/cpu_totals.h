@@ -5,7 +5,8 @@
 #include "records/frame.h"
 
 enum {
-    FIPS_MAX_CPU_SUMS = 1 << 17
+    /* Only the command has samples, and a 32-bit program needs its address space. */
+    FIPS_MAX_CPU_SUMS = sizeof(void *) > 4 ? 1 << 19 : 1 << 15
 };
 
 struct fips_cpu_sum {

@@ -2,13 +2,13 @@
 
 from capture.synthetic import MS, cell, frame, name, process, row
 
-STACKS = {"update": 2, "collect": 3, "memcpy": 4, "draw": 5}  # memcpy is collect's
+UPDATE, MEMCPY, DRAW = 2, 4, 5  # stacks
 HITCH = 50
 
 
 def function(id, name, owner="program", **keys):
-    return {"type": "function", "stream": 1, "id": id, "name": name, "module": "game", "owner": owner,
-            **keys}
+    return {"type": "function", "stream": 1, "id": id, "name": name, "module": "game",
+            "owner": owner, **keys}
 
 
 def samples(until_ms, running=(), **keys):
@@ -35,7 +35,7 @@ def sampled_run(frames=100, late_by=0, account=(8, 0, 2), update="update"):
     A frame's samples are written `late_by` frames after it."""
     records, waiting, start_ms = opening(update), [], 1000
     for number in range(frames):
-        stacks = [STACKS["update"]] * 8 + [STACKS["memcpy"]] * (30 * (number == HITCH)) + [STACKS["draw"]] * 2
+        stacks = [UPDATE] * 8 + [MEMCPY] * (30 * (number == HITCH)) + [DRAW] * 2
         parts = [(account[0] + len(stacks) - 10) * MS, account[1] * MS, account[2] * MS]
         records.append(frame(number, [cell(1, 1)], ms=len(stacks), start_ns=start_ms * MS, thread=1,
                              account=parts, threads=[[1, len(stacks) * MS]]))

@@ -27,12 +27,14 @@ def test_the_order_of_the_two_writers_does_not_matter(tmp_path, late_by):
     assert list(times) == ["update", "draw", "memcpy", "main", "collect"]
     assert [ms for pair in times.values() for ms in pair] == pytest.approx(
         [8, 8, 2, 2, extra, extra, 0, 10 + extra, 0, extra])
-    assert [(hitch["frame"], hitch["function"]) for hitch in found["hitches"]] == [(HITCH, "collect")]
+    (hitch,) = found["hitches"]
+    assert (hitch["frame"], hitch["function"]) == (HITCH, "collect")
     assert found["findings"][0]["text"].endswith(": 8.00 ms in update (world.c:21).")
 
 
 def test_a_selection_has_only_its_own_samples(tmp_path):
-    rows = as_json(tmp_path, sampled_run(), "--by", "function", "--start", HITCH, "--end", HITCH + 1)["rows"]
+    rows = as_json(tmp_path, sampled_run(), "--by", "function", "--start", HITCH,
+                   "--end", HITCH + 1)["rows"]
     assert (rows[0]["name"], rows[0]["cpu_ms"]) == ("memcpy", pytest.approx(30))
 
 
@@ -65,17 +67,20 @@ def test_a_damaged_record_is_skipped(tmp_path, record):
 def test_a_scene_weighs_as_its_frames_do_and_not_as_its_lists(tmp_path):
     def listed(number):
         is_late = number >= 200
-        keys = {"gl_calls": [[2, 1000 if is_late else 10]]} if number % (100 if is_late else 5) == 1 else {}
+        calls, period = (1000, 100) if is_late else (10, 5)
+        keys = {"gl_calls": [[2, calls]]} if number % period == 1 else {}
         return frame(number, [cell(1, 1)], **keys)
     mark = {"type": "mark", "stream": 1, "frame": 200, "text": "level"}
     records = [*opening()[:3], name(2, "gl_function", label="glUniform1f"),
                *map(listed, range(200)), mark, *map(listed, range(200, 400))]
-    assert as_json(tmp_path, records, "--by", "call")["rows"][0]["calls"] == pytest.approx(505, rel=0.01)
+    (row,) = as_json(tmp_path, records, "--by", "call")["rows"]
+    assert row["calls"] == pytest.approx(505, rel=0.01)
 
 
 @pytest.mark.parametrize("format", ["text", "csv", "folded", "trace", "html"])
 def test_a_name_stays_text(tmp_path, format):
-    output = report(tmp_path, sampled_run(update="=a;\x1b[2J\u202e</script>"), "--by", "function", "-f", format).stdout
+    output = report(tmp_path, sampled_run(update="=a;\x1b[2J\u202e</script>"),
+                    "--by", "function", "-f", format).stdout
     assert "[2J" in output and "\x1b" not in output and "\u202e" not in output
     assert format != "csv" or '"\'=a;' in output
     assert format != "folded" or "game;main;=a," in output

@@ -7,6 +7,7 @@ with no display.
 
 import functools
 import json
+import re
 import math
 
 import pytest
@@ -187,7 +188,7 @@ def collects(report, truth):
     expect_hitches(report, truth, "cpu", "program_ms")
     missed = report["pacing"]["missed_percent"] / 100 * truth["frames"]
     assert round(missed) >= len(truth["hitches"])
-    assert "hitches: the program's CPU time" in texts(report)[0]
+    assert re.search(r"hitches: (the program's CPU time|\+[\d.]+ ms in burn_ms)", texts(report)[0])
     expect_no_blame_on_sleep(report)
 
 

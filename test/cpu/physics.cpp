@@ -1,6 +1,7 @@
 #include "game.h"
 
-namespace physics {
+namespace physics
+{
 
 template <typename Body> struct World {
     NAMED void step(double ms) const

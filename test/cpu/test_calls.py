@@ -18,7 +18,8 @@ def test_counts_are_exact_and_repeats_are_told(tmp_path):
               "glUniform4fv": (100, 90), "glEnable": (75, 200 / 3), "glDisable": (25, 0),
               "glUniform4f": (1, 0), "glLineWidth": (100, None), "glDrawArrays": (1, None),
               "eglSwapBuffers": (1, None)}
-    assert set(calls) - set(truths) == {"glFenceSync", "glFlush", "glClientWaitSync", "glDeleteSync"}
+    assert set(calls) - set(truths) == {"glFenceSync", "glFlush", "glClientWaitSync",
+                                        "glDeleteSync"}, "beside those of the swap"
     for name, (count, redundant) in truths.items():
         assert calls[name]["calls"] == pytest.approx(count), name
         assert calls[name]["redundant_percent"] == pytest.approx(redundant, abs=1), name
@@ -65,7 +66,8 @@ def test_a_stall_is_named_with_its_buffer(tmp_path):
     def check():
         run = play(tmp_path, "rewrites_a_buffer")
         finding = run.report["findings"][0]["text"]
-        found = re.match(r"glBufferSubData waits for the GPU (\d+) times a frame, on (.*?):", finding)
+        found = re.match(r"glBufferSubData waits for the GPU (\d+) times a frame, on (.*?):",
+                         finding)
         assert found and 80 <= int(found[1]) <= 100, finding
         assert found[2] == f"buffer {run.stdout.strip()}" == rows(run.capture, "call")[0]["object"]
         assert "in no row" not in run.stderr
@@ -78,7 +80,8 @@ def test_small_draws_are_diagnosed(tmp_path, driver):
     def check():
         findings = play(tmp_path, "draws_sprites", driver).report["findings"]
         assert any(re.fullmatch(r"2000 small draws of 2 triangles take [\d.]+ ms in the driver, "
-                                r"[\d.]+ us each. glBindTexture keeps them apart.", finding["text"])
+                                r"\d+% of the frame: [\d.]+ us each. "
+                                r"glBindTexture keeps them apart.", finding["text"])
                    for finding in findings), findings
     live.judge(check)
 

@@ -132,8 +132,8 @@ def test_frames_that_are_not_recorded_leave_no_samples(tmp_path, collector):
 @pytest.mark.parametrize("case, has_note", [("starts_late", True), ("draws_sprites", False)])
 def test_where_sampling_is_refused(tmp_path, case, has_note):
     capture = tmp_path / "capture.jsonl"
-    result = harness.run(harness.need_built("cpu/without-perf"), harness.FIPS, "-o", capture, game(),
-                         case, env=variables())
+    result = harness.run(harness.need_built("cpu/without-perf"), harness.FIPS, "-o", capture,
+                         game(), case, env=variables())
     assert result.returncode == 0 and result.stderr.count(SYSCTL) == has_note, result.stderr
     report = harness.read_report(capture)
     assert report["sampling"]["state"] == "refused" and rows(capture, "call")
@@ -162,33 +162,38 @@ def test_regions_have_wall_time_without_any_gl_call(tmp_path):
     assert groups["update/think"] >= 2 and groups["simulate"] >= 8 * 118 / 120
     assert groups["update/think"] + groups["simulate"] <= groups["update"]
     assert groups["update"] <= run.report["frame_ms"]["mean"] * 1.01
-    assert "Region simulate (" + line_of('BEGIN("simulate")') + ") takes" in sentences(run.stderr)
+    place = line_of('BEGIN("simulate")')
+    assert f"Region simulate ({place}) takes" in sentences(run.stderr)
     assert re.search(r"\d\.\d+ +think ", show(run.capture, "--by", "group"))
 
 
 def test_folded_stacks_add_up_to_the_rows(collector):
     lines = show(collector.capture, "--by", "function", "-f", "folded").splitlines()
     stacks = {stack: int(us) for stack, _, us in (line.rpartition(" ") for line in lines)}
-    assert any(re.fullmatch(r"cpu-game;.*;play;.*collect_garbage;mark_objects", stack) for stack in stacks)
+    assert any(re.fullmatch(r"cpu-game;.*;play;.*collect_garbage;mark_objects", stack)
+               for stack in stacks)
     own_ms = sum(row["cpu_ms"] for row in rows(collector.capture, "function"))
     assert sum(stacks.values()) == pytest.approx(1000 * own_ms * 219, rel=0.001)
-    one_frame = show(collector.capture, "--by", "function", "-f", "folded", "--start", 39, "--end", 40)
+    one_frame = show(collector.capture, "--by", "function", "-f", "folded", "--start", 39,
+                     "--end", 40)
     assert "sweep_objects" in one_frame
 
 
 def test_the_trace_has_samples_within_their_frames(collector):
     events = json.loads(show(collector.capture, "-f", "trace"))["traceEvents"]
-    hitches = [event for event in events if re.fullmatch(r"Frame (39|79|119|159|199)", event["name"])]
+    hitches = [event for event in events
+               if re.fullmatch(r"Frame (39|79|119|159|199)", event["name"])]
     begins = [event["ts"] for event in events if event["name"] == "collect_garbage"]
     assert len(begins) >= len(hitches) == 5
     assert all(any(0 <= ts - frame["ts"] <= frame["dur"] for frame in hitches) for ts in begins)
-    assert sum(event["ph"] == "B" for event in events) == sum(event["ph"] == "E" for event in events)
+    phases = [event["ph"] for event in events]
+    assert phases.count("B") == phases.count("E")
 
 
 def test_diff_compares_functions(tmp_path, collector):
     fixed = play(tmp_path, "collects_garbage", env={"ACTORS_MS": 2})
-    result = harness.run(harness.FIPS, "diff", collector.capture, fixed.capture, "-f", "json", "--by",
-                         "function")
+    result = harness.run(harness.FIPS, "diff", collector.capture, fixed.capture, "-f", "json",
+                         "--by", "function")
     top, *others = json.loads(result.stdout)["rows"]
     assert (top["name"], top["verdict"]) == ("update_actors", "faster")
     assert top["low_percent"] < -200 / 3 < top["high_percent"]

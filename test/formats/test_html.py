@@ -8,7 +8,7 @@ import pytest
 from capture.sampled import sampled_run
 from capture.synthetic import MS, cell, frame, name, process, row
 from draws.test_rows import draws_in, record as record_draws
-from formats.pages import find, focused, gpu_column, selected, texts
+from formats.pages import each, find, focused, gpu_column, selected, texts
 from formats.runs import game, profile_demo, report, two_scenes
 
 
@@ -40,7 +40,9 @@ def test_a_real_run_equals_the_json_report(browser, show, tmp_path):
         assert_equal_reports(browser, capture, bins)
 
 
-@pytest.mark.parametrize("records", [game(3000), two_scenes(1000)], ids=["accounts", "release 1"])
+@pytest.mark.parametrize("records", [game(3000), two_scenes(1000),
+                                     sampled_run(1000, account=(5, 0, 5))],
+                         ids=["accounts", "release 1", "samples"])
 def test_a_selection_equals_the_json_report(browser, show, write, records):
     capture = write(records)
     show(capture)
@@ -205,8 +207,7 @@ def test_row_counters_equal_the_json_report(browser, show, tmp_path):
 
 def test_the_cpu_flame_graph_follows_the_selection(browser, show, write):
     def boxes():
-        return browser.execute_script(
-            "return [...byId('cpu-flame').children].map(box => box.title.replace(/ per frame/, ''))")
+        return each(browser, "#cpu-flame button", "node.title.replace(/ per frame/, '')")
     show(write(sampled_run()))
     assert "update (world.c:21): 8.00 ms" in boxes()
     browser.execute_script("select(hitches[0].range)")

@@ -28,6 +28,7 @@ static void compare_decoders(const char *line, size_t length)
     decoded.frame.cells = scanned.cells;
     decoded.frame.spans = scanned.spans;
     decoded.frame.readings = scanned.readings;
+    decoded.frame.cpu_cells = scanned.cpu_cells;
     /* Both were cleared bytewise, so their padding is equal too. */
     require(!memcmp((char *)&scanned, (char *)&decoded, offsetof(struct frame_record, cells)));
     for (size_t i = 0; i < scanned.frame.cell_count; i++)
@@ -35,6 +36,8 @@ static void compare_decoders(const char *line, size_t length)
                         offsetof(struct fips_cell, row) + sizeof scanned.cells[i].row));
     require(
         !memcmp(scanned.spans, decoded.spans, scanned.frame.span_count * sizeof *scanned.spans));
+    require(!memcmp(scanned.cpu_cells, decoded.cpu_cells,
+                    scanned.frame.cpu_cell_count * sizeof *scanned.cpu_cells));
     for (size_t i = 0; i < scanned.frame.reading_count; i++)
         require(scanned.readings[i].row == decoded.readings[i].row &&
                 scanned.readings[i].value == decoded.readings[i].value);
@@ -63,6 +66,8 @@ static void print_reports(const struct capture *capture, const char *path, enum 
     report_text(&report, out);
     check_json(&report);
     report_csv_rows(&report, out);
+    if (by >= FIPS_KEY_COUNT)
+        report_folded(&report, out);
     if (by == FIPS_BY_GROUP)
         require(report_csv_frames(&report, path, out));
     free(sources);
@@ -82,6 +87,7 @@ static void print_comparison(const struct capture *capture, char *path, enum fip
         comparison_measure(&comparison);
         comparison_judge(&comparison);
         comparison_gate(&comparison);
+        comparison_compare_functions(&comparison);
         diff_text(&comparison, out);
         diff_markdown(&comparison, out);
         diff_json(&comparison, out);
@@ -107,9 +113,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct capture capture;
     if (capture_load(&capture, path, NULL)) {
         /* One view for each input keeps it quick. */
-        enum fips_by by = size % FIPS_KEY_COUNT;
+        enum fips_by by = size % (FIPS_BY_CALL + 1);
         print_reports(&capture, path, by, out);
-        print_comparison(&capture, path, by, out);
+        print_comparison(&capture, path, FIPS_MIN(by, FIPS_BY_FUNCTION), out);
         capture_free(&capture);
     }
     fclose(out);

@@ -1,11 +1,13 @@
 """libfips on i386 and, under qemu, on aarch64, against the fake driver built for each."""
 
 import fcntl
+import json
 import platform
 
 import pytest
 
 import harness
+from cpu.runs import named
 from fake import scripted
 
 pytestmark = [pytest.mark.skipif(platform.machine() != "x86_64", reason="cross-builds from x86-64"),
@@ -39,13 +41,14 @@ def cross_build(triplet, family, *targets):
 @pytest.fixture(scope="module")
 def i386():
     harness.need_built("../platforms/libfips32.so")
-    return cross_build("i686-linux-gnu", "x86", "test/fake/fake-workload", "test/product/by-name")
+    return cross_build("i686-linux-gnu", "x86", "test/fake/fake-workload", "test/product/by-name",
+                       "test/product/bare-calls")
 
 
 @pytest.fixture(scope="module")
 def aarch64():
     folder = cross_build("aarch64-linux-gnu", "aarch64", "libfips.so", "test/fake/fake-workload",
-                         "test/product/by-name")
+                         "test/product/by-name", "test/product/bare-calls")
     return folder, [harness.need_program("qemu-aarch64"), "-L", "/usr/aarch64-linux-gnu",
                     "-E", f"LD_PRELOAD={folder}/libfips.so"]
 
@@ -91,3 +94,29 @@ def test_aarch64_dlsym(tmp_path, aarch64):
     folder, qemu = aarch64
     profiled = under_qemu(tmp_path, qemu, [folder / "test/product/by-name"], "auto")
     assert profiled.report["counters"]["draw_calls"] == 10
+
+
+def assert_bare_calls_are_listed(profiled):
+    calls = named(profiled.capture, "call")
+    for name in "glMapGrid2d", "glMap2f", "glGetTextureHandleARB":
+        assert calls[name]["calls"] == pytest.approx(1)
+
+
+def test_aarch64_calls_with_no_hooks(tmp_path, aarch64):
+    folder, qemu = aarch64
+    assert_bare_calls_are_listed(
+        under_qemu(tmp_path, qemu, [folder / "test/product/bare-calls"], "auto"))
+
+
+def test_32_bit_calls_with_no_hooks_and_samples(profile, i386):
+    profiled = profile(i386 / "test/product/bare-calls")
+    assert_bare_calls_are_listed(profiled)
+    harness.need(profiled.report["sampling"]["state"] == "on", "perf_event_open")
+    # Its frames are on the fake driver's clock, so no sample falls in one.
+    records = [json.loads(line) for line in profiled.capture.read_text().splitlines()]
+    names = {record["id"]: record["name"] for record in records if record["type"] == "function"}
+    pairs = [number for record in records for number in record.get("stacks", [])]
+    stacks = [()]
+    for caller, function in zip(pairs[::2], pairs[1::2]):
+        stacks.append((*stacks[caller], names[function]))
+    assert ("main", "spin") in stacks

@@ -37,7 +37,7 @@ def place_of(text, source):
 
 def table_rows(text):
     """The lines of figures in a table, each as (figures, name)."""
-    return re.findall(r"^((?: +[-~<.\d]+){4})   (.*)$", text, re.MULTILINE)
+    return re.findall(r"^((?: +[-~<.\d]+){4,5})   (.*)$", text, re.MULTILINE)
 
 
 def table_names(text):

@@ -64,7 +64,8 @@ def test_the_decorator_changes_nothing_that_it_decorates(stage, form):
     assert without_fips(python, script, form, library) == expected
     run = stage(python, script, form, library, env=PATHS, options=reports.STEADY)
     assert run.stdout.splitlines() == expected
-    assert {path[-2] for path in groups(run)} == ({"named"} if form == "named" else {
+    drawing = [path for path, calls in groups(run).items() if calls]
+    assert {path[-2] for path in drawing} == ({"named"} if form == "named" else {
         "plain", "cached", "stacked", "dispatched", "original", "rebound", "Counter",
         "Shape.method", "Shape.static", "Shape.of_class", "Shape.inside", "Shape.area",
         "Shape.once", "Shape.remembered"})
@@ -76,7 +77,8 @@ def test_lua_regions_pass_on_tracebacks_errors_results_and_yields(stage):
     assert run.stdout.startswith("true\ttrue\n" * 2) and "errors.lua:28: blame" in run.stdout
     assert {path[:-1] for path in groups(run)} == {
         ("after an error",), ("after a dead coroutine",), ("catching",), ("catching", "caught"),
-        ("yielding",), ("resuming",), ("parent",), ("parent", "child")}
+        ("yielding",), ("resuming",), ("parent",), ("parent", "child"),
+        ("catching", "failing"), ("results",), ("outer",), ("outer", "inner")}
 
 
 def test_event_keeps_no_pointer_and_ignores_what_it_does_not_know(stage):

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/cpu_lines.h"
 #include "analysis/leaves.h"
+#include "analysis/verdict.h"
 #include "cli.h"
 #include "report/html/stacks.h"
 
@@ -123,6 +125,14 @@ static void close_bin(struct binner *binner)
                   describe_integers(sums->memory.peak, FIPS_MEMORY_CLASS_COUNT)));
     json_object_set_new(bin, "samples",
                         stacks_describe_bin(binner->source->catalog, &binner->totals->cpu));
+    const struct fips_listed_thread *render = fips_loads_of(&binner->summary).render;
+    struct fips_sampled_split split = {0};
+    if (render)
+        split = fips_sampled_split_of(&(struct fips_source){render->catalog, binner->totals},
+                                      render->id);
+    json_object_set_new(
+        bin, "split",
+        describe_integers((uint64_t[]){split.program_ns, split.driver_ns, split.samples}, 3));
     json_array_append_new(binner->bins, bin);
     fips_strata_restart(&binner->totals->strata, 0, 0);
     fips_totals_restart(binner->totals);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/columns.h"
+#include "analysis/cpu_lines.h"
 #include "analysis/draws.h"
 #include "analysis/keys.h"
 #include "cli.h"
@@ -263,6 +264,7 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     json_object_set_new(root, "draws", describe_draws(report->sources->catalog));
     json_object_set_new(root, "findings", findings_describe(report));
     json_object_set_new(root, "cpu", stacks_describe(report->sources->catalog, bins));
+    json_object_set_new(tables, "least_samples", json_integer(FIPS_LEAST_ACCOUNT_SAMPLES));
     json_object_set_new(root, "has_end", json_boolean(report->capture->options.end));
     json_object_set_new(root, "row_counters", describe_row_counters(report));
     char *json = must(json_dumps(root, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)));

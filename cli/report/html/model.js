@@ -52,6 +52,19 @@ function leavesOf(range, bySite) {
   };
 }
 
+// Samples settle how the render thread divides between program and driver (analysis/cpu_lines.c).
+function followingSamples(account, bins, frames) {
+  const parts = ['program', 'driver'].map(part => tables.parts.indexOf(part));
+  const sampled = [0, 1].map(side => sum(bins, bin => bin.split[side]) / frames / 1e6);
+  const [program, driver] = parts.map((part, side) => account[part] - sampled[side]);
+  if (sum(bins, bin => bin.split[2]) >= tables.least_samples && sampled[1] && program * driver < 0) {
+    const moved = Math.sign(program) * Math.min(Math.abs(program), Math.abs(driver));
+    account[parts[0]] -= moved;
+    account[parts[1]] += moved;
+  }
+  return account;
+}
+
 // Frame 0 is start-up, and has no part in these. The account is in the order of `tables.parts`.
 function frameTimesOf(range) {
   const bins = binsOf(range).filter(bin => bin.steady);
@@ -60,7 +73,11 @@ function frameTimesOf(range) {
     mean: frames ? sum(bins, bin => bin.mean_ms * bin.steady) / frames : null,
     account:
       frames && bins.every(bin => bin.account)
-        ? tables.parts.map((_, part) => sum(bins, bin => bin.account[part]) / frames / 1e6)
+        ? followingSamples(
+            tables.parts.map((_, part) => sum(bins, bin => bin.account[part]) / frames / 1e6),
+            bins,
+            frames,
+          )
         : null,
   };
 }

@@ -31,7 +31,6 @@ struct fips_audit {
     uint64_t random, thinned_calls;
     bool is_in_burst;
     double empty_lap_ns, empty_laps;
-    struct fips_repeats repeats;
     size_t used_count;
     uint16_t used[FIPS_ENTRY_COUNT];
     struct fips_audited_function functions[FIPS_ENTRY_COUNT];
@@ -102,7 +101,7 @@ void fips_audit_begin(int entry, enum fips_op op, bool is_clocked)
     if (!count)
         meet(audit, entry, op);
     if (function->clears_repeats)
-        fips_repeats_clear(&audit->repeats);
+        fips_repeats_clear(&context->repeats);
     context->state.counts.costs.counted_calls += !is_clocked;
     bool is_thinned =
         !is_clocked && function->cell.ns + function->cell.wait_ns < count * QUICK_CALL_NS &&
@@ -172,7 +171,7 @@ void fips_audit_set(int entry, struct fips_state_key key, const void *value, siz
         return;
     int saved_errno = errno;
     enum fips_change change =
-        fips_repeats_see(&context->audit->repeats, &context->state, key, entry, value, bytes);
+        fips_repeats_see(&context->repeats, &context->state, key, entry, value, bytes);
     errno = saved_errno;
     function->cell.compared += change != FIPS_CHANGE_UNKNOWN;
     function->cell.repeats += change == FIPS_CHANGE_NONE;
@@ -224,7 +223,5 @@ void fips_audit_hand_over(struct fips_audit *audit, struct fips_recorder *record
 
 void fips_audit_destroy(struct fips_audit *audit)
 {
-    if (audit)
-        fips_map_clear(&audit->repeats.values, NULL);
     fips_pages_destroy(audit, sizeof *audit);
 }

@@ -59,6 +59,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_hw_counters_destroy(context->timer.hw_counters);
     fips_pages_destroy(context->timer.timeline, sizeof(struct fips_timeline));
 
+    fips_map_clear(&context->repeats.values, NULL);
     fips_audit_destroy(context->audit);
     fips_experiments_destroy(context->experiments);
     fips_filmstrip_destroy(context->filmstrip);

@@ -5,6 +5,7 @@
 #include "gl/intercept/thread.h"
 #include "gl/measure/experiments/experiments.h"
 #include "gl/measure/filmstrip/filmstrip.h"
+#include "gl/state/repeats.h"
 #include "gl/state/shaders/roles.h"
 #include "gl/state/switches.h"
 
@@ -28,8 +29,9 @@ struct fips_context {
     struct fips_filmstrip *filmstrip;     /* NULL without --filmstrip */
     struct fips_experiments *experiments; /* NULL unless an option can lead to one */
     struct fips_audit *audit;             /* NULL until a frame is audited */
-    bool has_experiment;                  /* in this frame, so every draw takes the full path */
-    bool is_first_draw;                   /* of its shader, as was found before the call started */
+    struct fips_repeats repeats;
+    bool has_experiment; /* in this frame, so every draw takes the full path */
+    bool is_first_draw;  /* of its shader, as was found before the call started */
 
     const struct fips_thread *_Atomic owner;
     bool swaps;                  /* this context has ended a frame */
