@@ -11,7 +11,6 @@
 
 struct builder {
     struct fips_cpu_lines *lines;
-    size_t capacity;
     struct fips_map indices; /* within one process: key -> 1 + index of its line */
     bool failed;
 };
@@ -22,15 +21,14 @@ static struct fips_cpu_line *line_for(struct builder *builder, uint64_t key,
 {
     struct fips_cpu_lines *lines = builder->lines;
     size_t index = fips_map_get(&builder->indices, key);
-    if (index)
+    if (index && lines->all)
         return &lines->all[index - 1];
-    if (lines->count == builder->capacity) {
-        struct fips_cpu_line *all = realloc(lines->all, (2 * lines->count + 16) * sizeof *all);
-        lines->all = all ? all : lines->all;
-        builder->capacity = all ? 2 * lines->count + 16 : builder->capacity;
-    }
-    if (lines->count == builder->capacity ||
-        !fips_map_put(&builder->indices, key, lines->count + 1)) {
+    /* Doubles at each power of two. */
+    struct fips_cpu_line *all = lines->count & (lines->count - 1)
+                                    ? lines->all
+                                    : realloc(lines->all, (2 * lines->count + 1) * sizeof *all);
+    lines->all = all ? all : lines->all;
+    if (!all || !fips_map_put(&builder->indices, key, lines->count + 1)) {
         builder->failed = true;
         return NULL;
     }

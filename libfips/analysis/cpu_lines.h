@@ -8,7 +8,8 @@ bool fips_cpu_lines_build(struct fips_summary *summary, const struct fips_source
                           size_t source_count);
 
 enum {
-    FIPS_LEAST_ACCOUNT_SAMPLES = 100 /* give a share to 5 points */
+    /* Fewer are no better than the clocks, since they can keep step with steady frames. */
+    FIPS_LEAST_ACCOUNT_SAMPLES = 1000
 };
 
 /* How one thread's samples divide. */

@@ -106,7 +106,7 @@ uint32_t fips_grown_function(const struct fips_catalog *catalog,
                              const struct fips_frame_queue *queue, uint32_t thread,
                              double growth_ns)
 {
-    const struct fips_frame *frame = fips_frame_queue_at(queue, 0), *usual[FIPS_NEIGHBOURS];
+    const struct fips_frame *frame = fips_frame_queue_at(queue, 0), *usual[FIPS_NEIGHBOURS] = {0};
     struct candidates candidates;
     candidates.count = 0;
     add_samples(&candidates, catalog, frame, thread, 1);

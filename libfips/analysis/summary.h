@@ -183,10 +183,10 @@ struct fips_summary {
 
     double gpu_calls, timed_calls, unmeasured_calls;
     struct fips_cpu_lines calls, functions;
-    struct fips_cpu_lines regions; /* only those that make no GPU work */
-    enum fips_sampling sampling;
+    struct fips_cpu_lines regions;  /* only those that make no GPU work */
     uint64_t samples, lost_samples; /* of the whole run */
-    enum fips_by wanted_by;         /* the view's; if that lists CPU time, `by` is by op */
+    enum fips_sampling sampling;
+    enum fips_by wanted_by; /* the view's; if that lists CPU time, `by` is by op */
     enum fips_by by;
     bool has_key;            /* the run recorded what `by` asks for */
     struct fips_line *lines; /* most expensive first; groups as a tree, each after its parent */

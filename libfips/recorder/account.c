@@ -231,23 +231,36 @@ static void reveal_waits_in_calls(struct fips_accountant *accountant, struct fip
                                   FIPS_MAX(evidence->unclocked_wait_ns, revealed_ns));
 }
 
-/* The driver's time in the calls that only an audit clocks. Other frames are taken to spend as much
- * on each draw as the median of the last audits, so that a rare slow call does not spread. */
-static double state_calls_ns(struct fips_accountant *accountant, const struct fips_frame *frame,
-                             const struct fips_costs *costs, bool is_audited)
+/* Returns the median of the latest values. */
+static double remember(double values[FIPS_KEPT_AUDITS], uint64_t earlier, double value)
+{
+    double sorted[FIPS_KEPT_AUDITS];
+    values[earlier % FIPS_KEPT_AUDITS] = value;
+    memcpy(sorted, values, sizeof sorted);
+    return fips_median(sorted, FIPS_MIN(earlier + 1, FIPS_KEPT_AUDITS));
+}
+
+/* The driver's time in the calls that only an audit clocks, out of `running_ns` outside the others.
+ * Other frames are taken to spend as much on each draw as the last audits, so that a hitch in the
+ * program's code stays the program's. But that is never a larger share, or an audit at a moment
+ * when the machine was slow would count for seconds. Medians keep a rare slow call from spreading.
+ */
+static double state_calls_ns(struct fips_state_calls *known, const struct fips_frame *frame,
+                             double audited_ns, bool is_audited, double running_ns)
 {
     double draws = (double)frame->counters.draw_calls + 1;
-    if (!is_audited)
-        return accountant->state_ns_per_draw * draws;
-    if (frame->number) {
-        double latest[FIPS_KEPT_AUDITS];
-        accountant->audits_per_draw[accountant->audits++ % FIPS_KEPT_AUDITS] =
-            (double)costs->audited_ns / draws;
-        memcpy(latest, accountant->audits_per_draw, sizeof latest);
-        accountant->state_ns_per_draw =
-            fips_median(latest, FIPS_MIN(accountant->audits, FIPS_KEPT_AUDITS));
+    if (!is_audited) {
+        known->last_running_ns = running_ns;
+        return FIPS_MIN(known->ns_per_draw * draws, known->share * running_ns);
     }
-    return (double)costs->audited_ns;
+    if (frame->number) {
+        double whole_ns = known->last_running_ns > 0 ? known->last_running_ns : running_ns;
+        known->ns_per_draw = remember(known->latest_ns, known->audits, audited_ns / draws);
+        known->share =
+            remember(known->latest_shares, known->audits++, audited_ns / FIPS_MAX(whole_ns, 1));
+    }
+    known->last_running_ns = 0;
+    return audited_ns;
 }
 
 FIPS_EACH_FRAME struct fips_frame_cost
@@ -276,9 +289,11 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
     double stretch = runnable_ns / FIPS_MAX(runnable_ns - (double)frame->preempted_ns, 1);
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
     reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
+    fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, stretch * evidence->unclocked_ns);
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER,
-                      stretch * (evidence->unclocked_ns +
-                                 state_calls_ns(accountant, frame, costs, plan->audits)));
+                      stretch * state_calls_ns(&accountant->state_calls, frame,
+                                               (double)costs->audited_ns, plan->audits,
+                                               (double)account[FIPS_PART_PROGRAM] / stretch));
     double sleep_ns = (double)account[FIPS_PART_SLEEP];
     reveal_waits_in_calls(accountant, frame, evidence, plan->audits);
 

@@ -17,6 +17,14 @@ enum {
     FIPS_KEPT_AUDITS = 3
 };
 
+/* What audits have shown of the calls that no other frame clocks. */
+struct fips_state_calls {
+    uint64_t audits;
+    double latest_ns[FIPS_KEPT_AUDITS], latest_shares[FIPS_KEPT_AUDITS];
+    double ns_per_draw, share; /* their medians */
+    double last_running_ns;    /* of the frame before, which an audit's own cost does not blur */
+};
+
 struct fips_accountant {
     double call_cost_ns, clock_cost_ns, cpu_clock_cost_ns;
     struct fips_rasteriser_load rasterisers;
@@ -24,8 +32,7 @@ struct fips_accountant {
      * calls.
      */
     double audited_ns, audited_wait_ns, audited_frame_ns;
-    uint64_t audits;
-    double audits_per_draw[FIPS_KEPT_AUDITS], state_ns_per_draw; /* see state_calls_ns */
+    struct fips_state_calls state_calls;
     double spill_ns;
     struct fips_rate slowness; /* the wall time of drains, per `calls` of the threads' CPU time */
     struct fips_rate waited;   /* the time waited, per `calls` of GPU time, in undrained frames */

@@ -40,8 +40,8 @@ def test_a_selection_has_only_its_own_samples(tmp_path):
 
 @pytest.mark.parametrize("account", [(10, 0, 0), (3, 0, 7)])
 def test_samples_correct_the_account(tmp_path, account):
-    found = as_json(tmp_path, sampled_run(frames=40, account=account))["account"]
-    assert (found["program_ms"], found["driver_ms"]) == pytest.approx((8, 2))
+    found = as_json(tmp_path, sampled_run(frames=200, account=account), "--start", HITCH + 1)
+    assert (found["account"]["program_ms"], found["account"]["driver_ms"]) == pytest.approx((8, 2))
 
 
 def test_frames_are_not_lost_when_their_samples_never_come(tmp_path):

@@ -37,19 +37,20 @@ void looks_up_uniforms(void)
     struct context window = open_window(SIDE / 4);
     GLuint program = use_lamps();
     char names[LAMPS][16];
-    for (int i = 0; i < LAMPS; i++)
-        snprintf(names[i], sizeof names[i], "lamps[%d]", i);
-    double calls_ms = 0, own_ms = 2;
-    for (int frame = 0; frame < 3 * FRAMES; frame++) {
-        COMPUTE(own_ms);
+    double calls_ms = 0, own_ms = 0;
+    for (int frame = 0; frame < 4 * FRAMES; frame++) {
+        own_ms -= thread_ms();
+        for (int i = 0; i < (400 + frame * frame % 199) * LAMPS; i++)
+            snprintf(names[i % LAMPS], sizeof *names, "lamps[%d]", i % LAMPS);
         double start_ms = thread_ms();
+        own_ms += start_ms;
         for (int i = 0; i < 500 * LAMPS; i++)
             glUniform4f(glGetUniformLocation(program, names[i % LAMPS]), 0, 0, 0, 1);
         calls_ms += thread_ms() - start_ms;
         glDrawArrays(GL_TRIANGLES, 0, 3);
         present(&window);
     }
-    printf("%f\n", calls_ms / (calls_ms + 3 * FRAMES * own_ms));
+    printf("%f\n", calls_ms / (calls_ms + own_ms));
 }
 
 /* test_calls.py has the share of each function's calls that change nothing. */

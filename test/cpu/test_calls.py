@@ -51,7 +51,8 @@ def assert_driver_has_its_share(run, points):
 @pytest.mark.parametrize("driver", ["llvmpipe", *gpu_rig.DRIVERS])
 def test_the_driver_has_its_true_share(tmp_path, driver):
     live.judge(lambda: assert_driver_has_its_share(
-        play(tmp_path, "looks_up_uniforms", driver, env={"mesa_glthread": "false"}), 10))
+        play(tmp_path, "looks_up_uniforms", driver, ["--cpu", 1009], {"mesa_glthread": "false"}),
+        10))
 
 
 @pytest.mark.alone

@@ -28,7 +28,7 @@ struct fips_audited_function {
 };
 
 struct fips_audit {
-    uint64_t random, thinned_calls;
+    uint64_t thinned_calls;
     bool is_in_burst;
     double empty_lap_ns, empty_laps;
     size_t used_count;
@@ -74,7 +74,8 @@ static __attribute__((noinline)) void meet(struct fips_audit *audit, int entry, 
 static __attribute__((noinline)) void choose_burst(struct fips_audit *audit)
 {
     const double most_laps = 128;
-    if (!(audit->is_in_burst = fips_random(&audit->random) % THINNING == 0))
+    uint64_t burst = audit->thinned_calls / BURST_CALLS;
+    if (!(audit->is_in_burst = fips_hash_word(0, burst / THINNING) % THINNING == burst % THINNING))
         return;
     fips_thread_clock_lap(&fips_thread.clock, FIPS_IN_PROGRAM);
     for (int i = 0; i < BURST_CALLS / 4; i++) {
