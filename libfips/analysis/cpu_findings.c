@@ -118,7 +118,11 @@ double fips_find_stall(const struct fips_summary *summary, const struct fips_loa
         if (may_stall && is_stall && (!worst || line->wait_ms > worst->wait_ms))
             worst = line;
     }
-    double ms = worst ? FIPS_MIN(worst->wait_ms, loads->parts[FIPS_PART_GPU_WAIT]) : 0;
+    double ms =
+        worst ? FIPS_MIN(worst->wait_ms,
+                         summary->account_ms[FIPS_PART_GPU_WAIT] +
+                             (summary->is_threaded ? summary->account_ms[FIPS_PART_DRIVER] : 0))
+              : 0;
     if (!worst || ms < least_share * loads->frame)
         return 0;
     fips_text_abridged(text, worst->name, NAME_COLUMNS);

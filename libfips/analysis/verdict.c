@@ -83,6 +83,7 @@ struct fips_loads fips_loads_of(const struct fips_summary *summary)
     if (summary->method == FIPS_METHOD_SERIAL)
         loads.gpu = FIPS_MAX(loads.gpu - parts[FIPS_PART_DRIVER],
                              FIPS_MIN(loads.gpu, parts[FIPS_PART_GPU_WAIT]));
+    double handed_over_ms = 0;
     for (size_t i = summary->thread_count; i-- > 0;) {
         const struct fips_listed_thread *thread = &summary->threads[i];
         if (thread->role == FIPS_ROLE_RENDER_THREAD)
@@ -91,7 +92,15 @@ struct fips_loads fips_loads_of(const struct fips_summary *summary)
             loads.worker = thread;
         else if (fips_thread_takes_over_calls(&thread->catalog->threads[thread->id]))
             loads.driver = thread;
+        handed_over_ms += loads.driver == thread ? thread->cpu_ms : 0;
         loads.workers += thread->role == FIPS_ROLE_PROGRAM_THREAD ? thread->cpu_ms : 0;
+    }
+    /* The GPU explains no more of a wait than it is busy for. Waits for the driver's threads can be
+     * too short for the recorder to tell from that. */
+    if (summary->sums.gpu_frames && summary->method != FIPS_METHOD_SERIAL) {
+        double ms = FIPS_MAX(FIPS_MIN(parts[FIPS_PART_GPU_WAIT] - loads.gpu, handed_over_ms), 0);
+        parts[FIPS_PART_GPU_WAIT] -= ms;
+        parts[FIPS_PART_DRIVER] += ms;
     }
     return loads;
 }

@@ -79,7 +79,10 @@ def test_a_stall_is_named_with_its_buffer(tmp_path):
 @pytest.mark.parametrize("driver", ["llvmpipe", *gpu_rig.DRIVERS])
 def test_small_draws_are_diagnosed(tmp_path, driver):
     def check():
-        findings = play(tmp_path, "draws_sprites", driver).report["findings"]
+        report = play(tmp_path, "draws_sprites", driver).report
+        findings = report["findings"]
+        turn = re.search(r"GPU \(([\d.]+) ms\)", report["verdict"])
+        assert driver == "llvmpipe" or not turn or float(turn[1]) < 1.5 * report["gpu_ms"]
         assert any(re.fullmatch(r"2000 small draws of 2 triangles take [\d.]+ ms in the driver, "
                                 r"\d+% of the frame: [\d.]+ us each. "
                                 r"glBindTexture keeps them apart.", finding["text"])
