@@ -15,7 +15,8 @@ enum {
 struct fips_swap_work {
     uint64_t drawn_ns; /* when the GPU reached the last frame's swap; 0 if that is unknown */
     size_t period_count;
-    double periods_ms[FIPS_SWAP_PERIODS]; /* from the end of one frame's drawing to the next */
+    /* From the end of one frame's drawing to the next, where there was a gap between them. */
+    double periods_ms[FIPS_SWAP_PERIODS];
     unsigned shared_frames; /* for so many more, a gap may hold another context's work */
     const void *context;    /* the last that had work */
 };
