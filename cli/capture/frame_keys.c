@@ -107,33 +107,31 @@ static bool store_reading(struct frame_record *record, const uint64_t *values)
     return true;
 }
 
-static bool store_cpu_cell(struct frame_record *record, enum fips_cpu_kind kind,
-                           const uint64_t *values)
+static bool store_cpu_cell(struct frame_record *record, struct fips_cpu_cell cell)
 {
-    if (record->frame.cpu_cell_count == FIPS_MAX_FRAME_CPU_CELLS ||
-        (values[0] | values[7]) > UINT32_MAX)
+    if (record->frame.cpu_cell_count == FIPS_MAX_FRAME_CPU_CELLS)
         return false;
-    record->cpu_cells[record->frame.cpu_cell_count++] =
-        (struct fips_cpu_cell){.kind = kind,
-                               .id = (uint32_t)values[0],
-                               .count = values[1],
-                               .ns = values[2],
-                               .compared = values[3],
-                               .repeats = values[4],
-                               .waits = values[5],
-                               .wait_ns = values[6],
-                               .object = (uint32_t)values[7]};
+    record->cpu_cells[record->frame.cpu_cell_count++] = cell;
     return true;
 }
 
 static bool store_gl_call(struct frame_record *record, const uint64_t *values)
 {
-    return store_cpu_cell(record, FIPS_CPU_GL_CALL, values);
+    return (values[0] | values[7]) <= UINT32_MAX &&
+           store_cpu_cell(record, (struct fips_cpu_cell){
+                                      FIPS_CPU_GL_CALL, (uint32_t)values[0], .count = values[1],
+                                      .ns = values[2], .compared = values[3], .repeats = values[4],
+                                      .waits = values[5], .wait_ns = values[6],
+                                      .object = (uint32_t)values[7], .object_lead_ns = values[6]});
 }
 
 static bool store_region(struct frame_record *record, const uint64_t *values)
 {
-    return store_cpu_cell(record, FIPS_CPU_REGION, values);
+    return (values[0] | values[4]) <= UINT32_MAX &&
+           store_cpu_cell(record, (struct fips_cpu_cell){FIPS_CPU_REGION, (uint32_t)values[0],
+                                                         .count = values[1], .ns = values[2],
+                                                         .wait_ns = values[3],
+                                                         .thread = (uint32_t)values[4]});
 }
 
 /* clang-format off */
@@ -181,7 +179,7 @@ const struct frame_key frame_keys[] = {
     {"spans", KEY_TABLE, .width = 8, .store = store_span},
     {"readings", KEY_TABLE, .width = 7, .store = store_reading},
     {"gl_calls", KEY_TABLE, .width = 8, .store = store_gl_call},
-    {"regions", KEY_TABLE, .width = 3, .store = store_region},
+    {"regions", KEY_TABLE, .width = 5, .store = store_region},
 };
 const size_t frame_key_count = FIPS_COUNT(frame_keys);
 

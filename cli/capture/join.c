@@ -25,10 +25,13 @@ static uint32_t keep(struct fips_catalog *catalog, const json_t *record, const c
                      uint32_t before)
 {
     const char *text = json_string_value(json_object_get(record, key));
+    size_t length = text ? strnlen(text, FIPS_MAX_LABEL_BYTES) : 0;
+    while (length && (text[length] & 0xc0) == 0x80) /* within a UTF-8 character */
+        length--;
     /* Half the strings are kept for shaders and rows. */
     return before || catalog->string_bytes > FIPS_MAX_STRING_BYTES / 2
                ? before
-               : fips_catalog_add_string(catalog, text, FIPS_MAX_LABEL_BYTES);
+               : fips_catalog_add_string(catalog, text, length);
 }
 
 bool join_apply_function(struct fips_catalog *catalog, const json_t *record)
@@ -111,14 +114,6 @@ static int compare_times(const void *left, const void *right)
                                 : (a->thread > b->thread) - (a->thread < b->thread);
 }
 
-static uint32_t thread_of(const struct fips_catalog *catalog, uint32_t tid)
-{
-    uint32_t id = catalog->last_thread;
-    while (id && catalog->threads[id].tid != tid)
-        id--;
-    return id;
-}
-
 static uint64_t end_of(const struct fips_frame *frame)
 {
     return frame->start_ns + frame->duration_ns;
@@ -141,7 +136,7 @@ static void release_frame(struct sample_join *join, struct fips_run *run)
     }
     for (; join->first < end; join->first++) {
         struct fips_cpu_cell sample = join->samples[join->first];
-        sample.thread = thread_of(&run->catalog, sample.thread);
+        sample.thread = fips_catalog_find_thread(&run->catalog, sample.thread);
         frame.cpu_cells[frame.cpu_cell_count++] = sample;
     }
     fips_run_add(run, &frame);

@@ -34,7 +34,7 @@ static enum fips_code_owner owner_of(const char *name)
         {FIPS_CODE_FIPS, "libfips?(32).so*"},
         {FIPS_CODE_RUNTIME,
          "lib@(c|m|mvec|dl|rt|pthread|stdc++|c++|c++abi|gcc_s|asan|tsan)@(.so|-[0-9])*"},
-        {FIPS_CODE_RUNTIME, "@(ld-*.so*|\\[vdso\\])"},
+        {FIPS_CODE_RUNTIME, "@(ld-*.so*|\\[vdso\\]|lib@(LLVM|drm)*)"},
         {FIPS_CODE_DRIVER, "lib@(GL|OpenGL|GLX|EGL|GLESv1_CM|GLESv2|GLdispatch|glapi|OSMesa).so*"},
         {FIPS_CODE_DRIVER, "@(lib@(GLX_|EGL_|GLESv2_|gallium|nvidia-|vulkan_|mali)*|*_dri.so*)"}};
     for (size_t i = 0; i < FIPS_COUNT(libraries); i++)

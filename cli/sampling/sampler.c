@@ -92,10 +92,10 @@ static bool is_gpu_thread(const struct fips_catalog *catalog, uint32_t tid)
 static void take_event(void *data, const struct event *event)
 {
     struct sampler *sampler = data;
-    if (event->type != EVENT_SAMPLE && event->type != EVENT_LOSS) {
+    if (event->type != EVENT_SAMPLE)
         spaces_follow(&sampler->spaces, event);
+    if (event->type != EVENT_SAMPLE && event->type != EVENT_LOSS)
         return;
-    }
     /* A loss is put down to the process that ran next on that CPU. */
     struct sampled process = sampler->find(sampler->data, event->pid);
     if (process.profile)
@@ -104,6 +104,7 @@ static void take_event(void *data, const struct event *event)
         return;
     struct space *space = spaces_find(&sampler->spaces, event->pid);
     if (space) {
+        spaces_catch_up(&sampler->spaces, space);
         space->is_kept = true;
         space->is_32_bit = event->state.is_32_bit;
     }

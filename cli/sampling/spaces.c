@@ -1,11 +1,14 @@
 #include "sampling/spaces.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "cli.h"
 #include "records/catalog.h"
+#include "system/files.h"
 
 enum {
     MOST_MAPPINGS = 8192
@@ -17,6 +20,7 @@ static void free_space(void *object)
     if (!space)
         return;
     fips_map_clear(&space->points, free);
+    fips_map_clear(&space->made_code, NULL);
     fips_jit_map_free(&space->jit_map);
     free(space->mappings);
     free(space);
@@ -62,6 +66,7 @@ static bool is_file(const char *path)
 
 void spaces_follow(struct spaces *spaces, const struct event *event)
 {
+    spaces->losses += event->type == EVENT_LOSS;
     const struct space *own = spaces_find(spaces, event->pid);
     if (event->type == EVENT_FORK || event->type == EVENT_EXEC ||
         (event->type == EVENT_EXIT && own && !own->is_kept))
@@ -80,6 +85,33 @@ void spaces_follow(struct spaces *spaces, const struct event *event)
                                      is_file(event->path)
                                          ? code_file_find(&spaces->files, event->path, event->inode)
                                          : NULL});
+}
+
+/* A line is "START-END r-xp OFFSET DEVICE INODE PATH". */
+void spaces_catch_up(struct spaces *spaces, struct space *space)
+{
+    FILE *maps = space->losses == spaces->losses
+                     ? NULL
+                     : fopen(fips_path_format("/proc/%" PRIu32 "/maps", space->pid).text, "re");
+    space->losses = spaces->losses;
+    if (!maps)
+        return;
+    char *line = NULL;
+    for (size_t size = 0; getline(&line, &size, maps) > 0;) {
+        struct event event = {EVENT_MAPPING, space->pid};
+        char *rest;
+        line[strcspn(line, "\n")] = '\0';
+        event.start = strtoull(line, &rest, 16);
+        event.size = strtoull(rest + 1, &rest, 16) - event.start;
+        if (rest[strlen(" r-")] != 'x')
+            continue;
+        event.offset = strtoull(rest + strlen(" r-xp"), &rest, 16);
+        event.inode = strtoull(rest + 1 + strcspn(rest + 1, " "), &rest, 10);
+        event.path = rest + strspn(rest, " ");
+        spaces_follow(spaces, &event);
+    }
+    free(line);
+    fclose(maps);
 }
 
 static void free_made_function(void *function)
@@ -132,7 +164,7 @@ static const char *maker_of_code(const struct space *space, const struct code_fu
     return found ? code_file_name(found) : NULL;
 }
 
-struct code_function *spaces_name_made_code(struct spaces *spaces, struct space *space,
+static struct code_function *find_made_code(struct spaces *spaces, struct space *space,
                                             uint64_t address, const struct code_function *caller)
 {
     char name[FIPS_MAX_LABEL_BYTES + 1];
@@ -145,5 +177,23 @@ struct code_function *spaces_name_made_code(struct spaces *spaces, struct space 
         &spaces->made_functions, fips_hash(FIPS_HASH_START, name, strlen(name)), sizeof *function));
     if (!function->name)
         function->name = printable(name);
+    return function;
+}
+
+/* Finding a name is slow, and a stack may have dozens. A JIT compiler reuses its addresses, so a
+ * name is remembered only for a moment. */
+struct code_function *spaces_name_made_code(struct spaces *spaces, struct space *space,
+                                            uint64_t address, const struct code_function *caller)
+{
+    uint64_t now_ns = fips_now_ns(), key = fips_hash_word(address, (uintptr_t)caller);
+    if (now_ns - space->made_code_ns > FIPS_SECOND) {
+        fips_map_clear(&space->made_code, NULL);
+        space->made_code_ns = now_ns;
+    }
+    struct code_function *function = (void *)fips_map_get(&space->made_code, key);
+    if (!function) {
+        function = find_made_code(spaces, space, address, caller);
+        fips_map_put(&space->made_code, key, (uintptr_t)function);
+    }
     return function;
 }

@@ -16,6 +16,9 @@ struct space {
     size_t mapping_count;
     struct fips_map points; /* address -> struct code_point, for code in files */
     struct fips_jit_map jit_map;
+    struct fips_map made_code; /* address and caller -> struct code_function */
+    uint64_t made_code_ns;     /* when that was emptied */
+    uint64_t losses;           /* those of `spaces` that it has made up for */
 };
 
 /* Zeroed, it is empty. */
@@ -23,6 +26,7 @@ struct spaces {
     struct fips_map by_pid;
     struct code_files files;
     struct fips_map made_functions; /* hash of its name -> struct code_function */
+    uint64_t losses;                /* times that the kernel has dropped events */
 };
 
 void spaces_follow(struct spaces *spaces, const struct event *event);
@@ -30,6 +34,9 @@ void spaces_free(struct spaces *spaces);
 
 /* NULL if no event has told of it. */
 struct space *spaces_find(const struct spaces *spaces, uint32_t pid);
+
+/* Lost events may have told of mappings, so after a loss this reads them from /proc. */
+void spaces_catch_up(struct spaces *spaces, struct space *space);
 
 /* NULL if no code is there. Code that is in no file has no function yet, and no rule. */
 const struct code_point *space_point_at(struct space *space, uint64_t address);

@@ -48,15 +48,17 @@ void fips_name_functions(const struct fips_summary *summary,
     }
 }
 
-void fips_name_region(const struct fips_summary *summary, double ms, struct fips_text *text)
+void fips_name_region(const struct fips_summary *summary, const struct fips_listed_thread *thread,
+                      double ms, struct fips_text *text)
 {
     const double least_part = 0.25, most_part = 1.1, leading_share = 0.7;
     const struct fips_cpu_line *found = NULL;
     /* They come largest first, so a region comes before those inside it. */
-    for (size_t i = 0; i < summary->regions.count; i++) {
+    for (size_t i = 0; thread && i < summary->regions.count; i++) {
         const struct fips_cpu_line *line = &summary->regions.all[i];
-        if (found ? line->catalog == found->catalog &&
-                        line->catalog->names[line->group].parent == found->group &&
+        if (line->catalog != thread->catalog || line->thread != thread->id)
+            continue;
+        if (found ? line->catalog->names[line->group].parent == found->group &&
                         line->cpu_ms >= leading_share * found->cpu_ms
                   : line->cpu_ms >= least_part * ms && line->cpu_ms <= most_part * ms)
             found = line;
@@ -148,26 +150,37 @@ bool fips_draws_are_small(double draws, double primitives)
            primitives <= MOST_SMALL_PRIMITIVES * draws;
 }
 
-static double changes_of(const struct fips_cpu_line *line)
-{
-    return isnan(line->redundant_percent) ? 0 : line->calls * (1 - line->redundant_percent / 100);
-}
-
-static void name_changes(const struct fips_summary *summary, double draws, struct fips_text *text)
+/* Lists the frequent calls that are known to change state, or else those of which that is not
+ * known. Returns how many. */
+static size_t list_changes(const struct fips_summary *summary, double draws, bool are_known,
+                           struct fips_text *text)
 {
     const char *names[MOST_NAMED];
     size_t count = 0;
-    for (size_t i = 0; i < summary->calls.count && count < MOST_NAMED; i++)
-        if (changes_of(&summary->calls.all[i]) >= least_changes_per_draw * draws)
-            names[count++] = summary->calls.all[i].name;
+    for (size_t i = 0; i < summary->calls.count && count < MOST_NAMED; i++) {
+        const struct fips_cpu_line *line = &summary->calls.all[i];
+        double changes = line->calls * (are_known ? 1 - line->redundant_percent / 100 : 1);
+        if (line->op != FIPS_OP_SHADER && !isnan(line->redundant_percent) == are_known &&
+            changes >= least_changes_per_draw * draws)
+            names[count++] = line->name;
+    }
     for (size_t i = 0; i < count; i++) {
         fips_text_add(text, !i ? " " : i + 1 < count ? ", " : " and ");
         fips_text_abridged(text, names[i], NAME_COLUMNS);
     }
-    if (count)
-        fips_text_add(text, count > 1 ? " keep them apart." : " keeps them apart.");
+    return count;
+}
+
+static void name_changes(const struct fips_summary *summary, double draws, struct fips_text *text)
+{
+    size_t known = list_changes(summary, draws, true, text),
+           unknown = known ? 0 : list_changes(summary, draws, false, text);
+    if (known)
+        fips_text_add(text, known > 1 ? " keep them apart." : " keeps them apart.");
+    else if (unknown)
+        fips_text_add(text, unknown > 1 ? " come between them." : " comes between them.");
     else if (summary->calls.count)
-        fips_text_add(text, " No bind, switch or uniform changes between most.");
+        fips_text_add(text, " Nothing changes between most.");
 }
 
 /* Their cost is that of the draw calls and of the calls that come about as often. A driver's thread

@@ -11,7 +11,8 @@ void fips_name_functions(const struct fips_summary *summary,
 
 /* " Region think (ai.lua:12) takes 6.2 ms.", if one that makes no GPU work can be a large part of
  * `ms` of the program's code. That is how a script names what samples cannot. */
-void fips_name_region(const struct fips_summary *summary, double ms, struct fips_text *text);
+void fips_name_region(const struct fips_summary *summary, const struct fips_listed_thread *thread,
+                      double ms, struct fips_text *text);
 
 /* Like the first, for the GL functions in `ms` of the driver's time. */
 void fips_name_calls(const struct fips_summary *summary, double ms, struct fips_text *text);

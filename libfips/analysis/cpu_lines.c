@@ -70,9 +70,11 @@ static void add_calls(struct builder *builder, const struct fips_summary *summar
         line->waits += weight * (double)sum->cell.waits;
         line->wait_ms += weight * (double)sum->cell.wait_ns / 1e6;
         fips_cpu_cell_add(all, &sum->cell);
-        line->object = all->object;
+        line->object = fips_cpu_cell_object(all);
         line->redundant_percent =
-            all->compared ? FIPS_MIN(100 * (double)all->repeats / (double)all->compared, 100) : NAN;
+            all->compared && all->compared >= all->count / 2
+                ? FIPS_MIN(100 * (double)all->repeats / (double)all->compared, 100)
+                : NAN;
     }
     fips_map_clear(&cells, free);
 }
@@ -132,11 +134,12 @@ static void add_regions(struct builder *builder, const struct fips_summary *summ
         if (!name->detail || fips_map_get(&drawing, sum->cell.id))
             continue;
         struct fips_cpu_line *line =
-            line_for(builder, sum->cell.id,
+            line_for(builder, (uint64_t)sum->cell.thread << 32 | sum->cell.id,
                      (struct fips_cpu_line){catalog, fips_catalog_string(catalog, name->label),
-                                            .group = sum->cell.id});
+                                            .thread = sum->cell.thread, .group = sum->cell.id});
         if (line)
-            line->cpu_ms += (double)sum->cell.ns / 1e6 / (double)FIPS_MAX(summary->sums.frames, 1);
+            line->cpu_ms += (double)fips_minus_or_zero(sum->cell.ns, sum->cell.wait_ns) / 1e6 /
+                            (double)FIPS_MAX(summary->sums.frames, 1);
     }
     fips_map_clear(&drawing, NULL);
 }
@@ -179,7 +182,8 @@ struct fips_sampled_split fips_sampled_split_of(const struct fips_source *source
     struct fips_sampled_split split = {0};
     FIPS_EACH_CPU_SUM (sum, &source->totals->cpu, fips_source_segments(source), FIPS_CPU_SAMPLE) {
         enum fips_code_owner owner = source->catalog->stacks[sum->cell.id].owner;
-        if (sum->cell.thread != thread || !sum->cell.id || owner == FIPS_CODE_FIPS)
+        if (sum->cell.thread != thread || !sum->cell.id || owner == FIPS_CODE_FIPS ||
+            owner == FIPS_CODE_RUNTIME)
             continue;
         *(owner == FIPS_CODE_DRIVER ? &split.driver_ns : &split.program_ns) += sum->cell.ns;
         split.samples += sum->cell.count;

@@ -12,7 +12,8 @@ enum {
     FIPS_LEAST_ACCOUNT_SAMPLES = 1000
 };
 
-/* How one thread's samples divide. */
+/* How one thread's samples divide. One that shows only libraries which work for both is left out.
+ */
 struct fips_sampled_split {
     uint64_t program_ns, driver_ns, samples;
 };

@@ -37,6 +37,12 @@ void fips_cpu_totals_add(struct fips_cpu_totals *totals, unsigned segment,
                          const struct fips_catalog *catalog, const struct fips_cpu_cell *cell)
 {
     uint32_t id = cell->id;
+    struct fips_cpu_cell region;
+    if (cell->kind == FIPS_CPU_REGION) {
+        region = *cell;
+        region.thread = fips_catalog_find_thread(catalog, cell->thread);
+        cell = &region;
+    }
     if (cell->kind == FIPS_CPU_SAMPLE && totals->last >= FIPS_MAX_CPU_SUMS - SPARE_SUMS)
         while (id && !find(totals, segment, cell, id))
             id = catalog->stacks[id].caller;

@@ -195,7 +195,7 @@ static void add_code(struct search *search, struct fips_text text,
     add_share(search, &text, ms);
     fips_name_functions(search->summary, thread, ms, &text);
     fips_text_add(&text, ".");
-    fips_name_region(search->summary, ms, &text);
+    fips_name_region(search->summary, thread, ms, &text);
     add(search, text, to_functions, ms);
 }
 

@@ -83,7 +83,7 @@ struct fips_cpu_line {
     double total_cpu_ms, programs_ms;
     double samples; /* that `cpu_ms` rests on */
     uint32_t function, thread;
-    uint32_t group; /* of a region, whose wall time is in `cpu_ms` */
+    uint32_t group; /* of a region, which has a thread too */
 };
 
 struct fips_cpu_lines {

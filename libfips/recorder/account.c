@@ -292,7 +292,7 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, stretch * evidence->unclocked_ns);
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER,
                       stretch * state_calls_ns(&accountant->state_calls, frame,
-                                               (double)costs->audited_ns, plan->audits,
+                                               (double)time->state_calls_ns, plan->audits,
                                                (double)account[FIPS_PART_PROGRAM] / stretch));
     double sleep_ns = (double)account[FIPS_PART_SLEEP];
     reveal_waits_in_calls(accountant, frame, evidence, plan->audits);

@@ -70,6 +70,8 @@ void fips_backlog_add_cpu_cell(struct fips_backlog *backlog, struct fips_record 
     size_t count = frame->cpu_cell_count, at = backlog->cpu_cell_of_name[cell->id];
     if (at < count && frame->cpu_cells[at].id == cell->id) {
         fips_cpu_cell_add(&frame->cpu_cells[at], cell);
+        if (frame->cpu_cells[at].thread != cell->thread)
+            frame->cpu_cells[at].thread = 0;
         return;
     }
     if (count == FIPS_MAX_FRAME_CPU_CELLS)

@@ -33,10 +33,9 @@ struct fips_costs {
     uint64_t frame_end_ns;         /* what ending the last frame took */
     uint64_t full_calls, quick_calls, laps;
     uint64_t flush_ns;
-    uint64_t flushes, isolated_spans; /* our own flushes keep those free of idle time */
-    uint64_t counted_calls;           /* by an audit */
-    /* Those that only the audit clocked, and the time that they and the unclocked ones took. */
-    uint64_t audited_calls, audited_ns, audited_wait_ns;
+    uint64_t flushes, isolated_spans;           /* our own flushes keep those free of idle time */
+    uint64_t counted_calls;                     /* by an audit */
+    uint64_t audited_calls, audited_wait_ns;    /* those that only the audit clocked */
     uint64_t drains, drained_work_ns, spill_ns; /* the spill was earlier frames' work */
     uint64_t wakings_ns;                        /* the render threads' time that was no work */
     uint64_t drained_cpu_ns, drained_wall_ns;   /* their work, by each clock */

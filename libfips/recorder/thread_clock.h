@@ -43,6 +43,7 @@ struct fips_thread_time {
     int64_t sleep_ns, driver_ns, wait_ns, swap_wait_ns, drain_ns, fips_ns;
     int64_t preempted_ns;    /* within the program's and the driver's */
     uint64_t hidden_wait_ns; /* within wait_ns: in short laps, which gave it as running */
+    uint64_t state_calls_ns; /* within the program's: what an audit has found to be the driver's */
     uint64_t start_ns;
     uint32_t long_call_count;
     struct fips_long_call long_calls[FIPS_MAX_LONG_CALLS];

@@ -16,6 +16,14 @@ uint32_t fips_catalog_add_string(struct fips_catalog *catalog, const char *strin
     return at;
 }
 
+uint32_t fips_catalog_find_thread(const struct fips_catalog *catalog, uint32_t tid)
+{
+    uint32_t id = catalog->last_thread;
+    while (id && catalog->threads[id].tid != tid)
+        id--;
+    return id;
+}
+
 bool fips_catalog_has_key(const struct fips_catalog *catalog, enum fips_by by)
 {
     for (uint32_t row = 1; row <= catalog->last_row; row++)

@@ -135,3 +135,6 @@ static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
 
 /* Of the row's framebuffer. 0 if unknown. */
 double fips_row_pixels(const struct fips_catalog *catalog, const struct fips_row *row);
+
+/* The id of the latest thread with that tid, or 0. */
+uint32_t fips_catalog_find_thread(const struct fips_catalog *catalog, uint32_t tid);

@@ -21,17 +21,41 @@ enum fips_cpu_kind {
 /* One GL function's or one region's share of a frame, or one sample. */
 struct fips_cpu_cell {
     uint32_t kind, id;
-    uint32_t thread; /* of a sample */
+    uint32_t thread; /* a sample's; or a region's tid, until it is summed, and 0 for several */
     uint32_t object; /* the buffer or texture that most of a GL function's waits were for, or 0 */
     uint64_t count, ns;
-    uint64_t waits, wait_ns;    /* the calls that slept, and for how long; no part of `ns` */
+    /* The calls that slept, and for how long. That is no part of `ns`, except in a region. */
+    uint64_t waits, wait_ns;
     uint64_t compared, repeats; /* calls that set known state, and those that left it as it was */
-    uint64_t at_ns;             /* when a sample was taken */
+    union {
+        uint64_t at_ns;          /* when a sample was taken */
+        uint64_t object_lead_ns; /* by which the waits for `object` outweigh those for others */
+    };
 };
+
+/* A majority vote, weighted by the waits. */
+static inline void fips_cpu_cell_vote(struct fips_cpu_cell *cell, uint32_t object, uint64_t ns)
+{
+    if (object == cell->object) {
+        cell->object_lead_ns += ns;
+    } else if (cell->object_lead_ns >= ns) {
+        cell->object_lead_ns -= ns;
+    } else {
+        cell->object_lead_ns = ns - cell->object_lead_ns;
+        cell->object = object;
+    }
+}
+
+/* 0 unless one has a clear lead. */
+static inline uint32_t fips_cpu_cell_object(const struct fips_cpu_cell *cell)
+{
+    return cell->object_lead_ns >= cell->wait_ns / 4 ? cell->object : 0;
+}
 
 static inline void fips_cpu_cell_add(struct fips_cpu_cell *sum, const struct fips_cpu_cell *more)
 {
-    sum->object = more->wait_ns > sum->wait_ns ? more->object : sum->object;
+    if (more->kind == FIPS_CPU_GL_CALL)
+        fips_cpu_cell_vote(sum, more->object, more->object_lead_ns);
     sum->count += more->count;
     sum->ns += more->ns;
     sum->waits += more->waits;
@@ -51,7 +75,7 @@ enum fips_sampling {
 /* Whose code a function is. */
 enum fips_code_owner {
     FIPS_CODE_PROGRAM,
-    FIPS_CODE_RUNTIME, /* the C and C++ libraries, which work for whoever calls them */
+    FIPS_CODE_RUNTIME, /* libraries that work for whoever calls them, such as libc */
     FIPS_CODE_DRIVER,
     FIPS_CODE_FIPS
 };

@@ -205,6 +205,11 @@ static void add_cpu_cells(struct fips_text *out, const struct fips_frame *frame,
         uint64_t fields[] = {cell->id,      cell->count, cell->ns,      cell->compared,
                              cell->repeats, cell->waits, cell->wait_ns, cell->object};
         size_t count = FIPS_COUNT(fields);
+        if (kind == FIPS_CPU_REGION) {
+            fields[3] = cell->wait_ns;
+            fields[4] = cell->thread;
+            count = 5;
+        }
         while (count > 2 && !fields[count - 1])
             count--;
         if (!has_begun)

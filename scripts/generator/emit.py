@@ -47,7 +47,8 @@ def _setting(index: int, call: Call) -> str:
         sizes = re.findall(r"Uniform(Matrix)?(\d)(?:x(\d))?", call.command.name)
         matrix, columns, rows = sizes[0]
         numbers = int(columns) * int(rows or (columns if matrix else 1))
-        value = f"{array}, (size_t)FIPS_MIN((GLuint)count, 1U << 16) * {numbers} * sizeof *{array}"
+        # GL reads no further than the uniform's own length, so `count` may overstate the memory.
+        value = f"count == 1 ? {array} : NULL, {numbers} * sizeof *{array}"
     elif rest:
         members = " ".join(f"{p.type} {p.name};" for p in rest)
         value = (f"&(struct __attribute__((packed)) {{ {members} }})"

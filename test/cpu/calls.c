@@ -2,6 +2,8 @@
 #include <EGL/egl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "cases.h"
 #include "game.h"
@@ -87,13 +89,16 @@ void rewrites_a_buffer(void)
     GLuint buffers[3], texture;
     const GLfloat tint[4] = {0};
     glGenBuffers(LENGTH(buffers), buffers);
-    glBindBuffer(GL_TEXTURE_BUFFER, buffers[2]);
-    glBufferData(GL_TEXTURE_BUFFER, sizeof tint, tint, GL_STREAM_DRAW);
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_BUFFER, texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffers[2]);
     glViewport(0, 0, 64, 64);
-    for (int frame = 0; frame < FRAMES; frame++) {
+    for (int frame = 0; frame < (getenv("NEW_BUFFERS") ? 4 : 1) * FRAMES; frame++) {
+        if (!frame || getenv("NEW_BUFFERS")) {
+            glGenBuffers(1, &buffers[2]);
+            glBindBuffer(GL_TEXTURE_BUFFER, buffers[2]);
+            glBufferData(GL_TEXTURE_BUFFER, sizeof tint, tint, GL_STREAM_DRAW);
+            glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffers[2]);
+        }
         for (int i = 0; i < 100; i++) {
             glBufferSubData(GL_TEXTURE_BUFFER, 0, sizeof tint, tint);
             glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -103,7 +108,7 @@ void rewrites_a_buffer(void)
     printf("%u\n", buffers[2]);
 }
 
-void draws_sprites(void)
+static void draw_sprites(void (*bind)(GLenum, GLuint), GLenum where)
 {
     struct context window = open_window(SIDE / 4);
     link_program("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID / 2,"
@@ -118,10 +123,35 @@ void draws_sprites(void)
     }
     for (int frame = 0; frame < 2 * FRAMES; frame++) {
         for (int i = 0; i < 2000; i++) {
-            glBindTexture(GL_TEXTURE_2D, textures[i % 2]);
+            bind(where, textures[i % 2]);
             glEnable(GL_BLEND);
             glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
         }
+        present(&window);
+    }
+}
+
+void draws_sprites(void)
+{
+    draw_sprites(glBindTexture, GL_TEXTURE_2D);
+}
+
+void draws_sprites_by_unit(void)
+{
+    draw_sprites(glBindTextureUnit, 0);
+}
+
+/* GL ignores the elements past the end of the uniform, and here they cannot be read. */
+void overstates_an_array(void)
+{
+    struct context window = open_window(SIDE / 4);
+    GLint last = glGetUniformLocation(use_lamps(), "lamps[62]");
+    size_t page = (size_t)getpagesize();
+    char *pages = mmap(NULL, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(mprotect(pages + page, page, PROT_NONE) == 0);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        glUniform4fv(last, LAMPS, (const GLfloat *)(pages + page) - 8);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
         present(&window);
     }
 }

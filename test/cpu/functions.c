@@ -119,7 +119,7 @@ static NAMED void run_script(void)
 }
 
 /* With JIT_MAP set, it lists its code as perf expects. */
-void runs_jit_code(void)
+static void make_code(void)
 {
 #if defined(__aarch64__)
     static const unsigned loop[] = {0xf1000400, 0x54ffffe1, 0xd65f03c0}; /* subs, b.ne, ret */
@@ -138,8 +138,13 @@ void runs_jit_code(void)
         fprintf(map, "%lx %zx script:find_enemy\r\n", (unsigned long)code, sizeof loop);
         fclose(map);
     }
-    play(150, run_script);
     puts(path);
+}
+
+void runs_jit_code(void)
+{
+    make_code();
+    play(150, run_script);
 }
 
 static NAMED void load_level(void)
@@ -170,6 +175,34 @@ static void update_in_regions(void)
     FIPS_REGION_END();
 }
 
+static void *mix_sound(void *unused)
+{
+    for (;;) {
+        FIPS_REGION_BEGIN("mix");
+        COMPUTE(5);
+        FIPS_REGION_END();
+        sleep_ms(5);
+    }
+    return unused;
+}
+
+static void update_and_doze(void)
+{
+    pthread_t thread;
+    if (!current_frame)
+        CHECK(pthread_create(&thread, NULL, mix_sound, NULL) == 0);
+    COMPUTE(10);
+    FIPS_REGION_BEGIN("doze");
+    sleep_ms(4);
+    FIPS_REGION_END();
+}
+
+/* Neither region holds any of the render thread's work. */
+void has_other_regions(void)
+{
+    play(120, update_and_doze);
+}
+
 void has_regions(void)
 {
     play_with_game_thread(update_in_regions);
@@ -179,7 +212,9 @@ static void update_unwatched(void)
 {
     if (current_frame == 20 || current_frame == 120)
         kill(getppid(), current_frame == 20 ? SIGSTOP : SIGCONT);
-    update_actors();
+    if (current_frame == 110)
+        make_code();
+    (current_frame < 110 ? update_actors : run_script)();
 }
 
 void stops_the_launcher(void)

@@ -28,7 +28,9 @@ void looks_up_uniforms(void);
 void sets_state(void);
 void rewrites_a_buffer(void);
 void draws_sprites(void);
+void draws_sprites_by_unit(void);
 void draws_immediately(void);
+void overstates_an_array(void);
 void passes_arguments(void);
 
 void collects_garbage(void);
@@ -36,6 +38,7 @@ void starts_late(void);
 void runs_jit_code(void);
 void waits_for_a_file(void);
 void has_regions(void);
+void has_other_regions(void);
 void stops_the_launcher(void);
 void keeps_threads_busy(void);
 

@@ -25,8 +25,15 @@ def test_counts_are_exact_and_repeats_are_told(tmp_path):
         assert calls[name]["redundant_percent"] == pytest.approx(redundant, abs=1), name
 
 
-def test_calls_in_immediate_mode_are_counted(tmp_path):
-    run = play(tmp_path, "draws_immediately")
+def test_no_more_of_a_uniform_is_read_than_gl_reads(tmp_path):
+    call = named(play(tmp_path, "overstates_an_array").capture, "call")["glUniform4fv"]
+    assert (call["calls"], call["redundant_percent"]) == (pytest.approx(1), None)
+
+
+@pytest.mark.parametrize("driver, options", [("llvmpipe", ()), ("llvmpipe", ("--sample", 1)),
+                                             ("iris", ())])
+def test_calls_in_immediate_mode_are_counted(tmp_path, driver, options):
+    run = play(tmp_path, "draws_immediately", driver, options)
     assert named(run.capture, "call")["glVertex2f"]["calls"] == pytest.approx(30000)
     assert run.report["account"]["driver_ms"] > run.report["account"]["program_ms"]
 
@@ -72,6 +79,20 @@ def test_a_stall_is_named_with_its_buffer(tmp_path):
         assert found and 80 <= int(found[1]) <= 100, finding
         assert found[2] == f"buffer {run.stdout.strip()}" == rows(run.capture, "call")[0]["object"]
         assert "in no row" not in run.stderr
+    live.judge(check)
+
+
+def test_a_stall_on_many_buffers_names_none(tmp_path):
+    run = play(tmp_path, "rewrites_a_buffer", env={"NEW_BUFFERS": 1})
+    call = named(run.capture, "call")["glBufferSubData"]
+    assert call["waits"] > 0 and call["object"] is None
+
+
+@pytest.mark.alone
+def test_calls_of_unknown_effect_are_not_said_to_change_nothing(tmp_path):
+    def check():
+        said = sentences(play(tmp_path, "draws_sprites_by_unit").stderr)
+        assert re.search(r"us each\. [\w ]*glBindTextureUnit[\w ]* between them", said), said
     live.judge(check)
 
 

@@ -113,6 +113,7 @@ def test_lost_samples_are_counted(tmp_path):
     assert sampling["lost"] > 0
     assert sampling["samples"] + sampling["lost"] >= 0.8 * 160 * 6 * 251 / 1000
     assert f"{sampling['lost']} of {sampling['samples'] + sampling['lost']} samples" in run.stderr
+    assert "JIT code" in named(run.capture, "function"), "though it was mapped during the loss"
 
 
 def test_the_rate_can_be_set(tmp_path, collector):
@@ -165,6 +166,12 @@ def test_regions_have_wall_time_without_any_gl_call(tmp_path):
     place = line_of('BEGIN("simulate")')
     assert f"Region simulate ({place}) takes" in sentences(run.stderr)
     assert re.search(r"\d\.\d+ +think ", show(run.capture, "--by", "group"))
+
+
+def test_a_region_that_sleeps_or_is_anothers_explains_nothing(tmp_path):
+    report = play(tmp_path, "has_other_regions").report
+    own, = (finding["text"] for finding in report["findings"] if "own code" in finding["text"])
+    assert "update_and_doze" in own and "Region" not in own
 
 
 def test_folded_stacks_add_up_to_the_rows(collector):

@@ -24,7 +24,6 @@ struct fips_audited_function {
     bool is_known, clears_repeats;
     double ns; /* what the cell's follows, without ever falling */
     uint64_t last_wait_ns;
-    uint64_t object_lead_ns; /* by which the waits for cell.object outweigh all others */
 };
 
 struct fips_audit {
@@ -104,6 +103,8 @@ void fips_audit_begin(int entry, enum fips_op op, bool is_clocked)
     if (function->clears_repeats)
         fips_repeats_clear(&context->repeats);
     context->state.counts.costs.counted_calls += !is_clocked;
+    /* Where a whole primitive is clocked, glEnd gets its time. */
+    is_clocked |= context->state.primitive == FIPS_INSIDE_BEGIN && context->immediate.clocked;
     bool is_thinned =
         !is_clocked && function->cell.ns + function->cell.wait_ns < count * QUICK_CALL_NS &&
         count >= (context->state.slicer.plan.seeks_waits ? CLOCKED_CALLS_FOR_WAITS : CLOCKED_CALLS);
@@ -150,7 +151,7 @@ void fips_audit_end(void)
     state->counts.costs.audited_wait_ns += lap.wait_ns;
     /* From glBegin to glEnd is one draw, whose time the account has already. */
     if (state->primitive != FIPS_INSIDE_BEGIN)
-        state->counts.costs.audited_ns += ns;
+        fips_thread.clock.time.state_calls_ns += ns;
 }
 
 /* NULL unless the frame's record will list the call that has just returned. */
@@ -178,7 +179,6 @@ void fips_audit_set(int entry, struct fips_state_key key, const void *value, siz
     function->cell.repeats += change == FIPS_CHANGE_NONE;
 }
 
-/* A majority vote, weighted by the waits. */
 void fips_audit_touch(int entry, GLenum target, GLuint name)
 {
     struct fips_audited_function *function = listed_function(entry);
@@ -187,14 +187,7 @@ void fips_audit_touch(int entry, GLenum target, GLuint name)
     if (!name)
         name = fips_bound_object(&fips_thread.context->state,
                                  fips_is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : target);
-    if (name == function->cell.object) {
-        function->object_lead_ns += function->last_wait_ns;
-    } else if (function->object_lead_ns >= function->last_wait_ns) {
-        function->object_lead_ns -= function->last_wait_ns;
-    } else {
-        function->object_lead_ns = function->last_wait_ns - function->object_lead_ns;
-        function->cell.object = name;
-    }
+    fips_cpu_cell_vote(&function->cell, name, function->last_wait_ns);
     function->last_wait_ns = 0;
 }
 
@@ -212,12 +205,12 @@ void fips_audit_hand_over(struct fips_audit *audit, struct fips_recorder *record
                                                        .label = fips_entry_names[entry],
                                                        .detail = fips_op_words[function->op]},
                                0);
-        if (function->object_lead_ns < cell->wait_ns / 4)
-            cell->object = 0;
+        /* A capture has no lead, so each frame votes with all its waits. */
+        cell->object = fips_cpu_cell_object(cell);
+        cell->object_lead_ns = cell->wait_ns;
         if (cell->id)
             fips_recorder_add_cpu_cell(recorder, cell);
         *cell = (struct fips_cpu_cell){.id = cell->id};
-        function->object_lead_ns = 0;
         function->ns = 0;
     }
 }

@@ -27,10 +27,10 @@ void fips_primitive_opening(const struct fips_call *call, GLenum mode)
     context->immediate = *call;
     fips_call_start(&context->immediate, FIPS_OP_SHADER, FIPS_CALL_PLAIN);
     /* Either the whole primitive is clocked, or the calls in it are. */
-    if (fips_thread.audits && state->slicer.plan.lists_calls && !context->timer.span.row)
-        context->immediate.clocked = false;
-    else if (fips_thread.audits)
+    if (fips_thread.audits && !state->slicer.plan.lists_calls)
         fips_audit_suspend(true);
+    else if (fips_thread.audits && !context->timer.span.row)
+        context->immediate.clocked = false;
     state->counts.counters.draws_immediate++;
     fips_count_unknown(&state->draws, mode);
     fips_role_see_draw(state, 0);

@@ -5,8 +5,7 @@
 #include "gl/state/draws/bindings.h"
 
 enum {
-    MOST_VALUES = 1 << 16,
-    MOST_VALUE_BYTES = 4096
+    MOST_VALUES = 1 << 16
 };
 
 static bool is_per_texture_unit(struct fips_state_key key)
@@ -46,7 +45,7 @@ enum fips_change fips_repeats_see(struct fips_repeats *repeats, const struct fip
         fips_map_remove(&repeats->values, hash_key(repeats, (struct fips_state_key){
                                                                 key.kind, key.first, FIPS_BOUND}));
     uint64_t where = hash_key(repeats, key);
-    if (bytes > MOST_VALUE_BYTES || (bytes && !value)) {
+    if (bytes && !value) {
         fips_map_remove(&repeats->values, where);
         return FIPS_CHANGE_UNKNOWN;
     }

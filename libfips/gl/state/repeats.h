@@ -50,7 +50,8 @@ struct fips_repeats {
     uint64_t active_texture, vertex_array; /* their values, on which other keys depend */
 };
 
-/* `setter` tells apart functions with the same arguments, such as glEnable and glDisable. */
+/* `setter` tells apart functions with the same arguments, such as glEnable and glDisable.
+ * Bytes without a value stand for one that is not known. */
 enum fips_change fips_repeats_see(struct fips_repeats *repeats, const struct fips_gl_state *state,
                                   struct fips_state_key key, int setter, const void *value,
                                   size_t bytes);

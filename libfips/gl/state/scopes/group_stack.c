@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/util.h"
@@ -34,6 +36,19 @@ static uint32_t find_group(struct fips_groups *groups, struct fips_recorder *rec
     return group ? group : groups->innermost;
 }
 
+/* The time that the thread has not been running, since some moment. Its CPU clock costs a system
+ * call, so in between it is taken to run. */
+static uint64_t off_cpu_ns(struct fips_groups *groups, uint64_t now_ns)
+{
+    const uint64_t reading_period_ns = 200 * FIPS_US;
+    if (now_ns - groups->reading.at_ns >= reading_period_ns) {
+        groups->reading.at_ns = now_ns;
+        groups->reading.off_cpu_ns = now_ns - fips_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        groups->reading.tid = (uint32_t)syscall(SYS_gettid);
+    }
+    return groups->reading.off_cpu_ns;
+}
+
 void fips_groups_push(struct fips_groups *groups, struct fips_recorder *recorder, const char *text,
                       int length, const char *file, int line)
 {
@@ -43,7 +58,9 @@ void fips_groups_push(struct fips_groups *groups, struct fips_recorder *recorder
     size_t limit =
         length < 0 ? FIPS_MAX_LABEL_BYTES : FIPS_MIN((size_t)length, FIPS_MAX_LABEL_BYTES);
     uint32_t group = find_group(groups, recorder, text, strnlen(text, limit), file, line);
-    groups->open[groups->depth - 1] = (struct fips_open_group){groups->innermost, fips_now_ns()};
+    uint64_t now_ns = fips_now_ns();
+    groups->open[groups->depth - 1] = (struct fips_open_group){
+        groups->innermost, file != NULL, now_ns, file ? off_cpu_ns(groups, now_ns) : 0};
     groups->innermost = group;
 }
 
@@ -52,11 +69,15 @@ void fips_groups_pop(struct fips_groups *groups, struct fips_recorder *recorder)
     if (!groups->depth || --groups->depth >= FIPS_MAX_GROUP_DEPTH)
         return;
     const struct fips_open_group *open = &groups->open[groups->depth];
+    uint64_t now_ns = fips_now_ns();
+    struct fips_cpu_cell cell = {FIPS_CPU_REGION, groups->innermost, .count = 1,
+                                 .ns = now_ns - open->begun_ns};
+    if (open->is_region) {
+        cell.wait_ns =
+            FIPS_MIN(fips_minus_or_zero(off_cpu_ns(groups, now_ns), open->off_cpu_ns), cell.ns);
+        cell.thread = groups->reading.tid;
+    }
     if (groups->innermost != open->outer)
-        fips_recorder_add_cpu_cell(recorder,
-                                   &(struct fips_cpu_cell){.kind = FIPS_CPU_REGION,
-                                                           .id = groups->innermost,
-                                                           .count = 1,
-                                                           .ns = fips_now_ns() - open->begun_ns});
+        fips_recorder_add_cpu_cell(recorder, &cell);
     groups->innermost = open->outer;
 }

@@ -10,8 +10,13 @@ struct fips_groups {
     uint32_t depth; /* may pass the cap: deeper groups count as the one around them */
     struct fips_open_group {
         uint32_t outer;
-        uint64_t begun_ns;
+        bool is_region;
+        uint64_t begun_ns, off_cpu_ns;
     } open[FIPS_MAX_GROUP_DEPTH];
+    struct {
+        uint64_t at_ns, off_cpu_ns;
+        uint32_t tid;
+    } reading;             /* the latest of the thread's CPU clock */
     struct fips_map known; /* hash of parent and text -> group */
 };
 
