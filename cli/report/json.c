@@ -95,6 +95,9 @@ static json_t *describe_line(const struct fips_summary *summary, const struct fi
     if (key->describe && (line->name || nests))
         key->describe(line->catalog, line->name ? line->name : line->catalog->names,
                       &(struct fips_members){set_string, set_number, row});
+    if (summary->by == FIPS_BY_PASS && line->name)
+        set_string(row, "main_shader",
+                   line->main_shader ? fips_shader_words(line->catalog, line->main_shader) : NULL);
     if (nests)
         json_object_set_new(row, "self_gpu_ms", measured(line->has_gpu, line->self_gpu_ms));
     FIPS_EACH_COLUMN (column, FIPS_IN_JSON)

@@ -138,6 +138,27 @@ static void add_wall_times(struct builder *builder)
     }
 }
 
+/* A pass without a label is known by the shader that has most of its time. */
+static void find_main_shaders(struct builder *builder, const struct fips_leaf *leaves, size_t count)
+{
+    const struct fips_catalog *catalog = builder->catalog;
+    struct fips_map sums = {0}; /* pass and shader -> milliseconds per frame */
+    for (const struct fips_leaf *leaf = leaves; leaves && leaf < leaves + count; leaf++) {
+        const struct fips_row *row = leaf->row;
+        const struct fips_name *pass = &catalog->names[row->pass],
+                               *shader = &catalog->names[row->shader];
+        if (pass->kind != FIPS_NAME_PASS || !pass->number || pass->label ||
+            !*fips_shader_words(catalog, shader))
+            continue;
+        struct fips_line *line = line_for(builder, row, row->pass);
+        double *ms = fips_map_object(
+            &sums, fips_hash_word(fips_shader_identity(catalog, row), row->pass), sizeof *ms);
+        if (line && ms && (*ms += leaf->gpu_ns / builder->frames / 1e6) > line->gpu_ms / 2)
+            line->main_shader = shader;
+    }
+    fips_map_clear(&sums, free);
+}
+
 void fips_line_label(const struct fips_line *line, struct fips_text *text)
 {
     const struct fips_name *name = line->name;
@@ -151,6 +172,12 @@ void fips_line_label(const struct fips_line *line, struct fips_text *text)
     } else if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
         if (*label && name->kind == FIPS_NAME_PASS)
             fips_text_format(text, "  %s", label);
+        if (line->main_shader) {
+            const char *words = fips_shader_words(line->catalog, line->main_shader);
+            /* A description's role, after its comma, would crowd out the size. */
+            fips_text_format(text, "  %.*s",
+                             (int)strcspn(words, line->main_shader->description ? "," : ""), words);
+        }
         if (*detail)
             fips_text_format(text, "  (%s)", detail);
     } else if (*label) {
@@ -253,6 +280,8 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
             add_leaf(&builder, &leaves[i]);
         if (view->by == FIPS_BY_GROUP)
             add_wall_times(&builder);
+        if (view->by == FIPS_BY_PASS)
+            find_main_shaders(&builder, leaves, count);
         fips_map_clear(&builder.indices, NULL);
         free(leaves);
     }

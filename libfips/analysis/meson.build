@@ -25,6 +25,7 @@ layers += {'analysis': files(
     'names/clues.c',
     'names/conditions.c',
     'names/descriptions.c',
+    'names/file_name.c',
     'names/glsl_symbols.c',
     'names/outline.c',
     'names/siblings.c',

@@ -55,7 +55,8 @@ struct fips_line {
     const struct fips_catalog *catalog;
     char *title;                  /* "Shader program 7", without its label; not yet printable */
     const struct fips_name *name; /* the shader, group or pass; NULL for any other line */
-    enum fips_op op;              /* of its first row; a line by op has only one */
+    const struct fips_name *main_shader;   /* of a pass without a label; may be NULL */
+    enum fips_op op;                       /* of its first row; a line by op has only one */
     double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
     double percent_low, percent_high;      /* the 95% interval */
     double self_gpu_ms, self_calls;

@@ -51,6 +51,25 @@ static void frame(void)
     }
 }
 
+static void unlabelled(void)
+{
+    stage_open_loaded();
+    GLuint framebuffer = create_framebuffer(create_target(32, 16, 1), NULL);
+    for (int i = 0; i < STAGE_FRAMES; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        scene_cover(1);
+        stage_slow();
+        GLint program;
+        glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+        glObjectLabel(GL_PROGRAM, (GLuint)program, -1, "haze");
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        stage_quick();
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        scene_cover(1);
+        stage_swap();
+    }
+}
+
 static void unbalanced(void)
 {
     stage_open_loaded();
@@ -114,4 +133,4 @@ static void late_label(void)
     stage_swap();
 }
 
-CASES_MAIN(CASE(frame), CASE(unbalanced), CASE(passes), CASE(late_label))
+CASES_MAIN(CASE(frame), CASE(unlabelled), CASE(unbalanced), CASE(passes), CASE(late_label))

@@ -75,6 +75,20 @@ def test_name_then_comment_then_rarest_uniform(play):
     assert by_calls(run, "label") == ["rock", "rock", None, None, None]
 
 
+@pytest.mark.parametrize("start, name", [
+    ("//../../data/shaders/ssao.frag\r\n", "ssao.frag"),
+    ("// Screen-space shadows\n///home/Ann Lee/my game/ssao.frag\n", "ssao.frag"),
+    ("/* Copyright (c) Somebody.\n * @file C:\\game\\SSAO.FSH\n */\n", "SSAO.FSH"),
+    ("// File: ssao.glsl\n", "ssao.glsl"),
+    ("// noise.glsl\nfloat noise() { return 0.0; }\n// ssao.frag\n", "ssao.frag"),
+    ("#line 1 // noise.glsl\nfloat noise() { return 0.0; }\n#line 2 0 // ssao.glsl\n", "ssao.glsl"),
+    ('#if 0\n#line 1 "lib/ssao.glsl"\n#endif\n', "ssao.glsl"),
+    ("// This does much the same as our shaders/ssao.frag\n", "radius"),
+    ("#line 1 // noise.glsl\n#line 9\n", "radius")])
+def test_a_file_name_comes_first(play, start, name):
+    assert words(play(start + using("radius"), using("colour"))) == [name, "colour"]
+
+
 def test_shaders_that_no_word_tells_apart_keep_their_hashes(play):
     run = play(using("colour"), using("colour") + "\n", using("other"))
     first, second, _ = by_calls(run, "hash")

@@ -21,6 +21,14 @@ def test_slow_pass_is_named(stage):
     assert top == "Framebuffer 1  mirror  (32x16)" and "Default framebuffer  (16x16)" in others
 
 
+def test_a_pass_without_a_label_has_its_main_shaders_name(stage):
+    run = stage("scopes", "unlabelled", options=(*reports.STEADY, *BY_PASS))
+    assert reports.table_names(run.stderr)[0] == "Framebuffer 1  haze  (32x16)"
+    by_pass = reports.regroup(run, "pass")
+    assert by_pass.row(name="Framebuffer 1")["main_shader"] == "haze"
+    assert by_pass.row(name="Default framebuffer")["main_shader"] is None
+
+
 @pytest.mark.parametrize("env", [{}, {"force_gl_renderer": TILER}], ids=["plain", "tiler"])
 def test_a_pass_is_a_draw_framebuffer_at_one_size(stage, env):
     run = stage("scopes", "passes", env=env, options=(*reports.STEADY, *BY_PASS))

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/names/file_name.h"
 #include "analysis/names/outline.h"
 #include "analysis/names/webgl.h"
 #include "base/text.h"
@@ -180,6 +181,9 @@ char *fips_clues_of_stage(const struct fips_shader_source *source)
         add(&clues, FIPS_CLUE_NAME, name, strlen(name));
     free(name);
     if (source->length <= MAX_SOURCE_BYTES) {
+        struct fips_token file = fips_source_file_name(source->text);
+        if (file.length && file.length <= FIPS_MAX_CLUE_BYTES)
+            add(&clues, FIPS_CLUE_COMMENT, file.at, file.length);
         struct fips_outline outline;
         fips_outline_read(&outline, source->text, source->is_es);
         fips_webgl_restore_names(&outline.symbols);

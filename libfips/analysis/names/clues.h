@@ -5,8 +5,8 @@
 #include "records/shaders.h"
 
 enum fips_clue_kind {
-    FIPS_CLUE_NAME = 'N', /* the value of SHADER_NAME */
-    FIPS_CLUE_COMMENT = 'C',
+    FIPS_CLUE_NAME = 'N',    /* the value of SHADER_NAME */
+    FIPS_CLUE_COMMENT = 'C', /* a file's name, or a title */
     FIPS_CLUE_SWITCH = 'D',  /* "FOG" or "LIGHTS=4": a macro that an #if tests, and that is not 0 */
     FIPS_CLUE_SAMPLER = 'S', /* this and the next three are used by main, or by what it calls */
     FIPS_CLUE_UNIFORM = 'U',
