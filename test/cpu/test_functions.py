@@ -130,15 +130,19 @@ def test_frames_that_are_not_recorded_leave_no_samples(tmp_path, collector):
     assert 0 < run.report["sampling"]["samples"] < collector.report["sampling"]["samples"] / 2
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("case, has_note", [("starts_late", True), ("draws_sprites", False)])
 def test_where_sampling_is_refused(tmp_path, case, has_note):
     capture = tmp_path / "capture.jsonl"
-    result = harness.run(harness.need_built("cpu/without-perf"), harness.FIPS, "-o", capture,
-                         game(), case, env=variables())
-    assert result.returncode == 0 and result.stderr.count(SYSCTL) == has_note, result.stderr
-    report = harness.read_report(capture)
-    assert report["sampling"]["state"] == "refused" and rows(capture, "call")
-    assert ("game" in [thread["name"] for thread in report["threads"]]) == has_note
+
+    def check():
+        result = harness.run(harness.need_built("cpu/without-perf"), harness.FIPS, "-o", capture,
+                             game(), case, env=variables())
+        assert result.returncode == 0 and result.stderr.count(SYSCTL) == has_note, result.stderr
+        report = harness.read_report(capture)
+        assert report["sampling"]["state"] == "refused" and rows(capture, "call")
+        assert ("game" in [thread["name"] for thread in report["threads"]]) == has_note
+    live.judge(check)
 
 
 def test_as_an_ordinary_user():
