@@ -172,10 +172,12 @@ def test_regions_have_wall_time_without_any_gl_call(tmp_path):
     assert re.search(r"\d\.\d+ +think ", show(run.capture, "--by", "group"))
 
 
+@pytest.mark.alone
 def test_a_region_that_sleeps_or_is_anothers_explains_nothing(tmp_path):
-    report = play(tmp_path, "has_other_regions").report
-    own, = (finding["text"] for finding in report["findings"] if "own code" in finding["text"])
-    assert "update_and_doze" in own and "Region" not in own
+    def check():
+        first = play(tmp_path, "has_other_regions").report["findings"][0]["text"]
+        assert "own code" in first and "update_and_doze" in first and "Region" not in first
+    live.judge(check)
 
 
 def test_folded_stacks_add_up_to_the_rows(collector):
