@@ -167,9 +167,15 @@ def test_regions_have_wall_time_without_any_gl_call(tmp_path):
     assert groups["update/think"] >= 2 and groups["simulate"] >= 8 * 118 / 120
     assert groups["update/think"] + groups["simulate"] <= groups["update"]
     assert groups["update"] <= run.report["frame_ms"]["mean"] * 1.01
-    place = line_of('BEGIN("simulate")')
-    assert f"Region simulate ({place}) takes" in sentences(run.stderr)
     assert re.search(r"\d\.\d+ +think ", show(run.capture, "--by", "group"))
+
+
+@pytest.mark.alone
+def test_a_finding_names_its_threads_region(tmp_path):
+    def check():
+        place = line_of('BEGIN("simulate")')
+        assert f"Region simulate ({place}) takes" in sentences(play(tmp_path, "has_regions").stderr)
+    live.judge(check)
 
 
 @pytest.mark.alone
