@@ -15,22 +15,12 @@ enum {
     LAMPS = 64
 };
 
-static GLuint link_program(const char *vertex, const char *fragment)
-{
-    GLuint program = glCreateProgram();
-    program_attach(program, GL_VERTEX_SHADER, vertex);
-    program_attach(program, GL_FRAGMENT_SHADER, fragment);
-    CHECK(program_link(program));
-    glUseProgram(program);
-    return program;
-}
-
 static GLuint use_lamps(void)
 {
-    return link_program("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1,"
-                        " gl_VertexID == 2 ? 3 : -1, 0, 1); }",
-                        "#version 330\nuniform vec4 lamps[64]; out vec4 colour;"
-                        "void main() { colour = lamps[int(gl_FragCoord.x) & 63]; }");
+    return program_use("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1,"
+                       " gl_VertexID == 2 ? 3 : -1, 0, 1); }",
+                       "#version 330\nuniform vec4 lamps[64]; out vec4 colour;"
+                       "void main() { colour = lamps[int(gl_FragCoord.x) & 63]; }");
 }
 
 /* Prints the share of its running time that the loop of GL calls takes. */
@@ -82,10 +72,10 @@ void sets_state(void)
 void rewrites_a_buffer(void)
 {
     struct context window = open_window(SIDE);
-    link_program("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1,"
-                 " gl_VertexID == 2 ? 3 : -1, 0, 1); }",
-                 "#version 330\nuniform samplerBuffer tint; out vec4 colour;"
-                 "void main() { colour = texelFetch(tint, 0); }");
+    program_use("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1,"
+                " gl_VertexID == 2 ? 3 : -1, 0, 1); }",
+                "#version 330\nuniform samplerBuffer tint; out vec4 colour;"
+                "void main() { colour = texelFetch(tint, 0); }");
     GLuint buffers[3], texture;
     const GLfloat tint[4] = {0};
     glGenBuffers(LENGTH(buffers), buffers);
@@ -111,10 +101,10 @@ void rewrites_a_buffer(void)
 static void draw_sprites(void (*bind)(GLenum, GLuint), GLenum where)
 {
     struct context window = open_window(SIDE / 4);
-    link_program("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID / 2,"
-                 " 0, 30); }",
-                 "#version 330\nuniform sampler2D image; out vec4 colour;"
-                 "void main() { colour = texture(image, vec2(0)); }");
+    program_use("#version 330\nvoid main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID / 2,"
+                " 0, 30); }",
+                "#version 330\nuniform sampler2D image; out vec4 colour;"
+                "void main() { colour = texture(image, vec2(0)); }");
     GLuint textures[2];
     glGenTextures(2, textures);
     for (int i = 0; i < 2; i++) {

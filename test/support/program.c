@@ -28,6 +28,16 @@ bool program_link(GLuint program)
     return linked;
 }
 
+GLuint program_use(const char *vertex, const char *fragment)
+{
+    GLuint program = CALL(glCreateProgram)();
+    program_attach(program, GL_VERTEX_SHADER, vertex);
+    program_attach(program, GL_FRAGMENT_SHADER, fragment);
+    CHECK(program_link(program));
+    CALL(glUseProgram)(program);
+    return program;
+}
+
 GLuint program_create(enum api api, const char *color)
 {
     const struct dialect *dialect = api == API_COMPAT ? &compat : api == API_CORE ? &core : &gles;

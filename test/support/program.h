@@ -10,6 +10,9 @@ void program_attach(GLuint program, GLenum stage, const char *source);
 
 bool program_link(GLuint program);
 
+/* Links a program of the two sources, and puts it to use. */
+GLuint program_use(const char *vertex, const char *fragment);
+
 /* A linked program that takes positions from attribute 0 and paints a GLSL vec4 expression. */
 GLuint program_create(enum api api, const char *color);
 

@@ -11,16 +11,6 @@
 #define SAMPLING(name)                                                                             \
     "uniform sampler2D " name "; void main() { gl_FragColor = texture2D(" name ", vec2(0.5)); }"
 
-static GLuint use(const char *vertex, const char *fragment)
-{
-    GLuint program = glCreateProgram();
-    program_attach(program, GL_VERTEX_SHADER, vertex);
-    program_attach(program, GL_FRAGMENT_SHADER, fragment);
-    CHECK(program_link(program));
-    glUseProgram(program);
-    return program;
-}
-
 /* NULL if there is no such file. */
 static char *read_source(int number, const char *extension)
 {
@@ -45,7 +35,7 @@ static void files(void)
         free(source);
     }
     for (int i = 1; (source = read_source(i, "frag")); i++) {
-        use(MOVING, source);
+        program_use(MOVING, source);
         scene_cover(i);
         stage_swap();
         free(source);
@@ -60,7 +50,8 @@ static void binaries(void)
     for (int i = 0; i < 2; i++) {
         GLsizei length = 0;
         GLenum format = 0;
-        glGetProgramBinary(use(MOVING, sources[i]), sizeof binary, &length, &format, binary);
+        glGetProgramBinary(program_use(MOVING, sources[i]), sizeof binary, &length, &format,
+                           binary);
         GLuint loaded = glCreateProgram();
         glProgramBinary(loaded, format, binary, length);
         glUseProgram(loaded);
@@ -73,25 +64,25 @@ static void roles(void)
 {
     stage_open();
     glDisable(GL_BLEND);
-    use(MOVING, SAMPLING("opaque"));
+    program_use(MOVING, SAMPLING("opaque"));
     scene_cover(1);
-    use(STILL, SAMPLING("post"));
+    program_use(STILL, SAMPLING("post"));
     scene_cover(2);
 
     glEnable(GL_BLEND);
-    use(MOVING, SAMPLING("glass"));
+    program_use(MOVING, SAMPLING("glass"));
     scene_cover(3);
-    use(MOVING, SAMPLING("either"));
+    program_use(MOVING, SAMPLING("either"));
     scene_cover(2);
     glDisable(GL_BLEND);
     scene_cover(2);
 
     glEnable(GL_DEPTH_TEST);
     glColorMask(0, 0, 0, 0);
-    use(MOVING, SAMPLING("prepass"));
+    program_use(MOVING, SAMPLING("prepass"));
     scene_cover(5);
     glDepthMask(0);
-    use(MOVING, SAMPLING("occlusion"));
+    program_use(MOVING, SAMPLING("occlusion"));
     scene_cover(6);
     glDepthMask(1);
     glColorMask(1, 1, 1, 1);
@@ -99,12 +90,12 @@ static void roles(void)
     glPushAttrib(GL_ENABLE_BIT);
     glEnable(GL_BLEND);
     glPopAttrib();
-    use(MOVING, SAMPLING("popped"));
+    program_use(MOVING, SAMPLING("popped"));
     scene_cover(7);
     glNewList(1, GL_COMPILE);
     glEnable(GL_BLEND);
     glEndList();
-    use(MOVING, SAMPLING("listed"));
+    program_use(MOVING, SAMPLING("listed"));
     scene_cover(8);
 
     GLuint framebuffer, depth;
@@ -115,7 +106,7 @@ static void roles(void)
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
     glEnable(GL_DEPTH_TEST);
-    use(MOVING, SAMPLING("shadow"));
+    program_use(MOVING, SAMPLING("shadow"));
     scene_cover(9);
 
     GLuint program = glCreateProgram();

@@ -22,7 +22,7 @@ struct fips_audited_function {
     struct fips_cpu_cell cell; /* its `id` lasts; the rest is of this frame */
     enum fips_op op;
     bool is_known, clears_repeats;
-    double ns; /* what the cell's follows, without ever falling */
+    double ns; /* the laps less their own cost; it can fall, and cell.ns is its highest so far */
     uint64_t last_wait_ns;
 };
 
