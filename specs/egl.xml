@@ -7,6 +7,20 @@
     <param>EGLContext <name>share_context</name></param>
     <param>const EGLint *<name>attrib_list</name></param>
   </command>
+  <command><proto>void *<name>eglCreateImage</name></proto>
+    <param>EGLDisplay <name>dpy</name></param>
+    <param>EGLContext <name>ctx</name></param>
+    <param>EGLenum <name>target</name></param>
+    <param>void *<name>buffer</name></param>
+    <param>const intptr_t *<name>attrib_list</name></param>
+  </command>
+  <command><proto>void *<name>eglCreateImageKHR</name></proto>
+    <param>EGLDisplay <name>dpy</name></param>
+    <param>EGLContext <name>ctx</name></param>
+    <param>EGLenum <name>target</name></param>
+    <param>void *<name>buffer</name></param>
+    <param>const EGLint *<name>attrib_list</name></param>
+  </command>
   <command><proto>EGLBoolean <name>eglDestroyContext</name></proto>
     <param>EGLDisplay <name>dpy</name></param>
     <param>EGLContext <name>ctx</name></param>

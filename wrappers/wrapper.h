@@ -39,6 +39,16 @@ _Static_assert(FIPS_ENTRY_NAME_BYTES >= FIPS_BREADCRUMB_NAME_BYTES,
             draw;                                                                                  \
     } while (fips_experiments_repeat_again(context->experiments))
 
+#define FIPS_TRACE(hook)                                                                           \
+    do {                                                                                           \
+        struct fips_traced *traced = fips_current_trace();                                         \
+        if (traced) {                                                                              \
+            int saved_errno = errno;                                                               \
+            FIPS_UNPACK hook;                                                                      \
+            errno = saved_errno;                                                                   \
+        }                                                                                          \
+    } while (0)
+
 /* For a call that needs no hook. */
 #define FIPS_PASS_ON(entry, op, returns, type, arguments, audited)                                 \
     {                                                                                              \

@@ -11,5 +11,6 @@ cli_sources += files(
     'progress.c',
     'records.c',
     'results.c',
+    'traces.c',
     'upgrade.c',
 )

@@ -5,6 +5,7 @@
 
 #include "capture/objects.h"
 #include "capture/results.h"
+#include "capture/traces.h"
 #include "capture/upgrade.h"
 #include "cli.h"
 
@@ -299,6 +300,19 @@ static struct record_fault apply_trial(struct process *process, struct fields *f
                : DAMAGED("a trial has a bad value");
 }
 
+static struct record_fault apply_warning(struct process *process, struct fields *fields)
+{
+    return results_apply_warning(&process->run.catalog, fields->record)
+               ? FINE
+               : DAMAGED("a driver's warning has a bad value");
+}
+
+static struct record_fault apply_trace(struct process *process, struct fields *fields)
+{
+    return traces_apply(&process->run.catalog, fields->record) ? FINE
+                                                               : DAMAGED("a trace has a bad value");
+}
+
 static struct record_fault apply_objects(struct process *process, struct fields *fields)
 {
     struct fips_objects objects;
@@ -373,7 +387,7 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     } types[] = {{"row", apply_row},         {"name", apply_name},     {"fold", apply_restart},
                  {"objects", apply_objects}, {"why", apply_why},       {"trial", apply_trial},
                  {"pause", apply_pause},     {"thread", apply_thread}, {"function", apply_function},
-                 {"samples", apply_samples}};
+                 {"samples", apply_samples}, {"trace", apply_trace},   {"warning", apply_warning}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

@@ -83,3 +83,24 @@ bool results_apply_trial(struct fips_catalog *catalog, const json_t *record)
     fips_results_put_trial(&catalog->results, &trial);
     return true;
 }
+
+bool results_apply_warning(struct fips_catalog *catalog, const json_t *record)
+{
+    json_int_t numbers[4];
+    static const char *const keys[] = {"number", "frame", "count", "shader"};
+    for (size_t i = 0; i < FIPS_COUNT(keys); i++)
+        if ((numbers[i] = json_integer_value(json_object_get(record, keys[i]))) < 0)
+            return false;
+    struct fips_results *results = &catalog->results;
+    int op = fips_word_find(fips_op_words, string_at(record, "op"));
+    struct fips_warning own = {(uint64_t)numbers[0], (uint64_t)numbers[1], (uint64_t)numbers[2],
+                               op < 0 ? FIPS_OP_COUNT : (uint64_t)op, (uint64_t)numbers[3]};
+    if (!own.number || own.number > FIPS_MIN(results->warning_count + 1, FIPS_MAX_WARNINGS) ||
+        own.shader > catalog->last_name || catalog->names[own.shader].kind > FIPS_NAME_MERGED)
+        return false;
+    own.text =
+        keep_string(catalog, string_at(record, "text"), results->warnings[own.number - 1].text);
+    results->warnings[own.number - 1] = own;
+    results->warning_count = FIPS_MAX(results->warning_count, own.number);
+    return true;
+}

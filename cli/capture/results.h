@@ -10,3 +10,4 @@ bool results_read_subject(const struct fips_catalog *catalog, const json_t *reco
                           struct fips_subject *subject);
 bool results_apply_why(struct fips_catalog *catalog, const json_t *record);
 bool results_apply_trial(struct fips_catalog *catalog, const json_t *record);
+bool results_apply_warning(struct fips_catalog *catalog, const json_t *record);

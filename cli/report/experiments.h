@@ -7,3 +7,4 @@
 json_t *experiments_describe_why(const struct fips_summary *summary, const struct fips_line *line);
 
 json_t *experiments_describe_trials(const struct report *report);
+json_t *experiments_describe_warnings(const struct report *report);

@@ -16,6 +16,7 @@
 #include "report/experiments.h"
 #include "report/formats.h"
 #include "report/pacing.h"
+#include "report/places.h"
 #include "report/scenes.h"
 
 enum {
@@ -103,6 +104,7 @@ static json_t *describe_line(const struct fips_summary *summary, const struct fi
     FIPS_EACH_COLUMN (column, FIPS_IN_JSON)
         json_object_set_new(row, column->name,
                             describe_value(column, fips_column_value(column, line)));
+    places_describe(row, summary, line);
     set_number(row, "pid", line->catalog->pid);
     json_object_set_new(row, "counters", describe_counters(summary, line));
     json_t *why = experiments_describe_why(summary, line);
@@ -391,6 +393,7 @@ void report_json(const struct report *report, FILE *out)
     json_object_set_new(root, "trends", describe_trends(report));
     json_object_set_new(root, "objects", describe_objects(report));
     json_object_set_new(root, "scenes", describe_scenes(report));
+    json_object_set_new(root, "driver_warnings", experiments_describe_warnings(report));
     json_t *trials = experiments_describe_trials(report);
     if (json_array_size(trials))
         json_object_set(root, "trials", trials);

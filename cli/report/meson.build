@@ -6,6 +6,7 @@ cli_sources += files(
     'json.c',
     'moments.c',
     'names.c',
+    'places.c',
     'replay.c',
     'report.c',
     'scenes.c',

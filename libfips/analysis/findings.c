@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/cpu_findings.h"
+#include "analysis/pass_findings.h"
 #include "analysis/prose.h"
 #include "analysis/verdict.h"
 #include "analysis/why.h"
@@ -35,6 +36,7 @@ static const struct next_step to_why = {"Why", "fips --why"},
                               to_why_of_draws = {"Why", "fips --by draw --why"},
                               to_baseline = {"Record it, to diff a fix", "fips -o old.jsonl"},
                               to_draws = {"Which", "fips --by draw"},
+                              to_passes = {"Which", "fips --by pass"},
                               to_sites = {"Where", "fips --by site"},
                               to_every_frame = {"Time it all", "fips --sample 1"},
                               to_functions = {"More", "fips --by function"},
@@ -154,7 +156,8 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
             (summary->by == FIPS_BY_OP || summary->by == FIPS_BY_DRAW))
             step.question = "Why, in a longer run";
         if (step.command == to_draws.command && line->calls >= MANY_DRAWS)
-            fips_text_format(&text, ", in %" PRIu64 " draws", (uint64_t)(line->calls + 0.5));
+            fips_text_format(&text, ", in %" PRIu64 " %s", (uint64_t)(line->calls + 0.5),
+                             line->is_compute ? "dispatches" : "draws");
         fips_text_add(&text, ".");
         add(search, text, step, share * most_ms);
     }
@@ -164,6 +167,23 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
         struct fips_text text = {0};
         fips_text_format(&text, "%d%% of the GPU time is in no row.", fips_prose_percent(share));
         add(search, text, to_every_frame, share * most_ms);
+    }
+}
+
+/* A pass that is wasted costs nothing to remove, so a smaller one is worth naming. */
+static void find_in_passes(struct search *search, double most_ms, double least_ms)
+{
+    const struct fips_summary *summary = search->summary;
+    for (size_t turn = 0; turn <= FIPS_MOST_FINDINGS - 1; turn++) {
+        struct fips_text text = {0};
+        double ms = turn ? fips_find_effect(summary, turn - 1, &text)
+                         : fips_find_unused_pass(summary, &text),
+               share = ms > 0 ? ms / summary->gpu_ms : 0;
+        if (share >= (turn ? least_row : least_row / 2) && share * most_ms >= least_ms)
+            add(search, text, summary->by == FIPS_BY_PASS || !turn ? to_baseline : to_passes,
+                share * most_ms);
+        else
+            fips_text_free(&text);
     }
 }
 
@@ -292,9 +312,11 @@ static void find_in_work(struct search *search)
     /* Less work in the rows would hardly shorten the time that stalls waste. */
     if (search->stall_ms > 0 && summary->reason != FIPS_REASON_TURNS)
         gpu_ms = FIPS_MIN(gpu_ms, search->stall_ms);
-    if (counts(search, is_paced ? loads->gpu : gpu_ms, FIPS_LIMIT_GPU))
-        find_in_rows(search, gpu_ms,
-                     summary->reason == FIPS_REASON_PACED ? least_row * search->frame_ms : 0);
+    if (counts(search, is_paced ? loads->gpu : gpu_ms, FIPS_LIMIT_GPU)) {
+        double least_ms = summary->reason == FIPS_REASON_PACED ? least_row * search->frame_ms : 0;
+        find_in_passes(search, gpu_ms, least_ms);
+        find_in_rows(search, gpu_ms, least_ms);
+    }
     if (summary->reason == FIPS_REASON_THREAD && !(is_drivers_thread && search->draws_ms > 0))
         find_in_thread(search, &summary->limit_thread);
     else if (is_paced && loads->worker &&

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/draws.h"
+#include "analysis/graph_words.h"
 
 static const char *string_or_null(const struct fips_catalog *catalog, uint32_t string)
 {
@@ -72,22 +73,21 @@ static void describe_group(const struct fips_catalog *catalog, const struct fips
 static void title_pass(const struct fips_view *view, const struct fips_catalog *catalog,
                        uint32_t id, struct fips_text *title)
 {
-    const struct fips_name *name = &catalog->names[id];
-    if (name->kind != FIPS_NAME_PASS)
-        fips_text_add(title, id ? "Other framebuffers" : "(no framebuffer)");
-    else if (name->number)
-        fips_text_format(title, "Framebuffer %" PRIu32, name->number);
-    else
-        fips_text_add(title, "Default framebuffer");
+    fips_pass_title(catalog, id, title);
 }
 
 static void describe_pass(const struct fips_catalog *catalog, const struct fips_name *name,
                           const struct fips_members *out)
 {
+    static const char *const kinds[] = {"framebuffer", "dispatch", "mipmaps", "copy"};
     char *end;
     int64_t width = strtoll(fips_catalog_string(catalog, name->detail), &end, 10);
     out->number(out->object, "framebuffer",
-                name->kind == FIPS_NAME_PASS ? (int64_t)name->number : -1);
+                name->kind == FIPS_NAME_PASS && !fips_pass_kind_of(name) ? (int64_t)name->number
+                                                                         : -1);
+    out->string(out->object, "kind",
+                fips_pass_kind_of(name) < FIPS_COUNT(kinds) ? kinds[fips_pass_kind_of(name)]
+                                                            : NULL);
     out->string(out->object, "label", string_or_null(catalog, name->label));
     out->number(out->object, "width", *end ? width : -1);
     out->number(out->object, "height", *end ? strtoll(end + 1, NULL, 10) : -1);
@@ -144,11 +144,16 @@ void fips_draw_explain(const struct fips_catalog *catalog, const struct fips_nam
 void fips_line_print_objects(const struct fips_line *line, struct fips_text *out, int indent,
                              size_t columns)
 {
-    if (!line->name || line->name->kind != FIPS_NAME_DRAW || columns <= (size_t)indent)
-        return;
     struct fips_text text = {0};
     size_t room = 0;
-    fips_draw_explain(line->catalog, line->name, &text);
+    if (line->name && line->name->kind == FIPS_NAME_DRAW)
+        fips_draw_explain(line->catalog, line->name, &text);
+    else
+        fips_line_describe_place(line, &text);
+    if (!text.length || columns <= (size_t)indent) {
+        fips_text_free(&text);
+        return;
+    }
     for (char *item = text.bytes, *next; item; item = next) {
         if ((next = strstr(item, "; "))) {
             *next = '\0';

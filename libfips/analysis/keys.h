@@ -31,7 +31,8 @@ void fips_row_title(const struct fips_catalog *catalog, const struct fips_row *r
 void fips_draw_explain(const struct fips_catalog *catalog, const struct fips_name *name,
                        struct fips_text *text);
 
-/* The same, on lines of `columns` that begin with `indent` spaces. Nothing for any other line. */
+/* The same for a draw, or else fips_line_describe_place, on lines of `columns` that begin with
+ * `indent` spaces. */
 void fips_line_print_objects(const struct fips_line *line, struct fips_text *out, int indent,
                              size_t columns);
 

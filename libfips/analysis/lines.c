@@ -7,6 +7,7 @@
 #include "analysis/draws.h"
 #include "analysis/keys.h"
 #include "analysis/line_counters.h"
+#include "analysis/line_places.h"
 #include "base/map.h"
 
 struct builder {
@@ -67,7 +68,8 @@ static struct fips_line *line_for(struct builder *builder, const struct fips_row
             (struct fips_line){.catalog = builder->catalog,
                                .title = title.bytes,
                                .name = id ? &builder->catalog->names[id] : NULL,
-                               .op = row->op};
+                               .op = row->op,
+                               .is_compute = true};
         title.bytes = NULL;
     }
     fips_text_free(&title);
@@ -90,6 +92,7 @@ static void add_to_line(struct builder *builder, struct fips_line *line,
     line->unseen_ms = FIPS_MAX(line->unseen_ms, leaf->unseen_ns / builder->frames / 1e6);
     line->timed_frames = FIPS_MAX(line->timed_frames, leaf->timed_frames);
     line->on_gpu |= fips_op_traits[leaf->row->op] & FIPS_ON_GPU;
+    line->is_compute &= fips_row_is_dispatch(builder->catalog, leaf->row);
     line->has_gpu |= leaf->has_gpu;
     line->has_cpu |= leaf->has_cpu;
     builder->failed |=
@@ -172,12 +175,10 @@ void fips_line_label(const struct fips_line *line, struct fips_text *text)
     } else if (name->kind == FIPS_NAME_GROUP || name->kind == FIPS_NAME_PASS) {
         if (*label && name->kind == FIPS_NAME_PASS)
             fips_text_format(text, "  %s", label);
-        if (line->main_shader) {
-            const char *words = fips_shader_words(line->catalog, line->main_shader);
-            /* A description's role, after its comma, would crowd out the size. */
+        if (line->main_shader)
             fips_text_format(text, "  %.*s",
-                             (int)strcspn(words, line->main_shader->description ? "," : ""), words);
-        }
+                             (int)fips_shader_brief_length(line->catalog, line->main_shader),
+                             fips_shader_words(line->catalog, line->main_shader));
         if (*detail)
             fips_text_format(text, "  (%s)", detail);
     } else if (*label) {
@@ -264,7 +265,7 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
         .summary = summary, .view = view, .frames = (double)FIPS_MAX(summary->sums.frames, 1)};
     fips_counter_columns_find(summary, sources, source_count);
     for (const struct fips_source *source = sources; source < sources + source_count; source++) {
-        size_t count;
+        size_t count, first_line = summary->line_count;
         double unattributed_ns;
         struct fips_leaf *leaves = fips_leaves_build(
             source, fips_key_traits[view->by] & FIPS_KEY_SPLITS, &count, &unattributed_ns);
@@ -282,6 +283,8 @@ bool fips_lines_build(struct fips_summary *summary, const struct fips_source *so
             add_wall_times(&builder);
         if (view->by == FIPS_BY_PASS)
             find_main_shaders(&builder, leaves, count);
+        if (leaves && !(fips_key_traits[view->by] & FIPS_KEY_SPLITS))
+            fips_line_places_find(summary, source, leaves, count, first_line);
         fips_map_clear(&builder.indices, NULL);
         free(leaves);
     }

@@ -324,6 +324,7 @@ void fips_run_restart(struct fips_run *run, bool keep)
     memset(&run->progress, 0, sizeof run->progress);
     for (uint32_t row = 1; row <= run->catalog.last_row; row++)
         run->catalog.rows[row].first_frame = 0;
+    run->catalog.traces.count = 0;
     run->mark_count = 0;
     run->coming_restarts -= run->coming_restarts > 0;
     run->continues_startup = keep && run->startup.frames;

@@ -146,7 +146,7 @@ static bool has_whole_passes(const struct fips_catalog *catalog)
         return false;
     for (const struct fips_row *row = catalog->rows + 1; row <= catalog->rows + catalog->last_row;
          row++)
-        if (row->pass)
+        if (fips_row_framebuffer(catalog, row))
             return catalog->names[row->shader].kind == FIPS_NAME_MERGED;
     return false;
 }
@@ -211,6 +211,8 @@ void fips_summary_free(struct fips_summary *summary)
         free(summary->lines[i].counters);
     }
     free(summary->lines);
+    for (struct fips_graph *graph; (graph = summary->graphs); free(graph))
+        summary->graphs = graph->next;
     free(summary->calls.all);
     free(summary->functions.all);
     free(summary->regions.all);

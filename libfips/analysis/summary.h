@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/derived.h"
+#include "analysis/graph.h"
 #include "analysis/totals.h"
 #include "base/text.h"
 
@@ -60,10 +61,14 @@ struct fips_line {
     double gpu_ms, percent, cpu_ms, calls; /* a group's include the groups inside it */
     double percent_low, percent_high;      /* the 95% interval */
     double self_gpu_ms, self_calls;
-    double wall_ms;               /* from a group's beginning to its end */
-    double variance, unseen_ms;   /* as in struct fips_estimate */
-    struct fips_figure *counters; /* one for each of the summary's counters, if it has any */
+    double wall_ms;                 /* from a group's beginning to its end */
+    double variance, unseen_ms;     /* as in struct fips_estimate */
+    struct fips_figure *counters;   /* one for each of the summary's counters, if it has any */
+    const struct fips_graph *graph; /* of its process; NULL if no frame was traced */
+    struct fips_pass_place place;   /* of a pass */
+    struct fips_dispatches dispatches;
     uint64_t timed_frames;
+    bool is_compute;                 /* all its shaders are */
     uint32_t depth;                  /* of a group */
     bool on_gpu;                     /* it has calls that could have been timed */
     bool has_gpu, has_cpu, has_wall; /* false where unmeasured */
@@ -192,6 +197,7 @@ struct fips_summary {
     bool has_key;            /* the run recorded what `by` asks for */
     struct fips_line *lines; /* most expensive first; groups as a tree, each after its parent */
     size_t line_count;
+    struct fips_graph *graphs; /* a list */
     struct fips_counter_column counters[FIPS_MAX_COUNTER_COLUMNS];
     size_t counter_count;
     bool counters_overflowed;

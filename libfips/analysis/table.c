@@ -8,6 +8,7 @@
 #include "analysis/columns.h"
 #include "analysis/cpu_table.h"
 #include "analysis/details.h"
+#include "analysis/driver_words.h"
 #include "analysis/findings.h"
 #include "analysis/keys.h"
 #include "analysis/line_counters.h"
@@ -191,8 +192,10 @@ static void print_name(const struct table *table, const struct fips_line *line, 
     fips_text_free(&name);
     /* The objects of every small draw would push the expensive ones off the screen. */
     bool has_objects =
-        line->name && line->name->kind == FIPS_NAME_DRAW &&
-        (line->percent >= 1 || line == table->summary->lines || table->style->details);
+        line->name && line->name->kind == FIPS_NAME_DRAW
+            ? line->percent >= 1 || line == table->summary->lines || table->style->details
+            : table->style->whole_run &&
+                  ((line->graph && line->place.order) || *line->dispatches.group_size);
     if (line->counters || has_objects) {
         paint(table, dim);
         if (has_objects)
@@ -200,6 +203,19 @@ static void print_name(const struct table *table, const struct fips_line *line, 
         fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, WIDTH);
         paint(table, plain);
     }
+}
+
+static bool is_in_frame_order(const struct table *table)
+{
+    return table->style->whole_run && table->summary->by == FIPS_BY_PASS && table->summary->graphs;
+}
+
+/* What was never traced comes last. */
+static int compare_places(const void *left, const void *right)
+{
+    const struct fips_line *a = left, *b = right;
+    uint32_t first = a->place.order - 1, second = b->place.order - 1;
+    return first != second ? (first > second) - (first < second) : fips_line_compare(a, b);
 }
 
 /* The most expensive lines, and further down any that takes a notable part of the frame on the CPU.
@@ -215,6 +231,8 @@ static bool is_worth_showing(const struct table *table, size_t index, size_t sho
         return shown < 2 * limit &&
                (line->percent >= 1 || line->wall_ms >= table->summary->frame_ms.mean / 100 ||
                 table->summary->line_count <= limit);
+    if (is_in_frame_order(table))
+        return line->percent >= 1 || line->place.is_unused || table->summary->line_count <= limit;
     if (line->cpu_ms > table->summary->frame_ms.mean * 0.02)
         return shown < limit + 3;
     return shown < limit && line->on_gpu && (table->style->whole_run || line->percent >= 0.5);
@@ -388,6 +406,8 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
         if (lists_cpu_time(&summary)) {
             fips_cpu_table_print(&summary, style->max_lines, out);
         } else {
+            if (is_in_frame_order(&table))
+                qsort(summary.lines, summary.line_count, sizeof *summary.lines, compare_places);
             print_lines(&table);
             print_unattributed(&table);
         }
@@ -397,6 +417,7 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
             fips_objects_print(out, &source->catalog->objects);
         if (style->whole_run) {
             fips_why_print(out, &shown, summary.by);
+            fips_warnings_print(out, source->catalog, style->details ? 0 : BRIEF_TRIALS);
             fips_trials_print(out, source->catalog, style->details ? 0 : BRIEF_TRIALS);
         }
         print_footer(&table);

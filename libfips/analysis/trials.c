@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/driver_words.h"
 #include "analysis/prose.h"
 
 enum {
@@ -67,7 +68,10 @@ static uint64_t not_compared(const struct fips_trial *trial)
 
 static void describe_difference(const struct fips_trial *trial, struct fips_text *text)
 {
-    fips_text_format(text, "; %" PRIu64 " pixel%s", trial->differing_pixels,
+    bool has_values =
+        trial->differing_outputs & (1U << FIPS_OUTPUT_STORAGE | 1U << FIPS_OUTPUT_ATOMICS);
+    fips_text_format(text, "; %" PRIu64 " %s%s", trial->differing_pixels,
+                     has_values ? "value" : "pixel",
                      trial->differing_pixels == 1 ? " differs" : "s differ");
     if (trial->differing_outputs > 1U << FIPS_OUTPUT_COLOUR0) {
         fips_text_add(text, " in ");
@@ -84,7 +88,8 @@ static void describe_pixels(const struct fips_trial *trial, struct fips_text *te
     if (trial->differing_pixels)
         describe_difference(trial, text);
     else if (!left_out)
-        fips_text_add(text, "; no pixel differs");
+        fips_text_add(text, trial->is_compute ? "; nothing that it stores differs"
+                                              : "; no pixel differs");
     else if (trial->compared_pixels)
         fips_text_add(text, "; what was compared is the same");
     if (!left_out)
@@ -112,6 +117,10 @@ static void describe(const struct fips_catalog *catalog, const struct fips_trial
     }
     describe_change(trial, text);
     describe_pixels(trial, text);
+    if (fips_code_is_known(&trial->code_before) && fips_code_is_known(&trial->code_after)) {
+        fips_text_add(text, "; ");
+        fips_code_describe(&trial->code_before, &trial->code_after, text);
+    }
     fips_text_add(text, trial->is_unedited ? "; the file does not change this stage" : "");
     fips_text_add(text, trial->has_other_edits ? "; its edits of other stages were left out" : "");
     if (head->repeats < head->draws)
@@ -189,6 +198,8 @@ void fips_trial_json(const struct fips_catalog *catalog, const struct fips_trial
     fips_outputs_json(json, trial->differing_outputs);
     fips_prose_key(json, "not_compared");
     fips_outputs_json(json, not_compared(trial));
+    fips_code_json(json, "code_before", &trial->code_before);
+    fips_code_json(json, "code_after", &trial->code_after);
     fips_prose_flag(json, "unedited", trial->is_unedited);
     fips_prose_flag(json, "other_stages_edited", trial->has_other_edits);
     fips_prose_string(json, "refusal", head->refusal ? fips_refusal_words[head->refusal] : NULL);

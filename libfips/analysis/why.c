@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/cpu_findings.h"
+#include "analysis/driver_words.h"
 #include "analysis/prose.h"
 
 const char *const fips_why_stage_words[] = {"vertex", "fill", "shading", "texture"};
@@ -94,7 +95,9 @@ bool fips_why_explain(const struct fips_summary *summary, const struct fips_line
                       struct fips_explanation *explanation)
 {
     const struct fips_why *why = find(summary, line);
-    *explanation = (struct fips_explanation){line->catalog, why, line->gpu_ms, line->calls};
+    const uint32_t *size = line->dispatches.group_size;
+    *explanation = (struct fips_explanation){line->catalog, why, line->gpu_ms, line->calls,
+                                             (uint64_t)size[0] * size[1] * size[2]};
     /* The draws that were left out may be the expensive ones. */
     if (!why || !why->head.rounds || !why->ns[FIPS_VARIANT_AS_IS] ||
         (lacks_draws(explanation) && repeated_ms(why) < line->gpu_ms / 2))
@@ -119,7 +122,13 @@ const char *fips_why_phrase(const struct fips_explanation *explanation, enum fip
 {
     static const char *const phrases[] = {"vertex work", "filling pixels", "shading",
                                           "texture reads"};
+    static const char *const compute_phrases[] = {"", "starting workgroups",
+                                                  "arithmetic and buffer access"};
     const struct fips_why *why = explanation->why;
+    if (stage == FIPS_WHY_TEXTURE && why->facts.images)
+        return why->facts.textures ? "texture reads and image access" : "image access";
+    if (why->facts.is_compute && stage != FIPS_WHY_TEXTURE)
+        return compute_phrases[stage];
     bool are_small =
         fips_draws_are_small((double)counted_draws(why), (double)why->facts.primitives);
     return stage == FIPS_WHY_VERTEX && are_small ? "the overhead of small draws" : phrases[stage];
@@ -169,6 +178,9 @@ static void list_facts(const struct fips_explanation *explanation, enum fips_why
         if (overdraw(facts) >= least_overdraw)
             fips_prose_figure(next_item(list), "overdraw ", overdraw(facts), "x");
     }
+    if (stage == FIPS_WHY_FILL && explanation->group_invocations && is_named(explanation, stage))
+        fips_text_format(list, "%" PRIu64 " invocation%s in each", explanation->group_invocations,
+                         explanation->group_invocations > 1 ? "s" : "");
     if (stage == FIPS_WHY_VERTEX)
         list_geometry(explanation, list);
     if (stage == FIPS_WHY_FILL && facts->is_blended)
@@ -193,7 +205,7 @@ static enum fips_refusal refusal_of(const struct fips_explanation *explanation)
     if (lacks_draws(explanation) && !explanation->joint_share)
         return FIPS_REFUSED_OTHER_FRAMES;
     if (!why->ns[FIPS_VARIANT_FLAT])
-        return FIPS_REFUSED_NO_COPY;
+        return why->is_binary ? FIPS_REFUSED_BINARY : FIPS_REFUSED_NO_COPY;
     return explanation->joint_stages ? FIPS_REFUSED_SAME_TEXTURES : FIPS_NOT_REFUSED;
 }
 
@@ -215,7 +227,7 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
     fips_prose_figure(text, ": ", explanation->gpu_ms, " ms");
     if (!explanation->has_stage) {
         enum fips_refusal refusal = refusal_of(explanation);
-        bool is_partly = refusal == FIPS_REFUSED_SAME_TEXTURES;
+        bool is_partly = refusal == FIPS_REFUSED_SAME_TEXTURES || explanation->joint_share > 0;
         if (is_partly)
             add_joint_share(explanation, text);
         fips_text_format(text, ", not explained%s: %s", is_partly ? " further" : "",
@@ -277,10 +289,27 @@ static void add_doubts(const struct fips_explanation *explanation, struct fips_t
         fips_text_add(text, " A longer run would check this first round.");
 }
 
+static void add_code(const struct fips_explanation *explanation, struct fips_text *text)
+{
+    const struct fips_why *why = explanation->why;
+    bool is_vertex = explanation->has_stage && explanation->stage == FIPS_WHY_VERTEX;
+    const struct fips_code_facts *code = is_vertex ? &why->vertex_code : &why->code;
+    if (!fips_code_is_known(code))
+        return;
+    fips_text_format(text, "%sThe driver compiles its %s shader to ", text->length ? " " : "",
+                     is_vertex               ? "vertex"
+                     : why->facts.is_compute ? "compute"
+                                             : "fragment");
+    fips_code_describe(code, NULL, text);
+    fips_text_add(text, ".");
+}
+
 void fips_why_details(const struct fips_explanation *explanation, struct fips_text *text)
 {
-    if (!explanation->has_stage)
+    if (!explanation->has_stage) {
+        add_code(explanation, text);
         return;
+    }
     fips_prose_figure(text, "At most ", explanation->saving_ms, " ms to save in ");
     fips_text_format(text, "%s.", fips_why_phrase(explanation, explanation->stage));
     struct fips_text all = {0}, own = {0};
@@ -293,6 +322,10 @@ void fips_why_details(const struct fips_explanation *explanation, struct fips_te
     }
     if (all.length)
         fips_text_format(text, " Also: %s.", all.bytes);
+    add_code(explanation, text);
+    if (explanation->why->is_binary)
+        fips_text_format(text, " No more can be told: %s.",
+                         fips_refusal_reasons[FIPS_REFUSED_BINARY]);
     add_doubts(explanation, text);
     fips_text_free(&all);
     fips_text_free(&own);
@@ -346,6 +379,8 @@ void fips_why_json(const struct fips_explanation *explanation, struct fips_text 
     fips_prose_number(json, "draws", unless_zero(why->head.repeats, 1), 0);
     fips_prose_number(json, "counted_draws", unless_zero(why->count_repeats, 1), 0);
     add_facts(&why->facts, json);
+    fips_code_json(json, "code", &why->code);
+    fips_code_json(json, "vertex_code", &why->vertex_code);
     fips_text_add(json, "}");
 }
 

@@ -17,6 +17,7 @@ struct fips_explanation {
     const struct fips_catalog *catalog;
     const struct fips_why *why;
     double gpu_ms, calls;           /* the line's */
+    uint64_t group_invocations;     /* of a compute shader, if known */
     bool has_stage;                 /* if not, the sentence says why */
     enum fips_why_stage stage;      /* the largest */
     double shares[FIPS_WHY_STAGES]; /* of 1 */

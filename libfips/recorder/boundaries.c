@@ -30,17 +30,45 @@ static void publish(struct fips_recorder *recorder, uint32_t flags)
     *recorder->setup.epoch = count | FIPS_EPOCH_NONZERO | flags;
 }
 
+static __attribute__((noinline)) void keep_trace(struct fips_recorder *recorder,
+                                                 const struct fips_trace *trace)
+{
+    if (!trace)
+        return;
+    fips_traces_keep(&recorder->setup.catalog->traces, trace);
+    FIPS_TELL_SINKS(&recorder->sinks, trace, trace);
+}
+
+/* Loading is not traced, and neither is a frame whose number the sinks would misread, since they
+ * have yet to hear that numbers have begun again. */
+static void plan_trace(struct fips_recorder *recorder, const struct fips_record *record,
+                       uint64_t number, uint64_t now_ns)
+{
+    struct fips_plan *plan = &recorder->plan;
+    if (!record->wanted || recorder->is_first || recorder->backlog.pending_merges)
+        keep_trace(recorder, fips_tracing_cut(&recorder->tracing));
+    else
+        plan->trace =
+            fips_tracing_plan(&recorder->tracing, number, now_ns, !recorder->sampler.is_limit);
+    if (plan->trace)
+        plan->audits = plan->clocked = true;
+}
+
 FIPS_EACH_FRAME static void open_frame(struct fips_recorder *recorder, struct fips_record *record,
                                        uint64_t number, uint64_t now_ns)
 {
     record->wanted = is_wanted(recorder, number);
     recorder->is_first = !recorder->was_recording ||
                          (recorder->rank == FIPS_BY_CLOCK && number < TIMED_LOADING_FRAMES);
-    if (record->wanted && !recorder->was_recording)
+    if (record->wanted && !recorder->was_recording) {
         fips_sampler_see_new_content(&recorder->sampler, now_ns);
+        fips_tracing_see_new_content(&recorder->tracing);
+    }
     recorder->plan = record->wanted
                          ? fips_sampler_plan(&recorder->sampler, number, recorder->is_first, now_ns)
                          : (struct fips_plan){.one_in = 1};
+    if (recorder->tracing.has_passes)
+        plan_trace(recorder, record, number, now_ns);
     if (record->wanted && !recorder->provisional_frames)
         FIPS_TELL_SINKS(&recorder->sinks, frame_begins, number, now_ns);
     if (recorder->paused && recorder->was_recording) {
@@ -97,6 +125,10 @@ FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fip
                            recorder->sampler.clocked_draw_ns);
     if (record->wanted)
         fips_sampler_review(&recorder->sampler, &cost, recorder->is_first, now_ns);
+    if (recorder->plan.trace && !recorder->provisional_frames && end != FIPS_END_EXIT)
+        keep_trace(recorder,
+                   fips_tracing_end_frame(&recorder->tracing,
+                                          cost.fips_ns - cost.spans_ns - cost.frame_ns, now_ns));
 }
 
 void fips_frames_start(struct fips_recorder *recorder)
@@ -159,6 +191,8 @@ static void merge_startup(struct fips_recorder *recorder, uint64_t now_ns)
     if (recorder->setup.sightings)
         recorder->setup.sightings->is_recording = record->wanted;
     recorder->is_first = true;
+    fips_tracing_cut(&recorder->tracing);
+    fips_tracing_see_new_content(&recorder->tracing);
     fips_sampler_see_new_content(&recorder->sampler, now_ns);
 }
 
@@ -242,6 +276,7 @@ void fips_frames_stop(struct fips_recorder *recorder, struct fips_thread_clock *
         close_frame(recorder, FIPS_END_EXIT, clock, recorder->setup.now_ns());
         fips_backlog_advance(&recorder->backlog);
     }
+    keep_trace(recorder, fips_tracing_cut(&recorder->tracing));
     fips_backlog_release(&recorder->backlog, true);
     recorder->open = NULL;
     publish(recorder, 0);

@@ -14,6 +14,8 @@ layers += {'recorder': files(
     'thread_clock.c',
     'thread_loads.c',
     'thumbnail.c',
+    'tracing.c',
     'waits.c',
+    'warnings.c',
     'windows.c',
 )}

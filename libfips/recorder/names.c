@@ -169,13 +169,13 @@ bool fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const 
     return stays;
 }
 
-void fips_shader_rule_out(struct fips_recorder *recorder, uint32_t shader, uint8_t roles)
+void fips_name_rule_out(struct fips_recorder *recorder, uint32_t id, uint8_t bits)
 {
     fips_recorder_lock(recorder);
-    struct fips_name *name = &recorder->setup.catalog->names[shader];
-    if (name->hash && roles & ~name->ruled_out) {
-        name->ruled_out |= roles;
-        FIPS_TELL_SINKS(&recorder->sinks, name, shader);
+    struct fips_name *name = &recorder->setup.catalog->names[id];
+    if ((name->hash || name->kind == FIPS_NAME_RESOURCE) && bits & ~name->ruled_out) {
+        name->ruled_out |= bits;
+        FIPS_TELL_SINKS(&recorder->sinks, name, id);
     }
     fips_recorder_unlock(recorder);
 }
@@ -216,6 +216,7 @@ uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_na
 {
     uint64_t words = hash_string(hash_string(FIPS_HASH_START, name->label), name->detail);
     uint64_t key = words;
+    words += name->hash % FIPS_PASS_KINDS;
     uint64_t numbers[] = {name->kind, name->number, name->hash, name->parent, owner};
     for (size_t i = 0; i < FIPS_COUNT(numbers); i++)
         key = fips_hash_word(key, numbers[i]);
@@ -234,6 +235,10 @@ uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_na
         id = add_name(recorder, name);
         if (is_sized_pass)
             add_similar(recorder, words, id);
+        if (name->kind == FIPS_NAME_PASS && (name->number || name->hash)) {
+            recorder->tracing.has_passes = true;
+            fips_tracing_see_new_content(&recorder->tracing);
+        }
     } else if (!id) {
         note_merged_detail(recorder);
     }
@@ -297,6 +302,8 @@ uint32_t fips_row_find(struct fips_recorder *recorder, struct fips_row key, bool
             bit = 1U << key.shader % CHAR_BIT;
     *first_draw = key.shader && !(*drawn & bit);
     *drawn |= bit;
+    if (*first_draw)
+        fips_tracing_see_new_content(&recorder->tracing);
     fips_recorder_unlock(recorder);
     return id;
 }

@@ -38,12 +38,12 @@ uint32_t fips_shader_add_combination(struct fips_recorder *recorder, enum fips_n
 bool fips_shader_relabel(struct fips_recorder *recorder, uint32_t shader, const char *label,
                          bool is_from_source);
 
-/* A draw has shown that the shader lacks these roles (enum fips_role). */
-void fips_shader_rule_out(struct fips_recorder *recorder, uint32_t shader, uint8_t roles);
+/* Adds to a shader's or a resource's `ruled_out`. */
+void fips_name_rule_out(struct fips_recorder *recorder, uint32_t id, uint8_t bits);
 uint32_t fips_shader_number(struct fips_recorder *recorder, uint32_t shader);
 
-/* The group, pass, module, call or draw that looks like this, new if need be; 0 past its cap.
- * `owner` tells look-alikes apart. */
+/* The group, pass, resource, module, call or draw that looks like this, new if need be; 0 past its
+ * cap. `owner` tells look-alikes apart. */
 uint32_t fips_name_find(struct fips_recorder *recorder, const struct fips_new_name *name,
                         uint64_t owner);
 

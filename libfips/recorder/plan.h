@@ -23,6 +23,7 @@ struct fips_plan {
     bool lists_calls; /* and the frame's record lists what that finds, for each GL function */
     bool seeks_waits; /* the thread sleeps somewhere, so even frequent calls are all clocked */
     bool is_bare;     /* even the whole frame's timestamps would pass the limit */
+    uint32_t trace; /* the number of the trace that the frame is in, which is then audited; or 0 */
     uint32_t one_in;
     uint32_t slices, slice, slice_spans;
     uint32_t most_spans;   /* in case the frame is far larger than the last */

@@ -8,6 +8,7 @@
 #include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/thread_loads.h"
+#include "recorder/tracing.h"
 #include "recorder/windows.h"
 
 /* How good a frame boundary is. A program's frames end at the best kind that it has shown. */
@@ -47,6 +48,8 @@ struct fips_recorder {
     struct fips_plan plan;
     struct fips_windows windows;
     struct fips_sampler sampler;
+    struct fips_tracing tracing;
+    struct fips_warning *new_warning; /* if the last message began one */
     struct fips_sinks sinks;
     struct fips_catalog_index index;
     struct fips_backlog backlog;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/util.h"
+#include "recorder/warnings.h"
 #include "runtime/messages.h"
 
 static void show_sampler(void *data, const struct fips_frame *frame)
@@ -151,6 +152,26 @@ void fips_recorder_add_cpu_cell(struct fips_recorder *recorder, const struct fip
     if (recorder->open && (cell->kind != FIPS_CPU_GL_CALL || recorder->plan.lists_calls))
         fips_backlog_add_cpu_cell(&recorder->backlog, recorder->open, cell);
     fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_add_events(struct fips_recorder *recorder, uint32_t trace,
+                              const struct fips_event *events, size_t count, bool is_partial)
+{
+    fips_recorder_lock(recorder);
+    fips_tracing_add(&recorder->tracing, trace, events, count, is_partial);
+    fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_ask_trace(struct fips_recorder *recorder)
+{
+    fips_recorder_lock(recorder);
+    fips_tracing_ask(&recorder->tracing);
+    fips_recorder_unlock(recorder);
+}
+
+void fips_recorder_doubt_traces(struct fips_recorder *recorder)
+{
+    recorder->tracing.has_unseen_readers = true;
 }
 
 FIPS_EACH_FRAME bool fips_recorder_gpu_may_starve(const struct fips_recorder *recorder)
@@ -319,7 +340,7 @@ void fips_recorder_add_thumbnail(struct fips_recorder *recorder, struct fips_thu
         return;
     thumbnail->frame = frame;
     fips_recorder_lock(recorder);
-    recorder->has_thumbnails = true;
+    recorder->has_thumbnails |= !thumbnail->pass;
     fips_backlog_add_thumbnail(&recorder->backlog, thumbnail);
     fips_recorder_unlock(recorder);
 }
@@ -331,6 +352,7 @@ void fips_recorder_miss_thumbnail(struct fips_recorder *recorder, const char *re
 
 static void stop(struct fips_recorder *recorder, struct fips_thread_clock *clock)
 {
+    fips_warnings_stop(recorder);
     fips_frames_stop(recorder, clock);
     fips_backlog_free(&recorder->backlog);
     for (size_t i = recorder->sinks.count; i-- > 0;)
@@ -356,6 +378,7 @@ void fips_recorder_destroy(struct fips_recorder *recorder)
 {
     fips_map_clear(&recorder->index.rows, NULL);
     fips_map_clear(&recorder->index.names, NULL);
+    fips_tracing_free(&recorder->tracing);
     pthread_mutex_destroy(&recorder->lock);
     free(recorder);
 }

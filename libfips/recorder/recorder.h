@@ -86,6 +86,16 @@ void fips_recorder_add_cpu_cell(struct fips_recorder *recorder, const struct fip
 void fips_recorder_add_results(struct fips_recorder *recorder, const struct fips_result *results,
                                size_t count);
 
+/* Adds to the trace that a plan has named, if that is still open. */
+void fips_recorder_add_events(struct fips_recorder *recorder, uint32_t trace,
+                              const struct fips_event *events, size_t count, bool is_partial);
+
+/* For another trace, as soon as the budget allows. */
+void fips_recorder_ask_trace(struct fips_recorder *recorder);
+
+/* From now on, any resource may be read in a way that no trace sees. */
+void fips_recorder_doubt_traces(struct fips_recorder *recorder);
+
 /* The result of one awaited sample, which may have no readings. They go to `site_row` too. */
 void fips_recorder_add_readings(struct fips_recorder *recorder, uint64_t record_number,
                                 uint32_t site_row, const struct fips_reading *readings,

@@ -18,6 +18,12 @@ struct fips_sink_calls {
     /* The largest objects, now and then. */
     void (*objects)(void *sink, const struct fips_objects *objects);
 
+    /* What the passes of two frames read and wrote. It may come before or after those frames. */
+    void (*trace)(void *sink, const struct fips_trace *trace);
+
+    /* The driver has warned of something new, or its count has grown. */
+    void (*warning)(void *sink, const struct fips_warning *warning);
+
     /* The program has inserted a string marker. */
     void (*mark)(void *sink, uint64_t frame, uint64_t now_ns, const char *text);
 

@@ -34,8 +34,20 @@ static void average(const uint8_t *rgba, size_t stride, struct fips_size box, ui
     rgb[2] = (uint8_t)((blue + count / 2) / count);
 }
 
-struct fips_thumbnail *fips_thumbnail_create(struct fips_size size, const uint8_t *rgba,
-                                             struct fips_size rgba_size)
+struct fips_box fips_box_intersect(struct fips_box a, struct fips_box b)
+{
+    uint64_t left = FIPS_MAX(a.x, b.x),
+             right = FIPS_MIN((uint64_t)a.x + a.width, (uint64_t)b.x + b.width);
+    uint64_t bottom = FIPS_MAX(a.y, b.y),
+             top = FIPS_MIN((uint64_t)a.y + a.height, (uint64_t)b.y + b.height);
+    return left < right && bottom < top
+               ? (struct fips_box){(uint32_t)left, (uint32_t)bottom, (uint32_t)(right - left),
+                                   (uint32_t)(top - bottom)}
+               : (struct fips_box){0};
+}
+
+struct fips_thumbnail *fips_thumbnail_of_region(struct fips_size size, const uint8_t *rgba,
+                                                struct fips_size whole, struct fips_box region)
 {
     struct fips_thumbnail *thumbnail =
         calloc(1, sizeof *thumbnail + (size_t)size.width * size.height * 3);
@@ -45,14 +57,17 @@ struct fips_thumbnail *fips_thumbnail_create(struct fips_size size, const uint8_
     }
     thumbnail->size = size;
     uint8_t *rgb = thumbnail->rgb;
-    size_t stride = (size_t)rgba_size.width * 4;
+    size_t stride = (size_t)region.width * 4;
     for (uint32_t y = size.height; y-- > 0;) {
-        uint32_t bottom = y * rgba_size.height / size.height;
-        uint32_t top = (y + 1) * rgba_size.height / size.height;
+        uint32_t bottom = y * whole.height / size.height,
+                 top = (y + 1) * whole.height / size.height;
         for (uint32_t x = 0, left = 0; x < size.width; x++, rgb += 3) {
-            uint32_t right = (x + 1) * rgba_size.width / size.width;
-            average(rgba + bottom * stride + (size_t)left * 4, stride,
-                    (struct fips_size){right - left, top - bottom}, rgb);
+            uint32_t right = (x + 1) * whole.width / size.width;
+            struct fips_box box = fips_box_intersect(
+                region, (struct fips_box){left, bottom, right - left, top - bottom});
+            if (box.width)
+                average(rgba + (box.y - region.y) * stride + (size_t)(box.x - region.x) * 4, stride,
+                        (struct fips_size){box.width, box.height}, rgb);
             left = right;
         }
     }

@@ -56,6 +56,19 @@ uint64_t fips_shader_identity(const struct fips_catalog *catalog, const struct f
                           name->hash ? name->hash : (uint64_t)row->shader << 32);
 }
 
+size_t fips_shader_brief_length(const struct fips_catalog *catalog, const struct fips_name *name)
+{
+    return strcspn(fips_shader_words(catalog, name), name->description ? "," : "");
+}
+
+/* In releases 1 and 2, a dispatch had no pass. */
+bool fips_row_is_dispatch(const struct fips_catalog *catalog, const struct fips_row *row)
+{
+    const char *sources = fips_catalog_string(catalog, catalog->names[row->shader].sources);
+    return row->pass ? fips_pass_kind_of(&catalog->names[row->pass]) == FIPS_PASS_DISPATCH
+                     : strncmp(sources, "compute:", strlen("compute:")) == 0;
+}
+
 double fips_row_pixels(const struct fips_catalog *catalog, const struct fips_row *row)
 {
     char *end;

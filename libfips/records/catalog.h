@@ -8,6 +8,7 @@
 #include "records/experiments.h"
 #include "records/objects.h"
 #include "records/threads.h"
+#include "records/trace.h"
 #include "records/vocabulary.h"
 
 enum {
@@ -15,7 +16,7 @@ enum {
     FIPS_MAX_GROUPS = 4096,
     FIPS_MAX_GROUP_DEPTH = 64,
     FIPS_MAX_PASSES = 4096,
-    FIPS_MAX_CALLS = 32768, /* and modules, and GL functions */
+    FIPS_MAX_CALLS = 32768, /* and modules, GL functions and resources */
     FIPS_MAX_DRAWS = 8192,
     FIPS_MAX_NAMES = 65536,
     /* Past this many rows, new ones keep only their op and shader, so that every shader has one. */
@@ -35,7 +36,7 @@ struct fips_name {
     uint32_t sources;              /* string: "stage:hash" for each shader, separated by spaces */
     uint32_t label_is_from_source; /* by `#define SHADER_NAME`, which variants share */
     uint32_t uniforms;    /* string: "type name;" for each, of a program that came with no source */
-    uint32_t ruled_out;   /* enum fips_role: those that some draw of the shader has not had */
+    uint32_t ruled_out;   /* the roles that some draw of a shader has not had; or see trace.h */
     uint32_t description; /* string: what fips calls a shader that has no label from GL */
 };
 
@@ -97,6 +98,7 @@ struct fips_catalog {
     struct fips_stack stacks[FIPS_MAX_STACKS];
     struct fips_results results; /* of experiments on those names */
     struct fips_objects objects;
+    struct fips_traces traces;
     char strings[FIPS_MAX_STRING_BYTES];
 };
 
@@ -115,6 +117,9 @@ static inline const char *fips_shader_words(const struct fips_catalog *catalog,
     return fips_catalog_string(catalog, name->description ? name->description : name->label);
 }
 
+/* Of those words, without the role that a description gives after a comma. */
+size_t fips_shader_brief_length(const struct fips_catalog *catalog, const struct fips_name *name);
+
 /* The same for all rows of one op and shader. A shader is known by the label that the program gave
  * it, else by its sources, and only failing both by its GL name: a new context or a relink does not
  * make another. */
@@ -132,6 +137,20 @@ static inline bool fips_name_is_sound(const struct fips_name *name, uint32_t id)
            ((name->kind != FIPS_NAME_CALL && name->kind != FIPS_NAME_DRAW) || name->number < id) &&
            (name->label | name->detail | name->sources | name->description) < FIPS_MAX_STRING_BYTES;
 }
+
+static inline enum fips_pass_kind fips_pass_kind_of(const struct fips_name *pass)
+{
+    return (enum fips_pass_kind)(pass->hash % FIPS_PASS_KINDS);
+}
+
+/* The row's pass if that is a framebuffer, else 0. */
+static inline uint32_t fips_row_framebuffer(const struct fips_catalog *catalog,
+                                            const struct fips_row *row)
+{
+    return fips_pass_kind_of(&catalog->names[row->pass]) ? 0 : row->pass;
+}
+
+bool fips_row_is_dispatch(const struct fips_catalog *catalog, const struct fips_row *row);
 
 /* Of the row's framebuffer. 0 if unknown. */
 double fips_row_pixels(const struct fips_catalog *catalog, const struct fips_row *row);

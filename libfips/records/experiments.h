@@ -9,12 +9,12 @@
 
 /* Why a draw is not repeated. Each has a word for captures and scripts, and a reason for people. */
 #define FIPS_REFUSALS(X)                                                                           \
-    X(STORAGE, "storage_buffers", "its shader has storage buffers, which a repeat could change")   \
-    X(IMAGES, "images", "its shader has images, which a repeat could change")                      \
-    X(ATOMICS, "atomic_counters", "its shader has atomic counters, which a repeat would change")   \
+    X(STORAGE, "storage_buffers", "fips could not copy what its shader stores to")                 \
+    X(IMAGES, "images", "fips could not copy one of its shader's images")                          \
+    X(ATOMICS, "atomic_counters", "fips could not copy its shader's atomic counters")              \
     X(FEEDBACK, "transform_feedback", "it draws under transform feedback")                         \
     X(LIST, "display_list", "it draws in a display list")                                          \
-    X(DISPATCH, "dispatch", "it is a compute shader")                                              \
+    X(DISPATCH, "dispatch", "it is a compute shader") /* only in older captures */                 \
     X(CALL, "call", "it draws with glBegin or another call that fips cannot repeat")               \
     X(QUERY, "query", "a repeat would count in the program's query")                               \
     X(RENDER_MODE, "render_mode", "it draws in selection or feedback mode")                        \
@@ -23,8 +23,12 @@
     X(DELETED, "deleted", "it uses an object that is deleted, or a program that no longer links")  \
     X(DRIVER, "driver", "the driver refused a call")                                               \
     X(TIME, "time", "repeating all its draws would hold up a frame for too long")                  \
-    X(NO_COPY, "no_copy",                                                                          \
-      "its program cannot be copied: it has no GLSL source, or has subroutines or doubles")        \
+    X(NO_COPY, "no_copy", "its program cannot be copied, as with subroutines or doubles")          \
+    X(BINARY, "binary",                                                                            \
+      "it was loaded without its source, as from the program's shader cache; empty that cache "    \
+      "and run again")                                                                             \
+    X(MEMORY, "memory", "copying what it writes would take more than 256 MiB")                     \
+    X(RUNAWAY, "runaway", "a loop of the edit runs away, so fips stopped it")                      \
     X(EDIT, "edit", "the edited shader cannot take the original's place")                          \
     X(STAGE_PROGRAMS, "stage_programs", "glUseShaderProgramEXT's bindings cannot be put back")     \
     X(GONE, "gone", "it is no longer drawn")                                                       \
@@ -78,12 +82,25 @@ enum fips_variant {
     X(textures)      /* the most others that one draw reads; the rest is of the largest */         \
     X(texture_width)                                                                               \
     X(texture_height)                                                                              \
-    X(lacks_mipmaps)
+    X(lacks_mipmaps)                                                                               \
+    X(images) /* that the variant with small textures leaves unbound */                            \
+    X(is_compute)
 
 #define FIPS_FIELD(name) uint64_t name;
 struct fips_facts {
     FIPS_FACTS(FIPS_FIELD)
 };
+
+/* What the driver's compiler says of one stage. Each is 0 where it says nothing. */
+#define FIPS_CODE_FACTS(X) X(instructions) X(bytes) X(registers) X(spills) X(cycles) X(simd_width)
+struct fips_code_facts {
+    FIPS_CODE_FACTS(FIPS_FIELD)
+};
+
+static inline bool fips_code_is_known(const struct fips_code_facts *code)
+{
+    return code->instructions || code->bytes;
+}
 
 /* Whether a frame with that many of a row's draws falls short of the row's mean. A scene's frames
  * differ by a few percent through culling alone. */
@@ -114,6 +131,8 @@ struct fips_why {
     struct fips_result_head head;
     uint64_t ns[FIPS_WHY_VARIANTS]; /* of the repeats of a frame; 0 where not measured */
     struct fips_facts facts;
+    struct fips_code_facts code, vertex_code; /* the first is the fragment or compute stage's */
+    uint64_t is_binary;
     uint64_t has_branches; /* in its fragment shader */
     /* In the frame whose pixels and primitives were counted: all draws, and those that count. */
     uint64_t count_draws, count_repeats;
@@ -124,7 +143,9 @@ struct fips_trial {
     uint64_t file, log; /* strings */
     uint64_t before_ns, after_ns;
     uint64_t margin_ns; /* half the 95% interval of after_ns, given before_ns; 0 if unknown */
-    uint64_t compared_pixels, differing_pixels;
+    struct fips_code_facts code_before, code_after;
+    uint64_t compared_pixels, differing_pixels; /* which include the 32-bit values of buffers */
+    uint64_t is_compute;
     uint64_t compare_draws, compare_repeats;  /* as the head's, for the frame that was compared */
     uint64_t differing_outputs, not_compared; /* sets of enum fips_output */
     uint64_t max_is_integer;
@@ -132,7 +153,18 @@ struct fips_trial {
     uint64_t is_unedited, has_other_edits; /* as in struct fips_edited_stage */
 };
 
+/* The driver's performance warnings of one kind, about one row. */
+struct fips_warning {
+    uint64_t number;       /* counts from 1; a later record of that number replaces this one */
+    uint64_t frame, count; /* the first; and how many have come */
+    uint64_t op, shader;   /* the op is FIPS_OP_COUNT if no row is known */
+    uint64_t text;         /* string: the first */
+    uint64_t key;          /* only in the process */
+};
+
 enum {
+    FIPS_MAX_EXPERIMENT_BYTES = 256 << 20,
+    FIPS_MAX_WARNINGS = 64,
     FIPS_MAX_WHYS = 256,
     FIPS_MAX_TRIALS = 256,
     FIPS_MAX_LOG_BYTES = 4096
@@ -143,6 +175,8 @@ struct fips_results {
     uint64_t last_why, last_trial;
     struct fips_why whys[FIPS_MAX_WHYS];
     struct fips_trial trials[FIPS_MAX_TRIALS];
+    uint64_t warning_count; /* these are a plain list */
+    struct fips_warning warnings[FIPS_MAX_WARNINGS];
 };
 
 /* The members that a capture's record holds as plain numbers. Each list ends with a NULL word. */

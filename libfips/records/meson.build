@@ -10,5 +10,6 @@ layers += {'records': files(
     'renderers.c',
     'shaders.c',
     'threads.c',
+    'trace.c',
     'vocabulary.c',
 )}

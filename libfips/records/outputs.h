@@ -13,6 +13,10 @@
     FIPS_COLOUR_OUTPUT(X, 6) FIPS_COLOUR_OUTPUT(X, 7) \
     X(DEPTH, "depth", "depth") \
     X(STENCIL, "stencil", "stencil") \
+    X(STORAGE, "storage_buffers", "storage buffers") \
+    X(ATOMICS, "atomic_counters", "atomic counters") \
+    X(IMAGES, "images", "images") \
+    X(RACES, "races", "what it stores, which varies from run to run even without the edit") \
     X(QUERY, "query", "the result of its occlusion query") \
     X(DRAWS, "draws", "some of its draws") \
     X(INTERLEAVING, "interleaving", "how its draws combine with the others between them") \

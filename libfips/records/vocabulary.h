@@ -73,11 +73,12 @@ enum fips_frame_end {
     X(ARB_PROGRAM, "arb_program")                                                                  \
     X(MERGED, "merged")   /* all programs past the cap */                                          \
     X(GROUP, "group")     /* parent: the group around it; detail: "file:line" for a region */      \
-    X(PASS, "pass")       /* detail: "WIDTHxHEIGHT" */                                             \
+    X(PASS, "pass")       /* detail: "WIDTHxHEIGHT"; see trace.h */                                \
     X(MODULE, "module")   /* label: its path; detail: its build id */                              \
     X(CALL, "call")       /* parent: its caller; number: its module; hash: return offset */        \
     X(COUNTER, "counter") /* number: its slot; detail: its unit; hash: 1 if it is averaged */      \
     X(GL_FUNCTION, "gl_function") /* label: its name; detail: its op's word, if it has one */      \
+    X(RESOURCE, "resource") /* that the GPU writes; detail: its size and format; see trace.h */    \
     X(DRAW, "draw") /* parent: its shader; number: its pass; sources: its objects; see draws.h */
 
 enum fips_name_kind {

@@ -48,7 +48,7 @@ const struct fips_setting fips_setting_table[] = {
     {"by", 0, FIPS_SETTING_WORD, "KEY", "", "FIPS_BY", AT(by), .words = fips_by_words},
     {"why", 0, FIPS_SETTING_FLAG, NULL, "find out what makes the most expensive rows slow",
      "FIPS_WHY", AT(why)},
-    {"try", 0, FIPS_SETTING_PATH, "NAME=FILE", "time an edited .frag or .vert against a shader",
+    {"try", 0, FIPS_SETTING_PATH, "NAME=FILE", "time an edited .frag, .vert or .comp shader",
      "FIPS_TRY", AT(trial), .most = FIPS_MAX_TRIAL_LIST_BYTES, .handle = add_trial},
     {"cpu", 0, FIPS_SETTING_INTEGER, "HZ", "sample functions this often (251); 0 never", "FIPS_CPU",
      AT(cpu_hz), .most = 4000},

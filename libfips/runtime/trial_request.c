@@ -35,10 +35,16 @@ bool fips_trial_request_parse(struct fips_trial_request *request, const char *te
     }
     snprintf(request->name, sizeof request->name, "%.*s", (int)(equals - text), text);
     snprintf(request->path, sizeof request->path, "%s", equals + 1);
-    request->is_vertex = has_ending(request->path, (const char *[]){".vert", ".vs", ".vsh", NULL});
-    if (!request->is_vertex &&
-        !has_ending(request->path, (const char *[]){".frag", ".fs", ".fsh", NULL})) {
-        fips_text_format(complaint, "the name of %s must end in .frag or .vert, to tell its stage",
+    request->stage = has_ending(request->path, (const char *[]){".vert", ".vs", ".vsh", NULL})
+                         ? FIPS_STAGE_VERTEX
+                     : has_ending(request->path, (const char *[]){".frag", ".fs", ".fsh", NULL})
+                         ? FIPS_STAGE_FRAGMENT
+                     : has_ending(request->path, (const char *[]){".comp", ".cs", ".csh", NULL})
+                         ? FIPS_STAGE_COMPUTE
+                         : FIPS_STAGE_NOT_GLSL;
+    if (request->stage == FIPS_STAGE_NOT_GLSL) {
+        fips_text_format(complaint,
+                         "the name of %s must end in .frag, .vert or .comp, to tell its stage",
                          request->path);
         return false;
     }

@@ -3,12 +3,13 @@
 
 #include <limits.h>
 
+#include "records/shaders.h"
 #include "runtime/settings.h"
 
 struct fips_trial_request {
     char name[256];
     char path[PATH_MAX]; /* absolute */
-    bool is_vertex;
+    enum fips_stage stage;
 };
 
 /* These return false with the reason in `complaint`, which is not yet printable. */

@@ -136,6 +136,45 @@ static void write_objects(void *sink, const struct fips_objects *objects)
     fips_writer_end(&capture->writer);
 }
 
+static void write_trace(void *sink, const struct fips_trace *trace)
+{
+    struct fips_capture *capture = sink;
+    struct fips_text *out = fips_writer_begin(&capture->writer, "trace");
+    if (!out)
+        return;
+    fips_write_integer(out, "frame", trace->frame);
+    fips_write_flag(out, "is_partial", trace->is_partial);
+    fips_write_key(out, "events");
+    for (const struct fips_event *it = trace->events; it < trace->events + trace->count; it++) {
+        fips_text_format(out, "%s[\"%s\",%u", it == trace->events ? "[" : ",",
+                         fips_event_words[it->kind], it->id);
+        size_t count = FIPS_COUNT(it->values);
+        while (count && !it->values[count - 1])
+            count--;
+        for (size_t i = 0; i < count; i++)
+            fips_text_format(out, ",%" PRIu32, it->values[i]);
+        fips_write_raw(out, "]");
+    }
+    fips_write_raw(out, "]");
+    fips_writer_end(&capture->writer);
+}
+
+static void write_warning(void *sink, const struct fips_warning *warning)
+{
+    struct fips_capture *capture = sink;
+    struct fips_text *out = fips_writer_begin(&capture->writer, "warning");
+    if (!out)
+        return;
+    fips_write_integer(out, "number", warning->number);
+    fips_write_integer(out, "frame", warning->frame);
+    fips_write_integer(out, "count", warning->count);
+    fips_write_integer(out, "shader", warning->shader);
+    if (warning->op < FIPS_OP_COUNT)
+        fips_write_word(out, "op", fips_op_words[warning->op]);
+    fips_write_string(out, "text", fips_catalog_string(capture->catalog, (uint32_t)warning->text));
+    fips_writer_end(&capture->writer);
+}
+
 bool fips_capture_write_mark(struct fips_capture *capture, uint64_t frame, uint64_t at_ns,
                              const char *text, bool is_marker)
 {
@@ -350,10 +389,15 @@ static void write_pause(void *sink, uint64_t next_number)
 static void write_thumbnail(void *sink, const struct fips_thumbnail *thumbnail)
 {
     struct fips_capture *capture = sink;
-    struct fips_text *out = fips_writer_begin(&capture->writer, "thumbnail");
+    struct fips_text *out =
+        fips_writer_begin(&capture->writer, thumbnail->pass ? "pass_picture" : "thumbnail");
     if (!out)
         return;
     fips_write_integer(out, "frame", thumbnail->frame);
+    fips_write_integer(out, "pass", thumbnail->pass);
+    fips_write_integer(out, "visit", thumbnail->visit);
+    if (thumbnail->values)
+        fips_write_word(out, "values", thumbnail->values);
     fips_write_integer(out, "width", thumbnail->size.width);
     fips_write_integer(out, "height", thumbnail->size.height);
     fips_write_key(out, "rgb");
@@ -380,6 +424,8 @@ const struct fips_sink_calls fips_capture_sink = {.name = write_name,
                                                   .thread = write_thread,
                                                   .source = write_source,
                                                   .objects = write_objects,
+                                                  .trace = write_trace,
+                                                  .warning = write_warning,
                                                   .mark = write_marker,
                                                   .pause = write_pause,
                                                   .frame = write_frame,

@@ -10,6 +10,7 @@ layers += {'sinks': files(
     'experiments/budget.c',
     'experiments/edited_stage.c',
     'experiments/edits.c',
+    'experiments/loop_guard.c',
     'experiments/picture.c',
     'experiments/pixel_sets.c',
     'experiments/records.c',

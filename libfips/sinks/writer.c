@@ -68,7 +68,8 @@ void fips_writer_close(struct fips_writer *writer)
 /* The launcher shows no images, and needs sources only to describe shaders. */
 static bool is_for_ring(const struct fips_writer *writer, const char *type)
 {
-    static const char *const images[] = {"thumbnail", "picture", "comparison", NULL};
+    static const char *const images[] = {"thumbnail", "picture", "pass_picture", "comparison",
+                                         NULL};
     if (!writer->ring.shared || strcmp(type, "frame") == 0)
         return writer->ring.shared;
     return strcmp(type, "source") == 0 ? !writer->ring.shared->analyses_itself

@@ -71,6 +71,10 @@ def _audited(index: int, call: Call) -> str:
             f"{name if name in names else 0})")
 
 
+def _traced(call: Call) -> str:
+    return f"FIPS_TRACE(({call.hooks['trace']}))" if "trace" in call.hooks else ""
+
+
 def _passed_as(c_type: str) -> str:
     """The type that stands for all that are passed alike. An integer or a pointer takes one whole
     register or stack slot, and so passes through a wider type unchanged."""
@@ -106,8 +110,9 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
     before, stop = call.hooks.get("before", ""), ""
     if "draws" in call.hooks or call.kind == "shader":
         before = f"FIPS_DRAW_CALL(state, {call.hooks.get('draws', 'EXTENSION')}); {before}"
-    if call.kind == "draw":
-        before += f"; FIPS_REPEAT(mode, real {arguments})"
+    if call.kind in ("draw", "dispatch"):
+        mode = "mode" if call.kind == "draw" else "FIPS_DISPATCH_MODE"
+        before += f"; FIPS_REPEAT({mode}, real {arguments})"
     op = "SWAP" if call.kind == "window" else "COUNT"
     if call.kind not in ("state", "window"):
         op = "SHADER" if call.kind in ("draw", "dispatch") else call.kind.upper()
@@ -126,7 +131,7 @@ def _wrapper(index: int, call: Call) -> Iterator[str]:
         _parameters(command), arguments, stop, f"({call.hooks.get('when', 'true')})",
         f"({before})", f"({call.hooks.get('count', '')})", f"({after})",
         "true" if call.kind == "draw" or "quick" in call.hooks else "false",
-        f"FIPS_OP_{op}", f"({_audited(index, call)})"]
+        f"FIPS_OP_{op}", f"({_audited(index, call)}; {_traced(call)})"]
     yield f"FIPS_WRAP({', '.join(fields)})"
     if "fast" in call.hooks:
         yield (f"FIPS_BY_DRAW({index}, {command.name}, {_parameters(command)}, {arguments}, "

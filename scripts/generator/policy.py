@@ -9,7 +9,7 @@ from typing import Iterator
 from registry import Command, Parameter, Registry
 
 HOOKS = {"before", "after", "count", "fast", "when", "quick", "draws", "vertices", "sets",
-         "export"}
+         "trace", "export"}
 
 # Every GL call named like this must have a row.
 TIMED_FAMILIES = re.compile(

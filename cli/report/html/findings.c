@@ -6,6 +6,7 @@
 
 #include "analysis/verdict_words.h"
 #include "cli.h"
+#include "report/html/graph.h"
 #include "report/scenes.h"
 
 enum {
@@ -45,7 +46,7 @@ static json_t *describe_intervals(const struct fips_summary *summary)
 static json_t *describe_source(const struct report *report, const struct fips_source *source)
 {
     struct fips_text verdict = {0}, loads = {0}, notes = {0}, brief = {0};
-    json_t *intervals = json_object();
+    json_t *intervals = json_object(), *graph = NULL;
     for (int by = 0; by < FIPS_KEY_COUNT; by++) {
         /* A scene divides its untimed calls among sites in its own way when it is a range. */
         if (source != report->sources && fips_key_traits[by] & FIPS_KEY_SPLITS)
@@ -62,12 +63,14 @@ static json_t *describe_source(const struct report *report, const struct fips_so
             fips_left_out_describe(&summary, &loads);
             fips_verdict_abridge(&summary, &brief);
             fips_summary_notes(&summary, &notes);
+            graph = graph_describe(&summary);
         }
         fips_summary_free(&summary);
     }
-    json_t *findings = json_pack("{ss ss ss ss so}", "verdict", fips_text_string(&verdict), "loads",
-                                 fips_text_string(&loads), "brief", fips_text_string(&brief),
-                                 "notes", fips_text_string(&notes), "intervals", intervals);
+    json_t *findings =
+        json_pack("{ss ss ss ss so so}", "verdict", fips_text_string(&verdict), "loads",
+                  fips_text_string(&loads), "brief", fips_text_string(&brief), "notes",
+                  fips_text_string(&notes), "intervals", intervals, "graph", graph);
     fips_text_free(&verdict);
     fips_text_free(&loads);
     fips_text_free(&brief);

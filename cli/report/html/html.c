@@ -11,6 +11,7 @@
 #include "report/html/bins.h"
 #include "report/html/findings.h"
 #include "report/html/stacks.h"
+#include "report/json_text.h"
 #include "report/names.h"
 
 enum {
@@ -20,13 +21,6 @@ enum {
 
 /* From embed.py. */
 extern const unsigned char html_before_data[], html_after_data[];
-
-static json_t *take_text(struct fips_text *text)
-{
-    json_t *string = json_string(fips_text_string(text));
-    fips_text_free(text);
-    return string;
-}
 
 static json_t *describe_path(const struct path *path)
 {
@@ -55,15 +49,15 @@ static json_t *describe_row(const struct report *report, const struct fips_row *
     path_of_groups(&groups, catalog, row);
     path_of_row(&stack, report->symbols, catalog, row);
     const struct fips_name *shader = &catalog->names[row->shader];
-    json_t *object = json_pack("{so ss so so}", "title", take_text(&title), "label",
+    json_t *object = json_pack("{so ss so so}", "title", json_from_text(&title), "label",
                                fips_shader_words(catalog, shader), "hash", describe_hash(shader),
                                "key", findings_op_key(catalog, row));
     for (int by = 0; by < FIPS_KEY_COUNT; by++)
         if (!(fips_key_traits[by] & FIPS_KEY_SPLITS))
             json_object_set_new(object, fips_key_fields[by], json_integer(row->keys[by]));
-    json_object_update_new(object, json_pack("{si so so so}", "base", (int)row->base, "site",
-                                             take_text(&site), "groups", describe_path(&groups),
-                                             "stack", describe_path(&stack)));
+    json_object_update_new(
+        object, json_pack("{si so so so}", "base", (int)row->base, "site", json_from_text(&site),
+                          "groups", describe_path(&groups), "stack", describe_path(&stack)));
     return object;
 }
 
@@ -105,8 +99,9 @@ static json_t *describe_draws(const struct fips_catalog *catalog)
         struct fips_text title = {0}, text = {0};
         fips_draw_title(catalog, name, &title);
         fips_draw_explain(catalog, name, &text);
-        json_array_append_new(draws, json_pack("[i o s o]", (int)id, take_text(&title),
-                                               fips_draw_label(catalog, name), take_text(&text)));
+        json_array_append_new(draws,
+                              json_pack("[i o s o]", (int)id, json_from_text(&title),
+                                        fips_draw_label(catalog, name), json_from_text(&text)));
     }
     return draws;
 }
@@ -210,10 +205,11 @@ static json_t *describe_shaders(const struct report *report)
         report_shader(report, hash, &text);
         row_labelled_title(catalog, &(struct fips_row){.shader = id}, &title);
         bytes += text.length;
-        json_array_append_new(shaders, json_pack("{si so so so so}", "id", (int)id, "key",
-                                                 findings_line_key(&summary, &summary.lines[i]),
-                                                 "hash", describe_hash(name), "title",
-                                                 take_text(&title), "text", take_text(&text)));
+        json_array_append_new(shaders,
+                              json_pack("{si so so so so}", "id", (int)id, "key",
+                                        findings_line_key(&summary, &summary.lines[i]), "hash",
+                                        describe_hash(name), "title", json_from_text(&title),
+                                        "text", json_from_text(&text)));
     }
     fips_summary_free(&summary);
     return shaders;

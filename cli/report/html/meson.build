@@ -1,6 +1,7 @@
 cli_sources += files(
     'bins.c',
     'findings.c',
+    'graph.c',
     'html.c',
     'image.c',
     'pictures.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "report/html/graph.h"
 #include "report/html/pictures.h"
 #include "report/html/thumbnails.h"
 #include "report/html/usage.h"
@@ -16,7 +17,7 @@ enum {
 struct timeline {
     struct thumbnails thumbnails;
     struct pictures pictures;
-    json_t *whys;
+    json_t *whys, *pass_pictures;
     struct usage_chart usage;
     json_t *marks;
     uint64_t mark_count, damaged;
@@ -32,6 +33,7 @@ struct timeline *timeline_create(const struct report *report)
     fips_summary_free(&summary);
     pictures_init(&timeline->pictures, report->sources->catalog);
     timeline->whys = pictures_describe_whys(report);
+    timeline->pass_pictures = json_array();
     timeline->marks = json_array();
     timeline->has_loading = !report->capture->options.start;
     return timeline;
@@ -42,6 +44,7 @@ void timeline_destroy(struct timeline *timeline)
     thumbnails_free(&timeline->thumbnails);
     pictures_free(&timeline->pictures);
     json_decref(timeline->whys);
+    json_decref(timeline->pass_pictures);
     json_decref(timeline->marks);
     free(timeline);
 }
@@ -69,6 +72,8 @@ void timeline_add(struct timeline *timeline, const char *type, const json_t *rec
         timeline->damaged += !thumbnails_add(&timeline->thumbnails, record);
     else if (strcmp(type, "picture") == 0 && !is_loading)
         timeline->damaged += !pictures_add(&timeline->pictures, record);
+    else if (strcmp(type, "pass_picture") == 0 && !is_loading)
+        timeline->damaged += !graph_add_picture(timeline->pass_pictures, record);
     else if (strcmp(type, "comparison") == 0)
         timeline->damaged += !pictures_add_comparison(&timeline->pictures, record);
 }
@@ -76,9 +81,10 @@ void timeline_add(struct timeline *timeline, const char *type, const json_t *rec
 json_t *timeline_describe(const struct timeline *timeline, const char *path)
 {
     moments_complain(path, timeline->damaged);
-    return must(json_pack(
-        "{so so s{sO sf} sO sO sO}", "film", thumbnails_describe(&timeline->thumbnails), "usage",
-        usage_chart_describe(&timeline->usage), "marks", "shown", timeline->marks, "count",
-        (double)timeline->mark_count, "pictures", timeline->pictures.shown, "comparisons",
-        timeline->pictures.comparisons, "whys", timeline->whys));
+    return must(json_pack("{so so s{sO sf} sO sO sO sO}", "film",
+                          thumbnails_describe(&timeline->thumbnails), "usage",
+                          usage_chart_describe(&timeline->usage), "marks", "shown", timeline->marks,
+                          "count", (double)timeline->mark_count, "pictures",
+                          timeline->pictures.shown, "comparisons", timeline->pictures.comparisons,
+                          "whys", timeline->whys, "pass_pictures", timeline->pass_pictures));
 }

@@ -15,6 +15,8 @@ static void join_current_frame(struct fips_context *context)
     fips_slicer_begin_frame(&context->state.slicer, &plan);
     fips_timer_begin_frame(&context->timer);
     fips_audit_follow(&plan);
+    if (plan.trace || context->tracer.traced)
+        fips_tracer_follow(&context->tracer, &plan);
 }
 
 /* With timestamps, the GPU's part is added when they come, since a swap may as well wait for

@@ -32,9 +32,13 @@ static struct fips_row key_for(struct fips_gl_state *state, enum fips_op op, boo
     struct fips_row key = {.op = op, .group = state->scope.groups.innermost};
     if (op == FIPS_OP_SHADER)
         key.shader = fips_shader_selected(state, is_dispatch);
-    if (fips_op_traits[op] & FIPS_RENDERS && !is_dispatch)
-        key.pass = fips_pass_selected(state);
-    if (key.pass && state->scope.whole_passes)
+    if (is_dispatch || !(fips_op_traits[op] & FIPS_RENDERS)) {
+        key.pass =
+            is_dispatch ? fips_pass_of_dispatch(state, key.shader) : state->scope.texture_pass;
+        return key;
+    }
+    key.pass = fips_pass_selected(state);
+    if (state->scope.whole_passes)
         key = (struct fips_row){
             .op = FIPS_OP_SHADER, .shader = FIPS_MERGED_SHADERS, .pass = key.pass};
     return key;
@@ -70,7 +74,7 @@ static inline bool start_timed(struct fips_call *call, uint32_t row)
         if (FIPS_UNLIKELY(state->counts.dropped_spans >= DROPS_BETWEEN_POLLS))
             fips_context_catch_up(context);
         if (context->swaps && !state->scope.draw_framebuffer &&
-            state->slicer.catalog->rows[row].pass)
+            fips_row_framebuffer(state->slicer.catalog, &state->slicer.catalog->rows[row]))
             FIPS_TIMER_STEP(timer, await_window);
         fips_timer_switch(timer, row, site_row, clocked);
     }
@@ -128,7 +132,7 @@ void fips_call_start_steady_draw(struct fips_call *call)
 {
     struct fips_gl_state *state = &call->context->state;
     struct fips_timer *timer = &call->context->timer;
-    uint32_t row = fips_thread.draw_row;
+    uint32_t row = call->context->latest_row = fips_thread.draw_row;
     bool is_plain =
         timer->chains && timer->span.query && state->slicer.wants && state->slicer.row == row;
     if (is_plain && timer->span.row != row && (is_plain = fips_slicer_spend(&state->slicer)))
@@ -164,7 +168,7 @@ bool fips_call_repeats(struct fips_call *call, GLenum mode)
         fips_frame_follow(context);
     if (!context->has_experiment)
         return false;
-    struct fips_row key = key_for(state, FIPS_OP_SHADER, false);
+    struct fips_row key = key_for(state, FIPS_OP_SHADER, mode == FIPS_DISPATCH_MODE);
     uint32_t row = row_for(state, key, &context->is_first_draw);
     if (context->is_first_draw)
         return false;
@@ -173,13 +177,6 @@ bool fips_call_repeats(struct fips_call *call, GLenum mode)
         row = state->by_draw->draw.row;
     }
     return row && fips_experiments_repeat(context->experiments, row, mode);
-}
-
-static enum fips_refusal refusal_of(enum fips_call_kind kind)
-{
-    return kind == FIPS_CALL_DISPATCH ? FIPS_REFUSED_DISPATCH
-           : kind == FIPS_CALL_LIST   ? FIPS_REFUSED_LIST
-                                      : FIPS_REFUSED_CALL;
 }
 
 /* Whether the call comes between two draws of a tiler's pass, and need not end that pass. */
@@ -216,6 +213,9 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     }
     if (first_draw)
         fips_role_meet_shader(&context->state);
+    if (FIPS_UNLIKELY(context->tracer.traced))
+        fips_trace_work(context->tracer.traced, row, op, kind == FIPS_CALL_LIST);
+    context->latest_row = row;
     call->first_draw_of = first_draw ? key.shader : 0;
     call->site_cell = NULL;
     call->activity = activity_of(op, first_draw);
@@ -244,10 +244,11 @@ FIPS_EACH_FRAME void fips_call_start_any(struct fips_call *call, enum fips_op op
     call->cell->calls += kind != FIPS_CALL_UNCOUNTED;
     if (is_shader && kind == FIPS_CALL_PLAIN && !is_in_bundle)
         steady_if_possible(context, row);
-    if (FIPS_UNLIKELY(context->has_experiment)) {
-        fips_experiments_meet(context->experiments, call->cell->row, refusal_of(kind));
+    if (FIPS_UNLIKELY(context->has_experiment))
+        fips_experiments_meet(context->experiments, call->cell->row,
+                              kind == FIPS_CALL_LIST ? FIPS_REFUSED_LIST : FIPS_REFUSED_CALL);
+    if (FIPS_UNLIKELY(context->has_experiment || context->tracer.traced))
         fips_fast_path_close();
-    }
 }
 
 FIPS_EACH_FRAME void fips_call_stop_clock(struct fips_call *call)

@@ -9,6 +9,18 @@
 #include "gl/state/scopes/passes.h"
 #include "runtime/messages.h"
 
+/* A driver's own thread has no context, and so no row. */
+static uint32_t current_row(void)
+{
+    const struct fips_context *context = fips_thread.context;
+    if (!context)
+        return 0;
+    return fips_thread.steady_epoch && fips_thread.draw_row && !fips_thread.inside
+               ? fips_thread.draw_row
+           : fips_thread.inside ? context->latest_row
+                                : 0;
+}
+
 struct fips_context *fips_context_create(struct fips_process *process,
                                          struct fips_registration *registration,
                                          const struct fips_window_system *system,
@@ -37,6 +49,7 @@ struct fips_context *fips_context_create(struct fips_process *process,
     uint32_t context_number = ++process->contexts_made;
     fips_draw_counts_init(&state->draws);
     fips_timer_init(&context->timer, state, &process->hw_counters, context_number);
+    context->tracer.timer = &context->timer;
     fips_passes_init(state, context_number);
     if (state->settings->by == FIPS_BY_DRAW)
         fips_draw_rows_start(state);
@@ -47,6 +60,8 @@ struct fips_context *fips_context_create(struct fips_process *process,
             fips_filmstrip_create(&context->timer, registration->handle, &registration->destroyed);
     if (fips_schedule_is_needed(state->settings))
         context->experiments = fips_experiments_create(&context->timer, process->schedule);
+    if (state->settings->why)
+        context->listener = fips_listener_create(state, current_row);
     return context;
 }
 
@@ -60,6 +75,7 @@ void fips_context_destroy(struct fips_context *context)
     fips_pages_destroy(context->timer.timeline, sizeof(struct fips_timeline));
 
     fips_map_clear(&context->repeats.values, NULL);
+    fips_tracer_free(&context->tracer);
     fips_audit_destroy(context->audit);
     fips_experiments_destroy(context->experiments);
     fips_filmstrip_destroy(context->filmstrip);
@@ -96,6 +112,8 @@ FIPS_EACH_FRAME void fips_context_hand_over(struct fips_context *context)
     }
     if (context->audit)
         fips_audit_hand_over(context->audit, context->state.recorder);
+    if (context->tracer.traced)
+        fips_tracer_hand_over(&context->tracer);
     struct fips_receipt receipt = fips_recorder_add_counts(context->state.recorder, counts);
     fips_queries_claim(&context->timer.queries, receipt);
     if (samples)

@@ -3,8 +3,10 @@
 
 #include "gl/intercept/process.h"
 #include "gl/intercept/thread.h"
+#include "gl/measure/debug_output.h"
 #include "gl/measure/experiments/experiments.h"
 #include "gl/measure/filmstrip/filmstrip.h"
+#include "gl/measure/trace/tracer.h"
 #include "gl/state/repeats.h"
 #include "gl/state/shaders/roles.h"
 #include "gl/state/switches.h"
@@ -29,6 +31,9 @@ struct fips_context {
     struct fips_filmstrip *filmstrip;     /* NULL without --filmstrip */
     struct fips_experiments *experiments; /* NULL unless an option can lead to one */
     struct fips_audit *audit;             /* NULL until a frame is audited */
+    struct fips_listener *listener;       /* NULL without --why */
+    uint32_t latest_row;                  /* of a call that has taken no shortcut */
+    struct fips_tracer tracer;
     struct fips_repeats repeats;
     bool has_experiment; /* in this frame, so every draw takes the full path */
     bool is_first_draw;  /* of its shader, as was found before the call started */
@@ -55,7 +60,21 @@ static inline bool fips_switch_quickly(GLenum cap, bool on)
 {
     if (fips_thread.context)
         fips_role_switch(&fips_thread.context->state, cap, on);
-    return !fips_switch_matters(cap);
+    return !fips_switch_matters(cap) && cap != GL_DEBUG_OUTPUT;
+}
+
+/* NULL unless the thread's frame is traced. */
+static inline struct fips_traced *fips_current_trace(void)
+{
+    return fips_thread.context ? fips_thread.context->tracer.traced : NULL;
+}
+
+/* Whether a call about that state has to find the listener out of the way. */
+static inline bool fips_would_see_listener(GLenum name)
+{
+    return (name == GL_DEBUG_OUTPUT || name == GL_DEBUG_CALLBACK_FUNCTION ||
+            name == GL_DEBUG_CALLBACK_USER_PARAM) &&
+           fips_thread.context && fips_thread.context->listener;
 }
 
 static inline bool fips_may_experiment(void)

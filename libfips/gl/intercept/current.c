@@ -7,6 +7,7 @@
 
 #include "base/util.h"
 #include "gl/loader/bindings.h"
+#include "gl/measure/trace/copies.h"
 #include "gl/state/lifetime.h"
 #include "runtime/messages.h"
 
@@ -232,4 +233,11 @@ void fips_current_forget(void)
     fips_thread.registration = NULL; /* dropped unread, like the others */
     unbind();
     fips_registry_forget(&fips_process.registry);
+}
+
+void fips_image_exported(void *handle, unsigned target, void *buffer)
+{
+    bool is_current = fips_thread.context && fips_thread.registration->handle == handle;
+    fips_trace_export(fips_process.recorder, is_current ? &fips_thread.context->tracer : NULL,
+                      target, (GLuint)(uintptr_t)buffer);
 }

@@ -17,6 +17,9 @@ void fips_context_leaving(void *next_handle);
 void fips_context_made_current(const struct fips_window_system *system, fips_function real,
                                void *display, void *handle, bool succeeded);
 
+/* After eglCreateImage has made an image of `buffer` in the context with that handle. */
+void fips_image_exported(void *handle, unsigned target, void *buffer);
+
 /* For a GL call without a context that we saw bound: asks the window system. May return NULL. */
 struct fips_context *fips_context_adopt(void);
 

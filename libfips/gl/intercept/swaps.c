@@ -27,6 +27,8 @@ FIPS_EACH_FRAME void fips_frame_swapping(struct fips_call *call)
         return;
     if (context->experiments)
         fips_experiments_swapping(context->experiments);
+    if (context->tracer.traced)
+        fips_trace_swapping(context->tracer.traced);
     if (context->filmstrip && fips_state_may_time(&context->state)) {
         fips_context_flushing(context, true);
         fips_filmstrip_swapping(context->filmstrip);

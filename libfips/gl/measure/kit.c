@@ -74,6 +74,8 @@ bool fips_kit_load(struct fips_kit *kit, const struct fips_driver *driver)
     kit->has_primitive_queries = fips_kit_has(kit, 30, 32, "EXT_geometry_shader");
     kit->has_tessellation = fips_kit_has(kit, 40, 32, "ARB_tessellation_shader");
     kit->has_storage_buffers = fips_kit_has(kit, 43, 31, "ARB_shader_storage_buffer_object");
+    kit->has_compute = fips_kit_has(kit, 43, 31, "ARB_compute_shader");
+    kit->has_atomic_counters = fips_kit_has(kit, 42, 31, "ARB_shader_atomic_counters");
     kit->has_immutable_textures = fips_kit_has(kit, 42, 30, "ARB_texture_storage");
     kit->reads_depth = fips_kit_has(kit, 10, 0, "NV_read_depth");
     kit->reads_stencil = fips_kit_has(kit, 10, 0, "NV_read_stencil");
@@ -91,7 +93,17 @@ static double read_state(const struct fips_kit *kit, enum fips_setter setter, GL
     return real;
 }
 
-static void write_state(const struct fips_kit *kit, struct fips_change change)
+/* The bindings of the copy targets have those targets' own numbers. */
+static GLenum buffer_target(GLenum binding)
+{
+    return binding == GL_QUERY_BUFFER_BINDING            ? GL_QUERY_BUFFER
+           : binding == GL_PIXEL_PACK_BUFFER_BINDING     ? GL_PIXEL_PACK_BUFFER
+           : binding == GL_SHADER_STORAGE_BUFFER_BINDING ? GL_SHADER_STORAGE_BUFFER
+           : binding == GL_ATOMIC_COUNTER_BUFFER_BINDING ? GL_ATOMIC_COUNTER_BUFFER
+                                                         : binding;
+}
+
+static void write_state(const struct fips_kit *kit, struct fips_state_change change)
 {
     GLenum name = change.name;
     GLuint value = change.setter == FIPS_SET_PIXEL_TRANSFER ? 0 : (GLuint)change.value;
@@ -124,8 +136,7 @@ static void write_state(const struct fips_kit *kit, struct fips_change change)
         kit->BindRenderbuffer(GL_RENDERBUFFER, value);
         break;
     case FIPS_SET_BUFFER:
-        kit->driver->BindBuffer(
-            name == GL_QUERY_BUFFER_BINDING ? GL_QUERY_BUFFER : GL_PIXEL_PACK_BUFFER, value);
+        kit->driver->BindBuffer(buffer_target(name), value);
         break;
     }
 }
@@ -138,7 +149,7 @@ bool fips_kit_save(struct fips_kit *kit, enum fips_setter setter, GLenum name)
                 (setter == FIPS_SET_RENDERBUFFER && !kit->IsRenderbuffer((GLuint)old)));
     if (is_deleted || kit->change_count == FIPS_MAX_CHANGES)
         return false;
-    kit->changes[kit->change_count++] = (struct fips_change){setter, name, old};
+    kit->changes[kit->change_count++] = (struct fips_state_change){setter, name, old};
     return true;
 }
 
@@ -148,14 +159,14 @@ bool fips_kit_set(struct fips_kit *kit, enum fips_setter setter, GLenum name, do
         return true;
     if (!fips_kit_save(kit, setter, name))
         return false;
-    write_state(kit, (struct fips_change){setter, name, value});
+    write_state(kit, (struct fips_state_change){setter, name, value});
     return true;
 }
 
 void fips_kit_undo(struct fips_kit *kit, size_t kept)
 {
     while (kit->change_count > kept) {
-        struct fips_change old = kit->changes[--kit->change_count];
+        struct fips_state_change old = kit->changes[--kit->change_count];
         if (read_state(kit, old.setter, old.name) != old.value)
             write_state(kit, old);
     }

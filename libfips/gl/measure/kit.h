@@ -1,5 +1,5 @@
-/* The GL functions that thumbnails and experiments call, and the means to leave no trace in the
- * program's context: changed state is put back, and errors and debug output are set aside. */
+/* The GL functions that thumbnails, traces and experiments call, and the means to leave no trace in
+ * the program's context: changed state is put back, and errors and debug output are set aside. */
 #pragma once
 
 #include "gl/state/state.h"
@@ -7,17 +7,17 @@
 /* All are in GL 3.0 and GLES 3.0, and NULL in older contexts. */
 /* clang-format off */
 #define FIPS_KIT_FUNCTIONS(X) \
-    X(ActiveTexture) X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindBufferBase) \
+    X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindBufferBase) \
     X(BindBufferRange) X(BindRenderbuffer) X(BindTexture) X(BlendEquation) \
     X(BlendEquationSeparate) X(BlendFuncSeparate) X(BlitFramebuffer) X(BufferData) \
     X(ClearBufferfv) X(ClearBufferiv) X(ClearBufferuiv) X(ColorMask) X(CompileShader) \
     X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) \
     X(DeleteQueries) X(DeleteRenderbuffers) X(DeleteShader) X(DeleteTextures) X(DrawBuffers) \
-    X(EndQuery) X(FramebufferRenderbuffer) X(FramebufferTextureLayer) X(GenBuffers) \
+    X(EndQuery) X(FramebufferRenderbuffer) X(FramebufferTexture2D) X(FramebufferTextureLayer) X(GenBuffers) \
     X(GenFramebuffers) X(GenQueries) X(GenRenderbuffers) X(GenTextures) X(GetActiveAttrib) \
-    X(GetActiveUniform) X(GetAttribLocation) X(GetIntegeri_v) X(GetProgramInfoLog) \
-    X(GetQueryObjectuiv) X(GetQueryiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetTexParameteriv) \
-    X(GetUniformLocation) X(GetUniformfv) X(GetUniformiv) X(GetUniformuiv) X(IsQuery) \
+    X(GetAttribLocation) X(GetIntegeri_v) X(GetProgramInfoLog) \
+    X(GetQueryObjectuiv) X(GetQueryiv) X(GetShaderInfoLog) X(GetShaderiv) \
+    X(GetUniformfv) X(GetUniformuiv) X(IsQuery) \
     X(IsRenderbuffer) X(IsTexture) X(LinkProgram) X(MapBufferRange) \
     X(RenderbufferStorageMultisample) X(Scissor) X(ShaderSource) X(TexParameteri) X(UnmapBuffer) \
     X(UseProgram)
@@ -29,6 +29,12 @@
     X(Enable, 10, 10, NULL)                                                                        \
     X(Disable, 10, 10, NULL)                                                                       \
     X(GetError, 10, 10, NULL)                                                                      \
+    X(ActiveTexture, 13, 10, NULL)                                                                 \
+    X(GetTexParameteriv, 10, 20, NULL)                                                             \
+    X(GetActiveUniform, 20, 20, NULL)                                                              \
+    X(GetUniformLocation, 20, 20, NULL)                                                            \
+    X(GetUniformiv, 20, 20, NULL)                                                                  \
+    X(GetVertexAttribiv, 20, 20, NULL)                                                             \
     X(GetFloatv, 10, 20, NULL)                                                                     \
     X(PixelStorei, 10, 10, NULL)                                                                   \
     X(PixelTransferf, 10, 0, NULL)                                                                 \
@@ -45,8 +51,21 @@
     X(ClampColor, 30, 0, NULL)                                                                     \
     X(DispatchCompute, 43, 0, NULL)                                                                \
     X(GetBufferSubData, 43, 0, NULL)                                                               \
-    X(GetInteger64i_v, 43, 0, NULL)                                                                \
-    X(MemoryBarrier, 43, 0, NULL)                                                                  \
+    X(GetInteger64i_v, 32, 30, NULL)                                                               \
+    X(MemoryBarrier, 42, 31, "ARB_shader_image_load_store")                                        \
+    X(BindImageTexture, 42, 31, "ARB_shader_image_load_store")                                     \
+    X(CopyBufferSubData, 31, 30, NULL)                                                             \
+    X(GetBufferParameteri64v, 32, 30, NULL)                                                        \
+    X(CopyImageSubData, 43, 32, "ARB_copy_image", "EXT_copy_image", "OES_copy_image")              \
+    X(TexStorage2D, 42, 30, "ARB_texture_storage")                                                 \
+    X(TexStorage3D, 42, 30, "ARB_texture_storage")                                                 \
+    X(ShaderStorageBlockBinding, 43, 0, "ARB_shader_storage_buffer_object")                        \
+    X(GetProgramResourceIndex, 43, 31, "ARB_program_interface_query")                              \
+    X(DebugMessageCallback, 43, 32, NULL)                                                          \
+    X(DebugMessageControl, 43, 32, NULL)                                                           \
+    X(PushDebugGroup, 43, 32, NULL)                                                                \
+    X(PopDebugGroup, 43, 32, NULL)                                                                 \
+    X(GetPointerv, 43, 32, NULL)                                                                   \
     X(TexStorage3DMultisample, 43, 0, NULL)                                                        \
     X(ColorMaski, 30, 32, FIPS_INDEXED_BUFFERS)                                                    \
     X(BlendEquationi, 40, 32, "ARB_draw_buffers_blend", FIPS_INDEXED_BUFFERS)                      \
@@ -100,7 +119,7 @@ enum fips_setter {
     /* These bind an object. */
     FIPS_SET_FRAMEBUFFER,
     FIPS_SET_RENDERBUFFER,
-    FIPS_SET_BUFFER /* for packing pixels, or for the results of queries */
+    FIPS_SET_BUFFER
 };
 
 struct fips_kit {
@@ -116,7 +135,8 @@ struct fips_kit {
 #undef X
     bool has_read_framebuffer, has_debug_output, has_layers, has_feedback_objects,
         has_primitive_queries;
-    bool has_storage_buffers, has_tessellation, has_immutable_textures;
+    bool has_compute, has_atomic_counters, has_storage_buffers, has_tessellation,
+        has_immutable_textures;
     bool reads_depth, reads_stencil; /* with glReadPixels */
 
     /* The program's conditional rendering. A mode of 0 is one that we cannot begin again. */
@@ -135,7 +155,7 @@ struct fips_kit {
     GLuint draw_framebuffer; /* the program's */
 
     /* The old values of what has been changed, oldest first. */
-    struct fips_change {
+    struct fips_state_change {
         enum fips_setter setter;
         GLenum name;
         double value;
@@ -191,7 +211,9 @@ void fips_kit_suspend_condition(struct fips_kit *kit, bool suspended);
 static inline bool fips_kit_has_stage(const struct fips_kit *kit, GLenum type)
 {
     return type == GL_VERTEX_SHADER || type == GL_FRAGMENT_SHADER ||
-           (type == GL_GEOMETRY_SHADER ? kit->has_layers : kit->has_tessellation);
+           (type == GL_GEOMETRY_SHADER  ? kit->has_layers
+            : type == GL_COMPUTE_SHADER ? kit->has_compute
+                                        : kit->has_tessellation);
 }
 
 static inline GLint fips_kit_integer(const struct fips_kit *kit, GLenum name)

@@ -3,14 +3,16 @@
 #include <stdlib.h>
 
 #include "gl/state/draws/rows.h"
-#include "gl/state/memory/storage.h"
+#include "gl/state/memory/resources.h"
 #include "gl/state/shaders/programs.h"
 
 struct fips_share_group *fips_share_group_create(void)
 {
     struct fips_share_group *group = calloc(1, sizeof *group);
-    if (group)
-        pthread_mutex_init(&group->lock, NULL);
+    if (!group)
+        return NULL;
+    pthread_mutex_init(&group->lock, NULL);
+    fips_texture_unwatch(group, 0);
     return group;
 }
 
@@ -36,6 +38,7 @@ void fips_state_free(struct fips_gl_state *state)
     fips_map_clear(&state->shaders.default_blocks, free);
     fips_map_clear(&state->scope.groups.known, NULL);
     fips_map_clear(&state->scope.framebuffers, free);
+    fips_map_clear(&state->scope.dispatch_passes, NULL);
     fips_map_clear(&state->scope.stacks, NULL);
     fips_jit_map_free(&state->scope.jit_map);
     fips_map_clear(&state->vertex_array_labels, free);

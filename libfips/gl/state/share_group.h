@@ -15,6 +15,9 @@ struct fips_share_group {
     struct fips_map buffers, textures, renderbuffers; /* name -> struct fips_storage */
     atomic_uint render_target_generation;             /* changes when one is resized */
     atomic_bool has_unclassified_buffers;
+    /* See gl/state/memory/resources.h. */
+    atomic_bool has_written_textures, has_written_buffers;
+    _Atomic uint32_t watched_textures[256];
     atomic_bool has_covering_vertices; /* a buffer has held a full-screen quad or triangle */
     struct fips_map combinations;      /* hash of member shaders -> shader */
     atomic_uint generation;            /* changes when a program is linked or deleted */

@@ -101,6 +101,7 @@ static inline void fips_shader_reselect(struct fips_gl_state *state)
 static inline void fips_pass_reselect(struct fips_gl_state *state)
 {
     state->scope.pass = 0;
+    state->scope.framebuffer_changes++;
     state->key_changes |= FIPS_KEY_UNKNOWN;
 }
 

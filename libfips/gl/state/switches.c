@@ -10,7 +10,7 @@ void fips_switch_set(struct fips_gl_state *state, GLenum cap, bool on)
         fips_arb_program_enabled(state, cap, on);
         return;
     }
-    if (state->list_mode == GL_COMPILE)
+    if (state->list_mode == GL_COMPILE || !fips_switch_matters(cap))
         return;
     unsigned bit = cap == GL_PRIMITIVE_RESTART ? 1 : 2;
     state->restart_switches = on ? state->restart_switches | bit : state->restart_switches & ~bit;

@@ -18,9 +18,9 @@ static bool is_among(const char *type, const char *const *types)
 
 static bool watcher_wants(const struct fips_watcher *watcher, const char *type)
 {
-    static const char *const bulky[] = {"source", "thumbnail", NULL};
-    static const char *const dispensable[] = {"frame", "usage", "mark", NULL};
-    static const char *const need_catalog[] = {"frame", "row", NULL};
+    static const char *const bulky[] = {"source", "thumbnail", "pass_picture", "warning", NULL};
+    static const char *const dispensable[] = {"frame", "usage", "mark", "trace", NULL};
+    static const char *const need_catalog[] = {"frame", "row", "trace", NULL};
     size_t unsent = watcher->connection.unsent.length;
     return watcher->connection.is_open && !is_among(type, bulky) && unsent < DROP_BYTES &&
            (unsent < BEHIND_BYTES || !is_among(type, dispensable)) &&

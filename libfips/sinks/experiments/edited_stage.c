@@ -1,10 +1,12 @@
 #include "sinks/experiments/edited_stage.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/listing.h"
+#include "sinks/experiments/loop_guard.h"
 
 struct extraction {
     const char *file, *stage;
@@ -89,12 +91,11 @@ static uint64_t hash_in_file(const struct extraction *extraction, const char *st
 
 static bool has_other_edits(const struct extraction *extraction)
 {
-    static const char *const stages[] = {"vertex", "tess_control", "tess_evaluation", "geometry",
-                                         "fragment"};
-    for (size_t i = 0; i < FIPS_COUNT(stages); i++) {
-        uint64_t original, edited = hash_in_file(extraction, stages[i]);
-        describe_original(extraction, stages[i], &original);
-        if (strcmp(stages[i], extraction->stage) != 0 && edited && original && edited != original)
+    for (const char *const *stage = fips_stage_words; *stage; stage++) {
+        uint64_t original, edited = hash_in_file(extraction, *stage);
+        describe_original(extraction, *stage, &original);
+        if (strcmp(*stage, extraction->stage) != 0 && edited && *extraction->originals &&
+            original && edited != original)
             return true;
     }
     return false;
@@ -103,20 +104,21 @@ static bool has_other_edits(const struct extraction *extraction)
 /* Headings beyond the original's number of objects are taken for comments. The other lines stay as
  * empty ones, so that the driver's log has the file's line numbers. Returns the number of objects.
  */
-static size_t add_objects(const struct extraction *extraction, size_t most,
+static size_t add_objects(const struct extraction *extraction, enum fips_stage stage, size_t most,
                           struct fips_text *objects)
 {
     struct fips_listing_reader reader;
     struct fips_section section;
     size_t count = 0, lines = 0;
     for (fips_listing_open(&reader, extraction->file); fips_listing_next(&reader, &section);) {
-        if (!is_of(extraction, &section, extraction->stage))
+        if (!is_of(extraction, &section, fips_stage_words[stage]))
             continue;
-        if (count && count < most) {
-            fips_text_bytes(objects, "", 1);
+        if (!count || count < most) {
+            fips_text_bytes(objects, "", objects->length > 0);
+            fips_text_format(objects, "%d", stage);
             lines = 0;
+            count++;
         }
-        count += !count || count < most;
         for (; lines < section.lines_before; lines++)
             fips_text_add(objects, "\n");
         fips_text_bytes(objects, section.start, (size_t)(section.end - section.start));
@@ -126,13 +128,40 @@ static size_t add_objects(const struct extraction *extraction, size_t most,
     return count;
 }
 
-struct fips_edited_stage *fips_edited_stage_create(const char *file, bool is_vertex,
+static struct fips_edited_stage *create(const struct fips_edited_stage *head,
+                                        const struct fips_text *objects)
+{
+    struct fips_edited_stage *stage =
+        objects->failed ? NULL : malloc(sizeof *stage + objects->length + 1);
+    if (stage) {
+        *stage = *head;
+        memcpy(stage->objects, fips_text_string(objects), objects->length + 1);
+    }
+    return stage;
+}
+
+/* False when out of memory. */
+static bool add_guarded(struct fips_edited_stage *head, const char *text)
+{
+    struct fips_text guarded = {0}, lines = {0};
+    for (size_t i = 0; i < head->object_count; i++, text += strlen(text) + 1) {
+        fips_text_bytes(&guarded, text - (i > 0), 1 + (i > 0));
+        fips_loops_guard(text + 1, &guarded, &lines);
+    }
+    snprintf(head->loop_lines, sizeof head->loop_lines, "%s", fips_text_string(&lines));
+    head->guarded = lines.length ? create(head, &guarded) : NULL;
+    fips_text_free(&guarded);
+    fips_text_free(&lines);
+    return head->guarded || !*head->loop_lines;
+}
+
+struct fips_edited_stage *fips_edited_stage_create(const char *file, enum fips_stage stage,
                                                    const struct fips_sources *sources,
                                                    const struct fips_catalog *catalog,
                                                    uint32_t original, struct fips_text *log)
 {
     const struct fips_name *name = &catalog->names[original];
-    struct extraction extraction = {file, is_vertex ? "vertex" : "fragment", sources,
+    struct extraction extraction = {file, fips_stage_words[stage], sources,
                                     fips_catalog_string(catalog, name->sources), is_listing(file)};
     if (extraction.is_listing && !choose_program(&extraction, name->hash, log))
         return NULL;
@@ -141,18 +170,25 @@ struct fips_edited_stage *fips_edited_stage_create(const char *file, bool is_ver
         fips_text_format(log, "The file has no whole source of a %s shader.\n", extraction.stage);
         return NULL;
     }
+    size_t count = describe_original(&extraction, extraction.stage, &original_hash);
+    struct fips_edited_stage head = {
+        .stage = stage,
+        .is_whole = name->hash && !name->sources &&
+                    (stage == FIPS_STAGE_COMPUTE || (hash_in_file(&extraction, "vertex") &&
+                                                     hash_in_file(&extraction, "fragment"))),
+        .is_unedited = hash == original_hash,
+        .has_other_edits = has_other_edits(&extraction)};
     struct fips_text objects = {0};
-    size_t count = add_objects(
-        &extraction, describe_original(&extraction, extraction.stage, &original_hash), &objects);
-    struct fips_edited_stage *stage =
-        objects.failed ? NULL : malloc(sizeof *stage + objects.length + 1);
-    if (stage) {
-        *stage = (struct fips_edited_stage){is_vertex, hash == original_hash,
-                                            has_other_edits(&extraction), count};
-        memcpy(stage->objects, fips_text_string(&objects), objects.length + 1);
-    } else {
+    for (enum fips_stage own = 0; own < FIPS_STAGE_NOT_GLSL; own++)
+        if (own == stage || head.is_whole)
+            head.object_count +=
+                add_objects(&extraction, own, head.is_whole ? SIZE_MAX : count, &objects);
+    struct fips_edited_stage *edit =
+        !objects.failed && (head.is_unedited || add_guarded(&head, objects.bytes))
+            ? create(&head, &objects)
+            : NULL;
+    if (!edit)
         fips_text_add(log, "fips ran out of memory.\n");
-    }
     fips_text_free(&objects);
-    return stage;
+    return edit;
 }

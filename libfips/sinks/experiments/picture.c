@@ -1,6 +1,7 @@
 #include "sinks/experiments/picture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "sinks/writer.h"
 
@@ -65,6 +66,15 @@ void fips_picture_write(const struct fips_pixel_sets *touched, struct fips_text 
     free(marks);
 }
 
+static void paint_over(struct fips_thumbnail *image, const struct fips_thumbnail *more)
+{
+    if (!image || !more || !fips_size_equal(image->size, more->size))
+        return;
+    for (size_t i = 0; i < (size_t)image->size.width * image->size.height * 3; i += 3)
+        if (more->rgb[i] | more->rgb[i + 1] | more->rgb[i + 2])
+            memcpy(&image->rgb[i], &more->rgb[i], 3);
+}
+
 void fips_comparison_merge(struct fips_comparison *sum, struct fips_comparison *more)
 {
     if (more->max_difference > sum->max_difference) {
@@ -73,8 +83,18 @@ void fips_comparison_merge(struct fips_comparison *sum, struct fips_comparison *
     }
     sum->differing_outputs |= more->differing_outputs;
     sum->not_compared |= more->not_compared;
+    sum->compared_values += more->compared_values;
+    sum->differing_values += more->differing_values;
+    if (sum->before && more->shown_output == sum->shown_output) {
+        paint_over(sum->before, more->before);
+        paint_over(sum->after, more->after);
+        paint_over(sum->difference, more->difference);
+        sum->shown_differing_pixels += more->shown_differing_pixels;
+        return;
+    }
     if (sum->before && more->shown_differing_pixels <= sum->shown_differing_pixels)
         return;
+    sum->shown_output = more->shown_output;
     fips_comparison_free_images(sum);
     sum->shown_differing_pixels = more->shown_differing_pixels;
     sum->before = more->before;

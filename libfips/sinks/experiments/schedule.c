@@ -1,5 +1,6 @@
 #include "sinks/experiments/schedule.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,6 +88,7 @@ static struct fips_study *add_study(struct fips_schedule *schedule, enum fips_st
     study->kind = kind;
     study->gpu_ns = line->gpu_ms * 1e6;
     study->mean_draws = line->calls;
+    study->is_compute = line->is_compute;
     study->head = (struct fips_result_head){
         subject, 1 + (kind == FIPS_STUDY_WHY ? results->last_why : results->last_trial),
         fips_run_scene(schedule->run) ? fips_run_scene(schedule->run)->sums.last_number : 0};
@@ -102,6 +104,7 @@ static void remove_study(struct fips_schedule *schedule, struct fips_study *stud
     schedule->studies[at] = schedule->studies[--schedule->study_count];
     schedule->offered = schedule->offered == study ? NULL : schedule->offered;
     schedule->is_busy = schedule->study_count;
+    fips_task_result_clear(&study->gathered);
     free(study);
 }
 
@@ -149,7 +152,7 @@ static void finish(struct fips_schedule *schedule, struct fips_study *study)
 }
 
 static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kind,
-                        struct fips_subject subject, const struct fips_line *line)
+                        struct fips_subject subject, const struct fips_line *line, bool is_top)
 {
     const struct fips_catalog *catalog = &schedule->run->catalog;
     uint64_t identity = identity_of(schedule, kind, subject);
@@ -160,6 +163,7 @@ static void choose_line(struct fips_schedule *schedule, enum fips_study_kind kin
         !(study = add_study(schedule, kind, subject, line)))
         return;
     fips_map_put(&schedule->chosen, identity, 1);
+    study->is_top = is_top;
     schedule->pictures += kind == FIPS_STUDY_PICTURE;
     if (kind == FIPS_STUDY_WHY)
         study->why.has_branches = fips_sources_have_branches(&schedule->sources, catalog,
@@ -179,10 +183,12 @@ static void choose_among(struct fips_schedule *schedule, enum fips_by by, bool e
         struct fips_subject subject = fips_subject_of_line(&summary, line);
         if (!subject.name || line->percent < least_percent)
             continue;
+        bool is_top = !taken && (by == FIPS_BY_DRAW) == (settings_of(schedule)->by == FIPS_BY_DRAW);
         if (explains)
-            choose_line(schedule, FIPS_STUDY_WHY, subject, line);
-        if (pictures)
-            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line);
+            choose_line(schedule, FIPS_STUDY_WHY, subject, line, is_top);
+        /* A dispatch touches no pixel, and its pass has a thumbnail. */
+        if (pictures && !line->is_compute)
+            choose_line(schedule, FIPS_STUDY_PICTURE, subject, line, is_top);
         taken++;
     }
     fips_summary_free(&summary);
@@ -227,7 +233,7 @@ static void take_edit(struct fips_schedule *schedule, struct fips_study *study,
     struct fips_catalog *catalog = &schedule->run->catalog;
     struct fips_text log = {0};
     study->edit =
-        fips_edited_stage_create(fips_text_string(&edit->text), edit->request.is_vertex,
+        fips_edited_stage_create(fips_text_string(&edit->text), edit->request.stage,
                                  &schedule->sources, catalog, study->head.subject.name, &log);
     study->trial.file = fips_catalog_add_string(catalog, edit->request.path, PATH_MAX);
     study->trial.log = fips_catalog_add_string(catalog, fips_text_string(&log), FIPS_MAX_LOG_BYTES);
@@ -474,14 +480,25 @@ bool fips_schedule_meet(struct fips_schedule *schedule, const struct fips_task *
     return is_awaited;
 }
 
+static void describe_runaway(struct fips_catalog *catalog, struct fips_study *study)
+{
+    const char *lines = study->edit->loop_lines;
+    struct fips_text log = {0};
+    fips_text_format(&log, "%s %s had not ended after %" PRIu32 " turns.",
+                     strchr(lines, ',') ? "One of the loops in lines" : "The loop in line", lines,
+                     study->turns);
+    study->trial.log = fips_catalog_add_string(catalog, fips_text_string(&log), FIPS_MAX_LOG_BYTES);
+    fips_text_free(&log);
+}
+
 static void take_sum(struct fips_schedule *schedule)
 {
     struct fips_study *study = schedule->offered;
     const struct fips_task *task = &schedule->task;
-    const struct fips_task_result *result = &schedule->sum;
+    struct fips_task_result *result = &schedule->sum;
     schedule->offered = NULL;
     schedule->task.frame = schedule->met_frame;
-    if (fips_study_retries(study, result))
+    if (fips_study_retries(study, result) || fips_study_gathers(study, result))
         return;
     if (task->kind == FIPS_TASK_PICTURE)
         fips_record_picture(schedule->writer, task, result);
@@ -490,7 +507,10 @@ static void take_sum(struct fips_schedule *schedule)
         study->trial.log = fips_catalog_add_string(
             &schedule->run->catalog, fips_text_string(&result->log), FIPS_MAX_LOG_BYTES);
     }
-    if (fips_study_take(study, result))
+    bool has_changed = fips_study_take(study, result);
+    if (study->head.refusal == FIPS_REFUSED_RUNAWAY)
+        describe_runaway(&schedule->run->catalog, study);
+    if (has_changed)
         publish(schedule, study);
     if (study->is_done)
         finish(schedule, study);
@@ -515,14 +535,17 @@ static void give_up(struct fips_schedule *schedule, struct fips_study *study)
     finish(schedule, study);
 }
 
-/* Lowest first: every row gets an answer before any gets a better one, and objects before their
- * shaders. */
+/* Lowest first. The top row's picture takes one frame. Then a trial gets its first interval, and
+ * the top row all its rounds. Every other row gets its picture and an answer before any gets a
+ * better one, and objects before their shaders. */
 static double rank(const struct fips_study *study)
 {
-    double turn = study->kind == FIPS_STUDY_TRIAL     ? -1
-                  : study->kind == FIPS_STUDY_PICTURE ? 0.7
-                                                      : (double)study->head.rounds;
-    return turn + (study->head.subject.by == FIPS_BY_OP ? 0.5 : 0);
+    double rounds = (double)study->head.rounds;
+    if (study->kind == FIPS_STUDY_TRIAL)
+        return rounds < FIPS_LEAST_ROUNDS_FOR_INTERVAL ? -4 : -2;
+    if (study->is_top)
+        return study->kind == FIPS_STUDY_PICTURE ? -5 : rounds ? -1 : -3;
+    return rounds + (study->head.subject.by == FIPS_BY_OP ? 0.5 : 0);
 }
 
 static struct fips_study *find_next(const struct fips_schedule *schedule)
@@ -531,7 +554,9 @@ static struct fips_study *find_next(const struct fips_schedule *schedule)
     for (size_t i = 0; i < schedule->study_count; i++) {
         struct fips_study *study = schedule->studies[i];
         if (!best || rank(study) < rank(best) ||
-            (rank(study) == rank(best) && study->gpu_ns > best->gpu_ns))
+            (rank(study) == rank(best) &&
+             (study->gpu_ns > best->gpu_ns ||
+              (study->gpu_ns == best->gpu_ns && study->kind < best->kind))))
             best = study;
     }
     return best;
@@ -553,12 +578,17 @@ static struct fips_budget_shares shares_for(const struct fips_schedule *schedule
  * made up, so a first answer may be had on credit. */
 static double overdraft_for(const struct fips_schedule *schedule, const struct fips_study *study)
 {
-    if (!study || study->kind == FIPS_STUDY_PICTURE || settings_of(schedule)->overhead_percent > 0)
+    const struct fips_settings *settings = settings_of(schedule);
+    if (!study || (study->kind == FIPS_STUDY_PICTURE && !settings->why) ||
+        settings->overhead_percent > 0)
         return 0;
     if (study->kind == FIPS_STUDY_TRIAL)
         return study->head.rounds < FIPS_LEAST_TRIAL_ROUNDS ? overdraft_ns : 0;
     double so_far_ns = (double)schedule->run->totals.sums.duration_ns;
-    return study->head.rounds ? 0 : FIPS_MIN(overdraft_ns, overdraft_share * so_far_ns);
+    return study->head.rounds ? 0
+           : study->is_top && *settings->trial
+               ? overdraft_ns
+               : FIPS_MIN(overdraft_ns, overdraft_share * so_far_ns);
 }
 
 /* An edit that the driver has yet to optimise would be timed against an original that it has. A

@@ -56,7 +56,8 @@ bool fips_sources_have_branches(const struct fips_sources *sources,
                                 const struct fips_catalog *catalog, uint32_t shader)
 {
     const char *list = fips_catalog_string(catalog, catalog->names[shader].sources), *text;
-    while (fips_sources_next(sources, &list, "fragment", &text))
+    const char *stage = strstr(list, "compute:") ? "compute" : "fragment";
+    while (fips_sources_next(sources, &list, stage, &text))
         if (!text || fips_source_has_word(text, "if") || fips_source_has_word(text, "while"))
             return true;
     return false;

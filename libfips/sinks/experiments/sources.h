@@ -17,7 +17,8 @@ void fips_sources_add(struct fips_sources *sources, uint64_t hash, const char *t
 bool fips_sources_next(const struct fips_sources *sources, const char **list, const char *stage,
                        const char **text);
 
-/* Whether the shader's fragment stage has a branch that a texture's value might decide. */
+/* Whether the shader's fragment or compute stage has a branch that a texture's value might decide.
+ */
 bool fips_sources_have_branches(const struct fips_sources *sources,
                                 const struct fips_catalog *catalog, uint32_t shader);
 

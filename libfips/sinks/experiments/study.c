@@ -9,14 +9,31 @@
 enum {
     LEAST_WHY_ROUNDS = 2,
     MOST_WHY_ROUNDS = 5,
-    LEAST_ROUNDS_FOR_INTERVAL = 3,
-    MOST_SHORT_FRAMES = 8 /* each costs as much as a measurement */
+    MOST_SHORT_FRAMES = 8, /* each costs as much as a measurement */
+    FIRST_TURNS = 16,
+    ENOUGH_TURNS = 1 << 20, /* a tenth of a second for one invocation on a GPU */
+    LONG_LOOP_TURNS = 1 << 14,
+    RUNAWAY_FACTOR = 8 /* times the original's time */
 };
 /* Shares of the subject's time: how far rounds may differ, and a trial's interval reach. */
 static const double agreeing_share = 0.1, wanted_margin = 0.03;
 /* A picture needs all of one frame's draws. Timing goes on in the next where it stopped. */
 static const uint64_t most_whole_ns = 250 * FIPS_MS, least_slice_ns = 20 * FIPS_MS;
-static const double compiling_ns = 10e6;
+static const double compiling_ns = 10e6, runaway_ns = 25e6;
+
+static bool probes(const struct fips_study *study)
+{
+    return study->edit && study->edit->guarded && !study->has_probed;
+}
+
+static enum fips_variant first_variant(const struct fips_study *study)
+{
+    return study->kind != FIPS_STUDY_WHY ? FIPS_VARIANT_EDITED
+           : !study->is_compute          ? FIPS_VARIANT_SCISSORED
+           : study->why.facts.textures || study->why.facts.images || study->lacks_flat
+               ? FIPS_VARIANT_SMALL_TEXTURES
+               : FIPS_VARIANT_FLAT;
+}
 
 struct fips_task fips_study_next(const struct fips_study *study, double frame_ns)
 {
@@ -37,8 +54,15 @@ struct fips_task fips_study_next(const struct fips_study *study, double frame_ns
     task.variant = study->kind == FIPS_STUDY_PICTURE ? FIPS_VARIANT_AS_IS
                    : study->kind == FIPS_STUDY_WHY   ? FIPS_VARIANT_FLAT
                                                      : FIPS_VARIANT_EDITED;
-    task.is_first = true;
+    task.is_first = !study->band;
+    task.band = study->band;
     task.most_ns = most_whole_ns + 2 * (uint64_t)study->gpu_ns;
+    if (probes(study)) {
+        task.kind = FIPS_TASK_PROBE;
+        task.edit = study->edit->guarded;
+        task.is_first = !study->turns;
+        task.most_turns = FIPS_MAX(study->turns, FIRST_TURNS);
+    }
     return task;
 }
 
@@ -98,9 +122,9 @@ static double find_time_as_is(const struct fips_study *study)
 static bool needs(const struct fips_study *study, enum fips_variant variant)
 {
     if (variant == FIPS_VARIANT_SMALL_TEXTURES)
-        return study->why.facts.textures;
-    if (variant != FIPS_VARIANT_FLAT_SCISSORED)
-        return !study->lacks_flat;
+        return study->why.facts.textures || study->why.facts.images;
+    if (variant != FIPS_VARIANT_FLAT_SCISSORED || study->is_compute)
+        return !study->lacks_flat && variant == FIPS_VARIANT_FLAT;
     double ratios[FIPS_MOST_ROUNDS], vertex = find_ratios(study, FIPS_VARIANT_SCISSORED, ratios);
     return !study->lacks_flat && vertex > agreeing_share && vertex < 1 - agreeing_share;
 }
@@ -120,7 +144,7 @@ static void end_why_round(struct fips_study *study)
                  ratios[count - 1 - (count > 2)] - ratios[0] <= agreeing_share;
     }
     study->head.rounds++;
-    study->variant = FIPS_VARIANT_SCISSORED;
+    study->variant = first_variant(study);
     study->is_done = study->head.rounds >= (agree ? LEAST_WHY_ROUNDS : MOST_WHY_ROUNDS);
 }
 
@@ -148,7 +172,7 @@ static void end_trial_round(struct fips_study *study)
     double kept = (double)(count - 2 * cut), before_ns = find_time_as_is(study);
     study->trial.before_ns = (uint64_t)before_ns;
     study->trial.after_ns = (uint64_t)(before_ns * sum / kept);
-    if (count < LEAST_ROUNDS_FOR_INTERVAL)
+    if (count < FIPS_LEAST_ROUNDS_FOR_INTERVAL)
         return;
     double margin = quantile(kept - 1) * sqrt(squares / (kept * (kept - 1)));
     study->trial.margin_ns = (uint64_t)(before_ns * margin) + 1;
@@ -181,6 +205,9 @@ static void take_counts(struct fips_study *study, const struct fips_task_result 
     struct fips_why *why = &study->why;
     why->facts = result->facts;
     why->facts.pixels = fips_pixel_sets_total(&result->pixels).count;
+    why->code = result->code[0];
+    why->vertex_code = result->code[1];
+    why->is_binary = study->lacks_flat == FIPS_REFUSED_BINARY;
     why->count_draws = result->draws;
     why->count_repeats = result->repeats;
     study->scissors_all =
@@ -191,8 +218,11 @@ static void take_comparison(struct fips_study *study, const struct fips_task_res
 {
     struct fips_trial *trial = &study->trial;
     struct fips_pixel_totals totals = fips_pixel_sets_total(&result->pixels);
-    trial->compared_pixels = totals.area;
-    trial->differing_pixels = totals.count;
+    trial->compared_pixels = totals.area + result->comparison.compared_values;
+    trial->differing_pixels = totals.count + result->comparison.differing_values;
+    trial->is_compute = study->is_compute;
+    trial->code_before = result->code[0];
+    trial->code_after = result->code[1];
     trial->max_difference = result->comparison.max_difference;
     trial->max_is_integer = result->comparison.max_is_integer;
     trial->differing_outputs = result->comparison.differing_outputs;
@@ -206,8 +236,9 @@ static void take_comparison(struct fips_study *study, const struct fips_task_res
 static bool take_look(struct fips_study *study, const struct fips_task_result *result)
 {
     study->has_looked = true;
-    study->variant = study->kind == FIPS_STUDY_WHY ? FIPS_VARIANT_SCISSORED : FIPS_VARIANT_EDITED;
-    study->lacks_flat = study->kind == FIPS_STUDY_WHY && result->refusal == FIPS_REFUSED_NO_COPY;
+    if (study->kind == FIPS_STUDY_WHY &&
+        (result->refusal == FIPS_REFUSED_NO_COPY || result->refusal == FIPS_REFUSED_BINARY))
+        study->lacks_flat = result->refusal;
     study->is_done = study->kind == FIPS_STUDY_PICTURE || !(result->repeats || study->lacks_flat);
     study->head.draws = result->draws;
     study->head.repeats = result->repeats;
@@ -216,6 +247,7 @@ static bool take_look(struct fips_study *study, const struct fips_task_result *r
         take_counts(study, result);
     else if (study->kind == FIPS_STUDY_TRIAL)
         take_comparison(study, result);
+    study->variant = first_variant(study);
     return study->is_done || study->kind == FIPS_STUDY_TRIAL;
 }
 
@@ -226,8 +258,7 @@ static void note_coverage(struct fips_study *study, uint64_t frame_draws)
     /* Slices of frames that draw more or fewer add up to no one frame's count. */
     uint64_t repeats = study->has_refused ? FIPS_MIN(study->repeats, frame_draws) : frame_draws,
              draws = due_draws(study, frame_draws);
-    bool is_first = !head->rounds &&
-                    (study->kind == FIPS_STUDY_TRIAL || study->variant == FIPS_VARIANT_SCISSORED);
+    bool is_first = !head->rounds && study->variant == first_variant(study);
     uint64_t missing = draws - repeats, missed = head->draws - head->repeats;
     if (is_first || missing > missed || (missing == missed && repeats < head->repeats)) {
         head->draws = draws;
@@ -239,8 +270,53 @@ static void note_coverage(struct fips_study *study, uint64_t frame_draws)
     study->has_refused = false;
 }
 
+bool fips_study_gathers(struct fips_study *study, struct fips_task_result *result)
+{
+    struct fips_task_result *sum = &study->gathered;
+    bool goes_on = result->has_more_bands && result->repeats;
+    if (study->has_looked || (!study->band && !goes_on))
+        return false;
+    /* Each band has all the draws, so the whole rests on as few as the worst band does. */
+    bool is_worst = !study->band || result->draws - result->repeats > sum->draws - sum->repeats;
+    uint64_t draws = is_worst ? result->draws : sum->draws,
+             repeats = is_worst ? result->repeats : sum->repeats;
+    study->cost_ns = study->band ? result->cost_ns : 0;
+    fips_task_result_add(sum, result);
+    sum->draws = draws;
+    sum->repeats = repeats;
+    study->band++;
+    if (goes_on)
+        return true;
+    fips_task_result_clear(result);
+    *result = *sum;
+    *sum = (struct fips_task_result){0};
+    return false;
+}
+
+/* Where more turns add much time, they double, so that no probe takes much longer than the last.
+ * Once they add none, only a few invocations can still be looping, and they grow faster. If the
+ * guarded source is refused, the look will say what is wrong. */
+static bool take_probe(struct fips_study *study, const struct fips_task_result *result)
+{
+    double ns = (double)(result->variant.serial_ns + result->variant.busiest_ns);
+    uint32_t turns = FIPS_MAX(study->turns, FIRST_TURNS);
+    bool has_grown = ns > 1.5 * study->probe_ns;
+    study->first_probe_ns = study->turns ? FIPS_MIN(study->first_probe_ns, ns) : ns;
+    double usual_ns = FIPS_MAX(study->gpu_ns, study->first_probe_ns);
+    study->is_done =
+        ns > RUNAWAY_FACTOR * usual_ns && has_grown &&
+        (ns > runaway_ns || (turns > LONG_LOOP_TURNS && ns > runaway_ns / RUNAWAY_FACTOR));
+    study->has_probed = !result->repeats || turns >= ENOUGH_TURNS;
+    study->probe_ns = ns;
+    study->head.refusal = study->is_done ? FIPS_REFUSED_RUNAWAY : FIPS_NOT_REFUSED;
+    study->turns = study->is_done ? turns : turns * (!has_grown ? 32 : ns < usual_ns * 2 ? 8 : 2);
+    return study->is_done;
+}
+
 bool fips_study_take(struct fips_study *study, const struct fips_task_result *result)
 {
+    if (probes(study))
+        return take_probe(study, result);
     if (!study->has_looked)
         return take_look(study, result);
     uint8_t *count = &study->pair_counts[study->variant];

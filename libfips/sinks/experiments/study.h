@@ -10,14 +10,16 @@ enum fips_study_kind {
 };
 
 enum {
+    FIPS_LEAST_ROUNDS_FOR_INTERVAL = 3,
     FIPS_LEAST_TRIAL_ROUNDS = 7,
     FIPS_MOST_ROUNDS = 16
 };
 
-/* Set the kind, the subject's time and draws, the result's head and any edit; zero the rest. */
+/* Set the first four lines and the result's head, and zero the rest. */
 struct fips_study {
     enum fips_study_kind kind;
     double gpu_ns, mean_draws; /* of its subject in a frame */
+    bool is_compute, is_top;   /* the top is its scene's most expensive subject */
     const struct fips_edited_stage *edit;
     union {
         struct fips_result_head head;
@@ -26,8 +28,13 @@ struct fips_study {
     };
 
     bool is_done;
-    bool has_looked; /* the first task, which counts or compares, is over */
-    bool lacks_flat;
+    bool has_probed; /* the edit's loops have been seen to end */
+    uint32_t turns;  /* that the next probe allows, or 0 for the first */
+    double first_probe_ns, probe_ns;
+    uint32_t band;                    /* of the look: the first task, which counts or compares */
+    struct fips_task_result gathered; /* in its earlier bands */
+    bool has_looked;
+    enum fips_refusal lacks_flat;
     bool scissors_all;
     unsigned short_frames;     /* that the current task has been tried in */
     uint64_t short_draws;      /* the most in one of those */
@@ -54,6 +61,10 @@ double fips_study_next_cost(const struct fips_study *study, const struct fips_ta
 /* Whether that task, which has met the subject, should be run again because its frame had fewer of
  * the subject's draws than usual. */
 bool fips_study_retries(struct fips_study *study, const struct fips_task_result *result);
+
+/* If not: whether a look has further bands. Its result is then kept, and after the last it becomes
+ * that of them all. */
+bool fips_study_gathers(struct fips_study *study, struct fips_task_result *result);
 
 /* If not, this takes its result. True if the study's own has changed. */
 bool fips_study_take(struct fips_study *study, const struct fips_task_result *result);

@@ -13,6 +13,9 @@ void fips_task_result_add(struct fips_task_result *sum, struct fips_task_result 
         sum->refusal = sum->refusal ? sum->refusal : FIPS_REFUSED_TARGET;
         return;
     }
+    for (size_t i = 0; i < FIPS_COUNT(sum->code); i++)
+        sum->code[i] = fips_code_is_known(&sum->code[i]) ? sum->code[i] : more->code[i];
+    sum->has_more_bands |= more->has_more_bands;
     sum->repeats += more->repeats;
     sum->corner_fragments += more->corner_fragments;
     fips_work_add(&sum->as_is, &more->as_is);

@@ -10,7 +10,8 @@ enum fips_task_kind {
     FIPS_TASK_PICTURE, /* mark the pixels that the subject touches */
     FIPS_TASK_COUNT,   /* count its fragments and primitives */
     FIPS_TASK_TIME,    /* time each of its draws as it is, and as a variant */
-    FIPS_TASK_COMPARE  /* the pixels of the same two */
+    FIPS_TASK_COMPARE, /* the outputs of the same two */
+    FIPS_TASK_PROBE    /* time an edit whose loops are cut short (loop_guard.h) */
 };
 
 struct fips_task {
@@ -18,11 +19,13 @@ struct fips_task {
     struct fips_subject subject;
     enum fips_variant variant;
     const struct fips_edited_stage *edit;
-    bool is_first;      /* of this variant, so the driver has yet to compile for it */
-    bool variant_leads; /* the two take turns at finding the caches cold */
-    bool scissors_all;  /* a scissor that leaves the corner pixel would leave too much */
-    uint64_t skipped;   /* the subject's first draws, which earlier frames have timed */
-    uint64_t most_ns;   /* after the first repeat, no more begin once the frame has spent this */
+    bool is_first;       /* of this variant, so the driver has yet to compile for it */
+    bool variant_leads;  /* the two take turns at finding the caches cold */
+    bool scissors_all;   /* a scissor that leaves the corner pixel would leave too much */
+    uint32_t band;       /* of a large target, for a task that marks or compares */
+    uint32_t most_turns; /* of a probe */
+    uint64_t skipped;    /* the subject's first draws, which earlier frames have timed */
+    uint64_t most_ns;    /* after the first repeat, no more begin once the frame has spent this */
     uint64_t number, frame;
 };
 
@@ -42,6 +45,8 @@ struct fips_task_result {
     struct fips_text log;      /* on an edited stage */
     struct fips_work as_is, variant;
     struct fips_facts facts;
+    struct fips_code_facts code[2]; /* as a why or a trial has them */
+    bool has_more_bands;
     uint64_t corner_fragments;     /* in the block of pixels that holds the scissor's one */
     struct fips_pixel_sets pixels; /* that are touched, or in a comparison that differ */
     struct fips_comparison comparison;
@@ -67,6 +72,8 @@ static inline void fips_facts_add(struct fips_facts *sum, const struct fips_fact
     sum->primitives += more->primitives;
     sum->has_triangles |= more->has_triangles;
     sum->is_blended |= more->is_blended;
+    sum->is_compute |= more->is_compute;
+    sum->images = FIPS_MAX(sum->images, more->images);
     sum->samples = FIPS_MAX(sum->samples, more->samples);
     sum->kept_textures = FIPS_MAX(sum->kept_textures, more->kept_textures);
     sum->tiny_textures = FIPS_MAX(sum->tiny_textures, more->tiny_textures);

@@ -1,16 +1,19 @@
 #include "gl/measure/experiments/comparing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     LEAST_SHOWN = 64, /* in the image of the difference, so that the smallest is seen */
-    MOST_FLOAT_DIFFERENCE = 1000000000
+    MOST_FLOAT_DIFFERENCE = 1000000000,
+    READING_BYTES = 2 * FIPS_MOST_PIXEL_BYTES + 4 /* for each pixel */
 };
 
 /* One output of both framebuffers. */
 struct reading {
-    struct fips_size size;
+    const struct fips_draw_target *target;
+    size_t count; /* of pixels in its region */
     struct fips_pixel_layout layout;
     uint8_t *sides[2];
     uint32_t *differences;
@@ -23,6 +26,14 @@ static uint32_t difference_at(const struct reading *reading, size_t pixel)
                   *second = reading->sides[1] + layout->bytes * pixel;
     if (memcmp(first, second, layout->bytes) == 0)
         return 0;
+    if (layout->type == GL_UNSIGNED_BYTE) {
+        int most_byte = 0;
+        for (size_t channel = 0; channel < layout->bytes; channel++)
+            most_byte = FIPS_MAX(most_byte, layout->channels >> channel & 1
+                                                ? abs(first[channel] - second[channel])
+                                                : 0);
+        return (uint32_t)most_byte;
+    }
     double most = 0;
     for (size_t channel = 0; channel < 4; channel++) {
         if (!(layout->channels >> channel & 1))
@@ -38,21 +49,27 @@ static uint32_t difference_at(const struct reading *reading, size_t pixel)
     return most > 0 ? (uint32_t)FIPS_MAX(most + 0.5, 1) : 0;
 }
 
+static struct fips_thumbnail *shrink(const struct reading *reading, const uint8_t *rgba)
+{
+    const struct fips_draw_target *target = reading->target;
+    return fips_thumbnail_of_region(fips_picture_size(target->size), rgba, target->size,
+                                    target->region);
+}
+
 /* Depth and stencil become grey. `rgba` is for scratch. */
 static struct fips_thumbnail *shrink_side(const struct reading *reading, size_t side, uint8_t *rgba)
 {
     const struct fips_pixel_layout *layout = &reading->layout;
     bool is_grey = layout->format == GL_DEPTH_COMPONENT || layout->format == GL_STENCIL_INDEX,
          is_rgba = !is_grey && layout->type == GL_UNSIGNED_BYTE;
-    for (size_t i = 0; !is_rgba && i < (size_t)reading->size.width * reading->size.height; i++) {
+    for (size_t i = 0; !is_rgba && i < reading->count; i++) {
         for (size_t channel = 0; channel < 3; channel++) {
             double value = fips_pixel_value(layout, reading->sides[side] + layout->bytes * i,
                                             is_grey ? 0 : channel);
             rgba[4 * i + channel] = value > 0 ? (uint8_t)FIPS_MIN(value + 0.5, UINT8_MAX) : 0;
         }
     }
-    return fips_thumbnail_create(fips_picture_size(reading->size),
-                                 is_rgba ? reading->sides[side] : rgba, reading->size);
+    return shrink(reading, is_rgba ? reading->sides[side] : rgba);
 }
 
 /* Overwrites the differences. */
@@ -60,15 +77,14 @@ static void take_images(struct fips_comparison *comparison, const struct reading
                         uint64_t most)
 {
     uint8_t *rgba = (uint8_t *)reading->differences;
-    for (size_t i = 0; most && i < (size_t)reading->size.width * reading->size.height; i++) {
+    for (size_t i = 0; most && i < reading->count; i++) {
         uint64_t difference = reading->differences[i];
         if (difference)
             memset(rgba + 4 * i, (int)(LEAST_SHOWN + (UINT8_MAX - LEAST_SHOWN) * difference / most),
                    4);
     }
     fips_comparison_free_images(comparison);
-    comparison->difference =
-        fips_thumbnail_create(fips_picture_size(reading->size), rgba, reading->size);
+    comparison->difference = shrink(reading, rgba);
     comparison->before = shrink_side(reading, 0, rgba);
     comparison->after = shrink_side(reading, 1, rgba);
 }
@@ -78,8 +94,9 @@ static void add_differences(struct fips_comparison *comparison, struct fips_pixe
 {
     const uint32_t *difference = reading->differences;
     uint64_t differing = 0, most = 0;
-    for (size_t y = 0; y < reading->size.height; y++) {
-        for (size_t x = 0; x < reading->size.width; x++, difference++) {
+    struct fips_box box = reading->target->region;
+    for (size_t y = box.y; y < box.y + box.height; y++) {
+        for (size_t x = box.x; x < box.x + box.width; x++, difference++) {
             if (!*difference)
                 continue;
             fips_pixel_set_add(set, x, y);
@@ -90,8 +107,12 @@ static void add_differences(struct fips_comparison *comparison, struct fips_pixe
     struct fips_comparison own = {.max_difference = most,
                                   .max_is_integer = reading->layout.is_integer,
                                   .differing_outputs = differing ? 1U << output : 0,
-                                  .shown_differing_pixels = differing};
-    if (!comparison->before || differing > comparison->shown_differing_pixels)
+                                  .shown_differing_pixels = differing,
+                                  .shown_output = reading->target->image + output};
+    bool is_part =
+        reading->count < (size_t)reading->target->size.width * reading->target->size.height;
+    if (!comparison->before || differing > comparison->shown_differing_pixels ||
+        (is_part && own.shown_output == comparison->shown_output))
         take_images(&own, reading, most);
     fips_comparison_merge(comparison, &own);
     fips_comparison_free_images(&own);
@@ -101,7 +122,7 @@ static void add_differences(struct fips_comparison *comparison, struct fips_pixe
 static bool compare_output(struct fips_task_result *result, struct fips_kit *kit,
                            struct fips_sample_programs *programs, const GLuint framebuffers[2],
                            const struct fips_draw_target *target, enum fips_output output,
-                           struct reading *reading)
+                           enum fips_output reported, struct reading *reading)
 {
     reading->layout = fips_output_layout(target, output);
     struct fips_pixel_set *set = NULL;
@@ -111,31 +132,50 @@ static bool compare_output(struct fips_task_result *result, struct fips_kit *kit
         return false;
     bool has_samples = target->samples && fips_samples_compare(programs, kit, framebuffers, target,
                                                                output, reading->differences);
-    for (size_t i = 0; !has_samples && i < (size_t)target->size.width * target->size.height; i++)
+    for (size_t i = 0; !has_samples && i < reading->count; i++)
         reading->differences[i] = difference_at(reading, i);
-    add_differences(&result->comparison, set, reading, output);
+    add_differences(&result->comparison, set, reading, reported);
     return has_samples || !target->samples;
+}
+
+/* False when out of memory. */
+static bool open_reading(struct reading *reading, const struct fips_draw_target *target)
+{
+    size_t count = (size_t)target->region.width * target->region.height;
+    uint8_t *memory =
+        count < SIZE_MAX / READING_BYTES ? fips_pages_create(count * READING_BYTES) : NULL;
+    *reading = (struct reading){target, count};
+    if (memory) {
+        reading->sides[0] = memory;
+        reading->sides[1] = memory + count * FIPS_MOST_PIXEL_BYTES;
+        reading->differences = (uint32_t *)(reading->sides[1] + count * FIPS_MOST_PIXEL_BYTES);
+    }
+    return memory;
 }
 
 void fips_compare_outputs(struct fips_task_result *result, struct fips_kit *kit,
                           struct fips_sample_programs *programs, const GLuint framebuffers[2],
                           const struct fips_draw_target *target, GLbitfield planes)
 {
-    uint64_t pixels = (uint64_t)target->size.width * target->size.height,
-             bytes = pixels * (2 * (size_t)FIPS_MOST_PIXEL_BYTES + sizeof(uint32_t));
-    uint8_t *memory = bytes == (size_t)bytes ? fips_pages_create((size_t)bytes) : NULL;
-    struct reading reading = {target->size};
-    if (memory) {
-        reading.sides[0] = memory;
-        reading.sides[1] = memory + pixels * FIPS_MOST_PIXEL_BYTES;
-        reading.differences = (uint32_t *)(reading.sides[1] + pixels * FIPS_MOST_PIXEL_BYTES);
-    }
+    struct reading reading;
+    bool is_open = open_reading(&reading, target);
     for (enum fips_output output = 0; output < FIPS_OUTPUTS; output++) {
         bool is_written =
             output < FIPS_OUTPUT_DEPTH ? target->colours[output] : planes & fips_output_bit(output);
-        if (is_written && !(memory && compare_output(result, kit, programs, framebuffers, target,
-                                                     output, &reading)))
+        if (is_written && !(is_open && compare_output(result, kit, programs, framebuffers, target,
+                                                      output, output, &reading)))
             result->comparison.not_compared |= 1U << output;
     }
-    fips_pages_destroy(memory, (size_t)bytes);
+    fips_pages_destroy(*reading.sides, reading.count * READING_BYTES);
+}
+
+bool fips_compare_image(struct fips_task_result *result, struct fips_kit *kit,
+                        const GLuint framebuffers[2], const struct fips_draw_target *target)
+{
+    struct reading reading;
+    bool is_whole = open_reading(&reading, target) &&
+                    compare_output(result, kit, NULL, framebuffers, target, FIPS_OUTPUT_COLOUR0,
+                                   FIPS_OUTPUT_IMAGES, &reading);
+    fips_pages_destroy(*reading.sides, reading.count * READING_BYTES);
+    return is_whole;
 }

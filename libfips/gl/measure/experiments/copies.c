@@ -1,17 +1,19 @@
 #include "gl/measure/experiments/copies.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/measure/experiments/refusals.h"
+#include "base/clock.h"
 #include "gl/state/shaders/default_block.h"
 
 enum fips_refusal fips_refusal_of_copy(struct fips_kit *kit, const struct fips_origins *origins)
 {
     if (origins->current && fips_kit_program_integer(kit, origins->current, GL_DELETE_STATUS))
         return FIPS_REFUSED_DELETED;
-    for (size_t stage = 0; kit->GetProgramStageiv && stage < FIPS_GRAPHICS_STAGES; stage++) {
-        GLenum type = fips_graphics_stages[stage].type;
+    for (size_t stage = 0; kit->GetProgramStageiv && stage < FIPS_SHADER_STAGES; stage++) {
+        GLenum type = fips_shader_stages[stage].type;
         GLint count = 0;
         if (origins->by_stage[stage] && fips_kit_has_stage(kit, type))
             kit->GetProgramStageiv(origins->by_stage[stage], type, GL_ACTIVE_SUBROUTINE_UNIFORMS,
@@ -34,7 +36,9 @@ static bool attach(const struct fips_kit *kit, struct fips_copy *copy, GLenum ty
 {
     GLuint shader = kit->CreateShader(type);
     GLint is_compiled = 0;
-    kit->ShaderSource(shader, 1, &text, NULL);
+    char comment[32];
+    snprintf(comment, sizeof comment, "\n// %" PRIx64 "\n", copy->salt);
+    kit->ShaderSource(shader, copy->salt ? 2 : 1, (const char *[]){text, comment}, NULL);
     kit->CompileShader(shader);
     kit->GetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
     if (is_compiled)
@@ -45,13 +49,13 @@ static bool attach(const struct fips_kit *kit, struct fips_copy *copy, GLenum ty
     return is_compiled;
 }
 
-static bool attach_edit(const struct fips_kit *kit, struct fips_copy *copy, GLenum type,
+static bool attach_edit(const struct fips_kit *kit, struct fips_copy *copy,
                         const struct fips_edited_stage *edit)
 {
     const char *text = edit->objects;
     bool are_attached = true;
     for (size_t i = 0; i < edit->object_count; i++, text += strlen(text) + 1)
-        are_attached &= attach(kit, copy, type, text);
+        are_attached &= attach(kit, copy, fips_shader_stages[*text - '0'].type, text + 1);
     return are_attached;
 }
 
@@ -100,25 +104,40 @@ static bool attach_flat(const struct fips_kit *kit, struct fips_copy *copy, long
     return is_attached;
 }
 
-/* Attaches every stage but one. Sets `version` to the first's. */
-static bool attach_originals(const struct fips_copies *copies, const struct fips_kit *kit,
-                             const struct fips_origins *origins, struct fips_copy *copy,
-                             size_t replaced, long *version)
+/* A driver may skip a shader that does nothing, and then that is what its workgroups cost. */
+static bool attach_empty(const struct fips_kit *kit, struct fips_copy *copy, GLuint origin)
 {
-    for (size_t stage = 0; stage < FIPS_GRAPHICS_STAGES; stage++) {
+    GLint size[3] = {0};
+    char text[160];
+    kit->driver->GetProgramiv(origin, GL_COMPUTE_WORK_GROUP_SIZE, size);
+    snprintf(text, sizeof text,
+             "#version %s\nlayout(local_size_x = %d, local_size_y = %d, local_size_z = %d) in;\n"
+             "void main() {}\n",
+             kit->driver->is_es ? "310 es" : "430", size[0], size[1], size[2]);
+    return attach(kit, copy, GL_COMPUTE_SHADER, text);
+}
+
+/* Attaches every stage but one. Sets `version` to the first's. */
+static enum fips_refusal attach_originals(const struct fips_copies *copies,
+                                          const struct fips_kit *kit,
+                                          const struct fips_origins *origins,
+                                          struct fips_copy *copy, size_t replaced, long *version)
+{
+    for (size_t stage = 0; stage < FIPS_SHADER_STAGES; stage++) {
         const char *list = fips_origin_sources(kit, origins->by_stage[stage]), *text;
         if (stage == replaced)
             continue;
         if (origins->by_stage[stage] && !*list)
-            return false;
-        while (fips_schedule_next_source(copies->schedule, &list, fips_graphics_stages[stage].word,
+            return FIPS_REFUSED_BINARY;
+        while (origins->by_stage[stage] &&
+               fips_schedule_next_source(copies->schedule, &list, fips_shader_stages[stage].word,
                                          &text)) {
-            if (!text || !attach(kit, copy, fips_graphics_stages[stage].type, text))
-                return false;
+            if (!text || !attach(kit, copy, fips_shader_stages[stage].type, text))
+                return FIPS_REFUSED_NO_COPY;
             *version = *version ? *version : version_of(text);
         }
     }
-    return true;
+    return FIPS_NOT_REFUSED;
 }
 
 static void bind_attributes(const struct fips_kit *kit, GLuint origin, GLuint copy)
@@ -170,33 +189,73 @@ static bool reads_same_arrays(const struct fips_kit *kit, GLuint origin, struct 
     return true;
 }
 
+/* Without an edit, the last stage is replaced by one with so many `outputs`; or kept if that is 0.
+ */
+static enum fips_refusal compile(const struct fips_copies *copies, struct fips_kit *kit,
+                                 const struct fips_origins *origins, struct fips_copy *copy,
+                                 const struct fips_edited_stage *edit, int outputs)
+{
+    size_t last = fips_last_stage(origins), replaced = edit      ? edit->stage
+                                                       : outputs ? last
+                                                                 : SIZE_MAX;
+    long version = 0;
+    if (edit && (edit->stage == FIPS_STAGE_COMPUTE) != (last == FIPS_STAGE_COMPUTE)) {
+        fips_text_format(&copy->log, "The file's name should end in %s.\n",
+                         last == FIPS_STAGE_COMPUTE ? ".comp, since this is a compute shader"
+                                                    : ".frag or .vert, since this shader draws");
+        return FIPS_REFUSED_EDIT;
+    }
+    enum fips_refusal refusal =
+        edit && edit->is_whole ? FIPS_NOT_REFUSED
+                               : attach_originals(copies, kit, origins, copy, replaced, &version);
+    if (refusal)
+        return refusal;
+    if (edit ? !attach_edit(kit, copy, edit)
+             : outputs && !(last == FIPS_STAGE_COMPUTE ? attach_empty(kit, copy, *origins->programs)
+                                                       : attach_flat(kit, copy, version, outputs)))
+        return FIPS_REFUSED_EDIT;
+    bind_attributes(kit, origins->by_stage[FIPS_STAGE_VERTEX], copy->program);
+    if (edit || !outputs)
+        bind_outputs(kit, origins->by_stage[FIPS_STAGE_FRAGMENT], copy->program);
+    kit->LinkProgram(copy->program);
+    fips_default_blocks_forget(kit->state);
+    if (fips_kit_program_integer(kit, copy->program, GL_LINK_STATUS))
+        return FIPS_NOT_REFUSED;
+    add_log(&copy->log, kit->GetProgramInfoLog, copy->program);
+    return FIPS_REFUSED_EDIT;
+}
+
 static enum fips_refusal build(const struct fips_copies *copies, struct fips_kit *kit,
                                const struct fips_origins *origins, struct fips_copy *copy,
                                const struct fips_edited_stage *edit, int outputs)
 {
-    size_t replaced =
-        edit && edit->is_vertex ? FIPS_FIRST_GRAPHICS_STAGE : FIPS_LAST_GRAPHICS_STAGE;
-    GLuint first = origins->by_stage[FIPS_FIRST_GRAPHICS_STAGE];
-    long version = 0;
-    if (!attach_originals(copies, kit, origins, copy, replaced, &version))
-        return FIPS_REFUSED_NO_COPY;
-    if (edit ? !attach_edit(kit, copy, fips_graphics_stages[replaced].type, edit)
-             : !attach_flat(kit, copy, version, outputs))
+    enum fips_refusal refusal = compile(copies, kit, origins, copy, edit, outputs);
+    if (refusal)
+        return refusal;
+    if (fips_last_stage(origins) != FIPS_STAGE_COMPUTE &&
+        !reads_same_arrays(kit, origins->by_stage[FIPS_STAGE_VERTEX], copy))
         return FIPS_REFUSED_EDIT;
-    bind_attributes(kit, first, copy->program);
-    if (edit)
-        bind_outputs(kit, origins->by_stage[FIPS_LAST_GRAPHICS_STAGE], copy->program);
-    kit->LinkProgram(copy->program);
-    fips_default_blocks_forget(kit->state);
-    if (!fips_kit_program_integer(kit, copy->program, GL_LINK_STATUS)) {
-        add_log(&copy->log, kit->GetProgramInfoLog, copy->program);
-        return FIPS_REFUSED_EDIT;
+    struct fips_text accesses = {0};
+    const char *text = edit ? edit->objects : NULL;
+    for (size_t i = 0; edit && i < edit->object_count; i++, text += strlen(text) + 1) {
+        char *own = fips_accesses_find(text + 1);
+        fips_text_add(&accesses, own ? own : "");
+        free(own);
     }
-    if (!reads_same_arrays(kit, first, copy))
-        return FIPS_REFUSED_EDIT;
-    enum fips_refusal refusal = fips_refusal_of_program(kit, copy->program);
-    return refusal ? refusal
-                   : fips_uniforms_match(&copy->uniforms, kit, origins, copy->program, &copy->log);
+    refusal = fips_uniforms_match(&copy->uniforms, kit, origins, copy->program,
+                                  edit ? fips_text_string(&accesses) : NULL, &copy->log);
+    fips_text_free(&accesses);
+    return refusal;
+}
+
+GLuint fips_copy_link_afresh(struct fips_copies *copies, struct fips_kit *kit,
+                             const struct fips_origins *origins,
+                             const struct fips_edited_stage *edit)
+{
+    struct fips_copy copy = {.program = kit->CreateProgram(), .salt = fips_now_ns()};
+    compile(copies, kit, origins, &copy, edit, 0);
+    fips_text_free(&copy.log);
+    return copy.program;
 }
 
 static void forget(struct fips_copy *copy, const struct fips_kit *kit)
@@ -215,7 +274,7 @@ const struct fips_copy *fips_copy_find(struct fips_copies *copies, struct fips_k
 {
     /* Every link has sources of its own in the catalog. */
     uint64_t key = edit ? (uintptr_t)edit : (uint64_t)count_outputs(target);
-    for (size_t stage = 0; stage < FIPS_GRAPHICS_STAGES; stage++)
+    for (size_t stage = 0; stage < FIPS_SHADER_STAGES; stage++)
         key = fips_hash_word(fips_hash_word(key, origins->by_stage[stage]),
                              (uintptr_t)fips_origin_sources(kit, origins->by_stage[stage]));
     struct fips_copy *copy = copies->all;

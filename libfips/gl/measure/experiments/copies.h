@@ -14,6 +14,7 @@ struct fips_copy {
     uint64_t key, last_use; /* 0 in a free slot */
     GLuint program;
     enum fips_refusal refusal;
+    uint64_t salt; /* goes into a comment in each source, unless it is 0 */
     struct fips_text log;
     struct fips_uniforms uniforms;
 };
@@ -21,7 +22,8 @@ struct fips_copy {
 /* Set the schedule, and zero the rest. */
 struct fips_copies {
     const struct fips_schedule *schedule;
-    uint64_t uses; /* 0 while it has none */
+    uint64_t uses;                 /* 0 while it has none */
+    struct fips_heard_code *heard; /* see statistics.c */
     struct fips_copy all[FIPS_MAX_COPIES];
 };
 
@@ -29,11 +31,18 @@ struct fips_copies {
  * and reset the choice of subroutines. */
 enum fips_refusal fips_refusal_of_copy(struct fips_kit *kit, const struct fips_origins *origins);
 
-/* The copy with that edit, or else with a flat fragment shader for the target; made if need be. */
+/* The copy with that edit, or else with a flat fragment shader for the target or an empty compute
+ * shader; made if need be. */
 const struct fips_copy *fips_copy_find(struct fips_copies *copies, struct fips_kit *kit,
                                        const struct fips_origins *origins,
                                        const struct fips_edited_stage *edit,
                                        const struct fips_draw_target *target);
+
+/* A program for the caller to delete, with the edit unless that is NULL. No cache has its sources,
+ * so the driver really compiles them. */
+GLuint fips_copy_link_afresh(struct fips_copies *copies, struct fips_kit *kit,
+                             const struct fips_origins *origins,
+                             const struct fips_edited_stage *edit);
 
 /* Without a kit, it makes no GL call, and leaves the programs to go with their context. */
 void fips_copies_clear(struct fips_copies *copies, const struct fips_kit *kit);

@@ -1,10 +1,10 @@
 #include "gl/measure/experiments/experiments.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/subjects.h"
 #include "gl/measure/experiments/refusals.h"
+#include "gl/measure/experiments/regions.h"
 #include "gl/measure/experiments/repeats.h"
 #include "gl/measure/filmstrip/helper.h"
 
@@ -38,8 +38,8 @@ struct fips_experiments *fips_experiments_create(struct fips_timer *timer,
     experiments->watch.timer = timer;
     experiments->kit.state = timer->state;
     experiments->repeats =
-        (struct fips_repeats){&experiments->kit, &experiments->watch, &experiments->stand_ins,
-                              &experiments->copies, &experiments->task};
+        (struct fips_repeats){&experiments->kit,    &experiments->watch, &experiments->stand_ins,
+                              &experiments->copies, &experiments->task,  &experiments->result};
     return experiments;
 }
 
@@ -106,12 +106,14 @@ void fips_experiments_give_way(struct fips_experiments *experiments)
     enter(experiments);
     struct fips_draw_target now;
     enum fips_refusal refusal = FIPS_NOT_REFUSED;
-    if (experiments->task.kind == FIPS_TASK_TIME || (refusal = take_over_gpu(experiments))) {
+    if (experiments->task.kind == FIPS_TASK_TIME || experiments->task.kind == FIPS_TASK_PROBE ||
+        (refusal = take_over_gpu(experiments))) {
         fips_stand_ins_delete(stand_ins, kit);
     } else {
         bool is_shown =
             fips_target_describe(kit, stand_ins->target.pass, &experiments->window, &now) &&
-            memcmp(&now, &stand_ins->target, sizeof now) == 0;
+            now.all_images == stand_ins->target.all_images &&
+            fips_size_equal(now.size, stand_ins->target.size);
         fips_kit_failed(kit);
         if (!fips_stand_ins_collect(stand_ins, kit, &experiments->task, is_shown,
                                     &experiments->result))
@@ -153,25 +155,68 @@ static uint64_t spent_ns(const struct fips_experiments *experiments)
                                       : 0;
 }
 
+/* Narrows the target to what this task needs of it, and returns the band that holds that. Empty if
+ * the draw cannot reach a later band. The first band takes every draw, for its primitives. */
+static struct fips_box narrow_to_band(struct fips_experiments *experiments,
+                                      struct fips_draw_target *target)
+{
+    const struct fips_task *task = &experiments->task;
+    struct fips_box reach = target->region, band = fips_box_of(target->size);
+    if (task->kind != FIPS_TASK_TIME && task->kind != FIPS_TASK_PROBE)
+        band = fips_region_of_band(target, task->band);
+    experiments->result.has_more_bands |=
+        band.height && reach.y + reach.height > band.y + band.height;
+    experiments->repeats.is_banded = band.y > 0;
+    target->region = fips_box_intersect(reach, band);
+    if (!target->region.width && !task->band)
+        target->region = (struct fips_box){0, 0, 1, 1};
+    return band;
+}
+
+static enum fips_refusal prepare_target(struct fips_experiments *experiments,
+                                        struct fips_draw_target *target)
+{
+    struct fips_box band = narrow_to_band(experiments, target);
+    if (!target->region.width)
+        experiments->repeats.count = 0;
+    else if (!fips_stand_ins_prepare(
+                 &experiments->stand_ins, &experiments->kit, &experiments->task, target, band,
+                 spent_ns(experiments) > experiments->task.most_ns / 2, &experiments->result))
+        return FIPS_REFUSED_TARGET;
+    return FIPS_NOT_REFUSED;
+}
+
 static enum fips_refusal prepare(struct fips_experiments *experiments, uint32_t pass, GLenum mode)
 {
     struct fips_kit *kit = &experiments->kit;
     struct fips_repeats *repeats = &experiments->repeats;
-    struct fips_draw_target target;
-    fips_origins_find(kit, &repeats->origins);
-    enum fips_refusal refusal = fips_refusal_of_draw(kit, &repeats->origins);
+    struct fips_draw_target target = {0};
+    bool is_dispatch = mode == FIPS_DISPATCH_MODE;
+    fips_origins_find(kit, &repeats->origins, is_dispatch);
+    enum fips_refusal refusal =
+        is_dispatch && !repeats->origins.count
+            ? FIPS_REFUSED_DRIVER
+            : fips_refusal_of_draw(kit, experiments->schedule, &repeats->origins);
     if (refusal)
         return refusal;
-    if (!fips_target_describe(kit, pass, &experiments->window, &target))
-        return FIPS_REFUSED_TARGET;
+    if (!is_dispatch) {
+        if (!fips_target_describe(kit, pass, &experiments->window, &target))
+            return FIPS_REFUSED_TARGET;
+        target.region = fips_region_of_draw(kit, &target, &repeats->origins, mode);
+        if (!fips_target_tested_planes(kit, &target) && (*target.colours || target.colours[1]))
+            target.planes = target.depth_stencil = 0;
+    }
+    uint64_t bytes = fips_region_bytes(&target, target.region);
+    if (bytes > FIPS_MAX_EXPERIMENT_BYTES)
+        return FIPS_REFUSED_MEMORY;
     if ((refusal = take_over_gpu(experiments)) ||
-        (refusal = fips_repeats_plan(repeats, &target, mode, &experiments->result.log)))
+        (refusal = fips_repeats_plan(repeats, &target, mode)))
         return refusal;
+    if (bytes + 2 * repeats->stores.bytes > FIPS_MAX_EXPERIMENT_BYTES)
+        return FIPS_REFUSED_MEMORY;
     fips_kit_failed(kit);
-    if (!fips_stand_ins_prepare(&experiments->stand_ins, kit, &experiments->task, &target,
-                                spent_ns(experiments) > experiments->task.most_ns / 2,
-                                &experiments->result))
-        return FIPS_REFUSED_TARGET;
+    if (!is_dispatch && (refusal = prepare_target(experiments, &target)))
+        return refusal;
     if (kit->ended_bits)
         experiments->result.comparison.not_compared |= 1U << FIPS_OUTPUT_QUERY;
     fips_kit_suspend_condition(kit, false);
@@ -206,8 +251,9 @@ static enum fips_refusal begin_draw(struct fips_experiments *experiments, uint32
 static void end_draw(struct fips_experiments *experiments)
 {
     struct fips_task_result *result = &experiments->result;
-    const struct fips_repeats *repeats = &experiments->repeats;
-    experiments->was_repeated = !fips_kit_failed(&experiments->kit);
+    struct fips_repeats *repeats = &experiments->repeats;
+    fips_repeats_finish(repeats);
+    experiments->was_repeated = !fips_kit_failed(&experiments->kit) && !repeats->has_failed;
     if (experiments->was_repeated) {
         result->repeats++;
         fips_work_add(&result->as_is, &repeats->work[FIPS_SIDE_AS_IS]);
@@ -237,6 +283,15 @@ static bool is_in_turn(struct fips_experiments *experiments)
     return false;
 }
 
+static bool begin_next(struct fips_experiments *experiments)
+{
+    struct fips_repeats *repeats = &experiments->repeats;
+    bool has_begun = repeats->next < repeats->count && fips_repeats_begin(repeats);
+    if (!has_begun)
+        end_draw(experiments);
+    return has_begun;
+}
+
 bool fips_experiments_repeat(struct fips_experiments *experiments, uint32_t row, GLenum mode)
 {
     experiments->was_offered =
@@ -245,21 +300,13 @@ bool fips_experiments_repeat(struct fips_experiments *experiments, uint32_t row,
         return false;
     enum fips_refusal refusal = begin_draw(experiments, row, mode);
     refuse(experiments, refusal);
-    if (!refusal)
-        fips_repeats_begin(&experiments->repeats);
-    return !refusal;
+    return !refusal && begin_next(experiments);
 }
 
 bool fips_experiments_repeat_again(struct fips_experiments *experiments)
 {
-    struct fips_repeats *repeats = &experiments->repeats;
-    fips_repeats_end(repeats);
-    if (repeats->next == repeats->count) {
-        end_draw(experiments);
-        return false;
-    }
-    fips_repeats_begin(repeats);
-    return true;
+    fips_repeats_end(&experiments->repeats);
+    return begin_next(experiments);
 }
 
 void fips_experiments_meet(struct fips_experiments *experiments, uint32_t row,

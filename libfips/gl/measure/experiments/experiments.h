@@ -7,6 +7,10 @@
 
 struct fips_experiments;
 
+enum {
+    FIPS_DISPATCH_MODE = 0xffff /* in place of a draw's mode */
+};
+
 /* NULL when out of memory. */
 struct fips_experiments *fips_experiments_create(struct fips_timer *timer,
                                                  struct fips_schedule *schedule);

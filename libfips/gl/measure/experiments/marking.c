@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "gl/measure/experiments/outputs.h"
+#include "gl/measure/experiments/previews.h"
 
 enum {
     BLOCK_SIDE = 4 /* llvmpipe shades whole blocks of pixels, and GPUs whole quads */
@@ -11,6 +11,7 @@ enum {
 struct fips_draw_target fips_marking_target(const struct fips_draw_target *target)
 {
     return (struct fips_draw_target){.size = target->size,
+                                     .region = target->region,
                                      .samples = target->samples,
                                      .colours = {GL_RGBA8},
                                      .depth_stencil = target->depth_stencil,
@@ -69,11 +70,11 @@ void fips_marking_end(const struct fips_marking *marking, const struct fips_kit 
     set_blending(kit, &marking->blending);
 }
 
-static void add_marks(const uint8_t *rgba, struct fips_size size, struct fips_pixel_set *set,
+static void add_marks(const uint8_t *rgba, struct fips_box box, struct fips_pixel_set *set,
                       struct fips_task_result *result)
 {
-    for (size_t y = 0; y < size.height; y++) {
-        for (size_t x = 0; x < size.width; x++, rgba += 4) {
+    for (size_t y = box.y; y < box.y + box.height; y++) {
+        for (size_t x = box.x; x < box.x + box.width; x++, rgba += 4) {
             unsigned fragments = UINT8_MAX - *rgba;
             if (!fragments)
                 continue;
@@ -88,20 +89,19 @@ bool fips_marking_collect(const struct fips_marking *marking, struct fips_kit *k
                           GLuint framebuffer, const struct fips_draw_target *target, bool is_shown,
                           struct fips_task_result *result)
 {
-    size_t bytes = (size_t)target->size.width * target->size.height * 4;
+    size_t bytes = (size_t)target->region.width * target->region.height * 4;
     struct fips_draw_target own = fips_marking_target(target);
     struct fips_pixel_set *set = fips_pixel_set_for(&result->pixels, target->image, target->size);
     uint8_t *rgba = set ? fips_pages_create(bytes) : NULL;
     bool is_read = rgba && fips_output_read(kit, framebuffer, &own, FIPS_OUTPUT_COLOUR0, rgba);
     if (is_read) {
         set->pass = target->pass;
-        add_marks(rgba, target->size, set, result);
+        add_marks(rgba, target->region, set, result);
     }
-    if (is_read && is_shown && !marking->counts && fips_size_equal(set->size, target->size) &&
-        fips_target_read_shown(kit, target, rgba)) {
+    if (is_read && is_shown && !marking->counts && fips_size_equal(set->size, target->size)) {
         free(set->background);
         set->background =
-            fips_thumbnail_create(fips_picture_size(target->size), rgba, target->size);
+            fips_preview_read(kit, kit->draw_framebuffer, target, fips_picture_size(target->size));
     }
     fips_pages_destroy(rgba, bytes);
     return is_read;

@@ -62,7 +62,7 @@ bool fips_output_read(struct fips_kit *kit, GLuint framebuffer,
     /* GL clamps what it reads from signed normalized buffers to 0 and 1, unless told otherwise. */
     if (kit->ClampColor)
         fips_kit_set(kit, FIPS_SET_CLAMP, GL_CLAMP_READ_COLOR, GL_FALSE);
-    bool is_read = fips_direct_read_buffer(kit, target->size, layout.format, layout.type, pixels);
+    bool is_read = fips_direct_read_buffer(kit, target->region, layout.format, layout.type, pixels);
     fips_kit_undo(kit, changes);
     kit->DeleteFramebuffers(1, &resolved);
     return !fips_kit_failed(kit) && is_read;

@@ -19,7 +19,7 @@ struct fips_pixel_layout {
 struct fips_pixel_layout fips_output_layout(const struct fips_draw_target *target,
                                             enum fips_output output);
 
-/* Bottom row first; multisampled pixels are resolved. Changes the bindings. */
+/* The target's region, bottom row first; multisampled pixels are resolved. Changes the bindings. */
 bool fips_output_read(struct fips_kit *kit, GLuint framebuffer,
                       const struct fips_draw_target *target, enum fips_output output, void *pixels);
 

@@ -1,6 +1,6 @@
 #include "gl/measure/experiments/refusals.h"
 
-#include "gl/state/shaders/default_block.h"
+#include <string.h>
 
 enum {
     VERTEX_STREAMS = 4
@@ -35,41 +35,34 @@ enum fips_refusal fips_refusal_of_moment(const struct fips_kit *kit)
     return FIPS_NOT_REFUSED;
 }
 
-/* A shader that only reads these would be safe, but GL does not say which do. */
-enum fips_refusal fips_refusal_of_program(const struct fips_kit *kit, GLuint program)
+/* A handle or an address may lie in any buffer, where no getter finds it. */
+static bool may_store_unseen(const struct fips_kit *kit, const struct fips_schedule *schedule,
+                             GLuint program)
 {
-    /* After a failed relink the old code runs on, and GL no longer describes it. */
-    if (!fips_kit_program_integer(kit, program, GL_LINK_STATUS))
-        return FIPS_REFUSED_DELETED;
-    GLint blocks = 0;
-    if (kit->has_storage_buffers && kit->GetProgramInterfaceiv)
-        kit->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
-    if (blocks)
-        return FIPS_REFUSED_STORAGE;
-    const struct fips_default_block *list = fips_default_block_of(kit->state, program);
-    if (!list)
-        return FIPS_REFUSED_DRIVER;
-    for (GLint i = 0; i < list->count; i++) {
-        char name[1];
-        GLint size;
-        GLenum type = 0;
-        kit->GetActiveUniform(program, list->indices[i], sizeof name, NULL, &size, &type, name);
-        if (type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY)
-            return FIPS_REFUSED_IMAGES;
-        if (type == GL_UNSIGNED_INT_ATOMIC_COUNTER)
-            return FIPS_REFUSED_ATOMICS;
+    for (size_t stage = 0; stage < FIPS_SHADER_STAGES; stage++) {
+        const char *list = fips_origin_sources(kit, program), *text;
+        while (fips_schedule_next_source(schedule, &list, fips_shader_stages[stage].word, &text))
+            if (text && ((strstr(text, "_bindless_texture") &&
+                          (strstr(text, "imageStore") || strstr(text, "imageAtomic"))) ||
+                         strstr(text, "GL_NV_shader_buffer_")))
+                return true;
     }
-    return FIPS_NOT_REFUSED;
+    return false;
 }
 
 enum fips_refusal fips_refusal_of_draw(const struct fips_kit *kit,
+                                       const struct fips_schedule *schedule,
                                        const struct fips_origins *origins)
 {
     if (kit->has_feedback_objects ? fips_kit_integer(kit, GL_TRANSFORM_FEEDBACK_ACTIVE)
                                   : kit->state->shaders.feedback_active)
         return FIPS_REFUSED_FEEDBACK;
-    enum fips_refusal refusal = FIPS_NOT_REFUSED;
-    for (size_t i = 0; !refusal && i < origins->count; i++)
-        refusal = fips_refusal_of_program(kit, origins->programs[i]);
-    return refusal;
+    for (size_t i = 0; i < origins->count; i++) {
+        /* After a failed relink the old code runs on, and GL no longer describes it. */
+        if (!fips_kit_program_integer(kit, origins->programs[i], GL_LINK_STATUS))
+            return FIPS_REFUSED_DELETED;
+        if (may_store_unseen(kit, schedule, origins->programs[i]))
+            return FIPS_REFUSED_IMAGES;
+    }
+    return FIPS_NOT_REFUSED;
 }

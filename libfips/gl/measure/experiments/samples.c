@@ -81,7 +81,8 @@ static void copy_sides(struct fips_kit *kit, GLuint texture, const GLuint frameb
         kit->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[side]);
         if (output < FIPS_OUTPUT_DEPTH)
             kit->ReadBuffer(GL_COLOR_ATTACHMENT0 + output);
-        fips_target_blit(kit, framebuffers[side], target->size, fips_output_bit(output));
+        fips_target_blit(kit, framebuffers[side], target->region, target->region,
+                         fips_output_bit(output));
     }
     kit->DeleteFramebuffers(1, &copy);
 }
@@ -134,7 +135,7 @@ bool fips_samples_compare(struct fips_sample_programs *programs, struct fips_kit
     struct fips_pixel_layout layout = fips_output_layout(target, output);
     GLuint bound = (GLuint)fips_kit_integer(kit, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY),
            texture = 0;
-    fips_origins_find(kit, &origins);
+    fips_origins_find(kit, &origins, false);
     if (!may_switch_program(kit, &origins) || (bound && !kit->IsTexture(bound)))
         return false;
     kit->GenTextures(1, &texture);

@@ -1,5 +1,7 @@
 #include "gl/measure/experiments/scissors.h"
 
+#include "gl/measure/experiments/regions.h"
+
 static bool has_viewports(const struct fips_kit *kit)
 {
     return kit->ScissorIndexed && kit->Enablei && kit->IsEnabledi;
@@ -17,10 +19,10 @@ static void set(const struct fips_kit *kit, GLuint viewport, const struct fips_s
     }
 }
 
-void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit *kit, GLint side)
+void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit *kit,
+                          struct fips_box box, bool intersects)
 {
     const struct fips_driver *driver = kit->driver;
-    const struct fips_scissor narrow = {{0, 0, side, side}, true};
     driver->GetIntegerv(GL_SCISSOR_BOX, scissors->all[0].box);
     scissors->all[0].is_on = driver->IsEnabled(GL_SCISSOR_TEST);
     scissors->count = 1;
@@ -31,8 +33,15 @@ void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit 
             scissors->all[scissors->count++].is_on = kit->IsEnabledi(GL_SCISSOR_TEST, i);
         }
     }
-    for (GLuint i = 0; i < scissors->count; i++)
-        set(kit, i, &narrow);
+    for (GLuint i = 0; i < scissors->count; i++) {
+        struct fips_box own =
+            intersects && scissors->all[i].is_on
+                ? fips_box_intersect(box, fips_box_from_gl(scissors->all[i].box, 0))
+                : box;
+        set(kit, i,
+            &(struct fips_scissor){
+                {(GLint)own.x, (GLint)own.y, (GLint)own.width, (GLint)own.height}, true});
+    }
 }
 
 void fips_scissors_restore(const struct fips_scissors *scissors, const struct fips_kit *kit)

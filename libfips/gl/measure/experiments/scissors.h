@@ -1,4 +1,4 @@
-/* Confines draws to a corner of their target, in whichever viewport their shaders choose. These
+/* Confines draws to a part of their target, in whichever viewport their shaders choose. These
  * need an entered kit. */
 #pragma once
 
@@ -17,6 +17,7 @@ struct fips_scissors {
     GLuint count;
 };
 
-/* To a square of that side. */
-void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit *kit, GLint side);
+/* To that box; with `intersects`, to what the program's own scissors leave of it. */
+void fips_scissors_narrow(struct fips_scissors *scissors, const struct fips_kit *kit,
+                          struct fips_box box, bool intersects);
 void fips_scissors_restore(const struct fips_scissors *scissors, const struct fips_kit *kit);

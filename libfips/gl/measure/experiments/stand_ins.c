@@ -21,7 +21,7 @@ static bool create(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
     size_t changes = kit->change_count;
     bool is_made = true, compares = task->kind == FIPS_TASK_COMPARE;
     fips_marking_begin(&stand_ins->marking, kit);
-    for (int side = 0; is_made && side < (fips_task_marks(task) ? 1 : FIPS_SIDES); side++) {
+    for (int side = 0; is_made && side < (fips_task_has_one_side(task) ? 1 : FIPS_SIDES); side++) {
         stand_ins->framebuffers[side] = fips_target_create(kit, &own);
         is_made = stand_ins->framebuffers[side];
         if (is_made)
@@ -52,13 +52,10 @@ static bool depends_on_other_draws(const struct fips_kit *kit, GLbitfield tested
            depth_test == GL_NOTEQUAL;
 }
 
-/* New contents would wipe out the differences so far, so a comparison first collects those. */
-static bool must_start_afresh(const struct fips_stand_ins *stand_ins, const struct fips_task *task,
-                              const struct fips_draw_target *target, bool is_hurried)
+bool fips_stand_ins_are_for(const struct fips_stand_ins *stand_ins, struct fips_draw_target target)
 {
-    return memcmp(target, &stand_ins->target, sizeof *target) != 0 ||
-           (task->kind == FIPS_TASK_COMPARE &&
-            stand_ins->colours < (is_hurried ? FIPS_STALE : FIPS_FRESH));
+    target.region = stand_ins->target.region;
+    return *stand_ins->framebuffers && memcmp(&target, &stand_ins->target, sizeof target) == 0;
 }
 
 static bool planes_will_do(const struct fips_stand_ins *stand_ins, const struct fips_task *task,
@@ -72,9 +69,17 @@ static bool planes_will_do(const struct fips_stand_ins *stand_ins, const struct 
 
 bool fips_stand_ins_prepare(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
                             const struct fips_task *task, const struct fips_draw_target *target,
-                            bool is_hurried, struct fips_task_result *result)
+                            struct fips_box band, bool is_hurried, struct fips_task_result *result)
 {
-    if (*stand_ins->framebuffers && must_start_afresh(stand_ins, task, target, is_hurried)) {
+    /* New contents would wipe out the differences so far, so a comparison first collects those. */
+    bool will_do = fips_stand_ins_are_for(stand_ins, *target) &&
+                   (task->kind != FIPS_TASK_COMPARE ||
+                    stand_ins->colours >= (is_hurried ? FIPS_STALE : FIPS_FRESH));
+    bool is_within = fips_box_holds(stand_ins->target.region, target->region);
+    struct fips_draw_target own = *target;
+    own.region = !will_do ? target->region : is_within ? stand_ins->target.region : band;
+    target = &own;
+    if (*stand_ins->framebuffers && !(will_do && is_within)) {
         if (!fips_stand_ins_collect(stand_ins, kit, task, false, result))
             return false;
         kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER, kit->draw_framebuffer);

@@ -20,7 +20,7 @@ enum fips_freshness {
 
 /* Valid when zeroed. */
 struct fips_stand_ins {
-    GLuint framebuffers[FIPS_SIDES]; /* 0 for none; a task that marks has only the first */
+    GLuint framebuffers[FIPS_SIDES]; /* 0 for none; some tasks have only the first */
     struct fips_draw_target target;
     enum fips_freshness planes, colours; /* only a comparison copies the colours */
     GLbitfield tested_planes;            /* by any repeat, which may then have written to them */
@@ -34,11 +34,19 @@ static inline bool fips_task_marks(const struct fips_task *task)
     return task->kind == FIPS_TASK_PICTURE || task->kind == FIPS_TASK_COUNT;
 }
 
-/* Makes them if need be, with the contents that the next draw will meet. `is_hurried` if a
+static inline bool fips_task_has_one_side(const struct fips_task *task)
+{
+    return fips_task_marks(task) || task->kind == FIPS_TASK_PROBE;
+}
+
+/* Makes them if need be, with the contents that the next draw will meet in the target's region. If
+ * that lies outside the last one's, they take all of `band`. `is_hurried` if a
  * comparison has no time left to start afresh after other draws. */
 bool fips_stand_ins_prepare(struct fips_stand_ins *stand_ins, struct fips_kit *kit,
                             const struct fips_task *task, const struct fips_draw_target *target,
-                            bool is_hurried, struct fips_task_result *result);
+                            struct fips_box band, bool is_hurried, struct fips_task_result *result);
+
+bool fips_stand_ins_are_for(const struct fips_stand_ins *stand_ins, struct fips_draw_target target);
 
 /* Before GPU work of the program's that is not repeated in them. Needs no context. */
 void fips_stand_ins_miss(struct fips_stand_ins *stand_ins, enum fips_op op);

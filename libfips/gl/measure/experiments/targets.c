@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "gl/measure/experiments/formats.h"
-#include "gl/measure/filmstrip/direct.h"
 
 enum {
     MAX_SIDE = 16384
@@ -139,6 +138,13 @@ bool fips_target_describe(struct fips_kit *kit, uint32_t pass, const struct fips
                           struct fips_draw_target *target)
 {
     *target = (struct fips_draw_target){.pass = pass, .size = find_size(kit, pass, window->size)};
+    return fips_target_describe_bound(kit, window, target);
+}
+
+bool fips_target_describe_bound(struct fips_kit *kit, const struct fips_window *window,
+                                struct fips_draw_target *target)
+{
+    target->region = fips_box_of(target->size);
     if (kit->CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return false;
     target->samples = fips_kit_integer(kit, GL_SAMPLES);
@@ -154,7 +160,8 @@ static GLuint add_storage(const struct fips_kit *kit, const struct fips_draw_tar
     kit->GenRenderbuffers(1, &name);
     kit->BindRenderbuffer(GL_RENDERBUFFER, name);
     kit->RenderbufferStorageMultisample(GL_RENDERBUFFER, target->samples, format,
-                                        (GLsizei)target->size.width, (GLsizei)target->size.height);
+                                        (GLsizei)(target->region.x + target->region.width),
+                                        (GLsizei)(target->region.y + target->region.height));
     kit->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment, GL_RENDERBUFFER, name);
     return name;
 }
@@ -242,15 +249,17 @@ GLbitfield fips_target_tested_planes(const struct fips_kit *kit,
                              (driver->IsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0U));
 }
 
-void fips_target_blit(struct fips_kit *kit, GLuint source, struct fips_size size, GLbitfield bits)
+void fips_target_blit(struct fips_kit *kit, GLuint source, struct fips_box from, struct fips_box to,
+                      GLbitfield bits)
 {
     size_t changes = kit->change_count;
-    GLint width = (GLint)size.width, height = (GLint)size.height;
     let_all_through(kit);
     if (!kit->driver->is_es)
         fips_kit_switch(kit, GL_FRAMEBUFFER_SRGB, false);
     kit->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
-    kit->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, bits, GL_NEAREST);
+    kit->BlitFramebuffer((GLint)from.x, (GLint)from.y, (GLint)(from.x + from.width),
+                         (GLint)(from.y + from.height), (GLint)to.x, (GLint)to.y,
+                         (GLint)(to.x + to.width), (GLint)(to.y + to.height), bits, GL_NEAREST);
     fips_kit_undo(kit, changes);
 }
 
@@ -264,7 +273,7 @@ bool fips_target_copy_planes(struct fips_kit *kit, const struct fips_draw_target
 {
     if (!can_be_copied(kit, target))
         return false;
-    fips_target_blit(kit, kit->draw_framebuffer, target->size, target->planes);
+    fips_target_blit(kit, kit->draw_framebuffer, target->region, target->region, target->planes);
     return !fips_kit_failed(kit);
 }
 
@@ -284,7 +293,8 @@ unsigned fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_t
         kit->BindFramebuffer(GL_DRAW_FRAMEBUFFER, own);
         set_draw_buffers(kit, target, 1U << i);
         if (can_be_copied(kit, target))
-            fips_target_blit(kit, kit->draw_framebuffer, target->size, GL_COLOR_BUFFER_BIT);
+            fips_target_blit(kit, kit->draw_framebuffer, target->region, target->region,
+                             GL_COLOR_BUFFER_BIT);
         if (fips_kit_failed(kit) || !can_be_copied(kit, target))
             failures |= 1U << i;
     }
@@ -296,7 +306,7 @@ unsigned fips_target_copy_colours(struct fips_kit *kit, const struct fips_draw_t
 GLuint fips_target_resolve(struct fips_kit *kit, GLuint source,
                            const struct fips_draw_target *target, enum fips_output output)
 {
-    struct fips_draw_target single = {.size = target->size};
+    struct fips_draw_target single = {.size = target->size, .region = target->region};
     if (output < FIPS_OUTPUT_DEPTH) {
         single.colours[0] = target->colours[output];
     } else {
@@ -305,22 +315,39 @@ GLuint fips_target_resolve(struct fips_kit *kit, GLuint source,
     }
     GLuint resolved = fips_target_create(kit, &single);
     if (resolved) {
-        fips_target_blit(kit, source, target->size, fips_output_bit(output));
+        fips_target_blit(kit, source, target->region, target->region, fips_output_bit(output));
         kit->BindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
     }
     return resolved;
 }
 
-bool fips_target_read_shown(struct fips_kit *kit, const struct fips_draw_target *target,
-                            uint8_t *rgba)
+void fips_target_read_first_colour(struct fips_kit *kit)
 {
-    GLuint source = kit->draw_framebuffer, resolved = 0;
-    if (!target->colours[0] ||
-        (source && target->samples &&
-         !(resolved = fips_target_resolve(kit, source, target, FIPS_OUTPUT_COLOUR0))))
-        return false;
-    bool is_read =
-        fips_direct_read_pixels(kit, resolved ? resolved : source, false, target->size, rgba);
-    kit->DeleteFramebuffers(1, &resolved);
-    return !fips_kit_failed(kit) && is_read;
+    kit->BindFramebuffer(GL_FRAMEBUFFER, kit->draw_framebuffer);
+    fips_kit_set(kit, FIPS_SET_READ_BUFFER, GL_READ_BUFFER, attachment_of(kit, 0));
+}
+
+GLuint fips_target_attach(const struct fips_kit *kit, GLenum target,
+                          const struct fips_attachment *image, bool is_depth)
+{
+    GLenum point = is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    GLuint framebuffer = 0;
+    GLint layer = FIPS_MAX(image->layer, 0);
+    kit->GenFramebuffers(1, &framebuffer);
+    kit->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (image->is_renderbuffer)
+        kit->FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, image->object);
+    else if (target == GL_TEXTURE_2D || target == GL_TEXTURE_RECTANGLE ||
+             target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_CUBE_MAP)
+        kit->FramebufferTexture2D(
+            GL_FRAMEBUFFER, point,
+            target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer : target,
+            image->object, image->level);
+    else
+        kit->FramebufferTextureLayer(GL_FRAMEBUFFER, point, image->object, image->level, layer);
+    if (is_depth) {
+        kit->DrawBuffers(1, &(GLenum){GL_NONE});
+        kit->ReadBuffer(GL_NONE);
+    }
+    return framebuffer;
 }

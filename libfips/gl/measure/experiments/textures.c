@@ -3,59 +3,16 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "gl/measure/experiments/uniforms.h"
-#include "gl/state/draws/samplers.h"
+#include "gl/state/shaders/default_block.h"
 
-/* clang-format off */
-#define KIND(name, shadow) \
-    {GL_SAMPLER_##name, GL_INT_SAMPLER_##name, GL_UNSIGNED_INT_SAMPLER_##name, shadow}
-/* clang-format on */
-
-enum {
-    FIXED_FUNCTION_KINDS = 5 /* the first, in the order in which they take precedence */
-};
-
-static const struct fips_sampler_kind {
-    GLenum target, binding;
-    bool has_levels;
-    GLenum types[4];
-} kinds[] = {
-    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, true, KIND(CUBE, GL_SAMPLER_CUBE_SHADOW)},
-    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, true, KIND(3D, 0)},
-    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, false,
-     KIND(2D_RECT, GL_SAMPLER_2D_RECT_SHADOW)},
-    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, true, KIND(2D, GL_SAMPLER_2D_SHADOW)},
-    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, true, KIND(1D, GL_SAMPLER_1D_SHADOW)},
-    {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY, true,
-     KIND(1D_ARRAY, GL_SAMPLER_1D_ARRAY_SHADOW)},
-    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, true,
-     KIND(2D_ARRAY, GL_SAMPLER_2D_ARRAY_SHADOW)},
-    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY, true,
-     KIND(CUBE_MAP_ARRAY, GL_SAMPLER_CUBE_MAP_ARRAY_SHADOW)},
-    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE, false, KIND(2D_MULTISAMPLE, 0)},
-    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY, false,
-     KIND(2D_MULTISAMPLE_ARRAY, 0)},
-    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, false, KIND(BUFFER, 0)},
-    {GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_BINDING_EXTERNAL_OES, false, {GL_SAMPLER_EXTERNAL_OES}},
-};
-
-static const struct fips_sampler_kind *kind_of(GLenum type)
-{
-    for (const struct fips_sampler_kind *kind = kinds; kind < kinds + FIPS_COUNT(kinds); kind++)
-        for (size_t i = 0; type && i < FIPS_COUNT(kind->types); i++)
-            if (kind->types[i] == type)
-                return kind;
-    return NULL;
-}
-
-static bool has_known_size(const struct fips_kit *kit, const struct fips_sampler_kind *kind)
+static bool has_known_size(const struct fips_kit *kit, const struct fips_texture_kind *kind)
 {
     return kit->GetTexLevelParameteriv && kind->target != GL_TEXTURE_BUFFER &&
            kind->target != GL_TEXTURE_EXTERNAL_OES;
 }
 
 /* Of the active unit's texture of that kind, whose size must be known. */
-static GLint level_size(const struct fips_kit *kit, const struct fips_sampler_kind *kind,
+static GLint level_size(const struct fips_kit *kit, const struct fips_texture_kind *kind,
                         GLint level, GLenum name)
 {
     GLint size = 0;
@@ -85,7 +42,7 @@ static bool stage_has_word(const struct fips_kit *kit, const struct fips_schedul
                            GLuint program, size_t stage, const char *word)
 {
     const char *list = fips_origin_sources(kit, program), *text;
-    while (fips_schedule_next_source(schedule, &list, fips_graphics_stages[stage].word, &text))
+    while (fips_schedule_next_source(schedule, &list, fips_shader_stages[stage].word, &text))
         if (!text || fips_source_has_word(text, word))
             return true;
     return false;
@@ -95,7 +52,7 @@ static bool stage_has_word(const struct fips_kit *kit, const struct fips_schedul
 static bool is_read_by(const struct fips_kit *kit, const struct fips_schedule *schedule,
                        GLuint program, size_t stage, GLint index, const char *name)
 {
-    const struct fips_graphics_stage *it = &fips_graphics_stages[stage];
+    const struct fips_shader_stage *it = &fips_shader_stages[stage];
     if (!kit->GetProgramResourceiv) {
         char variable[FIPS_MAX_GLSL_NAME_BYTES];
         snprintf(variable, sizeof variable, "%.*s", (int)strcspn(name, ".["), name);
@@ -114,21 +71,20 @@ static void add_sampler(struct fips_textures *textures, const struct fips_kit *k
     char name[FIPS_MAX_GLSL_NAME_BYTES];
     GLint size;
     GLenum type = fips_uniform_describe(kit, program, index, name, &size);
-    if (!fips_is_sampler(type))
+    struct fips_sampled sampled = {.kind = fips_kind_of_sampler(type)};
+    if (!sampled.kind)
         return;
-    struct fips_sampled sampled = {.kind = kind_of(type)};
-    for (size_t stage = 0; stage < FIPS_LAST_GRAPHICS_STAGE; stage++)
+    for (size_t stage = 0; stage < FIPS_STAGE_FRAGMENT; stage++)
         sampled.is_read_early |= is_read_by(kit, schedule, program, stage, index, name);
-    sampled.is_read_late =
-        !sampled.is_read_early ||
-        is_read_by(kit, schedule, program, FIPS_LAST_GRAPHICS_STAGE, index, name);
+    sampled.is_read_late = !sampled.is_read_early ||
+                           is_read_by(kit, schedule, program, FIPS_STAGE_FRAGMENT, index, name);
     GLint units = fips_kit_integer(kit, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
     for (GLint i = 0; i < size; i++) {
         GLint location = fips_uniform_location(kit, program, name, i), unit = -1;
         if (location >= 0)
             kit->GetUniformiv(program, location, &unit);
         sampled.unit = (GLuint)unit;
-        if (sampled.kind && unit >= 0 && unit < units)
+        if (unit >= 0 && unit < units)
             add(textures, sampled);
         else
             textures->has_unknown |= sampled.is_read_late;
@@ -139,10 +95,8 @@ static void add_sampler(struct fips_textures *textures, const struct fips_kit *k
 static bool may_be_bindless(const struct fips_kit *kit, const struct fips_schedule *schedule,
                             GLuint program)
 {
-    return stage_has_word(kit, schedule, program, FIPS_LAST_GRAPHICS_STAGE,
-                          "GL_ARB_bindless_texture") ||
-           stage_has_word(kit, schedule, program, FIPS_LAST_GRAPHICS_STAGE,
-                          "GL_NV_bindless_texture");
+    return stage_has_word(kit, schedule, program, FIPS_STAGE_FRAGMENT, "GL_ARB_bindless_texture") ||
+           stage_has_word(kit, schedule, program, FIPS_STAGE_FRAGMENT, "GL_NV_bindless_texture");
 }
 
 /* An ARB fragment program does not say what it reads, so it is taken to read all that has an image.
@@ -154,10 +108,10 @@ static void add_fixed_function(struct fips_textures *textures, const struct fips
     GLint units = fips_kit_integer(kit, is_arb ? GL_MAX_TEXTURE_IMAGE_UNITS : GL_MAX_TEXTURE_UNITS);
     for (GLuint unit = 0; unit < (GLuint)units; unit++) {
         kit->ActiveTexture(GL_TEXTURE0 + unit);
-        for (size_t i = 0; i < FIXED_FUNCTION_KINDS; i++)
-            if (is_arb ? level_size(kit, &kinds[i], 0, GL_TEXTURE_WIDTH)
-                       : driver->IsEnabled(kinds[i].target))
-                add(textures, (struct fips_sampled){unit, &kinds[i], true});
+        for (size_t i = 0; i < FIPS_FIXED_FUNCTION_KINDS; i++)
+            if (is_arb ? level_size(kit, &fips_texture_kinds[i], 0, GL_TEXTURE_WIDTH)
+                       : driver->IsEnabled(fips_texture_kinds[i].target))
+                add(textures, (struct fips_sampled){unit, &fips_texture_kinds[i], true});
     }
 }
 
@@ -176,7 +130,7 @@ static GLint parameter(const struct fips_kit *kit, const struct fips_sampled *sa
 static bool describe(const struct fips_kit *kit, const struct fips_sampled *sampled,
                      struct fips_size target, struct fips_facts *facts)
 {
-    const struct fips_sampler_kind *kind = sampled->kind;
+    const struct fips_texture_kind *kind = sampled->kind;
     if (!has_known_size(kit, kind))
         return sampled->texture;
     GLint base = kind->has_levels ? parameter(kit, sampled, GL_TEXTURE_BASE_LEVEL) : 0;
@@ -204,7 +158,7 @@ static bool describe(const struct fips_kit *kit, const struct fips_sampled *samp
 static void list_sampled(struct fips_textures *textures, const struct fips_kit *kit,
                          const struct fips_schedule *schedule, const struct fips_origins *origins)
 {
-    GLuint fragment_program = origins->by_stage[FIPS_LAST_GRAPHICS_STAGE];
+    GLuint fragment_program = origins->by_stage[FIPS_STAGE_FRAGMENT];
     textures->count = 0;
     textures->has_unknown = may_be_bindless(kit, schedule, fragment_program);
     for (size_t i = 0; i < origins->count; i++) {
@@ -216,7 +170,7 @@ static void list_sampled(struct fips_textures *textures, const struct fips_kit *
     }
     /* A program that has sources, but none for the fragment stage, leaves it to fixed function. */
     const char *sources = fips_origin_sources(kit, fragment_program);
-    if (kit->driver->is_compatibility &&
+    if (kit->driver->is_compatibility && fips_last_stage(origins) == FIPS_STAGE_FRAGMENT &&
         (!fragment_program || (*sources && !strstr(sources, "fragment:"))))
         add_fixed_function(textures, kit);
 }

@@ -3,7 +3,7 @@
  * program may give it an image like any other. These need an entered kit. */
 #pragma once
 
-#include "gl/measure/experiments/origins.h"
+#include "gl/measure/ports.h"
 #include "sinks/experiments/schedule.h"
 
 enum {
@@ -13,7 +13,7 @@ enum {
 struct fips_textures {
     struct fips_sampled {
         GLuint unit;
-        const struct fips_sampler_kind *kind;
+        const struct fips_texture_kind *kind;
         bool is_read_late;  /* by the fragment stage */
         bool is_read_early; /* by another: without it, the geometry would change */
         GLuint texture, sampler, replacement;

@@ -101,8 +101,8 @@ static GLenum choose_buffer(const struct fips_kit *kit, GLuint framebuffer, bool
     return in_front || !fips_kit_integer(kit, GL_DOUBLEBUFFER) ? GL_FRONT : GL_BACK;
 }
 
-bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_size size, GLenum format,
-                             GLenum type, void *pixels)
+bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_box box, GLenum format, GLenum type,
+                             void *pixels)
 {
     size_t changes = kit->change_count;
     const char *extension =
@@ -111,13 +111,14 @@ bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_size size, GLenum
         !fips_kit_set(kit, FIPS_SET_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 0))
         return false;
     reset_pixel_path(kit, format);
-    kit->ReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, format, type, pixels);
+    kit->ReadPixels((GLint)box.x, (GLint)box.y, (GLsizei)box.width, (GLsizei)box.height, format,
+                    type, pixels);
     fips_kit_undo(kit, changes);
     return true;
 }
 
-bool fips_direct_read_pixels(struct fips_kit *kit, GLuint framebuffer, bool at_swap,
-                             struct fips_size size, uint8_t *rgba)
+static bool read_pixels(struct fips_kit *kit, GLuint framebuffer, bool at_swap,
+                        struct fips_size size, uint8_t *rgba)
 {
     size_t changes = kit->change_count;
     if (kit->BindFramebuffer)
@@ -128,7 +129,7 @@ bool fips_direct_read_pixels(struct fips_kit *kit, GLuint framebuffer, bool at_s
     bool is_read =
         is_readable(kit, framebuffer, buffer) &&
         (!kit->ReadBuffer || fips_kit_set(kit, FIPS_SET_READ_BUFFER, GL_READ_BUFFER, buffer)) &&
-        fips_direct_read_buffer(kit, size, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+        fips_direct_read_buffer(kit, fips_box_of(size), GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     fips_kit_undo(kit, changes);
     return is_read;
 }
@@ -142,8 +143,7 @@ static bool read_context(struct fips_kit *kit, const struct fips_driver *driver,
         (driver->is_compatibility && !kit->PixelTransferf))
         return false;
     fips_kit_begin(kit);
-    bool is_read =
-        fips_direct_read_pixels(kit, at_swap ? 0 : kit->draw_framebuffer, at_swap, size, rgba);
+    bool is_read = read_pixels(kit, at_swap ? 0 : kit->draw_framebuffer, at_swap, size, rgba);
     fips_kit_undo(kit, 0);
     return is_read;
 }

@@ -13,11 +13,7 @@ struct fips_thumbnail *fips_direct_read(struct fips_gl_state *state, bool at_swa
 /* What is being drawn to, as far as the viewport reaches. */
 struct fips_thumbnail *fips_direct_read_target(struct fips_gl_state *state, bool *refused);
 
-/* What is drawn to that framebuffer, whole and bottom row first. Errors are the caller's to look
- * for. */
-bool fips_direct_read_pixels(struct fips_kit *kit, GLuint framebuffer, bool at_swap,
-                             struct fips_size size, uint8_t *rgba);
-
-/* Likewise from the read framebuffer as it is bound, in any format and type that suit it. */
-bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_size size, GLenum format,
-                             GLenum type, void *pixels);
+/* From the read framebuffer as it is bound, bottom row first, in any format and type that suit it.
+ * Errors are the caller's to look for. */
+bool fips_direct_read_buffer(struct fips_kit *kit, struct fips_box box, GLenum format, GLenum type,
+                             void *pixels);

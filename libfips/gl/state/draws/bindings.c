@@ -101,6 +101,7 @@ void fips_textures_bound(struct fips_gl_state *state, int64_t first, GLsizei cou
                          const GLuint *names)
 {
     struct fips_draw_state *draws = state->by_draw;
+    fips_watched_textures_bound(state, count, names);
     if (!draws || state->list_mode == GL_COMPILE)
         return;
     first = first == FIPS_BOUND ? (int64_t)draws->unit : first;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gl/state/draws/state.h"
-#include "gl/state/state.h"
+#include "gl/state/memory/resources.h"
 
 /* Takes the members of a struct fips_draw_call, the first without its FIPS_DRAW_. */
 #define FIPS_DRAW_CALL(state, ...)                                                                 \
@@ -34,6 +34,13 @@ const struct fips_vertex_source *fips_vertex_source_use(struct fips_gl_state *st
 
 void fips_texture_unit_selected(struct fips_gl_state *state, GLenum unit);
 
-/* NULL unbinds. */
+static inline bool fips_textures_bind_quickly(struct fips_gl_state *state, GLsizei count,
+                                              const GLuint *names)
+{
+    return fips_targets_forget_textures(&state->targets) && !state->by_draw &&
+           fips_textures_are_unwatched(state, count, names);
+}
+
+/* NULL unbinds. This also ends the watch on them, with or without `by_draw`. */
 void fips_textures_bound(struct fips_gl_state *state, int64_t first, GLsizei count,
                          const GLuint *names);

@@ -135,7 +135,8 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
 
     /* The hash is for people, and is the same in the next run if the GL names are. */
     const struct fips_name *names = state->slicer.catalog->names;
-    uint64_t hash = fips_hash_word(names[key->shader].hash, names[key->pass].number);
+    uint32_t target = fips_row_framebuffer(state->slicer.catalog, key);
+    uint64_t hash = fips_hash_word(names[key->shader].hash, names[target].number);
     hash = fips_hash(fips_hash(hash, detail.bytes, detail.length), it.objects.bytes,
                      it.objects.length);
     for (int trait = FIPS_DRAW_VERTICES; identity && trait < FIPS_DRAW_TRAIT_COUNT; trait++)
@@ -143,7 +144,7 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
     /* A name that was pruned is not found again, since its row now stands for other draws. */
     uint32_t name = fips_name_find(state->recorder,
                                    &(struct fips_new_name){.kind = FIPS_NAME_DRAW,
-                                                           .number = key->pass,
+                                                           .number = target,
                                                            .parent = key->shader,
                                                            .hash = fips_hash_short(hash),
                                                            .label = it.label.bytes,

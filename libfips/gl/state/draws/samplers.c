@@ -17,21 +17,6 @@ struct samplers {
     uint32_t frame, frames;
 };
 
-bool fips_is_sampler(GLenum type)
-{
-    static const GLenum ranges[][2] = {
-        {GL_SAMPLER_1D, GL_SAMPLER_2D_RECT_SHADOW},
-        {GL_SAMPLER_EXTERNAL_OES, GL_SAMPLER_EXTERNAL_OES},
-        {GL_SAMPLER_1D_ARRAY, GL_SAMPLER_CUBE_SHADOW},
-        {GL_INT_SAMPLER_1D, GL_UNSIGNED_INT_SAMPLER_BUFFER},
-        {GL_SAMPLER_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY},
-        {GL_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY}};
-    for (size_t i = 0; i < FIPS_COUNT(ranges); i++)
-        if (type >= ranges[i][0] && type <= ranges[i][1])
-            return true;
-    return false;
-}
-
 static uint64_t units_of_uniform(const struct fips_uniform_reader *reader, GLuint index)
 {
     char name[NAME_BYTES + INDEX_BYTES] = "";
@@ -42,7 +27,7 @@ static uint64_t units_of_uniform(const struct fips_uniform_reader *reader, GLuin
     if (stem > strlen("[0]") && name[stem - 1] == ']')
         stem -= strlen("[0]");
     uint64_t units = 0;
-    for (int i = 0; fips_is_sampler(type) && i < FIPS_MIN(size, FIPS_TEXTURE_UNITS); i++) {
+    for (int i = 0; fips_kind_of_sampler(type) && i < FIPS_MIN(size, FIPS_TEXTURE_UNITS); i++) {
         if (i)
             snprintf(name + stem, INDEX_BYTES, "[%d]", i);
         GLint location = reader->location(reader->program, name);

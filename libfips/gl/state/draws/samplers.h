@@ -2,10 +2,8 @@
  * with culling. */
 #pragma once
 
+#include "gl/driver/sampler_types.h"
 #include "gl/state/shaders/default_block.h"
-
-/* Of a uniform's type. */
-bool fips_is_sampler(GLenum type);
 
 struct fips_uniform_reader {
     GLuint program;

@@ -7,13 +7,6 @@
 #include "gl/state/memory/buffers.h"
 #include "gl/state/memory/textures.h"
 
-static struct fips_map *objects_of(struct fips_share_group *group, GLenum type)
-{
-    if (type == GL_BUFFER)
-        return &group->buffers;
-    return type == GL_TEXTURE ? &group->textures : &group->renderbuffers;
-}
-
 static void copy_label(struct fips_object_facts *facts, const char *label)
 {
     snprintf(facts->label, sizeof facts->label, "%s", label ? label : "");
@@ -28,7 +21,8 @@ void fips_object_describe(struct fips_gl_state *state, GLenum type, GLuint name,
         return;
     }
     pthread_mutex_lock(&state->group->lock);
-    const struct fips_storage *storage = (void *)fips_map_get(objects_of(state->group, type), name);
+    const struct fips_storage *storage =
+        (void *)fips_map_get(fips_objects_of(state->group, type), name);
     if (storage) {
         copy_label(facts, storage->item.facts.label);
         facts->bytes = storage->item.facts.bytes;
@@ -51,7 +45,7 @@ void fips_object_set_label(struct fips_gl_state *state, GLenum type, GLuint name
     }
     pthread_mutex_lock(&state->group->lock);
     struct fips_storage *storage =
-        fips_map_object(objects_of(state->group, type), name,
+        fips_map_object(fips_objects_of(state->group, type), name,
                         type == GL_BUFFER ? fips_buffer_record_size : fips_texture_record_size);
     if (storage)
         fips_storage_relabel(state->recorder, storage, copy);

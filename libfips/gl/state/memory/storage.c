@@ -10,6 +10,8 @@ void fips_storage_set(struct fips_recorder *recorder, struct fips_storage *stora
 {
     const struct fips_item_facts *before = &storage->item.facts;
     facts.label = before->label;
+    if (strcmp(facts.shape, before->shape) != 0)
+        storage->resource = 0;
     if (facts.bytes != before->bytes || facts.class != before->class ||
         strcmp(facts.shape, before->shape) != 0)
         fips_recorder_change_item(recorder, &storage->item, &facts);
@@ -20,6 +22,7 @@ void fips_storage_relabel(struct fips_recorder *recorder, struct fips_storage *s
     struct fips_item_facts facts = storage->item.facts;
     char *before = facts.label;
     facts.label = label;
+    storage->resource = 0;
     fips_recorder_change_item(recorder, &storage->item, &facts);
     free(before);
 }

@@ -210,17 +210,31 @@ void fips_texture_read(struct fips_gl_state *state, GLenum target, GLuint name, 
     pthread_mutex_unlock(&state->group->lock);
 }
 
-void fips_texture_attached(struct fips_gl_state *state, GLuint name)
+void fips_texture_attached(struct fips_gl_state *state, GLuint name, GLint level)
 {
     struct texture *texture = lock_texture(state, &state->group->textures, 0, name);
     bool changes = texture && !texture->is_render_target;
-    if (changes)
-        texture->is_render_target = true;
+    if (texture) {
+        texture->is_render_target = state->group->has_written_textures = true;
+        texture->storage.written_levels |= 1U << (unsigned)level % LEVELS;
+    }
     account_and_unlock(state, changes ? texture : NULL);
 }
 
+struct fips_texture_facts fips_texture_describe(struct fips_gl_state *state, GLuint name)
+{
+    struct fips_texture_facts facts = {0};
+    pthread_mutex_lock(&state->group->lock);
+    const struct texture *texture = (void *)fips_map_get(&state->group->textures, name);
+    if (texture)
+        facts = (struct fips_texture_facts){texture->target, texture->format,
+                                            texture->storage.written_levels};
+    pthread_mutex_unlock(&state->group->lock);
+    return facts;
+}
+
 void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLuint name,
-                          GLint level, uint32_t size[2])
+                          GLint level, uint32_t size[3])
 {
     struct fips_share_group *group = state->group;
     pthread_mutex_lock(&group->lock);
@@ -229,6 +243,7 @@ void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLu
     if (texture && (unsigned)level < LEVELS && texture->levels[level].faces) {
         size[0] = texture->levels[level].width;
         size[1] = texture->levels[level].height;
+        size[2] = texture->levels[level].depth;
     }
     pthread_mutex_unlock(&group->lock);
 }

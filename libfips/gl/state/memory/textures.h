@@ -35,8 +35,15 @@ void fips_renderbuffer_stored(struct fips_gl_state *state, const struct fips_ima
 void fips_texture_read(struct fips_gl_state *state, GLenum target, GLuint name, GLint level,
                        GLenum format, GLenum type);
 
-void fips_texture_attached(struct fips_gl_state *state, GLuint name);
+void fips_texture_attached(struct fips_gl_state *state, GLuint name, GLint level);
+
+/* Zeros where they are unknown. */
+struct fips_texture_facts {
+    GLenum target, format;
+    uint16_t written_levels;
+};
+struct fips_texture_facts fips_texture_describe(struct fips_gl_state *state, GLuint name);
 
 /* Leaves the size alone if it is unknown. */
 void fips_attachment_size(struct fips_gl_state *state, bool is_renderbuffer, GLuint name,
-                          GLint level, uint32_t size[2]);
+                          GLint level, uint32_t size[3]);

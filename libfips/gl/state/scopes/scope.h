@@ -22,6 +22,9 @@ struct fips_scope {
     uint32_t pass; /* 0 when it has to be worked out again */
     GLuint draw_framebuffer, read_framebuffer, diverted_framebuffer;
     struct fips_map framebuffers;
+    uint32_t framebuffer_changes;    /* counts those of the binding, or of any attachment */
+    struct fips_map dispatch_passes; /* by shader */
+    uint32_t texture_pass;           /* of the copy or the mipmap generation in progress, or 0 */
     uint32_t window_size[2];
     bool window_is_measured; /* and not guessed from the viewport */
     uint64_t context_number, timed_swaps;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gl/state/scopes/passes.h"
+#include "gl/state/scopes/framebuffers.h"
 #include "recorder/names.h"
 
 enum {
@@ -57,12 +57,12 @@ void fips_role_check(struct fips_gl_state *state, GLsizei vertices)
     if (!shader || state->list_mode)
         return;
     uint8_t roles = 0;
-    if (now->masks_colour || fips_pass_lacks_colour(state))
+    if (now->masks_colour || fips_framebuffer_lacks_colour(state))
         roles = now->tests_depth && !now->masks_depth ? FIPS_ROLE_DEPTH_ONLY : 0;
     else if (now->blends)
         roles = FIPS_ROLE_BLENDED;
     if (vertices >= 3 && vertices <= MOST_VERTICES)
         roles |= FIPS_ROLE_ONE_QUAD |
                  (state->group->has_covering_vertices ? FIPS_ROLE_COVERING_QUAD : 0);
-    fips_shader_rule_out(state->recorder, shader, (uint8_t)~roles);
+    fips_name_rule_out(state->recorder, shader, (uint8_t)~roles);
 }

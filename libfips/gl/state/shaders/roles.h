@@ -25,6 +25,8 @@ static inline void fips_role_switch(struct fips_gl_state *state, GLenum cap, boo
         state->shaders.roles.blends = on;
     else if (cap == GL_DEPTH_TEST)
         state->shaders.roles.tests_depth = on;
+    else if (cap == GL_STENCIL_TEST)
+        state->shaders.roles.tests_stencil = on;
 }
 
 /* After a call that may have changed them unseen, or a display list that only recorded changes. No
@@ -33,7 +35,7 @@ static inline bool fips_role_switches_forget(struct fips_gl_state *state)
 {
     struct fips_role_state *roles = &state->shaders.roles;
     roles->blends = roles->tests_depth = roles->masks_colour = false;
-    return true;
+    return roles->may_be_stale = true;
 }
 
 /* Looks for a triangle or quad that covers the viewport. */

@@ -4,12 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gl/state/shaders/accesses.h"
 #include "recorder/names.h"
 
 struct code {
     uint64_t hash;
     bool is_text;
-    char *name;
+    char *name, *accesses;
 };
 
 struct fips_shader_object {
@@ -43,6 +44,7 @@ static size_t stage_of(GLenum type)
 static void free_code(struct code *code)
 {
     free(code->name);
+    free(code->accesses);
 }
 
 static char *copy_string(const char *string)
@@ -61,6 +63,7 @@ static void digest(struct fips_gl_state *state, GLenum type, struct code *code, 
             strnlen(strings[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : PTRDIFF_MAX));
     free_code(code);
     code->name = fips_source_defined_name(fips_text_string(&text));
+    code->accesses = fips_accesses_find(fips_text_string(&text));
     code->hash = fips_hash(FIPS_HASH_START, text.bytes, text.length);
     code->is_text = true;
     fips_recorder_add_source(state->recorder, &(struct fips_shader_source){
@@ -110,6 +113,7 @@ static void take_source(struct fips_shader_object *object)
     free_code(&object->compiled);
     object->compiled = object->source;
     object->compiled.name = copy_string(object->source.name);
+    object->compiled.accesses = copy_string(object->source.accesses);
 }
 
 static uint64_t hash_binary(const void *binary, GLsizei length)
@@ -190,7 +194,7 @@ void fips_shader_object_compiled(struct fips_gl_state *state, uint64_t cpu_ns, G
  * stage that has a name gives it. */
 static struct fips_identity identify(const struct fips_map_entry *entries, size_t count)
 {
-    struct fips_text sources = {0};
+    struct fips_text sources = {0}, accesses = {0};
     const char *name = NULL;
     uint64_t hash = 0;
     for (size_t stage = 0; stage < FIPS_COUNT(stages); stage++) {
@@ -201,13 +205,15 @@ static struct fips_identity identify(const struct fips_map_entry *entries, size_
             hash +=
                 fips_hash(object->compiled.hash, stages[stage].word, strlen(stages[stage].word));
             name = object->compiled.name ? object->compiled.name : name;
+            if (object->compiled.accesses)
+                fips_text_add(&accesses, object->compiled.accesses);
             if (object->compiled.is_text)
                 fips_text_format(&sources, "%s%s:%016" PRIx64, sources.length ? " " : "",
                                  stages[stage].word, object->compiled.hash);
         }
     }
     return (struct fips_identity){hash ? fips_hash_short(hash) : 0, copy_string(name),
-                                  sources.bytes};
+                                  sources.bytes, .accesses = accesses.bytes};
 }
 
 struct fips_identity fips_identity_of_attachments(const struct fips_map *attachments)
@@ -237,4 +243,5 @@ void fips_identity_free(struct fips_identity *identity)
     free(identity->name);
     free(identity->sources);
     free(identity->uniforms);
+    free(identity->accesses);
 }

@@ -9,6 +9,7 @@ struct fips_identity {
     char *name;     /* from `#define SHADER_NAME` */
     char *sources;  /* as in struct fips_name */
     char *uniforms; /* of a program without sources */
+    char *accesses; /* see accesses.h */
 };
 
 void fips_shader_object_created(struct fips_gl_state *state, GLuint name, GLenum type);

@@ -29,9 +29,10 @@ struct fips_pipeline {
 
 /* See roles.h. Zeroed, it is as in a new context. */
 struct fips_role_state {
-    bool blends, tests_depth, masks_colour, masks_depth;
-    int skips;        /* draws to pass over before the next check */
-    int eager_checks; /* to make with no skips between them */
+    bool blends, tests_depth, tests_stencil, masks_colour, masks_depth;
+    bool may_be_stale; /* for good, once a call may have changed those unseen */
+    int skips;         /* draws to pass over before the next check */
+    int eager_checks;  /* to make with no skips between them */
 };
 
 struct fips_shader_state {

@@ -1,24 +1,26 @@
-#include "gl/measure/experiments/origins.h"
+#include "gl/measure/origins.h"
 
 #include "gl/state/shaders/programs.h"
 
-const struct fips_graphics_stage fips_graphics_stages[] = {
+const struct fips_shader_stage fips_shader_stages[] = {
     {"vertex", GL_VERTEX_SHADER, GL_REFERENCED_BY_VERTEX_SHADER},
     {"tess_control", GL_TESS_CONTROL_SHADER, GL_REFERENCED_BY_TESS_CONTROL_SHADER},
     {"tess_evaluation", GL_TESS_EVALUATION_SHADER, GL_REFERENCED_BY_TESS_EVALUATION_SHADER},
     {"geometry", GL_GEOMETRY_SHADER, GL_REFERENCED_BY_GEOMETRY_SHADER},
-    {"fragment", GL_FRAGMENT_SHADER, GL_REFERENCED_BY_FRAGMENT_SHADER}};
+    {"fragment", GL_FRAGMENT_SHADER, GL_REFERENCED_BY_FRAGMENT_SHADER},
+    {"compute", GL_COMPUTE_SHADER, GL_REFERENCED_BY_COMPUTE_SHADER}};
 
-void fips_origins_find(const struct fips_kit *kit, struct fips_origins *origins)
+void fips_origins_find(const struct fips_kit *kit, struct fips_origins *origins, bool is_dispatch)
 {
     *origins = (struct fips_origins){(GLuint)fips_kit_integer(kit, GL_CURRENT_PROGRAM)};
     GLuint pipeline = !origins->current && kit->GetProgramPipelineiv
                           ? (GLuint)fips_kit_integer(kit, GL_PROGRAM_PIPELINE_BINDING)
                           : 0;
-    for (size_t stage = 0; stage < FIPS_GRAPHICS_STAGES; stage++) {
+    for (size_t stage = is_dispatch ? FIPS_STAGE_COMPUTE : 0;
+         stage < (is_dispatch ? FIPS_SHADER_STAGES : FIPS_GRAPHICS_STAGES); stage++) {
         GLint program = (GLint)origins->current;
-        if (pipeline && fips_kit_has_stage(kit, fips_graphics_stages[stage].type))
-            kit->GetProgramPipelineiv(pipeline, fips_graphics_stages[stage].type, &program);
+        if (pipeline && fips_kit_has_stage(kit, fips_shader_stages[stage].type))
+            kit->GetProgramPipelineiv(pipeline, fips_shader_stages[stage].type, &program);
         origins->by_stage[stage] = (GLuint)program;
         size_t at = 0;
         while (at < origins->count && origins->programs[at] != (GLuint)program)
