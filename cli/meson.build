@@ -11,7 +11,7 @@ libdir_from_bindir = run_command(
     'realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'),
     get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
 
-cli_sources = files('cli.c', 'command.c', 'output.c')
+cli_sources = files('cli.c', 'command.c', 'command_line.c', 'output.c')
 foreach folder : ['capture', 'counters', 'ctl', 'diff', 'doctor', 'launch', 'oa', 'report',
                   'report/html', 'sampling', 'symbols', 'top']
     subdir(folder)

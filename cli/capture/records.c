@@ -361,6 +361,17 @@ static struct record_fault apply_pause(struct process *process, struct fields *f
     return FINE;
 }
 
+static struct record_fault apply_hang(struct process *process, struct fields *fields)
+{
+    struct fips_catalog *catalog = &process->run.catalog;
+    uint64_t row = integer(fields, "row");
+    catalog->hang =
+        (struct fips_hang){integer(fields, "frame"), integer(fields, "seconds"),
+                           keep_string(catalog, string(fields, "call"), catalog->hang.call),
+                           row <= catalog->last_row ? (uint32_t)row : 0};
+    return FINE;
+}
+
 static void pass_on(const struct capture *capture, struct fields *fields)
 {
     const struct capture_options *options = &capture->options;
@@ -387,7 +398,8 @@ struct record_fault record_apply(struct capture *capture, const json_t *record)
     } types[] = {{"row", apply_row},         {"name", apply_name},     {"fold", apply_restart},
                  {"objects", apply_objects}, {"why", apply_why},       {"trial", apply_trial},
                  {"pause", apply_pause},     {"thread", apply_thread}, {"function", apply_function},
-                 {"samples", apply_samples}, {"trace", apply_trace},   {"warning", apply_warning}};
+                 {"samples", apply_samples}, {"trace", apply_trace},   {"warning", apply_warning},
+                 {"hang", apply_hang}};
 
     struct fields fields = {record, capture, false};
     if (record_has_type(record, "process"))

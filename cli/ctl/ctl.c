@@ -111,7 +111,7 @@ static const struct verb verbs[] = {
     {"enable", "NAME,...", "measure these counters and no others; \"\" for none", print_enabled,
      "a list of counters", ","},
     {"why", "", "find out what makes the most expensive rows slow", .print = print_results},
-    {"try", "NAME=FILE", "time an edited .frag or .vert, and again at each save", print_results,
+    {"try", "NAME=FILE", "time an edited shader, and again at each save", print_results,
      "NAME=FILE", " "},
     {0},
 };

@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/live_table.h"
 #include "base/clock.h"
@@ -36,7 +37,7 @@ struct stream {
     struct capture capture;
     struct capture_reader *reader;
     bool has_failed;
-    struct fips_totals *live; /* since its last table; NULL if it gets none from us */
+    struct fips_live_table *live; /* NULL if it gets none from us */
     struct profile profile;
     bool was_recording; /* at the last reading of the samples */
     uint32_t waited_ms,
@@ -99,12 +100,10 @@ static void add_to_live_table(void *data, struct process *process, const struct 
     if (!stream->live || !fips_live_table_add(stream->live, settings, catalog, frame))
         return;
     describe_shaders(stream);
-    struct fips_table_style style = fips_table_style_for(settings, false, fips_stderr.has_colour);
     struct fips_text text = {0};
-    if (fips_table_print(&text, &(struct fips_source){catalog, stream->live}, &style))
-        fips_messages_print(&text);
+    fips_live_table_print(stream->live, settings, catalog, fips_terminal_of(STDERR_FILENO), &text);
+    fips_messages_print(&text);
     fips_text_free(&text);
-    fips_totals_restart(stream->live);
 }
 
 /* Whether its process has begun to write. */
@@ -174,19 +173,25 @@ static struct sampled find_sampled(void *data, uint32_t pid)
 
 /* The live analysis reads the very records that the capture gets. Those are not put into a pipe,
  * where they could land in the middle of a long line of the process's. */
-static void pass_on_samples(struct stream *stream, uint64_t until_ns)
+static void add_records(struct stream *stream, const struct fips_text *records, bool are_kept)
 {
-    struct follower *follower = stream->follower;
-    struct fips_text *records = &stream->profile.records;
-    stream->profile.stream = process_of(stream)->stream;
-    if (profile_close_batch(&stream->profile, sampler_period_ns(follower->sampler), until_ns) &&
-        follower->capture.fd >= 0 && !follower->capture.has_reader &&
-        fips_channel_write(&follower->capture, records))
-        follower->capture.fd = -1;
+    struct fips_channel *capture = &stream->follower->capture;
+    if (are_kept && capture->fd >= 0 && !capture->has_reader &&
+        fips_channel_write(capture, records))
+        capture->fd = -1;
     for (const char *line = fips_text_string(records), *end; (end = strchr(line, '\n'));
          line = end + 1)
         capture_reader_feed(stream->reader, line, (size_t)(end - line));
-    fips_text_clear(records);
+}
+
+static void pass_on_samples(struct stream *stream, uint64_t until_ns)
+{
+    struct follower *follower = stream->follower;
+    stream->profile.stream = process_of(stream)->stream;
+    bool is_kept =
+        profile_close_batch(&stream->profile, sampler_period_ns(follower->sampler), until_ns);
+    add_records(stream, &stream->profile.records, is_kept);
+    fips_text_clear(&stream->profile.records);
 }
 
 static void read_samples(struct follower *follower, bool is_last)
@@ -234,6 +239,20 @@ static const struct fips_catalog *catalog_of_slot(void *follower, uint32_t slot)
     return process ? &process->run.catalog : NULL;
 }
 
+static void record_hang(void *follower, uint32_t slot, const char *call, struct fips_hang hang)
+{
+    struct stream *stream = &((struct follower *)follower)->streams[slot];
+    struct fips_text record = {0};
+    fips_text_format(&record, "{\"type\":\"hang\",\"stream\":%" PRIu64, process_of(stream)->stream);
+    fips_write_string(&record, "call", call);
+    fips_write_integer(&record, "frame", hang.frame);
+    fips_write_integer(&record, "seconds", hang.seconds);
+    fips_write_integer(&record, "row", hang.row);
+    fips_text_add(&record, "}\n");
+    add_records(stream, &record, true);
+    fips_text_free(&record);
+}
+
 static void *follow(void *data)
 {
     struct follower *follower = data;
@@ -243,8 +262,7 @@ static void *follow(void *data)
         bool has_more = read_streams(follower);
         if (follower->sampler)
             read_samples(follower, false);
-        hangs_look(&follower->hangs, &follower->session->header->breadcrumbs, catalog_of_slot,
-                   follower);
+        hangs_look(&follower->hangs, &follower->session->header->breadcrumbs);
         look_at_sleeps(follower);
         uint64_t pause_ns = mean_pause_ns * 3 / 4 + fips_random(&random) % (mean_pause_ns / 2);
         if (follower->sampler)
@@ -264,6 +282,7 @@ struct follower *follower_start(const struct session *session, const struct fips
     follower->session = session;
     follower->settings = settings;
     follower->capture = capture;
+    follower->hangs = (struct hangs){catalog_of_slot, record_hang, follower};
     session->header->analysis_key = fips_session_analysis_key(settings, &capture);
     sem_init(&follower->stop, false, 0);
     fips_messages_init();
@@ -288,6 +307,7 @@ void follower_stop(struct follower *follower)
     fips_messages_stop();
     while (read_streams(follower))
         continue;
+    hangs_look(&follower->hangs, &follower->session->header->breadcrumbs);
     if (follower->sampler)
         read_samples(follower, true);
     for (struct stream *it = follower->streams; it < follower->streams + FIPS_SESSION_SLOTS; it++) {

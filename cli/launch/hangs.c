@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/keys.h"
+#include "analysis/verdict_words.h"
 #include "base/clock.h"
 #include "cli.h"
 #include "system/files.h"
@@ -21,56 +21,58 @@ static bool is_running(uint32_t pid)
     return !strchr("TtZX", fips_task_state(&path)); /* which also finds a 0 */
 }
 
-static void add_row(struct fips_text *text, const struct fips_catalog *catalog,
-                    const struct fips_row *row)
+static void warn(const struct fips_catalog *catalog, const char *call, struct fips_hang hang)
 {
-    struct fips_text title = {0};
-    fips_row_title(catalog, row, &title);
-    const char *label = fips_catalog_string(catalog, catalog->names[row->shader].label);
-    if (row->shader && *label)
-        fips_text_format(&title, " \"%s\"", label);
-    fips_text_add(text, "; its latest GPU work: ");
-    fips_text_printable(text, fips_text_string(&title), TITLE_COLUMNS);
+    struct fips_text text = {0}, title = {0};
+    fips_text_printable(&text, fips_catalog_string(catalog, catalog->command), TITLE_COLUMNS);
+    fips_text_format(&text, " (pid %" PRIu32 ") has been in ", catalog->pid);
+    fips_text_printable(&text, call, TITLE_COLUMNS);
+    fips_text_format(&text, " for %" PRIu64 " s, in frame %" PRIu64, hang.seconds, hang.frame);
+    if (hang.row) {
+        fips_hang_name_row(catalog, hang.row, &title);
+        fips_text_add(&text, "; its latest GPU work: ");
+        fips_text_printable(&text, fips_text_string(&title), TITLE_COLUMNS);
+    }
+    complain("warning: %s", fips_text_string(&text));
+    fips_text_free(&text);
     fips_text_free(&title);
 }
 
-/* False if there is nothing to report after all. */
-static bool report(const struct fips_catalog *catalog, const struct fips_breadcrumb *breadcrumb)
+static void see_call(const struct hangs *hangs, const struct fips_breadcrumb *breadcrumb,
+                     struct sighting *seen)
 {
-    uint32_t row = breadcrumb->row;
-    bool hangs = catalog && is_running(catalog->pid);
-    if (hangs) {
-        char name[FIPS_BREADCRUMB_NAME_BYTES + 1] = "";
-        memcpy(name, breadcrumb->name, FIPS_BREADCRUMB_NAME_BYTES);
-        struct fips_text text = {0};
-        fips_text_printable(&text, fips_catalog_string(catalog, catalog->command), TITLE_COLUMNS);
-        fips_text_format(&text, " (pid %" PRIu32 ") has been in ", catalog->pid);
-        fips_text_printable(&text, name, TITLE_COLUMNS);
-        fips_text_format(&text, " for %d s, in frame %" PRIu64, HANG_S, breadcrumb->frame);
-        if (row && row <= catalog->last_row)
-            add_row(&text, catalog, &catalog->rows[row]);
-        complain("warning: %s", fips_text_string(&text));
-        fips_text_free(&text);
-    }
-    return hangs;
+    uint32_t slot = breadcrumb->owner - 1, row = breadcrumb->row;
+    const struct fips_catalog *catalog = hangs->find(hangs->data, slot);
+    if (!catalog || !is_running(catalog->pid) || ++seen->seconds < HANG_S)
+        return;
+    char call[FIPS_BREADCRUMB_NAME_BYTES + 1] = "";
+    memcpy(call, breadcrumb->name, FIPS_BREADCRUMB_NAME_BYTES);
+    struct fips_hang hang = {breadcrumb->frame, seen->seconds,
+                             .row = row <= catalog->last_row ? row : 0};
+    hangs->record(hangs->data, slot, call, hang);
+    if (!seen->is_reported)
+        warn(catalog, call, hang);
+    seen->is_reported = true;
+    seen->slot = slot;
 }
 
-void hangs_look(struct hangs *hangs, const struct fips_breadcrumbs *breadcrumbs,
-                catalog_finder find, void *data)
+void hangs_look(struct hangs *hangs, const struct fips_breadcrumbs *breadcrumbs)
 {
-    if (fips_now_ns() - hangs->looked_ns < FIPS_SECOND)
-        return;
-    hangs->looked_ns = fips_now_ns();
+    bool is_due = fips_now_ns() - hangs->looked_ns >= FIPS_SECOND;
+    hangs->looked_ns = is_due ? fips_now_ns() : hangs->looked_ns;
     for (size_t i = 0; i < FIPS_BREADCRUMBS; i++) {
-        const struct fips_breadcrumb *breadcrumb = &breadcrumbs->all[i];
         struct sighting *seen = &hangs->sightings[i];
-        uint32_t turn = breadcrumb->turn;
-        if (turn != seen->turn) {
-            if (seen->is_reported)
-                complain("that call returned after about %" PRIu32 " s", seen->seconds + 1);
-            *seen = (struct sighting){.turn = turn};
-        } else if (turn % 2 && ++seen->seconds == HANG_S) {
-            seen->is_reported = report(find(data, breadcrumb->owner - 1), breadcrumb);
+        /* A return is looked for at once, since the program may end soon after it. */
+        if (!is_due && !seen->is_reported)
+            continue;
+        uint32_t turn = breadcrumbs->all[i].turn;
+        if (turn != seen->turn && seen->is_reported) {
+            complain("that call returned after about %" PRIu32 " s", seen->seconds + 1);
+            hangs->record(hangs->data, seen->slot, "", (struct fips_hang){0});
         }
+        if (turn != seen->turn)
+            *seen = (struct sighting){.turn = turn};
+        else if (turn % 2 && is_due)
+            see_call(hangs, &breadcrumbs->all[i], seen);
     }
 }

@@ -4,18 +4,19 @@
 #include "records/catalog.h"
 #include "system/breadcrumbs.h"
 
-/* Valid when zeroed. */
+/* Set the first three, and zero the rest. */
 struct hangs {
+    /* NULL if nothing is known of the process in that slot. */
+    const struct fips_catalog *(*find)(void *data, uint32_t slot);
+    /* For each second of a hang, and with no seconds when the call returns. */
+    void (*record)(void *data, uint32_t slot, const char *call, struct fips_hang hang);
+    void *data;
     uint64_t looked_ns;
     struct sighting {
-        uint32_t turn, seconds;
+        uint32_t turn, seconds, slot;
         bool is_reported;
     } sightings[FIPS_BREADCRUMBS];
 };
 
-/* NULL if nothing is known of the process in that slot. */
-typedef const struct fips_catalog *(*catalog_finder)(void *data, uint32_t slot);
-
 /* Call it several times a second. */
-void hangs_look(struct hangs *hangs, const struct fips_breadcrumbs *breadcrumbs,
-                catalog_finder find, void *data);
+void hangs_look(struct hangs *hangs, const struct fips_breadcrumbs *breadcrumbs);

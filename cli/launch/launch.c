@@ -4,9 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/findings.h"
+#include "analysis/conclusions.h"
 #include "analysis/live_table.h"
+#include "analysis/shader_lookup.h"
 #include "command.h"
+#include "command_line.h"
 #include "launch/child.h"
 #include "launch/follower.h"
 #include "launch/monitor.h"
@@ -15,35 +17,38 @@
 #include "launch/preload.h"
 #include "launch/session.h"
 #include "launch/target.h"
-#include "runtime/colour.h"
+#include "runtime/terminal.h"
 #include "runtime/trial_request.h"
 #include "symbols/symbols.h"
 
-/* Returns how many processes had frames. */
-static unsigned print_reports(const struct follower *follower, uint32_t slots,
-                              const struct fips_settings *settings, char **argv)
+/* Returns whether any process had frames. */
+static bool print_reports(const struct follower *follower, uint32_t slots,
+                          const struct fips_settings *settings,
+                          const struct fips_command_words *words)
 {
-    struct fips_text program = {0};
-    fips_findings_quote_command(&program, argv);
     struct symbols *symbols = symbols_create();
     struct fips_table_style style =
-        fips_table_style_for(settings, true, fips_wants_colour(STDERR_FILENO));
+        fips_table_style_for(settings, true, fips_terminal_of(STDERR_FILENO));
     style.view = symbols_view(symbols, settings->by);
-    style.program = fips_text_string(&program);
-    unsigned with_frames = 0;
+    style.words = words;
+    const struct fips_catalog *with_frames[FIPS_SESSION_SLOTS];
+    size_t count = 0;
+    struct fips_text text = {0};
     for (uint32_t slot = 0; slot < slots; slot++) {
         const struct process *process = follower_process(follower, slot);
         const struct fips_run *run = process ? &process->run : NULL;
-        with_frames += run && run->totals.sums.frames;
-        struct fips_text text = {0};
-        if (run && run->totals.sums.frames && !settings->quiet &&
-            fips_table_print(&text, &(struct fips_source){&run->catalog, &run->totals}, &style))
-            fputs(fips_text_string(&text), stderr);
-        fips_text_free(&text);
+        if (run && run->totals.sums.frames)
+            with_frames[count++] = &run->catalog;
+        if (run && !settings->quiet && run->totals.sums.frames)
+            fips_table_print(&text, &(struct fips_source){&run->catalog, &run->totals}, &style);
+        else if (run && !settings->quiet)
+            fips_conclusions_print_frameless(&text, &run->catalog, &style);
     }
+    fips_lookup_warn_of_trials(with_frames, count, settings->trial, &text);
+    fputs(fips_text_string(&text), stderr);
+    fips_text_free(&text);
     symbols_destroy(symbols);
-    fips_text_free(&program);
-    return with_frames;
+    return count;
 }
 
 static void explain_no_frames(uint32_t slots, const struct fips_settings *settings,
@@ -112,6 +117,17 @@ static int parse_settings(int argc, char **argv, struct fips_settings *settings)
     exit(EXIT_LAUNCH_FAILED);
 }
 
+/* The shortest name of an absolute path. It is "-" for the file that stands for standard output. */
+static const char *name_from_here(const char *path, const struct session *session)
+{
+    char here[PATH_MAX];
+    size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
+    if (session->folder && strncmp(path, session->folder, strlen(session->folder)) == 0)
+        return "-";
+    return length && strncmp(path, here, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                             : path;
+}
+
 static int launch(int argc, char **argv)
 {
     struct fips_settings settings;
@@ -135,7 +151,10 @@ static int launch(int argc, char **argv)
         uint32_t slots = session_close(&session);
         follower_stop(follower);
         monitor_stop(monitor);
-        bool had_frames = print_reports(follower, slots, &settings, argv);
+        struct fips_command_words words = {0};
+        fips_command_words_set_program(&words, argv);
+        fips_command_words_set_capture(&words, name_from_here(settings.output, &session));
+        bool had_frames = print_reports(follower, slots, &settings, &words);
         follower_destroy(follower);
         if (session.saw_nested && (!had_frames || *settings.output || *settings.monitor))
             complain("the program ran another fips, which alone recorded what it started");
@@ -144,6 +163,9 @@ static int launch(int argc, char **argv)
         /* The program's own failure says more than ours. */
         if (!outputs_finish(&outputs, &settings, had_frames) && status == 0)
             status = -1;
+        if (words.capture.length)
+            command_line_keep(settings.output, argv);
+        fips_command_words_free(&words);
     }
     session_destroy(&session);
     free(target.path);

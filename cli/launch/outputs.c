@@ -14,6 +14,7 @@
 #include "output.h"
 #include "runtime/old_file.h"
 #include "runtime/run_file.h"
+#include "runtime/trial_request.h"
 #include "system/usage_format.h"
 
 static const char in_use_objection[] = "another run is writing it";
@@ -60,7 +61,7 @@ static const char *objection_to_replacing(const char *path, const char *trial,
         return "this needs a file, not a pipe; '-' stands for standard output";
     if (would_replace(path, target->path))
         return program_objection;
-    if (strchr(trial, '=') && would_replace(path, strchr(trial, '=') + 1))
+    if (fips_output_replaces_trial(is_dash(path) ? "/dev/stdout" : path, trial))
         return "it, or its .old, is the file of --try";
     if (would_replace(path, "-"))
         return "it, or its .old, is the program's standard input";

@@ -3,12 +3,14 @@
 
 #include <stdio.h>
 
+#include "analysis/advice.h"
 #include "capture/capture.h"
 
 struct report {
     const struct capture *capture;
     struct symbols *symbols;
     struct fips_view view;
+    struct fips_command_words words;
     const struct fips_source *sources; /* one per process */
     size_t source_count;
 };

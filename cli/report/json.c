@@ -1,4 +1,5 @@
 /* Scripts rely on these keys: add to them, but never rename or remove one. */
+#include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -218,16 +219,24 @@ static json_t *describe_notes(const struct fips_summary *summary)
     return notes;
 }
 
-static json_t *describe_findings(const struct fips_summary *summary)
+static json_t *describe_findings(const struct fips_summary *summary,
+                                 const struct fips_command_words *words)
 {
     struct fips_findings findings;
-    fips_findings_init(&findings, summary, NULL);
+    fips_findings_init(&findings, summary, words);
     json_t *list = json_array();
-    for (const struct fips_finding *it = findings.all; it < findings.all + findings.count; it++)
-        json_array_append_new(list, json_pack("{ss ss ss sf}", "text", fips_text_string(&it->text),
-                                              "question", it->question, "command",
-                                              fips_text_string(&it->command), "saving_ms",
-                                              it->saving_ms));
+    for (const struct fips_finding *it = findings.all; it < findings.all + findings.count; it++) {
+        const struct fips_advice *advice = &it->advice;
+        const struct fips_name *name =
+            it->line && summary->by == FIPS_BY_OP ? it->line->name : NULL;
+        json_array_append_new(
+            list,
+            json_pack("{ss ss ss ss? so sf}", "text", fips_text_string(&it->text), "question",
+                      advice->question, "command", fips_text_string(&advice->command), "run_under",
+                      advice->run_under.bytes, "hash",
+                      name && name->hash ? json_sprintf("%08" PRIx32, name->hash) : json_null(),
+                      "saving_ms", it->saving_ms));
+    }
     fips_findings_free(&findings);
     return list;
 }
@@ -341,13 +350,41 @@ static json_t *describe_scenes(const struct report *report)
                       "main", it->is_main, "mark", *it->scene.mark ? it->scene.mark : NULL);
         describe_overview(scene, &summary);
         json_object_set_new(scene, "rows", describe_lines(&summary));
-        json_object_set_new(scene, "findings", describe_findings(&summary));
+        struct fips_command_words words = report->words;
+        words.selection = (struct fips_text){0};
+        fips_text_add(&words.selection, fips_text_string(&report->words.selection));
+        if (!it->is_main && !report->sources->segments && report->source_count == 1)
+            fips_text_format(&words.selection, " --scene %zu", it->number);
+        json_object_set_new(scene, "findings", describe_findings(&summary, &words));
+        fips_text_free(&words.selection);
         json_object_set_new(scene, "hitches", describe_hitches(&summary));
         json_array_append_new(scenes, scene);
         fips_summary_free(&summary);
     }
     free(all);
     return scenes;
+}
+
+static json_t *describe_hangs(const struct capture *capture)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < capture->process_count; i++) {
+        const struct fips_catalog *catalog = &capture->processes[i]->run.catalog;
+        const struct fips_hang *hang = &catalog->hang;
+        if (!hang->seconds)
+            continue;
+        struct fips_text text = {0};
+        uint32_t hash = catalog->names[catalog->rows[hang->row].shader].hash;
+        fips_hang_describe(catalog, &text);
+        json_array_append_new(list,
+                              json_pack("{so ss so so so ss}", "pid", count(catalog->pid), "call",
+                                        fips_catalog_string(catalog, hang->call), "frame",
+                                        count(hang->frame), "seconds", count(hang->seconds), "hash",
+                                        hash ? json_sprintf("%08" PRIx32, hash) : json_null(),
+                                        "text", fips_text_string(&text)));
+        fips_text_free(&text);
+    }
+    return list;
 }
 
 static json_t *describe_process(const struct fips_source *source)
@@ -389,7 +426,8 @@ void report_json(const struct report *report, FILE *out)
                                   "samples", count(summary.samples), "lost",
                                   count(summary.lost_samples)));
     json_object_set_new(root, "listed_frames", count(summary.sums.listed_frames));
-    json_object_set_new(root, "findings", describe_findings(&summary));
+    json_object_set_new(root, "findings", describe_findings(&summary, &report->words));
+    json_object_set_new(root, "hangs", describe_hangs(report->capture));
     json_object_set_new(root, "trends", describe_trends(report));
     json_object_set_new(root, "objects", describe_objects(report));
     json_object_set_new(root, "scenes", describe_scenes(report));

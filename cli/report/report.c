@@ -1,10 +1,12 @@
 /* fips report CAPTURE */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/keys.h"
 #include "capture/capture.h"
 #include "command.h"
+#include "command_line.h"
 #include "output.h"
 #include "report/csv.h"
 #include "report/formats.h"
@@ -57,8 +59,8 @@ static const struct fips_setting options[] = {
     {"scene", 0, FIPS_SETTING_STRING, "SCENE", "only that scene: its number, its mark, or main",
      AT(scene)},
     {PID_OPTION(selection.pid, "leave out all other processes")},
-    {"shader", 0, FIPS_SETTING_STRING, "NAME",
-     "print a program's sources, by label, hash or number", AT(shader)},
+    {"shader", 0, FIPS_SETTING_STRING, "NAME", "print a shader's sources, by any of its names",
+     AT(shader)},
     {"output", 'o', FIPS_SETTING_STRING, "FILE", "write there; its extension chooses the format",
      AT(output)},
     {0},
@@ -126,6 +128,28 @@ static bool write_report(const struct request *request, const struct report *rep
     return out && output_close(out, request->output) && read;
 }
 
+static struct fips_command_words find_words(const struct request *request)
+{
+    const struct capture_options *selection = &request->selection;
+    struct fips_command_words words = {0};
+    fips_command_words_set_capture(&words, request->input);
+    if (words.capture.length)
+        command_line_recall(request->input, request->format == HTML, &words);
+    if (selection->start)
+        fips_text_format(&words.selection, " --start %" PRIu64, selection->start);
+    if (selection->end)
+        fips_text_format(&words.selection, " --end %" PRIu64, selection->end);
+    if (selection->pid)
+        fips_text_format(&words.selection, " --pid %" PRIu64, selection->pid);
+    if (selection->target_fps > 0)
+        fips_text_format(&words.selection, " --target %g", selection->target_fps);
+    if (request->scene) {
+        fips_text_add(&words.selection, " --scene ");
+        fips_text_shell_word(&words.selection, request->scene);
+    }
+    return words;
+}
+
 static int run(int argc, char **argv)
 {
     struct request request = parse_request(argc, argv);
@@ -133,8 +157,10 @@ static int run(int argc, char **argv)
     if (!capture_load(&capture, request.input, &request.selection))
         return EXIT_ERROR;
     struct symbols *symbols = symbols_create();
-    struct report report = {
-        .capture = &capture, .symbols = symbols, .view = symbols_view(symbols, request.by)};
+    struct report report = {.capture = &capture,
+                            .symbols = symbols,
+                            .view = symbols_view(symbols, request.by),
+                            .words = find_words(&request)};
     struct fips_source *sources = capture_sources(&capture, &report.source_count);
     report.sources = sources;
     const struct capture_options *selection = &request.selection;
@@ -153,6 +179,7 @@ static int run(int argc, char **argv)
     }
     bool written = !misses && write_report(&request, &report);
     free(sources);
+    fips_command_words_free(&report.words);
     symbols_destroy(symbols);
     capture_free(&capture);
     return written ? EXIT_SUCCESS : EXIT_ERROR;

@@ -5,7 +5,7 @@
 
 #include "analysis/keys.h"
 #include "analysis/listing.h"
-#include "analysis/subjects.h"
+#include "analysis/shader_lookup.h"
 #include "cli.h"
 #include "report/formats.h"
 
@@ -34,20 +34,20 @@ static const struct source_text *find_source(const struct capture *capture, cons
     return (void *)fips_map_get(&capture->sources, strtoull(hash, NULL, 16));
 }
 
-static size_t count_marks(const struct report *report, const char *wanted)
+struct match {
+    const struct fips_catalog *catalog;
+    uint32_t id;
+};
+
+static size_t count_marks(const struct capture *capture, const struct match *matches)
 {
     size_t marks = 0;
-    for (size_t i = 0; i < report->source_count; i++) {
-        const struct fips_catalog *catalog = report->sources[i].catalog;
-        for (uint32_t id = 1; id <= catalog->last_name; id++) {
-            if (!fips_shader_is_called(catalog, id, wanted))
-                continue;
-            const char *list = fips_catalog_string(catalog, catalog->names[id].sources);
-            while ((list = strchr(list, ':'))) {
-                const struct source_text *source = find_source(report->capture, ++list);
-                size_t own = source ? fips_listing_marks_for(source->text) : 0;
-                marks = FIPS_MAX(marks, own);
-            }
+    for (const struct match *it = matches; it->id; it++) {
+        const char *list = fips_catalog_string(it->catalog, it->catalog->names[it->id].sources);
+        while ((list = strchr(list, ':'))) {
+            const struct source_text *source = find_source(capture, ++list);
+            size_t own = source ? fips_listing_marks_for(source->text) : 0;
+            marks = FIPS_MAX(marks, own);
         }
     }
     return marks;
@@ -82,25 +82,58 @@ static void add_program(const struct capture *capture, const struct fips_catalog
     free(list);
 }
 
+/* The best matches in any process, even one that hung before its first frame. They end with an id
+ * of 0. NULL after a complaint. */
+static struct match *find_matches(const struct capture *capture, const char *wanted)
+{
+    struct match *matches = must(calloc(1, sizeof *matches));
+    struct fips_text complaint = {0};
+    enum fips_match best = FIPS_MATCH_NONE;
+    size_t count = 0;
+    for (size_t i = 0; i < capture->process_count; i++) {
+        const struct fips_catalog *catalog = &capture->processes[i]->run.catalog;
+        struct fips_lookup lookup = fips_shader_look_up(catalog, wanted);
+        if (lookup.match > best || (!best && catalog->last_row)) {
+            best = lookup.match;
+            count = 0;
+            fips_text_clear(&complaint);
+        }
+        if (lookup.match == best && !fips_lookup_succeeded(&lookup) && !complaint.length)
+            fips_lookup_explain(catalog, wanted, &lookup, &complaint);
+        matches = must(realloc(matches, (count + lookup.ids.count + 1) * sizeof *matches));
+        for (uint32_t id = 1; best && lookup.match == best && id <= catalog->last_name; id++)
+            if (fips_map_get(&lookup.ids, id))
+                matches[count++] = (struct match){catalog, id};
+        fips_map_clear(&lookup.ids, NULL);
+    }
+    matches[count].id = 0;
+    if (complaint.length || !count) {
+        complain("%s", complaint.length ? complaint.bytes : "the capture holds no shader");
+        free(matches);
+        matches = NULL;
+    }
+    fips_text_free(&complaint);
+    return matches;
+}
+
 bool report_shader(const struct report *report, const char *wanted, struct fips_text *text)
 {
+    struct match *matches = find_matches(report->capture, wanted);
+    if (!matches)
+        return false;
     struct fips_map shown = {0};
-    size_t marks = count_marks(report, wanted);
-    for (size_t i = 0; i < report->source_count; i++) {
-        const struct fips_catalog *catalog = report->sources[i].catalog;
-        for (uint32_t id = 1; id <= catalog->last_name; id++) {
-            const struct fips_name *name = &catalog->names[id];
-            struct fips_text title = {0};
-            fips_row_title(catalog, &(struct fips_row){.shader = id}, &title);
-            if (!fips_map_get(&shown, name->hash) && fips_shader_is_called(catalog, id, wanted)) {
-                fips_map_put(&shown, name->hash, 1);
-                add_program(report->capture, catalog, name, fips_text_string(&title), marks, text);
-            }
-            fips_text_free(&title);
-        }
+    size_t marks = count_marks(report->capture, matches);
+    for (const struct match *it = matches; it->id; it++) {
+        const struct fips_name *name = &it->catalog->names[it->id];
+        if (fips_map_get(&shown, name->hash))
+            continue;
+        struct fips_text title = {0};
+        fips_row_title(it->catalog, &(struct fips_row){.shader = it->id}, &title);
+        fips_map_put(&shown, name->hash, 1);
+        add_program(report->capture, it->catalog, name, fips_text_string(&title), marks, text);
+        fips_text_free(&title);
     }
     fips_map_clear(&shown, NULL);
-    if (!text->length)
-        complain("no shader program in the capture has the label, hash or number '%s'", wanted);
-    return text->length;
+    free(matches);
+    return true;
 }

@@ -1,21 +1,25 @@
+#include "analysis/conclusions.h"
 #include "analysis/table.h"
 #include "cli.h"
 #include "report/formats.h"
-#include "runtime/colour.h"
 
 void report_text(const struct report *report, FILE *out)
 {
     struct fips_table_style style = {.view = report->view,
                                      .whole_run = true,
                                      .details = true,
-                                     .colour = fips_wants_colour(fileno(out))};
+                                     .terminal = fips_terminal_of(fileno(out)),
+                                     .words = &report->words};
     struct fips_text text = {0};
-    if (!report->source_count)
-        fips_text_add(&text, "fips: the capture holds no frames\n");
     for (size_t i = 0; i < report->source_count; i++) {
         fips_text_add(&text, i ? "\n" : "");
         must_succeed(fips_table_print(&text, &report->sources[i], &style));
     }
-    fputs(fips_text_string(&text), out);
+    for (size_t i = 0; i < report->capture->process_count; i++) {
+        const struct fips_run *run = &report->capture->processes[i]->run;
+        if (!run->totals.sums.frames)
+            fips_conclusions_print_frameless(&text, &run->catalog, &style);
+    }
+    fputs(text.length ? text.bytes : "fips: the capture holds no frames\n", out);
     fips_text_free(&text);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/cpu_table.h"
 #include "analysis/keys.h"
 #include "analysis/line_counters.h"
 #include "cli.h"
@@ -139,10 +140,34 @@ static int furthest_scroll(const struct fips_summary *summary, const struct layo
     return first;
 }
 
+/* GL functions or sampled ones, as the text report has them. */
+static void draw_cpu_lines(const struct fips_summary *summary, int *scroll, int top, int height)
+{
+    struct fips_text text = {.columns = (uint16_t)FIPS_MAX(COLS, ALL_FIGURES_FROM)};
+    fips_cpu_table_heading(summary, &text);
+    terminal_print(top, 0, STYLE_BANNER, "%-*s", COLS, fips_text_string(&text));
+    fips_text_clear(&text);
+    fips_cpu_table_print(summary, 0, &text);
+    must_succeed(!text.failed);
+    int count = (int)fips_listed_cpu_lines(summary)->count;
+    *scroll = FIPS_MAX(FIPS_MIN(*scroll, count - height + 1), 0);
+    char *rest = text.bytes;
+    for (int i = 0; i < FIPS_MIN(count, *scroll + height - 1); i++) {
+        const char *line = strsep(&rest, "\n");
+        if (i >= *scroll)
+            terminal_print(top + 1 + i - *scroll, 0, STYLE_PLAIN, "%s", line);
+    }
+    fips_text_free(&text);
+}
+
 void rows_draw(struct fips_summary *summary, int sort, int *scroll, int top, int height)
 {
     if (height < 2)
         return;
+    if (fips_listed_cpu_lines(summary) && fips_listed_cpu_lines(summary)->count) {
+        draw_cpu_lines(summary, scroll, top, height);
+        return;
+    }
     struct layout layout = {.is_tree = sort == 0,
                             .barred = &fips_columns[fips_columns[sort].name ? sort : 0],
                             .has_all_figures = COLS >= ALL_FIGURES_FROM,

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/functions.h"
 #include "analysis/verdict_words.h"
 #include "cli.h"
 #include "top/terminal.h"
@@ -18,7 +19,8 @@ enum {
     USAGE_FROM = 9,
     HITCHES_FROM = 12,
     VERDICT_FROM = 14,
-    NOTES_FROM = 16
+    NOTES_FROM = 16,
+    CPU_FROM = 20
 };
 static const double column_ms = 100; /* of the chart, at most, unless one frame is longer */
 
@@ -98,6 +100,37 @@ static int draw_verdict(int row, const struct fips_summary *summary)
     terminal_print(row++, 0, STYLE_PLAIN, "%s", fips_text_string(&text));
     fips_text_free(&text);
     return row;
+}
+
+/* The render thread's work, and where the samples and the listed calls put it. */
+static int draw_cpu_side(int row, const struct fips_summary *summary)
+{
+    enum {
+        MOST_NAMED = 2,
+        NAME_COLUMNS = 28
+    };
+    const double *ms = summary->account_ms;
+    if (!summary->has_account)
+        return row;
+    int column = print_figure(row, 0, STYLE_BOLD, "CPU, program ", ms[FIPS_PART_PROGRAM], " ms");
+    for (size_t i = 0, named = 0; i < summary->functions.count && named < MOST_NAMED; i++) {
+        const struct fips_cpu_line *line = &summary->functions.all[i];
+        if (line->programs_ms <= 0)
+            continue;
+        struct fips_text title = {0};
+        fips_function_title(line->catalog, line->function, &title, NAME_COLUMNS);
+        column = terminal_print(row, column, STYLE_PLAIN, "%s%s", named++ ? ", " : ": ",
+                                fips_text_string(&title));
+        column = print_figure(row, column, STYLE_PLAIN, " ", line->programs_ms, "");
+        fips_text_free(&title);
+    }
+    column = print_figure(++row, 0, STYLE_BOLD, "CPU, driver ", ms[FIPS_PART_DRIVER], " ms");
+    for (size_t i = 0; i < FIPS_MIN(summary->calls.count, MOST_NAMED); i++) {
+        column = terminal_print(row, column, STYLE_PLAIN, "%s%s", i ? ", " : ": ",
+                                summary->calls.all[i].name);
+        column = print_figure(row, column, STYLE_PLAIN, " ", summary->calls.all[i].cpu_ms, "");
+    }
+    return row + 1;
 }
 
 static int draw_gauge(int row, int column, const char *name, double percent)
@@ -239,6 +272,8 @@ static void draw_figures(struct screen *screen)
         draw_usage(top++, snapshot->history.usage, &summary);
     if (LINES >= VERDICT_FROM)
         top = draw_verdict(top, &summary);
+    if (LINES >= CPU_FROM)
+        top = draw_cpu_side(top, &summary);
     if (LINES >= CHART_FROM) {
         int height = FIPS_MIN(LINES / CHART_FROM, 6);
         draw_chart(top, height, &snapshot->history, &summary);

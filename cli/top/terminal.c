@@ -13,7 +13,7 @@
 
 #include "analysis/table.h"
 #include "cli.h"
-#include "runtime/colour.h"
+#include "runtime/terminal.h"
 
 enum {
     EIGHTHS = 8,
@@ -54,8 +54,8 @@ bool terminal_open(void)
     curs_set(0);
     keypad(stdscr, true);
     set_escdelay(50);
-    has_colour =
-        fips_wants_colour(STDOUT_FILENO) && start_color() == OK && use_default_colors() == OK;
+    has_colour = fips_terminal_of(STDOUT_FILENO).has_colour && start_color() == OK &&
+                 use_default_colors() == OK;
     if (has_colour) {
         init_pair(CHART_COLOUR, COLOR_CYAN, -1);
         init_pair(WARNING_COLOUR, COLOR_YELLOW, -1);

@@ -31,7 +31,7 @@ struct request {
 
 static const struct fips_setting options[] = {
     {PID_OPTION(pid, "the program or its launcher, if there are several")},
-    {BY_OPTION(by, fips_key_words)},
+    {BY_OPTION(by, fips_by_words)},
     {0},
 };
 
@@ -44,13 +44,14 @@ static void take_snapshot(struct top *top)
     top->screen.has_other_processes = feed_next(&top->feed, top->shown) != top->shown;
 }
 
-/* Few runs tell draws apart, and for the others that view is the one by op again. */
+/* Few runs tell draws apart, and only a capture has samples. */
 static enum fips_by next_key(const struct screen *screen)
 {
+    const struct fips_catalog *catalog = screen->snapshot ? screen->snapshot->catalog : NULL;
     int by = (int)screen->by + 1;
-    by += by == FIPS_BY_DRAW &&
-          !(screen->snapshot && fips_catalog_has_key(screen->snapshot->catalog, FIPS_BY_DRAW));
-    return by % FIPS_KEY_COUNT;
+    by += by == FIPS_BY_DRAW && !(catalog && fips_catalog_has_key(catalog, FIPS_BY_DRAW));
+    by += by == FIPS_BY_FUNCTION && !(catalog && catalog->samples);
+    return fips_by_words[by] ? by : FIPS_BY_OP;
 }
 
 static void obey(struct top *top, int key)
@@ -159,6 +160,9 @@ static int run(int argc, char **argv)
     int first = command_parse(&top_command, argc, argv, &request);
     if (argc - first > 1)
         refuse("top takes one capture at most; see 'fips top --help'");
+    if (request.by == FIPS_BY_FUNCTION && !argv[first])
+        refuse(
+            "only a capture has samples: run with -o FILE, and then 'fips top FILE --by function'");
     if ((!is_dash(argv[first]) && !isatty(STDIN_FILENO)) || !isatty(STDOUT_FILENO))
         refuse("top needs a terminal; in a script, use 'fips report' or 'fips ctl status'");
     struct top top = {.path = argv[first], .pid = (uint32_t)request.pid, .screen.by = request.by};

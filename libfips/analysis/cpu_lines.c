@@ -193,12 +193,8 @@ struct fips_sampled_split fips_sampled_split_of(const struct fips_source *source
 
 /* Samples leave out the kernel's time, so each side has at least what they show. If none is in a
  * driver, fips may not know this one's files. The page does the same, in model.js. */
-static void follow_samples(struct fips_summary *summary, const struct fips_source *source)
+void fips_account_follow_samples(struct fips_summary *summary, struct fips_sampled_split split)
 {
-    const struct fips_listed_thread *render = fips_loads_of(summary).render;
-    if (!render)
-        return;
-    struct fips_sampled_split split = fips_sampled_split_of(source, render->id);
     double *account = summary->account_ms, frames = (double)FIPS_MAX(summary->steady_frames, 1),
            program_excess_ms = account[FIPS_PART_PROGRAM] - (double)split.program_ns / 1e6 / frames,
            driver_excess_ms = account[FIPS_PART_DRIVER] - (double)split.driver_ns / 1e6 / frames;
@@ -233,7 +229,9 @@ static void fit_calls_to_account(struct fips_summary *summary)
 
 void fips_cpu_times_reconcile(struct fips_summary *summary, const struct fips_source *source)
 {
-    follow_samples(summary, source);
+    const struct fips_listed_thread *render = fips_loads_of(summary).render;
+    if (render)
+        fips_account_follow_samples(summary, fips_sampled_split_of(source, render->id));
     fit_calls_to_account(summary);
 }
 

@@ -12,12 +12,6 @@ enum {
     FIPS_LEAST_ACCOUNT_SAMPLES = 1000
 };
 
-/* How one thread's samples divide. One that shows only libraries which work for both is left out.
- */
-struct fips_sampled_split {
-    uint64_t program_ns, driver_ns, samples;
-};
-
 struct fips_sampled_split fips_sampled_split_of(const struct fips_source *source, uint32_t thread);
 
 /* Clocks are poor at very short calls, and samples are not. So where those prove that the render
@@ -42,3 +36,6 @@ static inline double fips_cpu_column_value(const struct fips_cpu_column *column,
 
 /* "buffer 1". Nothing if its waits were for no one object. */
 void fips_cpu_line_object(const struct fips_cpu_line *line, struct fips_text *text);
+
+/* Moves time between the program's and the driver's part, if there are enough samples. */
+void fips_account_follow_samples(struct fips_summary *summary, struct fips_sampled_split split);

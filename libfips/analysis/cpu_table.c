@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "analysis/cpu_lines.h"
-#include "analysis/details.h"
 #include "analysis/functions.h"
 
 enum {
@@ -48,7 +47,8 @@ static void print_name(const struct fips_summary *summary, const struct fips_cpu
         const char *thread = line->thread ? line->catalog->threads[line->thread].name : "(others)";
         size_t used = fips_text_printable(out, thread, FIPS_THREAD_NAME_BYTES - 1);
         fips_text_format(out, "%*s", (int)(FIPS_THREAD_NAME_BYTES - used), "");
-        fips_function_title(line->catalog, line->function, out, room - FIPS_THREAD_NAME_BYTES);
+        fips_function_title(line->catalog, line->function, out,
+                            FIPS_MAX(room, FIPS_THREAD_NAME_BYTES + 8) - FIPS_THREAD_NAME_BYTES);
         return;
     }
     struct fips_text name = {0};
@@ -66,7 +66,7 @@ void fips_cpu_table_print(const struct fips_summary *summary, size_t max_lines,
     for (size_t i = 0; i < shown; i++) {
         size_t start = out->length;
         print_figures(summary, &lines->all[i], out);
-        print_name(summary, &lines->all[i], FIPS_TABLE_WIDTH - (out->length - start), out);
+        print_name(summary, &lines->all[i], fips_text_columns(out) - (out->length - start), out);
         fips_text_add(out, "\n");
     }
     struct fips_cpu_line rest = {.redundant_percent = NAN, .total_cpu_ms = NAN};

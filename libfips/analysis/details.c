@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/findings.h"
 #include "analysis/prose.h"
-#include "analysis/trend_words.h"
-#include "analysis/verdict_words.h"
 
 enum {
     BRIEF_HITCHES = 3
@@ -14,15 +11,15 @@ enum {
 /* Appends a line, and breaks it after a semicolon if it is too wide. */
 static void print_wrapped(struct fips_text *out, struct fips_text *line)
 {
-    char *joint = line->length > FIPS_TABLE_WIDTH - 2 ? strrchr(line->bytes, ';') : NULL;
-    if ((joint ? (size_t)(joint + 1 - line->bytes) : line->length) > FIPS_TABLE_WIDTH - 2) {
+    char *joint = line->length > fips_text_columns(out) - 2 ? strrchr(line->bytes, ';') : NULL;
+    if ((joint ? (size_t)(joint + 1 - line->bytes) : line->length) > fips_text_columns(out) - 2) {
         fips_prose_wrap(out, 2, line);
         return;
     }
     if (joint)
         joint[1] = '\0';
     fips_text_add(out, "  ");
-    fips_text_printable(out, fips_text_string(line), FIPS_TABLE_WIDTH - 2);
+    fips_text_printable(out, fips_text_string(line), fips_text_columns(out) - 2);
     fips_text_format(out, "\n%s%s%s", joint ? "    " : "", joint ? joint + 2 : "",
                      joint ? "\n" : "");
     fips_text_clear(line);
@@ -43,8 +40,8 @@ static void print_account(struct fips_text *out, const struct fips_summary *summ
         left &= ~(1U << largest);
         int percent =
             (int)FIPS_MIN(100 * ms[largest] / FIPS_MAX(summary->frame_ms.mean, 1e-9) + 0.5, 100);
-        if (percent &&
-            out->length - start + strlen(titles[largest]) + strlen(",  10%") <= FIPS_TABLE_WIDTH)
+        if (percent && out->length - start + strlen(titles[largest]) + strlen(",  10%") <=
+                           fips_text_columns(out))
             fips_text_format(out, "%s%s %d%%", joint, titles[largest], percent);
     }
     fips_text_add(out, summary->has_account && summary->frame_ms.mean > 0 ? "\n" : "");
@@ -105,58 +102,14 @@ static void print_memory(struct fips_text *out, const struct fips_memory *memory
     }
 }
 
-void fips_details_print_verdict(struct fips_text *out, const struct fips_summary *summary,
-                                const struct fips_source *source)
-{
-    static void (*const describers[])(const struct fips_summary *, struct fips_text *) = {
-        fips_verdict_describe, fips_loads_describe, fips_left_out_describe};
-    struct fips_text words = {0};
-    for (size_t i = 0; i < FIPS_COUNT(describers); i++) {
-        describers[i](summary, &words);
-        fips_prose_wrap(out, 2, &words);
-    }
-    struct fips_trend_list trends;
-    fips_trends_find(&source->totals->trends, &trends);
-    for (size_t i = 0; i < trends.count; i++) {
-        /* The frame's trend, which comes first, has told this. */
-        if (i && trends.all[i].series == FIPS_SERIES_GPU && trends.all->part == FIPS_SERIES_GPU)
-            continue;
-        fips_trend_describe(&trends.all[i], source, &words);
-        fips_prose_wrap(out, 2, &words);
-    }
-    fips_text_free(&words);
-}
-
-void fips_details_print_findings(struct fips_text *out, const struct fips_summary *summary,
-                                 const char *program)
-{
-    struct fips_findings findings;
-    fips_findings_init(&findings, summary, program);
-    for (const struct fips_finding *it = findings.all; it < findings.all + findings.count; it++) {
-        struct fips_text words = {0};
-        fips_text_add(&words, fips_text_string(&it->text));
-        size_t start = out->length;
-        fips_prose_wrap(out, 2, &words);
-        fips_text_free(&words);
-        if (out->failed)
-            break;
-        fips_text_end_at(out, out->bytes + out->length - 1);
-        const char *last_line = strrchr(out->bytes + start, '\n');
-        size_t columns = last_line ? strlen(last_line + 1) : out->length - start;
-        bool fits = columns + 3 + strlen(it->question) + it->command.length <= FIPS_TABLE_WIDTH;
-        fips_text_format(out, "%s%s: %s\n", fits ? " " : "\n    ", it->question,
-                         fips_text_string(&it->command));
-    }
-    fips_findings_free(&findings);
-}
-
 void fips_details_print(struct fips_text *out, const struct fips_summary *summary, bool all)
 {
-    print_account(out, summary);
-    if (all)
+    if (all) {
+        print_account(out, summary);
         print_frame_times(out, summary);
-    else if (summary->sums.frames >= 100 && summary->frame_ms.worst_1_percent > 0)
+    } else if (summary->sums.frames >= 100 && summary->frame_ms.worst_1_percent > 0) {
         fips_prose_figure(out, "  1% low ", 1000 / summary->frame_ms.worst_1_percent, " fps\n");
+    }
     for (size_t i = 0; i < summary->hitch_count && (all || i < BRIEF_HITCHES); i++) {
         struct fips_text line = {0};
         fips_hitch_describe(&summary->hitches[i].worst, summary->hitches[i].catalog, &line);

@@ -1,7 +1,6 @@
 #include "analysis/findings.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "analysis/cpu_findings.h"
@@ -11,9 +10,8 @@
 #include "analysis/why.h"
 
 enum {
-    NAME_COLUMNS = 40,
-    PROGRAM_COLUMNS = 34, /* leave room for the longest command on a line of the table */
-    MANY_DRAWS = 4        /* a frame: the row is then likely to be several objects */
+    NAME_COLUMNS = 60,
+    MANY_DRAWS = 4 /* a frame: the row is then likely to be several objects */
 };
 
 /* Shares of the frame, or of its GPU time, under which a finding is not worth a day's work. */
@@ -22,44 +20,31 @@ static const double least_row = 0.1, least_part = 0.25, least_stutter = 0.01;
 struct search {
     struct fips_findings *findings;
     const struct fips_summary *summary;
-    struct fips_text program;
+    const struct fips_command_words *words;
+    const struct fips_line *line; /* that is being looked at, or NULL */
     struct fips_loads loads;
     double frame_ms;           /* without fips's own part */
     double stall_ms, draws_ms; /* that findings have put down to one call, and to small draws */
 };
 
-struct next_step {
-    const char *question, *command; /* the program's words follow */
-};
-
-static const struct next_step to_why = {"Why", "fips --why"},
-                              to_why_of_draws = {"Why", "fips --by draw --why"},
-                              to_baseline = {"Record it, to diff a fix", "fips -o old.jsonl"},
-                              to_draws = {"Which", "fips --by draw"},
-                              to_passes = {"Which", "fips --by pass"},
-                              to_sites = {"Where", "fips --by site"},
-                              to_every_frame = {"Time it all", "fips --sample 1"},
-                              to_functions = {"More", "fips --by function"},
-                              to_calls = {"More", "fips --by call"},
-                              to_strace = {"In what", "strace -wc"};
+static const struct fips_actions to_comparison,
+    to_passes = {{FIPS_VIEW_PASSES}}, to_sites = {{FIPS_VIEW_SITES}},
+    to_callers = {{FIPS_VIEW_SITES, FIPS_VIEW_FUNCTIONS}}, to_every_frame = {{FIPS_TIME_ALL}},
+    to_functions = {{FIPS_VIEW_FUNCTIONS}}, to_calls = {{FIPS_VIEW_CALLS, FIPS_VIEW_SITES}};
 
 static void free_finding(struct fips_finding *finding)
 {
     fips_text_free(&finding->text);
-    fips_text_free(&finding->command);
+    fips_advice_free(&finding->advice);
 }
 
 /* Takes over `text`, and keeps the finding if it is among the largest. */
-static void add(struct search *search, struct fips_text text, struct next_step step,
+static void add(struct search *search, struct fips_text text, struct fips_actions actions,
                 double saving_ms)
 {
     struct fips_findings *findings = search->findings;
-    enum fips_by shown = search->summary->wanted_by;
-    if ((shown == FIPS_BY_FUNCTION && step.command == to_functions.command) ||
-        (shown == FIPS_BY_CALL && step.command == to_calls.command))
-        step = shown == FIPS_BY_CALL ? to_sites : to_baseline;
-    struct fips_finding finding = {.text = text, .question = step.question, .saving_ms = saving_ms};
-    fips_text_format(&finding.command, "%s %s", step.command, fips_text_string(&search->program));
+    struct fips_finding finding = {text, fips_advise(search->summary, search->words, actions),
+                                   saving_ms, search->line};
     for (size_t i = 0; i < findings->count; i++) {
         if (finding.saving_ms > findings->all[i].saving_ms) {
             struct fips_finding smaller = findings->all[i];
@@ -80,8 +65,6 @@ void fips_line_name(const struct fips_line *line, struct fips_text *text)
                *description = fips_catalog_string(line->catalog, name->description);
     struct fips_text words = {0};
     size_t length = strcspn(description, ",");
-    if (length > NAME_COLUMNS - strlen("program 1000 ()"))
-        length = strcspn(description, ", ");
     if (*description && (length != strlen(label) || strncmp(description, label, length) != 0))
         fips_text_format(&words, "%s (%.*s)", line->title + strcspn(line->title, " ") + 1,
                          (int)length, description);
@@ -90,23 +73,25 @@ void fips_line_name(const struct fips_line *line, struct fips_text *text)
     else
         fips_text_bytes(&words, line->title,
                         strcspn(line->title, name->kind == FIPS_NAME_DRAW ? ":" : ""));
-    fips_text_abridged(text, fips_text_string(&words), NAME_COLUMNS);
+    fips_prose_name(text, fips_text_string(&words), NAME_COLUMNS, *description);
     fips_text_free(&words);
 }
 
-static struct next_step step_for_line(const struct fips_summary *summary,
-                                      const struct fips_line *line)
+static struct fips_actions actions_for_line(const struct fips_summary *summary,
+                                            const struct fips_line *line, bool was_tried)
 {
-    if (summary->by != FIPS_BY_OP && summary->by != FIPS_BY_DRAW)
-        return to_why;
-    if (line->op != FIPS_OP_SHADER)
-        return to_sites;
     /* Experiments cannot repeat display lists or glBegin. */
     const union fips_counters *counters = &summary->sums.counters;
-    bool may_repeat = counters->draws_list + counters->draws_immediate < counters->draw_calls;
-    if (summary->by == FIPS_BY_DRAW)
-        return may_repeat ? to_why_of_draws : to_sites;
-    return line->calls >= MANY_DRAWS || !may_repeat ? to_draws : to_why;
+    bool may_repeat =
+        !was_tried && (line->is_compute ||
+                       counters->draws_list + counters->draws_immediate < counters->draw_calls);
+    if (line->op != FIPS_OP_SHADER && summary->by != FIPS_BY_PASS && summary->by != FIPS_BY_GROUP)
+        return to_sites;
+    if (summary->by != FIPS_BY_OP && summary->by != FIPS_BY_DRAW)
+        return may_repeat ? (struct fips_actions){{FIPS_ASK_WHY}} : to_sites;
+    enum fips_action next = may_repeat ? FIPS_ASK_WHY : FIPS_VIEW_SITES;
+    return line->calls >= MANY_DRAWS ? (struct fips_actions){{FIPS_VIEW_DRAWS, next}}
+                                     : (struct fips_actions){{next}};
 }
 
 /* Only a shader's own work can be tried live. Other fixes are made in the program. */
@@ -119,11 +104,10 @@ static void add_explained(struct search *search, struct fips_text text,
                      fips_why_phrase(explanation, explanation->stage));
     const struct fips_name *shader =
         &catalog->names[fips_subject_shader(catalog, explanation->why->head.subject)];
-    char trial[64];
-    snprintf(trial, sizeof trial, "fips --try %08" PRIx32 "=new.frag", shader->hash);
-    bool is_in_shader = explanation->stage >= FIPS_WHY_SHADING && shader->sources;
-    add(search, text, is_in_shader ? (struct next_step){"Try a fix", trial} : to_baseline,
-        share * row_ms);
+    struct fips_actions trial = {{FIPS_TRY_EDIT}, shader->hash, explanation->why->facts.is_compute};
+    bool is_in_shader =
+        explanation->stage >= FIPS_WHY_SHADING && shader->sources && !explanation->why->is_binary;
+    add(search, text, is_in_shader ? trial : to_comparison, share * row_ms);
 }
 
 static void find_in_rows(struct search *search, double most_ms, double least_ms)
@@ -139,6 +123,7 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
         if (search->draws_ms > line->self_gpu_ms / 2 && line->calls > summary->gpu_calls / 2)
             continue;
         struct fips_text text = {0};
+        search->line = line;
         fips_line_name(line, &text);
         fips_prose_figure(&text, " takes ", line->self_gpu_ms, " ms");
         fips_text_format(&text, ", %s%d%% of the GPU time", line->few_frames ? "~" : "",
@@ -149,18 +134,13 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
             add_explained(search, text, &explanation, share * most_ms);
             continue;
         }
-        struct next_step step = step_for_line(summary, line);
-        if (was_tried && explanation.why->head.refusal && step.command != to_draws.command)
-            step = to_sites;
-        if (strcmp(step.question, to_why.question) == 0 && line->catalog->results.last_why &&
-            (summary->by == FIPS_BY_OP || summary->by == FIPS_BY_DRAW))
-            step.question = "Why, in a longer run";
-        if (step.command == to_draws.command && line->calls >= MANY_DRAWS)
+        if (summary->by == FIPS_BY_OP && line->op == FIPS_OP_SHADER && line->calls >= MANY_DRAWS)
             fips_text_format(&text, ", in %" PRIu64 " %s", (uint64_t)(line->calls + 0.5),
                              line->is_compute ? "dispatches" : "draws");
         fips_text_add(&text, ".");
-        add(search, text, step, share * most_ms);
+        add(search, text, actions_for_line(summary, line, was_tried), share * most_ms);
     }
+    search->line = NULL;
     double share = summary->gpu_ms > 0 ? summary->unattributed_ms / summary->gpu_ms : 0;
     if (share >= least_part && summary->timed_calls < summary->gpu_calls / 2 &&
         search->stall_ms < share * most_ms / 2) {
@@ -180,8 +160,7 @@ static void find_in_passes(struct search *search, double most_ms, double least_m
                          : fips_find_unused_pass(summary, &text),
                share = ms > 0 ? ms / summary->gpu_ms : 0;
         if (share >= (turn ? least_row : least_row / 2) && share * most_ms >= least_ms)
-            add(search, text, summary->by == FIPS_BY_PASS || !turn ? to_baseline : to_passes,
-                share * most_ms);
+            add(search, text, to_passes, share * most_ms);
         else
             fips_text_free(&text);
     }
@@ -194,18 +173,20 @@ static void add_share(const struct search *search, struct fips_text *text, doubl
                      fips_prose_percent(ms / search->summary->frame_ms.mean));
 }
 
-static void add_time(struct search *search, struct fips_text text, double ms, struct next_step step)
+static void add_time(struct search *search, struct fips_text text, double ms,
+                     struct fips_actions actions)
 {
     add_share(search, &text, ms);
     fips_text_add(&text, ".");
-    add(search, text, step, ms);
+    add(search, text, actions, ms);
 }
 
-static void find_in_time(struct search *search, double ms, const char *words, struct next_step step)
+static void find_in_time(struct search *search, double ms, const char *words,
+                         struct fips_actions actions)
 {
     struct fips_text text = {0};
     fips_text_add(&text, words);
-    add_time(search, text, ms, step);
+    add_time(search, text, ms, actions);
 }
 
 /* `text` says whose code it is. */
@@ -252,12 +233,12 @@ static void find_in_calls(struct search *search, double ms, bool has_others)
 static double find_with(struct search *search,
                         double (*find)(const struct fips_summary *, const struct fips_loads *,
                                        struct fips_text *),
-                        struct next_step step)
+                        struct fips_actions actions)
 {
     struct fips_text text = {0};
     double ms = find(search->summary, &search->loads, &text);
     if (ms > 0)
-        add(search, text, search->summary->by == FIPS_BY_SITE ? to_baseline : step, ms);
+        add(search, text, actions, ms);
     return ms;
 }
 
@@ -276,7 +257,7 @@ static double find_in_links(struct search *search)
         fips_text_add(&text, "Compiling and linking shaders, in every frame,");
     else
         fips_text_format(&text, "Compiling and linking shaders, in %d%% of the frames,", percent);
-    add_time(search, text, ms, summary->by == FIPS_BY_SITE ? to_functions : to_sites);
+    add_time(search, text, ms, to_callers);
     return ms;
 }
 
@@ -339,34 +320,27 @@ static void find_in_waits(struct search *search)
     if (summary->reason != FIPS_REASON_WAITS && summary->reason != FIPS_REASON_TURNS)
         return;
     if (counts(search, ms[FIPS_PART_SLEEP], FIPS_LIMIT_SLEEP))
-        find_in_time(search, ms[FIPS_PART_SLEEP], "Sleep outside GL", to_strace);
+        find_in_time(search, ms[FIPS_PART_SLEEP], "Sleep outside GL", to_comparison);
     if (counts(search, ms[FIPS_PART_DISPLAY_WAIT], FIPS_LIMIT_DISPLAY))
         find_in_time(search, ms[FIPS_PART_DISPLAY_WAIT], "Waiting for the display server",
-                     to_strace);
+                     to_comparison);
 }
 
-/* No command for a hitch that the machine or the display made: the program cannot mend it. */
-static struct next_step step_for_hitch(const struct fips_summary *summary,
-                                       const struct fips_hitch *hitch)
+/* The program cannot mend a hitch that the machine or the display made. */
+static bool can_be_mended(const struct fips_hitch *hitch)
 {
-    if (hitch->thread && hitch->use != FIPS_USE_GPU)
+    return hitch->thread || (hitch->use != FIPS_USE_PREEMPTED && hitch->use != FIPS_USE_GPU_WAIT &&
+                             hitch->use != FIPS_USE_DISPLAY_WAIT);
+}
+
+static struct fips_actions actions_for_hitch(const struct fips_hitch *hitch)
+{
+    if (hitch->use == FIPS_USE_GPU)
+        return hitch->culprit ? (struct fips_actions){{FIPS_VIEW_SITES, FIPS_VIEW_DRAWS}}
+                              : to_every_frame;
+    if (hitch->thread || hitch->use == FIPS_USE_PROGRAM)
         return to_functions;
-    switch (hitch->use) {
-    case FIPS_USE_PROGRAM:
-        return to_functions;
-    case FIPS_USE_SLEEP:
-        return hitch->function ? to_baseline : to_strace;
-    case FIPS_USE_GPU:
-        if (!hitch->culprit)
-            return to_every_frame;
-        return summary->by == FIPS_BY_SITE ? to_draws : to_sites;
-    case FIPS_USE_PREEMPTED:
-    case FIPS_USE_GPU_WAIT:
-    case FIPS_USE_DISPLAY_WAIT:
-        return (struct next_step){0};
-    default:
-        return summary->by == FIPS_BY_SITE ? to_functions : to_sites;
-    }
+    return hitch->use == FIPS_USE_SLEEP ? to_comparison : to_callers;
 }
 
 /* The kind of hitch that takes most time, among those that recur and at least double a frame. Where
@@ -382,7 +356,7 @@ static void find_in_hitches(struct search *search)
         double ms = hitch->excess_ns / 1e6 * (double)hitch->repeats /
                     (double)FIPS_MAX(summary->steady_frames, 1);
         if (hitch->repeats > 2 && (holds_rate || hitch->excess_ns / 1e6 > summary->frame_ms.p50) &&
-            step_for_hitch(summary, hitch).command && ms > worst_ms) {
+            can_be_mended(hitch) && ms > worst_ms) {
             worst = &summary->hitches[i];
             worst_ms = ms;
         }
@@ -393,71 +367,21 @@ static void find_in_hitches(struct search *search)
     fips_text_format(&text, "%" PRIu64 " hitches: ", worst->worst.repeats);
     fips_hitch_describe_growth(&worst->worst, worst->catalog, &text);
     fips_text_add(&text, ".");
-    add(search, text, step_for_hitch(summary, &worst->worst),
+    add(search, text, actions_for_hitch(&worst->worst),
         holds_rate ? worst->worst.excess_ns / 1e6 : worst_ms);
 }
 
-/* Without "--", fips would take such a program for an option or for a command of its own. */
-static bool needs_separator(const char *program)
-{
-    static const char *const commands[] = {"counters", "ctl", "diff",   "doctor",
-                                           "help",     "oa",  "report", "top"};
-    for (size_t i = 0; i < FIPS_COUNT(commands); i++)
-        if (strcmp(program, commands[i]) == 0)
-            return true;
-    return *program == '-';
-}
-
-static void add_program(struct fips_text *text, const char *program)
-{
-    fips_text_add(text, needs_separator(program) ? "-- " : "");
-    fips_text_shell_word(text, program);
-}
-
-/* Widths are those before quoting, so that an odd character does not cost the arguments. */
-void fips_findings_quote_command(struct fips_text *text, char *const *argv)
-{
-    size_t columns = strlen(*argv);
-    for (char *const *word = argv + 1; *word; word++)
-        columns += 1 + strlen(*word);
-    bool is_whole = columns <= PROGRAM_COLUMNS;
-    if (!is_whole && strlen(*argv) + strlen(" ...") > PROGRAM_COLUMNS)
-        return;
-    add_program(text, *argv);
-    for (char *const *word = argv + 1; is_whole && *word; word++) {
-        fips_text_add(text, " ");
-        fips_text_shell_word(text, *word);
-    }
-    fips_text_add(text, is_whole ? "" : " ...");
-}
-
-static void name_program(struct search *search, const char *program)
-{
-    if (program && *program) {
-        fips_text_add(&search->program, program);
-        return;
-    }
-    const struct fips_catalog *catalog =
-        search->summary->line_count ? search->summary->lines->catalog : NULL;
-    add_program(&search->program, catalog && catalog->command
-                                      ? fips_catalog_string(catalog, catalog->command)
-                                      : "PROGRAM");
-    fips_text_add(&search->program, " ...");
-}
-
 void fips_findings_init(struct fips_findings *findings, const struct fips_summary *summary,
-                        const char *program)
+                        const struct fips_command_words *words)
 {
     *findings = (struct fips_findings){0};
     if (summary->reason == FIPS_REASON_NONE || summary->reason == FIPS_REASON_SPINS)
         return;
-    struct search search = {findings, summary, .loads = fips_loads_of(summary)};
+    struct search search = {findings, summary, words, .loads = fips_loads_of(summary)};
     search.frame_ms = search.loads.frame;
-    name_program(&search, program);
     find_in_work(&search);
     find_in_waits(&search);
     find_in_hitches(&search);
-    fips_text_free(&search.program);
 }
 
 void fips_findings_free(struct fips_findings *findings)

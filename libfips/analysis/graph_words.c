@@ -144,7 +144,8 @@ static void describe_links(const struct fips_line *line, struct fips_text *text)
         fips_text_format(text, "%s#%zu", joint, order + 1);
         joint = ", ";
     }
-    if (!fips_steps_are_within(&line->place.chain, &line->place.steps))
+    if (line->place.chain_gpu_ms > 0 &&
+        !fips_steps_are_within(&line->place.chain, &line->place.steps))
         fips_prose_figure(text, "; chain ", line->place.chain_gpu_ms, " ms");
     uint32_t outputs[FIPS_MAX_PASS_OUTPUTS];
     size_t count = fips_graph_outputs(line->graph, &line->place, outputs);

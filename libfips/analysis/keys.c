@@ -7,6 +7,7 @@
 
 #include "analysis/draws.h"
 #include "analysis/graph_words.h"
+#include "analysis/prose.h"
 
 static const char *string_or_null(const struct fips_catalog *catalog, uint32_t string)
 {
@@ -165,7 +166,7 @@ void fips_line_print_objects(const struct fips_line *line, struct fips_text *out
         } else {
             room -= fips_text_printable(out, "; ", room);
         }
-        room -= fips_text_abridged(out, item, room);
+        room -= fips_prose_name(out, item, room, item == text.bytes);
     }
     fips_text_add(out, "\n");
     fips_text_free(&text);

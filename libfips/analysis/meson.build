@@ -1,5 +1,7 @@
 layers += {'analysis': files(
+    'advice.c',
     'columns.c',
+    'conclusions.c',
     'cpu_findings.c',
     'cpu_lines.c',
     'cpu_table.c',
@@ -42,6 +44,7 @@ layers += {'analysis': files(
     'readings.c',
     'run.c',
     'scenes.c',
+    'shader_lookup.c',
     'startup.c',
     'steps.c',
     'strata.c',

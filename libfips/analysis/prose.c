@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/details.h"
-
 void fips_prose_wrap(struct fips_text *out, int indent, struct fips_text *words)
 {
     size_t room = 0;
@@ -14,7 +12,7 @@ void fips_prose_wrap(struct fips_text *out, int indent, struct fips_text *words)
         if (strlen(word) >= room) {
             int margin = indent + (word == words->bytes ? 0 : 2);
             fips_text_format(out, "%s%*s", word == words->bytes ? "" : "\n", margin, "");
-            room = FIPS_TABLE_WIDTH - (size_t)margin;
+            room = fips_text_columns(out) - (size_t)margin;
         } else {
             room -= fips_text_printable(out, " ", room);
         }
@@ -22,6 +20,32 @@ void fips_prose_wrap(struct fips_text *out, int indent, struct fips_text *words)
     }
     fips_text_add(out, words->length ? "\n" : "");
     fips_text_clear(words);
+}
+
+/* A word of eight hex digits that follows another; NULL if there is none. */
+static const char *find_hash(const char *name)
+{
+    enum {
+        DIGITS = 8
+    };
+    for (const char *at = name; (at = strchr(at, ' ')); at++)
+        if (at > name && at[-1] != ' ' && strspn(at + 1, "0123456789abcdef") == DIGITS &&
+            strchr(" ,)", at[1 + DIGITS]))
+            return at;
+    return NULL;
+}
+
+size_t fips_prose_name(struct fips_text *out, const char *name, size_t columns, bool is_derived)
+{
+    if (!is_derived)
+        return fips_text_abridged(out, name, columns);
+    const char *hash = strlen(name) > columns ? find_hash(name) : NULL;
+    struct fips_text words = {0};
+    fips_text_bytes(&words, name, hash ? (size_t)(hash - name) : strlen(name));
+    fips_text_add(&words, hash ? hash + 1 + strcspn(hash + 1, " ,)") : "");
+    size_t used = fips_text_printable(out, fips_text_string(&words), columns);
+    fips_text_free(&words);
+    return used;
 }
 
 void fips_prose_figure(struct fips_text *text, const char *before, double value, const char *after)

@@ -1,12 +1,16 @@
-/* Helps to write the results of experiments, as text and as JSON. */
+/* Helps to write results, as text and as JSON. */
 #pragma once
 
 #include "base/text.h"
 #include "base/util.h"
 
-/* Appends the words, made printable, on lines of a table's width. Later lines are indented by two
+/* Appends the words, made printable, on lines of `out`'s width. Later lines are indented by two
  * more. Empties `words`. */
 void fips_prose_wrap(struct fips_text *out, int indent, struct fips_text *words);
+
+/* Appends a name, made printable and fitted to `columns`, and returns those used. One that fips has
+ * derived loses its hash first, and then its end. Any other loses its middle. */
+size_t fips_prose_name(struct fips_text *out, const char *name, size_t columns, bool is_derived);
 
 void fips_prose_figure(struct fips_text *text, const char *before, double value, const char *after);
 

@@ -1,7 +1,5 @@
 #include "analysis/subjects.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "analysis/keys.h"
@@ -71,23 +69,4 @@ void fips_subject_name(const struct fips_catalog *catalog, struct fips_subject s
     if (*words)
         fips_text_format(text, name->hash || name->label ? " (%s)" : " %s", words);
     fips_text_free(&tag);
-}
-
-bool fips_shader_is_called(const struct fips_catalog *catalog, uint32_t shader, const char *wanted)
-{
-    const struct fips_name *name = &catalog->names[shader];
-    if (name->kind >= FIPS_NAME_MERGED)
-        return false;
-    char hash[16], number[16];
-    struct fips_text title = {0};
-    snprintf(hash, sizeof hash, "%08" PRIx32, name->hash);
-    snprintf(number, sizeof number, "%" PRIu32, name->number);
-    fips_row_title(catalog, &(struct fips_row){.shader = shader}, &title);
-    bool is_called =
-        (name->label && strcmp(wanted, fips_catalog_string(catalog, name->label)) == 0) ||
-        (name->description && strcmp(wanted, fips_shader_words(catalog, name)) == 0) ||
-        strcmp(wanted, hash) == 0 || strcmp(wanted, number) == 0 ||
-        strcmp(wanted, fips_text_string(&title)) == 0;
-    fips_text_free(&title);
-    return is_called;
 }

@@ -22,6 +22,3 @@ uint32_t fips_subject_shader(const struct fips_catalog *catalog, struct fips_sub
 /* "water", or its title and whatever follows that in a table. Not yet printable. */
 void fips_subject_name(const struct fips_catalog *catalog, struct fips_subject subject,
                        struct fips_text *text);
-
-/* Whether that is the shader's label, hash, program number or title. */
-bool fips_shader_is_called(const struct fips_catalog *catalog, uint32_t shader, const char *wanted);

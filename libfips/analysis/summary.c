@@ -32,19 +32,24 @@ static int commonest(const uint64_t *counts, int size)
     return best;
 }
 
-/* fips's own cost is spread evenly over the frames, so that it makes none of them stand out. */
-static void summarise_frame_times(struct fips_summary *summary, struct fips_frame_times *all_times,
-                                  const struct fips_source *sources, size_t source_count)
+/* Start-up stands in where there is no other frame. */
+static void gather_frame_times(struct fips_summary *summary, struct fips_frame_times *times,
+                               const struct fips_source *sources, size_t source_count)
 {
-    struct fips_histogram *times = &all_times->all;
     for (size_t i = 0; i < source_count; i++)
         FIPS_EACH_SEGMENT (index, fips_source_segments(&sources[i]))
-            fips_frame_times_merge(all_times, &sources[i].totals->segments[index].times);
-    summary->steady_frames = times->count;
+            fips_frame_times_merge(times, &sources[i].totals->segments[index].times);
+    summary->steady_frames = times->all.count;
     for (size_t i = 0; i < source_count && !summary->steady_frames; i++)
         if (sources[i].totals->sums.frames)
-            fips_histogram_add(times, sources[i].totals->sums.startup_ns);
+            fips_histogram_add(&times->all, sources[i].totals->sums.startup_ns);
+}
 
+/* fips's own cost is spread evenly over the frames, so that it makes none of them stand out. */
+static void summarise_frame_times(struct fips_summary *summary,
+                                  const struct fips_frame_times *all_times)
+{
+    const struct fips_histogram *times = &all_times->all;
     double frames = (double)FIPS_MAX(times->count, 1),
            cost_ns = (double)(int64_t)summary->sums.steady_cost_ns / frames;
     summary->frame_ms.mean = ((double)times->sum_ns / frames + cost_ns) / 1e6;
@@ -151,22 +156,15 @@ static bool has_whole_passes(const struct fips_catalog *catalog)
     return false;
 }
 
-bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
-                       size_t source_count, const struct fips_view *wanted)
+/* Returns the rate to judge against, or 0. */
+static double add_sources(struct fips_summary *summary, const struct fips_source *sources,
+                          size_t source_count)
 {
-    struct fips_view view = *wanted;
-    if (view.by >= FIPS_KEY_COUNT)
-        view.by = FIPS_BY_OP;
-    if (view.by == FIPS_BY_OP && source_count && has_whole_passes(sources->catalog))
-        view.by = FIPS_BY_PASS;
-    *summary = (struct fips_summary){
-        .renderer = "", .has_account = true, .wanted_by = wanted->by, .by = view.by};
     double target_fps = 0;
     uint64_t most_frames = 0;
     for (size_t i = 0; i < source_count; i++) {
         const struct fips_catalog *catalog = sources[i].catalog;
         add_source(&summary->sums, &sources[i]);
-        list_hitches(summary, &sources[i]);
         summary->is_threaded |= catalog->is_threaded;
         summary->has_account &= !catalog->has_guessed_accounts;
         summary->sampling = summary->sampling ? summary->sampling : catalog->sampling;
@@ -175,6 +173,7 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
         target_fps = FIPS_MAX(target_fps, catalog->target_fps);
         if (sources[i].totals->sums.frames >= most_frames) {
             most_frames = sources[i].totals->sums.frames;
+            summary->catalog = catalog;
             summary->renderer = fips_catalog_string(catalog, catalog->renderer);
         }
     }
@@ -187,9 +186,27 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     uint64_t bare_ns = fips_minus_or_zero(sums->duration_ns,
                                           sums->cost_ns + sums->preempted_ns + sums->stopped_ns);
     summary->cost_percent = bare_ns ? 100.0 * (double)sums->cost_ns / (double)bare_ns : 0;
+    return target_fps;
+}
+
+bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
+                       size_t source_count, const struct fips_view *wanted)
+{
+    struct fips_view view = *wanted;
+    if (view.by >= FIPS_KEY_COUNT)
+        view.by = FIPS_BY_OP;
+    if (view.by == FIPS_BY_OP && source_count && has_whole_passes(sources->catalog))
+        view.by = FIPS_BY_PASS;
+    *summary = (struct fips_summary){
+        .renderer = "", .has_account = true, .wanted_by = wanted->by, .by = view.by};
+    double target_fps = add_sources(summary, sources, source_count);
+    for (size_t i = 0; i < source_count; i++)
+        list_hitches(summary, &sources[i]);
     struct fips_frame_times *times = calloc(1, sizeof *times);
-    if (times)
-        summarise_frame_times(summary, times, sources, source_count);
+    if (times) {
+        gather_frame_times(summary, times, sources, source_count);
+        summarise_frame_times(summary, times);
+    }
     bool succeeded = times && fips_lines_build(summary, sources, source_count, &view) &&
                      fips_cpu_lines_build(summary, sources, source_count);
     if (succeeded) {
@@ -202,6 +219,23 @@ bool fips_summary_init(struct fips_summary *summary, const struct fips_source *s
     }
     free(times);
     return succeeded;
+}
+
+void fips_summary_init_verdict(struct fips_summary *summary, const struct fips_source *source,
+                               const struct fips_row_sums *work)
+{
+    const struct fips_frame_times *times = &source->totals->segments->times;
+    *summary = (struct fips_summary){.has_account = true, .steady_frames = times->all.count};
+    double target_fps = add_sources(summary, source, 1),
+           frames_ns = 1e6 * (double)FIPS_MAX(summary->sums.frames, 1);
+    summary->gpu_ms = work->gpu_ns / frames_ns;
+    summary->first_use_ms = work->first_use_ns / frames_ns;
+    summary->draws_cpu_ms = work->draws_cpu_ns / frames_ns;
+    summarise_frame_times(summary, times);
+    summarise_accounts(summary);
+    list_threads(summary, source);
+    fips_account_follow_samples(summary, work->split);
+    fips_verdict_find(summary, times, target_fps);
 }
 
 void fips_summary_free(struct fips_summary *summary)

@@ -159,6 +159,7 @@ struct fips_listed_hitch {
 
 struct fips_summary {
     struct fips_frame_totals sums;
+    const struct fips_catalog *catalog; /* of the source with most frames; NULL if none */
     const char *renderer;
     enum fips_method method;       /* the commonest */
     enum fips_frame_end frame_end; /* likewise */
@@ -207,6 +208,23 @@ struct fips_summary {
 bool fips_summary_init(struct fips_summary *summary, const struct fips_source *sources,
                        size_t source_count, const struct fips_view *view);
 void fips_summary_free(struct fips_summary *summary);
+
+/* How one thread's samples divide. One that shows only libraries which work for both is left out.
+ */
+struct fips_sampled_split {
+    uint64_t program_ns, driver_ns, samples;
+};
+
+/* What a verdict needs of the rows and the samples, as totals. */
+struct fips_row_sums {
+    double gpu_ns, first_use_ns, draws_cpu_ns;
+    struct fips_sampled_split split;
+};
+
+/* A quick summary with only the frames' figures and the verdict, which need not be freed. It reads
+ * only the sums, threads and times of the source's first segment. */
+void fips_summary_init_verdict(struct fips_summary *summary, const struct fips_source *source,
+                               const struct fips_row_sums *work);
 
 /* The lines that the view has asked for in place of the rows, or NULL. */
 static inline const struct fips_cpu_lines *fips_listed_cpu_lines(const struct fips_summary *summary)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/columns.h"
+#include "analysis/conclusions.h"
 #include "analysis/cpu_table.h"
 #include "analysis/details.h"
 #include "analysis/driver_words.h"
@@ -19,7 +20,6 @@
 #include "analysis/why.h"
 
 enum {
-    WIDTH = FIPS_TABLE_WIDTH,
     PERCENT_WIDTH = 8,
     NAME_GAP = 3,
     COUNTER_INDENT = 12,
@@ -38,22 +38,23 @@ struct table {
     const struct fips_scene *scene; /* NULL unless the table is of one scene among several */
 };
 
-static const char bold[] = "\033[1m", dim[] = "\033[2m", yellow[] = "\033[33m", plain[] = "\033[0m";
-
-static void paint(const struct table *table, const char *colour)
-{
-    if (table->style->colour)
-        fips_text_add(table->out, colour);
-}
-
 /* Prints `line`, cut to fit, and empties it. */
-static void print_line(const struct table *table, const char *colour, struct fips_text *line)
+static void print_line(const struct table *table, enum fips_ink ink, struct fips_text *line)
 {
-    paint(table, colour);
-    fips_text_printable(table->out, fips_text_string(line), WIDTH);
-    paint(table, plain);
+    fips_paint(table->out, table->style, ink);
+    fips_text_printable(table->out, fips_text_string(line), fips_text_columns(table->out));
+    fips_paint(table->out, table->style, FIPS_PLAIN);
     fips_text_add(table->out, "\n");
     fips_text_clear(line);
+}
+
+/* The same on as many lines as it needs. */
+static void print_wrapped(const struct table *table, enum fips_ink ink, int indent,
+                          struct fips_text *words)
+{
+    fips_paint(table->out, table->style, ink);
+    fips_prose_wrap(table->out, indent, words);
+    fips_paint(table->out, table->style, FIPS_PLAIN);
 }
 
 static int width_of(const struct fips_column *column)
@@ -65,6 +66,40 @@ static int width_of(const struct fips_column *column)
 static bool lists_cpu_time(const struct fips_summary *summary)
 {
     return fips_listed_cpu_lines(summary) && fips_listed_cpu_lines(summary)->count;
+}
+
+static void add_frame_numbers(const struct fips_frame_totals *sums, struct fips_text *line)
+{
+    if (sums->frames == 1)
+        fips_text_format(line, "fips: frame %" PRIu64, sums->first_number);
+    else
+        fips_text_format(line, "fips: frames %" PRIu64 "-%" PRIu64, sums->first_number,
+                         sums->last_number);
+}
+
+static void add_rates(const struct fips_summary *summary, struct fips_text *line)
+{
+    const char *gap = line->length > 24 ? "  " : "   ";
+    if (summary->frame_ms.mean > 0) {
+        fips_prose_figure(line, gap, 1000 / summary->frame_ms.mean, " fps");
+        fips_text_add(line, gap);
+        fips_prose_figure(line, "frame ", summary->frame_ms.mean, " ms");
+        fips_prose_figure(line, " (p99 ", summary->frame_ms.p99, ")");
+    }
+    fips_text_format(line, "%sGPU ", gap);
+    if (summary->has_gpu)
+        fips_text_figure(line, summary->gpu_ms);
+    fips_text_add(line, summary->has_gpu ? " ms" : "-");
+}
+
+void fips_table_print_status(struct fips_text *out, const struct fips_summary *summary)
+{
+    struct fips_text line = {0};
+    add_frame_numbers(&summary->sums, &line);
+    add_rates(summary, &line);
+    fips_text_printable(out, fips_text_string(&line), fips_text_columns(out));
+    fips_text_add(out, "\n");
+    fips_text_free(&line);
 }
 
 static void print_heading(const struct table *table, const struct fips_source *source)
@@ -86,34 +121,15 @@ static void print_heading(const struct table *table, const struct fips_source *s
             fips_text_add(&line, "fips: whole run of ");
         fips_text_abridged(&line, fips_catalog_string(table->catalog, table->catalog->command), 20);
         fips_text_format(&line, " (pid %" PRIu32 ") on %s", table->catalog->pid, summary->renderer);
-        print_line(table, bold, &line);
-        fips_text_format(&line, "  %" PRIu64 " frame%s", sums->frames,
-                         sums->frames == 1 ? "" : "s");
-    } else if (sums->frames == 1) {
-        fips_text_format(&line, "fips: frame %" PRIu64, sums->first_number);
+        print_line(table, FIPS_BOLD, &line);
+        fips_text_format(&line, "%" PRIu64 " frame%s", sums->frames, sums->frames == 1 ? "" : "s");
     } else {
-        fips_text_format(&line, "fips: frames %" PRIu64 "-%" PRIu64, sums->first_number,
-                         sums->last_number);
+        add_frame_numbers(sums, &line);
     }
-    const char *gap = line.length > 24 ? "  " : "   ";
-    if (summary->frame_ms.mean > 0) {
-        fips_text_add(&line, gap);
-        fips_text_figure(&line, 1000 / summary->frame_ms.mean);
-        fips_text_format(&line, " fps%sframe ", gap);
-        fips_text_figure(&line, summary->frame_ms.mean);
-        fips_text_add(&line, " ms (p99 ");
-        fips_text_figure(&line, summary->frame_ms.p99);
-        fips_text_add(&line, ")");
-    }
-    fips_text_format(&line, "%sGPU ", gap);
-    if (summary->has_gpu)
-        fips_text_figure(&line, summary->gpu_ms);
-    fips_text_add(&line, summary->has_gpu ? " ms" : "-");
-    print_line(table, bold, &line);
-    if (table->style->whole_run) {
-        fips_details_print_verdict(table->out, summary, source);
-        fips_details_print_findings(table->out, summary, table->style->program);
-    }
+    add_rates(summary, &line);
+    print_wrapped(table, FIPS_BOLD, table->style->whole_run ? 2 : 0, &line);
+    if (table->style->whole_run)
+        fips_conclusions_print(table->out, summary, source, table->style);
     if (lists_cpu_time(summary)) {
         fips_cpu_table_heading(summary, &line);
     } else {
@@ -122,7 +138,7 @@ static void print_heading(const struct table *table, const struct fips_source *s
             fips_text_format(&line, "%*s", width_of(column), column->heading);
         fips_text_format(&line, "%*sper frame", NAME_GAP, "");
     }
-    print_line(table, dim, &line);
+    print_line(table, FIPS_DIM, &line);
     fips_text_free(&line);
 }
 
@@ -149,7 +165,7 @@ static void print_value(const struct table *table, const struct fips_column *col
 static size_t print_figures(const struct table *table, const struct fips_line *line)
 {
     struct fips_text *out = table->out;
-    size_t room = WIDTH - PERCENT_WIDTH - NAME_GAP;
+    size_t room = fips_text_columns(out) - PERCENT_WIDTH - NAME_GAP;
     if (line->has_gpu) {
         int width = line->percent >= 99.95 ? 5 : line->percent >= 9.95 ? 4 : 3;
         fips_text_format(out, "%*s", PERCENT_WIDTH - width, line->few_frames ? "~" : "");
@@ -163,6 +179,12 @@ static size_t print_figures(const struct table *table, const struct fips_line *l
     }
     fips_text_format(out, "%*s", NAME_GAP, "");
     return room;
+}
+
+static bool has_derived_name(const struct fips_line *line)
+{
+    const struct fips_name *shader = line->main_shader ? line->main_shader : line->name;
+    return shader && shader->description;
 }
 
 static void print_name(const struct table *table, const struct fips_line *line, size_t room)
@@ -180,14 +202,15 @@ static void print_name(const struct table *table, const struct fips_line *line, 
     /* In a long call site, shorten the function's name and keep its "(file:line)". */
     char *place =
         table->summary->by == FIPS_BY_SITE && name.length > room ? strrchr(name.bytes, '(') : NULL;
-    if (place && place > name.bytes && strlen(place) < room - 8) {
+    if (place && place > name.bytes && strlen(place) + 8 < room) {
         place[-1] = '\0';
         room -= fips_text_abridged(table->out, name.bytes, room - 1 - strlen(place)) + 1;
         fips_text_add(table->out, " ");
     } else {
         place = NULL;
     }
-    fips_text_abridged(table->out, place ? place : fips_text_string(&name), room);
+    fips_prose_name(table->out, place ? place : fips_text_string(&name), room,
+                    has_derived_name(line));
     fips_text_add(table->out, "\n");
     fips_text_free(&name);
     /* The objects of every small draw would push the expensive ones off the screen. */
@@ -197,11 +220,13 @@ static void print_name(const struct table *table, const struct fips_line *line, 
             : table->style->whole_run &&
                   ((line->graph && line->place.order) || *line->dispatches.group_size);
     if (line->counters || has_objects) {
-        paint(table, dim);
+        fips_paint(table->out, table->style, FIPS_DIM);
         if (has_objects)
-            fips_line_print_objects(line, table->out, COUNTER_INDENT, WIDTH);
-        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT, WIDTH);
-        paint(table, plain);
+            fips_line_print_objects(line, table->out, COUNTER_INDENT,
+                                    fips_text_columns(table->out));
+        fips_line_print_counters(table->summary, line, table->out, COUNTER_INDENT,
+                                 fips_text_columns(table->out));
+        fips_paint(table->out, table->style, FIPS_PLAIN);
     }
 }
 
@@ -288,20 +313,20 @@ static void print_unattributed(const struct table *table)
 }
 
 static void describe_scene(const struct fips_source *whole, const struct fips_scene *scene,
-                           struct fips_text *line)
+                           size_t columns, struct fips_text *line)
 {
     struct fips_summary summary;
     struct fips_source source = fips_source_of(whole, scene->segments);
     if (fips_summary_init(&summary, &source, 1, &(struct fips_view){0})) {
-        fips_text_format(line, "frames %" PRIu64 "-%" PRIu64, scene->start, scene->end - 1);
         fips_prose_figure(line, ", ", 1000 / FIPS_MAX(summary.frame_ms.mean, 1e-6), " fps, ");
         fips_verdict_abridge(&summary, line);
         if (summary.line_count && summary.lines->has_gpu) {
             struct fips_text name = {0};
             fips_line_name(summary.lines, &name);
             fips_text_format(line, "; %d%% ", fips_prose_percent(summary.lines->percent / 100));
-            fips_text_abridged(line, fips_text_string(&name),
-                               fips_minus_or_zero(WIDTH, line->length));
+            fips_prose_name(line, fips_text_string(&name),
+                            fips_minus_or_zero(columns, line->length),
+                            has_derived_name(summary.lines));
             fips_text_free(&name);
         }
     }
@@ -324,7 +349,7 @@ static void print_scenes(const struct table *table, const struct fips_source *wh
     struct fips_text line = {0};
     for (size_t first = 0, end; first < scenes->count; first = end) {
         const struct fips_scene *scene = &scenes->all[first];
-        const char *tag = *scene->mark || scene != table->scene ? scene->mark : "above";
+        const char *tag = scene->mark;
         uint64_t ns = 0;
         for (end = first; end < scenes->count && is_minor(table, &scenes->all[end]); end++)
             FIPS_EACH_SEGMENT (index, scenes->all[end].segments)
@@ -339,8 +364,11 @@ static void print_scenes(const struct table *table, const struct fips_source *wh
         else if (end > first && scene->is_loading)
             fips_prose_figure(&line, "loading, ", (double)ns / 1e9, " s");
         else
-            describe_scene(whole, scene, &line);
-        print_line(table, plain, &line);
+            fips_text_format(&line, "frames %" PRIu64 "-%" PRIu64 "%s", scene->start,
+                             scene->end - 1, scene == table->scene ? ", shown above" : "");
+        if (end <= first + 1 && !scene->is_loading && scene != table->scene)
+            describe_scene(whole, scene, fips_text_columns(table->out), &line);
+        print_line(table, FIPS_PLAIN, &line);
         end = FIPS_MAX(end, first + 1);
     }
     fips_text_free(&line);
@@ -351,7 +379,7 @@ static void print_footer(const struct table *table)
 {
     const struct fips_summary *summary = table->summary;
     struct fips_text line = {0}, notes = {0};
-    fips_text_format(&line, "  %" PRIu64 " of %" PRIu64 " frames timed", summary->sums.timed_frames,
+    fips_text_format(&line, "%" PRIu64 " of %" PRIu64 " frames timed", summary->sums.timed_frames,
                      summary->sums.frames);
     double timed_share =
         (double)summary->sums.timed_frames / (double)FIPS_MAX(summary->sums.frames, 1);
@@ -371,14 +399,14 @@ static void print_footer(const struct table *table)
         fips_text_add(&line, "; ");
         fips_verdict_abridge(summary, &line);
     }
-    print_line(table, dim, &line);
+    print_wrapped(table, FIPS_DIM, 2, &line);
 
     if (table->style->whole_run)
         fips_summary_notes(summary, &notes);
     for (const char *note = fips_text_string(&notes); *note && !notes.failed;) {
         size_t length = strcspn(note, "\n");
-        fips_text_format(&line, "  %.*s", (int)length, note);
-        print_line(table, yellow, &line);
+        fips_text_bytes(&line, note, length);
+        print_wrapped(table, FIPS_YELLOW, 2, &line);
         note += length + 1;
     }
     fips_text_free(&notes);
@@ -390,6 +418,7 @@ bool fips_table_print(struct fips_text *out, const struct fips_source *source,
 {
     struct fips_summary summary;
     struct fips_scenes scenes;
+    out->columns = style->terminal.columns;
     fips_scenes_find(&scenes, source->totals);
     const struct fips_scene *scene =
         scenes.count > 1 && !source->catalog->is_slice ? &scenes.all[scenes.main] : NULL;

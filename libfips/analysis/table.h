@@ -1,16 +1,7 @@
-/* The text report: at most 80 columns, safe for a terminal. */
+/* The text report: fitted to the terminal or to 80 columns, and safe for a terminal. */
 #pragma once
 
-#include "analysis/summary.h"
-
-struct fips_table_style {
-    struct fips_view view;
-    bool whole_run; /* a final report; it leads with the main scene, unless the source names one */
-    bool details;   /* frame times, all hitches, counters and memory */
-    bool colour;
-    const char *program; /* for the findings' commands (findings.h); may be NULL */
-    size_t max_lines;    /* the rest share one line; 0 shows all */
-};
+#include "analysis/style.h"
 
 enum {
     FIPS_LIVE_LINES = 8,
@@ -20,3 +11,6 @@ enum {
 /* Appends the report on one process. False when out of memory. */
 bool fips_table_print(struct fips_text *out, const struct fips_source *source,
                       const struct fips_table_style *style);
+
+/* One line in place of a live table. */
+void fips_table_print_status(struct fips_text *out, const struct fips_summary *summary);

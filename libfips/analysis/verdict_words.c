@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/keys.h"
 #include "analysis/pacing.h"
 #include "analysis/prose.h"
 #include "analysis/verdict.h"
@@ -227,4 +228,26 @@ void fips_verdict_abridge(const struct fips_summary *summary, struct fips_text *
         fips_text_add(text, "parts take turns");
     else
         fips_text_format(text, "limit: %s", fips_limit_words[summary->limit]);
+}
+
+void fips_hang_name_row(const struct fips_catalog *catalog, uint32_t row, struct fips_text *text)
+{
+    const struct fips_name *shader = &catalog->names[catalog->rows[row].shader];
+    fips_row_title(catalog, &catalog->rows[row], text);
+    if (*fips_shader_words(catalog, shader))
+        fips_text_format(text, " \"%s\"", fips_shader_words(catalog, shader));
+    else if (shader->hash)
+        fips_text_format(text, " (%08" PRIx32 ")", shader->hash);
+}
+
+void fips_hang_describe(const struct fips_catalog *catalog, struct fips_text *text)
+{
+    const struct fips_hang *hang = &catalog->hang;
+    fips_text_format(text, "It hung in frame %" PRIu64 ": %s had not returned after %" PRIu64 " s.",
+                     hang->frame, fips_catalog_string(catalog, hang->call), hang->seconds);
+    if (!hang->row)
+        return;
+    fips_text_add(text, " Its latest GPU work was ");
+    fips_hang_name_row(catalog, hang->row, text);
+    fips_text_add(text, ".");
 }

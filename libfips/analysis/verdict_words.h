@@ -15,3 +15,9 @@ void fips_left_out_describe(const struct fips_summary *summary, struct fips_text
 
 /* In a few words: "paced by vsync", or "limit: gpu". */
 void fips_verdict_abridge(const struct fips_summary *summary, struct fips_text *text);
+
+/* Of a catalog that has one. Not yet printable. */
+void fips_hang_describe(const struct fips_catalog *catalog, struct fips_text *text);
+
+/* A row's title, and its shader's label, description or hash. Not yet printable. */
+void fips_hang_name_row(const struct fips_catalog *catalog, uint32_t row, struct fips_text *text);

@@ -423,12 +423,15 @@ static void write_each(struct fips_text *out, const struct fips_source *source, 
 
 void fips_why_print(struct fips_text *out, const struct fips_source *source, enum fips_by by)
 {
-    struct fips_text body = {0};
+    struct fips_text body = {.columns = out->columns};
     size_t waiting = 0;
     write_each(&body, source, by, print_one, "", &waiting);
+    struct fips_text words = {0};
     if (waiting)
-        fips_text_format(&body, "    %zu%s row%s not explained: the scene has to run for longer\n",
+        fips_text_format(&words, "%zu%s row%s not explained: the scene has to run for longer",
                          waiting, body.length ? " more" : "", waiting > 1 ? "s are" : " is");
+    fips_prose_wrap(&body, 4, &words);
+    fips_text_free(&words);
     if (body.length)
         fips_text_format(out, "  Why:\n%s", body.bytes);
     fips_text_free(&body);

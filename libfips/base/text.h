@@ -9,8 +9,14 @@
 struct fips_text {
     char *bytes;
     size_t length, capacity;
-    bool failed; /* memory ran out, so something is missing */
+    bool failed;      /* memory ran out, so something is missing */
+    uint16_t columns; /* that the lines of a report are fitted to; 0 is the usual 80 */
 };
+
+static inline size_t fips_text_columns(const struct fips_text *text)
+{
+    return text->columns ? text->columns : 80;
+}
 
 const char *fips_text_string(const struct fips_text *text);
 void fips_text_clear(struct fips_text *text);

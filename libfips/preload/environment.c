@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "gl/loader/symbols.h"
 #include "runtime/old_file.h"
+#include "runtime/trial_request.h"
 #include "system/session.h"
 
 static void copy_variable(char *copy, size_t size, const char *name)
@@ -47,8 +48,7 @@ static void warn_if_compressed(struct fips_text *complaints, const char *path)
 /* Empties `path` if writing it would cost the shader that is to be tried. */
 static void refuse_if_tried(struct fips_text *complaints, char *path, const char *trial)
 {
-    const char *equals = strchr(trial, '=');
-    if (!equals || !fips_output_replaces(path, equals + 1))
+    if (!fips_output_replaces_trial(path, trial))
         return;
     fips_text_add(complaints, "fips: warning: cannot write ");
     fips_text_printable(complaints, path, SIZE_MAX);

@@ -79,6 +79,13 @@ static inline bool fips_row_is_gpu_work(const struct fips_row *row)
     return !row->base && fips_op_traits[row->op] & FIPS_ON_GPU;
 }
 
+/* A GL call that has not returned, as the launcher last saw it. */
+struct fips_hang {
+    uint64_t frame, seconds; /* there is none if `seconds` is 0 */
+    uint32_t call;           /* a string */
+    uint32_t row;            /* of its context's latest GPU work; may be 0 */
+};
+
 struct fips_catalog {
     uint32_t last_name, last_row, last_thread, string_bytes;
     uint32_t pid, command, renderer;
@@ -98,6 +105,7 @@ struct fips_catalog {
     struct fips_stack stacks[FIPS_MAX_STACKS];
     struct fips_results results; /* of experiments on those names */
     struct fips_objects objects;
+    struct fips_hang hang;
     struct fips_traces traces;
     char strings[FIPS_MAX_STRING_BYTES];
 };

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "runtime/colour.h"
-
 void fips_messages_init(void)
 {
     fips_stderr.original = fips_channel_watch(STDERR_FILENO);
@@ -13,7 +11,7 @@ void fips_messages_start(void)
 {
     if (fips_channel_is_ours(&fips_stderr.original))
         fips_stderr.kept = fips_channel_duplicate(fips_stderr.original.fd);
-    fips_stderr.has_colour = fips_wants_colour(fips_stderr.kept.fd);
+    fips_stderr.terminal = fips_terminal_of(fips_stderr.kept.fd);
     fips_stderr.is_profiling = true;
 }
 

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "runtime/channel.h"
+#include "runtime/terminal.h"
 
 struct fips_stderr {
     struct fips_channel original, kept; /* descriptor 2, and our duplicate of it */
-    bool has_colour;
+    struct fips_terminal terminal;
     atomic_bool is_profiling; /* so no thread may wait for a slow reader */
     atomic_bool is_busy;      /* a thread is using `unsent` */
     struct fips_text unsent;

@@ -29,7 +29,7 @@ static void add_trial(void *request, const char *value)
 
 const struct fips_setting fips_setting_table[] = {
     {"output", 'o', FIPS_SETTING_PATH, "FILE", "keep a capture", "FIPS_OUTPUT", AT(output)},
-    {"interval", 0, FIPS_SETTING_DECIMAL, "SECONDS", "report this often (1); 0 only at the end",
+    {"interval", 0, FIPS_SETTING_DECIMAL, "SECONDS", "print a table this often; 0 only at the end",
      "FIPS_INTERVAL", AT(interval_s), .most = 1e6},
     {"period", 'p', FIPS_SETTING_INTEGER, "FRAMES", "report by frames instead; 1 also times each",
      "FIPS_PERIOD", AT(period), .least = 1, .most = 1e15},
@@ -79,7 +79,7 @@ void fips_settings_init(struct fips_settings *settings)
 {
     /* The rate is a prime, so that samples do not keep step with frames or timers. */
     *settings = (struct fips_settings){
-        .interval_s = 1, .filmstrip_scale = 8, .cpu_hz = 251, .end = UINT64_MAX};
+        .interval_s = -1, .filmstrip_scale = 8, .cpu_hz = 251, .end = UINT64_MAX};
 }
 
 /* strtod() would follow the program's locale, and accept "nan" and "0x10". */
@@ -221,7 +221,7 @@ void fips_settings_anchor_paths(struct fips_settings *settings)
     for (const char *left = settings->trial; fips_trial_list_take(&left, &request);) {
         char anchored[PATH_MAX], *equals;
         snprintf(anchored, sizeof anchored, "%s", fips_text_string(&request));
-        if ((equals = strchr(anchored, '=')))
+        if ((equals = fips_trial_separator(anchored)))
             fips_path_anchor(equals + 1, (size_t)(anchored + PATH_MAX - equals - 1));
         fips_trial_list_add(&list, anchored);
     }

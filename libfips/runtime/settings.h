@@ -9,7 +9,7 @@
 #include "runtime/trial_list.h"
 
 struct fips_settings {
-    double interval_s;
+    double interval_s;       /* negative unless given */
     double overhead_percent; /* 0 unless given */
     double target_fps;       /* likewise */
     uint64_t period, start, end, sample, filmstrip, filmstrip_scale, cpu_hz;
@@ -19,6 +19,11 @@ struct fips_settings {
     char trial[FIPS_MAX_TRIAL_LIST_BYTES]; /* a list; see trial_list.h */
     unsigned trial_options;                /* how often --try was given */
 };
+
+static inline double fips_interval_s(const struct fips_settings *settings)
+{
+    return settings->interval_s < 0 ? 1 : settings->interval_s;
+}
 
 /* For a table of options whose request has that field, a double. */
 #define FIPS_TARGET_OPTION(field)                                                                  \

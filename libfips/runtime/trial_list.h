@@ -13,3 +13,7 @@ void fips_trial_list_add(struct fips_text *list, const char *request);
 
 /* Replaces `request` with the first one, and moves `list` past it. False at the end. */
 bool fips_trial_list_take(const char **list, struct fips_text *request);
+
+/* The "=" between NAME and FILE, or NULL. Both may hold others, as in "LIGHTS=4=new.frag", so it is
+ * the first that an existing file or an absolute path follows, and otherwise the last. */
+char *fips_trial_separator(const char *request);

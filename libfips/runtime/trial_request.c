@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/old_file.h"
+
 enum {
     MAX_FILE_BYTES = 16 << 20 /* a listing has several sources, each of up to 2 MiB */
 };
@@ -27,7 +29,7 @@ static bool has_ending(const char *path, const char *const *endings)
 bool fips_trial_request_parse(struct fips_trial_request *request, const char *text,
                               struct fips_text *complaint)
 {
-    const char *equals = strchr(text, '=');
+    const char *equals = fips_trial_separator(text);
     if (!equals || equals == text || !equals[1] ||
         (size_t)(equals - text) >= sizeof request->name || strlen(equals) > sizeof request->path) {
         fips_text_format(complaint, "'%.60s' is not NAME=FILE, as in water=faster.frag", text);
@@ -149,4 +151,16 @@ bool fips_trial_requests_check(const struct fips_settings *settings, struct fips
                      "a run takes up to %d requests of the form NAME=FILE, %d KiB in all",
                      FIPS_MAX_TRIAL_REQUESTS, FIPS_MAX_TRIAL_LIST_BYTES >> 10);
     return false;
+}
+
+bool fips_output_replaces_trial(const char *path, const char *trials)
+{
+    struct fips_text request = {0};
+    bool replaces = false;
+    while (!replaces && fips_trial_list_take(&trials, &request)) {
+        const char *separator = fips_trial_separator(fips_text_string(&request));
+        replaces = separator && fips_output_replaces(path, separator + 1);
+    }
+    fips_text_free(&request);
+    return replaces;
 }

@@ -23,3 +23,6 @@ bool fips_trial_requests_check(const struct fips_settings *settings, struct fips
 /* Appends the file's text without what editors add: a byte order mark, carriage returns and
  * trailing blanks. The lines keep their numbers. */
 bool fips_trial_file_read(const char *path, struct fips_text *text, struct fips_text *complaint);
+
+/* Whether writing that output would cost the file of any request in the list. */
+bool fips_output_replaces_trial(const char *path, const char *trials);

@@ -3,18 +3,27 @@
 #include <errno.h>
 
 #include "analysis/live_table.h"
+#include "analysis/shader_lookup.h"
 #include "base/clock.h"
 #include "runtime/messages.h"
 
-static void print_table(const struct fips_own_analysis *analysis, const struct fips_totals *totals,
-                        bool whole_run)
+static void print_final_report(const struct fips_own_analysis *analysis)
 {
-    struct fips_table_style style =
-        fips_table_style_for(analysis->settings, whole_run, fips_stderr.has_colour);
+    const struct fips_settings *settings = analysis->settings;
+    const struct fips_catalog *catalog = &analysis->run->catalog;
+    struct fips_table_style style = fips_table_style_for(settings, true, fips_stderr.terminal);
+    struct fips_command_words words = {0};
     struct fips_text text = {0};
-    if (fips_table_print(&text, &(struct fips_source){&analysis->run->catalog, totals}, &style))
-        fips_messages_print(&text);
+    if (*settings->output)
+        fips_command_words_set_capture(&words, settings->output);
+    style.words = &words;
+    if (!settings->quiet &&
+        !fips_table_print(&text, &(struct fips_source){catalog, &analysis->run->totals}, &style))
+        fips_text_clear(&text);
+    fips_lookup_warn_of_trials(&catalog, 1, settings->trial, &text);
+    fips_messages_print(&text);
     fips_text_free(&text);
+    fips_command_words_free(&words);
 }
 
 /* NULL unless shaders are described here. */
@@ -73,8 +82,11 @@ static void add_to_live_table(void *sink, const struct fips_frame *frame)
         analysis->live = fips_pages_create(sizeof *analysis->live);
     if (analysis->live &&
         fips_live_table_add(analysis->live, analysis->settings, &analysis->run->catalog, frame)) {
-        print_table(analysis, analysis->live, false);
-        fips_totals_restart(analysis->live);
+        struct fips_text text = {0};
+        fips_live_table_print(analysis->live, analysis->settings, &analysis->run->catalog,
+                              fips_stderr.terminal, &text);
+        fips_messages_print(&text);
+        fips_text_free(&text);
     }
 }
 
@@ -110,9 +122,8 @@ static void stop(void *sink)
     if (!analysis->is_active)
         return;
     fips_run_finish(analysis->run);
-    if (analysis->run->totals.sums.frames && !analysis->settings->quiet &&
-        !fips_launcher_will_report(analysis->launcher))
-        print_table(analysis, &analysis->run->totals, true);
+    if (analysis->run->totals.sums.frames && !fips_launcher_will_report(analysis->launcher))
+        print_final_report(analysis);
     if (analysis->descriptions)
         fips_descriptions_free(analysis->descriptions);
 }

@@ -21,7 +21,7 @@ struct fips_own_analysis {
 
     /* These two are made when first needed. */
     struct fips_descriptions *descriptions;
-    struct fips_totals *live; /* since the last table */
+    struct fips_live_table *live; /* since the last table */
     uint64_t launcher_checked_ns;
 };
 

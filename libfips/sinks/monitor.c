@@ -131,7 +131,7 @@ static void complete_period(struct fips_monitor *monitor)
 
 static double interval_ns(struct fips_monitor *monitor)
 {
-    return monitor->settings->interval_s > 0 ? monitor->settings->interval_s * 1e9 : 0x1p63;
+    return monitor->settings->interval_s ? fips_interval_s(monitor->settings) * 1e9 : 0x1p63;
 }
 
 static double ns_left(struct fips_monitor *monitor, uint64_t now_ns)

@@ -84,7 +84,7 @@ static inline uint32_t fips_session_analysis_key(const struct fips_settings *set
                                                  const struct fips_channel *capture)
 {
     bool has_capture = capture->fd >= 0;
-    const uint64_t words[] = {(uint64_t)(settings->interval_s * 1e6),
+    const uint64_t words[] = {(uint64_t)((settings->interval_s + 1) * 1e6),
                               settings->period,
                               (uint64_t)settings->by,
                               settings->quiet,

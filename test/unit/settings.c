@@ -28,7 +28,7 @@ START_TEST(bad_value_leaves_the_default)
     setenv("FIPS_OVERHEAD", ".25", true);
     fips_settings_init(&settings);
     fips_settings_read_environment(&settings, &complaints, NULL);
-    ck_assert_double_eq(settings.interval_s, 1);
+    ck_assert_double_eq(fips_interval_s(&settings), 1);
     ck_assert_double_eq(settings.overhead_percent, 0.25);
     ck_assert_ptr_nonnull(strstr(fips_text_string(&complaints), bad_intervals[_i]));
 }

@@ -89,8 +89,8 @@ function drawChart(id, {height, most, above = 0, label = short}, draw) {
   scrubFilm(byId(id));
 }
 
-function extent(x, {first, last}, least = 0) {
-  const left = x(edges[first]),
-    width = x(edges[last + 1]) - left;
+function extent(x, range, least = 0) {
+  const left = x(cutsBins(range) ? placeOf(range.from) : edges[range.first]),
+    width = x(cutsBins(range) ? placeOf(range.to + 1) : edges[range.last + 1]) - left;
   return {x: left - Math.max(least - width, 0) / 2, width: Math.max(width, least)};
 }

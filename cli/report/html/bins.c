@@ -1,5 +1,6 @@
 #include "report/html/bins.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,10 +9,13 @@
 #include "analysis/verdict.h"
 #include "cli.h"
 #include "report/html/stacks.h"
+#include "report/html/verdicts.h"
 
 enum {
-    MAX_BINS = 360,   /* besides those that scenes and hitches cut off */
-    MAX_CELLS = 60000 /* rows times bins, which sets the size of the page */
+    MAX_BINS = 360,          /* besides those that scenes and hitches cut off */
+    MAX_HITCH_BINS = 120,    /* for hitches that are not listed, being like a worse one */
+    MAX_LISTED_FRAMES = 128, /* in a bin; a longer one has only a histogram */
+    MAX_CELLS = 60000        /* rows times bins, which sets the size of the page */
 };
 
 struct binner {
@@ -27,6 +31,10 @@ struct binner {
         uint64_t frames_per_bin;
     } plans[FIPS_MAX_SEGMENTS];
     json_t *bins;
+    json_t *frame_ns, *gpu_ns; /* of each of the open bin's first frames */
+    unsigned hitch_bins;
+    bool ends_with_hitch;
+    struct verdicts verdicts;
     struct timeline *timeline;
 };
 
@@ -48,12 +56,13 @@ static json_t *describe_leaves(const struct fips_catalog *catalog, const struct 
     json_t *rows = json_array();
     for (const struct fips_leaf *leaf = leaves; leaf < leaves + count; leaf++)
         if (leaf->row)
-            json_array_append_new(rows,
-                                  json_pack("[i o o o o]", (int)(leaf->row - catalog->rows),
-                                            number(leaf->calls),
-                                            leaf->has_gpu ? number(leaf->gpu_ns) : json_null(),
-                                            leaf->has_cpu ? number(leaf->cpu_ns) : json_null(),
-                                            number(leaf->timed_calls)));
+            json_array_append_new(
+                rows,
+                json_pack("[i o o o o o o]", (int)(leaf->row - catalog->rows), number(leaf->calls),
+                          leaf->has_gpu ? number(leaf->gpu_ns) : json_null(),
+                          leaf->has_cpu ? number(leaf->cpu_ns) : json_null(),
+                          number(leaf->timed_calls), number(round(sqrt(leaf->variance))),
+                          number(round(leaf->unseen_ns))));
     return rows;
 }
 
@@ -94,13 +103,52 @@ static json_t *describe_counters(const struct fips_frame_totals *sums)
     return counters;
 }
 
+static struct fips_row_sums sum_work(const struct binner *binner)
+{
+    struct fips_row_sums work = {0};
+    const struct fips_leaf *end = binner->leaves + binner->source->catalog->last_row + 1;
+    for (const struct fips_leaf *leaf = binner->leaves; leaf < end; leaf++) {
+        work.gpu_ns += leaf->gpu_ns;
+        work.first_use_ns += leaf->first_use_ns;
+        work.draws_cpu_ns += leaf->row && leaf->row->op == FIPS_OP_SHADER ? leaf->cpu_ns : 0;
+    }
+    return work;
+}
+
+/* Each frame's time and GPU time; or for many frames, the times and how many frames had each. */
+static void add_times(struct binner *binner, json_t *bin)
+{
+    const struct fips_frame_totals *sums = &binner->totals->sums;
+    const struct fips_histogram *all = &binner->totals->segments->times.all;
+    bool are_listed =
+        json_array_size(binner->frame_ns) == sums->last_number + 1 - sums->first_number;
+    if (!are_listed) {
+        json_array_clear(binner->frame_ns);
+        json_array_clear(binner->gpu_ns);
+    }
+    json_t *second = binner->gpu_ns;
+    for (size_t i = 0; !are_listed && i < FIPS_HISTOGRAM_BUCKETS; i++) {
+        uint64_t count = all->buckets[i].count;
+        if (count) {
+            json_array_append_new(binner->frame_ns,
+                                  number(round((double)all->buckets[i].sum_ns / (double)count)));
+            json_array_append_new(second, number((double)count));
+        }
+    }
+    json_object_set_new(bin, "times", binner->frame_ns);
+    json_object_set_new(bin, are_listed ? "gpus" : "counts", second);
+    binner->frame_ns = json_array();
+    binner->gpu_ns = json_array();
+}
+
 static void close_bin(struct binner *binner)
 {
     const struct fips_frame_totals *sums = &binner->totals->sums;
     const struct fips_histogram *times = &binner->totals->segments->times.all;
     double gpu_ns;
-    json_t *rows = describe_bin_rows(binner, false, &gpu_ns),
-           *sites = describe_bin_rows(binner, true, &gpu_ns);
+    json_t *rows = describe_bin_rows(binner, false, &gpu_ns);
+    struct fips_row_sums work = sum_work(binner);
+    json_t *sites = describe_bin_rows(binner, true, &gpu_ns);
     if (json_equal(rows, sites))
         json_array_clear(sites);
     json_t *bin = json_pack("{sf sf sf sf so so sf so so so}", "first", (double)sums->first_number,
@@ -133,6 +181,9 @@ static void close_bin(struct binner *binner)
     json_object_set_new(
         bin, "split",
         describe_integers((uint64_t[]){split.program_ns, split.driver_ns, split.samples}, 3));
+    work.split = split;
+    verdicts_add_bin(&binner->verdicts, binner->totals, work);
+    add_times(binner, bin);
     json_array_append_new(binner->bins, bin);
     fips_strata_restart(&binner->totals->strata, 0, 0);
     fips_totals_restart(binner->totals);
@@ -171,11 +222,20 @@ static void add_frame(void *data, const struct process *process, const struct fi
     uint64_t frames = binner->totals->sums.frames;
     if (frame->end != FIPS_END_EXIT) {
         unsigned segment = segment_of(binner->source, frame->number);
-        if (frames &&
-            (segment != binner->segment || frames >= binner->plans[segment].frames_per_bin ||
-             borders_on_hitch(&binner->summary, frame->number)))
+        bool is_hitch = hitch && binner->hitch_bins++ < MAX_HITCH_BINS;
+        if (frames && (is_hitch || binner->ends_with_hitch || segment != binner->segment ||
+                       frames >= binner->plans[segment].frames_per_bin ||
+                       borders_on_hitch(&binner->summary, frame->number)))
             close_bin(binner);
         binner->segment = segment;
+        binner->ends_with_hitch = is_hitch;
+        if (json_array_size(binner->frame_ns) < MAX_LISTED_FRAMES) {
+            json_array_append_new(binner->frame_ns, frame->number
+                                                        ? number((double)fips_frame_bare_ns(frame))
+                                                        : json_null());
+            json_array_append_new(
+                binner->gpu_ns, frame->has_gpu_time ? number((double)frame->gpu_ns) : json_null());
+        }
     }
     fips_strata_follow(&binner->totals->strata, &process->run.totals.strata, &process->run.catalog,
                        frame);
@@ -221,6 +281,8 @@ json_t *bins_build(const struct report *report, const struct process *process, c
                             .totals = must(fips_pages_create(sizeof *binner.totals)),
                             .segment = segment_of(report->sources, 0),
                             .bins = json_array(),
+                            .frame_ns = json_array(),
+                            .gpu_ns = json_array(),
                             .timeline = timeline};
     must_succeed(fips_summary_init(&binner.summary, report->sources, 1, &(struct fips_view){0}));
     must_succeed(fips_estimate_init(&binner.estimate, &process->run.totals.strata, catalog));
@@ -234,8 +296,12 @@ json_t *bins_build(const struct report *report, const struct process *process, c
     fips_pages_destroy(binner.totals, sizeof *binner.totals);
     fips_estimate_free(&binner.estimate);
     free(binner.leaves);
+    json_decref(binner.frame_ns);
+    json_decref(binner.gpu_ns);
+    json_t *all = must(json_pack("{so so}", "bins", binner.bins, "verdicts",
+                                 verdicts_describe(&binner.verdicts, catalog)));
     if (read)
-        return binner.bins;
-    json_decref(binner.bins);
+        return all;
+    json_decref(all);
     return NULL;
 }

@@ -1,11 +1,5 @@
 // The charts of frame time, GPU time and memory.
 
-function framesTitle(range) {
-  const bins = binsOf(range);
-  const [first, last] = [bins[0].first, bins.at(-1).last].map(count);
-  return first === last ? `frame ${first}` : `frames ${first}–${last}`;
-}
-
 const middleOf = bin => (edges[bin] + edges[bin + 1]) / 2;
 const timeLabel = ms => (ms ? duration(ms, short) : '0');
 
@@ -74,7 +68,7 @@ function drawFrameTimes() {
     );
   drawChart(
     'frames',
-    {height: 140, most: usualMost(means, longest), above, label: timeLabel},
+    {height: 130, most: usualMost(means, longest), above, label: timeLabel},
     scales => [
       ...longest.flatMap((ms, i) => (ms === null ? [] : shade(scales, ms, i))),
       curve(scales, means),
@@ -119,10 +113,11 @@ function drawGpuTimes() {
 }
 
 function drawMemoryChart() {
+  if (byId('memory-part').hidden) return;
   const most = Math.max(1, ...data.bins.map(bin => bin.memory));
   const unit = 1024 ** Math.floor(Math.log2(most) / 10);
   const values = data.bins.map(bin => bin.memory / unit);
-  const label = value => (value ? bytes(value * unit, short) : '0');
+  const label = value => (value * unit >= 1 ? bytes(value * unit, short) : value ? '' : '0');
   drawChart('memory-chart', {height: 120, most: most / unit, label}, scales => [
     curve(scales, values),
   ]);

@@ -1,4 +1,4 @@
-// The counters and the memory of the selected frames, the largest objects, and the shaders' sources.
+// The counters and the memory of the selected frames, and the largest objects.
 
 function drawCounters(range) {
   const formats = {ns: ns => duration(ns / 1e6), bytes};
@@ -45,17 +45,4 @@ function listObjects() {
       it.every_frame ? bytes(it.upload_bytes / it.upload_frames) : '',
     ]),
   );
-}
-
-function listShaders() {
-  for (const {key, title, hash, text} of data.shaders)
-    byId('shaders').append(
-      html(
-        'details',
-        {id: `shader-${key}`},
-        html('summary', {}, ...labelled({title, detail: hash})),
-        html('pre', {tabindex: 0}, text),
-      ),
-    );
-  if (!data.shaders.length) byId('shaders').append('The capture holds no sources.');
 }

@@ -19,6 +19,7 @@ const svg = (tag, attributes = {}, ...children) =>
 // About three digits; a dash for what was not measured.
 function figure(value) {
   if (value === null) return '–';
+  if (value > 0 && value < 0.0005) return '<0.001';
   const digits = value >= 100 || value === 0 ? 0 : value >= 10 ? 1 : value >= 0.1 ? 2 : 3;
   return value.toLocaleString('en', {maximumFractionDigits: digits, minimumFractionDigits: digits});
 }
@@ -29,6 +30,7 @@ const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
 
 function withUnit(value, units, step, format) {
   if (value === null) return '–';
+  if (value > 0 && value < 1 && units[0] !== 'ms') return `<1 ${units[0]}`;
   let at = 0;
   for (; value >= step && at < units.length - 1; at++) value /= step;
   return `${format(value)} ${units[at]}`;
@@ -43,7 +45,12 @@ const bytes = (value, format = count) => withUnit(value, ['B', 'KiB', 'MiB', 'Gi
 // Many programs have one number, and many framebuffers too: the hash or the size tells them apart.
 const tagOf = line => [line.label, line.detail].filter(Boolean).join(' ');
 const fullName = line => `${line.title} ${tagOf(line)}`.trim();
-const labelled = line => [line.title, html('small', {}, tagOf(line))];
+
+// The name that the author knows comes first.
+const labelled = line =>
+  line.label
+    ? [line.label, html('small', {}, [line.title, line.detail].filter(Boolean).join(' '))]
+    : [line.title, html('small', {class: line.isShader ? 'hash' : ''}, line.detail ?? '')];
 
 function meter({percent, low, high}, colour) {
   const bar = html('i', {style: `width: ${percent ?? 0}%; background: ${colour}`});
@@ -71,3 +78,19 @@ function keepingFocus(draw) {
   const heir = controls.find(node => node.dataset.focus === before.dataset.focus);
   (heir ?? controls.find(node => home.contains(node)))?.focus({preventScroll: true});
 }
+
+// A link within the page. The address is left alone, since it holds the selection.
+const link = (target, act, ...children) =>
+  html(
+    'a',
+    {
+      href: `#${target}`,
+      onclick: event => {
+        event.preventDefault();
+        act();
+      },
+    },
+    ...children,
+  );
+
+const command = text => html('code', {}, text);

@@ -14,13 +14,15 @@ function nearestThumbnail(frame) {
 }
 
 const picture = thumbnail =>
-  html('img', {src: `data:image/png;base64,${thumbnail.png}`, alt: `frame ${thumbnail.frame}`});
+  html('img', {src: `data:image/png;base64,${thumbnail.png}`, alt: thumbnail.caption ?? `frame ${thumbnail.frame}`});
+
+let previewed = null;
 
 function showPreview(thumbnail, left, top) {
   const preview = byId('preview');
-  if (preview.dataset.frame !== `${thumbnail.frame}`) {
-    preview.dataset.frame = thumbnail.frame;
-    preview.replaceChildren(picture(thumbnail), `frame ${count(thumbnail.frame)}`);
+  if (previewed !== thumbnail) {
+    previewed = thumbnail;
+    preview.replaceChildren(picture(thumbnail), thumbnail.caption ?? `frame ${count(thumbnail.frame)}`);
   }
   preview.hidden = false;
   const most = document.documentElement.clientWidth - preview.offsetWidth - 8;
@@ -32,6 +34,9 @@ function showPreview(thumbnail, left, top) {
 function hidePreview() {
   byId('preview').hidden = true;
 }
+
+// A scroll moves the thumbnail away without any event for the pointer.
+addEventListener('scroll', hidePreview, true);
 
 function enlargeable(thumbnail, attributes, ...children) {
   const show = ({currentTarget}) => {

@@ -9,10 +9,6 @@
 #include "report/html/graph.h"
 #include "report/scenes.h"
 
-enum {
-    MAX_INTERVALS = 200 /* for each scene and key */
-};
-
 json_t *findings_op_key(const struct fips_catalog *catalog, const struct fips_row *row)
 {
     return json_sprintf("%" PRIx64, fips_shader_identity(catalog, row));
@@ -29,48 +25,22 @@ json_t *findings_line_key(const struct fips_summary *summary, const struct fips_
     return splits ? json_string(line->title) : json_integer(id);
 }
 
-/* [key, low, high] for the most expensive lines. An interval is no sum, so the page cannot find it.
- */
-static json_t *describe_intervals(const struct fips_summary *summary)
-{
-    json_t *intervals = json_array();
-    for (size_t i = 0; i < FIPS_MIN(summary->line_count, MAX_INTERVALS); i++) {
-        const struct fips_line *line = &summary->lines[i];
-        if (line->has_gpu)
-            json_array_append_new(intervals, json_pack("[o f f]", findings_line_key(summary, line),
-                                                       line->percent_low, line->percent_high));
-    }
-    return intervals;
-}
-
 static json_t *describe_source(const struct report *report, const struct fips_source *source)
 {
     struct fips_text verdict = {0}, loads = {0}, notes = {0}, brief = {0};
-    json_t *intervals = json_object(), *graph = NULL;
-    for (int by = 0; by < FIPS_KEY_COUNT; by++) {
-        /* A scene divides its untimed calls among sites in its own way when it is a range. */
-        if (source != report->sources && fips_key_traits[by] & FIPS_KEY_SPLITS)
-            continue;
-        struct fips_view view = report->view;
-        struct fips_summary summary;
-        view.by = by;
-        must_succeed(fips_summary_init(&summary, source, 1, &view));
-        json_object_set_new(intervals, fips_by_words[by], describe_intervals(&summary));
-        if (by == FIPS_BY_OP) {
-            fips_verdict_describe(&summary, &verdict);
-            fips_loads_describe(&summary, &loads);
-            fips_text_add(&loads, " ");
-            fips_left_out_describe(&summary, &loads);
-            fips_verdict_abridge(&summary, &brief);
-            fips_summary_notes(&summary, &notes);
-            graph = graph_describe(&summary);
-        }
-        fips_summary_free(&summary);
-    }
-    json_t *findings =
-        json_pack("{ss ss ss ss so so}", "verdict", fips_text_string(&verdict), "loads",
-                  fips_text_string(&loads), "brief", fips_text_string(&brief), "notes",
-                  fips_text_string(&notes), "intervals", intervals, "graph", graph);
+    struct fips_summary summary;
+    must_succeed(fips_summary_init(&summary, source, 1, &report->view));
+    fips_verdict_describe(&summary, &verdict);
+    fips_loads_describe(&summary, &loads);
+    fips_text_add(&loads, " ");
+    fips_left_out_describe(&summary, &loads);
+    fips_verdict_abridge(&summary, &brief);
+    fips_summary_notes(&summary, &notes);
+    json_t *graph = graph_describe(&summary);
+    fips_summary_free(&summary);
+    json_t *findings = json_pack("{ss ss ss ss so}", "verdict", fips_text_string(&verdict), "loads",
+                                 fips_text_string(&loads), "brief", fips_text_string(&brief),
+                                 "notes", fips_text_string(&notes), "graph", graph);
     fips_text_free(&verdict);
     fips_text_free(&loads);
     fips_text_free(&brief);

@@ -1,5 +1,5 @@
-// What the page leads with: the limit, the account and the most expensive rows of one scene. And the like
-// for the selected frames.
+// What the page leads with, for the selected frames: the verdict, the findings, the account and
+// the most expensive rows.
 
 const parts = {
   program: ['program', '#3d8f6b'],
@@ -24,6 +24,7 @@ function accountBar(account) {
     .filter(({ms}) => ms > total / 1000);
   const piece = ({ms, colour}) => html('i', {style: `flex: ${ms / total}; background: ${colour}`});
   return [
+    html('p', {class: 'quiet'}, 'The render thread’s time in a frame:'),
     html('div', {class: 'account'}, ...shown.map(piece)),
     html(
       'div',
@@ -44,8 +45,8 @@ function topList({lines, rest}, most) {
     return html(
       'li',
       {},
-      html('span', {}, ...labelled(line)),
-      html('b', {}, duration(line.gpu), html('small', {}, share)),
+      linkToSource(sourceOf(line.shader), ...labelled(line)),
+      html('b', {}, (line.isEstimated ? '~' : '') + duration(line.gpu), html('small', {}, share)),
       meter(line, colourOf(line.key)),
     );
   });
@@ -60,68 +61,93 @@ function drawHeader(report) {
     `${count(report.frames)} frames timed (${report.method}) · fips cost ${figure(report.cost_percent)}%`;
 }
 
-function drawFindings(scene) {
-  byId('subject').textContent = capital(
-    (scene.range ? `${sceneTitle(scene)} of ${scenes.length}: ` : '') + framesTitle(scene.range),
-  );
-  byId('verdict').textContent = scene.verdict;
-  byId('loads').textContent = scene.loads;
-  byId('trends').replaceChildren(...data.report.trends.map(({text}) => html('li', {}, text)));
-  byId('findings').replaceChildren(
-    ...scene.findings.map(({text, question, command}) =>
-      html('li', {}, `${text} ${question}: `, html('code', {}, command)),
-    ),
-  );
+function drawHeadline(range) {
+  const hitch = hitchAt(range),
+    scene = judgedAs(range),
+    verdict = verdictOn(range);
+  const {times, gpu, count: frames} = framesIn(range);
+  const mean = meanOfLongest(times, 1),
+    rate = ms => figure(ms ? 1000 / ms : null);
+  const subject = hitch
+    ? `hitch ${hitch.number}: `
+    : scene?.range
+      ? `${sceneTitle(scene)} of ${scenes.length}: `
+      : scene && scenes.length
+        ? 'all scenes together: '
+        : '';
+  const isOne = hitch || frames === 1;
+  byId('subject').textContent =
+    capital(subject + framesTitle(range)) +
+    (isOne || isSameRange(verdict.range, range) ? '' : `, judged by ${framesTitle(verdict.range)}`);
+  const usual = sceneAround(range).frame_ms.p50;
+  byId('verdict').textContent = hitch
+    ? capital(hitch.text)
+    : isOne && mean
+      ? `${duration(mean)}, where a usual frame takes ${duration(usual)}.`
+      : !scene && frames < tables.least_frames
+        ? 'Too few frames for a verdict.'
+        : verdict.text;
   byId('figures').replaceChildren(
     ...figureList([
-      ['fps', figure(scene.fps.mean)],
-      ['1% low fps', figure(scene.fps.low_1_percent)],
-      ['frame', duration(scene.frame_ms.mean)],
-      ['p99', duration(scene.frame_ms.p99)],
-      ['GPU', duration(scene.gpu_ms)],
+      ...(isOne ? [] : [['fps', rate(mean)], ['1% low fps', rate(meanOfLongest(times, 0.01))]]),
+      ['frame', duration(hitch?.ms ?? mean)],
+      ...(isOne ? [] : [['p99', duration(percentile(times, 0.99))]]),
+      ['GPU', duration(gpu)],
     ]),
-  );
-  byId('account').replaceChildren(...accountBar(accountOf(scene)));
-  byId('top-rows').replaceChildren(...topList(linesOf(scene.range, 'op'), 4));
-  // The page shows intervals, where the text report has a tilde.
-  const notes = scene.notes.split('\n').filter(Boolean);
-  byId('notes').replaceChildren(
-    ...notes.map(note => html('li', {}, note.replace(/^~/, 'a wide interval'))),
   );
 }
 
-function drawChosen(range) {
-  byId('chosen').hidden = !range;
-  if (!range) return;
-  const hitch = hitchAt(range),
-    scene = judgedAs(range),
-    times = frameTimesOf(range),
-    rows = linesOf(range, 'op');
-  const title = hitch
-    ? `Hitch ${hitch.number}, ${hitch.text}`
-    : capital((scene ? `${sceneTitle(scene)}: ` : '') + framesTitle(range));
-  const isOneFrame = range.first === range.last && data.bins[range.first].frames === 1;
-  const figures = [
-    hitch
-      ? ['frame', duration(hitch.ms)]
-      : [isOneFrame ? 'frame' : 'mean frame', duration(times.mean)],
-    [isOneFrame ? 'GPU' : 'GPU per frame', duration(rows.total)],
-    ['unattributed', duration(rows.unattributed)],
-  ];
-  byId('chosen').replaceChildren(
-    html(
-      'div',
-      {},
-      html('h2', {}, title),
-      html('dl', {class: 'figures'}, ...figureList(figures)),
-      ...accountBar(hitch ? accountOf(hitch) : times.account),
-    ),
-    html(
-      'div',
-      {},
-      html('p', {class: 'quiet'}, `Most expensive in ${framesTitle(range)}`),
-      html('ol', {class: 'top-rows'}, ...topList(rows, 3)),
-    ),
-    pictureNear(hitch?.frame ?? frameAt((edges[range.first] + edges[range.last + 1]) / 2)),
+// A command that several findings lead to is given once.
+function findingItem(finding, at, all) {
+  const {text, question, run_under, hash} = finding;
+  const source = data.shaders.find(shader => shader.code === hash);
+  const isFirst = all.findIndex(other => other.command === finding.command) === at;
+  const advice = [`${question}: ${run_under ? 'run it again under ' : ''}`, command(run_under ?? finding.command)];
+  return html(
+    'li',
+    {},
+    `${text} `,
+    source ? linkToSource(source, 'Source') : '',
+    isFirst ? html('div', {class: 'quiet'}, ...advice) : '',
+  );
+}
+
+function drawFindings(range) {
+  const scene = judgedAs(range),
+    hitch = hitchAt(range);
+  const items = texts => texts.map(text => html('li', {}, text));
+  byId('hang').textContent = data.report.hangs.map(hang => hang.text).join(' ');
+  byId('loads').textContent = scene?.loads ?? '';
+  byId('trends').replaceChildren(...items(scene ? data.report.trends.map(({text}) => text) : []));
+  byId('findings').replaceChildren(...(scene?.findings.map(findingItem) ?? []));
+  byId('no-findings').replaceChildren(
+    ...(scene
+      ? [scene.findings.length ? '' : 'Nothing stands out.']
+      : [
+          'The page has findings for whole scenes. For these frames: ',
+          command(`fips report ${data.capture || 'CAPTURE'} ${optionsFor(range)}`),
+        ]),
+  );
+  const whole = hitch ?? scene;
+  byId('account').replaceChildren(
+    ...(cutsBins(range) ? [] : accountBar(whole ? accountOf(whole) : accountIn(range))),
+  );
+  // The page shows intervals, where the text report has a tilde.
+  const notes = scene?.notes.split('\n').filter(Boolean) ?? [];
+  byId('notes').replaceChildren(...items(notes.map(note => note.replace(/^~/, 'a wide interval'))));
+}
+
+function drawTopRows(range) {
+  const rows = linesOf(range, 'op'),
+    most = 5;
+  byId('top-range').textContent =
+    `GPU time per frame in ${framesTitle(wholeBins(range))}, with 95% intervals`;
+  byId('estimated').textContent = rows.lines.slice(0, most).some(line => line.isEstimated)
+    ? '~ marks an estimate from other frames: none of its calls was timed in these.'
+    : '';
+  byId('top-rows').replaceChildren(...topList(rows, most));
+  const [from, to] = endsOf(range);
+  byId('nearby').replaceChildren(
+    judgedAs(range) ? '' : pictureNear(hitchAt(range)?.frame ?? Math.round((from + to) / 2)),
   );
 }

@@ -41,7 +41,7 @@ function hitchLane({x, y, width}, top) {
     }),
     svg(
       'g',
-      {class: 'hitch', onclick: () => select(hitch.range)},
+      {class: 'hitch', onclick: () => select(hitch.range, byId('frames'))},
       svg('circle', {cx, cy, r: hitchRadius}),
       svg('text', {x: cx, y: cy + 4, 'text-anchor': 'middle'}, hitch.number),
       svg('title', {}, hitch.text),
@@ -50,26 +50,18 @@ function hitchLane({x, y, width}, top) {
 }
 
 function listHitches() {
-  const link = hitch =>
-    html(
-      'a',
-      {
-        href: '#timeline',
-        onclick: event => {
-          event.preventDefault();
-          select(hitch.range);
-          byId('timeline').scrollIntoView();
-        },
-      },
-      html('b', {}, hitch.number),
-      html('span', {}, hitch.text),
-    );
-  byId('hitches').append(...hitches.map(hitch => html('li', {}, link(hitch))));
-  if (!hitches.length) byId('hitches').append(html('li', {class: 'quiet'}, 'None.'));
+  const show = hitch => {
+    select(hitch.range);
+    scrollTo(0, 0);
+  };
+  const linkTo = hitch =>
+    link('timeline', () => show(hitch), html('b', {}, hitch.number), html('span', {}, hitch.text));
+  byId('hitches-part').hidden = !hitches.length;
+  byId('hitches').append(...hitches.map(hitch => html('li', {}, linkTo(hitch))));
 }
 
 function markChosenHitch(range) {
   byId('hitches')
     .querySelectorAll('a')
-    .forEach((link, i) => link.setAttribute('aria-current', hitches[i] === hitchAt(range)));
+    .forEach((node, i) => node.setAttribute('aria-current', hitches[i] === hitchAt(range)));
 }

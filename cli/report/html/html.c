@@ -79,16 +79,21 @@ static json_t *describe_names(const struct report *report, enum fips_by by)
     for (size_t i = 0; i < summary.line_count; i++) {
         const struct fips_line *line = &summary.lines[i];
         const struct fips_name *name = line->name ? line->name : line->catalog->names;
-        json_array_append_new(
-            names, json_pack("[i s s s i]", (int)(name - line->catalog->names), line->title,
-                             fips_catalog_string(line->catalog, name->label),
-                             fips_catalog_string(line->catalog, name->detail), (int)name->parent));
+        const char *label = line->main_shader ? fips_shader_words(line->catalog, line->main_shader)
+                                              : fips_catalog_string(line->catalog, name->label);
+        size_t length = line->main_shader
+                            ? fips_shader_brief_length(line->catalog, line->main_shader)
+                            : strlen(label);
+        json_array_append_new(names, json_pack("[i s s% s i]", (int)(name - line->catalog->names),
+                                               line->title, label, length,
+                                               fips_catalog_string(line->catalog, name->detail),
+                                               (int)name->parent));
     }
     fips_summary_free(&summary);
     return names;
 }
 
-/* [id, title, label, what it draws] for each draw. */
+/* [id, title, label, what it draws, its shader's key] for each draw. */
 static json_t *describe_draws(const struct fips_catalog *catalog)
 {
     json_t *draws = json_array();
@@ -99,9 +104,11 @@ static json_t *describe_draws(const struct fips_catalog *catalog)
         struct fips_text title = {0}, text = {0};
         fips_draw_title(catalog, name, &title);
         fips_draw_explain(catalog, name, &text);
-        json_array_append_new(draws,
-                              json_pack("[i o s o]", (int)id, json_from_text(&title),
-                                        fips_draw_label(catalog, name), json_from_text(&text)));
+        json_array_append_new(
+            draws, json_pack("[i o s o o]", (int)id, json_from_text(&title),
+                             fips_draw_label(catalog, name), json_from_text(&text),
+                             findings_op_key(catalog, &(struct fips_row){.op = FIPS_OP_SHADER,
+                                                                         .shader = name->parent})));
     }
     return draws;
 }
@@ -206,7 +213,7 @@ static json_t *describe_shaders(const struct report *report)
         row_labelled_title(catalog, &(struct fips_row){.shader = id}, &title);
         bytes += text.length;
         json_array_append_new(shaders,
-                              json_pack("{si so so so so}", "id", (int)id, "key",
+                              json_pack("{si ss so so so so}", "id", (int)id, "code", hash, "key",
                                         findings_line_key(&summary, &summary.lines[i]), "hash",
                                         describe_hash(name), "title", json_from_text(&title),
                                         "text", json_from_text(&text)));
@@ -247,8 +254,9 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     FILE *stream = must(open_memstream(&overview, &size));
     report_json(report, stream);
     must_succeed(fclose(stream) == 0);
-    json_t *root = must(json_pack("{so so so}", "report", json_loads(overview, 0, NULL), "bins",
-                                  bins, "rows", describe_rows(report)));
+    json_t *root = must(json_pack("{so so}", "report", json_loads(overview, 0, NULL), "rows",
+                                  describe_rows(report)));
+    json_object_update_new(root, bins);
     json_t *tables = must(json_pack("{so so so so}", "parts", describe_words(fips_part_words),
                                     "memory", describe_words(fips_memory_words), "named_keys",
                                     add_named_keys(report, root), "columns", describe_columns()));
@@ -259,8 +267,11 @@ static void write_page(const struct report *report, json_t *bins, json_t *timeli
     json_object_update_new(root, timeline);
     json_object_set_new(root, "draws", describe_draws(report->sources->catalog));
     json_object_set_new(root, "findings", findings_describe(report));
-    json_object_set_new(root, "cpu", stacks_describe(report->sources->catalog, bins));
+    json_object_set_new(root, "cpu",
+                        stacks_describe(report->sources->catalog, json_object_get(root, "bins")));
+    json_object_set_new(tables, "least_frames", json_integer(FIPS_LEAST_SCENE_FRAMES));
     json_object_set_new(tables, "least_samples", json_integer(FIPS_LEAST_ACCOUNT_SAMPLES));
+    json_object_set_new(root, "capture", json_string(fips_text_string(&report->words.capture)));
     json_object_set_new(root, "has_end", json_boolean(report->capture->options.end));
     json_object_set_new(root, "row_counters", describe_row_counters(report));
     char *json = must(json_dumps(root, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)));

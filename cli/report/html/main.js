@@ -1,17 +1,25 @@
 // What is selected, and what has to be drawn again when that changes.
 
-const state = {range: null, by: draws.size ? 'draw' : 'op', width: 0};
+const state = {range: null, by: draws.size ? 'draw' : 'op', scene: null, width: 0};
 
 function drawSelection() {
   const {range, by} = state;
   drawSelectionBar(range);
-  drawFindings((range && judgedAs(range)) ?? mainScene);
-  drawPictures((range && judgedAs(range)) ?? mainScene);
-  drawChosen(range);
+  drawHeadline(range);
+  drawFindings(range);
+  drawTopRows(range);
+  drawHistogram(range);
+  // Passes and pictures belong to a scene.
+  const scene = sceneAround(range) === wholeRun ? mainScene : sceneAround(range);
+  if (scene !== state.scene) {
+    drawGraph(scene);
+    drawPictures(scene);
+  }
+  state.scene = scene;
   markChosenHitch(range);
   markChosenScene(range);
   byId('rows-range').textContent =
-    `means per frame; ${framesTitle(range)}` + (!range && scenes.length ? ', all scenes' : '');
+    `means per frame; ${framesTitle(wholeBins(range))}` + (!range && scenes.length ? ', all scenes' : '');
   byId('whole-run-note').hidden = !range || !counterColumns.length;
   byId('rows').classList.toggle('of-range', !!range);
   for (const button of byId('keys').children)
@@ -23,9 +31,20 @@ function drawSelection() {
   drawMemory(range);
 }
 
-function select(range) {
-  state.range = range && range.last - range.first + 1 < data.bins.length ? range : null;
+// `held` stays where it is on the screen, however the cards above it change.
+function select(range, held) {
+  const isAll = !range || (range.last - range.first + 1 === data.bins.length && !cutsBins(range));
+  const top = held?.getBoundingClientRect().top;
+  state.range = isAll ? null : range;
   keepingFocus(drawSelection);
+  writeAddress(state);
+  if (held) scrollBy(0, held.getBoundingClientRect().top - top);
+}
+
+function followAddress() {
+  const {range, by} = readAddress();
+  if (rowKeys.includes(by)) state.by = by;
+  select(range);
 }
 
 // A phone's address bar changes the height as the page scrolls, which is no reason to draw.
@@ -34,7 +53,9 @@ function drawCharts() {
   state.width = byId('frames').clientWidth;
   for (const draw of [drawFrameTimes, drawGpuTimes, drawUsage, drawMemoryChart, drawFilmstrip])
     draw();
+  drawHistogram(state.range);
   paintBands(state.range);
+  markChosenScene(state.range);
 }
 
 document.documentElement.classList.toggle(
@@ -51,7 +72,7 @@ byId('keys').append(
         value: by,
         onclick: () => {
           state.by = by;
-          drawSelection();
+          select(state.range);
         },
       },
       by,
@@ -68,5 +89,8 @@ listTrials();
 listObjects();
 listShaders();
 layOutUsage();
-drawSelection();
+byId('moments-part').hidden = !hitches.length && !scenes.length && !marks.length;
+byId('memory-part').hidden = !data.bins.some(bin => bin.peak.some(Boolean));
+onhashchange = followAddress;
+followAddress();
 drawCharts();

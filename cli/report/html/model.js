@@ -8,14 +8,14 @@ const sum = (items, pick) => items.reduce((total, item) => total + pick(item), 0
 const addMeasured = (a, b) => (a === null ? b : a + (b ?? 0));
 const binsOf = range => (range ? data.bins.slice(range.first, range.last + 1) : data.bins);
 const framesOf = range => sum(binsOf(range), bin => bin.frames);
-const isSameRange = (a, b) => a?.first === b?.first && a?.last === b?.last;
+const isSameRange = (a, b) => ['first', 'last', 'from', 'to'].every(end => a?.[end] === b?.[end]);
 
 function binOf(frame) {
   const at = data.bins.findIndex(bin => frame < bin.last + 1);
   return at < 0 ? data.bins.length - 1 : at;
 }
 
-// The command has judged these as wholes: their limit, percentiles and intervals are no sums.
+// The command has judged these as wholes: their findings and graphs are no sums.
 const wholeRun = {...data.report, ...data.findings[0], range: null};
 const scenes = data.findings.slice(1).map((findings, i) => {
   const scene = data.report.scenes[i];
@@ -39,11 +39,14 @@ function leavesOf(range, bySite) {
   const total = !isKnown ? rows : range ? ms(sum(bins, bin => bin.gpu)) : (wholeRun.gpu_ms ?? 0);
   // Rows are parts of the frames' measured GPU time, and cannot exceed it.
   const fit = rows > total ? total / rows : 1;
-  const leaves = cells.map(([id, calls, gpu, cpu]) => ({
+  const leaves = cells.map(([id, calls, gpu, cpu, timed, error, unseen]) => ({
     row: data.rows[id],
     calls: calls / frames,
     gpu: gpu === null ? null : ms(gpu) * fit,
     cpu: ms(cpu),
+    timed,
+    variance: ms(error) ** 2,
+    unseen: ms(unseen),
   }));
   return {
     leaves,
@@ -65,28 +68,30 @@ function followingSamples(account, bins, frames) {
   return account;
 }
 
-// Frame 0 is start-up, and has no part in these. The account is in the order of `tables.parts`.
-function frameTimesOf(range) {
+// In the order of `tables.parts`, or null. Frame 0 is start-up, and has no part in it.
+function accountIn(range) {
   const bins = binsOf(range).filter(bin => bin.steady);
   const frames = sum(bins, bin => bin.steady);
-  return {
-    mean: frames ? sum(bins, bin => bin.mean_ms * bin.steady) / frames : null,
-    account:
-      frames && bins.every(bin => bin.account)
-        ? followingSamples(
-            tables.parts.map((_, part) => sum(bins, bin => bin.account[part]) / frames / 1e6),
-            bins,
-            frames,
-          )
-        : null,
-  };
+  if (!frames || !bins.every(bin => bin.account)) return null;
+  const mean = (_, part) => sum(bins, bin => bin.account[part]) / frames / 1e6;
+  return followingSamples(tables.parts.map(mean), bins, frames);
 }
 
-const opOf = row => ({key: row.key, title: row.title, label: row.label, detail: row.hash});
+const opOf = ({key, title, label, hash}) => ({
+  key,
+  title,
+  label,
+  detail: hash,
+  shader: key,
+  isShader: true,
+});
 const unattributedLine = {key: null, title: '(unattributed)'};
 
 const draws = new Map(
-  data.draws.map(([key, title, label, objects]) => [key, {key, title, label, objects}]),
+  data.draws.map(([key, title, label, objects, shader]) => [
+    key,
+    {key, title, label, objects, shader},
+  ]),
 );
 
 // The lines that a row counts towards: its own, then those of the groups around it.
@@ -114,25 +119,49 @@ const counterColumns = data.row_counters.columns.map((column, i) => ({
   field: `counter${i}`,
 }));
 
+// The 95% interval of a line's share, as find_share in analysis/lines.c has it.
+function intervalFor(line, total, allVariance) {
+  const share = line.gpu / total,
+    others = Math.sqrt(Math.max(allVariance - line.variance, 0));
+  const error = (1.96 * ((1 - share) * Math.sqrt(line.variance) + share * others)) / total;
+  const unseen = Math.max(...line.unseen.values()) / total;
+  return {
+    low: 100 * Math.max(share - error, 0),
+    high: 100 * Math.max(Math.min(share + 1.5 * error + unseen, 1), share),
+  };
+}
+
+const emptyLine = () => ({
+  gpu: null,
+  cpu: null,
+  calls: 0,
+  self_gpu: 0,
+  timed: 0,
+  variance: 0,
+  unseen: new Map(), // by row
+});
+
 // Most expensive first, with `rest` for what is unattributed, or null if that is next to nothing.
 function linesOf(range, by) {
   const {leaves, total, unattributed} = leavesOf(range, by === 'site');
   const lines = new Map();
   for (const leaf of leaves) {
     groupings[by](leaf.row).forEach((name, outwards) => {
-      const line = lines.get(name.key) ?? {...name, gpu: null, cpu: null, calls: 0, self_gpu: 0};
-      for (const field of ['calls', 'gpu', 'cpu'])
+      const line = lines.get(name.key) ?? {...name, ...emptyLine()};
+      line.unseen.set(leaf.row, (line.unseen.get(leaf.row) ?? 0) + leaf.unseen);
+      for (const field of ['calls', 'gpu', 'cpu', 'timed', 'variance'])
         line[field] = addMeasured(line[field], leaf[field]);
       line.self_gpu += outwards ? 0 : (leaf.gpu ?? 0);
       lines.set(name.key, line);
     });
   }
-  for (const [key, low, high] of judgedAs(range)?.intervals[by] ?? [])
-    Object.assign(lines.get(key) ?? {}, {low, high});
   for (const {key, values} of data.row_counters.by[by])
     counterColumns.forEach(({field}, i) => ((lines.get(key) ?? {})[field] = values[i]));
   const share = gpu => (gpu === null ? null : (100 * gpu) / (total || 1));
+  const allVariance = sum(leaves, leaf => leaf.variance);
   for (const line of lines.values()) {
+    if (line.gpu !== null && total) Object.assign(line, intervalFor(line, total, allVariance));
+    line.isEstimated = line.gpu > 0 && !line.timed;
     line.percent = share(line.gpu);
     if (line.gpu === null) line.self_gpu = null;
   }
@@ -142,6 +171,8 @@ function linesOf(range, by) {
     rest: share(unattributed) >= 0.05 ? {...rest, percent: share(unattributed)} : null,
     total,
     unattributed,
+    cpu: sum(leaves, leaf => leaf.cpu ?? 0),
+    calls: sum(leaves, leaf => leaf.calls),
   };
 }
 

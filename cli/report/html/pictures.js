@@ -45,37 +45,66 @@ function stageBar(why) {
   );
 }
 
-function pictureCard(line, shown, why) {
+// A mark on every pixel would say nothing, and a dispatch marks none. They show their pass's output.
+function imageFor(scene, line, shown) {
+  const isFullScreen = shown?.png && shown.pixels >= 0.9 * shown.target[0] * shown.target[1];
+  if (shown?.png && !isFullScreen) return markedImage(shown, fullName(line));
+  const [step] = (scene.graph?.steps ?? [])
+    .filter(it => it.shader === line.shader && thumbnailOf(scene, it))
+    .sort((a, b) => b.gpu - a.gpu);
+  if (!step) return '';
+  const thumbnail = thumbnailOf(scene, step),
+    caption = thumbnailCaption(step, thumbnail);
+  return html('div', {class: 'marked', title: caption}, picture({...thumbnail, caption}));
+}
+
+function pictureCard(scene, {line, shown, why}) {
   return html(
     'figure',
     {},
-    shown?.png ? markedImage(shown, fullName(line)) : '',
+    imageFor(scene, line, shown),
     html(
       'figcaption',
       {},
-      html('b', {}, `${line.percent.toFixed(1)}% `, ...labelled(line)),
+      html('b', {}, `${line.percent.toFixed(1)}% `, linkToSource(sourceOf(line.shader), ...labelled(line))),
       why?.stage ? stageBar(why) : '',
-      why ? html('p', {}, `${why.text}. ${why.details}`) : '',
+      why?.stage || why?.refusal ? html('p', {}, `${why.text}. ${why.details}`) : '',
       shown && (shown.png || !why) ? html('p', {class: 'quiet'}, pictureCaption(shown)) : '',
     ),
   );
 }
 
-function pictureCards(scene, by) {
+function studiesOf(scene, by) {
   const find = (list, line) =>
     list.findLast(
       it => it.by === by && it.key === line.key && (!scene.range || sceneOf(it.frame) === scene),
     );
   return linesOf(scene.range, by)
-    .lines.map(line => [line, find(data.pictures, line), find(data.whys, line)])
-    .filter(([line, shown, why]) => line.gpu && (shown || why))
-    .slice(0, mostPictures)
-    .map(parts => pictureCard(...parts));
+    .lines.map(line => ({line, shown: find(data.pictures, line), why: find(data.whys, line)}))
+    .filter(({line, shown, why}) => line.gpu && (shown || why))
+    .slice(0, mostPictures);
 }
 
 function drawPictures(scene) {
-  const keys = [...new Set([...data.pictures, ...data.whys].map(it => it.by))].sort();
-  const rows = keys.map(by => pictureCards(scene, by)).filter(cards => cards.length);
+  const hasResult = ({shown, why}) => shown || why.stage || why.refusal;
+  const objects = studiesOf(scene, 'draw');
+  // A shader that is nearly all one object would repeat that object's card.
+  const isRepeat = shader =>
+    objects.some(
+      it =>
+        it.line.shader === shader.line.key &&
+        it.line.gpu > 0.9 * shader.line.gpu &&
+        (it.why?.stage || !shader.why?.stage) &&
+        (it.shown || !shader.shown),
+    );
+  const studies = [objects, studiesOf(scene, 'op').filter(it => !isRepeat(it))];
+  const rows = studies.map(all => all.filter(hasResult)).filter(cards => cards.length);
+  const waiting = studies.flat().filter(it => !hasResult(it));
   byId('pictures-part').hidden = !rows.length;
-  byId('pictures').replaceChildren(...rows.map(cards => html('div', {class: 'cards'}, ...cards)));
+  byId('unexplained').textContent = waiting.length
+    ? `The run ended before ${plural(waiting.length, 'more row')} could be explained.`
+    : '';
+  byId('pictures').replaceChildren(
+    ...rows.map(cards => html('div', {class: 'cards'}, ...cards.map(it => pictureCard(scene, it)))),
+  );
 }

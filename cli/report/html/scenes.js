@@ -13,7 +13,7 @@ function sceneLane({x}) {
     const name = names.find(text => text.length * letterWidth + 6 < box.width) ?? '';
     return svg(
       'g',
-      {class: `scene ${scene.main ? 'main' : scene.kind}`, onclick: () => select(scene.range)},
+      {class: `scene ${scene.kind}`, onclick: () => select(scene.range, byId('frames'))},
       svg('rect', {...box, height: sceneLaneHeight - 2, rx: 3}),
       svg('text', {x: box.x + 4, y: 13}, name),
       svg('title', {}, `${sceneTitle(scene)}: ${framesTitle(scene.range)}`),
@@ -22,16 +22,10 @@ function sceneLane({x}) {
 }
 
 function listScenes() {
-  const link = scene =>
-    html(
-      'a',
-      {
-        href: '#timeline',
-        onclick: event => {
-          event.preventDefault();
-          select(scene.range);
-        },
-      },
+  const linkTo = scene =>
+    link(
+      'timeline',
+      () => select(scene.range, byId('scenes')),
       capital(
         scene.kind === 'loading' && !scene.mark ? `scene ${scene.number}` : sceneTitle(scene),
       ),
@@ -41,7 +35,7 @@ function listScenes() {
     byId('scenes'),
     ['Scene', 'Frames', 'fps', 'GPU', 'Limit'],
     scenes.map(scene => [
-      link(scene),
+      linkTo(scene),
       count(scene.frames),
       figure(scene.fps.mean),
       duration(scene.gpu_ms),
@@ -51,7 +45,9 @@ function listScenes() {
 }
 
 function markChosenScene(range) {
-  scenes.forEach((scene, i) =>
-    byId('scenes').rows[i + 1].setAttribute('aria-current', isSameRange(scene.range, range)),
-  );
+  const bands = byId('frames').querySelectorAll('.scene');
+  scenes.forEach((scene, i) => {
+    for (const node of [byId('scenes').rows[i + 1], bands[i]])
+      node?.setAttribute('aria-current', isSameRange(scene.range, range));
+  });
 }

@@ -21,7 +21,8 @@ function columnsFor(by, hasIntervals) {
     {
       field: field.replace(/_ms$/, ''),
       heading: capital(heading),
-      format: is_count ? count : figure,
+      format: (value, line) =>
+        (field === 'gpu_ms' && line.isEstimated ? '~' : '') + (is_count ? count : figure)(value),
     },
     ...(field === 'gpu_ms' && trees.has(by)
       ? [{field: 'self_gpu', heading: 'Self ms', format: figure}]
@@ -94,20 +95,14 @@ function nameCell(line, redraw) {
     const style = `padding-left: ${4 + 14 * Math.min(line.depth, 12)}px`;
     return html('td', {style}, twist(line, redraw), ...labelled(line));
   }
-  if (line.objects)
-    return html('td', {}, ...labelled(line), html('div', {class: 'objects'}, line.objects));
-  const source = byId(`shader-${line.key}`);
-  if (!source) return html('td', {}, ...labelled(line));
-  const link = {
-    href: `#${source.id}`,
-    'data-focus': source.id,
-    onclick: () => void (source.open = true),
-  };
-  return html('td', {}, html('a', link, line.title), html('small', {}, tagOf(line)));
+  const [name, rest] = labelled(line),
+    source = sourceOf(line.shader);
+  const shown = source ? fill(linkToSource(source, name), {'data-focus': `row ${line.key}`}, []) : name;
+  return html('td', {}, shown, rest, line.objects ? html('div', {class: 'objects'}, line.objects) : '');
 }
 
 function drawTable(range, by) {
-  const {lines, rest} = linesOf(range, by);
+  const {lines, rest, total, cpu, calls} = linesOf(range, by);
   const redraw = () => keepingFocus(() => drawTable(range, by));
   const sortBy = field => {
     order.descending = order.field === field ? !order.descending : field !== 'title';
@@ -139,6 +134,8 @@ function drawTable(range, by) {
         meter(line, by === 'op' || line === rest ? colourOf(line.key) : 'var(--accent)'),
       ),
     );
+  const sums = {gpu: total, percent: total ? 100 : null, cpu, calls};
+  const sumCell = ({field, format}) => html('th', {}, field in sums ? format(sums[field], {}) : '');
   lines.sort(compareLines);
   const shown = trees.has(by) ? asTree(lines) : lines;
   const more = `${count(shown.length - mostLines)} more`;
@@ -147,5 +144,6 @@ function drawTable(range, by) {
     ...shown.slice(0, mostLines).map(rowOf),
     ...(shown.length > mostLines ? [html('tr', {}, html('td', {class: 'quiet'}, more))] : []),
     ...(rest ? [rowOf(rest)] : []),
+    html('tfoot', {}, html('tr', {}, html('th', {}, 'Total'), ...columns.map(sumCell), html('th'))),
   );
 }

@@ -89,6 +89,9 @@ bool fips_hearing_begin(struct fips_hearing *hearing, const struct fips_kit *kit
     kit->DebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DONT_CARE, GL_DONT_CARE, 0, NULL,
                              GL_TRUE);
     kit->DebugMessageCallback(callback, data);
+    /* Mesa's threaded drivers tell nothing to a synchronous callback. */
+    if ((hearing->was_synchronous = kit->driver->IsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS)))
+        kit->Disable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     kit->Enable(GL_DEBUG_OUTPUT);
     return true;
 }
@@ -96,6 +99,8 @@ bool fips_hearing_begin(struct fips_hearing *hearing, const struct fips_kit *kit
 void fips_hearing_end(const struct fips_hearing *hearing, const struct fips_kit *kit)
 {
     kit->Disable(GL_DEBUG_OUTPUT);
+    if (hearing->was_synchronous)
+        kit->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     kit->DebugMessageCallback((GLDEBUGPROC)(uintptr_t)hearing->callback, hearing->data);
     kit->PopDebugGroup();
 }

@@ -23,6 +23,7 @@ void fips_listener_resume(struct fips_listener *listener);
  * False if they cannot be had, and then there is no end. */
 struct fips_hearing {
     void *callback, *data; /* the earlier ones */
+    bool was_synchronous;
 };
 bool fips_hearing_begin(struct fips_hearing *hearing, const struct fips_kit *kit,
                         GLDEBUGPROC callback, void *data);

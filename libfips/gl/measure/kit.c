@@ -82,11 +82,20 @@ bool fips_kit_load(struct fips_kit *kit, const struct fips_driver *driver)
     return is_whole;
 }
 
+/* Only the first draw buffer's or viewport's is changed. It is read by its index too, since Mesa's
+ * glthread answers glIsEnabled from a copy that misses glEnablei. */
+static bool is_indexed_switch(const struct fips_kit *kit, GLenum name)
+{
+    return kit->Enablei && kit->IsEnabledi &&
+           (name == GL_BLEND || (name == GL_SCISSOR_TEST && kit->ScissorIndexed));
+}
+
 static double read_state(const struct fips_kit *kit, enum fips_setter setter, GLenum name)
 {
     GLfloat real = 0;
     if (setter == FIPS_SET_SWITCH)
-        return kit->driver->IsEnabled(name);
+        return is_indexed_switch(kit, name) ? kit->IsEnabledi(name, 0)
+                                            : kit->driver->IsEnabled(name);
     if (setter != FIPS_SET_PIXEL_TRANSFER)
         return (GLuint)fips_kit_integer(kit, name);
     kit->GetFloatv(name, &real);
@@ -109,7 +118,7 @@ static void write_state(const struct fips_kit *kit, struct fips_state_change cha
     GLuint value = change.setter == FIPS_SET_PIXEL_TRANSFER ? 0 : (GLuint)change.value;
     switch (change.setter) {
     case FIPS_SET_SWITCH:
-        if (kit->Enablei && (name == GL_BLEND || (name == GL_SCISSOR_TEST && kit->ScissorIndexed)))
+        if (is_indexed_switch(kit, name))
             (value ? kit->Enablei : kit->Disablei)(name, 0);
         else
             (value ? kit->Enable : kit->Disable)(name);

@@ -9,6 +9,7 @@ struct fips_edit {
     uint64_t seen_stamp, read_stamp; /* of the file's identity, size and time */
     struct fips_text text;
     bool is_waiting; /* that text has yet to get a trial */
+    uint32_t guess;  /* the shader that was tried, if the name was only a part of its own */
     unsigned misses; /* times that the scene had no such shader */
 };
 

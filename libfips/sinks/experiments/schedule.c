@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/shader_lookup.h"
 #include "analysis/trials.h"
 #include "analysis/why.h"
 #include "base/clock.h"
@@ -16,7 +17,7 @@ enum {
     PATIENT_FRAMES = 64,      /* for a subject to be drawn */
     SUBJECTS_PER_KEY = 6,
     MAX_PICTURES = 256,
-    MISSES_BEFORE_WARNING = 4 /* looks, which take about four seconds */
+    MISSES_BEFORE_NOTE = 4 /* looks, which take about four seconds */
 };
 static const double least_percent = 2, overdraft_ns = 400e6, overdraft_share = 0.05;
 /* Of the wall time, which includes them: 8.5% of that slows the program by 9.3%. */
@@ -131,12 +132,12 @@ static void announce(struct fips_schedule *schedule, const struct fips_study *st
 {
     const struct fips_settings *settings = settings_of(schedule);
     struct fips_source scene = fips_schedule_scene(schedule);
-    struct fips_text text = {0};
+    struct fips_text text = {.columns = fips_stderr.terminal.columns};
     if (study->kind == FIPS_STUDY_TRIAL && (!settings->quiet || !study->head.rounds))
         fips_trial_print(&text, scene.catalog, &study->trial, 0);
     if (study->kind == FIPS_STUDY_WHY && !has_study(schedule, FIPS_STUDY_WHY)) {
         schedule->is_asked_why = false;
-        if (settings->why && !settings->quiet && (settings->period || settings->interval_s > 0))
+        if (settings->why && !settings->quiet && (settings->period || settings->interval_s))
             fips_why_print(&text, &scene, settings->by);
     }
     if (text.length)
@@ -194,14 +195,14 @@ static void choose_among(struct fips_schedule *schedule, enum fips_by by, bool e
     fips_summary_free(&summary);
 }
 
-/* The most expensive of the scene's shaders that is called so. Its name is 0 if there is none. */
-static struct fips_subject find_shader(struct fips_schedule *schedule, const char *name,
-                                       struct fips_line *line)
+/* The most expensive of the scene's shaders that match. Its name is 0 if there is none. */
+static struct fips_subject find_shader(struct fips_schedule *schedule,
+                                       const struct fips_lookup *lookup, struct fips_line *line)
 {
     struct fips_source scene = fips_schedule_scene(schedule);
     struct fips_map called = {0};
-    for (uint32_t id = 1; id <= scene.catalog->last_name; id++)
-        if (fips_shader_is_called(scene.catalog, id, name))
+    for (uint32_t id = 1; fips_lookup_succeeded(lookup) && id <= scene.catalog->last_name; id++)
+        if (fips_map_get(&lookup->ids, id))
             fips_map_put(
                 &called,
                 fips_subject_identity(scene.catalog, (struct fips_subject){FIPS_BY_OP, id}), id);
@@ -220,10 +221,30 @@ static struct fips_subject find_shader(struct fips_schedule *schedule, const cha
     return found;
 }
 
-static void complain_of_name(const struct fips_edit *edit, struct fips_text *complaint)
+/* The shader's name is 0, with the reason in `complaint`, if there is none to try. */
+static struct fips_subject resolve(struct fips_schedule *schedule, struct fips_edit *edit,
+                                   struct fips_line *line, struct fips_text *complaint)
 {
-    fips_text_format(complaint, "no shader of this scene has the label, hash or number '%s'",
-                     edit->request.name);
+    const struct fips_catalog *catalog = &schedule->run->catalog;
+    struct fips_lookup lookup = fips_shader_look_up(catalog, edit->request.name);
+    struct fips_subject subject = find_shader(schedule, &lookup, line);
+    if (subject.name)
+        edit->guess = lookup.match < FIPS_MATCH_ALL_WORDS ? subject.name : 0;
+    else if (fips_lookup_succeeded(&lookup))
+        fips_text_format(complaint, "this scene does not draw with '%s'", edit->request.name);
+    else
+        fips_lookup_explain(catalog, edit->request.name, &lookup, complaint);
+    fips_map_clear(&lookup.ids, NULL);
+    return subject;
+}
+
+/* "water" may have been taken for a part of "water_icon" before the level had loaded. */
+static void check_guess(struct fips_schedule *schedule, struct fips_edit *edit)
+{
+    struct fips_lookup lookup = fips_shader_look_up(&schedule->run->catalog, edit->request.name);
+    if (fips_lookup_succeeded(&lookup) && !fips_map_get(&lookup.ids, edit->guess))
+        edit->read_stamp = edit->guess = 0;
+    fips_map_clear(&lookup.ids, NULL);
 }
 
 /* Leaves the study without an edit if the file has none for it. */
@@ -250,11 +271,9 @@ static uint64_t begin_trial(struct fips_schedule *schedule, struct fips_edit *ed
 {
     struct fips_catalog *catalog = &schedule->run->catalog;
     struct fips_line line = {0};
-    struct fips_subject subject = find_shader(schedule, edit->request.name, &line);
-    if (!subject.name) {
-        complain_of_name(edit, complaint);
+    struct fips_subject subject = resolve(schedule, edit, &line, complaint);
+    if (!subject.name)
         return 0;
-    }
     for (size_t i = schedule->study_count; i-- > 0;) {
         struct fips_study *old = schedule->studies[i];
         if (old->kind == FIPS_STUDY_TRIAL && old->head.subject.name == subject.name &&
@@ -287,11 +306,15 @@ static void warn(struct fips_text *complaint)
     fips_text_free(complaint);
 }
 
-static void warn_of_name(const struct fips_edit *edit)
+/* It is no warning: the shader may belong to a level that has yet to load. */
+static void note_wait(const struct fips_text *reason)
 {
-    struct fips_text complaint = {0};
-    complain_of_name(edit, &complaint);
-    warn(&complaint);
+    struct fips_text note = {0};
+    fips_text_add(&note, "fips: --try is waiting; so far, ");
+    fips_text_printable(&note, fips_text_string(reason), SIZE_MAX);
+    fips_text_add(&note, "\n");
+    fips_messages_print(&note);
+    fips_text_free(&note);
 }
 
 /* Returns whether a later look might find more. */
@@ -312,10 +335,12 @@ static bool look(struct fips_schedule *schedule)
         struct fips_edit *edit = schedule->edits[i];
         struct fips_text complaint = {0};
         if (edit->is_waiting && !begin_trial(schedule, edit, &complaint) &&
-            ++edit->misses == MISSES_BEFORE_WARNING)
-            warn(&complaint);
+            ++edit->misses == MISSES_BEFORE_NOTE && !settings->quiet)
+            note_wait(&complaint);
+        if (edit->guess)
+            check_guess(schedule, edit);
         fips_text_free(&complaint);
-        waits |= edit->is_waiting;
+        waits |= edit->is_waiting || edit->guess;
     }
     return waits || pictures || (explains && settings->why);
 }
@@ -363,13 +388,8 @@ static void stop(void *sink)
     struct fips_schedule *schedule = sink;
     struct fips_run *run = schedule->run;
     fips_run_catch_up(run);
-    for (size_t i = 0; run->totals.sums.frames && i < schedule->edit_count; i++)
-        if (schedule->edits[i]->is_waiting && schedule->edits[i]->misses &&
-            schedule->edits[i]->misses < MISSES_BEFORE_WARNING)
-            warn_of_name(schedule->edits[i]);
     const struct fips_settings *settings = settings_of(schedule);
-    if (run->totals.sums.frames && !schedule->budget.until_ns &&
-        (settings->why || *settings->trial))
+    if (run->totals.sums.frames && !schedule->budget.until_ns && settings->why)
         fips_warn("no experiment was made: no scene lasted for %d frames", FRAMES_TO_KNOW_SCENE);
     while (schedule->study_count)
         remove_study(schedule, *schedule->studies);

@@ -56,7 +56,8 @@ static size_t stage_of(const char *message)
 
 #define NUMBER(message, ...) first_number(message, (const char *[]){__VA_ARGS__, NULL})
 
-/* iris compiles a fragment shader for several widths, and uses the widest, which comes last. */
+/* iris compiles a fragment shader for several widths. Only the narrowest is always there to be
+ * compared, and only that one can spill. */
 static void hear(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                  const GLchar *message, const void *data)
 {
@@ -74,7 +75,8 @@ static void hear(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei
         !fips_code_is_known(&facts))
         return;
     pthread_mutex_lock(&heard->lock);
-    heard->by_stage[stage] = facts;
+    if (!heard->by_stage[stage].simd_width || facts.simd_width < heard->by_stage[stage].simd_width)
+        heard->by_stage[stage] = facts;
     pthread_mutex_unlock(&heard->lock);
 }
 
