@@ -77,6 +77,15 @@ def run(*command, env=None, timeout=180, **options):
                           errors="replace", timeout=timeout, **options)
 
 
+def has_attributes(folder):
+    """Whether its file system has extended ones."""
+    try:
+        os.setxattr(folder, "user.test", b"")
+    except OSError:
+        return False
+    return True
+
+
 def final_reports(stderr):
     """How many there are. A start-up that happens to be slow makes the rest a scene."""
     return len(re.findall(r"fips: (whole run|main scene) of ", stderr))

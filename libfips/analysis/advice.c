@@ -105,16 +105,12 @@ static bool would_show_more(const struct fips_summary *summary, const struct fip
                             enum fips_action action)
 {
     switch (action) {
-    case FIPS_VIEW_CALLS: /* captures of releases 1 and 2 have neither calls nor threads */
-        return summary->calls.count || !summary->thread_count;
     case FIPS_VIEW_FUNCTIONS:
-        return summary->functions.count || summary->sampling == FIPS_SAMPLING_OFF;
+        return summary->sampling == FIPS_SAMPLING_OFF || summary->sampling == FIPS_SAMPLING_ON;
     case FIPS_TIME_ALL:
         return summary->timed_calls < 0.9 * summary->gpu_calls;
     case FIPS_ASK_WHY:
         return !catalog->results.last_why;
-    case FIPS_TRY_EDIT:
-        return !catalog->results.last_trial;
     default:
         return true;
     }
@@ -130,6 +126,9 @@ static enum fips_action choose(const struct fips_summary *summary,
         enum fips_action action = actions->all[i];
         if (views[action].question && views[action].by == shown)
             break;
+        /* After a trial, the way to one would only begin again. */
+        if ((action == FIPS_ASK_WHY || action == FIPS_TRY_EDIT) && catalog->results.last_trial)
+            return FIPS_COMPARE_RUNS;
         if (action && would_show_more(summary, catalog, action))
             chosen = action;
     }

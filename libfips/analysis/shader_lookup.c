@@ -13,7 +13,8 @@
 #include "runtime/trial_list.h"
 
 enum {
-    LEAST_PART = 3, /* letters; a shorter word has to match a whole one */
+    LEAST_PART = 3,   /* letters; a shorter word has to match a whole one */
+    LEAST_DIGITS = 6, /* fewer are a number, and no part of a hash */
     MOST_NEAREST = 3,
     MOST_AMBIGUOUS = 6,
     COMPARED_BYTES = 64
@@ -121,10 +122,12 @@ static enum fips_match match_words(const struct names *names, const char *wanted
     for (struct word word, last = {0}; (word = next_word(&wanted)).length; last = word) {
         bool is_number = strspn(word.at, "0123456789") >= word.length;
         if (has_word(words, word) ||
-            (is_number ? last.length && has_number(names, last, word) : has_word(titles, word)) ||
+            (is_number
+                 ? (last.length || word.length >= LEAST_DIGITS) && has_number(names, last, word)
+                 : has_word(titles, word)) ||
             (word.is_cut && (has_part(words, word) || has_part(titles, word))))
             match = match ? match : FIPS_MATCH_SOME_WORDS;
-        else if (word.length >= (is_number ? 2 * LEAST_PART : LEAST_PART) && has_part(words, word))
+        else if (word.length >= (is_number ? LEAST_DIGITS : LEAST_PART) && has_part(words, word))
             match = FIPS_MATCH_PART;
         else
             return FIPS_MATCH_NONE;

@@ -54,7 +54,9 @@ def test_every_format_from_every_source(path, format):
         path.write_bytes(data)
         for source in path, "-", "/dev/stdin":
             result = piped(data, "report", source, "-o", "-", "-f", *format, cwd=path.parent)
-            assert (result.stdout, result.stderr) == (expected.stdout, expected.stderr)
+            # The page suggests commands for a capture that is a file.
+            shown = result.stdout.replace(b'"capture":""', b'"capture":"%s"' % bytes(path))
+            assert (shown, result.stderr) == (expected.stdout, expected.stderr)
     assert list(path.parent.iterdir()) == [path]
 
 

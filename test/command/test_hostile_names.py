@@ -28,7 +28,7 @@ def words_of(command, cwd):
 
 
 def suggested(report, cwd):
-    return words_of(re.search("More: fips --by function (.*)", report)[1], cwd)
+    return words_of(re.search(r"More:\s+fips --by function (.*)", report)[1], cwd)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -36,8 +36,8 @@ def test_the_name_of_a_process(tmp_path, name):
     (tmp_path / name).symlink_to(GAME[0])
     live = harness.preload(tmp_path / "run", tmp_path / name, *GAME[1:])
     expected = ["--"] * (name in ("-rf", "top")) + [name, "..."]
-    assert suggested(live.stderr, tmp_path) == expected
-    assert suggested(run(FIPS, "report", live.capture).stdout, tmp_path) == expected
+    for text in live.stderr, run(FIPS, "report", live.capture).stdout:
+        assert "More: run it again under fips --by function\n" in text
     assert words_of(live.report["findings"][0]["command"], tmp_path)[3:] == expected
 
 
@@ -53,7 +53,10 @@ def script(tmp_path):
 def test_the_command_of_a_launch(tmp_path, script, name):
     script(name)
     command = [f"./{name}", name, ""]
-    assert suggested(run(FIPS, *command, cwd=tmp_path).stderr, tmp_path) == command
+    live = run(FIPS, "-o", "run.jsonl", *command, cwd=tmp_path)
+    assert suggested(live.stderr, tmp_path) == command
+    if harness.has_attributes(tmp_path):
+        assert suggested(run(FIPS, "report", "run.jsonl", cwd=tmp_path).stdout, tmp_path) == command
 
 
 def test_a_program_that_is_named_as_a_command_of_fips(tmp_path, script):

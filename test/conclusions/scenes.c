@@ -29,7 +29,9 @@ void loading(void)
 {
     struct context window = open_window(SIDE);
     for (int frame = 0; frame < 8; frame++) {
-        upload(4096);
+        /* On any machine, it lasts long enough to be a scene. */
+        for (double end_ms = now_ms() + 50; now_ms() < end_ms;)
+            upload(4096);
         upload(2);
         present(&window);
     }

@@ -10,6 +10,7 @@ import pytest
 
 import harness
 from capture import synthetic
+from capture.sampled import sampled_run
 from capture.synthetic import cell, frame, name, process, row
 from control.live import container, wait_for
 from draws.test_rows import draws_in, record as record_draws
@@ -168,7 +169,7 @@ def test_odd_captures(terminal, capture):
     terminal.top(harness.SOURCE / f"test/fuzz/inputs/{capture}.jsonl")
     terminal.until("q quit")
     terminal.press(*"sgsgwsgsg")
-    terminal.until("sort: GPU +g group: op .* w recent")
+    terminal.until("sort: GPU +g group: (call|function) .* w recent")
     terminal.quit()
 
 
@@ -285,3 +286,11 @@ def test_joining_between_timed_frames_and_while_none_is_drawn(terminal, desk):
                 if cell[0] == id and len(cell) > 5]
     # The price is from a timed frame, but no row gets more than its frames had in all.
     assert 0 < shown_ms <= max(timed_ms) * 1.01 + 0.001
+
+
+def test_the_verdict_the_loads_and_the_cpus_side(terminal, desk):
+    terminal.top(synthetic.write(desk.home / "c", sampled_run()))
+    terminal.until("CPU-bound, in the program", "Busy in each", r"CPU, program [\d.]+ ms: update")
+    terminal.press(*"gggg")
+    terminal.until("group: function", r"total ms +thread", r"[\d.]+ +game +update \(world.c:21\)")
+    terminal.quit()

@@ -241,7 +241,7 @@ int main(int argc, char **argv)
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
     glBlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
-    for (int frame = 0; frame < 3 || !has_picture("subject"); frame++) {
+    for (int frame = 0; frame < option_number("frames", 3) || !has_picture("subject"); frame++) {
         draw();
         surface_swap();
         notes_print();

@@ -54,8 +54,9 @@ def test_the_marks_are_the_pixels_that_pass_every_test(run, words, driver):
     assert marked(picture) == FIRST | SECOND
     assert (picture["draws"], picture["repeats"]) == (2, 2) and "refusal" not in picture
     # With "names", the picture is taken when the program first asks for our framebuffer's name.
-    assert colour_at(picture, 8, 8) == pytest.approx([128, 0, 64], abs=1)
-    assert colour_at(picture, 50, 20) == pytest.approx([0, 64, 128], abs=1)
+    half, quarter = (180, 128) if "float" in words else (128, 64)  # floats get a gamma of 2
+    assert colour_at(picture, 8, 8) == pytest.approx([half, 0, quarter], abs=1)
+    assert colour_at(picture, 50, 20) == pytest.approx([0, quarter, half], abs=1)
 
 
 def test_a_window_under_timer_queries(run, x11):
@@ -63,9 +64,9 @@ def test_a_window_under_timer_queries(run, x11):
     assert marked(record_about(capture, "picture", "subject")) == FIRST | SECOND
 
 
-def test_a_depth_only_pass_has_marks_and_no_background(run):
+def test_a_depth_only_pass_has_its_marks_on_the_depths(run):
     picture = record_about(run("core no_colour").capture, "picture", "subject")
-    assert marked(picture) == FIRST | SECOND and "rgb" not in picture
+    assert marked(picture) == FIRST | SECOND and len(set(colour_at(picture, 8, 8))) == 1
 
 
 def test_a_draw_that_its_condition_drops_marks_nothing(run):
@@ -80,9 +81,14 @@ def test_a_draw_after_another_in_a_query_is_left_out(run):
     assert (picture["draws"], picture["repeats"], picture["refusal"]) == (2, 1, "query")
 
 
+@pytest.mark.parametrize("words", ["gles storage", "core atomic"])
+def test_a_draw_that_stores_is_marked_on_copies(run, words):
+    picture = record_about(run(words).capture, "picture", "subject")
+    assert "refusal" not in picture and marked(picture)
+
+
 @pytest.mark.parametrize("words, refusal", [
-    ("gles storage", "storage_buffers"), ("core image", "images"),
-    ("core atomic", "atomic_counters"), ("core feedback", "transform_feedback"),
+    ("core image", "images"), ("core feedback", "transform_feedback"),
     ("compat list", "display_list"), ("gles planes msaa", "target"),
     ("compat stage_program", "stage_programs"), ("core image block", "images"),
     (f"core query={PRIMITIVES_GENERATED}", "query"), (f"core query={VERTICES_SUBMITTED}", "query"),

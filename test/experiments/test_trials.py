@@ -64,7 +64,7 @@ def test_ctl_try(start, folder, listing):
     assert (status, moved["differing_pixels"]) == (0, 96 * 192)
     status, writing = trial("b.frag", "#version 430\nlayout(binding = 0) buffer B { int n; };\n"
                             "out vec4 colour; void main() { colour = vec4(n++); }")
-    assert (status, writing["refusal"]) == (2, "storage_buffers")
+    assert (status, writing["refusal"]) == (2, "edit")
     status, reading = trial("c.vert", source.replace("in vec2 place;", "in vec2 place, more;")
                             .replace("cell + place", "cell + place + more"))
     assert status == 2 and "no input more" in reading["log"]
@@ -74,7 +74,7 @@ def test_ctl_try(start, folder, listing):
 
 
 @pytest.mark.parametrize("request_text, complaint", [
-    ("water", "is not NAME=FILE"), ("water=a.txt", "must end in .frag or .vert"),
+    ("water", "is not NAME=FILE"), ("water=a.txt", "must end in .frag, .vert or .comp"),
     ("water=none.frag", "No such file"), ("water=empty.frag", "it is empty"),
 ])
 def test_a_bad_request_starts_nothing(tmp_path, request_text, complaint):
@@ -86,5 +86,5 @@ def test_a_bad_request_starts_nothing(tmp_path, request_text, complaint):
 def test_a_name_that_no_shader_has(profile, tmp_path):
     (tmp_path / "a.frag").write_text("void main() {}")
     result = run_unnoticed(profile, "planted", "core shading frames=15",
-                           ("--try", f"water={tmp_path}/a.frag"))
-    assert "no shader of this scene has the label, hash or number 'water'" in result.stderr
+                           ("--try", f"shadign={tmp_path}/a.frag"))
+    assert "warning: --try: no shader is named 'shadign'; nearest: 'shading'" in result.stderr

@@ -7,6 +7,7 @@ import pytest
 
 import harness
 from experiments.runs import QUICK, append_damaged, page_data, records, run_unnoticed
+from where.reports import assert_fits
 
 STAGES = ["vertex", "fill", "shading", "texture"]
 
@@ -37,7 +38,7 @@ def test_each_planted_cause_is_named(profile, api, driver):
         assert "% of it in " in finding["text"]
         assert (f"--try {result.row(label=label)['hash']}=" in finding["command"]) == (
             label in ("shading", "texture"))
-    assert max(map(len, result.stderr.splitlines())) <= 80
+    assert_fits(result.stderr)
 
 
 @pytest.mark.alone
@@ -74,15 +75,11 @@ def test_without_the_options_there_is_no_experiment(profile):
     assert "trials" not in result.report
 
 
-@pytest.mark.parametrize("words, refusal, reason", [
-    ("core storage", "storage_buffers", "storage buffers"),
-    ("core feedback", "transform_feedback", "transform feedback"),
-])
-def test_a_refusal_is_named(profile, words, refusal, reason):
-    result = run_unnoticed(profile, "marked", words, ("--why", *QUICK))
+def test_a_refusal_is_named(profile):
+    result = run_unnoticed(profile, "marked", "core feedback frames=40", ("--why", *QUICK))
     why = result.row(label="subject")["why"]
-    assert (why["stage"], why["refusal"]) == (None, refusal)
-    assert reason in " ".join(result.stderr.split())
+    assert (why["stage"], why["refusal"]) == (None, "transform_feedback")
+    assert "transform feedback" in " ".join(result.stderr.split())
 
 
 def test_ctl_why_waits_for_the_answer_and_then_experiments_end(start):

@@ -32,17 +32,17 @@ def test_a_gpu_bound_program_is_sent_to_its_most_expensive_rows(play_default):
     for finding, name in zip(found, "ab"):
         assert finding["text"].startswith(f"{name} takes ")
         assert percent(finding) == pytest.approx(shares[name], abs=3)
-    assert found[0]["command"] == "fips --by draw fake-workload ..."
-    assert found[2]["command"] == "fips --by site fake-workload ...", "for a row that is no shader"
+    assert found[0]["command"].startswith(f"fips --by draw {scripted.command('gpu_bound')[0]} ")
+    assert found[2]["command"].startswith("fips --by site "), "for a row that is no shader"
 
 
 @pytest.mark.parametrize("scenario, lead, part, command", [
-    ("cpu_bound", "CPU-bound", "program_ms", "fips --by function"),
-    ("driver_bound", "Driver-bound", "driver_ms", "fips --by call")])
+    ("cpu_bound", "CPU-bound", "program_ms", "--by function"),
+    ("driver_bound", "Driver-bound", "driver_ms", "--by call")])
 def test_other_limits_are_not_sent_to_shaders(play, scenario, lead, part, command):
     run = play(scenario, options=(), seed=1)
     truth, found = truths.main_scene(run.truth), findings(run)
-    assert run.report["verdict"].startswith(lead) and found[0]["command"].startswith(command)
+    assert run.report["verdict"].startswith(lead) and command in found[0]["command"]
     assert percent(found[0]) == pytest.approx(100 * truth.account[part] / truth.frame_ms, abs=10)
     assert not [finding for finding in found if "of the GPU time" in finding["text"]]
 
@@ -51,7 +51,7 @@ def test_other_limits_are_not_sent_to_shaders(play, scenario, lead, part, comman
 def test_a_wait_that_holds_the_rate_is_no_finding(play, scenario, fps):
     run = play(scenario, options=(), seed=1)
     assert run.report["verdict"].startswith(f"Holds {fps} fps ({scenario}) with ")
-    assert not [finding for finding in findings(run) if "strace" in finding["command"]]
+    assert not [finding for finding in findings(run) if re.match("Sleep|Waiting", finding["text"])]
 
 
 @pytest.mark.parametrize("hertz, kind", [(170, "vsync"), (700, "none")])
@@ -77,12 +77,12 @@ def test_thin_evidence_gives_no_finding(play_default):
 
 
 @pytest.mark.parametrize("arguments, shown", [
-    (["a b", "it's"], r"./go 'a b' 'it'\''s'"), (["x" * 60], "./go ...")])
+    (["a b", "it's"], r"./go 'a b' 'it'\''s'"), (["x" * 90], "./go " + "x" * 90)])
 def test_the_command_repeats_the_run(tmp_path, arguments, shown):
     script = tmp_path / "go"
     script.write_text(f"#!/bin/sh\nexec {' '.join(map(str, scripted.command('cpu_bound')))}\n")
     script.chmod(0o755)
     lines = harness.run(harness.FIPS, "./go", *arguments, cwd=tmp_path).stderr.splitlines()
     top = lines[next(i for i, line in enumerate(lines) if harness.final_reports(line)):]
-    assert top[2] == "  CPU-bound, in the program's own code."
-    assert top[5] == f"    More: fips --by function {shown}"
+    assert top[3] == "  CPU-bound, in the program's own code."
+    assert [line for line in top if line.endswith(f" fips --by function {shown}")]

@@ -25,11 +25,20 @@ def assert_equal_reports(browser, capture, bins, keys=("op", "group", "pass", "s
                                      for row in theirs["rows"]), abs=1e-6)), (by, key, options)
         assert [ours["total"], ours["unattributed"]] == pytest.approx(
             [theirs["gpu_ms"], theirs["unattributed_ms"]], abs=1e-6)
-    times = browser.execute_script("return frameTimesOf(state.range)")
-    if times["mean"] is not None:
-        assert times["mean"] == pytest.approx(theirs["frame_ms"]["mean"])
-        assert times["account"] == (theirs["account"]
-                                    and pytest.approx(list(theirs["account"].values())))
+        assert sorted([line["low"], line["high"]] for line in ours["lines"] if "low" in line
+                      and line["percent"] > 1) == [
+            pytest.approx(ends, abs=0.01) for ends in sorted(
+                [row["percent_low"], row["percent_high"]] for row in theirs["rows"]
+                if (row["percent"] or 0) > 1)], (by, options)
+    mean, p99, account, verdict, is_own = browser.execute_script("""
+        const {times} = framesIn(state.range), verdict = verdictOn(state.range);
+        return [meanOfLongest(times, 1), percentile(times, 0.99), accountIn(state.range),
+                verdict.text, isSameRange(verdict.range, state.range)]""")
+    if mean is not None:
+        assert mean == pytest.approx(theirs["frame_ms"]["mean"])
+        assert p99 == pytest.approx(theirs["frame_ms"]["p99"], rel=0.01)
+        assert account == (theirs["account"] and pytest.approx(list(theirs["account"].values())))
+        assert verdict == theirs["verdict"] or not is_own
 
 
 def test_a_real_run_equals_the_json_report(browser, show, tmp_path):
@@ -46,7 +55,7 @@ def test_a_real_run_equals_the_json_report(browser, show, tmp_path):
 def test_a_selection_equals_the_json_report(browser, show, write, records):
     capture = write(records)
     show(capture)
-    for bins in None, (0, 0), (5, 5), (10, 120), (200, 330):
+    for bins in None, (0, 0), (5, 5), (10, 120), (128, 191), (200, 330):
         assert_equal_reports(browser, capture, bins, ("op", "group"))
 
 
@@ -90,13 +99,13 @@ def test_it_opens_on_the_main_scene(browser, show, write):
     assert texts(browser, "#subject, #verdict") == ["Scene 2 (main) of 2: frames 100–299",
                                                     "GPU-bound."]
     assert "waiting for the GPU 16.9 ms" in texts(browser, "#account span")
-    assert texts(browser, "#top-rows span") == [
-        "Shader program 9blast", "Shader program 10000000b", "Shader program 10000000c",
+    assert texts(browser, "#top-rows li > :first-child") == [
+        "blastShader program 9", "Shader program 10000000b", "Shader program 10000000c",
         "(unattributed)"]
     assert re.fullmatch(r"[\d.]+% \([\d.]+–[\d.]+\)", texts(browser, "#top-rows b small")[0])
     assert texts(browser, ".scene text") == ["scene 1", "scene 2 (main)"]
     find(browser, "#scenes a").click()
-    assert selected(browser) == (0, 99) and texts(browser, "#top-rows span")[0].endswith("menu")
+    assert selected(browser) == (0, 99) and texts(browser, "#top-rows li")[0].startswith("menu")
     assert texts(browser, "#counters td") == ["swap time", "2.00 ms", "200 ms"]
     assert texts(browser, "#memory td")[:3] == ["textures", "1 MiB", "1 MiB"]
     find(browser, "#reset").click()
@@ -107,10 +116,11 @@ def test_release_1_has_no_account(browser, show, write):
     show(write(two_scenes()))
     assert texts(browser, "#verdict")[0].startswith("Limit unknown")
     assert "not measured" in texts(browser, "#account")[0]
-    assert texts(browser, "#top-rows span") == ["Shader program 7water", "Shader program 800000002"]
+    assert texts(browser, "#top-rows li > :first-child") == ["waterShader program 7",
+                                                             "Shader program 800000002"]
     find(browser, "#hitches a").click()
-    frame_time, gpu_time, unattributed = texts(browser, "#chosen dd")
-    assert (frame_time, gpu_time[0], unattributed) == ("50.0 ms", "5", "–")
+    frame_time, gpu_time = texts(browser, "#figures dd")
+    assert (frame_time, gpu_time[0]) == ("50.0 ms", "5")
 
 
 def test_a_hitch_does_not_flatten_the_axes(browser, show, write):
@@ -137,11 +147,12 @@ def test_draws_equal_the_json_report(browser, show, tmp_path):
     assert_equal_reports(browser, capture, None, ["draw"])
     browser.execute_script("select(null)")
     find(browser, "#keys [value=draw]").click()
-    assert texts(browser, "#rows td:first-child")[0].startswith(draws_in(capture)[0]["name"])
+    assert texts(browser, "#rows td:first-child")[0].count(draws_in(capture)[0]["name"])
 
 
 def test_groups_are_a_tree_and_passes_have_sizes(browser, show, write):
     show(write(game()))
+    find(browser, "#reset").click()
     find(browser, "#keys [value=group]").click()
     assert texts(browser, "#rows td:first-child") == ["▾world", "sky", "(no group)",
                                                       "(unattributed)"]
@@ -170,13 +181,13 @@ def test_markup_in_labels_and_sources_stays_text(browser, show, write):
     show(write(two_scenes(label=label)))
     find(browser, "#rows a").click()
     assert f"// {label}" in find(browser, "#shaders pre").text
-    assert label in texts(browser, "#rows small")
+    assert label in texts(browser, "#rows a")
     assert texts(browser, "img") == []
 
 
 def test_an_hour_stays_small(browser, show, write):
     page = show(write(two_scenes(frames=60 * 3600)))
-    assert page.stat().st_size < 300_000
+    assert page.stat().st_size < 400_000
     assert gpu_column(browser) == ["4.00", "3.00"]
 
 

@@ -55,9 +55,9 @@ def test_a_hitch_is_a_link(any_browser, page_of):
     focus(browser, "#hitches a")
     press(browser, "Enter")
     assert selected(browser) == (199, 199) and "frame 199" in focused(browser)
-    assert texts(browser, "#chosen .top-rows span")[0] == "Shader program 9blast"
-    assert "waiting for the GPU 997 ms" in texts(browser, "#chosen .legend span")
-    assert texts(browser, "#chosen figcaption") == ["frame 200, 1 after"]
+    assert texts(browser, "#top-rows li > :first-child")[0] == "blastShader program 9"
+    assert "waiting for the GPU 997 ms" in texts(browser, "#account .legend span")
+    assert texts(browser, "#nearby figcaption") == ["frame 200, 1 after"]
 
 
 def test_it_fits_a_phone(any_browser, page_of):

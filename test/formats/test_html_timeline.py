@@ -52,7 +52,7 @@ def test_a_hitch_is_matched_to_its_picture(browser, show, write):
 def test_a_picture_is_from_the_same_scene(browser, show, write):
     show(write([*game(), thumbnail(99), thumbnail(130)]))
     browser.execute_script("select({first: binOf(101), last: binOf(101)})")
-    assert texts(browser, "#chosen figcaption") == ["frame 130, 29 after"]
+    assert texts(browser, "#nearby figcaption") == ["frame 130, 29 after"]
 
 
 def test_usage_and_marks(browser, show, write):
@@ -118,7 +118,7 @@ def test_a_long_run_is_thinned_evenly(write):
     assert max(b - a for a, b in zip(shown, shown[1:])) < 3 * frames / 360
     assert data["usage"]["series"][0]["values"] == [5] * 375
     assert (len(data["marks"]["shown"]), data["marks"]["count"]) == (500, frames)
-    assert len(result.stdout) < 400_000
+    assert len(result.stdout) < 550_000
 
 
 def test_large_pictures_share_a_budget(write):

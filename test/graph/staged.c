@@ -1,12 +1,13 @@
 /* Builds a frame as the files in its working folder say. "setup" is run once, and "frame" for each
  * frame: each line is a step of run_step, and its words. A line that begins "at N M" runs only in
- * frames that leave M when divided by N. Objects and programs are known by their labels, and a
- * program's sources are in LABEL.vert, LABEL.frag or LABEL.comp. With "wait", it goes on until its
- * input ends. */
+ * frames that leave M when divided by N, and one with "if FILE" once that file exists. Objects and
+ * programs are known by their labels, and a program's sources are in LABEL.vert, LABEL.frag or
+ * LABEL.comp. With "wait", it goes on until its input ends. */
 #include <EGL/egl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "program.h"
 #include "witness.h"
@@ -238,7 +239,10 @@ static void run_file(const char *path)
         char *words[MOST_WORDS + 3] = {strtok(line, " \n")};
         for (size_t i = 1; i < MOST_WORDS; i++)
             words[i] = strtok(NULL, " \n");
-        if (*words && strcmp(*words, "at") != 0)
+        if (*words && strcmp(*words, "if") == 0) {
+            if (access(words[1], F_OK) == 0)
+                run_step(words + 2);
+        } else if (*words && strcmp(*words, "at") != 0)
             run_step(words);
         else if (*words && frame % number(words[1], 1) == number(words[2], 0))
             run_step(words + 3);

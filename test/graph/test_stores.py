@@ -240,3 +240,15 @@ def test_the_drivers_warnings_are_grouped_by_row(folder):
     stall = max(run.report["driver_warnings"], key=lambda warning: warning["count"])
     assert stall["op"] == "map_buffer" and "stalled" in stall["text"] and stall["count"] > 50
     assert f"glMapBuffer(+), {stall['count']} times from frame" in run.stderr
+
+
+def test_a_shader_that_comes_late_draws_no_warning(folder, start):
+    """Meanwhile its name is a part of another's, and holds the character that ends a name."""
+    staged.write(folder, "use window; draw LIGHTS=4_icon; if level draw LIGHTS=4; read",
+                 shaders={"LIGHTS=4.frag": fragment(0, 99), "LIGHTS=4_icon.frag": fragment()})
+    running = start("", "--try", "LIGHTS=4=fill.frag", program="../graph/staged")
+    running.wait_for("trial 1, LIGHTS=4_icon with")
+    (folder / "level").touch()
+    running.wait_for(", LIGHTS=4 with")
+    running.process.communicate()
+    assert "warning" not in running.log.read_text()

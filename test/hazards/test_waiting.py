@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import os
 import re
+import signal
 import subprocess
 import threading
 
@@ -38,15 +40,25 @@ def test_warning_when_it_cannot_resume(unnoticed):
     assert run.stderr.count("a GL call has not returned") == 1
 
 
-def test_launcher_names_a_call_that_hangs_but_not_an_idle_program():
-    command = [harness.FIPS, "--sample", "1", harness.need_built("hazards/unreturned")]
-    with started(*command, "idle") as idle, started(*command, "hang") as hung:
-        warning = next(line for line in hung.stderr if "warning" in line)
+def test_launcher_names_a_call_that_hangs_but_not_an_idle_program(tmp_path):
+    command = ["--sample", "1", harness.need_built("hazards/unreturned")]
+    with (started(harness.FIPS, *command, "idle") as idle,
+          started(harness.FIPS, *command, "hang") as freed,
+          started(harness.FIPS, "-o", tmp_path / "run", *command, "hang") as killed):
+        warning, last = (next(line for line in hung.stderr if "warning" in line)
+                         for hung in (freed, killed))
         assert re.search(rf"unreturned \(pid \d+\) has been in glDrawArrays for 5 s, in frame "
                          rf"{scene.FRAMES};.* Shader program \d+ .*endless", warning)
-        assert "has been in" not in hung.communicate()[1]
-        assert "has been in" not in idle.communicate()[1]
-        assert hung.returncode == idle.returncode == 0
+        for process in freed, idle:
+            assert not re.search("has been in|hung", process.communicate()[1])
+        assert freed.returncode == idle.returncode == 0
+        os.kill(int(re.search(r"pid (\d+)", last)[1]), signal.SIGKILL)
+        live = killed.stderr.read()
+    for report in live, harness.run(harness.FIPS, "report", tmp_path / "run").stdout:
+        assert f"It hung in frame {scene.FRAMES}: glDrawArrays had not returned after " in report
+    for name in last.partition("work: ")[2].strip(), re.search(r"--shader (\w+)", live)[1]:
+        source = harness.run(harness.FIPS, "report", tmp_path / "run", "--shader", name).stdout
+        assert "endless" in source and "void main" in source
 
 
 @pytest.mark.parametrize("program, case", [

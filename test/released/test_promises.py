@@ -30,6 +30,11 @@ def test_outputs(release, name, pin, rerun):
     assert result.returncode == pin["status"], result.stderr
     if pin["kind"] == "shape":
         check_shape(json.loads(path.read_text()), json.loads(result.stdout), name)
+    elif name.endswith("-html.json"):
+        # The page's own data was never promised, and its findings hold nothing of the capture's.
+        pinned = json.loads(path.read_text())
+        pinned.pop("findings", None)
+        Promise().check(pinned, json.loads(result.stdout))
     else:
         Promise(pin["kind"] == "sampled").check_output(path.suffix, path.read_text(), result.stdout)
 

@@ -51,7 +51,8 @@ def assert_harmless(text):
 
 
 def assert_fits(text):
+    """But for commands, which are never broken."""
     assert_harmless(text)
-    for line in text.splitlines():
+    for line in re.sub(r"(?m)^      fips .*", "", text).splitlines():
         wide = sum(unicodedata.east_asian_width(character) in "WF" for character in line)
         assert len(line) + wide <= 80, line

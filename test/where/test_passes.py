@@ -17,8 +17,9 @@ def passes(run):
 
 def test_slow_pass_is_named(stage):
     run = stage("scopes", "frame", options=(*reports.STEADY, *BY_PASS))
-    top, *others = reports.table_names(run.stderr)
-    assert top == "Framebuffer 1  mirror  (32x16)" and "Default framebuffer  (16x16)" in others
+    assert reports.table_names(run.stderr)[:2] == ["Default framebuffer  (16x16)",
+                                                   "Framebuffer 1  mirror  (32x16)"]
+    assert reports.regroup(run, "pass").rows()[0]["label"] == "mirror"
 
 
 def test_a_pass_without_a_label_has_its_main_shaders_name(stage):

@@ -33,4 +33,5 @@ def test_live_table_of_all_frames_is_the_report(stage, key):
                 options=(*reports.STEADY, "--by", key, "-v", "-p", reports.FRAMES))
     live = reports.table_rows(run.stderr.partition("fips: part")[0])
     assert len(live) >= 3
-    assert live == reports.table_rows(reports.report(run, "--by", key).stdout)
+    final = reports.table_rows(reports.report(run, "--by", key).stdout)
+    assert sorted(live) == sorted(final) if key == "pass" else live == final

@@ -92,6 +92,23 @@ enum {
     GL_QUERY_BUFFER_BINDING = 0x9193,
     GL_QUERY_RESULT_NO_WAIT = 0x9194,
     GL_COMPUTE_SHADER = 0x91B9,
+    GL_DEPTH_WRITEMASK = 0x0B72,
+    GL_STENCIL_WRITEMASK = 0x0B98,
+    GL_SCISSOR_TEST = 0x0C11,
+    GL_COLOR_WRITEMASK = 0x0C23,
+    GL_RASTERIZER_DISCARD = 0x8C89,
+    GL_TEXTURE_BINDING_1D = 0x8068,
+    GL_TEXTURE_BINDING_2D = 0x8069,
+    GL_TEXTURE_BINDING_3D = 0x806A,
+    GL_COMPUTE_WORK_GROUP_SIZE = 0x8267,
+    GL_TEXTURE0 = 0x84C0,
+    GL_ACTIVE_TEXTURE = 0x84E0,
+    GL_MAX_TEXTURE_UNITS = 0x84E2,
+    GL_TEXTURE_BINDING_RECTANGLE = 0x84F6,
+    GL_TEXTURE_BINDING_CUBE_MAP = 0x8514,
+    GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS = 0x8B4D,
+    GL_MAX_IMAGE_UNITS = 0x8F38,
+    GL_DEBUG_OUTPUT = 0x92E0,
 
     EGL_NONE = 0x3038,
     EGL_VERSION = 0x3054,
@@ -189,6 +206,12 @@ enum {
     X(void, glDeleteProgram, GLuint name)                                                          \
     X(GLboolean, glIsProgram, GLuint name)                                                         \
     X(void, glGetProgramiv, GLuint name, GLenum what, GLint *value)                                \
+    X(void, glGetProgramInterfaceiv, GLuint name, GLenum interface, GLenum what, GLint *value)     \
+    X(void, glGetPointerv, GLenum what, void **value)                                              \
+    X(void, glDebugMessageCallback, void *callback, const void *data)                              \
+    X(void, glEnable, GLenum what)                                                                 \
+    X(void, glDisable, GLenum what)                                                                \
+    X(void, glActiveTexture, GLenum unit)                                                          \
     X(void, glGenBuffers, GLsizei count, GLuint *names)                                            \
     X(void, glBindBuffer, GLenum target, GLuint name)                                              \
     X(GLboolean, glIsBuffer, GLuint name)                                                          \

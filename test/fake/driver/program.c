@@ -179,7 +179,17 @@ void glGetProgramiv(GLuint name, GLenum what, GLint *value)
     else if (program && (what == GL_ACTIVE_UNIFORMS ||
                          (what == GL_PROGRAM_SEPARABLE && has_version(context, 41, 31))))
         *value = 0;
+    else if (program && what == GL_COMPUTE_WORK_GROUP_SIZE && has_version(context, 43, 31))
+        value[0] = value[1] = value[2] = 1;
     else
         invalid_call(__func__, "no such program or state");
     unlock(context);
+}
+
+/* No program has any block. */
+void glGetProgramInterfaceiv(GLuint name, GLenum interface, GLenum what, GLint *value)
+{
+    struct context *context = enter_getter(__func__, ANY_API);
+    if (context && require(context, has_version(context, 43, 31), "not in this version"))
+        *value = 0;
 }

@@ -93,6 +93,29 @@ static bool integer(struct context *context, GLenum what, GLint *value)
     case GL_PIXEL_UNPACK_BUFFER_BINDING:
         *value = context->unpack_buffer;
         return has_version(context, 21, 30);
+    case GL_DEPTH_WRITEMASK:
+    case GL_STENCIL_WRITEMASK:
+        *value = what == GL_DEPTH_WRITEMASK ? 1 : 255;
+        return true;
+    case GL_ACTIVE_TEXTURE:
+        *value = GL_TEXTURE0;
+        return true;
+    case GL_TEXTURE_BINDING_2D:
+        *value = context->texture;
+        return true;
+    case GL_TEXTURE_BINDING_1D:
+    case GL_TEXTURE_BINDING_3D:
+    case GL_TEXTURE_BINDING_RECTANGLE:
+    case GL_TEXTURE_BINDING_CUBE_MAP:
+        *value = 0;
+        return has_version(context, 31, NEVER);
+    case GL_MAX_TEXTURE_UNITS:
+    case GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS:
+        *value = 1;
+        return what != GL_MAX_TEXTURE_UNITS || (context->api != CORE && context->api != GLES);
+    case GL_MAX_IMAGE_UNITS:
+        *value = 0;
+        return has_version(context, 42, 31);
     case GL_GPU_DISJOINT_EXT:
         *value = atomic_exchange_explicit(&context->group->disjoint, false, memory_order_relaxed);
         return context->api == GLES && has_timer(context);
@@ -107,6 +130,8 @@ void glGetIntegerv(GLenum what, GLint *value)
     GLint answer = 0;
     if (context && what == GL_VIEWPORT)
         memcpy(value, context->viewport, sizeof context->viewport);
+    else if (context && what == GL_COLOR_WRITEMASK)
+        memcpy(value, (GLint[]){1, 1, 1, 1}, sizeof(GLint[4]));
     else if (context && require(context, integer(context, what, &answer), "no such state"))
         *value = answer;
 }
@@ -119,10 +144,42 @@ void glGetInteger64v(GLenum what, GLint64 *value)
         *value = (GLint64)(fake_now_ns() & UINT64_MAX >> (64 - fake_settings()->true_bits));
 }
 
+/* The switches that there are have no effect, and always read as off. */
+static void check_switch(struct context *context, GLenum what)
+{
+    if (context)
+        require(context,
+                what == GL_DEPTH_TEST || what == GL_SCISSOR_TEST ||
+                    (what == GL_RASTERIZER_DISCARD && has_version(context, 30, 30)) ||
+                    (what == GL_DEBUG_OUTPUT && has_version(context, 43, 32)) ||
+                    (what == GL_TEXTURE_2D && context->api != CORE && context->api != GLES),
+                "no such capability");
+}
+
 GLboolean glIsEnabled(GLenum what)
 {
-    struct context *context = enter_getter(__func__, ANY_API);
-    if (context)
-        require(context, what == GL_DEPTH_TEST, "no such capability");
+    check_switch(enter_getter(__func__, ANY_API), what);
     return false;
+}
+
+void glEnable(GLenum what)
+{
+    check_switch(enter(__func__, ANY_API), what);
+}
+
+void glDisable(GLenum what)
+{
+    check_switch(enter(__func__, ANY_API), what);
+}
+
+/* No message is ever sent. */
+void glDebugMessageCallback(void *callback, const void *data)
+{
+    check_switch(enter(__func__, ANY_API), GL_DEBUG_OUTPUT);
+}
+
+void glGetPointerv(GLenum what, void **value)
+{
+    check_switch(enter_getter(__func__, ANY_API), GL_DEBUG_OUTPUT);
+    *value = NULL;
 }

@@ -40,3 +40,10 @@ void glBindTexture(GLenum target, GLuint name)
         context->texture = name;
     pthread_mutex_unlock(&context->group->lock);
 }
+
+void glActiveTexture(GLenum unit)
+{
+    struct context *context = enter(__func__, ANY_API);
+    if (context)
+        require(context, unit == GL_TEXTURE0, "no such unit");
+}
