@@ -90,6 +90,11 @@ void fips_effect_name(const struct fips_graph *graph, const struct fips_effect *
             continue;
         fips_text_clear(&names[count]);
         fips_step_name(graph, step, &names[count]);
+        /* A file's name is enough here, without the words that tell its variants apart. */
+        char *space = names[count].length ? strchr(names[count].bytes, ' ') : NULL;
+        if (space && graph->catalog->names[graph->steps.all[step].main_shader].description &&
+            memchr(names[count].bytes, '.', (size_t)(space - names[count].bytes)))
+            fips_text_end_at(&names[count], space);
         size_t at = 0;
         while (strcmp(fips_text_string(&names[at]), fips_text_string(&names[count])) != 0)
             at++;

@@ -94,6 +94,9 @@ void fips_sampler_see_new_content(struct fips_sampler *sampler, uint64_t now_ns)
     if (!sampler->is_limit && !sampler->frames)
         sampler->clocking_credit_ns = first_clocking_ns;
     sampler->clocking_credit_ns = FIPS_MAX(sampler->clocking_credit_ns, 0);
+    /* A level must not go untimed to pay for its loading. */
+    if (!sampler->is_limit)
+        sampler->credit_ns = FIPS_MAX(sampler->credit_ns, -seeking_overdraft_ns / 2);
     memset(sampler->looks, 0, sizeof sampler->looks);
     if (!sampler->owes_listing && sampler->novelty_ns > most_novelty_ns / 2) {
         sampler->owes_listing = true;
@@ -120,7 +123,12 @@ static void follow(double *mean, double value, double frames)
 
 static void follow_rate(struct fips_rate *rate, double calls, double ns)
 {
+    /* In a frame that loads, a drain can wait a second for the driver's compiler. At that price
+     * nothing more would be timed, and so the price would never be corrected. */
+    const double most_rise = 4;
     double kept = calls > 0 ? 1 - 1 / memory_frames : 1;
+    if (rate->calls > 0)
+        ns = FIPS_MIN(ns, most_rise * calls * FIPS_MAX(rate->ns / rate->calls, first_span_ns));
     *rate = (struct fips_rate){rate->calls * kept + calls, rate->ns * kept + ns};
 }
 

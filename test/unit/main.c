@@ -10,13 +10,10 @@ int main(void)
     static const struct {
         const char *name;
         void (*add)(TCase *tests);
-    } modules[] = {{"estimate", add_estimate_tests},
-                   {"heap", add_heap_tests},
-                   {"histogram", add_histogram_tests},
-                   {"map", add_map_tests},
-                   {"recorder", add_recorder_tests},
-                   {"settings", add_settings_tests},
-                   {"text", add_text_tests}};
+    } modules[] = {{"estimate", add_estimate_tests},   {"heap", add_heap_tests},
+                   {"histogram", add_histogram_tests}, {"map", add_map_tests},
+                   {"recorder", add_recorder_tests},   {"sampler", add_sampler_tests},
+                   {"settings", add_settings_tests},   {"text", add_text_tests}};
 
     Suite *suite = suite_create("units");
     for (size_t i = 0; i < FIPS_COUNT(modules); i++) {

@@ -139,7 +139,7 @@ function drawFindings(range) {
 
 function drawTopRows(range) {
   const rows = linesOf(range, 'op'),
-    most = 5;
+    most = 6;
   byId('top-range').textContent =
     `GPU time per frame in ${framesTitle(wholeBins(range))}, with 95% intervals`;
   byId('estimated').textContent = rows.lines.slice(0, most).some(line => line.isEstimated)

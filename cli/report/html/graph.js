@@ -3,7 +3,7 @@
 
 const laneWidth = 11,
   mostLanes = 24,
-  leastClearShare = 0.01;
+  leastShown = 0.01; // of the GPU time, for an effect or a clear
 
 // The latest of that scene.
 const thumbnailOf = (scene, step) =>
@@ -113,7 +113,7 @@ function drawGraph(scene) {
     total = scene.gpu_ms || Infinity;
   const rows = (graph?.steps ?? [])
     .map((step, index) => ({step, index}))
-    .filter(({step}) => !step.only_clears || step.gpu >= leastClearShare * total)
+    .filter(({step}) => !step.only_clears || step.gpu >= leastShown * total)
     .map((row, place) => ({
       ...row,
       place,
@@ -128,7 +128,11 @@ function drawGraph(scene) {
   byId('graph-range').textContent =
     `the passes of ${scene.range ? sceneTitle(scene) : 'the run'} in order; lines lead to those ` +
     'that read each one’s output';
-  byId('effects').replaceChildren(...graph.effects.map(effect => effectItem(graph, effect, total)));
+  byId('effects').replaceChildren(
+    ...graph.effects
+      .filter(effect => effect.gpu >= leastShown * total)
+      .map(effect => effectItem(graph, effect, total)),
+  );
   byId('graph').className = hasThumbnails ? 'pictured' : '';
   byId('graph').replaceChildren(
     drawLanes(rows, rowHeight, most),
