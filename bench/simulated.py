@@ -1,4 +1,4 @@
-"""What fips costs on Mesa's hardware drivers, over the simulated GPU of docs/test-rig.md.
+"""What fips costs on Mesa's hardware drivers, over the simulated GPU of docs/internals/test-rig.md.
 
 As in overhead.py, the bare and the profiled copy run at the same time on one core.
 """

@@ -1,4 +1,4 @@
-# In the order of docs/architecture.md: a layer may include only those before it.
+# In the order of docs/internals/architecture.md: a layer may include only those before it.
 layers = {}
 foreach layer : ['base', 'records', 'runtime', 'system', 'recorder', 'analysis', 'sinks',
                  'gl/loader', 'gl/driver', 'gl/state', 'gl/measure', 'gl/intercept', 'preload']

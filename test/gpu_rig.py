@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs programs on Mesa's hardware drivers over a simulated GPU. See docs/test-rig.md.
+"""Runs programs on Mesa's hardware drivers over a simulated GPU. See docs/internals/test-rig.md.
 
 As a command: test/gpu_rig.py [OPTION...] -- PROGRAM [ARGUMENT...]
 It needs no pytest, so that the benchmarks can use it too.

@@ -1,4 +1,4 @@
-/* What each type of record means (docs/capture-format.md). */
+/* What each type of record means (docs/reference/capture-format.md). */
 #pragma once
 
 #include "capture/capture.h"

@@ -1,4 +1,4 @@
-/* The client side of the control protocol (docs/control.md). */
+/* The client side of the control protocol (docs/reference/control.md). */
 #pragma once
 
 #include <jansson.h>

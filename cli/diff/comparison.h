@@ -1,4 +1,5 @@
-/* Two sets of captures compared, ready for any format. docs/diff.md gives the reasoning. */
+/* Two sets of captures compared, ready for any format. docs/internals/statistics.md gives the
+ * reasoning. */
 #pragma once
 
 #include "diff/samples.h"

@@ -1,5 +1,5 @@
-/* One process's samples, as records for its stream (docs/capture-format.md). Only names and numbers
- * get here: the bytes of a stack may hold secrets. */
+/* One process's samples, as records for its stream (docs/reference/capture-format.md). Only names
+ * and numbers get here: the bytes of a stack may hold secrets. */
 #pragma once
 
 #include "base/text.h"

@@ -48,7 +48,8 @@ void fips_command_words_free(struct fips_command_words *words)
 static const struct view {
     const char *question;
     enum fips_by by;
-} views[FIPS_TRY_EDIT + 1] = {[FIPS_VIEW_DRAWS] = {"Which", FIPS_BY_DRAW},
+} views[FIPS_TRY_EDIT + 1] = {[FIPS_VIEW_SHADERS] = {"Its shaders", FIPS_BY_OP},
+                              [FIPS_VIEW_DRAWS] = {"Which", FIPS_BY_DRAW},
                               [FIPS_VIEW_PASSES] = {"Which", FIPS_BY_PASS},
                               [FIPS_VIEW_SITES] = {"Where", FIPS_BY_SITE},
                               [FIPS_VIEW_CALLS] = {"More", FIPS_BY_CALL},
@@ -101,10 +102,13 @@ static bool is_recorded(const struct fips_summary *summary, const struct fips_ca
                                     : fips_catalog_has_key(catalog, by);
 }
 
-static bool would_show_more(const struct fips_summary *summary, const struct fips_catalog *catalog,
+static bool would_show_more(const struct adviser *adviser, const struct fips_summary *summary,
                             enum fips_action action)
 {
+    const struct fips_catalog *catalog = adviser->catalog;
     switch (action) {
+    case FIPS_VIEW_SHADERS:
+        return catalog->results.last_why && adviser->capture;
     case FIPS_VIEW_FUNCTIONS:
         return summary->sampling == FIPS_SAMPLING_OFF || summary->sampling == FIPS_SAMPLING_ON;
     case FIPS_TIME_ALL:
@@ -116,8 +120,7 @@ static bool would_show_more(const struct fips_summary *summary, const struct fip
     }
 }
 
-static enum fips_action choose(const struct fips_summary *summary,
-                               const struct fips_catalog *catalog,
+static enum fips_action choose(const struct adviser *adviser, const struct fips_summary *summary,
                                const struct fips_actions *actions)
 {
     enum fips_by shown = summary->wanted_by == FIPS_BY_OP ? summary->by : summary->wanted_by;
@@ -127,9 +130,10 @@ static enum fips_action choose(const struct fips_summary *summary,
         if (views[action].question && views[action].by == shown)
             break;
         /* After a trial, the way to one would only begin again. */
-        if ((action == FIPS_ASK_WHY || action == FIPS_TRY_EDIT) && catalog->results.last_trial)
+        if ((action == FIPS_ASK_WHY || action == FIPS_TRY_EDIT) &&
+            adviser->catalog->results.last_trial)
             return FIPS_COMPARE_RUNS;
-        if (action && would_show_more(summary, catalog, action))
+        if (action && would_show_more(adviser, summary, action))
             chosen = action;
     }
     return chosen;
@@ -167,7 +171,7 @@ struct fips_advice fips_advise(const struct fips_summary *summary,
                                const struct fips_command_words *words, struct fips_actions actions)
 {
     struct adviser adviser = adviser_for(summary->catalog, words);
-    enum fips_action action = choose(summary, summary->catalog, &actions);
+    enum fips_action action = choose(&adviser, summary, &actions);
     const struct view *view = &views[action];
     if (view->question && adviser.capture && is_recorded(summary, summary->catalog, view->by)) {
         adviser.advice.question = view->question;

@@ -18,6 +18,7 @@ void fips_command_words_free(struct fips_command_words *words);
 
 enum fips_action {
     FIPS_COMPARE_RUNS, /* always possible, so it ends every list */
+    FIPS_VIEW_SHADERS, /* only for the explanations in a capture */
     FIPS_VIEW_DRAWS,
     FIPS_VIEW_PASSES,
     FIPS_VIEW_SITES,

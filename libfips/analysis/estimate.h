@@ -3,7 +3,8 @@
  *
  * Every frame's whole GPU time is known, and spans only divide it. Timed calls count as measured.
  * Each other call gets the share of its frame that timed calls of its row had in frames of the same
- * level (strata.h). What that cannot explain is unattributed. docs/timing.md has the details.
+ * level (strata.h). What that cannot explain is unattributed. docs/internals/timing.md has the
+ * details.
  */
 #pragma once
 

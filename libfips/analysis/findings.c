@@ -73,6 +73,12 @@ void fips_line_name(const struct fips_line *line, struct fips_text *text)
     else
         fips_text_bytes(&words, line->title,
                         strcspn(line->title, name->kind == FIPS_NAME_DRAW ? ":" : ""));
+    const struct fips_name *shader = name->kind == FIPS_NAME_DRAW && !*label
+                                         ? &line->catalog->names[name->parent]
+                                         : line->main_shader;
+    if (shader && *fips_shader_words(line->catalog, shader))
+        fips_text_format(&words, " (%.*s)", (int)fips_shader_brief_length(line->catalog, shader),
+                         fips_shader_words(line->catalog, shader));
     fips_prose_name(text, fips_text_string(&words), NAME_COLUMNS, *description);
     fips_text_free(&words);
 }
@@ -88,7 +94,7 @@ static struct fips_actions actions_for_line(const struct fips_summary *summary,
     if (line->op != FIPS_OP_SHADER && summary->by != FIPS_BY_PASS && summary->by != FIPS_BY_GROUP)
         return to_sites;
     if (summary->by != FIPS_BY_OP && summary->by != FIPS_BY_DRAW)
-        return may_repeat ? (struct fips_actions){{FIPS_ASK_WHY}} : to_sites;
+        return may_repeat ? (struct fips_actions){{FIPS_ASK_WHY, FIPS_VIEW_SHADERS}} : to_sites;
     enum fips_action next = may_repeat ? FIPS_ASK_WHY : FIPS_VIEW_SITES;
     return line->calls >= MANY_DRAWS ? (struct fips_actions){{FIPS_VIEW_DRAWS, next}}
                                      : (struct fips_actions){{next}};
@@ -136,7 +142,7 @@ static void find_in_rows(struct search *search, double most_ms, double least_ms)
         }
         if (summary->by == FIPS_BY_OP && line->op == FIPS_OP_SHADER && line->calls >= MANY_DRAWS)
             fips_text_format(&text, ", in %" PRIu64 " %s", (uint64_t)(line->calls + 0.5),
-                             line->is_compute ? "dispatches" : "draws");
+                             fips_calls_word(line->is_compute));
         fips_text_add(&text, ".");
         add(search, text, actions_for_line(summary, line, was_tried), share * most_ms);
     }

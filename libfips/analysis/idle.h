@@ -3,7 +3,7 @@
  *
  * A gap is a sleep in which no thread works. It is no idle time if it keeps the rhythm of the
  * frames around it, as a video's sleep does. Nor is it if it briefly breaks that rhythm: then it is
- * a stall, and stays in its frame. docs/frame-rate.md has the rules.
+ * a stall, and stays in its frame. docs/internals/analysis.md has the rules.
  */
 #pragma once
 

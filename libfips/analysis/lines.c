@@ -141,11 +141,12 @@ static void add_wall_times(struct builder *builder)
     }
 }
 
-/* A pass without a label is known by the shader that has most of its time. */
+/* A pass without a label is known by the shader that has the largest part of its time. */
 static void find_main_shaders(struct builder *builder, const struct fips_leaf *leaves, size_t count)
 {
     const struct fips_catalog *catalog = builder->catalog;
-    struct fips_map sums = {0}; /* pass and shader -> milliseconds per frame */
+    const double least_main_share = 0.2;
+    struct fips_map sums = {0}; /* pass and shader -> ms per frame; and pass -> the largest */
     for (const struct fips_leaf *leaf = leaves; leaves && leaf < leaves + count; leaf++) {
         const struct fips_row *row = leaf->row;
         const struct fips_name *pass = &catalog->names[row->pass],
@@ -156,7 +157,11 @@ static void find_main_shaders(struct builder *builder, const struct fips_leaf *l
         struct fips_line *line = line_for(builder, row, row->pass);
         double *ms = fips_map_object(
             &sums, fips_hash_word(fips_shader_identity(catalog, row), row->pass), sizeof *ms);
-        if (line && ms && (*ms += leaf->gpu_ns / builder->frames / 1e6) > line->gpu_ms / 2)
+        double *most_ms = fips_map_object(&sums, row->pass, sizeof *most_ms);
+        if (!line || !ms || !most_ms || (*ms += leaf->gpu_ns / builder->frames / 1e6) <= *most_ms)
+            continue;
+        *most_ms = *ms;
+        if (*ms > least_main_share * line->gpu_ms)
             line->main_shader = shader;
     }
     fips_map_clear(&sums, free);

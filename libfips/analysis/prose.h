@@ -26,3 +26,8 @@ static inline int fips_prose_percent(double share)
 {
     return (int)FIPS_MIN(100 * share + 0.5, 100);
 }
+
+static inline const char *fips_calls_word(bool is_compute)
+{
+    return is_compute ? "dispatches" : "draws";
+}

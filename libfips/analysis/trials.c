@@ -97,8 +97,9 @@ static void describe_pixels(const struct fips_trial *trial, struct fips_text *te
     fips_text_add(text, trial->compared_pixels ? "; not fully compared: " : "; not compared: ");
     fips_outputs_describe(text, left_out);
     if (trial->compare_repeats < trial->compare_draws)
-        fips_text_format(text, " (%" PRIu64 " of %" PRIu64 " draws were compared)",
-                         trial->compare_repeats, trial->compare_draws);
+        fips_text_format(text, " (%" PRIu64 " of %" PRIu64 " %s were compared)",
+                         trial->compare_repeats, trial->compare_draws,
+                         fips_calls_word(trial->is_compute));
 }
 
 static void describe(const struct fips_catalog *catalog, const struct fips_trial *trial,
@@ -124,8 +125,9 @@ static void describe(const struct fips_catalog *catalog, const struct fips_trial
     fips_text_add(text, trial->is_unedited ? "; the file does not change this stage" : "");
     fips_text_add(text, trial->has_other_edits ? "; its edits of other stages were left out" : "");
     if (head->repeats < head->draws)
-        fips_text_format(text, "; timed on only %" PRIu64 " of %" PRIu64 " draws: %s",
-                         head->repeats, head->draws, fips_refusal_reasons[head->refusal]);
+        fips_text_format(text, "; timed on only %" PRIu64 " of %" PRIu64 " %s: %s", head->repeats,
+                         head->draws, fips_calls_word(trial->is_compute),
+                         fips_refusal_reasons[head->refusal]);
 }
 
 void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,

@@ -14,6 +14,6 @@ void fips_trial_print(struct fips_text *out, const struct fips_catalog *catalog,
 /* The same for the `most` latest and the last of each file, or for all if that is 0. */
 void fips_trials_print(struct fips_text *out, const struct fips_catalog *catalog, size_t most);
 
-/* One of `trials`, as docs/formats.md has it. */
+/* One of `trials`, as docs/reference/json.md has it. */
 void fips_trial_json(const struct fips_catalog *catalog, const struct fips_trial *trial,
                      struct fips_text *json);

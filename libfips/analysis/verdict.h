@@ -1,5 +1,5 @@
 /* What limits the frame rate. It is judged by what is busy, since the place where a thread waits
- * differs from driver to driver. docs/frame-rate.md gives the rules. */
+ * differs from driver to driver. docs/internals/analysis.md gives the rules. */
 #pragma once
 
 #include "analysis/summary.h"

@@ -266,19 +266,21 @@ static void add_doubts(const struct fips_explanation *explanation, struct fips_t
     if (why->facts.kept_textures && why->ns[FIPS_VARIANT_SMALL_TEXTURES])
         fips_text_add(text,
                       " Some textures could not be replaced, so their reads count as shading.");
-    if (why->count_repeats &&
+    if (!why->facts.is_compute && why->count_repeats &&
         why->count_repeats < fips_due_draws(why->count_draws, explanation->calls))
         fips_text_format(
             text, " Pixels and primitives were counted in only %" PRIu64 " of %" PRIu64 " draws.",
             why->count_repeats, fips_due_draws(why->count_draws, explanation->calls));
-    else if (fips_frame_is_short((uint64_t)(explanation->calls + 0.5), (double)why->count_draws))
+    else if (!why->facts.is_compute &&
+             fips_frame_is_short((uint64_t)(explanation->calls + 0.5), (double)why->count_draws))
         fips_text_format(text,
                          " Pixels and primitives are those of a frame with %" PRIu64
                          " draw%s, which is more than the mean.",
                          why->count_draws, why->count_draws > 1 ? "s" : "");
     if (lacks_draws(explanation))
-        fips_text_format(text, " This rests on %" PRIu64 " of %" PRIu64 " draws: %s.",
+        fips_text_format(text, " This rests on %" PRIu64 " of %" PRIu64 " %s: %s.",
                          why->head.repeats, fips_due_draws(why->head.draws, explanation->calls),
+                         fips_calls_word(why->facts.is_compute),
                          fips_refusal_reasons[why->head.refusal ? why->head.refusal
                                                                 : FIPS_REFUSED_OTHER_FRAMES]);
     else if (repeated_ms(why) > 3 * explanation->gpu_ms ||

@@ -39,7 +39,7 @@ void fips_why_sentence(const struct fips_explanation *explanation, struct fips_t
 /* What could be saved, what else the state shows, and any doubt. Empty without a stage. */
 void fips_why_details(const struct fips_explanation *explanation, struct fips_text *text);
 
-/* A row's `why`, as docs/formats.md has it. */
+/* A row's `why`, as docs/reference/json.md has it. */
 void fips_why_json(const struct fips_explanation *explanation, struct fips_text *json);
 
 /* Appends a heading and a paragraph for each line that has an explanation, or nothing. The lines

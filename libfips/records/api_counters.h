@@ -1,4 +1,4 @@
-/* API counters: exact, and taken on every frame. docs/api-counters.md defines each. */
+/* API counters: exact, and taken on every frame. docs/reference/api-counters.md defines each. */
 #pragma once
 
 #include <stddef.h>

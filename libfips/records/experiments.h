@@ -1,5 +1,5 @@
-/* What experiments have found (docs/experiments.md). It lies in the catalog, so it holds no
- * pointers, and has one layout in 32- and 64-bit processes. */
+/* What experiments have found (docs/internals/experiments.md). It lies in the catalog, so it holds
+ * no pointers, and has one layout in 32- and 64-bit processes. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,7 +22,7 @@
     X(TARGET, "target", "its framebuffer cannot be copied")                                        \
     X(DELETED, "deleted", "it uses an object that is deleted, or a program that no longer links")  \
     X(DRIVER, "driver", "the driver refused a call")                                               \
-    X(TIME, "time", "repeating all its draws would hold up a frame for too long")                  \
+    X(TIME, "time", "repeating all its calls would hold up a frame for too long")                  \
     X(NO_COPY, "no_copy", "its program cannot be copied, as with subroutines or doubles")          \
     X(BINARY, "binary",                                                                            \
       "it was loaded without its source, as from the program's shader cache; empty that cache "    \
@@ -31,8 +31,9 @@
     X(RUNAWAY, "runaway", "a loop of the edit runs away, so fips stopped it")                      \
     X(EDIT, "edit", "the edited shader cannot take the original's place")                          \
     X(STAGE_PROGRAMS, "stage_programs", "glUseShaderProgramEXT's bindings cannot be put back")     \
-    X(GONE, "gone", "it is no longer drawn")                                                       \
-    X(OTHER_FRAMES, "other_frames", "it usually draws more than in the frames that were measured") \
+    X(GONE, "gone", "it is no longer used")                                                        \
+    X(OTHER_FRAMES, "other_frames",                                                                \
+      "it usually has more calls than in the frames that were measured")                           \
     X(SAME_TEXTURES, "same_textures",                                                              \
       "its textures are empty, have one texel, or cannot be replaced")
 

@@ -1,4 +1,4 @@
-/* Writes the members of a JSON Lines record (docs/capture-format.md). */
+/* Writes the members of a JSON Lines record (docs/reference/capture-format.md). */
 #pragma once
 
 #include <string.h>

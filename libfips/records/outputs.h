@@ -18,7 +18,7 @@
     X(IMAGES, "images", "images") \
     X(RACES, "races", "what it stores, which varies from run to run even without the edit") \
     X(QUERY, "query", "the result of its occlusion query") \
-    X(DRAWS, "draws", "some of its draws") \
+    X(DRAWS, "draws", "some of its calls") \
     X(INTERLEAVING, "interleaving", "how its draws combine with the others between them") \
     X(INTEGERS, "integer_colours", "integer colour buffers") /* only in release 2's captures */ \
     X(OTHER, "other", "other outputs") /* a later release's word */ \

@@ -114,7 +114,8 @@ enum fips_by {
     FIPS_BY_CALL
 };
 
-/* The parts of a frame's account, which add up to its wall time. docs/timing.md defines each. */
+/* The parts of a frame's account, which add up to its wall time. docs/internals/timing.md defines
+ * each. */
 enum fips_account_part {
     FIPS_PART_PROGRAM,
     FIPS_PART_SLEEP,

@@ -1,4 +1,4 @@
-/* The sink that writes this process's records (docs/capture-format.md). */
+/* The sink that writes this process's records (docs/reference/capture-format.md). */
 #pragma once
 
 #include "base/map.h"

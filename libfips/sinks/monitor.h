@@ -1,4 +1,4 @@
-/* The sink behind --monitor: CPU and GPU usage, a period at a time (docs/monitor.md). */
+/* The sink behind --monitor: CPU and GPU usage, a period at a time (docs/reference/monitor.md). */
 #pragma once
 
 #include "analysis/totals.h"

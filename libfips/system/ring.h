@@ -1,7 +1,7 @@
 /*
- * Takes a process's records (docs/capture-format.md) to the launcher, through shared memory, where
- * they survive any end of the process. The writer never waits: what finds no room is counted as
- * lost.
+ * Takes a process's records (docs/reference/capture-format.md) to the launcher, through shared
+ * memory, where they survive any end of the process. The writer never waits: what finds no room is
+ * counted as lost.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* What one process used over a stretch of time. docs/monitor.md gives each figure's source. */
+/* What one process used over a stretch of time. docs/reference/monitor.md gives each figure's
+ * source. */
 #pragma once
 
 #include <math.h>

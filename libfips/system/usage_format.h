@@ -1,4 +1,5 @@
-/* The monitor's file and the capture's usage record, as docs/monitor.md describes them. */
+/* The monitor's file and the capture's usage record, as docs/reference/monitor.md describes them.
+ */
 #pragma once
 
 #include "runtime/channel.h"

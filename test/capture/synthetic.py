@@ -1,4 +1,4 @@
-"""Writes captures record by record, as docs/capture-format.md describes them."""
+"""Writes captures record by record, as docs/reference/capture-format.md describes them."""
 
 import json
 

@@ -114,6 +114,7 @@ static void describe_pixels(const struct fips_catalog *catalog, const struct pic
                           (int)top, (int)right, (int)bottom, "pixels", (double)picture->pixels,
                           "pass", fips_text_string(&pass), "target", (int)picture->target_width,
                           (int)picture->target_height, "has_background", picture->rgb != NULL));
+    json_object_set_new(object, "pass_id", json_integer((json_int_t)picture->pass));
     fips_text_free(&pass);
     free(rgb);
 }

@@ -50,7 +50,8 @@ function imageFor(scene, line, shown) {
   const isFullScreen = shown?.png && shown.pixels >= 0.9 * shown.target[0] * shown.target[1];
   if (shown?.png && !isFullScreen) return markedImage(shown, fullName(line));
   const [step] = (scene.graph?.steps ?? [])
-    .filter(it => it.shader === line.shader && thumbnailOf(scene, it))
+    .filter(it => (shown?.png ? it.pass === shown.pass_id : it.shader === line.shader))
+    .filter(it => thumbnailOf(scene, it))
     .sort((a, b) => b.gpu - a.gpu);
   if (!step) return '';
   const thumbnail = thumbnailOf(scene, step),

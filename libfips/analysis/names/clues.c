@@ -166,11 +166,6 @@ static void add_outline(struct fips_text *clues, const struct fips_outline *outl
         add(clues, FIPS_CLUE_MORE_MACROS, "", 0);
     if (is_cut || outline->left_code_out)
         add(clues, FIPS_CLUE_MORE_CODE, "", 0);
-    unsigned samplers = count_reached(outline, FIPS_GLSL_SAMPLER);
-    if (samplers && stage == FIPS_STAGE_FRAGMENT && !outline->left_code_out &&
-        !symbols->is_incomplete)
-        fips_text_format(clues, "%c%u sampler%s\n", FIPS_CLUE_COUNT, samplers,
-                         samplers > 1 ? "s" : "");
 }
 
 char *fips_clues_of_stage(const struct fips_shader_source *source)

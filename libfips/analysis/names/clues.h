@@ -12,7 +12,6 @@ enum fips_clue_kind {
     FIPS_CLUE_UNIFORM = 'U',
     FIPS_CLUE_MEMBER = 'M', /* of a block */
     FIPS_CLUE_FUNCTION = 'F',
-    FIPS_CLUE_COUNT = 'T',    /* "2 samplers" */
     FIPS_CLUE_FEATURE = 'B',  /* of the language: "loop<8", "dFdx()" */
     FIPS_CLUE_CONSTANT = 'K', /* any other macro that is empty or a number */
     FIPS_CLUE_HIDDEN = 'H',   /* a macro that is not to be shown, nor said to be missing */

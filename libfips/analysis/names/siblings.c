@@ -158,7 +158,6 @@ static enum tier tier_of(const struct fips_word *word, enum fips_clue_kind kind)
         return AUTHORS_CHOICE;
     case FIPS_CLUE_FUNCTION:
         return CODE;
-    case FIPS_CLUE_COUNT:
     case FIPS_CLUE_FEATURE:
         return LANGUAGE;
     case FIPS_CLUE_CONSTANT:
@@ -185,9 +184,9 @@ static bool is_shown(const struct draft *draft, const struct fips_clue *clue)
 static const struct fips_clue *rarest(const struct draft *draft, const struct set *among,
                                       unsigned limit, enum tier last_tier, size_t most_bytes)
 {
-    static const char preference[] = {FIPS_CLUE_SWITCH, FIPS_CLUE_SAMPLER,  FIPS_CLUE_UNIFORM,
-                                      FIPS_CLUE_MEMBER, FIPS_CLUE_CONSTANT, FIPS_CLUE_FUNCTION,
-                                      FIPS_CLUE_COUNT,  FIPS_CLUE_FEATURE,  0};
+    static const char preference[] = {
+        FIPS_CLUE_SWITCH,   FIPS_CLUE_SAMPLER,  FIPS_CLUE_UNIFORM, FIPS_CLUE_MEMBER,
+        FIPS_CLUE_CONSTANT, FIPS_CLUE_FUNCTION, FIPS_CLUE_FEATURE, 0};
     const struct fips_clue *clues = draft->sibling->clues, *best = NULL;
     uint64_t best_rank = UINT64_MAX;
     for (const struct fips_clue *clue = clues; clue < clues + draft->sibling->clue_count; clue++) {

@@ -1,4 +1,4 @@
-/* The sink that answers `fips ctl` and `fips top` (docs/control.md). It never waits. */
+/* The sink that answers `fips ctl` and `fips top` (docs/reference/control.md). It never waits. */
 #pragma once
 
 #include "recorder/recorder.h"

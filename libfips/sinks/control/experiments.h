@@ -1,5 +1,5 @@
-/* The control requests that begin experiments and fetch their results (docs/control.md). Each
- * appends the reply's further members to `keys`, or the reason for failing to `complaint`. */
+/* The control requests that begin experiments and fetch their results (docs/reference/control.md).
+ * Each appends the reply's further members to `keys`, or the reason for failing to `complaint`. */
 #pragma once
 
 #include "sinks/experiments/schedule.h"

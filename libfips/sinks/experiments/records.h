@@ -1,4 +1,4 @@
-/* Writes the results of experiments to the capture (docs/capture-format.md). */
+/* Writes the results of experiments to the capture (docs/reference/capture-format.md). */
 #pragma once
 
 #include "records/catalog.h"

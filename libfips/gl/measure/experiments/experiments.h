@@ -1,5 +1,5 @@
 /* Repeats the program's draws in private framebuffers, as the schedule asks. One for each context,
- * which must be current. docs/experiments.md has the method. */
+ * which must be current. docs/internals/experiments.md has the method. */
 #pragma once
 
 #include "gl/measure/timer.h"
