@@ -102,7 +102,7 @@ static int draw_verdict(int row, const struct fips_summary *summary)
     return row;
 }
 
-/* The render thread's work, and where the samples and the listed calls put it. */
+/* The render thread's work with its largest GL functions, and the program's largest functions. */
 static int draw_cpu_side(int row, const struct fips_summary *summary)
 {
     enum {
@@ -112,25 +112,27 @@ static int draw_cpu_side(int row, const struct fips_summary *summary)
     const double *ms = summary->account_ms;
     if (!summary->has_account)
         return row;
-    int column = print_figure(row, 0, STYLE_BOLD, "CPU, program ", ms[FIPS_PART_PROGRAM], " ms");
+    int column =
+        print_figure(row, 0, STYLE_PLAIN, "Render thread: program ", ms[FIPS_PART_PROGRAM], " ms");
+    column = print_figure(row, column, STYLE_PLAIN, ", driver ", ms[FIPS_PART_DRIVER], " ms");
+    for (size_t i = 0; i < FIPS_MIN(summary->calls.count, MOST_NAMED); i++) {
+        column = terminal_print(row, column, STYLE_PLAIN, "%s%s", i ? ", " : "; ",
+                                summary->calls.all[i].name);
+        column = print_figure(row, column, STYLE_PLAIN, " ", summary->calls.all[i].cpu_ms, "");
+    }
+    column = 0;
     for (size_t i = 0, named = 0; i < summary->functions.count && named < MOST_NAMED; i++) {
         const struct fips_cpu_line *line = &summary->functions.all[i];
         if (line->programs_ms <= 0)
             continue;
         struct fips_text title = {0};
         fips_function_title(line->catalog, line->function, &title, NAME_COLUMNS);
-        column = terminal_print(row, column, STYLE_PLAIN, "%s%s", named++ ? ", " : ": ",
-                                fips_text_string(&title));
-        column = print_figure(row, column, STYLE_PLAIN, " ", line->programs_ms, "");
+        column = terminal_print(row + 1, column, STYLE_PLAIN, "%s%s",
+                                named++ ? ", " : "All threads: ", fips_text_string(&title));
+        column = print_figure(row + 1, column, STYLE_PLAIN, " ", line->programs_ms, " ms");
         fips_text_free(&title);
     }
-    column = print_figure(++row, 0, STYLE_BOLD, "CPU, driver ", ms[FIPS_PART_DRIVER], " ms");
-    for (size_t i = 0; i < FIPS_MIN(summary->calls.count, MOST_NAMED); i++) {
-        column = terminal_print(row, column, STYLE_PLAIN, "%s%s", i ? ", " : ": ",
-                                summary->calls.all[i].name);
-        column = print_figure(row, column, STYLE_PLAIN, " ", summary->calls.all[i].cpu_ms, "");
-    }
-    return row + 1;
+    return row + 1 + (column > 0);
 }
 
 static int draw_gauge(int row, int column, const char *name, double percent)

@@ -68,6 +68,8 @@ void fips_line_name(const struct fips_line *line, struct fips_text *text)
     if (*description && (length != strlen(label) || strncmp(description, label, length) != 0))
         fips_text_format(&words, "%s (%.*s)", line->title + strcspn(line->title, " ") + 1,
                          (int)length, description);
+    else if (line->name && name->kind == FIPS_NAME_PROGRAM && !name->number && !*label)
+        fips_text_add(&words, "Fixed function");
     else if (*label && name->kind != FIPS_NAME_CALL)
         fips_text_add(&words, label);
     else

@@ -95,7 +95,8 @@ void fips_live_table_print(struct fips_live_table *live, const struct fips_setti
     out->columns = terminal.columns;
     if (!is_due && fips_summary_init(&summary, &source, 1, &style.view)) {
         struct fips_table_gist now = gist_of(&summary);
-        if ((is_due = has_changed(live, &now))) {
+        /* Frame 0 alone is only start-up. */
+        if ((is_due = summary.steady_frames && has_changed(live, &now))) {
             live->shown = now;
             live->has_shown = true;
             live->differing = 0;

@@ -290,7 +290,8 @@ def test_joining_between_timed_frames_and_while_none_is_drawn(terminal, desk):
 
 def test_the_verdict_the_loads_and_the_cpus_side(terminal, desk):
     terminal.top(synthetic.write(desk.home / "c", sampled_run()))
-    terminal.until("CPU-bound, in the program", "Busy in each", r"CPU, program [\d.]+ ms: update")
+    terminal.until("CPU-bound, in the program", "Busy in each",
+                   r"Render thread: program [\d.]+ ms, driver", "All threads: update")
     terminal.press(*"gggg")
     terminal.until("group: function", r"total ms +thread", r"[\d.]+ +game +update \(world.c:21\)")
     terminal.quit()

@@ -38,10 +38,11 @@ const intervalOf = ({low, high}) =>
   low === undefined ? '' : `${low.toFixed(1)}–${high.toFixed(1)}`;
 
 function topList({lines, rest}, most) {
-  const shown = [...lines.filter(line => line.gpu).slice(0, most), ...(rest ? [rest] : [])];
+  const shown = [...lines.filter(line => line.gpu).slice(0, most), ...(rest?.percent >= 0.5 ? [rest] : [])];
   if (!shown.length) return [html('li', {class: 'quiet'}, 'No GPU time was measured.')];
   return shown.map(line => {
-    const share = `${line.percent.toFixed(1)}%` + (intervalOf(line) && ` (${intervalOf(line)})`);
+    const share =
+      `${line.percent.toFixed(1)}%` + (line.high - line.low >= 0.1 ? ` (${intervalOf(line)})` : '');
     return html(
       'li',
       {},

@@ -5,10 +5,10 @@ function drawHistogram(range) {
     frames = sum(times, ([, n]) => n);
   const deadline = verdictOn(range).deadline || verdictOn(sceneAround(range).range).deadline;
   const [p50, p99] = [0.5, 0.99].map(fraction => percentile(times, fraction));
-  byId('histogram-note').textContent = frames
+  byId('histogram-note').textContent = frames > 1
     ? `median ${duration(p50)}, p90 ${duration(percentile(times, 0.9))}, p99 ${duration(p99)}, ` +
       `longest ${duration(times.at(-1)[0])}`
-    : 'start-up is left out';
+    : frames ? '' : 'start-up is left out';
   if (!frames) return byId('histogram').replaceChildren();
 
   const width = byId('histogram').clientWidth,
@@ -54,7 +54,7 @@ function drawHistogram(range) {
       {width, height},
       svg('line', {class: 'rule', x1: margin.left, x2: width, y1: floor, y2: floor}),
       text({x: margin.left - 5, y: ceiling + 4, 'text-anchor': 'end'}, count(fullest)),
-      text({x: margin.left - 5, y: ceiling + 17, 'text-anchor': 'end'}, 'frames'),
+      text({x: margin.left - 5, y: ceiling + 17, 'text-anchor': 'end'}, fullest > 1 ? 'frames' : ''),
       ...[0, 1, 2, 3, 4].map(i =>
         text(
           {x: x((i * most) / 4), y: floor + 15, 'text-anchor': i < 4 ? 'middle' : 'end'},

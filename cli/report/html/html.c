@@ -31,8 +31,10 @@ static json_t *describe_path(const struct path *path)
 }
 
 /* What tells apart programs of one number. A label or a description is enough. */
-static json_t *describe_hash(const struct fips_name *name)
+static json_t *describe_hash(const struct fips_name *name, bool is_shader)
 {
+    if (name->kind == FIPS_NAME_PROGRAM && !name->number && is_shader)
+        return json_string("(fixed function)");
     return name->hash && !name->description && (!name->label || name->label_is_from_source)
                ? json_sprintf("%08" PRIx32, name->hash)
                : json_string("");
@@ -49,9 +51,10 @@ static json_t *describe_row(const struct report *report, const struct fips_row *
     path_of_groups(&groups, catalog, row);
     path_of_row(&stack, report->symbols, catalog, row);
     const struct fips_name *shader = &catalog->names[row->shader];
-    json_t *object = json_pack("{so ss so so}", "title", json_from_text(&title), "label",
-                               fips_shader_words(catalog, shader), "hash", describe_hash(shader),
-                               "key", findings_op_key(catalog, row));
+    json_t *object =
+        json_pack("{so ss so so}", "title", json_from_text(&title), "label",
+                  fips_shader_words(catalog, shader), "hash", describe_hash(shader, row->shader),
+                  "key", findings_op_key(catalog, row));
     for (int by = 0; by < FIPS_KEY_COUNT; by++)
         if (!(fips_key_traits[by] & FIPS_KEY_SPLITS))
             json_object_set_new(object, fips_key_fields[by], json_integer(row->keys[by]));
@@ -215,7 +218,7 @@ static json_t *describe_shaders(const struct report *report)
         json_array_append_new(shaders,
                               json_pack("{si ss so so so so}", "id", (int)id, "code", hash, "key",
                                         findings_line_key(&summary, &summary.lines[i]), "hash",
-                                        describe_hash(name), "title", json_from_text(&title),
+                                        describe_hash(name, true), "title", json_from_text(&title),
                                         "text", json_from_text(&text)));
     }
     fips_summary_free(&summary);

@@ -141,6 +141,10 @@ uint32_t fips_draw_name(struct fips_gl_state *state, const struct fips_row *key,
                      it.objects.length);
     for (int trait = FIPS_DRAW_VERTICES; identity && trait < FIPS_DRAW_TRAIT_COUNT; trait++)
         hash = fips_hash_word(hash, identity->varying >> trait & 1 ? 0 : draws->traits[trait]);
+    /* Untextured fixed-function draws are told apart by the texture that was left bound. */
+    if (identity && !it.objects.length && !(identity->varying >> FIPS_DRAW_TEXTURES & 1) &&
+        draws->traits[FIPS_DRAW_TEXTURES])
+        hash = fips_hash_word(hash, draws->traits[FIPS_DRAW_TEXTURES]);
     /* A name that was pruned is not found again, since its row now stands for other draws. */
     uint32_t name = fips_name_find(state->recorder,
                                    &(struct fips_new_name){.kind = FIPS_NAME_DRAW,
