@@ -47,10 +47,15 @@ static struct word next_word(const char **text)
     return word;
 }
 
+static bool are_alike(struct word a, struct word b)
+{
+    return a.length && a.length == b.length && strncasecmp(a.at, b.at, a.length) == 0;
+}
+
 static bool has_word(const char *text, struct word word)
 {
     for (struct word it; (it = next_word(&text)).length;)
-        if (it.length == word.length && strncasecmp(it.at, word.at, word.length) == 0)
+        if (are_alike(it, word))
             return true;
     return false;
 }
@@ -107,9 +112,8 @@ static bool has_number(const struct names *names, struct word before, struct wor
 {
     const char *text = fips_text_string(&names->titles);
     for (struct word it, last = {0}; (it = next_word(&text)).length; last = it)
-        if (it.length == number.length && memcmp(it.at, number.at, it.length) == 0 &&
-            (!has_word("program framebuffer", before) ||
-             (last.length == before.length && strncasecmp(last.at, before.at, last.length) == 0)))
+        if (are_alike(it, number) &&
+            (!has_word("program framebuffer", before) || are_alike(last, before)))
             return true;
     return false;
 }

@@ -5,7 +5,7 @@
 #define X(id, word, reason) word,
 const char *const fips_refusal_words[] = {"", FIPS_REFUSALS(X) NULL};
 #undef X
-#define X(id, word, reason) reason,
+#define X(id, word, reason) (reason),
 const char *const fips_refusal_reasons[] = {"", FIPS_REFUSALS(X)};
 #undef X
 

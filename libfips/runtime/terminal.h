@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "base/util.h"
 
@@ -19,7 +20,8 @@ static inline struct fips_terminal fips_terminal_of(int fd)
         LEAST_COLUMNS = 50 /* a table's figures take 37 */
     };
     struct winsize size;
-    if (ioctl(fd, TIOCGWINSZ, &size) != 0)
+    /* A sandbox that kills for unknown requests answers the first with an error. */
+    if (!isatty(fd) || ioctl(fd, TIOCGWINSZ, &size) != 0)
         return (struct fips_terminal){0};
     const char *refusal = getenv("NO_COLOR");
     return (struct fips_terminal){size.ws_col ? FIPS_MAX(size.ws_col, LEAST_COLUMNS) : 0,

@@ -18,7 +18,8 @@ SHADERS = [{"label": "water"}, {"label": "water_icon"}, {"label": LONG},
 def capture(tmp_path_factory):
     ids = range(1, len(SHADERS) + 1)
     return write(tmp_path_factory.mktemp("names") / "run", [
-        process(), *(name(id, number=id + 10, hash=0xabcde000 + id, **SHADERS[id - 1]) for id in ids),
+        process(),
+        *(name(id, number=id + 10, hash=0xabcde000 + id, **SHADERS[id - 1]) for id in ids),
         *(name(id + 20, "pass", number=30 - id, detail="64x64") for id in ids),
         *(name(id + 40, "draw", parent=id, hash=id << 24, detail="draw 0 6 1 0") for id in ids),
         *(row(id, shader=id, draw=id + 40, **{"pass": id + 20}) for id in ids),
@@ -27,8 +28,8 @@ def capture(tmp_path_factory):
 
 def look_up(capture, wanted):
     result = harness.run(harness.FIPS, "report", capture, "--shader", wanted)
-    found = [int(number) - 10 for number in re.findall(r"(?m)^// Shader program (\d+)", result.stdout)]
-    return found or result.stderr
+    numbers = re.findall(r"(?m)^// Shader program (\d+)", result.stdout)
+    return [int(number) - 10 for number in numbers] or result.stderr
 
 
 @pytest.mark.parametrize("by", ["op", "pass", "draw"])

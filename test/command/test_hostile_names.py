@@ -94,6 +94,8 @@ def hostile_records(text):
                 {"kind": "texture", "class": "textures", "label": text, "shape": text}]},
             {"type": "trial", "stream": 1, "number": 1, "by": "op", "name": 1, "file": text,
              "log": text},
+            {"type": "hang", "stream": 1, "call": text, "seconds": 5, "row": 1},
+            {"type": "warning", "stream": 1, "number": 1, "count": 1, "shader": 1, "text": text},
             *frames[:20], {"type": "mark", "stream": 1, "frame": 20, "at_ns": 1, "text": text},
             *frames[20:]]
 

@@ -57,7 +57,8 @@ DESCRIPTION = "weights source destination b543cfc6, compute"
 
 
 @pytest.mark.parametrize("columns, name", [
-    (120, f"Shader program 7  {DESCRIPTION}"), (85, "program 7  weights source destination, compute"),
+    (120, f"Shader program 7  {DESCRIPTION}"),
+    (85, "program 7  weights source destination, compute"),
     (70, "program 7  weights source dest...")])
 def test_a_name_has_the_terminals_width_and_loses_its_hash_first(tmp_path, columns, name):
     records = synthetic.small_run(20)

@@ -16,8 +16,8 @@ def type_frames(browser, first, last):
 
 def drag_across(browser, start_x, end_x):
     (chart,) = boxes(browser, "#frames svg")
-    start, end = ({"type": "pointerMove", "duration": 0, "y": int(chart["bottom"] - 40), "x": int(x)}
-                  for x in (start_x, end_x))
+    start, end = ({"type": "pointerMove", "duration": 0, "y": int(chart["bottom"] - 40),
+                   "x": int(x)} for x in (start_x, end_x))
     browser.execute("actions", {"actions": [{"type": "pointer", "id": "mouse", "actions": [
         start, {"type": "pointerDown", "button": 0}, end, {"type": "pointerUp", "button": 0}]}]})
 
@@ -39,7 +39,8 @@ def test_the_first_screen_and_its_scenes(browser, show, write):
 
 def test_a_selection_has_its_own_verdict_and_histogram(browser, show, tmp_path):
     slow = [paced.beat(program=25 + number % 3) for number in range(60)]
-    show(paced.record(tmp_path / "run", paced.capped(140, program=12) + slow + paced.capped(140, program=12)))
+    steady = paced.capped(140, program=12)
+    show(paced.record(tmp_path / "run", steady + slow + steady))
     type_frames(browser, 1, 128)
     assert texts(browser, "#verdict")[0].startswith("Holds 60 fps")
     assert texts(browser, "#histogram .mark")[1] == "deadline 16.7 ms"

@@ -106,6 +106,7 @@ static void attach(const struct object *it, GLenum point, int level)
 
 static void make_buffer(struct object *it, int bytes)
 {
+    CHECK(bytes > 0);
     void *zeros = calloc((size_t)bytes, 1);
     glGenBuffers(1, &it->buffer);
     glBindBuffer(GL_COPY_WRITE_BUFFER, it->buffer);

@@ -73,7 +73,8 @@ def test_a_target_that_serves_two_effects_does_not_join_them(stage):
                 "use window; bind a; bind b 1; draw two",
                 targets="scene temp a b", shaders={"heavy.frag": fragment(0, 400)})
     passes = staged.passes(run)
-    assert passes["b"]["chain_gpu_ms"] > 0.8 * passes["temp"]["gpu_ms"] > passes["a"]["chain_gpu_ms"]
+    chains = {name: row["chain_gpu_ms"] for name, row in passes.items()}
+    assert chains["b"] > 0.8 * passes["temp"]["gpu_ms"] > chains["a"]
 
 
 def test_one_framebuffer_for_several_textures_is_several_passes(stage):
@@ -92,7 +93,8 @@ def test_textures_that_swap_in_each_frame_stay_one_pass(stage):
 def test_levels_of_one_texture(stage):
     down = "".join(f"use f{level}; level chain {level - 1}; draw one; " for level in (1, 2))
     run = stage(f"use f0; draw fill; bind chain; {down}use window; level chain 2; draw one",
-                setup="texture chain 64 3; " + "".join(f"use f{i}; attach chain {i}; " for i in range(3)))
+                setup="texture chain 64 3; "
+                + "".join(f"use f{i}; attach chain {i}; " for i in range(3)))
     assert inputs(run) == {"f0": set(), "f1": {"f0"}, "f2": {"f1"}, "window": {"f2"}}
 
 
@@ -147,7 +149,8 @@ READ = {
         SCRATCH + "use window; bind_unit other; at 39 38 bind_unit scratch; draw one",
     "by-a-rare-shader": SCRATCH + PLAIN + "; at 39 38 draw one",
     "on-a-unit-that-a-uniform-picks":
-        SCRATCH + "bind other; bind scratch 5; use window; unit one 0; draw one; unit one 5; draw one",
+        SCRATCH + "bind other; bind scratch 5; use window; "
+        "unit one 0; draw one; unit one 5; draw one",
     "after-a-partial-clear": SCRATCH + f"use twin; enable x {SCISSOR_TEST}; scissor x 8; clear; "
     f"disable x {SCISSOR_TEST}; " + SHOW.format("scratch"),
     "by-another-api": SCRATCH + "at 999 0 export scratch; " + PLAIN,
@@ -187,12 +190,14 @@ def test_each_pass_has_a_thumbnail(stage, option):
                 "use light; draw sun; use window; bind light; bind z 1; draw fill; read", option,
                 setup=f"texture z 64 1 {DEPTH24}; use early; depth z; "
                 f"texture light 64 1 {RGBA16F}; use light; attach light",
-                shaders={"slope.frag": slope, "sun.frag": fragment(colour="gl_FragCoord.xxxx + 9.0")})
+                shaders={"slope.frag": slope,
+                         "sun.frag": fragment(colour="gl_FragCoord.xxxx + 9.0")})
     rows = {picture.get("values"): base64.b64decode(picture["rgb"])[:3 * 64:3]
             for picture in records(run.capture, "pass_picture")}
     assert set(rows[None]) == {64}
     for values in "depth", "hdr":
-        assert list(rows[values]) == sorted(rows[values]) and rows[values][-1] - rows[values][0] > 60
+        assert list(rows[values]) == sorted(rows[values])
+        assert rows[values][-1] - rows[values][0] > 60
     assert run.stdout == harness.run(staged.program(), env=harness.DRIVERS["llvmpipe"],
                                      cwd=run.capture.parent).stdout
 
@@ -205,4 +210,5 @@ def test_damaged_traces_are_skipped(stage):
     append_damaged(run.capture, good, [*faults, {"events": []}, {"events": [["frame"]] * 5000}])
     result = harness.run(harness.FIPS, "report", run.capture, "--by", "pass", "--format", "json")
     assert "a trace has a bad value" in result.stderr
-    assert [row["label"] for row in json.loads(result.stdout)["rows"] if row["unused"]] == ["scratch"]
+    rows = json.loads(result.stdout)["rows"]
+    assert [row["label"] for row in rows if row["unused"]] == ["scratch"]

@@ -42,7 +42,7 @@ def tried(folder, start):
         staged.write(folder, shaders={f"subject.{ending}": original}, words=words, **files)
         names = [f"edit{i}.{ending}" for i in range(len(edits))]
         for name, edit in zip(names, edits):
-            (folder / name).write_text(edit if edit.startswith("//") else staged.header(words) + edit)
+            (folder / name).write_text(staged.header(words) * (not edit.startswith("//")) + edit)
         running = start(words, *(f"--try=subject={name}" for name in names),
                         program="../graph/staged")
         for number in range(len(edits)):
@@ -139,7 +139,8 @@ def test_the_wrong_ending_is_named(folder, start):
     running.finish()
 
 
-@pytest.mark.parametrize("loop", ["while (colour.x < 2.0)", "for (int i = 0; i < 9; i--)", "for (;;)"])
+@pytest.mark.parametrize("loop",
+                         ["while (colour.x < 2.0)", "for (int i = 0; i < 9; i--)", "for (;;)"])
 def test_a_runaway_loop_is_stopped_and_named(tried, loop):
     source = fragment(0, 2)
     trial, = tried(source, source.replace("for (int i = 0; i < 2; i++)", loop).replace(
@@ -153,8 +154,9 @@ LARGE = "texture big {0}; use big; attach big"
 
 
 def test_a_large_target_is_compared_in_bands(tried):
-    trial, = tried(fragment(), fragment(colour="vec4(int(gl_FragCoord.y) % 1000 == 7 ? 0.45 : 0.25)"),
-                   ending="frag", setup=LARGE.format(2048), frame="use big; draw subject")
+    striped = fragment(colour="vec4(int(gl_FragCoord.y) % 1000 == 7 ? 0.45 : 0.25)")
+    trial, = tried(fragment(), striped, ending="frag", setup=LARGE.format(2048),
+                   frame="use big; draw subject")
     assert (trial["differing_pixels"], trial["not_compared"]) == (3 * 2048, [])
 
 

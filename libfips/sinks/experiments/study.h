@@ -18,8 +18,8 @@ enum {
 /* Set the first four lines and the result's head, and zero the rest. */
 struct fips_study {
     enum fips_study_kind kind;
-    double gpu_ns, mean_draws; /* of its subject in a frame */
     bool is_compute, is_top;   /* the top is its scene's most expensive subject */
+    double gpu_ns, mean_draws; /* of its subject in a frame */
     const struct fips_edited_stage *edit;
     union {
         struct fips_result_head head;
@@ -27,13 +27,12 @@ struct fips_study {
         struct fips_trial trial;
     };
 
-    bool is_done;
+    bool is_done, has_looked;
     bool has_probed; /* the edit's loops have been seen to end */
     uint32_t turns;  /* that the next probe allows, or 0 for the first */
     double first_probe_ns, probe_ns;
     uint32_t band;                    /* of the look: the first task, which counts or compares */
     struct fips_task_result gathered; /* in its earlier bands */
-    bool has_looked;
     enum fips_refusal lacks_flat;
     bool scissors_all;
     unsigned short_frames;     /* that the current task has been tried in */

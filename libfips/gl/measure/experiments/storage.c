@@ -176,7 +176,7 @@ static bool copy_image(const struct fips_kit *kit, const struct fips_store *stor
 }
 
 /* Binding a range sets the target's general binding too. */
-static bool bind(struct fips_kit *kit, const struct fips_store_binding *binding, GLuint name)
+static bool bind_store(struct fips_kit *kit, const struct fips_store_binding *binding, GLuint name)
 {
     const struct fips_store *store = binding->store;
     const struct fips_buffer_target *names = &fips_port_targets[binding->kind];
@@ -214,7 +214,7 @@ bool fips_stores_replace(struct fips_stores *stores, struct fips_kit *kit, int c
     for (size_t i = 0; are_private && i < stores->binding_count; i++) {
         const struct fips_store_binding *binding = &stores->bindings[i];
         bool is_dropped = drops_images && binding->kind == FIPS_PORT_IMAGE;
-        are_private = bind(kit, binding, is_dropped ? 0 : binding->store->copies[copy]);
+        are_private = bind_store(kit, binding, is_dropped ? 0 : binding->store->copies[copy]);
     }
     return !fips_kit_failed(kit) && are_private;
 }
@@ -222,7 +222,7 @@ bool fips_stores_replace(struct fips_stores *stores, struct fips_kit *kit, int c
 void fips_stores_restore(const struct fips_stores *stores, struct fips_kit *kit)
 {
     for (size_t i = 0; i < stores->binding_count; i++)
-        bind(kit, &stores->bindings[i], stores->bindings[i].store->original);
+        bind_store(kit, &stores->bindings[i], stores->bindings[i].store->original);
 }
 
 /* GL does not say what a buffer's words are. Read as floats, integers are tiny or not numbers. */

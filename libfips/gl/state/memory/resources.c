@@ -39,8 +39,10 @@ static void give_name(const struct fips_gl_state *state, struct fips_storage *st
 uint32_t fips_resource_find(struct fips_gl_state *state, GLenum type, GLuint name, bool is_written)
 {
     struct fips_storage *storage = lock_storage(state, type, name);
-    if (storage && is_written && type == GL_BUFFER)
-        storage->written_levels = state->group->has_written_buffers = true;
+    if (storage && is_written && type == GL_BUFFER) {
+        storage->written_levels = 1;
+        state->group->has_written_buffers = true;
+    }
     if (storage && !storage->resource &&
         (is_written || storage->written_levels || type == GL_RENDERBUFFER))
         give_name(state, storage, type, name);

@@ -215,7 +215,8 @@ void fips_texture_attached(struct fips_gl_state *state, GLuint name, GLint level
     struct texture *texture = lock_texture(state, &state->group->textures, 0, name);
     bool changes = texture && !texture->is_render_target;
     if (texture) {
-        texture->is_render_target = state->group->has_written_textures = true;
+        texture->is_render_target = true;
+        state->group->has_written_textures = true;
         texture->storage.written_levels |= 1U << (unsigned)level % LEVELS;
     }
     account_and_unlock(state, changes ? texture : NULL);
