@@ -86,8 +86,14 @@ def test_dispatches_in_a_batch_of_their_own(profile):
 @live_test
 def test_serial_does_not_time_the_wait_for_the_window(profile, driver):
     run, _, bare = play(profile, gpu_rig.usual(driver, hz=60), ("--method", "serial"), draw_us=160)
-    # Each span also holds a submission, and the time in which the thread wakes.
-    assert_true(run, bare, "display", error=0.1, points=3)
+    scene = main_scene(run.report)
+    assert scene["limit"] == "display"
+    # Each span also holds a submission, and the time in which the thread wakes, which depends on
+    # the machine. So the bound is midway between the right answer and the one with the wait in it.
+    assert 0.97 * bare["gpu_ms"] < scene["gpu_ms"] < (bare["gpu_ms"] + 1000 / 60) / 2
+    shaders = {row["label"]: row["gpu_ms"] for row in scene["rows"] if row.get("label")}
+    assert {label: 100 * ms / sum(shaders.values()) for label, ms in shaders.items()} == (
+        pytest.approx({label: it["share"] for label, it in bare["shaders"].items()}, abs=3))
 
 
 @pytest.mark.parametrize("imitation, count", [("poll_blocks", "blocked_polls"),
