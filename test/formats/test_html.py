@@ -25,11 +25,11 @@ def assert_equal_reports(browser, capture, bins, keys=("op", "group", "pass", "s
                                      for row in theirs["rows"]), abs=1e-6)), (by, key, options)
         assert [ours["total"], ours["unattributed"]] == pytest.approx(
             [theirs["gpu_ms"], theirs["unattributed_ms"]], abs=1e-6)
-        assert sorted([line["low"], line["high"]] for line in ours["lines"] if "low" in line
-                      and line["percent"] > 1) == [
-            pytest.approx(ends, abs=0.01) for ends in sorted(
-                [row["percent_low"], row["percent_high"]] for row in theirs["rows"]
-                if (row["percent"] or 0) > 1)], (by, options)
+        intervals = [[row["percent_low"], row["percent_high"]] for row in theirs["rows"]
+                     if (row["percent"] or 0) > 1 and not (bins and by == "site")]
+        assert sorted([line["low"], line["high"]] for line in ours["lines"]
+                      if "low" in line and line["percent"] > 1) == [
+            pytest.approx(ends, abs=0.01) for ends in sorted(intervals)], (by, options)
     mean, p99, account, verdict, is_own = browser.execute_script("""
         const {times} = framesIn(state.range), verdict = verdictOn(state.range);
         return [meanOfLongest(times, 1), percentile(times, 0.99), accountIn(state.range),

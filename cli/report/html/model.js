@@ -160,7 +160,9 @@ function linesOf(range, by) {
   const share = gpu => (gpu === null ? null : (100 * gpu) / (total || 1));
   const allVariance = sum(leaves, leaf => leaf.variance);
   for (const line of lines.values()) {
-    if (line.gpu !== null && total) Object.assign(line, intervalFor(line, total, allVariance));
+    // The error in dividing a row among its sites does not add up over bins.
+    if (line.gpu !== null && total && !(range && by === 'site'))
+      Object.assign(line, intervalFor(line, total, allVariance));
     line.isEstimated = line.gpu > 0 && !line.timed;
     line.percent = share(line.gpu);
     if (line.gpu === null) line.self_gpu = null;
