@@ -121,7 +121,7 @@ static bool goes_on(int frame)
 {
     if (option("wait"))
         return !frame || poll(&(struct pollfd){.fd = 0, .events = POLLIN}, 1, 0) == 0;
-    return frame < (getenv("FIPS_OUTPUT") ? option_number("frames", 50) : 2);
+    return frame < (getenv("FIPS_OUTPUT") ? option_number("frames", 70) : 2);
 }
 
 int main(int argc, char **argv)

@@ -13,6 +13,7 @@ STAGES = ["vertex", "fill", "shading", "texture"]
 
 
 def explain(profile, words, *options, driver="llvmpipe"):
+    """A run has to last until the top row has had all five rounds, and the others their first."""
     result = run_unnoticed(profile, "planted", words, ("--why", *QUICK, *options),
                            harness.DRIVERS[driver])
     return result, {row["label"]: row["why"] for row in result.report["rows"] if "why" in row}
@@ -43,14 +44,14 @@ def test_each_planted_cause_is_named(profile, api, driver):
 
 @pytest.mark.alone
 def test_tiny_triangles_mixed_causes_and_a_vertex_texture(profile):
-    _, whys = explain(profile, "compat dust mixed terrain frames=30")
+    _, whys = explain(profile, "compat dust mixed terrain")
     assert whys["dust"]["stage"] == "vertex" and "smaller than a pixel" in whys["dust"]["text"]
     assert "in texture reads" in whys["mixed"]["text"] and "in shading" in whys["mixed"]["text"]
     assert whys["terrain"]["stage"] == "shading" and whys["terrain"]["small_textures_ms"] is None
 
 
 def test_single_objects_and_the_page(profile):
-    result, _ = explain(profile, "core shading frames=30", "--by", "draw")
+    result, _ = explain(profile, "core shading frames=45", "--by", "draw")
     report = json.loads(harness.run(harness.FIPS, "report", result.capture, "--by", "draw",
                                     "--format", "json").stdout)
     assert report["rows"][0]["vertices"] == 4 and report["rows"][0]["why"]["stage"] == "shading"

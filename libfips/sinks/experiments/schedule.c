@@ -294,18 +294,20 @@ static double overdraft_for(const struct fips_schedule *schedule, const struct f
 }
 
 /* An edit that the driver has yet to optimise would be timed against an original that it has. A
- * program that compiles all the time gets its answers all the same. */
+ * program that compiles all the time gets its answers all the same. The first pauses are short,
+ * because switching debug output also wakes radeonsi's optimiser for a moment. */
 static bool awaits_optimiser(struct fips_schedule *schedule, uint64_t now_ns)
 {
-    static const uint64_t look_ns = 100 * FIPS_MS, patience_ns = 5 * FIPS_SECOND;
+    static const uint64_t longest_pause_ns = 100 * FIPS_MS, patience_ns = 5 * FIPS_SECOND;
     if (schedule->task.kind != FIPS_TASK_TIME || schedule->waited_ns >= patience_ns ||
         !(fips_sandbox_is_open(fips_recorder_setup(schedule->recorder)->sandbox) &&
           fips_driver_is_optimising())) {
         schedule->waited_ns = 0;
         return false;
     }
-    schedule->waited_ns += look_ns;
-    schedule->due_ns = schedule->optimiser_ns = now_ns + look_ns;
+    uint64_t pause_ns = FIPS_MIN(schedule->waited_ns + FIPS_MS, longest_pause_ns);
+    schedule->waited_ns += pause_ns;
+    schedule->due_ns = schedule->optimiser_ns = now_ns + pause_ns;
     return true;
 }
 
