@@ -17,7 +17,7 @@ static uint64_t count_on_time(const struct fips_histogram *slack, double *sum_ns
     return fips_histogram_between(slack, median_ns / 1.6, 1.6 * median_ns, sum_ns);
 }
 
-double fips_pacing_period(const struct fips_summary *summary, const struct fips_frame_times *times)
+double fips_pacing_period(const struct fips_frame_times *times)
 {
     double sum_ns;
     double median_ns = fips_histogram_percentile(&times->slack, 0.5);
@@ -27,10 +27,7 @@ double fips_pacing_period(const struct fips_summary *summary, const struct fips_
             : count_on_time(&times->slack, &sum_ns);
     if (count < FIPS_LEAST_SCENE_FRAMES || count < times->all.count / 10)
         return 0;
-    /* The histograms leave out fips's cost, but a deadline does not move for it. */
-    return (sum_ns / (double)count +
-            (double)(int64_t)summary->sums.steady_cost_ns / (double)times->all.count) /
-           1e6;
+    return sum_ns / (double)count / 1e6;
 }
 
 bool fips_pacing_is_even(const struct fips_frame_times *times, double period_ms)

@@ -7,7 +7,7 @@
 extern const char *const fips_pacing_words[];
 
 /* The period that the frames with time to spare keep, in milliseconds. 0 if there are too few. */
-double fips_pacing_period(const struct fips_summary *summary, const struct fips_frame_times *times);
+double fips_pacing_period(const struct fips_frame_times *times);
 
 /* Whether most of those frames are close to it. */
 bool fips_pacing_is_even(const struct fips_frame_times *times, double period_ms);

@@ -97,7 +97,7 @@ static void add_times(struct fips_segment *segment, const struct fips_catalog *c
     fips_histogram_add(&segment->times.all, ns);
     fips_histogram_add(&segment->times.busy, fips_minus_or_zero(ns, slack_ns));
     if ((double)slack_ns >= FIPS_LEAST_SLACK_SHARE * (double)ns && !frame->idle_ns)
-        fips_histogram_add(&segment->times.slack, ns);
+        fips_histogram_add(&segment->times.slack, fips_frame_active_ns(frame));
     segment->threads[frame->thread].frames++;
     for (size_t i = 0; i < frame->thread_count; i++)
         segment->threads[frame->threads[i].thread].cpu_us += frame->threads[i].cpu_us;

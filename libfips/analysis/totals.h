@@ -46,8 +46,9 @@ enum {
 /* Of every frame but frame 0, without fips's cost. */
 struct fips_frame_times {
     struct fips_histogram all;
-    struct fips_histogram slack; /* of those frames that had time to spare */
-    struct fips_histogram busy;  /* each frame's, less the time that it had to spare */
+    struct fips_histogram busy; /* each frame's, less the time that it had to spare */
+    /* Of the frames that had time to spare. These keep fips's cost, which a deadline absorbs. */
+    struct fips_histogram slack;
 };
 
 void fips_frame_times_merge(struct fips_frame_times *sum, const struct fips_frame_times *more);

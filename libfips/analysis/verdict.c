@@ -203,8 +203,12 @@ static void conclude(struct fips_summary *summary, enum fips_limit limit, enum f
 static void conclude_render_thread(struct fips_summary *summary, const struct fips_loads *loads)
 {
     bool is_driver = loads->parts[FIPS_PART_DRIVER] > loads->parts[FIPS_PART_PROGRAM];
-    conclude(summary, is_driver ? FIPS_LIMIT_DRIVER : FIPS_LIMIT_PROGRAM, FIPS_REASON_BUSY,
-             loads->render);
+    /* Time in GL calls includes the waits for a threaded driver. */
+    if (is_driver && loads->render && ms_of(loads->driver) > loads->render->cpu_ms)
+        conclude(summary, FIPS_LIMIT_DRIVER, FIPS_REASON_THREAD, loads->driver);
+    else
+        conclude(summary, is_driver ? FIPS_LIMIT_DRIVER : FIPS_LIMIT_PROGRAM, FIPS_REASON_BUSY,
+                 loads->render);
 }
 
 /* For a program that nothing paces. Its render thread's time shows what that is waiting for. */
@@ -290,7 +294,7 @@ void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_tim
     if (fips_missing_evidence(summary))
         return;
     struct fips_loads loads = fips_loads_of(summary);
-    double period_ms = fips_pacing_period(summary, times);
+    double period_ms = fips_pacing_period(times);
     bool is_saturated = gpu_never_rests(summary, &loads) || driver_thread_never_rests(&loads);
     if (period_ms > 0 && !is_saturated)
         pacing->kind = find_pacer(summary, &loads, times, period_ms);

@@ -5,12 +5,13 @@ import random
 from capture.synthetic import MS, name, process, row, write
 
 THREADS = [{"type": "thread", "stream": 1, "id": 1, "tid": 100, "name": "game"},
-           {"type": "thread", "stream": 1, "id": 2, "tid": 101, "name": "worker"}]
+           {"type": "thread", "stream": 1, "id": 2, "tid": 101, "name": "worker"},
+           {"type": "thread", "stream": 1, "id": 3, "tid": 102, "name": "game:gdrv0", "is_drivers": True}]
 
 
-def beat(program=2, sleep=0, gpu_wait=0, display=0, gpu=1, worker=0, **keys):
+def beat(program=2, sleep=0, gpu_wait=0, display=0, gpu=1, worker=0, driver=0, fips=0, **keys):
     """One frame's milliseconds, and any other keys of its record."""
-    account = [round(ms * MS) for ms in (program, sleep, 0, gpu_wait, display, 0)]
+    account = [round(ms * MS) for ms in (program, sleep, driver, gpu_wait, display, fips)]
     return {"duration_ns": sum(account), "account": account, "gpu_ns": round(gpu * MS),
             "cells": [[1, 1, 0, 0, 1, round(gpu * MS)]], "thread": 1,
             "threads": [[1, account[0]], [2, round(worker * MS)]], **keys}

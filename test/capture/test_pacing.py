@@ -42,6 +42,19 @@ def test_a_fixed_sleep_is_no_limiter_even_at_a_usual_rate(report):
     assert found["findings"][0]["text"].startswith("Sleep outside GL takes 12.0 ms")
 
 
+@pytest.mark.parametrize("every, cost_ms", [(2, 20), (5, 40), (12, 90), (40, 300)])
+def test_experiments_do_not_move_the_deadline(report, every, cost_ms):
+    """A limiter takes their cost out of its sleep, as far as that goes."""
+    costs = [cost_ms * (number % every == 1) for number in range(200)]
+    found = report([beat(45, max(55 - ms, 0), fips=ms) for ms in costs])
+    assert found["pacing"] == pacing("limiter", 10, 0, 55)
+
+
+def test_a_driver_thread_that_shares_its_core_is_still_the_limit(report):
+    found = report([beat(0.3, driver=7.7, threads=[[1, 1300_000], [3, 6000_000]])] * 100)
+    assert (found["limit"], found["limit_thread"]) == ("driver", "game:gdrv0")
+
+
 def test_a_slightly_late_frame_has_missed(report):
     found = report([*capped(45), beat(19), *capped(45), beat(19), *capped(8)])
     assert found["pacing"] == pacing("limiter", 60, 2, REFRESH_MS - 2)
