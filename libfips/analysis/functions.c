@@ -55,6 +55,7 @@ struct candidates {
         uint32_t function, depth, samples;
         const struct fips_cpu_cell *last; /* so that recursion counts once */
         double ns;
+        uint64_t heaviest_ns; /* of its stacks. `depth` is its depth in that one. */
     } all[MOST_CANDIDATES];
 };
 
@@ -79,7 +80,10 @@ static void add_samples(struct candidates *candidates, const struct fips_catalog
             it->last = cell;
             it->ns += weight * (double)cell->ns;
             it->samples += weight > 0;
-            it->depth = weight > 0 ? FIPS_MAX(it->depth, stack->depth) : it->depth;
+            if (weight > 0 && cell->ns > it->heaviest_ns) {
+                it->heaviest_ns = cell->ns;
+                it->depth = stack->depth;
+            }
         }
     }
 }

@@ -30,12 +30,12 @@ def opening(update="update"):
             samples(0, first_stack=1, stacks=[0, 1, 1, 2, 1, 3, 3, 4, 1, 5])]
 
 
-def sampled_run(frames=100, late_by=0, account=(8, 0, 2), update="update"):
+def sampled_run(frames=100, late_by=0, account=(8, 0, 2), update="update", hitch=(MEMCPY,) * 30):
     """Each frame has 8 ms of `update` and 2 of `draw`, and one has 30 more in `collect`'s memcpy.
     A frame's samples are written `late_by` frames after it."""
     records, waiting, start_ms = opening(update), [], 1000
     for number in range(frames):
-        stacks = [UPDATE] * 8 + [MEMCPY] * (30 * (number == HITCH)) + [DRAW] * 2
+        stacks = [UPDATE] * 8 + [*hitch] * (number == HITCH) + [DRAW] * 2
         parts = [(account[0] + len(stacks) - 10) * MS, account[1] * MS, account[2] * MS]
         records.append(frame(number, [cell(1, 1)], ms=len(stacks), start_ns=start_ms * MS, thread=1,
                              account=parts, threads=[[1, len(stacks) * MS]]))

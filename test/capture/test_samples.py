@@ -32,6 +32,14 @@ def test_the_order_of_the_two_writers_does_not_matter(tmp_path, late_by):
     assert found["findings"][0]["text"].endswith(": 8.00 ms in update (world.c:21).")
 
 
+def test_a_stray_deep_sample_does_not_hide_a_stripped_librarys_entry_point(tmp_path):
+    """Its unnamed code runs under `collect`, and once further down, under `update`."""
+    records, after = sampled_run(hitch=[6] * 29 + [9]), len(opening())
+    records[after:after] = [function(6, "game", is_unnamed=True),
+                            samples(0, first_stack=6, stacks=[3, 6, 2, 6, 7, 2, 8, 6])]
+    assert [hitch["function"] for hitch in as_json(tmp_path, records)["hitches"]] == ["collect"]
+
+
 def test_a_selection_has_only_its_own_samples(tmp_path):
     rows = as_json(tmp_path, sampled_run(), "--by", "function", "--start", HITCH,
                    "--end", HITCH + 1)["rows"]
