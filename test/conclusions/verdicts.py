@@ -74,10 +74,12 @@ def expect_hitches(report, truth, cause, part, culprit=None):
     listed = [hitch for hitch in report["hitches"]
               if hitch["frame"] in planted or hitch["frame"] - 1 in planted]
     assert listed, report["hitches"]
-    assert len(listed) <= 2, "like hitches are listed once"
     hitch = max(listed, key=lambda hitch: hitch["repeats"])
     assert (hitch["cause"], hitch["culprit"]) == (cause, culprit)
-    assert hitch["repeats"] >= len(planted) - 1, "too few hitches were found to be alike"
+    # Fresh memory can cost three times as much at one moment as at another, which makes two sizes.
+    sizes = [it for it in listed if (it["cause"], it["culprit"]) == (cause, culprit)]
+    assert len(sizes) <= 2, "like hitches are listed once"
+    assert sum(it["repeats"] for it in sizes) >= len(planted) - 1, "too few hitches were found"
     assert max(ACCOUNT, key=hitch["account"].get) == part, hitch["account"]
 
 

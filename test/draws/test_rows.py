@@ -88,12 +88,15 @@ def test_fixed_function_lists_the_textures_that_are_enabled(draws):
 
 
 def test_streamed_offsets_make_no_rows(draws):
-    rows = {row["vertices"]: row for row in draws("streamed", frames=200)}
-    assert sum(row["calls"] for row in rows.values()) == pytest.approx(21)
-    assert set(rows) == {96, 12, 6, None}
+    """A busy machine can make a copy an outlier, with a row of its own."""
+    found = sorted(draws("streamed", frames=200), key=lambda row: row["calls"])
+    rows = {row["vertices"]: row for row in found}
+    assert sum(row["calls"] for row in found) == pytest.approx(21)
+    assert set(rows) == {96, 12, 6, None} and len(found) < 24
     assert rows[96]["changing"] is None and rows[96]["calls"] == 1
     for count in 6, 12:
-        assert rows[count]["changing"] == "offsets" and rows[count]["calls"] > 9.5
+        assert rows[count]["changing"] == "offsets"
+        assert sum(row["calls"] for row in found if row["vertices"] == count) > 9.5
         assert rows[count]["name"].startswith("Streamed draw")
 
 

@@ -219,9 +219,11 @@ def unrolled(count):
 QUIET = f"disable x {DEBUG_OUTPUT}"
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("setup", [QUIET, "callback", ""], ids=["plain", "callback", "log"])
 @pytest.mark.parametrize("driver", gpu_rig.DRIVERS)
 def test_the_drivers_counts_before_and_after(folder, driver, setup):
+    """Timing waits for radeonsi's optimiser, whose thread runs only when a core is idle."""
     (folder / "half.frag").write_text("#version 450\n" + unrolled(20))
     run = on_the_rig(folder, driver, "use window; draw subject 2000; finish; say hi; log; bindings",
                      setup, ("--why", "--try", "subject=half.frag"), {"subject.frag": unrolled(40)})
