@@ -6,7 +6,7 @@ from capture.synthetic import MS, name, process, row, write
 
 THREADS = [{"type": "thread", "stream": 1, "id": 1, "tid": 100, "name": "game"},
            {"type": "thread", "stream": 1, "id": 2, "tid": 101, "name": "worker"},
-           {"type": "thread", "stream": 1, "id": 3, "tid": 102, "name": "game:gdrv0", "is_drivers": True}]
+           {"type": "thread", "stream": 1, "id": 3, "tid": 102, "name": "game:gdrv0"}]
 
 
 def beat(program=2, sleep=0, gpu_wait=0, display=0, gpu=1, worker=0, driver=0, fips=0, **keys):

@@ -11,6 +11,7 @@ import pytest
 import harness
 from fake import scripted
 from harness import FIPS, run
+from where.reports import assert_fits
 
 GAME = scripted.command("plain")
 DEMO = harness.BUILD / "demo/fips-demo"
@@ -121,7 +122,7 @@ def test_capture_in_use_is_refused(tmp_path):
 def test_final_report_is_the_one_in_the_capture(profile):
     profiled = profile(*GAME, options=("-v", "--interval", "0"))
     assert profiled.stderr == run(FIPS, "report", profiled.capture).stdout
-    assert max(map(len, profiled.stderr.splitlines())) <= 80
+    assert_fits(profiled.stderr)
 
 
 def test_quiet(profile):
