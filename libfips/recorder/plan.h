@@ -30,4 +30,5 @@ struct fips_plan {
     uint32_t sought_spans; /* may be spent on rows that are new or rare, timed frame or not */
     /* With --by draw: the GPU time to put in one span, and that of a draw which deserves a row. */
     float bundle_ns, expensive_ns;
+    float span_ns; /* what it costs to time one */
 };

@@ -266,6 +266,7 @@ FIPS_EACH_FRAME struct fips_plan fips_sampler_plan(struct fips_sampler *sampler,
                     : sampler->frames         ? sampler->frame_ns
                                               : credit_span_ns / memory_frames;
     plan.bundle_ns = (float)FIPS_MIN(spans_per_bundle * span_ns, most_bundle_share * gpu_ns);
+    plan.span_ns = (float)span_ns;
     plan.expensive_ns = (float)(expensive_draw_share * gpu_ns);
     if (sampler->sample) {
         plan.one_in = is_first ? 1 : sampler->sample;

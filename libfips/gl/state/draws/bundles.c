@@ -25,8 +25,9 @@ static const float least_ns = 1;
 /* A time under this share of a bundle is mostly that of timing it: on llvmpipe, a draw of 3 us
  * reads as 30 us alone. Such draws are taken to cost the same. */
 static const double small_share = 1.0 / 6;
-/* An outlier takes this many times a cheap copy's time, and this many times the least that deserves
- * a row. It remains one down to half of that, so that noise does not move it between two rows. */
+/* An outlier takes this many times what a cheap copy would if timed alone, and this many times the
+ * least that deserves a row. It remains one down to half of that, so that noise does not move it
+ * between two rows. */
 static const double outlier_factor = 5;
 
 /* Per call. With more draws than places, the more expensive keep theirs. */
@@ -126,6 +127,7 @@ void fips_bundles_begin(struct fips_bundles *bundles, const struct fips_plan *pl
     uint64_t bits = fips_random(&bundles->random);
     bundles->bundle_ns = plan->bundle_ns;
     bundles->expensive_ns = plan->expensive_ns;
+    bundles->span_ns = plan->span_ns;
     bundles->room_ns =
         bits % ALONE_PERIOD ? bundles->bundle_ns * (0.5 + (double)(bits >> 32) / 0x1p32) : 0;
     bundles->is_mixed = false;
@@ -188,7 +190,7 @@ static void follow_cheap_copies(float *cheap_ns, float ns)
 /* After a timing alone. A copy is probed until the question is settled either way. */
 static void judge_copy(const struct fips_bundles *bundles, struct cost *cost, double cheap_ns)
 {
-    double limit_ns = outlier_factor * FIPS_MAX(cheap_ns, bundles->expensive_ns);
+    double limit_ns = outlier_factor * FIPS_MAX(cheap_ns + bundles->span_ns, bundles->expensive_ns);
     if (cheap_ns > 0 && cost->ns > (cost->is_outlier ? limit_ns / 2 : limit_ns))
         cost->outlier_score += cost->outlier_score < OUTLIER_TIMINGS;
     else

@@ -20,7 +20,7 @@ struct fips_bundles {
     struct fips_bundle_tables *tables;
     uint32_t end; /* of the ring of timed members */
     uint64_t random;
-    double bundle_ns, expensive_ns; /* from the latest plan */
+    double bundle_ns, expensive_ns, span_ns; /* from the latest plan */
 
     /* The open bundle. */
     uint64_t identity; /* of its latest draw */
