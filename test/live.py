@@ -1,6 +1,8 @@
 """Tests of live runs, whose truth depends on having the machine to themselves."""
 
+import contextlib
 import os
+import subprocess
 import time
 from pathlib import Path
 
@@ -29,6 +31,19 @@ def _own_seconds():
         if os.getpid() in (int(path.parent.name), int(fields[1])):
             ticks += sum(map(int, fields[11:15]))
     return TICK_S * ticks
+
+
+@contextlib.contextmanager
+def half_a_core():
+    """Programs that start meanwhile share one core with a process that never sleeps."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
+        try:
+            yield
+        finally:
+            rival.kill()
+            os.sched_setaffinity(0, cores)
 
 
 def judge(check):

@@ -71,6 +71,7 @@ static bool store_thread(struct frame_record *record, const uint64_t *values)
     record->frame.threads[record->frame.thread_count++] =
         (struct fips_thread_work){.thread = (uint16_t)values[0],
                                   .cpu_us = (uint32_t)FIPS_MIN(values[1] / 1000, UINT32_MAX),
+                                  .queued_us = (uint32_t)FIPS_MIN(values[3] / 1000, UINT32_MAX),
                                   .gpu_calls = (uint16_t)FIPS_MIN(values[2], UINT16_MAX)};
     return true;
 }
@@ -166,7 +167,7 @@ const struct frame_key frame_keys[] = {
     INTEGER(thread),
     {"slept_in", KEY_WORD, .words = fips_sleep_words, .store = store_slept_in},
     INTEGER(swap_interval),
-    {"threads", KEY_TABLE, .width = 3, .store = store_thread},
+    {"threads", KEY_TABLE, .width = 4, .store = store_thread},
     FIELD(has_gpu_time, KEY_FLAG, 1),
     INTEGER(gpu_ns),
     BLAME(links),

@@ -254,10 +254,10 @@ static json_t *describe_threads(const struct fips_summary *summary)
     json_t *threads = json_array();
     for (const struct fips_listed_thread *it = summary->threads;
          it < summary->threads + summary->thread_count; it++)
-        json_array_append_new(threads,
-                              json_pack("{so so sf ss}", "name", thread_name(it->catalog, it->id),
-                                        "tid", count(it->catalog->threads[it->id].tid), "cpu_ms",
-                                        it->cpu_ms, "role", roles[it->role]));
+        json_array_append_new(
+            threads, json_pack("{so so sf sf ss}", "name", thread_name(it->catalog, it->id), "tid",
+                               count(it->catalog->threads[it->id].tid), "cpu_ms", it->cpu_ms,
+                               "queued_ms", it->queued_ms, "role", roles[it->role]));
     return threads;
 }
 

@@ -82,7 +82,8 @@ static void note_cost(const struct fips_summary *summary, struct fips_text *note
                             ? summary->account_ms[FIPS_PART_GPU_WAIT] - 1.25 * summary->whole_gpu_ms
                             : 0;
     double preempted_ms =
-        (double)sums->preempted_ns / 1e6 / (double)FIPS_MAX(summary->steady_frames, 1);
+        FIPS_MAX((double)sums->preempted_ns / 1e6 / (double)FIPS_MAX(summary->steady_frames, 1),
+                 summary->limit_thread.queued_ms);
     if (summary->has_account && FIPS_MAX(preempted_ms, starved_ms) > 0.1 * summary->frame_ms.mean)
         fips_text_add(notes, "the machine is busy: rendering often had to wait for a CPU core\n");
 }

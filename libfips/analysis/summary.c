@@ -88,11 +88,11 @@ static void list_threads(struct fips_summary *summary, const struct fips_source 
 {
     const struct fips_catalog *catalog = source->catalog;
     struct fips_thread_totals sums[FIPS_MAX_THREADS] = {0}, *render = sums;
+    double frames = (double)FIPS_MAX(summary->steady_frames, 1);
     for (uint32_t id = 0; id <= catalog->last_thread; id++) {
-        FIPS_EACH_SEGMENT (index, fips_source_segments(source)) {
-            sums[id].cpu_us += source->totals->segments[index].threads[id].cpu_us;
-            sums[id].frames += id ? source->totals->segments[index].threads[id].frames : 0;
-        }
+        FIPS_EACH_SEGMENT (index, fips_source_segments(source))
+            fips_thread_totals_add(&sums[id], source->totals->segments[index].threads[id]);
+        sums->frames = 0; /* id 0 stands for no one thread */
         render = sums[id].frames > render->frames ? &sums[id] : render;
     }
     for (uint32_t id = 0; id <= catalog->last_thread; id++) {
@@ -101,7 +101,7 @@ static void list_threads(struct fips_summary *summary, const struct fips_source 
             id && render == &sums[id]                          ? FIPS_ROLE_RENDER_THREAD
             : catalog->threads[id].kind == FIPS_THREAD_PROGRAM ? FIPS_ROLE_PROGRAM_THREAD
                                                                : FIPS_ROLE_DRIVER_THREAD,
-            (double)sums[id].cpu_us / 1e3 / (double)FIPS_MAX(summary->steady_frames, 1)};
+            (double)sums[id].cpu_us / 1e3 / frames, (double)sums[id].queued_us / 1e3 / frames};
         if (sums[id].cpu_us || thread.role == FIPS_ROLE_RENDER_THREAD)
             list_if_among_busiest(summary, thread);
     }

@@ -145,7 +145,14 @@ struct fips_listed_thread {
     uint32_t id;
     enum fips_thread_role role;
     double cpu_ms;
+    double queued_ms; /* ready to run, without a core */
 };
+
+/* For how long it can hold another thread up in a frame. It may be NULL. */
+static inline double fips_thread_busy_ms(const struct fips_listed_thread *thread)
+{
+    return thread ? thread->cpu_ms + thread->queued_ms : 0;
+}
 
 enum {
     FIPS_LISTED_HITCHES = 10,

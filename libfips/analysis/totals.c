@@ -99,8 +99,10 @@ static void add_times(struct fips_segment *segment, const struct fips_catalog *c
     if ((double)slack_ns >= FIPS_LEAST_SLACK_SHARE * (double)ns && !frame->idle_ns)
         fips_histogram_add(&segment->times.slack, fips_frame_active_ns(frame));
     segment->threads[frame->thread].frames++;
-    for (size_t i = 0; i < frame->thread_count; i++)
-        segment->threads[frame->threads[i].thread].cpu_us += frame->threads[i].cpu_us;
+    for (const struct fips_thread_work *it = frame->threads;
+         it < frame->threads + frame->thread_count; it++)
+        fips_thread_totals_add(&segment->threads[it->thread],
+                               (struct fips_thread_totals){it->cpu_us, it->queued_us});
 }
 
 /* Regions are means over all frames, as rows are. The rest leaves start-up out, as accounts do. */
@@ -175,10 +177,8 @@ void fips_totals_merge_segments(struct fips_totals *totals, const struct fips_ca
     totals->used_segments = (totals->used_segments | UINT64_C(1) << into) & ~(UINT64_C(1) << from);
     fips_frame_totals_add(&sum->sums, &more->sums);
     fips_frame_times_merge(&sum->times, &more->times);
-    for (size_t id = 0; id < FIPS_MAX_THREADS; id++) {
-        sum->threads[id].cpu_us += more->threads[id].cpu_us;
-        sum->threads[id].frames += more->threads[id].frames;
-    }
+    for (size_t id = 0; id < FIPS_MAX_THREADS; id++)
+        fips_thread_totals_add(&sum->threads[id], more->threads[id]);
     for (size_t i = 0; i < more->hitches.count; i++)
         fips_hitches_add(&sum->hitches, catalog, &more->hitches.kinds[i]);
     fips_cpu_totals_merge(&totals->cpu, into, from);

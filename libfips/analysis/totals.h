@@ -62,10 +62,19 @@ struct fips_segment {
     struct fips_frame_totals sums;
     struct fips_hitches hitches;
     struct fips_thread_totals {
-        uint64_t cpu_us, frames; /* those that it ended */
+        uint64_t cpu_us, queued_us;
+        uint64_t frames; /* those that it ended */
     } threads[FIPS_MAX_THREADS];
     struct fips_frame_times times;
 };
+
+static inline void fips_thread_totals_add(struct fips_thread_totals *sum,
+                                          struct fips_thread_totals more)
+{
+    sum->cpu_us += more.cpu_us;
+    sum->queued_us += more.queued_us;
+    sum->frames += more.frames;
+}
 
 struct fips_totals {
     struct fips_frame_totals sums;

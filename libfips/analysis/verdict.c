@@ -92,8 +92,8 @@ struct fips_loads fips_loads_of(const struct fips_summary *summary)
             loads.worker = thread;
         else if (fips_thread_takes_over_calls(&thread->catalog->threads[thread->id]))
             loads.driver = thread;
-        handed_over_ms += loads.driver == thread ? thread->cpu_ms : 0;
-        loads.workers += thread->role == FIPS_ROLE_PROGRAM_THREAD ? thread->cpu_ms : 0;
+        handed_over_ms += loads.driver == thread ? fips_thread_busy_ms(thread) : 0;
+        loads.workers += thread->role == FIPS_ROLE_PROGRAM_THREAD ? fips_thread_busy_ms(thread) : 0;
     }
     /* The GPU explains no more of a wait than it is busy for. Waits for the driver's threads can be
      * too short for the recorder to tell from that. */
@@ -103,11 +103,6 @@ struct fips_loads fips_loads_of(const struct fips_summary *summary)
         parts[FIPS_PART_DRIVER] += ms;
     }
     return loads;
-}
-
-static double ms_of(const struct fips_listed_thread *thread)
-{
-    return thread ? thread->cpu_ms : 0;
 }
 
 /* Whether the launcher mostly saw the render thread's sleep to be of that kind. */
@@ -134,10 +129,11 @@ static bool gpu_never_rests(const struct fips_summary *summary, const struct fip
             summary->method == FIPS_METHOD_SERIAL);
 }
 
+/* It may be the program's own code that keeps that thread from a core. */
 static bool driver_thread_never_rests(const struct fips_loads *loads)
 {
-    return ms_of(loads->driver) >= busy * loads->frame &&
-           ms_of(loads->driver) > loads->parts[FIPS_PART_PROGRAM];
+    return loads->driver && fips_thread_busy_ms(loads->driver) >= busy * loads->frame &&
+           loads->driver->cpu_ms > loads->parts[FIPS_PART_PROGRAM];
 }
 
 /*
@@ -158,16 +154,18 @@ static enum fips_pacing_kind find_pacer(const struct fips_summary *summary,
         !is_software(summary) && ms[FIPS_PART_DISPLAY_WAIT] >= some * loads->frame;
     if (ms[FIPS_PART_SLEEP] > ms[FIPS_PART_DISPLAY_WAIT] && !waits_for_display &&
         ms[FIPS_PART_SLEEP] >= FIPS_LEAST_SLACK_SHARE / 3 * loads->frame) {
-        bool worker_rests = ms_of(loads->worker) < busy * loads->frame;
+        bool worker_rests = fips_thread_busy_ms(loads->worker) < busy * loads->frame;
         is_usual &= gives_way ||
                     (ms[FIPS_PART_SLEEP] >= some * loads->frame &&
                      !fips_limiter_is_ruled_out(&summary->sums.limiter, summary->steady_frames));
         bool is_paced = gives_way || (is_usual && is_even);
+        /* A sleep on a timer is seldom a poll, so only a thread that really runs all the time casts
+         * doubt on it. */
         if (may_wait_for_workers(summary, loads) &&
-            !(worker_rests && sleeps_in(summary, FIPS_SLEEP_TIMER)))
-            is_paced =
-                is_even && ((gives_way && ms_of(loads->worker) < most * loads->frame) ||
-                            (is_usual && (worker_rests || !sleeps_in(summary, FIPS_SLEEP_LOCK))));
+            !(loads->worker->cpu_ms < busy * loads->frame && sleeps_in(summary, FIPS_SLEEP_TIMER)))
+            is_paced = is_even &&
+                       ((gives_way && fips_thread_busy_ms(loads->worker) < most * loads->frame) ||
+                        (is_usual && (worker_rests || !sleeps_in(summary, FIPS_SLEEP_LOCK))));
         return is_paced ? FIPS_PACING_LIMITER : FIPS_PACING_NONE;
     }
     if (period_ms < shortest_refresh_ms || times->slack.count < times->all.count / 4)
@@ -204,7 +202,8 @@ static void conclude_render_thread(struct fips_summary *summary, const struct fi
 {
     bool is_driver = loads->parts[FIPS_PART_DRIVER] > loads->parts[FIPS_PART_PROGRAM];
     /* Time in GL calls includes the waits for a threaded driver. */
-    if (is_driver && loads->render && ms_of(loads->driver) > loads->render->cpu_ms)
+    if (is_driver && loads->render && loads->driver &&
+        loads->driver->cpu_ms > loads->render->cpu_ms)
         conclude(summary, FIPS_LIMIT_DRIVER, FIPS_REASON_THREAD, loads->driver);
     else
         conclude(summary, is_driver ? FIPS_LIMIT_DRIVER : FIPS_LIMIT_PROGRAM, FIPS_REASON_BUSY,
@@ -216,7 +215,7 @@ static void judge_unpaced(struct fips_summary *summary, const struct fips_loads 
 {
     const double *ms = loads->parts, most_ms = most * loads->frame;
     double cpu_ms = ms[FIPS_PART_PROGRAM] + ms[FIPS_PART_DRIVER], wait_ms = ms[FIPS_PART_GPU_WAIT];
-    bool worker_never_rests = ms_of(loads->worker) >= busy * loads->frame;
+    bool worker_never_rests = fips_thread_busy_ms(loads->worker) >= busy * loads->frame;
     /* A driver that spins for a full queue, a little in each draw, looks like one that feeds the
      * GPU in many small batches. */
     bool may_spin = summary->method != FIPS_METHOD_SERIAL &&
@@ -246,8 +245,8 @@ static void blame_largest_load(struct fips_summary *summary, const struct fips_l
     double cpu_ms = loads->parts[FIPS_PART_PROGRAM] + loads->parts[FIPS_PART_DRIVER];
     double gpu_ms =
         FIPS_MAX(loads->gpu, is_software(summary) ? loads->parts[FIPS_PART_GPU_WAIT] : 0);
-    double most_ms = FIPS_MAX(FIPS_MAX(cpu_ms, gpu_ms), ms_of(loads->driver));
-    if (ms_of(loads->worker) > FIPS_MAX(most_ms, summary->pacing.period_ms) &&
+    double most_ms = FIPS_MAX(FIPS_MAX(cpu_ms, gpu_ms), fips_thread_busy_ms(loads->driver));
+    if (fips_thread_busy_ms(loads->worker) > FIPS_MAX(most_ms, summary->pacing.period_ms) &&
         !sleeps_in(summary, FIPS_SLEEP_TIMER))
         conclude(summary, FIPS_LIMIT_PROGRAM, FIPS_REASON_THREAD, loads->worker);
     else if (gpu_ms >= most_ms)
@@ -261,14 +260,15 @@ static void blame_largest_load(struct fips_summary *summary, const struct fips_l
 bool fips_has_spinning_thread(const struct fips_summary *summary, const struct fips_loads *loads)
 {
     return summary->reason != FIPS_REASON_THREAD &&
-           ms_of(loads->worker) >= saturated * loads->frame;
+           fips_thread_busy_ms(loads->worker) >= saturated * loads->frame;
 }
 
 double fips_busiest_other_thread_ms(const struct fips_summary *summary,
                                     const struct fips_loads *loads)
 {
     bool has_deadline = !fips_has_spinning_thread(summary, loads);
-    return FIPS_MAX(ms_of(loads->driver), has_deadline ? ms_of(loads->worker) : 0);
+    return FIPS_MAX(fips_thread_busy_ms(loads->driver),
+                    has_deadline ? fips_thread_busy_ms(loads->worker) : 0);
 }
 
 /* With vsync and two buffers, or a video's clock, a frame that is a little late waits a whole

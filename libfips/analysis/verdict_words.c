@@ -97,7 +97,7 @@ static void describe_limit(const struct fips_summary *summary, struct fips_text 
                       summary->limit == FIPS_LIMIT_DRIVER ? "Driver-bound, in " : "CPU-bound, in ");
         add_thread(text, &summary->limit_thread);
         if (summary->limit == FIPS_LIMIT_PROGRAM &&
-            fips_loads_of(summary).workers > 1.5 * summary->limit_thread.cpu_ms)
+            fips_loads_of(summary).workers > 1.5 * fips_thread_busy_ms(&summary->limit_thread))
             fips_text_add(text, " and others");
         fips_text_add(text, ", which the render thread waits for.");
         break;

@@ -11,6 +11,8 @@ enum {
 /* This pays for asking about the sandbox. Even so, a reading is in every frame at 60 fps, and in
  * any frame that a player notices. */
 static const uint64_t least_interval_ns = 12 * FIPS_US * TIME_PER_COST;
+/* To open and read a thread's file in /proc, with cold caches. */
+static const uint64_t queue_reading_cost_ns = 40 * FIPS_US;
 /* Less may be the error of clocks that are not read at one instant. */
 static const int64_t least_unexplained_ns = FIPS_MS;
 
@@ -113,6 +115,37 @@ static void search(struct fips_thread_loads *loads, const struct fips_thread_clo
     loads->next_search_ns = start_ns + TIME_PER_COST * (fips_now_ns() - start_ns);
 }
 
+/* A thread that waits for a core holds up whoever waits for it, as if it ran. The render thread's
+ * own such waits are in its account, and those of a software renderer's threads are the GPU's. */
+static void read_queues(struct fips_thread_loads *loads, uint64_t now_ns)
+{
+    uint64_t readings = 0;
+    for (uint32_t id = 1; id <= loads->catalog->last_thread; id++) {
+        struct fips_thread_meter *meter = &loads->meters[id];
+        const struct fips_thread_name *thread = &loads->catalog->threads[id];
+        meter->queued_share = 0;
+        if (!meter->is_live || id == loads->render_thread || thread->kind == FIPS_THREAD_DRIVER ||
+            meter->cpu_ns - meter->queue_read_at_ns < least_interval_ns / 2)
+            continue;
+        uint64_t more_ns = fips_minus_or_zero(fips_task_queued_ns(thread->tid), meter->queued_ns);
+        meter->queue_read_at_ns = meter->cpu_ns;
+        meter->queued_ns += more_ns;
+        meter->unlisted_queued_ns += more_ns;
+        meter->queued_share = (double)more_ns / (double)(now_ns - loads->queues_read_at_ns);
+        readings++;
+    }
+    loads->queues_read_at_ns = now_ns;
+    loads->next_queue_reading_ns =
+        now_ns + TIME_PER_COST * queue_reading_cost_ns * FIPS_MAX(readings, 1);
+}
+
+static uint32_t take_us(uint64_t *ns)
+{
+    uint32_t us = (uint32_t)FIPS_MIN(*ns / FIPS_US, UINT32_MAX);
+    *ns %= FIPS_US;
+    return us;
+}
+
 static void list_busiest(struct fips_thread_loads *loads, struct fips_frame *frame)
 {
     for (;;) {
@@ -120,12 +153,13 @@ static void list_busiest(struct fips_thread_loads *loads, struct fips_frame *fra
         for (uint32_t id = 1; id <= loads->catalog->last_thread; id++)
             if (loads->meters[id].unlisted_ns > loads->meters[busiest].unlisted_ns)
                 busiest = (uint16_t)id;
-        uint64_t *ns = &loads->meters[busiest].unlisted_ns;
-        struct fips_thread_work *work = *ns >= FIPS_US ? fips_frame_thread(frame, busiest) : NULL;
+        struct fips_thread_meter *meter = &loads->meters[busiest];
+        struct fips_thread_work *work =
+            meter->unlisted_ns >= FIPS_US ? fips_frame_thread(frame, busiest) : NULL;
         if (!work)
             return;
-        work->cpu_us = (uint32_t)FIPS_MIN(*ns / FIPS_US, UINT32_MAX);
-        *ns %= FIPS_US;
+        work->cpu_us = take_us(&meter->unlisted_ns);
+        work->queued_us = take_us(&meter->unlisted_queued_ns);
     }
 }
 
@@ -135,13 +169,18 @@ static __attribute__((noinline)) void read_all(struct fips_thread_loads *loads,
                                                uint64_t now_ns)
 {
     int saved_errno = errno;
-    uint64_t process_ns = fips_clock_ns(CLOCK_PROCESS_CPUTIME_ID), driver_ns = 0;
+    uint64_t process_ns = fips_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    double interval_ns = (double)FIPS_MAX(now_ns - loads->read_at_ns, 1);
+    if (now_ns >= loads->next_queue_reading_ns)
+        read_queues(loads, now_ns);
     loads->unexplained_ns += (int64_t)fips_minus_or_zero(process_ns, loads->process_ns);
     loads->process_ns = process_ns;
     for (uint32_t id = 1; id <= loads->catalog->last_thread; id++) {
         uint64_t ns = loads->meters[id].is_live ? read_meter(loads, id, clock) : 0;
         if (fips_thread_takes_over_calls(&loads->catalog->threads[id]))
-            driver_ns = FIPS_MAX(driver_ns, ns);
+            loads->driver_share =
+                FIPS_MAX(loads->driver_share,
+                         FIPS_MIN((double)ns / interval_ns + loads->meters[id].queued_share, 1));
     }
     /* A frame that the unknown thread may have made long is worth a search out of turn. */
     bool is_urgent =
@@ -157,8 +196,6 @@ static __attribute__((noinline)) void read_all(struct fips_thread_loads *loads,
         }
     }
     list_busiest(loads, frame);
-    loads->driver_share =
-        FIPS_MIN((double)driver_ns / (double)FIPS_MAX(now_ns - loads->read_at_ns, 1), 1);
     loads->read_at_ns = now_ns;
     loads->next_reading_ns =
         now_ns +

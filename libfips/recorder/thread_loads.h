@@ -21,6 +21,7 @@ struct fips_thread_loads {
     uint32_t live_count;
     uint16_t render_thread;
     uint64_t read_at_ns, next_reading_ns, next_search_ns;
+    uint64_t queues_read_at_ns, next_queue_reading_ns;
     uint64_t process_ns;    /* its clock at the last reading */
     int64_t unexplained_ns; /* the part of that which no thread's clock has shown */
     double driver_share;    /* the busiest driver thread's, between the last two readings */
@@ -28,7 +29,9 @@ struct fips_thread_loads {
     bool has_glthread;
     struct fips_thread_meter {
         uint64_t cpu_ns, unlisted_ns;
-        uint64_t named_at_ns; /* by its CPU clock */
+        uint64_t named_at_ns, queue_read_at_ns; /* by its CPU clock */
+        uint64_t queued_ns, unlisted_queued_ns;
+        double queued_share; /* of the time between the last two readings of the queues */
         bool is_live;
     } meters[FIPS_MAX_THREADS];
 };
@@ -41,6 +44,6 @@ void fips_thread_loads_count_calls(struct fips_thread_loads *loads, struct fips_
                                    uint32_t tid, uint64_t calls);
 
 /* Sets the frame's threads, as it ends. `clock` is that of the thread that ends it, or NULL.
- * Returns the CPU time in it of the busiest thread that takes over GL calls. */
+ * Returns for how long in it the busiest thread that takes over GL calls ran or was ready to. */
 uint64_t fips_thread_loads_close(struct fips_thread_loads *loads, struct fips_frame *frame,
                                  const struct fips_thread_clock *clock);

@@ -24,6 +24,7 @@ void fips_frame_prepend(struct fips_frame *frame, const struct fips_frame *first
         struct fips_thread_work *sum = fips_frame_thread(frame, it->thread);
         if (sum) {
             sum->cpu_us += it->cpu_us;
+            sum->queued_us += it->queued_us;
             sum->gpu_calls = FIPS_MAX(sum->gpu_calls, it->gpu_calls);
         }
     }

@@ -27,6 +27,7 @@ struct fips_thread_name {
 /* What one thread has done since a frame last listed it. */
 struct fips_thread_work {
     uint32_t cpu_us;
+    uint32_t queued_us; /* ready to run, without a core; read less often, and not of every thread */
     uint16_t thread;
     uint16_t gpu_calls; /* 0 for the thread that ends the frame */
 };

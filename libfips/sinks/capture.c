@@ -267,9 +267,10 @@ static void add_threads(struct fips_text *out, const struct fips_frame *frame)
     fips_write_key(out, "threads");
     for (size_t i = 0; i < frame->thread_count; i++) {
         const struct fips_thread_work *work = &frame->threads[i];
-        uint64_t fields[] = {work->thread, work->cpu_us * FIPS_US, work->gpu_calls};
+        uint64_t fields[] = {work->thread, work->cpu_us * FIPS_US, work->gpu_calls,
+                             work->queued_us * FIPS_US};
         fips_text_add(out, i ? "," : "[");
-        fips_write_array(out, fields, FIPS_COUNT(fields) - !work->gpu_calls);
+        fips_write_array(out, fields, work->queued_us ? 4 : work->gpu_calls ? 3 : 2);
     }
     fips_write_raw(out, "]");
 }

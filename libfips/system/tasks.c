@@ -38,6 +38,13 @@ uint64_t fips_task_cpu_ns(uint32_t tid)
     return fips_clock_ns((clockid_t)(~tid << 3 | PER_THREAD_SCHEDULER_CLOCK));
 }
 
+uint64_t fips_task_queued_ns(uint32_t tid)
+{
+    struct fips_path path = fips_path_format("/proc/self/task/%u/schedstat", tid);
+    double ns = fips_file_number(&path, 1);
+    return ns > 0 ? (uint64_t)ns : 0;
+}
+
 static void keep_highest(void *highest, uint32_t tid)
 {
     *(uint32_t *)highest = FIPS_MAX(*(uint32_t *)highest, tid);

@@ -15,6 +15,10 @@ bool fips_task_name(uint32_t tid, char *name, size_t size);
 /* The CPU time that it has had; 0 once it has ended. Takes a system call. */
 uint64_t fips_task_cpu_ns(uint32_t tid);
 
+/* The time for which it has been ready to run, but had no core; 0 where the kernel does not count
+ * that. Reads a file. */
+uint64_t fips_task_queued_ns(uint32_t tid);
+
 /* The threads that a driver starts while it makes the process's first context. Some get no name,
  * such as llvmpipe's for compute, and so have that of the thread which asked. Valid when zeroed. */
 struct fips_driver_births {

@@ -55,6 +55,29 @@ def test_a_driver_thread_that_shares_its_core_is_still_the_limit(report):
     assert (found["limit"], found["limit_thread"]) == ("driver", "game:gdrv0")
 
 
+@pytest.mark.parametrize("thread, wait, limit, name", [
+    (3, {"display": 8}, "driver", "game:gdrv0"),
+    (2, {"sleep": 8, "slept_in": "lock"}, "program", "worker")])
+def test_a_thread_that_waits_for_a_core_is_neither_vsync_nor_a_limiter(
+        report, thread, wait, limit, name):
+    threads = [[1, 500_000], [thread, 8000_000, 0, 8000_000]]
+    found = report([beat(0.5, driver=REFRESH_MS - 8.5, threads=threads, **wait)] * 100)
+    assert (found["limit"], found["limit_thread"], found["pacing"]["kind"]) == (limit, name, "none")
+    assert (found["threads"][0]["cpu_ms"], found["threads"][0]["queued_ms"]) == (8, 8)
+    assert any(note.startswith("the machine is busy") for note in found["notes"])
+
+
+def test_a_driver_thread_that_the_program_starves_is_not_the_limit(report):
+    found = report([beat(7, driver=2, threads=[[1, 7000_000], [3, 2000_000, 0, 6500_000]])] * 100)
+    assert found["limit"] == "program"
+
+
+def test_a_starved_thread_does_not_hide_a_limiters_timer(report):
+    threads = [[1, 4000_000], [2, 5000_000, 0, 4000_000]]
+    found = report(capped(200, 110, program=4, threads=threads, slept_in="timer"))
+    assert found["pacing"] == pacing("limiter", 110, 0, 1000 / 110 - 4)
+
+
 def test_a_slightly_late_frame_has_missed(report):
     found = report([*capped(45), beat(19), *capped(45), beat(19), *capped(8)])
     assert found["pacing"] == pacing("limiter", 60, 2, REFRESH_MS - 2)

@@ -79,6 +79,16 @@ if not RUNS:
         live.judge(judged)
 
     @pytest.mark.alone
+    def test_a_game_thread_that_waits_for_a_core_is_still_the_limit(tmp_path, x11):
+        def judged():
+            with live.half_a_core():
+                report, _ = verdicts.profile("game_thread", tmp_path / "capture.jsonl", x11)
+            assert (report["limit"], report["limit_thread"], report["pacing"]["kind"]) == (
+                "program", "game", "none")
+            assert any(note.startswith("the machine is busy") for note in report["notes"])
+        live.judge(judged)
+
+    @pytest.mark.alone
     def test_ctrl_z_stops_the_launcher_too(tmp_path, x11):
         capture = tmp_path / "capture.jsonl"
         words = [harness.FIPS, "-q", "-o", capture, *verdicts.command("capped")]

@@ -129,12 +129,28 @@ def test_stalls_of_our_own_are_no_hitches(profile, driver, hz, option):
     assert run.report["fps"]["low_1_percent"] > 0.7 * run.report["fps"]["mean"]
 
 
-@each_driver
-@live_test
-def test_the_drivers_thread_can_be_the_limit(profile, driver):
+def play_many_draws(profile, driver):
     run, _, _ = play(profile, Rig(driver, glthread=True), draws=6000, draw_us=1,
                      switch_shaders=True, env={"RIG_INSTANCE_US": 0.01})
     assert run.report["limit"] == "driver" and run.report["limit_thread"].startswith("rig-game:g")
+    return run.report
+
+
+@each_driver
+@live_test
+def test_the_drivers_thread_can_be_the_limit(profile, driver):
+    play_many_draws(profile, driver)
+
+
+@each_driver
+@live_test
+def test_the_drivers_wait_for_a_core_is_no_vsync(profile, driver):
+    with live.half_a_core():
+        report = play_many_draws(profile, driver)
+    frame_ms, busiest = report["frame_ms"]["mean"], report["threads"][0]
+    assert busiest["queued_ms"] > 0.3 * frame_ms
+    assert busiest["cpu_ms"] + busiest["queued_ms"] == pytest.approx(frame_ms, rel=0.2)
+    assert report["account"]["display_wait_ms"] < 0.25 * frame_ms
 
 
 @pytest.mark.parametrize("rig", [Rig("iris", hz=60), Rig("iris", hz=60, wait="swap"),

@@ -36,10 +36,8 @@ static void extend(struct fips_totals *totals, struct fips_row_sums *work,
     struct fips_segment *segment = totals->segments;
     fips_frame_totals_add(&totals->sums, &bin->sums);
     fips_frame_times_merge(&segment->times, &bin->times);
-    for (size_t id = 0; id < FIPS_MAX_THREADS; id++) {
-        segment->threads[id].cpu_us += bin->threads[id].cpu_us;
-        segment->threads[id].frames += bin->threads[id].frames;
-    }
+    for (size_t id = 0; id < FIPS_MAX_THREADS; id++)
+        fips_thread_totals_add(&segment->threads[id], bin->threads[id]);
     work->gpu_ns += bin->work.gpu_ns;
     work->first_use_ns += bin->work.first_use_ns;
     work->draws_cpu_ns += bin->work.draws_cpu_ns;
