@@ -145,7 +145,7 @@ struct fips_listed_thread {
     uint32_t id;
     enum fips_thread_role role;
     double cpu_ms;
-    double queued_ms; /* ready to run, without a core */
+    double queued_ms; /* ready to run, without a core; see struct fips_thread_work */
 };
 
 /* For how long it can hold another thread up in a frame. It may be NULL. */

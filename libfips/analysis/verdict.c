@@ -136,6 +136,14 @@ static bool driver_thread_never_rests(const struct fips_loads *loads)
            loads->driver->cpu_ms > loads->parts[FIPS_PART_PROGRAM];
 }
 
+/* The part of the wait for the display that may be one for the driver's thread. The account assumes
+ * that this thread works beside the program's code, but it cannot if the calls come after that. */
+static double doubtful_wait_ms(const struct fips_loads *loads)
+{
+    double ms = fips_thread_busy_ms(loads->driver) - loads->parts[FIPS_PART_DRIVER];
+    return FIPS_MAX(FIPS_MIN(ms, loads->parts[FIPS_PART_DISPLAY_WAIT]), 0);
+}
+
 /*
  * What holds the frames to `period_ms`, if anything does. The surest sign is a wait that shrinks as
  * the work grows. But a wait for a busy thread does that too, and very steady work gives no sign,
@@ -170,13 +178,16 @@ static enum fips_pacing_kind find_pacer(const struct fips_summary *summary,
     }
     if (period_ms < shortest_refresh_ms || times->slack.count < times->all.count / 4)
         return FIPS_PACING_NONE;
-    bool is_paced = is_even && fips_is_refresh_period(period_ms) &&
-                    ms[FIPS_PART_DISPLAY_WAIT] >=
-                        (is_software(summary) ? some : FIPS_LEAST_SLACK_SHARE) * loads->frame;
-    if (ms[FIPS_PART_DISPLAY_WAIT] >= some * loads->frame)
+    double sure_ms = ms[FIPS_PART_DISPLAY_WAIT] - doubtful_wait_ms(loads),
+           likely_ms = fips_limiter_is_ruled_out(&summary->sums.limiter, summary->steady_frames)
+                           ? sure_ms
+                           : ms[FIPS_PART_DISPLAY_WAIT];
+    bool is_paced =
+        is_even && fips_is_refresh_period(period_ms) &&
+        likely_ms >= (is_software(summary) ? some : FIPS_LEAST_SLACK_SHARE) * loads->frame;
+    if (sure_ms >= some * loads->frame)
         is_paced |= is_software(summary) ? gives_way && is_even
-                                         : gives_way || is_even ||
-                                               ms[FIPS_PART_DISPLAY_WAIT] >= large * loads->frame;
+                                         : gives_way || is_even || sure_ms >= large * loads->frame;
     return is_paced ? FIPS_PACING_VSYNC : FIPS_PACING_NONE;
 }
 
@@ -287,6 +298,25 @@ static bool misses_every_other_deadline(const struct fips_summary *summary,
            (fips_pacing_shows_half(times, period_ms) && work_ms > busy * period_ms / 2);
 }
 
+static struct fips_loads move_time(struct fips_summary *summary, enum fips_account_part from,
+                                   enum fips_account_part to, double ms)
+{
+    summary->account_ms[from] -= ms;
+    summary->account_ms[to] += ms;
+    return fips_loads_of(summary);
+}
+
+/* Where the render thread sleeps and waits for a core between two readings of its clock, all reads
+ * as sleep. The kernel's count shows how much of such time its waits hide. */
+static double false_sleep_ms(const struct fips_summary *summary, const struct fips_loads *loads)
+{
+    const double *ms = summary->account_ms;
+    double off_ms = ms[FIPS_PART_SLEEP] + ms[FIPS_PART_GPU_WAIT] + ms[FIPS_PART_DISPLAY_WAIT],
+           hidden_ms = (loads->render ? loads->render->queued_ms : 0) -
+                       (double)summary->sums.preempted_ns / 1e6 / (double)summary->steady_frames;
+    return hidden_ms > 0 ? ms[FIPS_PART_SLEEP] * hidden_ms / FIPS_MAX(off_ms, hidden_ms) : 0;
+}
+
 void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_times *times,
                        double target_fps)
 {
@@ -294,10 +324,14 @@ void fips_verdict_find(struct fips_summary *summary, const struct fips_frame_tim
     if (fips_missing_evidence(summary))
         return;
     struct fips_loads loads = fips_loads_of(summary);
+    loads = move_time(summary, FIPS_PART_SLEEP, FIPS_PART_PROGRAM, false_sleep_ms(summary, &loads));
     double period_ms = fips_pacing_period(times);
     bool is_saturated = gpu_never_rests(summary, &loads) || driver_thread_never_rests(&loads);
     if (period_ms > 0 && !is_saturated)
         pacing->kind = find_pacer(summary, &loads, times, period_ms);
+    if (pacing->kind != FIPS_PACING_VSYNC)
+        loads =
+            move_time(summary, FIPS_PART_DISPLAY_WAIT, FIPS_PART_DRIVER, doubtful_wait_ms(&loads));
 
     if (pacing->kind) {
         conclude(summary, pacing->kind == FIPS_PACING_VSYNC ? FIPS_LIMIT_DISPLAY : FIPS_LIMIT_SLEEP,

@@ -117,6 +117,7 @@ FIPS_EACH_FRAME static void close_frame(struct fips_recorder *recorder, enum fip
     record->evidence.source = recorder->source;
     record->evidence.driver_thread_ns =
         fips_thread_loads_close(&recorder->thread_loads, frame, clock);
+    record->evidence.is_vsync_off = recorder->is_vsync_off;
     record->evidence.has_glthread = recorder->thread_loads.has_glthread;
     struct fips_thread_time time = clock ? fips_thread_clock_take(clock)
                                          : (struct fips_thread_time){.start_ns = frame->start_ns};

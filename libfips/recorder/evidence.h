@@ -29,6 +29,7 @@ struct fips_evidence {
     bool lacks_gpu_time;       /* some of its work is in no timestamp interval */
     bool may_retime;           /* later frames can time its rows in batches of their own */
     bool has_glthread;         /* so any call may wait for an earlier one */
+    bool is_vsync_off;         /* as the program asked, which the user's settings can overrule */
     uint64_t driver_thread_ns; /* see fips_thread_loads_close */
     struct fips_costs costs;
     double calls_ns;                        /* running in GPU calls */

@@ -32,6 +32,7 @@ struct fips_recorder {
     struct fips_recorder_setup setup;
     _Atomic uint64_t open_record, overdue_ns; /* copies that may be read without the lock */
     _Atomic uint32_t swap_interval;
+    _Atomic bool is_vsync_off;
     const char *_Atomic why_no_thumbnail;
 
     pthread_mutex_t lock;     /* guards all below, the catalog and the sinks */

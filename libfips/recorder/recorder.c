@@ -283,6 +283,7 @@ void fips_recorder_change_item(struct fips_recorder *recorder, struct fips_item 
 void fips_recorder_set_swap_interval(struct fips_recorder *recorder, uint32_t refreshes)
 {
     recorder->swap_interval = refreshes > 1 ? refreshes : 0;
+    recorder->is_vsync_off = !refreshes;
 }
 
 void fips_recorder_set_paused(struct fips_recorder *recorder, bool paused)

@@ -115,28 +115,42 @@ static void search(struct fips_thread_loads *loads, const struct fips_thread_clo
     loads->next_search_ns = start_ns + TIME_PER_COST * (fips_now_ns() - start_ns);
 }
 
-/* A thread that waits for a core holds up whoever waits for it, as if it ran. The render thread's
- * own such waits are in its account, and those of a software renderer's threads are the GPU's. */
+static void read_queue(struct fips_thread_loads *loads, uint32_t id, uint64_t now_ns)
+{
+    struct fips_thread_meter *meter = &loads->meters[id];
+    uint64_t more_ns =
+        fips_minus_or_zero(fips_task_queued_ns(loads->catalog->threads[id].tid), meter->queued_ns);
+    meter->queue_read_at_ns = meter->cpu_ns;
+    meter->queued_ns += more_ns;
+    meter->unlisted_queued_ns += more_ns;
+    meter->queued_share = (double)more_ns / (double)(now_ns - loads->queues_read_at_ns);
+}
+
+/* A thread that waits for a core holds up whoever waits for it, as if it ran. A software renderer's
+ * threads are its GPU, and are left out. */
 static void read_queues(struct fips_thread_loads *loads, uint64_t now_ns)
 {
-    uint64_t readings = 0;
+    uint64_t readings = 1;
     for (uint32_t id = 1; id <= loads->catalog->last_thread; id++) {
         struct fips_thread_meter *meter = &loads->meters[id];
-        const struct fips_thread_name *thread = &loads->catalog->threads[id];
         meter->queued_share = 0;
-        if (!meter->is_live || id == loads->render_thread || thread->kind == FIPS_THREAD_DRIVER ||
-            meter->cpu_ns - meter->queue_read_at_ns < least_interval_ns / 2)
-            continue;
-        uint64_t more_ns = fips_minus_or_zero(fips_task_queued_ns(thread->tid), meter->queued_ns);
-        meter->queue_read_at_ns = meter->cpu_ns;
-        meter->queued_ns += more_ns;
-        meter->unlisted_queued_ns += more_ns;
-        meter->queued_share = (double)more_ns / (double)(now_ns - loads->queues_read_at_ns);
-        readings++;
+        if (meter->is_live && id != loads->render_thread &&
+            loads->catalog->threads[id].kind != FIPS_THREAD_DRIVER &&
+            meter->cpu_ns - meter->queue_read_at_ns >= least_interval_ns / 2) {
+            read_queue(loads, id, now_ns);
+            readings++;
+        }
     }
+    /* The render thread's own clock shows its waits, unless it also sleeps, as for those threads.
+     * The first reading after a pause covers all that pause, and only sets the start. */
+    if (readings > 1 && loads->render_thread) {
+        read_queue(loads, loads->render_thread, now_ns);
+        if (!loads->follows_render_queue)
+            loads->meters[loads->render_thread].unlisted_queued_ns = 0;
+    }
+    loads->follows_render_queue = readings > 1;
     loads->queues_read_at_ns = now_ns;
-    loads->next_queue_reading_ns =
-        now_ns + TIME_PER_COST * queue_reading_cost_ns * FIPS_MAX(readings, 1);
+    loads->next_queue_reading_ns = now_ns + TIME_PER_COST * queue_reading_cost_ns * readings;
 }
 
 static uint32_t take_us(uint64_t *ns)
@@ -171,8 +185,6 @@ static __attribute__((noinline)) void read_all(struct fips_thread_loads *loads,
     int saved_errno = errno;
     uint64_t process_ns = fips_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     double interval_ns = (double)FIPS_MAX(now_ns - loads->read_at_ns, 1);
-    if (now_ns >= loads->next_queue_reading_ns)
-        read_queues(loads, now_ns);
     loads->unexplained_ns += (int64_t)fips_minus_or_zero(process_ns, loads->process_ns);
     loads->process_ns = process_ns;
     for (uint32_t id = 1; id <= loads->catalog->last_thread; id++) {
@@ -195,6 +207,8 @@ static __attribute__((noinline)) void read_all(struct fips_thread_loads *loads,
             loads->unexplained_ns = 0;
         }
     }
+    if (now_ns >= loads->next_queue_reading_ns)
+        read_queues(loads, now_ns);
     list_busiest(loads, frame);
     loads->read_at_ns = now_ns;
     loads->next_reading_ns =

@@ -26,7 +26,7 @@ struct fips_thread_loads {
     int64_t unexplained_ns; /* the part of that which no thread's clock has shown */
     double driver_share;    /* the busiest driver thread's, between the last two readings */
     bool is_hurried;        /* the last search came out of turn */
-    bool has_glthread;
+    bool has_glthread, follows_render_queue;
     struct fips_thread_meter {
         uint64_t cpu_ns, unlisted_ns;
         uint64_t named_at_ns, queue_read_at_ns; /* by its CPU clock */

@@ -89,14 +89,16 @@ static double settle_calls(struct fips_waits *waits, const struct fips_catalog *
 }
 
 /* With the GPU idle, the thread waited for the driver's thread or for the display. What that thread
- * worked beyond this one's own running time cannot have run beside it. */
+ * worked beyond this one's own running time cannot have run beside it. The rest may have, but
+ * without vsync it is the likelier cause too. */
 static void settle_idle_wait(struct fips_frame *frame, const struct fips_evidence *evidence,
                              double idle_ns)
 {
     const uint64_t *account = frame->account;
-    double behind_ns = (double)evidence->driver_thread_ns -
-                       (double)(account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER] +
-                                account[FIPS_PART_FIPS] + account[FIPS_PART_SLEEP]);
+    uint64_t own_ns = account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER] +
+                      account[FIPS_PART_FIPS] + account[FIPS_PART_SLEEP];
+    double behind_ns =
+        (double)fips_minus_or_zero(evidence->driver_thread_ns, evidence->is_vsync_off ? 0 : own_ns);
     double moved_ns = (double)fips_account_move(frame, FIPS_PART_GPU_WAIT, FIPS_PART_DRIVER,
                                                 FIPS_MIN(behind_ns, idle_ns));
     fips_account_move(frame, FIPS_PART_DISPLAY_WAIT, FIPS_PART_DRIVER, behind_ns - moved_ns);

@@ -72,6 +72,30 @@ def test_a_driver_thread_that_the_program_starves_is_not_the_limit(report):
     assert found["limit"] == "program"
 
 
+@pytest.mark.parametrize("fps, kind, display_ms",
+                         [(73, "none", 0), (60, "vsync", REFRESH_MS - 10.5)])
+def test_a_swap_may_wait_for_the_drivers_thread(report, fps, kind, display_ms):
+    threads = [[1, 10_500_000], [3, 3700_000]]
+    found = report([beat(10, driver=0.5, display=1000 / fps - 10.5, threads=threads)] * 100)
+    assert found["pacing"]["kind"] == kind
+    assert found["account"]["display_wait_ms"] == pytest.approx(display_ms, abs=0.01)
+
+
+def test_work_that_sets_the_length_of_frames_rules_out_vsync(report):
+    rng = random.Random(1)
+    work = [10 + rng.uniform(-1, 1) for _ in range(2000)]
+    found = report([beat(ms, display=1000 / 75 - 10, threads=[[1, round(ms * 1e6)], [3, 3700_000]])
+                    for ms in work])
+    assert (found["limit"], found["pacing"]["kind"]) == ("program", "none")
+
+
+def test_the_render_threads_wait_for_a_core_is_no_sleep(report):
+    threads = [[1, 13_000_000, 0, 3700_000], [3, 3700_000]]
+    found = report([beat(13, REFRESH_MS - 13, threads=threads)] * 100)
+    assert (found["limit"], found["pacing"]["kind"]) == ("program", "none")
+    assert found["account"]["sleep_ms"] == pytest.approx(0, abs=0.01)
+
+
 def test_a_starved_thread_does_not_hide_a_limiters_timer(report):
     threads = [[1, 4000_000], [2, 5000_000, 0, 4000_000]]
     found = report(capped(200, 110, program=4, threads=threads, slept_in="timer"))

@@ -153,6 +153,15 @@ def test_the_drivers_wait_for_a_core_is_no_vsync(profile, driver):
     assert report["account"]["display_wait_ms"] < 0.25 * frame_ms
 
 
+@each_driver
+@live_test
+def test_a_swap_that_waits_for_glthread_is_no_vsync(profile, driver):
+    run, _, _ = play(profile, Rig(driver, glthread=True), draws=3000, draw_us=1, cpu_us=10_000,
+                     cpu_first=True, switch_shaders=True, env={"RIG_INSTANCE_US": 0.01})
+    assert (run.report["bound"], run.report["pacing"]["kind"]) == ("cpu", "none")
+    assert run.report["account"]["display_wait_ms"] < 0.1 * run.report["frame_ms"]["mean"]
+
+
 @pytest.mark.parametrize("rig", [Rig("iris", hz=60), Rig("iris", hz=60, wait="swap"),
                                  Rig("radeonsi", True, hz=60, wait="after-flush")],
                          ids=lambda rig: rig.wait)
