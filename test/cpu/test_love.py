@@ -20,8 +20,8 @@ function love.load()
   blur = love.graphics.newShader([[
     vec4 effect(vec4 tint, Image image, vec2 at, vec2 pixel) {
       vec4 sum = vec4(0);
-      for (int i = 0; i < 20; i++) sum += Texel(image, at + vec2(i) / 512.0);
-      return sum / 20.0;
+      for (int i = 0; i < 12; i++) sum += Texel(image, at + vec2(i) / 512.0);
+      return sum / 12.0;
     }]])
 end
 local function think()
@@ -48,6 +48,7 @@ end
 
 @pytest.mark.alone
 def test_one_run_finds_them(tmp_path, x11):
+    """A report has three findings, so the shader is well below the rest, and shows as a row."""
     (tmp_path / "main.lua").write_text(GAME)
     (tmp_path / "conf.lua").write_text("function love.conf(t) t.modules.audio = false end")
     shutil.copy(harness.SOURCE / "bindings/fips.lua", tmp_path)
