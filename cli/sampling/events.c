@@ -13,6 +13,7 @@
 #include "cli.h"
 
 enum {
+    READ_FORMAT_LOST = 1 << 4, /* PERF_FORMAT_LOST, which came with Linux 6.0 */
     RING_BYTES = 512 << 10 /* for each CPU: what any user may lock, by kernel.perf_event_mlock_kb */
 };
 
@@ -31,12 +32,15 @@ struct ring {
     int fd;
     struct perf_event_mmap_page *control;
     uint64_t head; /* as far as this reading goes */
+    uint64_t recorded_losses, told_losses;
+    bool was_full;
+    uint32_t last_pid;
 };
 
 /* A record that has yet to be read. */
 struct unread {
     uint64_t at_ns, position;
-    const struct ring *ring;
+    struct ring *ring;
 };
 
 struct events {
@@ -64,6 +68,7 @@ struct events *events_open(uint64_t period_ns, enum fips_sampling *outcome)
                                          .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
                                                         PERF_SAMPLE_REGS_USER |
                                                         PERF_SAMPLE_STACK_USER,
+                                         .read_format = READ_FORMAT_LOST,
                                          .sample_regs_user = REGISTERS,
                                          .sample_stack_user = SAMPLED_STACK_BYTES,
                                          .disabled = 1,
@@ -85,6 +90,11 @@ struct events *events_open(uint64_t period_ns, enum fips_sampling *outcome)
     events->rings = must(calloc((size_t)cpus, sizeof *events->rings));
     for (int cpu = 0; cpu < cpus && !error; cpu++) {
         int fd = (int)syscall(SYS_perf_event_open, &attributes, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+        if (fd < 0 && errno == EINVAL && attributes.read_format) {
+            attributes.read_format = 0;
+            cpu--;
+            continue;
+        }
         if (fd < 0) {
             error = errno == ENODEV ? 0 : errno; /* that CPU is offline */
             continue;
@@ -138,6 +148,8 @@ static size_t list_unread(struct events *events)
     size_t count = 0;
     for (struct ring *ring = events->rings; ring < events->rings + events->count; ring++) {
         ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+        ring->was_full =
+            ring->head - ring->control->data_tail > RING_BYTES - 2 * SAMPLED_STACK_BYTES;
         for (uint64_t position = ring->control->data_tail; position < ring->head;) {
             struct perf_event_header header = header_at(ring, position);
             if (count == events->unread_capacity)
@@ -226,6 +238,14 @@ static bool decode(struct event *event, struct perf_event_header header, const u
     }
 }
 
+/* Of all that the ring has lost, the part that is news. */
+static uint64_t tell_losses(struct ring *ring, uint64_t total)
+{
+    uint64_t news = fips_minus_or_zero(total, ring->told_losses);
+    ring->told_losses += news;
+    return news;
+}
+
 void events_read(struct events *events, void (*take)(void *data, const struct event *event),
                  void *data)
 {
@@ -235,13 +255,27 @@ void events_read(struct events *events, void (*take)(void *data, const struct ev
     for (const struct unread *it = events->unread; count--; it++) {
         struct perf_event_header header = header_at(it->ring, it->position);
         struct event event = {.at_ns = it->at_ns};
-        if (decode(&event, header, whole_record(events, it, header.size)))
+        if (decode(&event, header, whole_record(events, it, header.size))) {
+            event.lost = tell_losses(it->ring, it->ring->recorded_losses += event.lost);
+            it->ring->last_pid = event.pid;
             take(data, &event);
+        }
         /* Reading a file's symbols takes a while, in which the kernel needs the room. */
         if (it->position == it->ring->control->data_tail)
             __atomic_store_n(&it->ring->control->data_tail, it->position + header.size,
                              __ATOMIC_RELEASE);
     }
-    for (struct ring *ring = events->rings; ring < events->rings + events->count; ring++)
+    for (struct ring *ring = events->rings; ring < events->rings + events->count; ring++) {
         __atomic_store_n(&ring->control->data_tail, ring->head, __ATOMIC_RELEASE);
+        /* A record of a loss comes only before the ring's next, and the program may never run on
+         * that CPU again. */
+        struct {
+            uint64_t value, lost;
+        } counts;
+        if (ring->was_full && read(ring->fd, &counts, sizeof counts) == sizeof counts &&
+            counts.lost > ring->told_losses)
+            take(data, &(struct event){.type = EVENT_LOSS,
+                                       .pid = ring->last_pid,
+                                       .lost = tell_losses(ring, counts.lost)});
+    }
 }

@@ -96,7 +96,7 @@ static void take_event(void *data, const struct event *event)
         spaces_follow(&sampler->spaces, event);
     if (event->type != EVENT_SAMPLE && event->type != EVENT_LOSS)
         return;
-    /* A loss is put down to the process that ran next on that CPU. */
+    /* A loss is put down to the process that ran on that CPU just before or after. */
     struct sampled process = sampler->find(sampler->data, event->pid);
     if (process.profile)
         process.profile->lost += event->lost;

@@ -1,6 +1,8 @@
 /* Programs that spend their frames in their own functions. */
+#include <dirent.h>
 #include <fips.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
@@ -208,8 +210,29 @@ void has_regions(void)
     play_with_game_thread(update_in_regions);
 }
 
+/* The kernel has a buffer of samples for each CPU, and one that is left stays silent on its loss.
+ * So this keeps all threads to one CPU, and when called again to the others. */
+static void change_cpus(void)
+{
+    static cpu_set_t others;
+    cpu_set_t cpus = others;
+    if (!CPU_COUNT(&others)) {
+        CHECK(sched_getaffinity(0, sizeof others, &others) == 0);
+        int cpu = sched_getcpu();
+        CPU_SET(cpu, &cpus);
+        CPU_CLR(cpu, &others);
+    }
+    DIR *threads = opendir("/proc/self/task");
+    CHECK(threads);
+    for (struct dirent *it; (it = readdir(threads));)
+        CHECK(sched_setaffinity((pid_t)strtol(it->d_name, NULL, 10), sizeof cpus, &cpus) == 0);
+    closedir(threads);
+}
+
 static void update_unwatched(void)
 {
+    if (current_frame == 20 || current_frame == 100)
+        change_cpus();
     if (current_frame == 20 || current_frame == 120)
         kill(getppid(), current_frame == 20 ? SIGSTOP : SIGCONT);
     if (current_frame == 110)
