@@ -33,7 +33,7 @@ struct ring {
     struct perf_event_mmap_page *control;
     uint64_t head; /* as far as this reading goes */
     uint64_t recorded_losses, told_losses;
-    bool was_full;
+    bool was_used;
     uint32_t last_pid;
 };
 
@@ -148,8 +148,7 @@ static size_t list_unread(struct events *events)
     size_t count = 0;
     for (struct ring *ring = events->rings; ring < events->rings + events->count; ring++) {
         ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
-        ring->was_full =
-            ring->head - ring->control->data_tail > RING_BYTES - 2 * SAMPLED_STACK_BYTES;
+        ring->was_used = ring->head != ring->control->data_tail;
         for (uint64_t position = ring->control->data_tail; position < ring->head;) {
             struct perf_event_header header = header_at(ring, position);
             if (count == events->unread_capacity)
@@ -272,7 +271,7 @@ void events_read(struct events *events, void (*take)(void *data, const struct ev
         struct {
             uint64_t value, lost;
         } counts;
-        if (ring->was_full && read(ring->fd, &counts, sizeof counts) == sizeof counts &&
+        if (ring->was_used && read(ring->fd, &counts, sizeof counts) == sizeof counts &&
             counts.lost > ring->told_losses)
             take(data, &(struct event){.type = EVENT_LOSS,
                                        .pid = ring->last_pid,
