@@ -289,7 +289,10 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
     double stretch = runnable_ns / FIPS_MAX(runnable_ns - (double)frame->preempted_ns, 1);
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
     reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
-    fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER, stretch * evidence->unclocked_ns);
+    /* The draws may have grown cheaper since they were clocked, and cannot outlast the frame. */
+    evidence->unclocked_ns = (double)fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER,
+                                                       stretch * evidence->unclocked_ns) /
+                             stretch;
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_DRIVER,
                       stretch * state_calls_ns(&accountant->state_calls, frame,
                                                (double)time->state_calls_ns, plan->audits,

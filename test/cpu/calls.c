@@ -131,6 +131,19 @@ void draws_sprites_by_unit(void)
     draw_sprites(glBindTextureUnit, 0);
 }
 
+/* A software renderer shades vertices inside the call, so these calls suddenly get cheap. */
+void lowers_its_detail(void)
+{
+    struct context window = open_window(SIDE / 4);
+    program_use("#version 330\nvoid main() { gl_Position = vec4(0, 0, 0, 1); }",
+                "#version 330\nout vec4 colour; void main() { colour = vec4(1); }");
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int i = 0; i < 2000; i++)
+            glDrawArrays(GL_TRIANGLES, 0, frame < FRAMES / 2 ? 600 : 3);
+        present(&window);
+    }
+}
+
 /* GL ignores the elements past the end of the uniform, and here they cannot be read. */
 void overstates_an_array(void)
 {

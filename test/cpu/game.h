@@ -29,6 +29,7 @@ void sets_state(void);
 void rewrites_a_buffer(void);
 void draws_sprites(void);
 void draws_sprites_by_unit(void);
+void lowers_its_detail(void);
 void draws_immediately(void);
 void overstates_an_array(void);
 void passes_arguments(void);

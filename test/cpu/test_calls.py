@@ -1,6 +1,8 @@
 """Every GL call is counted and clocked in a few frames."""
 
+import json
 import re
+import statistics
 
 import pytest
 
@@ -86,6 +88,13 @@ def test_a_stall_on_many_buffers_names_none(tmp_path):
     run = play(tmp_path, "rewrites_a_buffer", env={"NEW_BUFFERS": 1})
     call = named(run.capture, "call")["glBufferSubData"]
     assert call["waits"] > 0 and call["object"] is None
+
+
+def test_unclocked_draws_are_not_charged_more_than_the_frame_took(tmp_path):
+    records = map(json.loads, play(tmp_path, "lowers_its_detail").capture.read_text().splitlines())
+    frames = [it for it in records if it["type"] == "frame" and it.get("number", 0) > 52]
+    # The rasteriser's threads run beside the calls, and can add as much again.
+    assert statistics.median(it["gpu_ns"] / it["duration_ns"] for it in frames) < 2
 
 
 @pytest.mark.alone
