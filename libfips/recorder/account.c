@@ -286,7 +286,8 @@ fips_account_close(struct fips_accountant *accountant, struct fips_frame *frame,
                                   accountant->clock_cost_ns * driver_laps * readings_per_lap / 2);
     /* What is reckoned, not clocked, has its share of any wait for a core. */
     double runnable_ns = (double)(account[FIPS_PART_PROGRAM] + account[FIPS_PART_DRIVER]);
-    double stretch = runnable_ns / FIPS_MAX(runnable_ns - (double)frame->preempted_ns, 1);
+    double stretch =
+        FIPS_MAX(runnable_ns, 1) / FIPS_MAX(runnable_ns - (double)frame->preempted_ns, 1);
     fips_account_move(frame, FIPS_PART_PROGRAM, FIPS_PART_FIPS, wrappers_ns);
     reveal_hidden_waits(accountant, frame, evidence, (double)time->hidden_wait_ns);
     /* The draws may have grown cheaper since they were clocked, and cannot outlast the frame. */
